@@ -1,0 +1,1 @@
+"""Delete, restore and purge DeepSeek Harness sessions."""
