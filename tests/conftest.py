@@ -1,0 +1,28 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+HOMES = Path(__file__).with_name("homes")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _away_from_real_data(tmp_path_factory):
+    """A test that names no home or temp folder must not find the developer's own, nor their language."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DSH_HOME", str(tmp_path_factory.getbasetemp() / "no-home"))
+        for name in ("TMPDIR", "TMP", "TEMP"):
+            patch.setenv(name, str(tmp_path_factory.mktemp("temp")))
+        patch.setenv("LANGUAGE", "en")
+        patch.setenv("LC_ALL", "C.UTF-8")
+        yield
+
+
+@pytest.fixture
+def recorded_home(tmp_path):
+    """`recorded_home("0.1.5rc1")` is a private copy of the home that this DSH release wrote."""
+
+    def copy(release, target=None):
+        return Path(shutil.copytree(HOMES / release, target or tmp_path / release, dirs_exist_ok=True))
+
+    return copy
