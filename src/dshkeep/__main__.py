@@ -1,0 +1,3 @@
+from dshkeep.cli.main import run
+
+run()

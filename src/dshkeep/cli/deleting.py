@@ -1,0 +1,71 @@
+"""`rm`, `undo`, `trash restore` and `trash purge`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from dshkeep.cli.looking import trash_ls
+from dshkeep.cli.options import change_options, filter_options, filters_from
+from dshkeep.present.language import _
+
+
+@click.command(
+    short_help=_("Move sessions to the trash, with their subagents."),
+    help=_(
+        "Move sessions to the trash, with their subagents. Forks stay.\n\n"
+        "An ID is any unambiguous start of one. A filter never selects a pinned or busy session, or its subagents."
+    ),
+)
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@filter_options
+@click.option("--team", is_flag=True, help=_("Also delete a subagent's siblings."))
+@click.option("--family", is_flag=True, help=_("Also delete a subagent's root, and all of the root's subagents."))
+@click.option("--purge", is_flag=True, help=_("Delete for good, instead of to the trash."))
+@change_options
+def rm(ids: tuple[str, ...], team: bool, family: bool, purge: bool, **options: Any) -> int:
+    from dshkeep.cli.confirm import change
+    from dshkeep.operations.remove import Removal, plan_removal
+
+    request = Removal(ids, filters_from(options), team, family, purge)
+    return change(lambda store: plan_removal(store, request), **options)
+
+
+@click.command(help=_("Take back an operation; by default, your newest."))
+@click.argument("operation", metavar="[OP]", required=False)
+@change_options
+def undo(operation: str | None, **options: Any) -> int:
+    from dshkeep.cli.confirm import change
+    from dshkeep.operations.undo import plan_undo
+
+    return change(lambda store: plan_undo(store, operation), **options)
+
+
+@click.command(help=_("Bring sessions back, with their subagents."))
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@change_options
+def restore(ids: tuple[str, ...], **options: Any) -> int:
+    from dshkeep.cli.confirm import change
+    from dshkeep.operations.restore import plan_restore
+
+    return change(lambda store: plan_restore(store, ids), **options)
+
+
+@click.command(help=_("Delete from the trash, for good."))
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help=_("Everything in the trash."))
+@click.option("--older-than", metavar="AGE", help=_("What has been in the trash for this long (12h, 30d, 6mo)."))
+@change_options
+def purge(ids: tuple[str, ...], everything: bool, older_than: str | None, **options: Any) -> int:
+    from dshkeep.cli.confirm import change
+    from dshkeep.operations.purge import Purge, plan_purge
+    from dshkeep.operations.units import parse_cutoff
+
+    request = Purge(ids, everything, None if older_than is None else parse_cutoff(older_than))
+    return change(lambda store: plan_purge(store, request), **options)
+
+
+trash = click.Group("trash", [trash_ls, restore, purge], help=_("List, restore or purge what was deleted."))
+
+COMMANDS = (rm, undo, trash)

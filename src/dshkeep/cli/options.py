@@ -1,0 +1,83 @@
+"""Options that several commands share, and the store that the global ones name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import click
+
+from dshkeep.present.language import _
+
+if TYPE_CHECKING:
+    from dshkeep.engine.store import Store
+    from dshkeep.operations.filters import Filters
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+class Roots(NamedTuple):
+    home: str | None
+    sessions: str | None
+    storages: str | None
+
+
+def open_store() -> Store:
+    """The home that the user named, after any interrupted operation has been settled."""
+    from dshkeep.cli.terminal import teller
+    from dshkeep.dsh.home import find_home
+    from dshkeep.engine.recovery import recover
+    from dshkeep.engine.store import Store
+
+    store = Store(find_home(*click.get_current_context().obj), tell=teller())
+    recover(store)
+    return store
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help=_("Print one JSON document."))
+
+change_options = _together(
+    click.option("-y", "--yes", is_flag=True, help=_("Do not ask. Every check still applies.")),
+    click.option("-n", "--dry-run", is_flag=True, help=_("Only show the plan.")),
+    json_option,
+)
+
+filter_options = _together(
+    click.option("--workspace", metavar="PATH", help=_("Sessions of this workspace folder.")),
+    click.option(
+        "--kind",
+        multiple=True,
+        type=click.Choice(["session", "fork", "subagent", "teammate"], case_sensitive=False),
+        help=_("Sessions of this kind. May be repeated."),
+    ),
+    click.option("--parent", metavar="ID", help=_("Subagents of this session; with --kind fork, its forks.")),
+    click.option("--title", metavar="TEXT", help=_("Titles that contain this text, in any case.")),
+    click.option("--older-than", metavar="AGE", help=_("No activity for this long (12h, 30d, 6mo), or since a date.")),
+    click.option("--larger-than", metavar="SIZE", help=_("Larger than this (500kB, 10MiB).")),
+    click.option("--archived", is_flag=True, help=_("Archived sessions.")),
+    click.option("--orphans", is_flag=True, help=_("Subagents whose parent is gone.")),
+    click.option("--leftovers", is_flag=True, help=_("Folders that DSH does not show, orphans included.")),
+)
+
+
+def filters_from(options: dict[str, Any]) -> Filters:
+    """Take the filter options out of `options`."""
+    from dshkeep.operations.filters import Filters
+    from dshkeep.operations.units import parse_cutoff, parse_size
+
+    age, size = options.pop("older_than"), options.pop("larger_than")
+    return Filters(
+        kinds=options.pop("kind"),
+        active_before=None if age is None else parse_cutoff(age),
+        larger_than=None if size is None else parse_size(size),
+        **{name: options.pop(name) for name in ("workspace", "parent", "title", "archived", "orphans", "leftovers")},
+    )

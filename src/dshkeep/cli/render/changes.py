@@ -1,0 +1,152 @@
+"""Plans, results, the trash and the history as text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dshkeep.cli.render.table import Column, table
+from dshkeep.cli.render.tree import as_tree
+from dshkeep.cli.terminal import print_lines, remark_lines, safe, styled
+from dshkeep.operations.ids import Ids
+from dshkeep.operations.undo import HistoryEntry
+from dshkeep.present import words
+from dshkeep.present.documents import ItemDocument, PlanDocument, Remark, ResultDocument
+from dshkeep.present.language import _, ngettext
+
+_MOST_ITEMS_WITH_PATHS = 20
+
+
+def _amount(items: Sequence[ItemDocument]) -> str:
+    count = sum(item.content == "session" for item in items)
+    what = words.sessions(count) if count else ngettext("{count} item", "{count} items", len(items))
+    return f"{what}, {words.size(sum(item.bytes for item in items))}"
+
+
+def _state(item: ItemDocument) -> str:
+    flags = (item.pinned and "pinned", item.archived and "archived", item.content != "session" and item.content)
+    states = [words.name_of(flag) for flag in flags if flag]
+    return ", ".join([*states, words.schedules(item.schedules)] if item.schedules else states)
+
+
+def _remarks(remarks: Sequence[Remark], level: str) -> list[str]:
+    """A hint that several share is given once, after the last of them."""
+    last_with_hint = {remark["hint"]: remark for remark in remarks}
+    return [
+        line
+        for remark in remarks
+        for line in remark_lines(remark if last_with_hint[remark["hint"]] is remark else remark | {"hint": None}, level)
+    ]
+
+
+def plan_lines(plan: PlanDocument, *, every_path: bool) -> list[str]:
+    lines = [_("Nothing to do.")]
+    if plan.items:
+        headings = {
+            "trash": _("Move to the trash: {amount}"),
+            "restore": _("Restore: {amount}"),
+            "purge": _("Delete for good: {amount}"),
+        }
+        heading = headings[plan.action].format(amount=_amount(plan.items))
+        if plan.undoes:
+            heading = _("Undo {operation}. {heading}").format(operation=plan.undoes, heading=heading)
+        lines = [styled(heading, "bold"), *_item_lines(plan.items, every_path)]
+    for remarks, level in ((plan.spared, "kept"), (plan.skipped, "skipped"), (plan.remarks, "note")):
+        lines += _remarks(remarks, level)
+    return [*lines, *_copy_lines(plan, _("These sessions repeat some of the text, and stay:"))]
+
+
+def _item_lines(items: Sequence[ItemDocument], every_path: bool) -> list[str]:
+    tree = list(as_tree(items))
+    columns = [Column(style="cyan"), Column(elastic=True), Column(), Column(right=True), Column(style="yellow")]
+    rows = [
+        (item.id, branch + words.title_of(item.title), words.name_of(item.kind), words.size(item.bytes), _state(item))
+        for branch, item in tree
+    ]
+    if len(items) > _MOST_ITEMS_WITH_PATHS and not every_path:
+        return [*table(columns, rows, "  "), styled(_("--dry-run lists every path."), "dim")]
+    lines = []
+    for row, (_branch, item) in zip(table(columns, rows, "  "), tree, strict=True):
+        lines.append(row)
+        for path in item.paths:
+            shown = _("its entry in {path}").format(path=path.path) if path.role == "legacy" else path.path
+            lines.append(styled(f"    {words.size(path.bytes):>10}  {safe(shown)}", "dim"))
+    return lines
+
+
+def _copy_lines(plan: PlanDocument, heading: str) -> list[str]:
+    rows = [
+        (copy.id, words.title_of(copy.title), words.name_of(copy.relation), _("in the trash") if copy.trashed else "")
+        for copy in plan.copies
+    ]
+    return (
+        [heading, *table([Column(style="cyan"), Column(elastic=True), Column(), Column()], rows, "  ")] if rows else []
+    )
+
+
+def print_result(result: ResultDocument) -> None:
+    plan = result.plan
+    reports = {
+        "trash": _("Moved to the trash: {amount}. To take it back: dshkeep undo {operation}"),
+        "restore": _("Restored: {amount}."),
+        "purge": _("Deleted for good: {amount}."),
+    }
+    report = reports[plan.action].format(amount=_amount(plan.items), operation=result.operation)
+    lines = [styled(_("Partly done."), "yellow") if result.unreached else styled(report, "green")]
+    if plan.skipped:
+        lines.append(ngettext("{count} was skipped; see above.", "{count} were skipped; see above.", len(plan.skipped)))
+    if plan.copies:
+        lines.append(safe(_("Some of the text lives on in: {ids}").format(ids=", ".join(c.id for c in plan.copies))))
+    print_lines([*lines, *_remarks(result.pending, "note"), *_remarks(result.unreached, "unreached")])
+
+
+def print_trash(items: Sequence[ItemDocument]) -> None:
+    if not items:
+        return print_lines([_("The trash is empty.")])
+    short = Ids(item.id for item in items).shortened()
+    columns = [
+        Column(_("ID"), style="cyan"),
+        Column(_("TITLE"), elastic=True),
+        Column(_("KIND")),
+        Column(_("SIZE"), right=True),
+        Column(_("DELETED")),
+        Column(_("ITEM"), style="dim"),
+        Column(_("STATE"), style="yellow"),
+    ]
+    rows = [
+        (
+            short[item.id],
+            branch + words.title_of(item.title),
+            words.name_of(item.kind),
+            words.size(item.bytes),
+            words.local_time(item.deleted) if item.deleted else "",
+            item.item or "",
+            _state(item),
+        )
+        for branch, item in as_tree(items)
+    ]
+    return print_lines([*table(columns, rows), styled(_amount(items), "dim")])
+
+
+def print_history(entries: Sequence[HistoryEntry]) -> None:
+    columns = [
+        Column(_("OP"), style="cyan"),
+        Column(_("WHEN")),
+        Column(_("COMMAND")),
+        Column(_("SESSIONS"), right=True),
+        Column(_("SIZE"), right=True),
+        Column(_("STATE"), style="yellow"),
+        Column(_("FIRST SESSION"), elastic=True),
+    ]
+    rows = [
+        (
+            entry.id,
+            words.local_time(entry.time),
+            f"{entry.verb} {entry.undoes or ''}".strip(),
+            str(len(entry.sessions)),
+            words.size(entry.bytes),
+            words.name_of(entry.state),
+            entry.title or next(iter(entry.sessions), ""),
+        )
+        for entry in entries
+    ]
+    print_lines(table(columns, rows) if rows else [_("Nothing has been done yet.")])

@@ -1,0 +1,101 @@
+"""`ls` and `show` as text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+
+from dshkeep.cli.render.table import Column, table
+from dshkeep.cli.render.tree import as_tree
+from dshkeep.cli.terminal import print_lines, safe, styled
+from dshkeep.engine.store import Store
+from dshkeep.operations.ids import Ids
+from dshkeep.operations.look import Details
+from dshkeep.operations.survey import SessionInfo
+from dshkeep.present import words
+from dshkeep.present.language import _
+
+_LAST_NAME = re.compile(r"[^\\/]+(?=[\\/]*$)")
+
+
+def print_sessions(store: Store, sessions: Sequence[SessionInfo], tree: bool) -> None:
+    if not sessions:
+        empty = _("There are no sessions in {path}.").format(path=store.home.sessions)
+        return print_lines([_("No session matches.") if store.catalog.sessions else safe(empty)])
+    rows = as_tree(sessions) if tree else (("", info) for info in sessions)
+    total = f"{words.sessions(len(sessions))}, {words.size(sum(info.bytes for info in sessions))}"
+    return print_lines([*_session_table(store, rows), styled(total, "dim")])
+
+
+def _session_table(store: Store, rows: Iterable[tuple[str, SessionInfo]]) -> list[str]:
+    short = Ids(store.catalog.by_id).shortened()
+    folders = _workspace_names({session.cwd for session in store.catalog.sessions if session.cwd})
+    columns = [
+        Column(_("ID"), style="cyan"),
+        Column(_("TITLE"), elastic=True),
+        Column(_("KIND")),
+        Column(_("PARENT"), style="dim"),
+        Column(_("WORKSPACE"), elastic=True),
+        Column(_("SIZE"), right=True),
+        Column(_("FILES"), right=True),
+        Column(_("LAST ACTIVE")),
+        Column(_("STATE"), style="yellow"),
+    ]
+    return table(
+        columns,
+        (
+            (
+                short[info.id],
+                branch + words.title_of(info.title or info.label),
+                words.name_of(info.kind),
+                "" if branch or not info.parent else short.get(info.parent, info.parent.removeprefix("session-")[:8]),
+                folders.get(info.workspace or "", ""),
+                words.size(info.bytes),
+                str(info.files),
+                words.local_time(info.last_active),
+                _state(info),
+            )
+            for branch, info in rows
+        ),
+    )
+
+
+def _workspace_names(paths: set[str]) -> dict[str, str]:
+    """The folder's own name, or its whole path where two share a name."""
+    names = {path: found[0] if (found := _LAST_NAME.search(path)) else path for path in paths}
+    taken = list(names.values())
+    return {path: name if taken.count(name) == 1 else path for path, name in names.items()}
+
+
+def _state(info: SessionInfo) -> str:
+    flags = (info.live and "live", info.pinned and "pinned", info.archived and "archived", info.leftover, info.problem)
+    return ", ".join(words.name_of(flag) for flag in dict.fromkeys(flags) if flag)
+
+
+def print_details(store: Store, details: Details) -> None:
+    info = details.info
+    facts = [
+        (_("Id"), info.id),
+        (_("Kind"), words.name_of(info.kind)),
+        (_("Label"), info.label),
+        (_("Parent"), info.parent),
+        (_("Workspace"), info.workspace),
+        (_("Created"), words.local_time(info.created)),
+        (_("Last active"), words.local_time(info.last_active)),
+        (_("Size"), words.size(info.bytes)),
+        (_("Files"), str(info.files)),
+        (_("Log format"), None if info.format is None else f"v{info.format}"),
+        (_("State"), _state(info)),
+        (_("Cause"), info.cause),
+        (_("Schedules"), str(details.schedules or "")),
+    ]
+    paths = [(words.size(part.size), str(store.home.locate(part.path))) for part in details.parts]
+    lines = [
+        styled(safe(words.title_of(info.title)), "bold"),
+        *table([Column(style="dim"), Column()], [(name, value) for name, value in facts if value], "  "),
+        "",
+        *table([Column(right=True), Column()], paths, "  "),
+    ]
+    if relatives := [*details.subagents, *details.forks]:
+        lines += ["", *_session_table(store, as_tree(relatives))]
+    print_lines(lines)

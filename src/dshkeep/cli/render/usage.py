@@ -1,0 +1,53 @@
+"""`du` as text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dshkeep.cli.render.table import Column, table
+from dshkeep.cli.terminal import print_lines, safe, styled
+from dshkeep.operations.usage import Usage
+from dshkeep.present import words
+from dshkeep.present.language import N_, _
+
+_BAR_WIDTH = 20
+_KINDS = {
+    "logs": N_("Session logs"),
+    "caches": N_("Caches"),
+    "attachments": N_("Images and uploads"),
+    "spills": N_("Spilled tool output"),
+    "trash": N_("Trash"),
+    "profiles": N_("Profiles and plugins"),
+    "other": N_("Other"),
+}
+_FREEABLE = {
+    "trash": (N_("In the trash"), "dshkeep trash purge --all"),
+    "leftovers": (N_("Leftovers that DSH does not show"), "dshkeep rm --leftovers"),
+    "archived": (N_("Archived sessions and their subagents"), "dshkeep rm --archived"),
+    "old-generations": (N_("Logs that a newer format has replaced"), ""),
+    "stale-caches": (N_("Caches of sessions that are gone"), ""),
+}
+
+
+def print_usage(usage: Usage) -> None:
+    lines = [styled(safe(f"{usage.home}: {words.size(usage.bytes)}, {words.sessions(usage.sessions)}"), "bold")]
+    if usage.workspaces:
+        by_workspace = [(w.bytes, words.sessions(w.sessions), w.workspace or _("(none)")) for w in usage.workspaces]
+        lines += ["", _("By workspace"), *_bars(by_workspace)]
+    if usage.kinds:
+        lines += ["", _("By kind of data"), *_bars([(share.bytes, "", _(_KINDS[share.kind])) for share in usage.kinds])]
+    rows = [
+        (words.size(group.bytes), f"{_(_FREEABLE[group.kind][0])} ({group.count:,})", _FREEABLE[group.kind][1])
+        for group in usage.freeable
+    ]
+    lines += ["", _("Could be freed") if rows else _("There is nothing to free without deleting a session.")]
+    print_lines([*lines, *table([Column(right=True), Column(), Column(style="dim")], rows, "  ")])
+
+
+def _bars(shares: Sequence[tuple[int, str, str]]) -> list[str]:
+    total = sum(size for size, _, _ in shares) or 1
+    rows = [
+        (words.size(size), ("█" * round(_BAR_WIDTH * size / total)).ljust(_BAR_WIDTH, "░"), count, name)
+        for size, count, name in shares
+    ]
+    return table([Column(right=True), Column(style="cyan"), Column(right=True), Column(elastic=True)], rows, "  ")

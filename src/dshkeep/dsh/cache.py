@@ -1,0 +1,118 @@
+"""DSH's projection cache: one plain-text file per session, with its title and previews."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections import defaultdict
+from contextlib import suppress
+from io import FileIO
+from pathlib import Path
+
+from msgspec import Struct
+
+from dshkeep.dsh.log import Header
+from dshkeep.jsonio import Reader
+
+_NAME = re.compile(r"([^.]+)\.json(?:\.bak\..*)?")
+_IDENTITY = re.compile(rb'"identity":\s*\{[^{}]*?"createdAt":\s*(\d+)')
+
+
+class _Identity(Struct, rename="camel", gc=False):
+    created_at: int
+    cwd: str | None = None
+    format_version: int | None = None
+
+
+class _Title(Struct, gc=False):
+    seq: int
+    val: str | None = None
+
+
+class Descriptor(Struct, gc=False):
+    mode: str | None = None
+    label: str | None = None
+
+
+class _SubagentState(Struct, gc=False):
+    identity: Descriptor | None = None
+
+
+class _Subagent(Struct, gc=False):
+    val: _SubagentState | None = None
+
+
+class _Member(Struct, gc=False):
+    id: str
+
+
+class _TeamState(Struct, gc=False):
+    members: tuple[_Member, ...] = ()
+
+
+class _Team(Struct, gc=False):
+    val: _TeamState
+
+
+class Projections(Struct, rename="camel", gc=False):
+    title: _Title
+    subagent: _Subagent | None = None
+    agent_team: _Team | None = None
+
+    @property
+    def descriptor(self) -> Descriptor | None:
+        return self.subagent.val.identity if self.subagent and self.subagent.val else None
+
+    @property
+    def teammates(self) -> list[str]:
+        return [member.id for member in self.agent_team.val.members] if self.agent_team else []
+
+
+class _Record(Struct, gc=False):
+    identity: _Identity
+    rows: Projections
+
+
+class _File(Struct, gc=False):
+    record: _Record
+
+
+_read_file = Reader(_File)
+
+
+def read_projections(folder: str, header: Header) -> Projections | None:
+    """What the cache holds for this very log, or None if it is missing, unreadable or about another."""
+    if os.path.basename(header.id) != header.id:
+        return None
+    try:
+        with FileIO(f"{folder}{os.sep}{header.id}.json") as file:
+            record = _read_file(file.readall()).record
+    except (OSError, ValueError):
+        return None
+    identity = record.identity
+    same_log = identity.created_at == header.created_at and identity.cwd == header.cwd
+    # A migration renumbers the rows, so seqs of another format mean nothing here.
+    return record.rows if same_log and (identity.format_version or 0) == header.version else None
+
+
+class CacheFiles:
+    """The files in the cache folder, by the session that each belongs to."""
+
+    def __init__(self, folder: Path) -> None:
+        self.by_id: dict[str, list[os.DirEntry[str]]] = defaultdict(list)
+        self.unfinished: list[os.DirEntry[str]] = []
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
+            for entry in entries:
+                if named := _NAME.fullmatch(entry.name):
+                    self.by_id[named[1]].append(entry)
+                elif entry.name.endswith(".tmp") and entry.is_file(follow_symlinks=False):
+                    self.unfinished.append(entry)
+
+    def unfinished_by_creation(self) -> dict[int, list[Path]]:
+        """Writes that a crash cut short. They carry no id; only the session's creation time tells whose they are."""
+        found = defaultdict(list)
+        for entry in self.unfinished:
+            with suppress(FileNotFoundError), open(entry, "rb") as file:
+                if identity := _IDENTITY.search(file.read(4096)):
+                    found[int(identity[1])].append(Path(entry))
+        return found

@@ -1,0 +1,90 @@
+"""Where DSH keeps things, and how it spells ids and log formats as file names."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from dshkeep.errors import Problem
+
+NEWEST_FORMAT = 4
+LOCK_NAME = "session.lock"
+
+_LOG_NAME = re.compile(r"session(?:\.v([1-9][0-9]*))?\.jsonl(?:\.zstd)?")
+_ESCAPED_UNIT = re.compile(r"~([0-9A-F]{4})")
+
+
+class Home(NamedTuple):
+    root: Path
+    sessions: Path
+    storages: Path
+    temp: Path
+
+    @property
+    def state(self) -> Path:
+        """Our own folder. It is outside `sessions/`, where one stray folder empties DSH's list."""
+        return self.root / "dshkeep"
+
+    @property
+    def caches(self) -> Path:
+        return self.storages / "session_projcache" / "sessions"
+
+    def portable(self, path: Path | str) -> str:
+        """`path` as we record it: relative if it is in the home, so that a moved or copied home stays whole."""
+        text, prefix = str(path), os.path.join(self.root, "")
+        return text[len(prefix) :].replace(os.sep, "/") if text.startswith(prefix) else text
+
+    def locate(self, portable: str) -> Path:
+        return self.root / portable
+
+
+def default_root(dsh_home: str | None) -> str:
+    return (dsh_home or "").strip() or os.path.join("~", ".dsh")
+
+
+def find_home(root: str | None = None, sessions: str | None = None, storages: str | None = None) -> Home:
+    """The home that the options and the environment name. Refuses one that is not there."""
+    base = absolute(root or default_root(os.environ.get("DSH_HOME")))
+    home = Home(
+        root=base,
+        sessions=absolute(sessions) if sessions else base / "sessions",
+        storages=absolute(storages) if storages else base / "storages",
+        temp=_temp_folder(),
+    )
+    for given in (sessions, storages):
+        if given and not absolute(given).is_dir():
+            raise Problem("no-folder", path=str(absolute(given)))
+    if not sessions and not base.is_dir():
+        raise Problem("no-home", path=str(base))
+    return home
+
+
+def absolute(path: str) -> Path:
+    # Links stay unresolved: DSH names its Windows lock after the path as given.
+    return Path(os.path.abspath(os.path.expanduser(path)))
+
+
+def _temp_folder() -> Path:
+    """Node's `os.tmpdir()`. Python's own choice differs, and probes by writing."""
+    names = ("TEMP", "TMP") if os.name == "nt" else ("TMPDIR", "TMP", "TEMP")
+    return absolute(next(filter(None, map(os.environ.get, names)), "/tmp"))
+
+
+def log_format(name: str) -> int | None:
+    """The format version in a log's file name, or None for any other file."""
+    match = _LOG_NAME.fullmatch(name)
+    return int(match[1] or 0) if match else None
+
+
+def id_of_folder(name: str) -> str:
+    """The session id that DSH escaped into this folder name."""
+    if "~" not in name:
+        return name
+    return well_formed(_ESCAPED_UNIT.sub(lambda unit: chr(int(unit[1], 16)), name))
+
+
+def well_formed(text: str) -> str:
+    """`text` with surrogate pairs joined and lone halves replaced, so that it can be encoded."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")

@@ -1,0 +1,77 @@
+"""A log's header, and quick ways to pick rows out of its lines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from io import FileIO
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+from dshkeep.dsh import frames
+from dshkeep.jsonio import Reader
+
+
+class Header(Struct, rename="camel", gc=False):
+    type: Literal["session"]
+    version: int
+    id: str
+    created_at: int
+    cwd: str | None = None
+    parent_session: str | None = None
+    origin: str | None = None
+    is_seeded: bool = False
+    seed_length: int = 0
+
+
+class Envelope(Struct, gc=False):
+    """A row without its data. Packed stream rows of format 0 have no `seq` or `time`."""
+
+    type: str
+    seq: int = -1
+    time: int = 0
+
+
+class Row(Envelope):
+    data: dict[str, Any] = field(default_factory=dict)
+
+
+_read_header = Reader(Header)
+_read_envelope = Reader(Envelope)
+_read_row = Reader(Row)
+
+
+def read_header(log: FileIO) -> Header:
+    return _read_header(frames.first_line(log))
+
+
+def envelopes_backwards(chunk: bytes) -> Iterator[Envelope]:
+    end = len(chunk) - 1
+    while end > 0:
+        start = chunk.rfind(b"\n", 0, end) + 1
+        try:
+            envelope = _read_envelope(chunk[start:end])
+        except ValueError:
+            pass
+        else:
+            yield envelope
+        end = start - 1
+
+
+def lines_with(chunk: bytes, marker: bytes) -> Iterator[bytes]:
+    """The lines of `chunk` that hold `marker`, found without splitting the rest."""
+    end = 0
+    while (at := chunk.find(marker, end)) >= 0:
+        end = chunk.index(b"\n", at)
+        yield chunk[chunk.rfind(b"\n", 0, at) + 1 : end]
+
+
+def rows_of_type(chunk: bytes, row_type: str) -> list[Row]:
+    """The readable rows of one type in `chunk`."""
+    rows = []
+    for line in lines_with(chunk, f'"{row_type}"'.encode()):
+        with suppress(ValueError):
+            if (row := _read_row(line)).type == row_type:
+                rows.append(row)
+    return rows

@@ -1,0 +1,188 @@
+"""`workspace.json` and `schedule.json`: the shared stores that say where a session is listed and when it wakes."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct, field
+
+from dshkeep.errors import Problem, cause_of
+from dshkeep.jsonio import as_node_writes
+
+PINNED, ARCHIVED, WORKSPACE = "pinned", "archived", "workspace:"
+_GLOBAL_LISTS = {PINNED: "pinnedSessionIds", ARCHIVED: "archivedSessionIds"}
+
+
+class Position(Struct, array_like=True):
+    """A place in a list. The neighbours find it again after the list has changed."""
+
+    index: int
+    previous: str | None
+    next: str | None
+
+
+class Task(Struct):
+    key: str
+    index: int
+    value: Any
+
+
+class Marks(Struct, omit_defaults=True):
+    """All that the stores hold about one session. `lists` is keyed by PINNED, ARCHIVED, or WORKSPACE + path."""
+
+    session: str
+    lists: dict[str, Position] = field(default_factory=dict)
+    tasks: list[Task] = field(default_factory=list)
+    unarchive: bool = False
+    """Set when we archived the session ourselves, to make DSH let go of it."""
+
+
+class _Document:
+    """One store file. It is edited as plain JSON, so keys that we do not know survive."""
+
+    def __init__(self, path: Path, version: int) -> None:
+        self.path = path
+        self.value: Any = {}
+        self._ending = b""
+        try:
+            raw = path.read_bytes()
+            self.value = json.loads(raw)
+            found = self.value["unit"]["version"]
+        except FileNotFoundError:
+            pass
+        except (OSError, ValueError, RecursionError) as error:
+            raise Problem("store-unreadable", path=str(path), cause=cause_of(error)) from None
+        except (KeyError, TypeError):
+            raise Problem("store-unreadable", path=str(path), cause="unit.version is missing") from None
+        else:
+            if found != version:
+                raise Problem("store-version", path=str(path), found=found, known=version)
+            self._ending = b"\n" if raw.endswith(b"\n") else b""
+        self.edited = False
+
+    def encoded(self) -> bytes:
+        return as_node_writes(self.value, indent=2) + self._ending
+
+    def section(self, *keys: str) -> dict[str, Any]:
+        """The object at `keys`, or a detached empty one if it is absent."""
+        found = self.value
+        for key in keys:
+            found = found.get(key) or {}
+            if not isinstance(found, dict):
+                raise self.malformed(key)
+        return found  # type: ignore[no-any-return]
+
+    def ids(self, owner: dict[str, Any], key: str) -> list[str]:
+        ids = owner.get(key, [])
+        if not isinstance(ids, list) or not all(isinstance(id, str) for id in ids):
+            raise self.malformed(key)
+        return ids
+
+    def malformed(self, key: str) -> Problem:
+        return Problem("store-unreadable", path=str(self.path), cause=f"{key} has an unexpected shape")
+
+
+class Stores:
+    """Both stores as they are on disk. Edits stay in memory; `edited` hands out the new bytes."""
+
+    def __init__(self, storages: Path) -> None:
+        self._registry = registry = _Document(storages / "workspace.json", version=2)
+        self._schedule = _Document(storages / "schedule.json", version=1)
+        state = registry.section("global")
+        self._owners = {name: (state, key) for name, key in _GLOBAL_LISTS.items()}
+        for key in registry.section("tables", "workspaces"):
+            workspace = registry.section("tables", "workspaces", key)
+            self._owners[f"{WORKSPACE}{workspace.get('path')}"] = workspace, "sessionIds"
+        self.lists = {name: registry.ids(owner, key) for name, (owner, key) in self._owners.items()}
+        self.tasks = {
+            key: self._schedule.section("tables", "tasks", key) for key in self._schedule.section("tables", "tasks")
+        }
+
+    def edited(self) -> Iterator[tuple[Path, bytes]]:
+        return ((file.path, file.encoded()) for file in (self._registry, self._schedule) if file.edited)
+
+    def marks(self, ids: Collection[str], absent: Sequence[Marks] = ()) -> dict[str, Marks]:
+        """The marks of `ids`. Counting `absent` sessions as neighbours lets all return in any order."""
+        found = {id: Marks(id) for id in ids}
+        for name, present in self.lists.items():
+            if wanted := found.keys() & present:
+                order = _merged(present, name, absent)
+                padded = [None, *order, None]
+                for index, id in enumerate(order):
+                    if id in wanted:
+                        found[id].lists[name] = Position(index, padded[index], padded[index + 2])
+        for index, (key, task) in enumerate(self.tasks.items()):
+            if marks := found.get(task.get("sessionId", "")):
+                marks.tasks.append(Task(key, index, task))
+        return found
+
+    def drop(self, ids: Iterable[str]) -> None:
+        gone = set(ids)
+        for name, present in self.lists.items():
+            self._set_list(name, [id for id in present if id not in gone])
+        self._set_tasks({key: task for key, task in self.tasks.items() if task.get("sessionId") not in gone})
+
+    def put(self, returning: Sequence[Marks], absent: Sequence[Marks] = ()) -> None:
+        """Give sessions their marks back, keeping whatever the user has added since."""
+        wanted: dict[str, set[str]] = defaultdict(set)
+        housed = {id for name, ids in self.lists.items() if name.startswith(WORKSPACE) for id in ids}
+        for marks in returning:
+            for name in marks.lists:
+                # One id in two workspaces would stop DSH's registry.
+                if name in self.lists and not (name.startswith(WORKSPACE) and marks.session in housed):
+                    wanted[name].add(marks.session)
+        unarchived = {marks.session for marks in returning if marks.unarchive}
+        self._set_list(ARCHIVED, [id for id in self.lists[ARCHIVED] if id not in unarchived])
+        wanted[PINNED] -= set(self.lists[ARCHIVED])
+        for name, ids in wanted.items():
+            kept = ids.union(self.lists[name])
+            self._set_list(name, [id for id in _merged(self.lists[name], name, [*absent, *returning]) if id in kept])
+        tasks = list(self.tasks.items())
+        for task in sorted((task for marks in returning for task in marks.tasks), key=lambda task: task.index):
+            if task.key not in self.tasks:
+                tasks.insert(task.index, (task.key, task.value))
+        self._set_tasks(dict(tasks))
+
+    def _set_list(self, name: str, ids: list[str]) -> None:
+        if ids != self.lists[name] and self._registry.value:
+            owner, key = self._owners[name]
+            owner[key] = self.lists[name] = ids
+            self._registry.edited = True
+
+    def _set_tasks(self, tasks: dict[str, dict[str, Any]]) -> None:
+        if tasks.keys() != self.tasks.keys():
+            document = self._schedule.value
+            if not document:
+                document |= {"unit": {"name": "schedule", "version": 1}, "global": None}
+            document.setdefault("tables", {})["tasks"] = self.tasks = tasks
+            self._schedule.edited = True
+
+
+def _merged(present: list[str], name: str, absent: Sequence[Marks]) -> list[str]:
+    """The list `name` with the absent sessions back in their places."""
+    order, listed = list(present), set(present)
+    places = {marks.session: marks.lists[name] for marks in absent if name in marks.lists}
+    # From the right, so that a run of absent neighbours finds its anchor already in place.
+    for id, place in sorted(places.items(), key=lambda entry: -entry[1].index):
+        chain = [id]
+        while (anchor := places[chain[-1]].next) in places and anchor not in listed and anchor not in chain:
+            chain.append(anchor)
+        for member in reversed(chain):
+            if member not in listed:
+                order.insert(_index_for(places.get(member, place), order, listed), member)
+                listed.add(member)
+    return order
+
+
+def _index_for(place: Position, order: list[str], listed: set[str]) -> int:
+    if place.next is None:
+        return len(order)
+    if place.next in listed:
+        return order.index(place.next)
+    if place.previous in listed:
+        return order.index(place.previous) + 1
+    return place.index

@@ -1,0 +1,125 @@
+"""Every session folder of a home, and how the sessions are related."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, partial
+
+from dshkeep.dsh.home import Home
+from dshkeep.dsh.session import Session, is_unchanged, read_session
+from dshkeep.engine.parallel import map_in_processes
+from dshkeep.errors import Problem, cause_of
+
+_SESSIONS_PER_PROCESS = 1000
+
+
+class Catalog:
+    def __init__(self, sessions: list[Session], remarks: list[Problem], reread: int) -> None:
+        self.sessions = sessions
+        self.remarks = remarks
+        """What lies in the store that we could not list."""
+        self.reread = reread
+        self.by_id = {session.id: session for session in sessions}
+        self._copies: dict[str, list[Session]] = defaultdict(list)
+        if len(self.by_id) < len(sessions):
+            for session in sorted(sessions, key=lambda session: session.problem is not None):
+                self._copies[session.id].append(session)
+            self.by_id |= {id: copies[0] for id, copies in self._copies.items()}
+
+    def folders_of(self, id: str) -> list[Session]:
+        """Normally one. A store that was copied into by hand can hold an id twice."""
+        return self._copies.get(id) or [self.by_id[id]]
+
+    @cached_property
+    def compressions(self) -> set[bool]:
+        """Whether logs are compressed. DSH lists nothing in a store that has both kinds."""
+        return {session.log.endswith(".zstd") for session in self.sessions if session.log}
+
+    @cached_property
+    def _children(self) -> dict[str, list[Session]]:
+        children = defaultdict(list)
+        for session in self.by_id.values():
+            if session.parent:
+                children[session.parent].append(session)
+        return children
+
+    def subagents(self, id: str) -> list[Session]:
+        return [child for child in self._children.get(id, ()) if child.is_subagent]
+
+    def forks(self, id: str) -> list[Session]:
+        return [child for child in self._children.get(id, ()) if not child.is_subagent]
+
+    def with_subagents(self, top: Session) -> list[Session]:
+        """`top` and its subagents at any depth, parents first."""
+        family = {top.id: top}
+        for member in (queue := [top]):
+            for child in self.subagents(member.id):
+                if child.id not in family:
+                    family[child.id] = child
+                    queue.append(child)
+        return list(family.values())
+
+    def owners(self, session: Session) -> Iterator[Session]:
+        """The parent that a subagent belongs to, then its parent, up to the root."""
+        seen = {session.id}
+        while session.is_subagent and (parent := self.by_id.get(session.parent or "")) and parent.id not in seen:
+            seen.add(parent.id)
+            yield (session := parent)
+
+    def root(self, session: Session) -> Session:
+        return [session, *self.owners(session)][-1]
+
+    def kind(self, session: Session) -> str:
+        if not session.is_subagent:
+            return "fork" if session.parent else "session"
+        parent = self.by_id.get(session.parent or "")
+        return "teammate" if parent and session.id in parent.teammates else "subagent"
+
+    def leftover(self, session: Session) -> str | None:
+        """Why DSH does not show this session, if it does not."""
+        if session.problem in ("no-log", "unreadable"):
+            return session.problem
+        return "orphan" if session.is_subagent and self.root(session).is_subagent else None
+
+
+def scan(home: Home, known: Mapping[str, Session]) -> Catalog:
+    """List the store, reading again only the folders that differ from `known`."""
+    remarks: list[Problem] = []
+    sessions, changed = [], []
+    for folder in _session_folders(home, remarks):
+        if (session := known.get(folder)) and is_unchanged(session):
+            sessions.append(session)
+        else:
+            changed.append(folder)
+    read = partial(read_session, caches=str(home.caches))
+    sessions += map_in_processes(read, changed, Session, _SESSIONS_PER_PROCESS)
+    return Catalog(sessions, remarks, len(changed))
+
+
+def _session_folders(home: Home, remarks: list[Problem]) -> Iterator[str]:
+    try:
+        projects = list(os.scandir(home.sessions))
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise Problem("store-unreadable", path=str(home.sessions), cause=error.strerror) from None
+    for project in _folders(projects, remarks):
+        if project.name == ".segments":
+            remarks.append(Problem("newer-layout", path=project.path))
+            continue
+        try:
+            yield from (entry.path for entry in _folders(list(os.scandir(project)), remarks))
+        except OSError as error:
+            remarks.append(Problem("folder-unreadable", path=project.path, cause=cause_of(error)))
+
+
+def _folders(entries: Iterable[os.DirEntry[str]], remarks: list[Problem]) -> Iterator[os.DirEntry[str]]:
+    for entry in entries:
+        if entry.is_dir(follow_symlinks=False):
+            yield entry
+        elif entry.is_symlink():
+            remarks.append(Problem("link-not-followed", path=entry.path))
+        elif entry.name.endswith((".jsonl", ".jsonl.zstd")):
+            remarks.append(Problem("stray-log", path=entry.path))

@@ -1,0 +1,198 @@
+"""Every write that dshkeep makes passes through here, so that tests can fail each one in turn."""
+
+from __future__ import annotations
+
+import errno
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from dshkeep.dsh.home import LOCK_NAME
+
+TEMP_SUFFIX = ".dshkeep.tmp"
+_BLOCK = 1 << 20
+
+
+class Disk:
+    """Changes are durable after `sync`. The methods named `_os_*` are the only ones that touch the disk."""
+
+    def __init__(self) -> None:
+        self._unsynced: set[Path] = set()
+
+    def write(self, path: Path, content: bytes | Iterable[bytes]) -> None:
+        """Create or replace `path` in one step, keeping the mode and owner of what it replaces."""
+        self.publish(self.stage(path, content), path)
+
+    def stage(self, path: Path, content: bytes | Iterable[bytes], like: Path | None = None) -> Path:
+        """Write the next version of `path` beside it, under a name that DSH ignores."""
+        self.make_folder(path.parent)
+        temp = path.with_name(path.name + TEMP_SUFFIX)
+        self.remove(temp)
+        model = like or path
+        try:
+            blocks = [content] if isinstance(content, bytes) else content
+            self._os_create(temp, blocks, model.stat() if model.exists() else None, keep_times=like is not None)
+        except BaseException as error:
+            with suppress(OSError):  # Recovery sweeps up what stays.
+                self.remove(temp)
+            if isinstance(error, OSError) and not error.filename:
+                error.filename = str(path)
+            raise
+        return temp
+
+    def publish(self, staged: Path, path: Path) -> None:
+        self._os_rename(staged, path)
+        self._unsynced |= {staged.parent, path.parent}
+
+    def move(self, source: Path, target: Path) -> None:
+        """Move a file or folder, also to another file system or into a half-made copy. Never overwrites."""
+        if not os.path.lexists(target):
+            self.make_folder(target.parent)
+            try:
+                return self.publish(source, target)
+            except OSError as error:
+                if error.errno != errno.EXDEV:
+                    raise
+        if clash := first_clash(source, target):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(clash))
+        self._copy(source, target)
+        self.sync()
+        return self.remove(source)
+
+    def _copy(self, source: Path, target: Path) -> None:
+        if _is_folder(source):
+            self.make_folder(target, stat.S_IMODE(source.stat().st_mode) | 0o700)
+            # The newest generation of a log arrives first, so DSH never sees an older one alone.
+            for child in reversed(_children(source)):
+                if not child.name.endswith(TEMP_SUFFIX):
+                    self._copy(child, target / child.name)
+                    self.sync()
+        elif os.path.lexists(target):
+            return
+        elif source.is_symlink():
+            self._os_symlink(os.readlink(source), target)
+            self._unsynced.add(target.parent)
+        elif source.is_file():
+            self.publish(self.stage(target, read_blocks(source), like=source), target)
+
+    def remove(self, path: Path) -> None:
+        """Remove a file, a link or a whole folder, if it is there. Links are never followed."""
+        if _is_folder(path):
+            for child in _children(path):
+                self.remove(child)
+            self._os_rmdir(path)
+        elif os.path.lexists(path):
+            self._os_unlink(path)
+        else:
+            return
+        self._unsynced.add(path.parent)
+
+    def remove_if_empty(self, folder: Path) -> None:
+        if _is_folder(folder) and not os.listdir(folder):
+            self._os_rmdir(folder)
+            self._unsynced.add(folder.parent)
+
+    def sweep(self, folder: Path) -> None:
+        """Remove what an interrupted `stage` left in `folder`."""
+        for temp in folder.glob(f"*{TEMP_SUFFIX}"):
+            self.remove(temp)
+
+    def make_folder(self, path: Path, mode: int = 0o700) -> None:
+        if not path.is_dir():
+            self.make_folder(path.parent)
+            self._os_mkdir(path, mode)
+            self._unsynced.add(path.parent)
+
+    def sync(self) -> None:
+        # Parents first: a file is not safe in a folder that is not yet safe itself.
+        for folder in sorted(self._unsynced):
+            if folder.is_dir():
+                self._os_sync_folder(folder)
+        self._unsynced.clear()
+
+    def _os_create(self, path: Path, blocks: Iterable[bytes], like: os.stat_result | None, keep_times: bool) -> None:
+        with open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            file.writelines(blocks)
+            file.flush()
+            if like and sys.platform != "win32" and os.geteuid() == 0:
+                os.chown(path, like.st_uid, like.st_gid)
+            if like and keep_times:
+                os.utime(path, ns=(like.st_atime_ns, like.st_mtime_ns))
+            if like:
+                os.chmod(path, stat.S_IMODE(like.st_mode))
+            # On the handle that wrote: Windows refuses to sync one opened for reading.
+            os.fsync(file.fileno())
+
+    def _os_rename(self, source: Path, target: Path) -> None:
+        os.replace(source, target)
+
+    def _os_unlink(self, path: Path) -> None:
+        if sys.platform == "win32" and not path.is_symlink():
+            os.chmod(path, stat.S_IWRITE)  # Windows does not delete a read-only file.
+        os.unlink(path)
+
+    def _os_mkdir(self, path: Path, mode: int) -> None:
+        path.mkdir(mode, exist_ok=True)
+
+    def _os_rmdir(self, path: Path) -> None:
+        os.rmdir(path)
+
+    def _os_symlink(self, destination: str, path: Path) -> None:
+        os.symlink(destination, path)
+
+    def _os_sync_folder(self, folder: Path) -> None:
+        if sys.platform != "win32":  # Windows cannot open a folder.
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+
+def read_blocks(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while block := file.read(_BLOCK):
+            yield block
+
+
+def first_clash(source: Path, target: Path) -> Path | None:
+    """A file at `target` that stands in the way. One that holds all of the source's bytes, or more, does not."""
+    if not os.path.lexists(target) or source.name.endswith(TEMP_SUFFIX):
+        return None
+    if _is_folder(source) and _is_folder(target):
+        clashes = (first_clash(child, target / child.name) for child in _children(source))
+        return next(filter(None, clashes), None)
+    if source.is_symlink() or target.is_symlink():
+        same = source.is_symlink() and target.is_symlink() and os.readlink(source) == os.readlink(target)
+    elif same := source.is_file() and target.is_file():
+        with target.open("rb") as theirs:
+            same = all(theirs.read(len(block)) == block for block in read_blocks(source))
+    return None if same else target
+
+
+def measure(path: Path) -> tuple[int, int]:
+    """Bytes and files at `path`. Links count as themselves."""
+    try:
+        if not _is_folder(path):
+            return path.lstat().st_size, 1
+        inside = [measure(child) for child in path.iterdir()]
+    except OSError:
+        return 0, 0
+    return sum(size for size, _ in inside), sum(files for _, files in inside)
+
+
+def _is_folder(path: Path) -> bool:
+    try:
+        status = os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    # A Windows junction is a link that calls itself a folder.
+    return stat.S_ISDIR(status.st_mode) and getattr(status, "st_reparse_tag", 0) != 0xA0000003
+
+
+def _children(folder: Path) -> list[Path]:
+    """In the order of removal: older generations of a log first, DSH's lock last."""
+    return sorted(folder.iterdir(), key=lambda child: (child.name == LOCK_NAME, child.name))

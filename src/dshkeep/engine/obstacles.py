@@ -1,0 +1,52 @@
+"""What can stand in the way of a trashed item's return. Planning and applying ask the same questions."""
+
+from __future__ import annotations
+
+import os
+import stat
+from pathlib import Path
+
+from dshkeep.dsh.home import log_format
+from dshkeep.dsh.spill import is_ours
+from dshkeep.engine.disk import first_clash
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
+from dshkeep.errors import Problem
+
+
+def obstacle(store: Store, item: Item) -> Problem | None:
+    """Why the item's session folder cannot return: it would overwrite something, or stop DSH from listing."""
+    if not (part := item.folder) or not (slot := store.trash.slot(item, part)).is_dir():
+        return None
+    target, subject = store.home.locate(part.path), item.subject
+    logs = [name for name in os.listdir(slot) if log_format(name) is not None]
+    in_the_way = _link_above(store, target) or first_clash(slot, target)
+    if (present := store.catalog.by_id.get(subject.id)) and present.log and logs:
+        # Only a half-finished move of this very session may be completed.
+        ours = present.folder == str(target) and log_format(present.log) >= max(map(log_format, logs))  # type: ignore[operator,type-var]
+        in_the_way = in_the_way or (None if ours else Path(present.folder))
+    if in_the_way:
+        return Problem("session-exists", id=subject.id, title=subject.title, path=str(in_the_way))
+    if logs and store.catalog.compressions and logs[0].endswith(".zstd") not in store.catalog.compressions:
+        return Problem("other-compression", id=subject.id, title=subject.title)
+    return None
+
+
+def blocked_part(store: Store, slot: Path, target: Path) -> bool:
+    return bool(_link_above(store, target) or first_clash(slot, target))
+
+
+def _link_above(store: Store, target: Path) -> Path | None:
+    """A folder between a root and `target` that has become a link, or in the temp folder, someone else's."""
+    home = store.home
+    in_temp = target.parent.name.startswith("dsh-subprocess-") or target.parent.parent.name.startswith("dsh-spill-")
+    if in_temp:
+        between = [folder for folder in target.parents[:2] if folder.name.startswith(("dsh-s", "session-"))]
+    else:
+        between = [target.parent] if target.parent.parent == home.sessions else []
+    for folder in between:
+        if os.path.lexists(folder):
+            status = folder.lstat()
+            if not stat.S_ISDIR(status.st_mode) or (in_temp and not is_ours(status)):
+                return folder
+    return None

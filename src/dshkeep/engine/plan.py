@@ -1,0 +1,76 @@
+"""A plan is data: items that go to the trash, come back from it, or are destroyed. Making one only reads."""
+
+from __future__ import annotations
+
+from msgspec import Struct, field
+
+from dshkeep import jsonio
+from dshkeep.dsh.session import Session
+from dshkeep.dsh.stores import PINNED
+from dshkeep.engine.trash import Item, Subject
+from dshkeep.errors import Problem
+
+
+class Family(Struct, frozen=True):
+    """Items that leave together, under the locks of their sessions, parents first."""
+
+    items: list[Item]
+    sessions: list[Session] = field(default_factory=list)
+
+
+class Copy(Struct, frozen=True):
+    """Another session whose log repeats text that is being destroyed."""
+
+    subject: Subject
+    relation: str
+    trashed: bool = False
+
+
+class Plan(Struct, frozen=True):
+    verb: str
+    take: list[Family] = field(default_factory=list)
+    restore: list[Item] = field(default_factory=list)
+    destroy: list[Item] = field(default_factory=list)
+    permanent: bool = False
+    """What is taken is destroyed at once."""
+    undoes: str | None = None
+    skipped: list[Problem] = field(default_factory=list)
+    """Asked for, but not possible now."""
+    spared: list[Problem] = field(default_factory=list)
+    """Matched by a filter, but protected."""
+    remarks: list[Problem] = field(default_factory=list)
+    copies: list[Copy] = field(default_factory=list)
+
+    @property
+    def taken(self) -> list[Item]:
+        return [item for family in self.take for item in family.items]
+
+    @property
+    def items(self) -> list[Item]:
+        return [*self.taken, *self.restore, *self.destroy]
+
+    @property
+    def digest(self) -> str:
+        """Equal for two plans that do the same thing to the same conversations."""
+        import hashlib
+
+        items = sorted(jsonio.encode(_essence(item)) for item in self.items)
+        return hashlib.sha256(b"\n".join([f"{self.verb} {self.permanent}".encode(), *items])).hexdigest()
+
+
+def _essence(item: Item) -> object:
+    pinned = item.marks is not None and PINNED in item.marks.lists
+    return item.key, item.kind, item.subject.id, item.subject.last_active, pinned, item.folder and item.folder.path
+
+
+class Outcome(Struct, frozen=True):
+    plan: Plan
+    operation: str | None = None
+    pending: list[Problem] = field(default_factory=list)
+    """Done as far as it can be now; a later run does the rest."""
+    unreached: list[Problem] = field(default_factory=list)
+    """Not done."""
+
+    @property
+    def complete(self) -> bool:
+        return not (self.plan.skipped or self.unreached)

@@ -1,0 +1,76 @@
+"""The two ends of an operation, finished or rolled back. Applying and crash recovery share them."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from msgspec import structs
+
+from dshkeep.engine import pending, steps
+from dshkeep.engine.journal import COMMITTED, MOVING, Operation
+from dshkeep.engine.store import Store
+from dshkeep.errors import Problem, cause_of
+
+
+def recover(store: Store) -> None:
+    """Every command starts here. It takes our lock only if there is something to do."""
+    if store.journal.is_clear() and not pending.path(store.home).exists():
+        return
+    try:
+        with store.locked():
+            settle_journal(store)
+    except Problem as problem:
+        store.tell(problem)
+
+
+def settle_journal(store: Store) -> list[tuple[Operation, Problem]]:
+    """Returns the operations that could not be settled, and why."""
+    stuck = []
+    for operation in store.journal.unfinished():
+        roots = store.home.locate(operation.sessions_root), store.home.locate(operation.storages_root)
+        theirs = Store(store.home._replace(sessions=roots[0], storages=roots[1]), store.disk, store.tell)
+        try:
+            store.disk.sweep(theirs.home.storages)
+            if store.journal.stage_of(operation) == COMMITTED:
+                for problem in finish(theirs, operation):
+                    store.tell(problem)
+                store.tell(Problem("recovered-forward", operation=operation.id))
+            else:
+                roll_back(theirs, operation)
+                store.tell(Problem("recovered-back", operation=operation.id))
+        except (OSError, Problem) as error:
+            stuck.append((operation, unfinished(operation, error)))
+            store.tell(stuck[-1][1])
+    store.refresh()
+    with suppress(OSError, Problem):  # They stay pending.
+        for folder in (store.home.state, store.journal.folder, store.home.storages):
+            store.disk.sweep(folder)
+        store.hosts.make_pending_edits()
+        store.disk.sync()
+    return stuck
+
+
+def roll_back(store: Store, operation: Operation) -> None:
+    items = store.trash.of_operation(operation.id)
+    if store.journal.stage_of(operation) == MOVING:
+        # The stores are untouched so far, and the user may have changed them since.
+        items = [structs.replace(item, marks=None) for item in items]
+    for problem in steps.put_back(store, items):
+        store.tell(problem)
+    store.trash.tidy(operation.id)
+    store.journal.abandon(operation)
+
+
+def finish(store: Store, operation: Operation) -> list[Problem]:
+    store.disk.sync()
+    unreached = steps.put_back(store, store.trash.find(operation.restored)) if operation.restored else []
+    if operation.destroyed:
+        steps.destroy(store, store.trash.find(operation.destroyed))
+    for emptied in {key.partition(".")[0] for key in (*operation.restored, *operation.destroyed)}:
+        store.trash.tidy(emptied)
+    store.journal.advance(operation, None)
+    return unreached
+
+
+def unfinished(operation: Operation, error: BaseException) -> Problem:
+    return Problem("unfinished", operation=operation.id, cause=error if isinstance(error, Problem) else cause_of(error))

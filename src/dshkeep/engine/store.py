@@ -1,0 +1,90 @@
+"""One home, opened: DSH's sessions and stores, and our trash and journal beside them."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+
+from dshkeep.dsh.home import Home
+from dshkeep.dsh.lock import try_lock
+from dshkeep.dsh.session import Session
+from dshkeep.dsh.stores import Marks
+from dshkeep.engine import index
+from dshkeep.engine.catalog import Catalog, scan
+from dshkeep.engine.disk import Disk
+from dshkeep.engine.hosts import Hosts
+from dshkeep.engine.journal import Journal
+from dshkeep.engine.trash import Item, Trash
+from dshkeep.errors import Problem, cause_of
+
+_LOCK_PATIENCE_SECONDS = 60
+# Below this, reading the logs again costs less than keeping a second list of titles is worth.
+_WORTH_INDEXING = 100
+
+
+class Store:
+    def __init__(self, home: Home, disk: Disk | None = None, tell: Callable[[Problem], None] | None = None) -> None:
+        self.home = home
+        self.disk = disk or Disk()
+        self.tell = tell or (lambda remark: None)
+        """Receives what the user should know, but that stops nothing."""
+        self.trash = Trash(home, self.disk)
+        self.journal = Journal(home, self.disk)
+        self.hosts = Hosts(self)
+        self._known: dict[str, Session] | None = None
+        self._unindexed = 0
+        self._scanned_before = ""
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        self._scanned_before = self.journal.next_id() if self.journal.is_clear() else ""
+        catalog = scan(self.home, index.load(self.home) if self._known is None else self._known)
+        self._known = {session.folder: session for session in catalog.sessions}
+        self._unindexed += catalog.reread
+        return catalog
+
+    def refresh(self) -> None:
+        """Look at the session folders again when they are next needed."""
+        self.__dict__.pop("catalog", None)
+
+    def remember(self) -> None:
+        """Save the index, if that helps and can be done at once."""
+        if self._unindexed >= _WORTH_INDEXING and self.home.root.is_dir():
+            with suppress(Problem, OSError), self.locked(patience=0):
+                # A purge since the scan would have its titles written back.
+                if self._scanned_before == self.journal.next_id():
+                    index.save(self.home, self.disk, self.catalog.sessions)
+                    self._unindexed = 0
+
+    def trashed(self) -> list[Item]:
+        unreadable: list[Problem] = []
+        items = self.trash.items(unreadable)
+        for problem in unreadable:
+            self.tell(problem)
+        return items
+
+    def absent_marks(self) -> list[Marks]:
+        return [item.marks for item in self.trash.items([]) if item.marks]
+
+    @contextmanager
+    def locked(self, patience: float = _LOCK_PATIENCE_SECONDS) -> Iterator[None]:
+        """Keep other dshkeep processes from changing this home."""
+        started, told = time.monotonic(), False
+        try:
+            self.disk.make_folder(self.home.state)
+            while (release := try_lock(str(self.home.state / "lock"))) is None:
+                waited = time.monotonic() - started
+                if waited >= patience:
+                    raise Problem("dshkeep-busy")
+                if waited > 1 and not told:
+                    self.tell(Problem("waiting-for-dshkeep"))
+                    told = True
+                time.sleep(0.02)
+        except OSError as error:
+            raise Problem("write-failed", cause=cause_of(error)) from None
+        try:
+            yield
+        finally:
+            release()

@@ -1,0 +1,150 @@
+"""The trash: one folder per operation, holding the files it took and a manifest of where they belong."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct, structs
+
+from dshkeep import jsonio
+from dshkeep.dsh.home import Home
+from dshkeep.dsh.stores import Marks
+from dshkeep.engine.disk import Disk
+from dshkeep.engine.records import Record, read_record
+from dshkeep.errors import Problem
+
+MANIFEST = "manifest.json"
+
+
+class Subject(Struct):
+    """The session that an item is about, as it was when the item was made."""
+
+    id: str
+    title: str | None = None
+    kind: str = "session"
+    parent: str | None = None
+    workspace: str | None = None
+    created: int = 0
+    last_active: int = 0
+    seeded: bool = False
+
+    @property
+    def owner(self) -> str | None:
+        return self.parent if self.kind in ("subagent", "teammate") else None
+
+
+class Part(Struct, omit_defaults=True):
+    """A file or folder at `path` (see `Home.portable`), or with `entry`, that entry of a legacy file."""
+
+    role: str
+    path: str
+    size: int
+    files: int = 1
+    entry: int | None = None
+    slot: str = ""
+    """Its name in the operation's trash folder."""
+
+
+class Item(Struct, omit_defaults=True):
+    """What leaves and returns as one: a `session`, or loose `files` of a session."""
+
+    kind: str
+    subject: Subject
+    parts: tuple[Part, ...] = ()
+    marks: Marks | None = None
+    key: str = ""
+    """`<operation>.<number>`, once it is in the trash."""
+    deleted: int = 0
+
+    @property
+    def operation(self) -> str:
+        return self.key.partition(".")[0]
+
+    @property
+    def size(self) -> int:
+        return sum(part.size for part in self.parts)
+
+    @property
+    def folder(self) -> Part | None:
+        return next((part for part in self.parts if part.role == "folder"), None)
+
+
+class _Manifest(Record):
+    items: list[Item]
+
+
+_read_manifest = jsonio.Reader(_Manifest)
+
+
+def numbered(items: Iterable[Item], operation: str, now: int) -> list[Item]:
+    """`items` with their keys and the names that their parts will have in the trash."""
+    return [
+        structs.replace(
+            item,
+            key=f"{operation}.{number}",
+            deleted=now,
+            parts=tuple(
+                structs.replace(part, slot=f"{number}.{index}-{os.path.basename(part.path)[:60]}")
+                for index, part in enumerate(item.parts)
+            ),
+        )
+        for number, item in enumerate(items, 1)
+    ]
+
+
+class Trash:
+    def __init__(self, home: Home, disk: Disk) -> None:
+        self.folder = home.state / "trash"
+        self._disk = disk
+
+    def operations(self) -> list[str]:
+        with suppress(FileNotFoundError, NotADirectoryError):
+            return [name for name in os.listdir(self.folder) if name.startswith("op-")]
+        return []
+
+    def of_operation(self, operation: str) -> list[Item]:
+        manifest = read_record(self.folder / operation / MANIFEST, _read_manifest)
+        return manifest.items if manifest else []
+
+    def items(self, unreadable: list[Problem]) -> list[Item]:
+        """Oldest first. One unreadable manifest does not hide the others; it is added to `unreadable`."""
+        items = []
+        for operation in sorted(self.operations(), key=lambda name: (len(name), name)):
+            try:
+                items += self.of_operation(operation)
+            except Problem as problem:
+                unreadable.append(problem)
+        return items
+
+    def find(self, keys: Sequence[str]) -> list[Item]:
+        """Those of `keys` that are still in the trash, in the order given."""
+        operations = {key.partition(".")[0] for key in keys}
+        present = {item.key: item for operation in operations for item in self.of_operation(operation)}
+        return [present[key] for key in keys if key in present]
+
+    def slot(self, item: Item, part: Part) -> Path:
+        return self.folder.joinpath(item.operation, part.slot)
+
+    def add(self, operation: str, items: list[Item]) -> None:
+        self._disk.write(self.folder / operation / MANIFEST, jsonio.encode(_Manifest(items)))
+
+    def strike(self, gone: Iterable[Item], remains: Iterable[Item] = ()) -> None:
+        """Take `gone` off the manifests, except what `remains` of them. Their files must have left already."""
+        changes: dict[str, dict[str, Item | None]] = defaultdict(dict)
+        for item in gone:
+            changes[item.operation][item.key] = None
+        for item in remains:
+            changes[item.operation][item.key] = item
+        for operation, changed in changes.items():
+            if kept := [now for item in self.of_operation(operation) if (now := changed.get(item.key, item))]:
+                self.add(operation, kept)
+            else:
+                self._disk.remove(self.folder / operation / MANIFEST)
+
+    def tidy(self, operation: str) -> None:
+        self._disk.sweep(self.folder / operation)
+        self._disk.remove_if_empty(self.folder / operation)

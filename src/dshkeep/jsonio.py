@@ -1,0 +1,40 @@
+"""JSON at msgspec's speed, including the lone surrogates that JavaScript writes and msgspec refuses."""
+
+from __future__ import annotations
+
+import json
+from typing import Any, Generic, TypeVar
+
+import msgspec
+
+T = TypeVar("T")
+
+
+class Reader(Generic[T]):
+    """Decodes one shape of document. Anything else raises ValueError."""
+
+    def __init__(self, shape: type[T]) -> None:
+        self._shape = shape
+        self._decode = msgspec.json.Decoder(shape).decode
+
+    def __call__(self, data: bytes) -> T:
+        try:
+            return self._decode(data)
+        except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+            try:
+                return msgspec.convert(json.loads(data), self._shape)
+            except (msgspec.ValidationError, RecursionError) as error:
+                raise ValueError(str(error)) from None
+
+
+def encode(value: object) -> bytes:
+    try:
+        return msgspec.json.encode(value)
+    except UnicodeEncodeError:
+        return as_node_writes(msgspec.to_builtins(value))
+
+
+def as_node_writes(value: Any, indent: int | None = None) -> bytes:
+    """The bytes of `JSON.stringify(value, null, indent)`."""
+    text = json.dumps(value, ensure_ascii=False, indent=indent, separators=(",", ": " if indent else ":"))
+    return text.encode("utf-8", "backslashreplace")

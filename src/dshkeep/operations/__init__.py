@@ -1,0 +1,1 @@
+"""One module per verb. Each turns a request into a Plan or a report."""

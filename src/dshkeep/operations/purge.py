@@ -1,0 +1,90 @@
+"""`trash purge` and `rm --purge`: destroy for good, and name the sessions that still repeat the text."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec import Struct, structs
+
+from dshkeep.engine.plan import Copy, Family, Plan
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item, Subject
+from dshkeep.errors import BadUsage, Problem
+from dshkeep.operations.belongings import Belongings
+from dshkeep.operations.survey import Survey
+from dshkeep.operations.trash_items import find_items, with_subagents
+
+
+class Purge(Struct, frozen=True):
+    ids: tuple[str, ...] = ()
+    everything: bool = False
+    deleted_before: int | None = None
+
+
+def plan_purge(store: Store, request: Purge) -> Plan:
+    if sum((bool(request.ids), request.everything, request.deleted_before is not None)) != 1:
+        raise BadUsage("purge-what")
+    chosen = trashed = store.trashed()
+    if request.ids:
+        chosen = [item for items in find_items(trashed, request.ids) for item in items]
+    elif request.deleted_before is not None:
+        chosen = [item for item in trashed if item.deleted < request.deleted_before]
+    return for_good(Survey(store), Plan("purge", destroy=chosen))
+
+
+def for_good(survey: Survey, plan: Plan) -> Plan:
+    """`plan`, made permanent and widened to all else that we hold, or DSH has left, of the same sessions."""
+    trashed = survey.store.trashed()
+    sessions = {item.subject.id: item.subject for item in plan.items if item.kind == "session"}
+    leaving = {item.subject.id for item in plan.taken}
+    # DSH's SDK lets a new session take the id of an old one; the creation time tells them apart.
+    related = [
+        item
+        for item in trashed
+        if ((same := sessions.get(item.subject.id)) and same.created == item.subject.created)
+        or (item.subject.owner in leaving and item.kind == "session")
+    ]
+    destroy = with_subagents(trashed, [*plan.destroy, *related], any_operation=True)
+    sessions |= {item.subject.id: item.subject for item in destroy if item.kind == "session"}
+    gone = [subject for id, subject in sessions.items() if id not in survey.catalog.by_id]
+    belongings = Belongings(survey, [], gone)
+    residue = [Family([item]) for item in map(belongings.residue, gone) if item]
+    remarks = [*plan.remarks]
+    if sessions and (survey.store.home.root / "attachments").is_dir():
+        remarks.append(Problem("attachments-stay"))
+    copies = _copies(survey, trashed, sessions) if sessions else []
+    take = [*plan.take, *residue]
+    return structs.replace(
+        plan, verb="purge", take=take, destroy=destroy, permanent=True, copies=copies, remarks=remarks
+    )
+
+
+def _copies(survey: Survey, trashed: Sequence[Item], doomed: dict[str, Subject]) -> list[Copy]:
+    """A fork repeats its source's history; a parent and its subagent repeat the task and the answer."""
+    present = survey.catalog.by_id
+    others = {item.subject.id: item.subject for item in trashed if item.kind == "session"}
+    others |= {id: survey.subject(session) for id, session in present.items()}
+    heirs = defaultdict(list)
+    for subject in others.values():
+        if subject.seeded:
+            heirs[subject.parent].append(subject)
+    relations: dict[str, str] = {}
+    first_child: dict[str, int] = {}
+    for subject in sorted(doomed.values(), key=lambda subject: subject.created):
+        if subject.owner and subject.owner not in doomed and not subject.seeded:
+            relations.setdefault(subject.owner, "parent")
+            first_child.setdefault(subject.owner, subject.created)
+        # A fork's first rows are those of its source, of its source's source, and so on.
+        line = subject
+        while line.seeded and line.parent and relations.get(line.parent) != "source":
+            relations[line.parent] = "source"
+            line = others.get(line.parent, Subject(line.parent))
+    for id in (queue := [*doomed, *relations]):
+        for heir in heirs.pop(id, ()):
+            # A fork that a parent made before the subagent existed cannot mention it.
+            if relations.get(id) != "parent" or heir.created >= first_child[id]:
+                relations.setdefault(heir.id, "fork")
+                queue.append(heir.id)
+    holders = others.keys() - doomed.keys()
+    return [Copy(others[id], how, id not in present) for id, how in relations.items() if id in holders]

@@ -1,0 +1,70 @@
+"""`trash restore`: bring items back, with the relatives that they cannot do without."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from dshkeep.dsh.stores import WORKSPACE
+from dshkeep.engine.obstacles import obstacle
+from dshkeep.engine.plan import Plan
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
+from dshkeep.errors import Problem
+from dshkeep.operations.trash_items import find_items, with_subagents
+
+
+def plan_restore(store: Store, typed: Sequence[str]) -> Plan:
+    trashed = store.trashed()
+    chosen = []
+    for items in find_items(trashed, typed):
+        items = [item for item in items if item.kind == "session"] or items
+        if len({item.operation for item in items}) > 1:
+            raise Problem("ambiguous-item", id=items[0].subject.id, candidates=[item.key for item in items])
+        chosen += items
+    return restoring(store, trashed, chosen, "restore")
+
+
+def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: str, undoes: str | None = None) -> Plan:
+    stores = store.hosts.stores()
+    items = with_subagents(trashed, _with_owners(store, trashed, chosen), any_operation=False)
+    skipped, blocked, returning = [], [], set()
+    for item in items:
+        problem = _damage(store, item) or obstacle(store, item)
+        if item.kind == "session" and item.subject.id in returning:
+            # One id in two folders stops DSH from listing anything.
+            problem = problem or Problem("second-copy", id=item.subject.id, title=item.subject.title)
+        if problem:
+            skipped.append(problem)
+            blocked.append(item)
+        elif item.kind == "session":
+            returning.add(item.subject.id)
+    lost_owners = [item for item in blocked if item.subject.id not in returning]
+    staying = {item.key for item in (*blocked, *with_subagents(trashed, lost_owners, any_operation=True))}
+    items = [item for item in items if item.key not in staying]
+    if len(skipped) == 1 and not items:
+        raise skipped[0]
+    lists = {name for item in items if item.marks for name in item.marks.lists}
+    remarks = [
+        Problem("workspace-gone", path=name.removeprefix(WORKSPACE)) for name in sorted(lists - stores.lists.keys())
+    ]
+    return Plan(verb, restore=items, undoes=undoes, skipped=skipped, remarks=remarks)
+
+
+def _with_owners(store: Store, trashed: Sequence[Item], chosen: list[Item]) -> list[Item]:
+    """A subagent would come back as an orphan without the parent that it belongs to."""
+    newest = {item.subject.id: item for item in trashed if item.kind == "session"}
+    queue = list(chosen)
+    seen = {item.subject.id for item in queue if item.kind == "session"} | store.catalog.by_id.keys()
+    for item in queue:
+        needed = item.subject.owner if item.kind == "session" else None
+        if needed and needed in newest and needed not in seen:
+            seen.add(needed)
+            queue.append(newest[needed])
+    return queue
+
+
+def _damage(store: Store, item: Item) -> Problem | None:
+    if item.folder and not os.path.isdir(slot := store.trash.slot(item, item.folder)):
+        return Problem("trash-damaged", id=item.subject.id, title=item.subject.title, path=str(slot))
+    return None

@@ -1,0 +1,146 @@
+"""All that is known about each session: its folder, its other files, and what the stores and the locks say."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cached_property
+
+from msgspec import Struct
+
+from dshkeep.dsh import spill
+from dshkeep.dsh.cache import CacheFiles
+from dshkeep.dsh.session import Session
+from dshkeep.dsh.stores import ARCHIVED, PINNED, Stores
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Subject
+from dshkeep.errors import Problem
+from dshkeep.operations.ids import Ids
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+
+
+class SessionInfo(Struct, gc=False):
+    id: str
+    title: str | None
+    kind: str
+    parent: str | None
+    workspace: str | None
+    bytes: int
+    files: int
+    created: datetime
+    last_active: datetime
+    pinned: bool
+    archived: bool
+    live: bool
+    leftover: str | None
+    problem: str | None
+    cause: str | None
+    label: str | None
+    mode: str | None
+    format: int | None
+    path: str
+
+
+def moment(milliseconds: int) -> datetime:
+    try:
+        return datetime.fromtimestamp(milliseconds / 1000, UTC)
+    except (OverflowError, ValueError, OSError):
+        return _EPOCH
+
+
+class Survey:
+    """Each source is read when first needed, and once."""
+
+    def __init__(self, store: Store, *, lenient: bool = False) -> None:
+        self.store = store
+        self.catalog = store.catalog
+        self._lenient = lenient
+        for remark in self.catalog.remarks:
+            store.tell(remark)
+
+    @cached_property
+    def ids(self) -> Ids:
+        return Ids(self.catalog.by_id)
+
+    def find(self, typed: str) -> Session:
+        return self.catalog.by_id[self.ids.resolve(typed)]
+
+    @cached_property
+    def stores(self) -> Stores:
+        return self.store.hosts.stores()
+
+    @cached_property
+    def _lists(self) -> dict[str, list[str]]:
+        try:
+            return self.stores.lists
+        except Problem as problem:
+            if not self._lenient:
+                raise
+            self.store.tell(problem)
+            return {PINNED: [], ARCHIVED: []}
+
+    @cached_property
+    def pinned(self) -> set[str]:
+        return set(self._lists[PINNED])
+
+    @cached_property
+    def archived(self) -> set[str]:
+        return set(self._lists[ARCHIVED])
+
+    @cached_property
+    def live(self) -> set[str]:
+        return self.store.hosts.live()
+
+    @cached_property
+    def caches(self) -> CacheFiles:
+        return CacheFiles(self.store.home.caches)
+
+    @cached_property
+    def spills(self) -> list[spill.SpillFile]:
+        return spill.spill_files(self.store.home.temp)
+
+    @cached_property
+    def _spills_by_folder(self) -> dict[str, list[spill.SpillFile]]:
+        folders = defaultdict(list)
+        for file in self.spills:
+            if file.folder:
+                folders[file.folder].append(file)
+        return folders
+
+    def own_spills(self, id: str) -> list[spill.SpillFile]:
+        return self._spills_by_folder.get(spill.folder_name(id), []) if self._spills_by_folder else []
+
+    def cache_size(self, id: str) -> int:
+        with suppress(FileNotFoundError):
+            return sum([entry.stat(follow_symlinks=False).st_size for entry in self.caches.by_id.get(id, ())])
+        return 0
+
+    def subject(self, session: Session) -> Subject:
+        kind, times = self.catalog.kind(session), (session.created, session.last_active)
+        return Subject(session.id, session.title, kind, session.parent, session.cwd, *times, session.seeded)
+
+    def info(self, session: Session) -> SessionInfo:
+        id, spills = session.id, self.own_spills(session.id)
+        return SessionInfo(
+            id,
+            session.title,
+            self.catalog.kind(session),
+            session.parent,
+            session.cwd,
+            session.size + self.cache_size(id) + (sum(file.size for file in spills) if spills else 0),
+            session.files + len(self.caches.by_id.get(id, ())) + len(spills),
+            moment(session.created),
+            moment(session.last_active),
+            id in self.pinned,
+            id in self.archived,
+            id in self.live,
+            self.catalog.leftover(session),
+            session.problem,
+            session.cause,
+            session.label,
+            session.mode,
+            session.format,
+            session.folder,
+        )

@@ -1,0 +1,139 @@
+"""Plans, results and trash items as the documents that `--json` prints and the terminal renders."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct, field, structs
+
+from dshkeep.dsh.home import Home
+from dshkeep.dsh.stores import ARCHIVED, PINNED, Marks
+from dshkeep.engine.plan import Outcome, Plan
+from dshkeep.engine.trash import Item, Part
+from dshkeep.operations.look import Details
+from dshkeep.operations.survey import moment
+from dshkeep.present.problems import describe
+
+Remark = dict[str, object]
+
+
+class PathDocument(Struct):
+    role: str
+    path: str
+    bytes: int
+
+
+class ItemDocument(Struct):
+    id: str
+    title: str | None
+    kind: str
+    parent: str | None
+    workspace: str | None
+    bytes: int
+    files: int
+    created: datetime
+    last_active: datetime
+    pinned: bool
+    archived: bool
+    schedules: int
+    content: str
+    item: str | None
+    operation: str | None
+    deleted: datetime | None
+    paths: list[PathDocument]
+
+
+class CopyDocument(Struct):
+    id: str
+    title: str | None
+    relation: str
+    trashed: bool
+
+
+class PlanDocument(Struct):
+    """`action` is `trash`, `restore` or `purge`: what happens to the items, whichever verb asked."""
+
+    verb: str
+    action: str
+    undoes: str | None
+    bytes: int
+    items: list[ItemDocument]
+    skipped: list[Remark]
+    spared: list[Remark]
+    remarks: list[Remark]
+    copies: list[CopyDocument]
+    digest: str
+
+
+class ResultDocument(Struct):
+    plan: PlanDocument
+    applied: bool = False
+    operation: str | None = None
+    pending: list[Remark] = field(default_factory=list)
+    unreached: list[Remark] = field(default_factory=list)
+    copies: list[CopyDocument] = field(default_factory=list)
+    error: Remark | None = None
+
+
+def path_document(home: Home, part: Part) -> PathDocument:
+    return PathDocument(part.role, str(home.locate(part.path)), part.size)
+
+
+def item_document(home: Home, item: Item) -> ItemDocument:
+    subject, marks = item.subject, item.marks or Marks(item.subject.id)
+    return ItemDocument(
+        id=subject.id,
+        title=subject.title,
+        kind=subject.kind,
+        parent=subject.parent,
+        workspace=subject.workspace,
+        bytes=item.size,
+        files=sum(part.files for part in item.parts),
+        created=moment(subject.created),
+        last_active=moment(subject.last_active),
+        pinned=PINNED in marks.lists,
+        archived=ARCHIVED in marks.lists,
+        schedules=len(marks.tasks),
+        content=item.kind,
+        item=item.key or None,
+        operation=item.operation or None,
+        deleted=moment(item.deleted) if item.key else None,
+        paths=[path_document(home, part) for part in item.parts],
+    )
+
+
+def plan_document(home: Home, plan: Plan) -> PlanDocument:
+    return PlanDocument(
+        verb=plan.verb,
+        action="purge" if plan.permanent else "restore" if plan.restore else "trash",
+        undoes=plan.undoes,
+        bytes=sum(item.size for item in plan.items),
+        items=[item_document(home, item) for item in plan.items],
+        skipped=list(map(describe, plan.skipped)),
+        spared=list(map(describe, plan.spared)),
+        remarks=list(map(describe, plan.remarks)),
+        copies=[CopyDocument(each.subject.id, each.subject.title, each.relation, each.trashed) for each in plan.copies],
+        digest=plan.digest,
+    )
+
+
+def result_document(home: Home, outcome: Outcome) -> ResultDocument:
+    plan = plan_document(home, outcome.plan)
+    return ResultDocument(
+        plan=plan,
+        applied=outcome.operation is not None,
+        operation=outcome.operation,
+        pending=list(map(describe, outcome.pending)),
+        unreached=list(map(describe, outcome.unreached)),
+        copies=plan.copies,
+    )
+
+
+def details_document(home: Home, details: Details) -> dict[str, Any]:
+    return structs.asdict(details.info) | {
+        "paths": [path_document(home, part) for part in details.parts],
+        "schedules": details.schedules,
+        "subagents": details.subagents,
+        "forks": details.forks,
+    }

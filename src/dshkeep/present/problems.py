@@ -1,0 +1,129 @@
+"""The words for each problem code: the reason, and where there is one, the next step."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from dshkeep.errors import Problem
+from dshkeep.present.language import N_, _
+
+WORDS: dict[str, tuple[str, str | None]] = {
+    # The home
+    "no-home": (
+        N_("There is no DSH home at {path}."),
+        N_("DSH makes it on first use. If yours is elsewhere, pass --home or set DSH_HOME."),
+    ),
+    "no-folder": (N_("There is no folder at {path}."), None),
+    "store-unreadable": (N_("Cannot read {path}: {cause}"), N_("Mend the file or its permissions, then try again.")),
+    "store-version": (
+        N_("{path} has format {found}, and this dshkeep knows only format {known}."),
+        N_("Upgrade dshkeep, or DSH if the file is older."),
+    ),
+    "state-version": (N_("{path} was written by a newer dshkeep (format {found})."), N_("Upgrade dshkeep.")),
+    "folder-unreadable": (N_("The sessions in {path} are not listed: {cause}"), None),
+    "newer-layout": (N_("{path} is a storage layout newer than this dshkeep. It is not listed or changed."), None),
+    "link-not-followed": (N_("{path} is a link. Like DSH, dshkeep does not follow it."), None),
+    "stray-log": (N_("{path} is a log outside any session folder. It is not listed."), None),
+    # What was typed
+    "usage": (N_("{cause}"), None),
+    "not-an-id": (N_('"{text}" is not a session id.'), N_("`dshkeep ls` shows the ids.")),
+    "unknown-id": (N_('No session id starts with "{text}".'), N_("See `dshkeep ls` and `dshkeep trash ls`.")),
+    "not-in-trash": (N_('Nothing in the trash has an id that starts with "{text}".'), N_("See `dshkeep trash ls`.")),
+    "ambiguous-id": (
+        N_('"{text}" is ambiguous: {count} ids start with it, such as {candidates}.'),
+        N_("Type more of the id."),
+    ),
+    "ambiguous-item": (N_("{id} is in the trash more than once."), N_("Name one of these items: {candidates}.")),
+    "unknown-operation": (N_('There is no operation "{text}".'), N_("See `dshkeep history`.")),
+    "ambiguous-age": (
+        N_('"{text}" could mean minutes or months.'),
+        N_("Write {number}min for minutes, or {number}mo for months."),
+    ),
+    "ambiguous-date": (N_('In "{text}", the day and the month could be either way round.'), N_("Write YYYY-MM-DD.")),
+    "bad-age": (N_('"{text}" is not an age.'), N_("Write a number with a unit (90min, 12h, 30d, 6mo), or YYYY-MM-DD.")),
+    "bad-size": (N_('"{text}" is not a size.'), N_("Write it like 500kB, 1.5MB or 2GiB.")),
+    "empty-filter": (N_("{option} is empty, and would match every session."), None),
+    "nothing-selected": (N_("Name the sessions, by id or with a filter."), N_("See `dshkeep rm --help`.")),
+    "purge-what": (N_("Give ids, --all or --older-than, and only one of them."), None),
+    # Refusals
+    "not-confirmed": (N_("Nothing was changed."), N_("There is no terminal to ask on. Pass --yes to go ahead.")),
+    "declined": (N_("Nothing was changed."), None),
+    "session-live": (
+        N_("{session} is open in DSH."),
+        N_("DSH keeps a session open until it exits. Quit DSH, then try again."),
+    ),
+    "session-pinned": (N_("{session} is pinned."), N_("To delete it, name it by id.")),
+    "newer-format": (N_("{session} has log format {found}, which is newer than this dshkeep."), N_("Upgrade dshkeep.")),
+    "session-exists": (
+        N_("{session} cannot come back: {path} is in its place."),
+        N_("Nothing is overwritten. Delete or move the other one first."),
+    ),
+    "second-copy": (N_("A second copy of {session} stays in the trash: DSH cannot list one id twice."), None),
+    "other-compression": (
+        N_("{session} cannot come back: DSH lists nothing when plain and compressed logs are mixed."),
+        None,
+    ),
+    "trash-damaged": (N_("{session} cannot come back: {path} is missing from the trash."), None),
+    "already-undone": (N_("{operation} has already been undone."), None),
+    "cannot-undo": (
+        N_("{operation} cannot be undone: what it removed is gone for good."),
+        N_("To undo an earlier operation, name it: `dshkeep history` lists them."),
+    ),
+    "stale-plan": (N_("The sessions changed after the plan was made. Nothing was changed."), N_("Try again.")),
+    "dshkeep-busy": (N_("Another dshkeep is still working on this home."), N_("Try again when it has finished.")),
+    "write-failed": (N_("Cannot write: {cause}. Nothing was changed."), None),
+    "system-error": (N_("The system refused: {cause}"), None),
+    "interrupted": (N_("Interrupted."), None),
+    # Remarks on a plan or a result
+    "waiting-for-dshkeep": (N_("Waiting for another dshkeep to finish."), None),
+    "recovered-back": (N_("{operation} had been interrupted, and is now rolled back."), None),
+    "recovered-forward": (N_("{operation} had been interrupted, and is now finished."), None),
+    "unfinished": (
+        N_("{operation} stopped midway: {cause}"),
+        N_("Mend that. The next dshkeep command finishes the operation or rolls it back."),
+    ),
+    "edits-pending": (
+        N_("DSH is running and would overwrite edits to its workspace list and schedules, so they are pending."),
+        N_("The first dshkeep command after DSH has exited makes them."),
+    ),
+    "workspace-gone": (N_("The workspace {path} is no longer in DSH, so its sessions come back ungrouped."), None),
+    "partly-out-of-trash": (N_("Of this operation's items, {count} had already been restored or purged."), None),
+    "attachments-stay": (N_("Images and uploaded files are shared between sessions, and stay in the home."), None),
+    "file-in-the-way": (N_("{path} exists and differs, so the trashed file stays in the trash."), None),
+    "still-there": (N_("{path} is still there."), None),
+    "not-back": (N_("{path} is not back."), None),
+    "schedule-remains": (
+        N_("A schedule's prompt is still in {path}, because DSH is running."),
+        N_("The first dshkeep command after DSH has exited removes it."),
+    ),
+    "database-remains": (
+        N_("The search database {path} still holds the session."),
+        N_("Quit DSH and delete that file, with its -wal and -shm files. DSH rebuilds it."),
+    ),
+    "file-mentions": (N_("{path} still mentions the session, and dshkeep does not know that file."), None),
+}
+
+
+def describe(problem: Problem) -> dict[str, object]:
+    """The problem as JSON: its code, its details, and both in words."""
+    details = {
+        name: message_of(value) if isinstance(value, Problem) else value for name, value in problem.details.items()
+    }
+    values = defaultdict(str, {name: _listed(value) for name, value in details.items()})
+    values["session"] = _session_name(values)
+    message, hint = WORDS[problem.code]
+    worded = {"message": _(message).format_map(values), "hint": hint and _(hint).format_map(values)}
+    return {"code": problem.code, **worded, **details}
+
+
+def message_of(problem: Problem) -> str:
+    return str(describe(problem)["message"])
+
+
+def _listed(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+
+
+def _session_name(values: dict[str, str]) -> str:
+    name = _('"{title}" ({id})').format_map(values) if values["title"] else values["id"]
+    return _("Subagent {via} of {name}").format(via=values["via"], name=name) if values["via"] else name

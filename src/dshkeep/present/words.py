@@ -1,0 +1,65 @@
+"""Sizes, times and the names of things, in the user's language."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+from dshkeep.present.language import N_, _, ngettext
+
+_NAMES = {
+    # Kinds of session
+    "session": N_("session"),
+    "fork": N_("fork"),
+    "subagent": N_("subagent"),
+    "teammate": N_("teammate"),
+    # States
+    "pinned": N_("pinned"),
+    "archived": N_("archived"),
+    "live": N_("live"),
+    "orphan": N_("orphan"),
+    "no-log": N_("no log"),
+    "unreadable": N_("unreadable"),
+    "damaged": N_("damaged"),
+    "misplaced": N_("misplaced"),
+    "newer-format": N_("newer format"),
+    "files": N_("loose files"),
+    # Relations
+    "parent": N_("parent"),
+    "source": N_("source"),
+    # Operations
+    "undoable": N_("undoable"),
+    "undone": N_("undone"),
+    "permanent": N_("permanent"),
+}
+
+
+def name_of(code: str) -> str:
+    return _(_NAMES[code])
+
+
+def title_of(title: str | None) -> str:
+    return title or _("(untitled)")
+
+
+def size(count: int) -> str:
+    if count < 1000:
+        return f"{count} B"
+    for power, unit in enumerate(("KiB", "MiB", "GiB"), 1):
+        if count < 1000 << 10 * power:
+            return f"{count / 1024**power:.1f} {unit}"
+    return f"{count / 1024**4:.1f} TiB"
+
+
+def local_time(when: datetime) -> str:
+    try:
+        return when.astimezone().isoformat(" ", "minutes")[:16]
+    except (OverflowError, OSError, ValueError):  # Windows has no local time before 1970.
+        return when.isoformat(" ", "minutes")[:16]
+
+
+def sessions(count: int) -> str:
+    return ngettext("{count} session", "{count} sessions", count)
+
+
+def schedules(count: int) -> str:
+    return ngettext("{count} schedule", "{count} schedules", count)
