@@ -1,0 +1,88 @@
+"""A signed-in client of the API that DSH's own page uses."""
+
+from __future__ import annotations
+
+import json
+import time
+import urllib.request
+import uuid
+from pathlib import Path
+from typing import Any
+
+from rig.model import Json
+from rig.waiting import until
+
+
+class Refused(Exception):
+    """DSH answered a call with an error."""
+
+
+class Api:
+    def __init__(self, sign_in_url: str) -> None:
+        self.base = sign_in_url.split("/?")[0]
+        self._http = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+        self._http.open(sign_in_url, timeout=90).close()
+
+    def post(self, path: str, body: object) -> Any:
+        headers = {"content-type": "application/json"}
+        request = urllib.request.Request(self.base + path, json.dumps(body).encode(), headers)
+        with self._http.open(request, timeout=90) as response:
+            return json.load(response)
+
+    def rpc(self, method: str, **args: object) -> Any:
+        call = {"type": "client-request", "rpcId": uuid.uuid4().hex, "method": method, "payload": {"args": args}}
+        result = self.post(f"/api/{method}", call)["result"]
+        if not result["ok"]:
+            raise Refused(f"{method}: {result['error']}")
+        return result.get("value")
+
+    def sessions(self) -> dict[str, Json]:
+        return {row["sessionId"]: row for row in self.rpc("session/list", _request={})["items"]}
+
+    def titles(self) -> dict[str, str | None]:
+        return {id: _projections(row).get("title") for id, row in self.sessions().items()}
+
+    def new(self, workspace: Path, title: str) -> str:
+        workspace_id = self.rpc("workspace/create", request={"path": str(workspace)})["workspace"]["workspaceId"]
+        session: str = self.rpc("session/create", request={"workspaceId": workspace_id})["sessionId"]
+        self.rename(session, title)
+        return session
+
+    def rename(self, session: str, title: str) -> None:
+        self.rpc("session/rename", request={"sessionId": session, "title": title})
+
+    def fork(self, session: str, title: str) -> str:
+        fork: str = self.rpc("session/fork", request={"sessionId": session})["sessionId"]
+        self.rename(fork, title)
+        return fork
+
+    def pin(self, session: str) -> None:
+        self.rpc("workspace/pinSession", request={"sessionId": session})
+
+    def archive(self, session: str) -> None:
+        self.rpc("workspace/archiveSession", request={"sessionId": session})
+
+    def command(self, session: str, line: str) -> Any:
+        return self.rpc("commands/execute", agentId=session, line=line, submittedAttachments=[])
+
+    def send(self, session: str, text: str, *blocks: Json) -> None:
+        """Queue a prompt and return at once."""
+        content = [{"type": "text", "text": text}, *blocks]
+        request = {"requestId": uuid.uuid4().hex, "sessionId": session, "mode": "queue", "content": content}
+        self.rpc("session/prompt", request=request)
+
+    def say(self, session: str, text: str, *blocks: Json) -> None:
+        """Send a prompt, and wait until its turn and all that it started have ended."""
+        self.send(session, text, *blocks)
+        until(self._stays_idle)
+
+    def _stays_idle(self) -> bool:
+        # One idle reading is not enough: a subagent that ends wakes its parent a moment later.
+        before = self.sessions()
+        time.sleep(0.15)
+        return not any(row["running"] for row in before.values()) and self.sessions() == before
+
+
+def _projections(row: Json) -> Json:
+    values: Json = (row.get("projections") or {}).get("values", {})
+    return values

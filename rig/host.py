@@ -1,0 +1,103 @@
+"""Starting the real DSH: always on a throwaway site, against the scripted model, with telemetry off."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import subprocess
+import uuid
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from deepseek_harness import DeepSeekHarness
+from deepseek_harness_runtime import bundled_runtime_path
+
+from rig.api import Api
+from rig.model import Json, Model
+from rig.site import Site
+from rig.waiting import until
+
+_SIGN_IN_URL = re.compile(r"(http://127\.0\.0\.1:\d+\S*)\s")
+
+
+def environment(model: Model, site: Site) -> dict[str, str]:
+    wheel_fix = Path(__file__).with_name("wheel-fix.cjs").as_posix()
+    return site.env() | {
+        "DEEPSEEK_API_KEY": "test",
+        "DEEPSEEK_BASE_URL": model.url,
+        "DEEPSEEK_SEARCH_BASE_URL": model.url,
+        "DSH_TELEMETRY_DISABLED": "1",
+        "DSH_TELEMETRY_MODE": "DISABLED",
+        "DSH_TELEMETRY_OTLP_URL": model.url,
+        "DSH_PRODUCT_ANALYTICS_OTLP_URL": model.url,
+        "NODE_OPTIONS": f'--require "{wheel_fix}"',
+    }
+
+
+def command(site: Site, profile: str, patch: Sequence[Json] = ()) -> list[str]:
+    """The command line of DSH, with the rows of `patch` laid over the profile."""
+    options = ["--patch", _patch_file(site, patch)] if patch else []
+    return [str(bundled_runtime_path()), "--profile", profile, *options]
+
+
+def _patch_file(site: Site, rows: Sequence[Json]) -> str:
+    path = site.root / f"patch-{uuid.uuid4().hex[:8]}.yml"
+    path.write_text(json.dumps(rows))
+    return str(path)
+
+
+def sdk(model: Model, site: Site, workspace: Path, patch: Sequence[Json] = ()) -> DeepSeekHarness:
+    """A headless DSH. Use it as a context manager."""
+    return DeepSeekHarness(
+        dsh_home=str(site.home),
+        cwd=str(workspace),
+        env=environment(model, site),
+        patches=(_patch_file(site, patch),) if patch else (),
+        initialize_timeout_seconds=90,
+        shutdown_timeout_seconds=20,
+    )
+
+
+@dataclass(frozen=True)
+class Web:
+    url: str
+    """Opening it signs a client in."""
+    pid: int
+    log: Path
+
+    @cached_property
+    def api(self) -> Api:
+        return Api(self.url)
+
+
+@contextmanager
+def web(model: Model, site: Site, patch: Sequence[Json] = (), env: Mapping[str, str] | None = None) -> Iterator[Web]:
+    """Run `dsh web` on a free port. It has exited, and so released its locks, when the block ends."""
+    log = site.root / f"web-{uuid.uuid4().hex[:8]}.log"
+    with log.open("wb") as output:
+        process = subprocess.Popen(
+            [*command(site, "web", patch), "--no-open", "--port", "0"],
+            cwd=site.root,
+            env={**os.environ, **environment(model, site), **(env or {})},
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+
+    def announced() -> re.Match[str] | None:
+        if process.poll() is not None:
+            raise RuntimeError(f"DSH did not start:\n{log.read_text('utf-8', 'replace')}")
+        return _SIGN_IN_URL.search(log.read_text("utf-8", "replace"))
+
+    try:
+        yield Web(until(announced)[1], process.pid, log)
+    finally:
+        process.terminate()
+        try:
+            process.wait(30)
+        finally:
+            process.kill()

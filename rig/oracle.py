@@ -1,0 +1,55 @@
+"""Ask the real DSH about a home's logs, read-only: the judge of validity, and the speed baseline.
+
+python -m rig.oracle HOME list|titles|load|search [QUERY]
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from rig import host
+from rig.model import Json, Model
+from rig.site import throwaway
+
+
+@dataclass(frozen=True)
+class Answer:
+    result: Any
+    seconds: list[float]
+    """The job alone, once per repeat. DSH's start-up is not in it."""
+    peak_mb: int
+
+
+def ask(home: Path, job: str, argument: object = None, repeat: int = 1) -> Answer:
+    """Run a job of probe.mjs. DSH gets a home of its own and is only pointed at the logs of `home`."""
+    with throwaway() as site, Model() as model:
+        out = site.root / "answer.json"
+        probe = {"job": job, "argument": argument, "out": str(out), "repeat": repeat}
+        patch: list[Json] = [
+            {"id": "session-persistence-jsonl", "config": {"root": str(home.resolve() / "sessions")}},
+            {"id": "session-query-sqlite", "config": {"path": ":memory:", "openAt": "first-search"}},
+            {"insert": [{"id": "probe", "name": str(Path(__file__).with_name("probe.mjs")), "config": probe}]},
+        ]
+        env = os.environ | host.environment(model, site)
+        # The sdk profile exits when its stdin closes, so the pipe stays open until the probe is done.
+        with subprocess.Popen(host.command(site, "sdk", patch), cwd=site.root, env=env, stdin=subprocess.PIPE) as dsh:
+            dsh.wait()
+        answer = json.loads(out.read_text("utf-8"))
+    if "error" in answer:
+        raise RuntimeError(f"DSH could not {job} {home}: {answer['error']}")
+    return Answer(**answer)
+
+
+def load(home: Path) -> dict[str, str | None]:
+    """Every session that DSH lists, with the reason why it cannot load it, or None if it can."""
+    return {id: outcome.get("error") for id, outcome in ask(home, "load").result.items()}
+
+
+if __name__ == "__main__":
+    print(json.dumps(asdict(ask(Path(sys.argv[1]), sys.argv[2], next(iter(sys.argv[3:]), None)))))
