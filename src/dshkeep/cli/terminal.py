@@ -13,7 +13,7 @@ from dshkeep.present.language import _
 # Control characters, line and paragraph separators, overrides of text direction, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 # JSON leaves these raw, and some terminals obey them.
-_C1_CONTROL = re.compile(rb"\xc2([\x80-\x9f])")
+_UNSAFE_IN_JSON = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 
 
@@ -38,7 +38,9 @@ def print_lines(lines: Iterable[str], *, aside: bool = False) -> None:
 
 
 def print_json(document: object) -> None:
-    encoded = _C1_CONTROL.sub(lambda found: b"\\u00%02x" % found[1][0], jsonio.encode(document))
+    encoded = jsonio.encode(document)
+    if b"\xc2" in encoded or b"\xe2" in encoded:
+        encoded = _UNSAFE_IN_JSON.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), encoded)
     sys.stdout.flush()
     sys.stdout.buffer.writelines((encoded, b"\n"))
     sys.stdout.buffer.flush()

@@ -65,6 +65,7 @@ class Disk:
     def _copy(self, source: Path, target: Path) -> None:
         if _is_folder(source):
             self.make_folder(target, stat.S_IMODE(source.stat().st_mode) | 0o700)
+            self.sweep(target)
             # The newest generation of a log arrives first, so DSH never sees an older one alone.
             for child in reversed(_children(source)):
                 if not child.name.endswith(TEMP_SUFFIX):
@@ -104,10 +105,14 @@ class Disk:
         if not path.is_dir():
             self.make_folder(path.parent)
             self._os_mkdir(path, mode)
-            self._unsynced.add(path.parent)
+            # At once: a file moved into a folder that a power cut then forgets would be gone.
+            self._os_sync_folder(path.parent)
+
+    def distrust(self, folders: Iterable[Path]) -> None:
+        """Sync these too: a process that was killed may have left changes in them unsynced."""
+        self._unsynced.update(folders)
 
     def sync(self) -> None:
-        # Parents first: a file is not safe in a folder that is not yet safe itself.
         for folder in sorted(self._unsynced):
             if folder.is_dir():
                 self._os_sync_folder(folder)

@@ -83,7 +83,7 @@ class Journal:
             self._disk.sync()
 
     def is_clear(self) -> bool:
-        return not _names(self.folder)
+        return not any(self.folder.glob("op-*"))
 
     def unfinished(self) -> list[Operation]:
         return [found for name in _names(self.folder) if (found := read_record(self.folder / name[0], _read))]

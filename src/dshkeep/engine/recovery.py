@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from msgspec import structs
 
@@ -30,7 +32,7 @@ def settle_journal(store: Store) -> list[tuple[Operation, Problem]]:
         roots = store.home.locate(operation.sessions_root), store.home.locate(operation.storages_root)
         theirs = Store(store.home._replace(sessions=roots[0], storages=roots[1]), store.disk, store.tell)
         try:
-            store.disk.sweep(theirs.home.storages)
+            store.disk.distrust(_folders_touched(theirs, operation))
             if store.journal.stage_of(operation) == COMMITTED:
                 for problem in finish(theirs, operation):
                     store.tell(problem)
@@ -50,7 +52,16 @@ def settle_journal(store: Store) -> list[tuple[Operation, Problem]]:
     return stuck
 
 
+def _folders_touched(store: Store, operation: Operation) -> Iterator[Path]:
+    yield from (store.home.state, store.home.storages, store.journal.folder, store.trash.folder)
+    for item in store.trash.find([*operation.taken, *operation.restored, *operation.destroyed]):
+        for part in item.parts:
+            yield from (store.trash.slot(item, part).parent, *store.home.locate(part.path).parents[:2])
+
+
 def roll_back(store: Store, operation: Operation) -> None:
+    store.disk.sweep(store.home.storages)
+    store.disk.sweep(store.journal.folder)
     items = store.trash.of_operation(operation.id)
     if store.journal.stage_of(operation) == MOVING:
         # The stores are untouched so far, and the user may have changed them since.
@@ -62,6 +73,7 @@ def roll_back(store: Store, operation: Operation) -> None:
 
 
 def finish(store: Store, operation: Operation) -> list[Problem]:
+    store.disk.sweep(store.home.storages)
     store.disk.sync()
     unreached = steps.put_back(store, store.trash.find(operation.restored)) if operation.restored else []
     if operation.destroyed:

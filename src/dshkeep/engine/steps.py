@@ -11,7 +11,8 @@ from pathlib import Path
 from msgspec import structs
 
 from dshkeep.dsh import legacy
-from dshkeep.dsh.lock import lock_session
+from dshkeep.dsh.home import LOCK_NAME
+from dshkeep.dsh.lock import Release, lock_session, try_lock
 from dshkeep.dsh.session import Session, is_unchanged
 from dshkeep.engine import index
 from dshkeep.engine.obstacles import blocked_part, obstacle
@@ -104,7 +105,7 @@ def _move_in(store: Store, item: Item) -> list[Part]:
         if part.entry is not None or not os.path.lexists(slot):
             continue
         if part.role == "folder":
-            release = lock_session(str(target), lying_at=None if target.is_dir() else str(slot))
+            release = _lock_for_return(slot, target)
             if release is None:
                 raise Problem("session-live", id=item.subject.id, title=item.subject.title)
             try:
@@ -116,6 +117,13 @@ def _move_in(store: Store, item: Item) -> list[Part]:
         else:
             store.disk.move(slot, target)
     return blocked
+
+
+def _lock_for_return(slot: Path, target: Path) -> Release | None:
+    if not target.is_dir():
+        return lock_session(str(target), lying_at=str(slot))
+    # A half-made copy. If the session has a lock file, the one made here stays as that file.
+    return try_lock(str(target / LOCK_NAME)) if (slot / LOCK_NAME).exists() else lock_session(str(target))
 
 
 def _insert_entries(store: Store, items: Iterable[Item]) -> None:

@@ -30,7 +30,7 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
     items = with_subagents(trashed, _with_owners(store, trashed, chosen), any_operation=False)
     skipped, blocked, returning = [], [], set()
     for item in items:
-        problem = _damage(store, item) or obstacle(store, item)
+        problem = _other_root(store, item) or _damage(store, item) or obstacle(store, item)
         if item.kind == "session" and item.subject.id in returning:
             # One id in two folders stops DSH from listing anything.
             problem = problem or Problem("second-copy", id=item.subject.id, title=item.subject.title)
@@ -62,6 +62,13 @@ def _with_owners(store: Store, trashed: Sequence[Item], chosen: list[Item]) -> l
             seen.add(needed)
             queue.append(newest[needed])
     return queue
+
+
+def _other_root(store: Store, item: Item) -> Problem | None:
+    """Its marks belong in the stores that go with that root, which we were not told about."""
+    if item.folder and (root := store.home.locate(item.folder.path).parents[1]) != store.home.sessions:
+        return Problem("other-root", id=item.subject.id, title=item.subject.title, path=str(root))
+    return None
 
 
 def _damage(store: Store, item: Item) -> Problem | None:

@@ -25,7 +25,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "link-not-followed": (N_("{path} is a link. Like DSH, dshkeep does not follow it."), None),
     "stray-log": (N_("{path} is a log outside any session folder. It is not listed."), None),
     # What was typed
-    "usage": (N_("{cause}"), None),
+    "usage": ("{cause}", None),
     "not-an-id": (N_('"{text}" is not a session id.'), N_("`dshkeep ls` shows the ids.")),
     "unknown-id": (N_('No session id starts with "{text}".'), N_("See `dshkeep ls` and `dshkeep trash ls`.")),
     "not-in-trash": (N_('Nothing in the trash has an id that starts with "{text}".'), N_("See `dshkeep trash ls`.")),
@@ -62,6 +62,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "other-compression": (
         N_("{session} cannot come back: DSH lists nothing when plain and compressed logs are mixed."),
         None,
+    ),
+    "other-root": (
+        N_("{session} was deleted from {path}."),
+        N_("Pass the --sessions-root and --storages-root that you deleted it with."),
     ),
     "trash-damaged": (N_("{session} cannot come back: {path} is missing from the trash."), None),
     "already-undone": (N_("{operation} has already been undone."), None),
