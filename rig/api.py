@@ -48,6 +48,10 @@ class Api:
         self.rename(session, title)
         return session
 
+    def open(self, session: str) -> None:
+        """Make a session live without prompting it, as viewing it in the page does."""
+        self.rpc("commands/list", agentId=session)
+
     def rename(self, session: str, title: str) -> None:
         self.rpc("session/rename", request={"sessionId": session, "title": title})
 

@@ -21,7 +21,7 @@ def main() -> None:
         _ask_dsh(site)
         _run(site, "Take that back", "undo", "--yes")
         _ask_dsh(site)
-        _run(site, "Delete another. So does the tool output that it left in the temp folder", "rm", logs, "--yes")
+        _run(site, "Delete another, with the tool output that it left in the temp folder", "rm", logs, "--yes")
         _run(site, "It waits in the trash", "trash", "ls")
         _run(site, "Make it final", "trash", "purge", "--all", "--yes")
         _ask_dsh(site)
