@@ -270,7 +270,7 @@ def test_a_purge_names_the_relatives_that_repeat_the_text(family):
     family.session("fork-of-fork", fork_of="fork")
     rm(family, "fork-of-fork")
     copies = rm(family, "deep", purge=True).plan.copies
-    assert [(copy.subject.id, copy.relation) for copy in copies] == [("left", "parent")]
+    assert [copy.subject.id for copy in copies] == ["left", "root", "fork", "fork-of-fork"]
     copies = rm(family, "fork", purge=True).plan.copies
     assert {(copy.subject.id, copy.trashed) for copy in copies} == {("root", False), ("fork-of-fork", True)}
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections.abc import Iterator
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from io import FileIO
 from pathlib import Path
@@ -18,8 +20,8 @@ from dshkeep.dsh.session import Session
 
 _ROOT = re.compile(r"dsh-(spill|subprocess)-[A-Za-z0-9]{6}")
 _SESSION_FOLDER = re.compile(r"session-[0-9a-f]{12}")
-_SPILL_NAME = rb"(?<=[\\/])[0-9a-f]{12}-[\w.~-]*\w|dsh-subprocess-\d+-\d+-[0-9a-f]{12}-\w+\.log"
-_ANY_MENTION = re.compile(_SPILL_NAME)
+_FILE_NAME = re.compile(rb"(?<=[\\/])[0-9a-f]{12}-[\w.~-]*\w|dsh-subprocess-\d+-\d+-[0-9a-f]{12}-\w+\.log")
+_SLACK_MS = 60_000
 # DSH's own words before a path. A listing of the temp folder mentions files too, but does not own them.
 _NOTICE = re.compile(rb'(?:full output|stored at): [^"\]]{1,2000}')
 
@@ -67,13 +69,31 @@ def spill_files(temp: Path) -> list[SpillFile]:
     ]
 
 
-def cited_names(session: Session) -> set[str]:
-    """File names of the spilled output that DSH announced in this log. Raises if the log cannot be read through."""
+def by_session(files: Sequence[SpillFile], sessions: Sequence[Session]) -> dict[str, list[SpillFile]]:
+    """The files that each session produced. Command output belongs to the oldest session that announces it."""
+    produced = defaultdict(list)
+    folders = {folder_name(session.id): session.id for session in sessions} if any(f.folder for f in files) else {}
+    for file in files:
+        if file.folder in folders:
+            produced[folders[file.folder]].append(file)
+    loose = {file.path.name: file for file in files if not file.folder}
+    times = sorted(file.modified_ms for file in loose.values())
+    for session in sorted(sessions, key=lambda session: session.created) if loose else ():
+        # Only a session that was at work when one of the files was written is worth reading.
+        if bisect(times, session.created - _SLACK_MS) < bisect(times, session.last_active + _SLACK_MS):
+            produced[session.id] += [loose.pop(name) for name in (cited_names(session) or set()) & loose.keys()]
+    return produced
+
+
+def cited_names(session: Session) -> set[str] | None:
+    """File names of the spilled output that DSH announced in this log. None if it cannot be read through."""
     names: set[bytes] = set()
     if log_path := session.log_path:
-        with FileIO(log_path) as log:
-            for chunk in frames.chunks(log):
-                for line in lines_with(chunk, b"dsh-s"):
-                    for notice in _NOTICE.findall(line):
-                        names.update(_ANY_MENTION.findall(notice))
+        try:
+            with FileIO(log_path) as log:
+                for chunk in frames.chunks(log):
+                    for line in lines_with(chunk, b"dsh-s"):
+                        names.update(_FILE_NAME.findall(b"\n".join(_NOTICE.findall(line))))
+        except (OSError, ValueError):
+            return None
     return {name.decode() for name in names}

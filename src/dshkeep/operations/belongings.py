@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -12,9 +11,6 @@ from dshkeep.dsh.session import Session
 from dshkeep.engine.disk import measure
 from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.operations.survey import Survey
-
-# File times and row times come from different clocks.
-_CLOCK_SLACK_MS = 60_000
 
 
 class Belongings:
@@ -70,15 +66,16 @@ class Belongings:
         survey = self._survey
         if not survey.spills:
             return
-        owners = {file: id for id in sorted(ids) for file in survey.own_spills(id)}
-        # A fork also cites the files in its source's folder; they are the fork's once the source has gone.
-        of_others = {file for id in survey.catalog.by_id for file in survey.own_spills(id)}
-        loose = {file.path.name: file for file in survey.spills if file not in of_others}
-        for session in _written_since(leaving, loose.values()):
-            for name in (_citations(session) or set()) & loose.keys():
+        folders = {spill.folder_name(id): id for id in ids}
+        owners = {file: folders[file.folder] for file in survey.spills if file.folder in folders}
+        # A fork also cites its source's files; they are the fork's once the source has gone.
+        produced = {file for id in survey.catalog.by_id for file in survey.own_spills(id) if id not in ids}
+        loose = {file.path.name: file for file in survey.spills if file not in produced and file not in owners}
+        for session in leaving if loose else ():
+            for name in (spill.cited_names(session) or set()) & loose.keys():
                 owners.setdefault(loose[name], session.id)
-        for survivor in _written_since(self._relatives(leaving, ids), owners):
-            cited = _citations(survivor)
+        for survivor in self._relatives(leaving, ids) if owners else ():
+            cited = spill.cited_names(survivor)
             owners = {file: id for file, id in owners.items() if cited is not None and file.path.name not in cited}
         for file, id in sorted(owners.items()):
             self._add_file(id, "spill", file.path)
@@ -88,19 +85,3 @@ class Belongings:
         sessions = self._survey.catalog.sessions
         sources = {each.parent for each in sessions if each.seeded} | {each.parent for each in leaving}
         return [each for each in sessions if each.id not in ids and (each.seeded or each.id in sources)]
-
-
-def _written_since(sessions: Sequence[Session], files: Collection[spill.SpillFile]) -> list[Session]:
-    """A log that was last written before the oldest of `files` cannot cite any of them."""
-    if not files:
-        return []
-    oldest = min(file.modified_ms for file in files) - _CLOCK_SLACK_MS
-    return [each for each in sessions if each.log_path and os.lstat(each.log_path).st_mtime * 1000 >= oldest]
-
-
-def _citations(session: Session) -> set[str] | None:
-    """None if the log cannot be read through, and so may cite anything."""
-    try:
-        return spill.cited_names(session)
-    except (OSError, ValueError):
-        return None

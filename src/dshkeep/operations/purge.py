@@ -72,9 +72,12 @@ def _copies(survey: Survey, trashed: Sequence[Item], doomed: dict[str, Subject])
     relations: dict[str, str] = {}
     first_child: dict[str, int] = {}
     for subject in sorted(doomed.values(), key=lambda subject: subject.created):
-        if subject.owner and subject.owner not in doomed and not subject.seeded:
-            relations.setdefault(subject.owner, "parent")
-            first_child.setdefault(subject.owner, subject.created)
+        # A task and its answer are often passed on word for word, all the way from the root and back.
+        line = subject
+        while line.owner and line.owner not in first_child:
+            relations.setdefault(line.owner, "parent")
+            first_child[line.owner] = line.created
+            line = others.get(line.owner, Subject(line.owner))
         # A fork's first rows are those of its source, of its source's source, and so on.
         line = subject
         while line.seeded and line.parent and relations.get(line.parent) != "source":
@@ -83,7 +86,7 @@ def _copies(survey: Survey, trashed: Sequence[Item], doomed: dict[str, Subject])
     for id in (queue := [*doomed, *relations]):
         for heir in heirs.pop(id, ()):
             # A fork that a parent made before the subagent existed cannot mention it.
-            if relations.get(id) != "parent" or heir.created >= first_child[id]:
+            if id in doomed or relations.get(id) != "parent" or heir.created >= first_child[id]:
                 relations.setdefault(heir.id, "fork")
                 queue.append(heir.id)
     holders = others.keys() - doomed.keys()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
@@ -102,15 +101,11 @@ class Survey:
         return spill.spill_files(self.store.home.temp)
 
     @cached_property
-    def _spills_by_folder(self) -> dict[str, list[spill.SpillFile]]:
-        folders = defaultdict(list)
-        for file in self.spills:
-            if file.folder:
-                folders[file.folder].append(file)
-        return folders
+    def _spills_by_session(self) -> dict[str, list[spill.SpillFile]]:
+        return spill.by_session(self.spills, self.catalog.sessions)
 
     def own_spills(self, id: str) -> list[spill.SpillFile]:
-        return self._spills_by_folder.get(spill.folder_name(id), []) if self._spills_by_folder else []
+        return self._spills_by_session.get(id, [])
 
     def cache_size(self, id: str) -> int:
         with suppress(FileNotFoundError):

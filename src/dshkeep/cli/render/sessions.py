@@ -46,7 +46,7 @@ def _session_table(store: Store, rows: Iterable[tuple[str, SessionInfo]]) -> lis
         (
             (
                 short[info.id],
-                branch + words.title_of(info.title or info.label),
+                branch + words.title_of(info.label or info.title),
                 words.name_of(info.kind),
                 "" if branch or not info.parent else short.get(info.parent, info.parent.removeprefix("session-")[:8]),
                 folders.get(info.workspace or "", ""),
