@@ -22,7 +22,7 @@ def change(planner: Planner, *, yes: bool, dry_run: bool, as_json: bool) -> int:
     acting = bool(plan.items) and not dry_run
     asking = acting and not yes and sys.stdin.isatty()
     if asking or not as_json:
-        from dshkeep.cli.render.changes import plan_lines
+        from dshkeep.present.text.changes import plan_lines
 
         terminal.print_lines(plan_lines(plan_document(store.home, plan), every_path=dry_run), aside=as_json)
     refusal = ask(plan.permanent) if acting and not yes else None
@@ -37,9 +37,9 @@ def change(planner: Planner, *, yes: bool, dry_run: bool, as_json: bool) -> int:
     if as_json:
         terminal.print_json(result_document(store.home, outcome))
     else:
-        from dshkeep.cli.render.changes import print_result
+        from dshkeep.present.text.changes import result_lines
 
-        print_result(result_document(store.home, outcome))
+        terminal.print_lines(result_lines(result_document(store.home, outcome)))
     return int(not outcome.complete)
 
 

@@ -23,18 +23,18 @@ _ORDERS = ["activity", "age", "created", "size", "title", "workspace", "id"]
 )
 @json_option
 def ls(tree: bool, sort: str, as_json: bool, **options: Any) -> None:
-    from dshkeep.cli.terminal import print_json
+    from dshkeep.cli import terminal
     from dshkeep.operations.look import list_sessions
 
     filters = filters_from(options)
     store = open_store()
     sessions = list_sessions(store, filters, sort)
     if as_json:
-        print_json(sessions)
+        terminal.print_json(sessions)
     else:
-        from dshkeep.cli.render.sessions import print_sessions
+        from dshkeep.present.text.sessions import session_lines
 
-        print_sessions(store, sessions, tree)
+        terminal.print_lines(session_lines(store, sessions, tree))
     store.remember()
 
 
@@ -42,51 +42,51 @@ def ls(tree: bool, sort: str, as_json: bool, **options: Any) -> None:
 @click.argument("id")
 @json_option
 def show(id: str, as_json: bool) -> None:
-    from dshkeep.cli.render.sessions import print_details
-    from dshkeep.cli.terminal import print_json
+    from dshkeep.cli import terminal
     from dshkeep.operations.look import describe
     from dshkeep.present.documents import details_document
+    from dshkeep.present.text.sessions import details_lines
 
     store = open_store()
     details = describe(store, id)
     if as_json:
-        print_json(details_document(store.home, details))
+        terminal.print_json(details_document(store.home, details))
     else:
-        print_details(store, details)
+        terminal.print_lines(details_lines(store, details))
     store.remember()
 
 
 @click.command(help=_("Show where the disk space goes, and what could be freed."))
 @json_option
 def du(as_json: bool) -> None:
-    from dshkeep.cli.render.usage import print_usage
-    from dshkeep.cli.terminal import print_json
+    from dshkeep.cli import terminal
     from dshkeep.operations.usage import disk_usage
+    from dshkeep.present.text.usage import usage_lines
 
     store = open_store()
-    (print_json if as_json else print_usage)(disk_usage(store))
+    terminal.show(disk_usage(store), as_json, usage_lines)
     store.remember()
 
 
 @click.command(help=_("List past operations, newest first."))
 @json_option
 def history(as_json: bool) -> None:
-    from dshkeep.cli.render.changes import print_history
-    from dshkeep.cli.terminal import print_json
+    from dshkeep.cli import terminal
     from dshkeep.operations.undo import history
+    from dshkeep.present.text.changes import history_lines
 
-    (print_json if as_json else print_history)(history(open_store()))
+    terminal.show(history(open_store()), as_json, history_lines)
 
 
 @click.command("ls", help=_("List what is in the trash."))
 @json_option
 def trash_ls(as_json: bool) -> None:
-    from dshkeep.cli.render.changes import print_trash
-    from dshkeep.cli.terminal import print_json
+    from dshkeep.cli import terminal
     from dshkeep.present.documents import item_document
+    from dshkeep.present.text.changes import trash_lines
 
     store = open_store()
-    (print_json if as_json else print_trash)([item_document(store.home, item) for item in store.trashed()])
+    terminal.show([item_document(store.home, item) for item in store.trashed()], as_json, trash_lines)
 
 
 COMMANDS = (ls, show, du, history)

@@ -1,37 +1,26 @@
-"""Writing to a terminal or a pipe. Users' text passes through `safe`, so it can never act as a terminal code."""
+"""Writing to a terminal or a pipe."""
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
+
+import click
 
 from dshkeep import jsonio
 from dshkeep.errors import Problem
-from dshkeep.present.language import _
+from dshkeep.present.text.style import remark_lines
 
-# Control characters, line and paragraph separators, overrides of text direction, and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-# JSON leaves these raw, and some terminals obey them.
+Document = TypeVar("Document")
+# JSON leaves these controls raw, and some terminals obey them.
 _UNSAFE_IN_JSON = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
-_STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
-
-
-def safe(text: str) -> str:
-    return text if text.isprintable() else _UNSAFE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
-
-
-def styled(text: str, style: str) -> str:
-    """`print_lines` takes the style off again where it is not wanted."""
-    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if text else text
 
 
 def print_lines(lines: Iterable[str], *, aside: bool = False) -> None:
     """`aside` is standard error."""
-    import os
-
-    import click
-
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     if text := "\n".join(lines):
         click.echo(text, err=aside, color=False if plain else None)
@@ -46,16 +35,11 @@ def print_json(document: object) -> None:
     sys.stdout.buffer.flush()
 
 
-def remark_lines(remark: Mapping[str, object], level: str | None = None) -> list[str]:
-    labels = {
-        "error": styled(_("error: "), "red"),
-        "note": styled(_("note: "), "cyan"),
-        "skipped": styled(_("skipped: "), "yellow"),
-        "kept": styled(_("kept: "), "cyan"),
-        "unreached": styled(_("not done: "), "red"),
-    }
-    lines = [labels.get(level or "", "") + safe(str(remark["message"]))]
-    return [*lines, styled(_("hint: ") + safe(str(remark["hint"])), "dim")] if remark["hint"] else lines
+def show(document: Document, as_json: bool, as_lines: Callable[[Document], Iterable[str]]) -> None:
+    if as_json:
+        print_json(document)
+    else:
+        print_lines(as_lines(document))
 
 
 def complain(remark: Mapping[str, object], level: str | None = None) -> None:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dshkeep.cli.render.table import Column, table
-from dshkeep.cli.render.tree import as_tree
-from dshkeep.cli.terminal import print_lines, remark_lines, safe, styled
 from dshkeep.operations.ids import Ids
 from dshkeep.operations.undo import HistoryEntry
 from dshkeep.present import words
 from dshkeep.present.documents import ItemDocument, PlanDocument, Remark, ResultDocument
 from dshkeep.present.language import _, ngettext
+from dshkeep.present.text.style import remark_lines, safe, styled
+from dshkeep.present.text.table import Column, table
+from dshkeep.present.text.tree import as_tree
 
 _MOST_ITEMS_WITH_PATHS = 20
 
@@ -83,7 +83,7 @@ def _copy_lines(plan: PlanDocument, heading: str) -> list[str]:
     )
 
 
-def print_result(result: ResultDocument) -> None:
+def result_lines(result: ResultDocument) -> list[str]:
     plan = result.plan
     reports = {
         "trash": _("Moved to the trash: {amount}. To take it back: dshkeep undo {operation}"),
@@ -96,12 +96,12 @@ def print_result(result: ResultDocument) -> None:
         lines.append(ngettext("{count} was skipped; see above.", "{count} were skipped; see above.", len(plan.skipped)))
     if plan.copies:
         lines.append(safe(_("Some of the text lives on in: {ids}").format(ids=", ".join(c.id for c in plan.copies))))
-    print_lines([*lines, *_remarks(result.pending, "note"), *_remarks(result.unreached, "unreached")])
+    return [*lines, *_remarks(result.pending, "note"), *_remarks(result.unreached, "unreached")]
 
 
-def print_trash(items: Sequence[ItemDocument]) -> None:
+def trash_lines(items: Sequence[ItemDocument]) -> list[str]:
     if not items:
-        return print_lines([_("The trash is empty.")])
+        return [_("The trash is empty.")]
     short = Ids(item.id for item in items).shortened()
     columns = [
         Column(_("ID"), style="cyan"),
@@ -124,10 +124,10 @@ def print_trash(items: Sequence[ItemDocument]) -> None:
         )
         for branch, item in as_tree(items)
     ]
-    return print_lines([*table(columns, rows), styled(_amount(items), "dim")])
+    return [*table(columns, rows), styled(_amount(items), "dim")]
 
 
-def print_history(entries: Sequence[HistoryEntry]) -> None:
+def history_lines(entries: Sequence[HistoryEntry]) -> list[str]:
     columns = [
         Column(_("OP"), style="cyan"),
         Column(_("WHEN")),
@@ -149,4 +149,4 @@ def print_history(entries: Sequence[HistoryEntry]) -> None:
         )
         for entry in entries
     ]
-    print_lines(table(columns, rows) if rows else [_("Nothing has been done yet.")])
+    return table(columns, rows) if rows else [_("Nothing has been done yet.")]

@@ -5,26 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from dshkeep.cli.render.table import Column, table
-from dshkeep.cli.render.tree import as_tree
-from dshkeep.cli.terminal import print_lines, safe, styled
 from dshkeep.engine.store import Store
 from dshkeep.operations.ids import Ids
 from dshkeep.operations.look import Details
 from dshkeep.operations.survey import SessionInfo
 from dshkeep.present import words
 from dshkeep.present.language import _
+from dshkeep.present.text.style import safe, styled
+from dshkeep.present.text.table import Column, table
+from dshkeep.present.text.tree import as_tree
 
 _LAST_NAME = re.compile(r"[^\\/]+(?=[\\/]*$)")
 
 
-def print_sessions(store: Store, sessions: Sequence[SessionInfo], tree: bool) -> None:
+def session_lines(store: Store, sessions: Sequence[SessionInfo], tree: bool) -> list[str]:
     if not sessions:
         empty = _("There are no sessions in {path}.").format(path=store.home.sessions)
-        return print_lines([_("No session matches.") if store.catalog.sessions else safe(empty)])
+        return [_("No session matches.") if store.catalog.sessions else safe(empty)]
     rows = as_tree(sessions) if tree else (("", info) for info in sessions)
     total = f"{words.sessions(len(sessions))}, {words.size(sum(info.bytes for info in sessions))}"
-    return print_lines([*_session_table(store, rows), styled(total, "dim")])
+    return [*_session_table(store, rows), styled(total, "dim")]
 
 
 def _session_table(store: Store, rows: Iterable[tuple[str, SessionInfo]]) -> list[str]:
@@ -72,7 +72,7 @@ def _state(info: SessionInfo) -> str:
     return ", ".join(words.name_of(flag) for flag in dict.fromkeys(flags) if flag)
 
 
-def print_details(store: Store, details: Details) -> None:
+def details_lines(store: Store, details: Details) -> list[str]:
     info = details.info
     facts = [
         (_("Id"), info.id),
@@ -98,4 +98,4 @@ def print_details(store: Store, details: Details) -> None:
     ]
     if relatives := [*details.subagents, *details.forks]:
         lines += ["", *_session_table(store, as_tree(relatives))]
-    print_lines(lines)
+    return lines

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dshkeep.cli.render.table import Column, table
-from dshkeep.cli.terminal import print_lines, safe, styled
 from dshkeep.operations.usage import Usage
 from dshkeep.present import words
 from dshkeep.present.language import N_, _
+from dshkeep.present.text.style import safe, styled
+from dshkeep.present.text.table import Column, table
 
 _BAR_WIDTH = 20
 _KINDS = {
@@ -29,7 +29,7 @@ _FREEABLE = {
 }
 
 
-def print_usage(usage: Usage) -> None:
+def usage_lines(usage: Usage) -> list[str]:
     lines = [styled(safe(f"{usage.home}: {words.size(usage.bytes)}, {words.sessions(usage.sessions)}"), "bold")]
     if usage.workspaces:
         by_workspace = [(w.bytes, words.sessions(w.sessions), w.workspace or _("(none)")) for w in usage.workspaces]
@@ -41,7 +41,7 @@ def print_usage(usage: Usage) -> None:
         for group in usage.freeable
     ]
     lines += ["", _("Could be freed") if rows else _("There is nothing to free without deleting a session.")]
-    print_lines([*lines, *table([Column(right=True), Column(), Column(style="dim")], rows, "  ")])
+    return [*lines, *table([Column(right=True), Column(), Column(style="dim")], rows, "  ")]
 
 
 def _bars(shares: Sequence[tuple[int, str, str]]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from dshkeep.cli.terminal import safe, styled
+from dshkeep.present.text.style import safe, styled
 
 _GAP = "  "
 _NARROWEST = 12

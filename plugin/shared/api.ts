@@ -1,0 +1,198 @@
+// What the page and the host exchange. The Python engine makes these documents; times are ISO 8601.
+
+export type Component = "core" | "sessions" | "subagents";
+export type Kind = "session" | "fork" | "subagent" | "teammate";
+
+/** A refusal or a note, already worded in the page's language. */
+export interface Remark {
+  code: string;
+  message: string;
+  hint: string | null;
+  id?: string;
+}
+
+/** Posted to `api/dshkeep/<component>`. `ticket` names the call for `progress`. */
+export interface Call {
+  method: string;
+  params: unknown;
+  language: string;
+  ticket?: string;
+}
+
+export type Reply<Value> = { ok: true; value: Value } | { ok: false; error: Remark };
+
+export interface Settings {
+  confirmBeforeDelete: boolean;
+  stopActivity: boolean;
+  blockActive: boolean;
+  cleanWorkspaceRegistry: boolean;
+  cleanProjectionCache: boolean;
+  /** Empty means the host's own. */
+  sessionsRoot: string;
+  storagesRoot: string;
+  showMenuItem: boolean;
+  showManager: boolean;
+  showSubagentChip: boolean;
+}
+
+/** Why the engine cannot answer. The page words these two itself, since the engine cannot. */
+export interface EngineFault {
+  code: "engine-missing" | "engine-stopped";
+  detail: string;
+}
+
+export interface State {
+  components: Component[];
+  settings: Settings;
+  fault: EngineFault | null;
+}
+
+export interface Session {
+  id: string;
+  title: string | null;
+  kind: Kind;
+  parent: string | null;
+  workspace: string | null;
+  bytes: number;
+  files: number;
+  created: string;
+  last_active: string;
+  pinned: boolean;
+  archived: boolean;
+  live: boolean;
+  busy: boolean;
+  leftover: "orphan" | "no-log" | "unreadable" | null;
+  problem: string | null;
+  label: string | null;
+  mode: string | null;
+}
+
+export interface Item {
+  id: string;
+  title: string | null;
+  kind: Kind;
+  parent: string | null;
+  workspace: string | null;
+  bytes: number;
+  files: number;
+  last_active: string;
+  pinned: boolean;
+  archived: boolean;
+  schedules: number;
+  content: "session" | "files";
+  /** Its key in the trash, such as `op-7.2`. */
+  item: string | null;
+  operation: string | null;
+  deleted: string | null;
+  paths: { role: string; path: string; bytes: number }[];
+}
+
+export interface Plan {
+  verb: string;
+  action: "trash" | "restore" | "purge";
+  undoes: string | null;
+  bytes: number;
+  items: Item[];
+  /** Work that would be stopped. */
+  stops: Remark[];
+  skipped: Remark[];
+  spared: Remark[];
+  remarks: Remark[];
+  copies: { id: string; title: string | null; relation: "fork" | "parent" | "source"; trashed: boolean }[];
+  digest: string;
+}
+
+export interface Result {
+  plan: Plan;
+  applied: boolean;
+  operation: string | null;
+  pending: Remark[];
+  unreached: Remark[];
+}
+
+export interface HistoryEntry {
+  id: string;
+  verb: string;
+  time: string;
+  state: "undoable" | "undone" | "permanent";
+  sessions: string[];
+  title: string | null;
+  bytes: number;
+  undoes: string | null;
+  automatic: boolean;
+}
+
+export interface Usage {
+  home: string;
+  bytes: number;
+  sessions: number;
+  workspaces: { workspace: string | null; sessions: number; bytes: number }[];
+  /** logs, caches, attachments, spills, trash, profiles, other */
+  kinds: { kind: string; bytes: number }[];
+  /** trash, leftovers, archived, old-generations, stale-caches */
+  freeable: { kind: string; bytes: number; count: number }[];
+}
+
+export interface Status {
+  version: string;
+  python: string;
+  home: string;
+  sessions_root: string;
+  storages_root: string;
+  hosts: {
+    pid: number;
+    /** False for a DSH that runs without the plugin; the fields below are then empty. */
+    plugin: boolean;
+    profile: string | null;
+    dsh_version: string | null;
+    plugin_version: string | null;
+    components: string[];
+    internals: Record<string, boolean>;
+    open_sessions: number;
+  }[];
+  profiles: { name: string; installed: string | null }[];
+  pending: number;
+}
+
+export type Request =
+  | {
+      verb: "rm";
+      ids: string[];
+      team?: boolean;
+      family?: boolean;
+      purge?: boolean;
+      /** Plan with true to learn what would be stopped; apply with true only if the user saw that. */
+      stop?: boolean;
+      /** The session whose chip or command asks. A read-only one may not delete its subagents. */
+      asked_from?: string;
+    }
+  | { verb: "undo"; operation: string }
+  | { verb: "restore"; ids: string[] }
+  | { verb: "purge"; ids?: string[]; everything?: boolean };
+
+type Method<Params, Value> = { params: Params; value: Value };
+type Nothing = Record<string, never>;
+
+/** Each component plans and applies its own verbs: core, `undo`; sessions, all; subagents, `rm` of subagents. */
+interface Changes {
+  plan: Method<{ request: Request }, Plan>;
+  apply: Method<{ request: Request; digest: string }, Result>;
+}
+
+export interface Methods {
+  core: Changes & {
+    state: Method<Nothing, State>;
+    progress: Method<{ ticket: string }, { done: number; total: number } | null>;
+    status: Method<Nothing, Status>;
+  };
+  sessions: Changes & {
+    list: Method<Nothing, Session[]>;
+    usage: Method<Nothing, Usage>;
+    trash: Method<Nothing, Item[]>;
+    history: Method<Nothing, HistoryEntry[]>;
+  };
+  subagents: Changes & {
+    /** The subagents of `parent` at any depth, parents first; without it, those of all sessions. */
+    list: Method<{ parent?: string }, { subagents: (Session & { parent_title: string | null })[] }>;
+  };
+}

@@ -1,0 +1,39 @@
+"""The words for each problem code: the reason, and where there is one, the next step."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+from dshkeep.errors import Problem
+from dshkeep.present.language import _
+from dshkeep.present.problems import hosts, sessions
+
+WORDS = {
+    **sessions.WORDS,
+    **hosts.WORDS,
+}
+
+
+def describe(problem: Problem) -> dict[str, object]:
+    """The problem as JSON: its code, its details, and both in words."""
+    details = {
+        name: message_of(value) if isinstance(value, Problem) else value for name, value in problem.details.items()
+    }
+    values = defaultdict(str, {name: _listed(value) for name, value in details.items()})
+    values["session"] = _session_name(values)
+    message, hint = WORDS[problem.code]
+    worded = {"message": _(message).format_map(values), "hint": hint and _(hint).format_map(values)}
+    return {"code": problem.code, **worded, **details}
+
+
+def message_of(problem: Problem) -> str:
+    return str(describe(problem)["message"])
+
+
+def _listed(value: object) -> str:
+    return ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+
+
+def _session_name(values: dict[str, str]) -> str:
+    name = _('"{title}" ({id})').format_map(values) if values["title"] else values["id"]
+    return _("Subagent {via} of {name}").format(via=values["via"], name=name) if values["via"] else name
