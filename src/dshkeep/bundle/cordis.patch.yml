@@ -1,0 +1,4 @@
+- insert:
+    - { id: dshkeep, name: dshkeep }
+    - { id: dshkeep-sessions, name: dshkeep/sessions }
+    - { id: dshkeep-subagents, name: dshkeep/subagents }
