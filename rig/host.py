@@ -44,6 +44,21 @@ def command(site: Site, profile: str, patch: Sequence[Json] = ()) -> list[str]:
     return [str(bundled_runtime_path()), "--profile", profile, *options]
 
 
+def manage_plugins(model: Model, site: Site, *arguments: str) -> subprocess.CompletedProcess[str]:
+    """Run `dsh plugin --profile web ...`, with the pnpm among the plugin's build tools."""
+    tools = Path(__file__).parents[1] / "plugin" / "node_modules" / ".bin"
+    pnpm = {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}", "npm_config_update_notifier": "false"}
+    pnpm |= {f"npm_config_{kind}_dir": str(site.root / "pnpm" / kind) for kind in ("store", "cache", "state")}
+    return subprocess.run(
+        [str(bundled_runtime_path()), "plugin", "--profile", "web", *arguments],
+        cwd=site.root,
+        env={**os.environ, **environment(model, site), **pnpm},
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+    )
+
+
 def _patch_file(site: Site, rows: Sequence[Json]) -> str:
     path = site.root / f"patch-{uuid.uuid4().hex[:8]}.yml"
     path.write_text(json.dumps(rows))

@@ -44,7 +44,9 @@ def default_root(dsh_home: str | None) -> str:
     return (dsh_home or "").strip() or os.path.join("~", ".dsh")
 
 
-def find_home(root: str | None = None, sessions: str | None = None, storages: str | None = None) -> Home:
+def find_home(
+    root: str | None = None, sessions: str | None = None, storages: str | None = None, *, may_be_new: bool = False
+) -> Home:
     """The home that the options and the environment name. Refuses one that is not there."""
     base = absolute(root or default_root(os.environ.get("DSH_HOME")))
     home = Home(
@@ -54,9 +56,9 @@ def find_home(root: str | None = None, sessions: str | None = None, storages: st
         temp=_temp_folder(),
     )
     for given in (sessions, storages):
-        if given and not absolute(given).is_dir():
+        if given and not absolute(given).is_dir() and not (may_be_new and absolute(given).is_relative_to(base)):
             raise Problem("no-folder", path=str(absolute(given)))
-    if not sessions and not base.is_dir():
+    if not sessions and not may_be_new and not base.is_dir():
         raise Problem("no-home", path=str(base))
     return home
 

@@ -26,6 +26,10 @@ class Disk:
         """Create or replace `path` in one step, keeping the mode and owner of what it replaces."""
         self.publish(self.stage(path, content), path)
 
+    def create(self, path: Path, content: bytes) -> None:
+        """Create `path` in place. Raises FileExistsError if it is there, so it can serve as a lock."""
+        self._os_create(path, [content], None, keep_times=False)
+
     def stage(self, path: Path, content: bytes | Iterable[bytes], like: Path | None = None) -> Path:
         """Write the next version of `path` beside it, under a name that DSH ignores."""
         self.make_folder(path.parent)

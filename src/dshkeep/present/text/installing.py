@@ -1,0 +1,54 @@
+"""The plans and results of `install` and `uninstall`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from dshkeep.present.installing import ChangeDocument, ProfilePlanDocument
+from dshkeep.present.language import _
+from dshkeep.present.text.style import remark_lines, safe, styled
+
+
+def plan_lines(plan: ProfilePlanDocument, every_path: bool) -> Iterator[str]:
+    for change in plan.profiles:
+        yield styled(_fill(_heading(change), change), "bold")
+        for label, paths in ((_("write {path}"), change.writes), (_("remove {path}"), change.removes)):
+            shown = paths if every_path else dict.fromkeys("/".join(path.split("/")[:2]) for path in paths)
+            yield from ("  " + label.format(path=safe(path)) for path in shown)
+        for remark in change.remarks:
+            yield from remark_lines(remark, "kept")
+    if plan.engine and any(change.action != "none" for change in plan.profiles):
+        yield _("The plugin will run its engine with {python}.").format(python=safe(plan.engine[0]))
+    for remark in plan.skipped:
+        yield from remark_lines(remark, "skipped")
+
+
+def result_lines(plan: ProfilePlanDocument) -> Iterator[str]:
+    return (styled(_fill(_outcome(change), change), "green") for change in plan.profiles if change.action != "none")
+
+
+def _heading(change: ChangeDocument) -> str:
+    match change.action:
+        case "install":
+            return _("Install dshkeep {after} in the {name} profile ({path}):")
+        case "upgrade":
+            return _("Replace dshkeep {before} with {after} in the {name} profile ({path}):")
+        case "uninstall":
+            return _("Remove dshkeep and its settings from the {name} profile ({path}):")
+    if change.after:
+        return _("The {name} profile already has dshkeep {after}.")
+    return _("dshkeep is not installed in the {name} profile ({path}).")
+
+
+def _outcome(change: ChangeDocument) -> str:
+    if change.action == "uninstall":
+        return _("Removed from {name}. Sessions and the trash are as they were.")
+    if change.needs_restart:
+        return _("Installed in {name}. Restart DSH: until then it runs the plugin that it has loaded.")
+    if change.running:
+        return _("Installed in {name}. The running DSH loads it within a few seconds.")
+    return _("Installed in {name}. It will be there when DSH starts.")
+
+
+def _fill(sentence: str, change: ChangeDocument) -> str:
+    return safe(sentence.format(name=change.name, path=change.path, before=change.before, after=change.after))
