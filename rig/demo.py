@@ -1,11 +1,17 @@
-"""A short tour of dshkeep on a throwaway home, with the real DSH asked after each change."""
+"""A short tour of dshkeep on a throwaway home, with the real DSH asked after each change, then its page."""
 
 from __future__ import annotations
 
+import os
 import shlex
 import subprocess
+import sys
+import time
+import webbrowser
+from contextlib import suppress
 
-from rig import keeper, oracle, sample
+from rig import host, keeper, oracle, plugin, sample
+from rig.model import Model
 from rig.site import Site, throwaway
 
 
@@ -26,6 +32,8 @@ def main() -> None:
         _run(site, "Make it final", "trash", "purge", "--all", "--yes")
         _ask_dsh(site)
         _run(site, "What was done", "history")
+        _run(site, "Add the plugin to DSH's page", "install", "--yes")
+        _show_page(site)
     _say("The throwaway home has been removed.")
 
 
@@ -41,6 +49,23 @@ def _run(site: Site, caption: str, *arguments: str) -> None:
 def _ask_dsh(site: Site) -> None:
     errors = oracle.load(site.home)
     _say(f"DSH itself lists {len(errors)} sessions and loads {sum(error is None for error in errors.values())}.")
+
+
+def _show_page(site: Site) -> None:
+    with Model() as model, host.web(model, site) as web:
+        state = plugin.state(web.api)
+        if state["fault"]:
+            sys.exit(f"The plugin's engine does not answer: {state['fault']}")
+        _say(f"DSH is running, and the plugin answers. Its components: {', '.join(state['components'])}.")
+        if not (sys.stdin.isatty() and sys.stdout.isatty()):
+            return
+        _say(f"Try a session's … menu, or the manager at the foot of the sidebar. Ctrl-C ends the demo.\n{web.url}")
+        # Without a display, Python would start a text browser in this terminal.
+        if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+            webbrowser.open(web.url)
+        with suppress(KeyboardInterrupt):
+            while True:
+                time.sleep(3600)
 
 
 if __name__ == "__main__":
