@@ -36,6 +36,18 @@ class Api:
             raise Refused(f"{method}: {result['error']}")
         return result.get("value")
 
+    def keep(self, component: str, method: str, **params: object) -> Any:
+        """Call dshkeep's plugin as its page does."""
+        reply = self.post(f"/api/dshkeep/{component}", {"method": method, "params": params, "language": "en"})
+        if not reply["ok"]:
+            raise Refused(f"{reply['error']['code']}: {reply['error']['message']}")
+        return reply["value"]
+
+    def change(self, component: str, **request: object) -> Any:
+        """Plan a change with dshkeep's plugin, and apply it."""
+        digest = self.keep(component, "plan", request=request)["digest"]
+        return self.keep(component, "apply", request=request, digest=digest)
+
     def sessions(self) -> dict[str, Json]:
         return {row["sessionId"]: row for row in self.rpc("session/list", _request={})["items"]}
 

@@ -27,7 +27,12 @@ def rows(log: Path) -> list[Json]:
 
 def write(log: Path, plain_frames: Iterable[bytes]) -> int:
     compressor = zstandard.ZstdCompressor(write_checksum=True)
-    return log.write_bytes(b"".join(map(compressor.compress, plain_frames)))
+
+    def pack(lines: bytes) -> bytes:
+        stream = compressor.compressobj()  # Like DSH's frames, these do not state their size.
+        return stream.compress(lines) + stream.flush()
+
+    return log.write_bytes(b"".join(map(pack, plain_frames)))
 
 
 def project_folder(workspace: Path) -> str:

@@ -82,16 +82,30 @@ def test_the_piped_tree_is_plain_text_with_subagents_under_their_parent(world, i
     assert parent < child < grandchild
 
 
+TEAM_PLUGIN = [
+    *({"id": f"tool-subagent{row}", "disabled": True} for row in ("", "-control", "-list-agents", "-fork")),
+    {
+        "insert": [
+            {"id": name, "name": f"@deepseek-ai/dsh-experimental-{name}"} for name in ("agent-team", "tool-agent-team")
+        ]
+    },
+]
+
+
+def test_a_member_of_an_active_team_is_skipped(blank):
+    with blank.plugged(*TEAM_PLUGIN) as api:
+        lead = api.new(blank.site.workspace("project"), "Lead")
+        api.say(lead, call("spawn_teammate", name="writer", description="writer", prompt="SAY Done."))
+        (teammate,) = blank.listed("--kind", "teammate")
+        assert blank.change("rm", teammate, status=1)["error"]["code"] == "team-member"
+        assert ids_of(blank.change("rm", lead, "--stop")["plan"]["items"]) == {lead, teammate}
+
+
 @pytest.fixture
 def team(blank):
     """A lead and two teammates, made by DSH's agent-team plugin: (lead, teammates)."""
-    package = "@deepseek-ai/dsh-experimental-"
-    patch = [
-        *({"id": f"tool-subagent{row}", "disabled": True} for row in ("", "-control", "-list-agents", "-fork")),
-        {"insert": [{"id": name, "name": package + name} for name in ("agent-team", "tool-agent-team")]},
-    ]
     hires = [call("spawn_teammate", name=name, description=name, prompt="SAY Done.") for name in ("writer", "editor")]
-    with blank.sdk(*patch) as dsh:
+    with blank.sdk(*TEAM_PLUGIN) as dsh:
         dsh.start_session("session-lead").run("\n".join(hires))
         until(lambda: len(list(blank.home.glob("sessions/*/*/*.zstd"))) == 3)
     rows = logs.rows(blank.log("session-lead"))

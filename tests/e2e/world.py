@@ -50,6 +50,13 @@ class World:
         with host.web(self.model, self.site, patch) as web:
             yield web.api
 
+    @contextmanager
+    def plugged(self, *patch):
+        """DSH with our plugin installed."""
+        self.change("install")
+        with self.dsh(*patch) as api:
+            yield api
+
     def sdk(self, *patch):
         return host.sdk(self.model, self.site, self.site.workspace("project"), patch)
 

@@ -69,6 +69,9 @@ class Made:
         said = row("user/message", 1, when, role="user", content=[{"type": "text", "text": text}])
         title = title or f"title of {id}"
         rows = [row("turn/start", 0, when, turn=1), said, row("session/title", 2, when, title=title)]
+        said["data"] |= {"id": "said", "source": {"kind": "user"}}
+        said["surfaceOp"] = "append"
+        rows[2]["data"] |= {"messageSeqs": [1], "source": {"kind": "fallback"}}
         rows.append(row("turn/end", 3, when, turn=1))
         project = "--" + escaped(re.sub(r"[/\\:]+", "-", cwd).lstrip("-")) + "--"
         folder = self.home.sessions / project / escaped(id)
@@ -116,12 +119,22 @@ class Made:
     def legacy(self, *ids):
         self.write("session_projcache", 3, None, {"sessions": {id: {"rows": {"title": f"旧 {id}"}} for id in ids}})
 
+    def catalog(self, parent, *children):
+        """List `children` in the parent's log, as DSH does."""
+        (log,) = self.home.sessions.glob(f"*/{parent}/session.v4.jsonl.zstd")
+        entries = [{"version": 0, "childId": id, "mode": "continuable", "label": f"label of {id}"} for id in children]
+        rows = [row("subagent/catalog", seq, **entry) for seq, entry in enumerate(entries, 4)]
+        log.write_bytes(log.read_bytes() + frame(*rows))
+        return log
+
     def rich(self):
         """Two families and a bystander, with every kind of belonging."""
         for id in ("alpha", "beta", "bystander"):
             self.session(id)
         self.session("alpha", version=3, cached=False)
         self.session("child", parent="alpha")
+        self.session("helper", parent="bystander")
+        self.catalog("bystander", "helper")
         self.cache("alpha").with_suffix(".json.bak.202601010000").write_text("title of alpha")
         self.spill("alpha")
         self.registry(["alpha", "bystander", "beta"], pinned=["alpha"], archived=["beta"])

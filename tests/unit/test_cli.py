@@ -34,7 +34,7 @@ def test_an_unreadable_store_stops_a_delete_but_not_a_listing(made, cli, content
     (made.rich().home.storages / "workspace.json").write_text(content)
     before = made.state()
     refused, listing = cli("rm", "alpha", "--yes"), cli("ls", "--json")
-    assert (refused.returncode, listing.returncode, len(listing.document)) == (1, 0, 4)
+    assert (refused.returncode, listing.returncode, len(listing.document)) == (1, 0, 5)
     assert "workspace.json" in refused.stderr and "workspace.json" in listing.stderr
     assert made.state() == before
 
@@ -75,7 +75,7 @@ def test_other_roots_work_for_delete_and_undo(made, cli, tmp_path):
     logs, stores = made.home.sessions.rename(tmp_path / "logs"), made.home.storages.rename(tmp_path / "stores")
     roots, before = ("--sessions-root", logs, "--storages-root", stores), snapshot(logs, stores)
     assert cli(*roots, "rm", "alpha", "--yes").returncode == 0
-    assert {info["id"] for info in cli(*roots, "ls", "--json").document} == {"beta", "bystander"}
+    assert {info["id"] for info in cli(*roots, "ls", "--json").document} == {"beta", "bystander", "helper"}
     assert cli("undo", "--yes").returncode == 1
     assert cli(*roots, "undo", "--yes").returncode == 0
     assert snapshot(logs, stores) == before

@@ -17,11 +17,11 @@ from tests.unit.made import Made, do, frame, row, snapshot
 
 
 def remove(store):
-    return plan_removal(store, Removal(("alpha", "beta")))
+    return plan_removal(store, Removal(("alpha", "beta", "helper")))
 
 
 def remove_for_good(store):
-    return plan_removal(store, Removal(("alpha", "beta"), purge=True))
+    return plan_removal(store, Removal(("alpha", "beta", "helper"), purge=True))
 
 
 def purge(store):

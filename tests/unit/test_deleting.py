@@ -241,7 +241,7 @@ def test_a_session_opened_at_the_last_moment_rolls_the_delete_back(family):
 def test_pending_edits_keep_the_marks_through_a_second_delete(made):
     before = made.rich().state()
     rm(made, "alpha")
-    with opened(made.session("bystander")):
+    with opened(next(made.home.sessions.glob("*/bystander/*.zstd"))):
         assert undo(made).pending
         rm(made, "alpha")
         undo(made)

@@ -22,13 +22,14 @@ from dshkeep.present.language import _
 @filter_options
 @click.option("--team", is_flag=True, help=_("Also delete a subagent's siblings."))
 @click.option("--family", is_flag=True, help=_("Also delete a subagent's root, and all of the root's subagents."))
+@click.option("--stop", is_flag=True, help=_("Stop the work of a busy session that you name. Needs the plugin."))
 @click.option("--purge", is_flag=True, help=_("Delete for good, instead of to the trash."))
 @change_options
-def rm(ids: tuple[str, ...], team: bool, family: bool, purge: bool, **options: Any) -> int:
+def rm(ids: tuple[str, ...], team: bool, family: bool, stop: bool, purge: bool, **options: Any) -> int:
     from dshkeep.cli.confirm import change
     from dshkeep.operations.remove import Removal, plan_removal
 
-    request = Removal(ids, filters_from(options), team, family, purge)
+    request = Removal(ids, filters_from(options), team, family, purge, stop)
     return change(lambda store: plan_removal(store, request), **options)
 
 

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import FileIO
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
 from dshkeep.dsh.log import Header
-from dshkeep.jsonio import Reader
+from dshkeep.jsonio import Reader, as_node_writes
 
 _NAME = re.compile(r"([^.]+)\.json(?:\.bak\..*)?")
 _IDENTITY = re.compile(rb'"identity":\s*\{[^{}]*?"createdAt":\s*(\d+)')
@@ -93,6 +96,16 @@ def read_projections(folder: str, header: Header) -> Projections | None:
     same_log = identity.created_at == header.created_at and identity.cwd == header.cwd
     # A migration renumbers the rows, so seqs of another format mean nothing here.
     return record.rows if same_log and (identity.format_version or 0) == header.version else None
+
+
+def edited(folder: Path, id: str, edit: Callable[[dict[str, Any]], None]) -> Iterator[tuple[Path, bytes]]:
+    """The session's cache file with `edit` applied to its rows, if there is one and that changes it."""
+    if (path := folder / f"{id}.json").parent == folder:
+        with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+            document = json.loads(before := path.read_bytes())
+            edit(document["record"]["rows"])
+            if document != json.loads(before):
+                yield path, as_node_writes(document, indent=2) + b"\n" * before.endswith(b"\n")
 
 
 class CacheFiles:

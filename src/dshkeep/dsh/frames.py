@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from io import FileIO
+from typing import Any, NamedTuple
 
 import zstandard
 
@@ -13,6 +15,7 @@ MAX_LINE = 128 << 20
 _BLOCK = 120 << 10
 _CHUNK = 1 << 20
 _TAIL_WINDOWS = (4 << 10, 64 << 10, 1 << 20)
+_LONGEST_FRAME_HEADER = 18
 _MAX_TAIL_FRAME = 8 << 20
 
 
@@ -25,13 +28,78 @@ class _PerThread(threading.local):
 
     def __init__(self) -> None:
         self.decompressor = zstandard.ZstdDecompressor()
+        self.idle: list[zstandard.ZstdDecompressor] = []
+        """For streams, which may be interleaved."""
 
 
 _shared = _PerThread()
 
 
+class Span(NamedTuple):
+    """Where a frame lies. It is not `whole` if the file ends inside it."""
+
+    start: int
+    end: int
+    whole: bool
+
+
 def is_compressed(log: FileIO) -> bool:
-    return str(log.name).endswith(".zstd")
+    return ".zstd" in os.path.basename(log.name)
+
+
+def spans(log: FileIO) -> Iterator[Span]:
+    """Each frame, found from its block headers without decompressing. A plain log is one span."""
+    size, start = os.fstat(log.fileno()).st_size, 0
+    if not is_compressed(log):
+        yield Span(0, size, True)
+        return
+    while start < size:
+        end = frame_end(log, start)
+        yield Span(start, min(end, size), end <= size)
+        start = end
+
+
+def frame_end(log: FileIO, start: int) -> int:
+    """Past the end of the file if the frame is cut short."""
+    log.seek(start)
+    head = log.read(_LONGEST_FRAME_HEADER)
+    if not MAGIC.startswith(head[:4]):
+        raise DamagedLog(f"there is no frame at byte {start}")
+    if len(head) < 5:
+        return start + _LONGEST_FRAME_HEADER
+    at, has_checksum, is_last = start + zstandard.frame_header_size(head), head[4] >> 2 & 1, False
+    while not is_last:
+        log.seek(at)
+        if len(block := log.read(3)) < 3:
+            return at + 3
+        bits = int.from_bytes(block, "little")
+        is_last, is_run = bool(bits & 1), bits >> 1 & 3 == 1
+        at += 3 + (1 if is_run else bits >> 3)
+    return at + 4 * has_checksum
+
+
+def states_its_size(log: FileIO, span: Span) -> bool:
+    log.seek(span.start + len(MAGIC))
+    return log.read(1)[0] >> 5 != 0
+
+
+def raw(log: FileIO, span: Span) -> Iterator[bytes]:
+    reader = _SpanReader(log, span)
+    while block := reader.read(_CHUNK):
+        yield block
+
+
+class _SpanReader:
+    """Keeps its own position, so that several can share one file."""
+
+    def __init__(self, log: FileIO, span: Span) -> None:
+        self._log, self._at, self._end = log, span.start, span.end
+
+    def read(self, size: int) -> bytes:
+        self._log.seek(self._at)
+        block = self._log.read(min(size, self._end - self._at))
+        self._at += len(block)
+        return block
 
 
 def first_line(log: FileIO) -> bytes:
@@ -45,16 +113,17 @@ def first_line(log: FileIO) -> bytes:
     raise DamagedLog("the file has no header line")
 
 
-def chunks(log: FileIO) -> Iterator[bytes]:
-    """The log from its start, in runs of whole lines. An unfinished last line is left out, as DSH leaves it.
+def chunks(log: FileIO, span: Span | None = None) -> Iterator[bytes]:
+    """The log, or one span of it, in runs of whole lines. An unfinished last line is left out, as DSH leaves it.
 
     Everything before a damaged frame is yielded before DamagedLog is raised.
     """
     held: list[bytes] = []
     size = 0
     damage = None
+    decompressor = _shared.idle.pop() if _shared.idle else zstandard.ZstdDecompressor()
     try:
-        for block in _blocks(log, zstandard.ZstdDecompressor(), _BLOCK):
+        for block in _blocks(log, decompressor, _BLOCK, span):
             held.append(block)
             size += len(block)
             if size > MAX_LINE + _CHUNK:
@@ -65,6 +134,7 @@ def chunks(log: FileIO) -> Iterator[bytes]:
                 held, size = [block[end:]], len(block) - end
     except DamagedLog as error:
         damage = error
+    _shared.idle.append(decompressor)
     while held and b"\n" not in held[-1]:
         held.pop()
     if held:
@@ -74,11 +144,14 @@ def chunks(log: FileIO) -> Iterator[bytes]:
         raise damage
 
 
-def _blocks(log: FileIO, decompressor: zstandard.ZstdDecompressor, size: int) -> Iterator[bytes]:
+def _blocks(
+    log: FileIO, decompressor: zstandard.ZstdDecompressor, size: int, span: Span | None = None
+) -> Iterator[bytes]:
     log.seek(0)
-    read: Callable[[int], bytes] = log.read
+    source: Any = _SpanReader(log, span) if span else log
+    read: Callable[[int], bytes] = source.read
     if is_compressed(log):
-        read = decompressor.stream_reader(log, read_size=size, read_across_frames=True, closefd=False).read1
+        read = decompressor.stream_reader(source, read_size=size, read_across_frames=True, closefd=False).read1
     try:
         while block := read(size):
             yield block
@@ -112,9 +185,11 @@ def chunks_backwards(log: FileIO, size: int) -> Iterator[bytes]:
 
 
 def _whole_frame(frame: bytes) -> bytes | None:
-    try:
-        if zstandard.frame_content_size(frame) > _MAX_TAIL_FRAME:
-            return None
-        return _shared.decompressor.decompress(frame, max_output_size=_MAX_TAIL_FRAME, allow_extra_data=False)
-    except zstandard.ZstdError:
-        return None
+    # DSH's frames do not state their size, and reserving the larger limit costs more than most frames do.
+    for limit in (_BLOCK, _MAX_TAIL_FRAME):
+        try:
+            if zstandard.frame_content_size(frame) <= limit:
+                return _shared.decompressor.decompress(frame, max_output_size=limit, allow_extra_data=False)
+        except zstandard.ZstdError:
+            continue
+    return None

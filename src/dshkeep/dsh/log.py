@@ -12,6 +12,8 @@ from msgspec import Struct, field
 from dshkeep.dsh import frames
 from dshkeep.jsonio import Reader
 
+Json = dict[str, Any]
+
 
 class Header(Struct, rename="camel", gc=False):
     type: Literal["session"]
@@ -34,9 +36,10 @@ class Envelope(Struct, gc=False):
 
 
 class Row(Envelope):
-    data: dict[str, Any] = field(default_factory=dict)
+    data: Json = field(default_factory=dict)
 
 
+read_json = Reader(Json)
 _read_header = Reader(Header)
 _read_envelope = Reader(Envelope)
 _read_row = Reader(Row)

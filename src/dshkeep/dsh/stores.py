@@ -39,6 +39,8 @@ class Marks(Struct, omit_defaults=True):
     tasks: list[Task] = field(default_factory=list)
     unarchive: bool = False
     """Set when we archived the session ourselves, to make DSH let go of it."""
+    gone: bool = False
+    """Set when a deleted session is to stay on the lists all the same."""
 
 
 class _Document:

@@ -6,9 +6,11 @@ import os
 import time
 from collections.abc import Callable
 
-from dshkeep.engine import steps
+from dshkeep.dsh.session import is_unchanged
+from dshkeep.dsh.stores import Marks
+from dshkeep.engine import marking, relisting, steps
 from dshkeep.engine.journal import COMMITTED, MOVING, UNLISTING, Operation
-from dshkeep.engine.plan import Outcome, Plan
+from dshkeep.engine.plan import Family, Outcome, Plan
 from dshkeep.engine.recovery import finish, roll_back, settle_journal, unfinished
 from dshkeep.engine.store import Store
 from dshkeep.engine.traces import traces_of
@@ -18,12 +20,21 @@ from dshkeep.errors import Problem, cause_of
 Planner = Callable[[Store], Plan]
 
 
+def planned(store: Store, planner: Planner) -> Plan:
+    """A plan whose own sessions are freshly read, although the rest of the catalog may be remembered."""
+    plan = planner(store)
+    if changed := [session for session in plan.sessions if session.stamp and not is_unchanged(session)]:
+        store.refresh(*changed)
+        return planner(store)
+    return plan
+
+
 def apply(store: Store, planner: Planner, digest: str) -> Outcome:
     """Plan again under our lock, and carry the plan out if it still has the `digest` that the user saw."""
     with store.locked():
+        store.hosts.disconnect()  # DSH may have started or stopped while the user was deciding.
         stuck = settle_journal(store)
-        store.refresh()
-        plan = planner(store)
+        plan = planned(store, planner)
         if plan.digest != digest:
             raise Problem("stale-plan")
         if not plan.items:
@@ -55,6 +66,7 @@ def _record(store: Store, plan: Plan) -> tuple[Operation, list[Item]]:
         sessions_root=store.home.portable(store.home.sessions),
         storages_root=store.home.portable(store.home.storages),
         undoes=plan.undoes,
+        released=tuple(id for family in plan.take for id in family.open),
     )
     return operation, taken
 
@@ -71,6 +83,7 @@ def _commit(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -
             return  # Only the sync after the commit failed; finishing syncs again.
         try:
             if store.journal.stage_of(operation) != COMMITTED:
+                store.hosts.disconnect()  # A call that was cut short would leave its answer in the channel.
                 roll_back(store, operation)
         except (OSError, Problem):
             if isinstance(error, Exception):
@@ -85,13 +98,28 @@ def _take(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
     store.trash.add(operation.id, taken)
     store.disk.sync()
     queue = iter(taken)
-    for family in plan.take:
-        with steps.holding(family.sessions):
+    for done, family in enumerate(plan.take):
+        store.progress(done, len(plan.take))
+        with steps.holding((_released(store, family, stop=bool(plan.stops)) if family.open else family).sessions):
             steps.move_out(store, [next(queue) for _ in family.items])
     store.journal.advance(operation, UNLISTING)
     store.refresh()
     steps.cut_entries(store, taken)
-    store.hosts.forget([item.marks.session for item in taken if item.marks])
+    marks = [item.marks for item in taken if item.marks]
+    store.hosts.forget([each.session for each in marks], keep_cache=plan.keep_cache)
+    kept = {each.session: Marks(each.session, each.lists, gone=True) for each in marks if plan.keep_listed}
+    marking.settle(store, {each.session: kept.get(each.session) for each in marks})
+
+
+def _released(store: Store, family: Family, *, stop: bool) -> Family:
+    """The family once DSH has let go of it, which adds last rows to its logs."""
+    store.hosts.release(family.open, stop=stop)
+    store.refresh(*family.sessions)
+    catalog = store.catalog
+    members = catalog.with_subagents(family.sessions[0])
+    if {member.id for member in members} != {session.id for session in family.sessions}:
+        raise Problem("stale-plan")
+    return Family(family.items, [folder for member in members for folder in catalog.folders_of(member.id)])
 
 
 def _checked(store: Store, plan: Plan, operation: Operation, unreached: list[Problem]) -> Outcome:
@@ -104,5 +132,6 @@ def _checked(store: Store, plan: Plan, operation: Operation, unreached: list[Pro
                     unreached.append(Problem(code, path=str(path)))
     if operation.destroyed:
         unreached += traces_of(store, [*plan.destroy, *plan.taken])
-    waiting = [Problem("edits-pending")] if store.hosts.waiting(operation.sessions) else []
+    waits = ((marking.is_waiting, "edits-pending"), (relisting.is_waiting, "listing-pending"))
+    waiting = [Problem(code) for is_waiting, code in waits if is_waiting(store, operation.sessions)]
     return Outcome(plan, operation.id, waiting, unreached)

@@ -84,12 +84,15 @@ class Catalog:
         return "orphan" if session.is_subagent and self.root(session).is_subagent else None
 
 
-def scan(home: Home, known: Mapping[str, Session]) -> Catalog:
-    """List the store, reading again only the folders that differ from `known`."""
+def scan(home: Home, known: Mapping[str, Session], *, thoroughly: bool) -> Catalog:
+    """List the store. Folders in `known` are read again only if they have changed, or unless `thoroughly`, not at all.
+
+    A header never changes, so even a quick scan knows every session and its relatives.
+    """
     remarks: list[Problem] = []
     sessions, changed = [], []
     for folder in _session_folders(home, remarks):
-        if (session := known.get(folder)) and is_unchanged(session):
+        if (session := known.get(folder)) and (not (thoroughly or session.problem) or is_unchanged(session)):
             sessions.append(session)
         else:
             changed.append(folder)

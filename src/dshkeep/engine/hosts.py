@@ -1,13 +1,18 @@
-"""The only place that knows whether DSH is running, and so how its stores can be changed."""
+"""The only place that knows whether DSH is running: what it holds open, and how to make it let go."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+import os
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from dshkeep.dsh.lock import live_ids
-from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
-from dshkeep.engine import pending
+from dshkeep.dsh.home import absolute
+from dshkeep.dsh.lock import is_live, live_ids
+from dshkeep.dsh.session import Session
+from dshkeep.engine.adapter import Adapter, Resident, connect
+from dshkeep.errors import Problem
 
 if TYPE_CHECKING:
     from dshkeep.engine.store import Store
@@ -17,70 +22,93 @@ class Hosts:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._home = store.home
-        self._root = store.home.portable(store.home.storages)
+
+    @cached_property
+    def connected(self) -> list[Adapter]:
+        return list(connect(self._home))
+
+    @cached_property
+    def managed(self) -> list[Adapter]:
+        """The hosts on our stores whose plugin can do what we ask."""
+        ours = os.path.realpath(self._home.storages)
+
+        def storages(adapter: Adapter) -> str:
+            roots = adapter.hello.roots
+            return os.path.realpath(absolute(roots.storages or os.path.join(roots.home, "storages")))
+
+        return [adapter for adapter in self.connected if adapter.hello.is_capable and storages(adapter) == ours]
+
+    @cached_property
+    def _held(self) -> dict[str, tuple[Adapter, Resident]]:
+        return {
+            each.id: (adapter, each) for adapter in self.managed for each in adapter.ask("residents", list[Resident])
+        }
+
+    def refresh(self) -> None:
+        self.__dict__.pop("_held", None)
+
+    def disconnect(self) -> None:
+        for adapter in self.__dict__.pop("connected", ()):
+            adapter.close()
+        self.__dict__.pop("managed", None)
+        self.refresh()
+
+    def residents(self) -> dict[str, Resident]:
+        return {id: resident for id, (_, resident) in self._held.items()}
+
+    def holder(self, id: str) -> Adapter | None:
+        return self._held[id][0] if id in self._held else None
 
     def live(self) -> set[str]:
         return live_ids(self._store.catalog.sessions)
 
-    def is_running(self) -> bool:
+    def unmanaged_pids(self) -> set[int]:
         from dshkeep.dsh.processes import running_hosts
 
-        return bool(self.live() or running_hosts(self._home))
+        return running_hosts(self._home) - {adapter.hello.pid for adapter in self.managed}
 
-    def stores(self) -> Stores:
-        """The stores as they will be once the pending edits are made."""
-        stores = Stores(self._home.storages)
-        self._edit(stores, pending.load(self._home).marks.get(self._root, {}))
-        return stores
+    def any_unmanaged(self) -> bool:
+        """Whether some DSH would overwrite the stores from a memory that we cannot reach."""
+        if self.live() - self._held.keys():
+            self.refresh()  # It may have been opened a moment ago.
+        return bool(self.live() - self._held.keys() or self.unmanaged_pids())
 
-    def forget(self, ids: Collection[str]) -> None:
-        self._settle(dict.fromkeys(ids))
+    def release(self, ids: Collection[str], *, stop: bool) -> None:
+        for adapter in self.managed:
+            if held := [id for id in ids if self.holder(id) is adapter]:
+                adapter.call("release", ids=held, stop=stop)
+        self.refresh()
 
-    def announce(self, returning: Sequence[Marks]) -> None:
-        self._settle({marks.session: marks for marks in returning})
+    def forget(self, ids: Collection[str], *, keep_cache: bool) -> None:
+        for adapter in self.managed if ids else ():
+            adapter.call("forget", ids=list(ids), keepCache=keep_cache)
 
-    def make_pending_edits(self) -> None:
-        self._settle({})
+    def announce(self, ids: Collection[str]) -> None:
+        for adapter in self.managed if ids else ():
+            adapter.call("announce", caches={id: self._cache_of(id) for id in ids})
 
-    def waiting(self, ids: Collection[str]) -> bool:
-        """Whether an edit for one of `ids` is still to be made."""
-        wishes = pending.load(self._home).marks.get(self._root, {})
-        stores = Stores(self._home.storages)
-        self._edit(stores, {id: wishes[id] for id in ids if id in wishes})
-        return any(stores.edited())
+    def _cache_of(self, id: str) -> str | None:
+        path = self._home.caches / f"{id}.json"
+        return str(path) if path.parent == self._home.caches and os.path.isfile(path) else None
 
-    def _settle(self, wishes: Mapping[str, Marks | None]) -> None:
-        queue = pending.load(self._home)
-        present = self._store.catalog.by_id
-        # A wish lapses when the session has come back, or gone, by other means.
-        earlier = {id: wish for id, wish in queue.marks.pop(self._root, {}).items() if (id in present) == bool(wish)}
-        if wishes := {**earlier, **wishes}:
-            stores = Stores(self._home.storages)
-            if self.is_running():
-                queue.marks[self._root] = _still_needed(stores, wishes)
-            else:
-                self._edit(stores, wishes)
-                for path, content in stores.edited():
-                    self._store.disk.write(path.resolve(), content)
-        pending.save(self._home, self._store.disk, queue)
+    def edit_refusal(self, session: Session) -> Problem | None:
+        """Why the session's log cannot be edited now."""
+        if resident := self.residents().get(session.id):
+            working = Problem("session-working", id=session.id, title=session.title, work=resident.work)
+            return working if resident.work else None
+        return Problem("session-live", id=session.id, title=session.title) if is_live(session.folder) else None
 
-    def _edit(self, stores: Stores, wishes: Mapping[str, Marks | None]) -> None:
-        stores.drop(id for id, marks in wishes.items() if marks is None)
-        if returning := [marks for marks in wishes.values() if marks]:
-            stores.put(returning, self._store.absent_marks())
-
-
-def _still_needed(stores: Stores, wishes: Mapping[str, Marks | None]) -> dict[str, Marks | None]:
-    """Leave out what already holds, so that a later run does not redo what the user has since undone in DSH."""
-    needed: dict[str, Marks | None] = {}
-    for id, now in stores.marks(wishes).items():
-        if (wish := wishes[id]) is None:
-            if now != Marks(id):
-                needed[id] = None
-            continue
-        # Membership stays on the list: a DSH that started while the session was away drops it at its next write.
-        lists = {name: at for name, at in wish.lists.items() if name not in now.lists or name.startswith(WORKSPACE)}
-        tasks = [task for task in wish.tasks if task.key not in stores.tasks]
-        if lists or tasks:
-            needed[id] = Marks(id, lists, tasks)
-    return needed
+    @contextmanager
+    def unloaded(self, session: Session) -> Iterator[bool]:
+        """Have DSH let go of an idle session, and take it in again afterwards. Yields whether it was open."""
+        self.refresh()
+        if refusal := self.edit_refusal(session):
+            raise refusal
+        if holder := self.holder(session.id):
+            holder.call("unload", id=session.id)
+        try:
+            yield holder is not None
+        finally:
+            self.refresh()
+            for adapter in self.managed:
+                adapter.call("reload", id=session.id, cache=self._cache_of(session.id))

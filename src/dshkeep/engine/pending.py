@@ -1,4 +1,4 @@
-"""Store edits that must wait, because a running DSH would overwrite them from memory."""
+"""Edits that must wait, because a running DSH would overwrite them from memory or is using the log."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from msgspec import field
 
 from dshkeep import jsonio
 from dshkeep.dsh.home import Home
+from dshkeep.dsh.log import Json
 from dshkeep.dsh.stores import Marks
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.records import Record, read_record
@@ -16,6 +17,8 @@ from dshkeep.engine.records import Record, read_record
 class Pending(Record):
     marks: dict[str, dict[str, Marks | None]] = field(default_factory=dict)
     """By storages root and session: marks to put back, or None to drop them all. The newest wish wins."""
+    listings: dict[str, dict[str, Json | None]] = field(default_factory=dict)
+    """By parent and subagent: the catalog entry to put back, or None to take it out."""
 
 
 _read = jsonio.Reader(Pending)

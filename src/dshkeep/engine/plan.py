@@ -16,6 +16,8 @@ class Family(Struct, frozen=True):
 
     items: list[Item]
     sessions: list[Session] = field(default_factory=list)
+    open: tuple[str, ...] = ()
+    """The sessions that DSH must first let go of."""
 
 
 class Copy(Struct, frozen=True):
@@ -34,6 +36,9 @@ class Plan(Struct, frozen=True):
     permanent: bool = False
     """What is taken is destroyed at once."""
     undoes: str | None = None
+    keep_listed: bool = False
+    keep_cache: bool = False
+    stops: list[Problem] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
     """Asked for, but not possible now."""
     spared: list[Problem] = field(default_factory=list)
@@ -46,6 +51,10 @@ class Plan(Struct, frozen=True):
         return [item for family in self.take for item in family.items]
 
     @property
+    def sessions(self) -> list[Session]:
+        return [session for family in self.take for session in family.sessions]
+
+    @property
     def items(self) -> list[Item]:
         return [*self.taken, *self.restore, *self.destroy]
 
@@ -54,13 +63,16 @@ class Plan(Struct, frozen=True):
         """Equal for two plans that do the same thing to the same conversations."""
         import hashlib
 
-        items = sorted(jsonio.encode(_essence(item)) for item in self.items)
+        moving_on = {id for family in self.take for id in family.open}
+        items = sorted(jsonio.encode(_essence(item, item.subject.id in moving_on)) for item in self.items)
         return hashlib.sha256(b"\n".join([f"{self.verb} {self.permanent}".encode(), *items])).hexdigest()
 
 
-def _essence(item: Item) -> object:
+def _essence(item: Item, is_open: bool) -> object:
     pinned = item.marks is not None and PINNED in item.marks.lists
-    return item.key, item.kind, item.subject.id, item.subject.last_active, pinned, item.folder and item.folder.path
+    # An open session may be writing all the while, and could never be deleted if that counted.
+    activity = 0 if is_open else item.subject.last_active
+    return item.key, item.kind, item.subject.id, activity, pinned, item.folder and item.folder.path
 
 
 class Outcome(Struct, frozen=True):

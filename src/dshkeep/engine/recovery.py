@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import structs
-
-from dshkeep.engine import pending, steps
+from dshkeep.dsh.stores import ARCHIVED
+from dshkeep.engine import marking, pending, relisting, steps
 from dshkeep.engine.journal import COMMITTED, MOVING, Operation
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
@@ -43,11 +42,15 @@ def settle_journal(store: Store) -> list[tuple[Operation, Problem]]:
         except (OSError, Problem) as error:
             stuck.append((operation, unfinished(operation, error)))
             store.tell(stuck[-1][1])
+        finally:
+            theirs.hosts.disconnect()
     store.refresh()
     with suppress(OSError, Problem):  # They stay pending.
         for folder in (store.home.state, store.journal.folder, store.home.storages):
             store.disk.sweep(folder)
-        store.hosts.make_pending_edits()
+        if pending.path(store.home).exists():
+            marking.settle(store, {})
+            relisting.settle(store)
         store.disk.sync()
     return stuck
 
@@ -63,10 +66,14 @@ def roll_back(store: Store, operation: Operation) -> None:
     store.disk.sweep(store.home.storages)
     store.disk.sweep(store.journal.folder)
     items = store.trash.of_operation(operation.id)
-    if store.journal.stage_of(operation) == MOVING:
-        # The stores are untouched so far, and the user may have changed them since.
-        items = [structs.replace(item, marks=None) for item in items]
-    for problem in steps.put_back(store, items):
+    for item in items:
+        if item.marks and item.subject.id in operation.released:
+            item.marks.unarchive = ARCHIVED not in item.marks.lists
+        elif store.journal.stage_of(operation) == MOVING:
+            item.marks = None  # Its marks are untouched so far, and the user may have changed them since.
+    returned = steps.put_back(store, items)
+    store.trash.strike(returned.items, returned.remains)
+    for problem in returned.problems:
         store.tell(problem)
     store.trash.tidy(operation.id)
     store.journal.abandon(operation)
@@ -75,13 +82,17 @@ def roll_back(store: Store, operation: Operation) -> None:
 def finish(store: Store, operation: Operation) -> list[Problem]:
     store.disk.sweep(store.home.storages)
     store.disk.sync()
-    unreached = steps.put_back(store, store.trash.find(operation.restored)) if operation.restored else []
+    restoring = store.trash.find(operation.restored)
+    returned = steps.put_back(store, restoring) if restoring else steps.Returned([], [], [])
+    relisting.settle(store, gone=store.trash.find(operation.taken), back=returned.items)
+    store.disk.sync()
+    store.trash.strike(returned.items, returned.remains)
     if operation.destroyed:
         steps.destroy(store, store.trash.find(operation.destroyed))
     for emptied in {key.partition(".")[0] for key in (*operation.restored, *operation.destroyed)}:
         store.trash.tidy(emptied)
     store.journal.advance(operation, None)
-    return unreached
+    return returned.problems
 
 
 def unfinished(operation: Operation, error: BaseException) -> Problem:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -14,7 +15,7 @@ from dshkeep.dsh import legacy
 from dshkeep.dsh.home import LOCK_NAME
 from dshkeep.dsh.lock import Release, lock_session, try_lock
 from dshkeep.dsh.session import Session, is_unchanged
-from dshkeep.engine import index
+from dshkeep.engine import index, marking
 from dshkeep.engine.obstacles import blocked_part, obstacle
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part
@@ -74,27 +75,36 @@ def _entries_by_file(store: Store, items: Iterable[Item]) -> dict[Path, dict[str
     return files
 
 
-def put_back(store: Store, items: Sequence[Item]) -> list[Problem]:
-    """Return `items` to DSH and strike them from the trash. What is in the way is kept, and ours stays trashed."""
+class Returned(NamedTuple):
+    items: list[Item]
+    remains: list[Item]
+    """What is left of them in the trash."""
+    problems: list[Problem]
+
+
+def put_back(store: Store, items: Sequence[Item]) -> Returned:
+    """Return `items` to DSH. What is in the way is kept, and ours stays trashed."""
     store.refresh()
     left: list[Problem] = []
     returned, remains = [], []
     # Subagents first, so that a parent never appears without them.
-    for item in reversed(items):
+    for done, item in enumerate(reversed(items)):
+        store.progress(done, len(items))
         if problem := obstacle(store, item):
             left.append(problem)
             continue
         returned.append(item)
         if blocked := _move_in(store, item):
             left += [Problem("file-in-the-way", path=str(store.home.locate(part.path))) for part in blocked]
-            remains.append(structs.replace(item, kind="files", parts=tuple(blocked), marks=None))
+            remains.append(structs.replace(item, kind="files", parts=tuple(blocked), marks=None, listing=None))
     _insert_entries(store, returned)
     store.disk.sync()
     store.refresh()
-    store.hosts.announce([item.marks for item in reversed(returned) if item.marks])
+    marks = [item.marks for item in reversed(returned) if item.marks]
+    marking.settle(store, {each.session: each for each in marks})
+    store.hosts.announce([item.subject.id for item in reversed(returned) if item.folder])
     store.disk.sync()
-    store.trash.strike(returned, remains)
-    return left
+    return Returned(returned, remains, left)
 
 
 def _move_in(store: Store, item: Item) -> list[Part]:
@@ -139,7 +149,8 @@ def _insert_entries(store: Store, items: Iterable[Item]) -> None:
 
 
 def destroy(store: Store, items: Sequence[Item]) -> None:
-    for item in items:
+    for done, item in enumerate(items):
+        store.progress(done, len(items))
         for part in item.parts:
             store.disk.remove(store.trash.slot(item, part))
     index.discard(store.home, store.disk)

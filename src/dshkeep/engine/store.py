@@ -9,7 +9,7 @@ from functools import cached_property
 
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.lock import try_lock
-from dshkeep.dsh.session import Session
+from dshkeep.dsh.session import Session, is_unchanged
 from dshkeep.dsh.stores import Marks
 from dshkeep.engine import index
 from dshkeep.engine.catalog import Catalog, scan
@@ -24,39 +24,64 @@ _LOCK_PATIENCE_SECONDS = 60
 _WORTH_INDEXING = 100
 
 
+class Memory:
+    """What the last scan found. The server shares one between its calls."""
+
+    sessions: dict[str, Session] | None = None
+    unindexed = 0
+
+
 class Store:
-    def __init__(self, home: Home, disk: Disk | None = None, tell: Callable[[Problem], None] | None = None) -> None:
+    def __init__(
+        self,
+        home: Home,
+        disk: Disk | None = None,
+        tell: Callable[[Problem], None] = lambda remark: None,
+        memory: Memory | None = None,
+        progress: Callable[[int, int], None] = lambda done, total: None,
+    ) -> None:
         self.home = home
         self.disk = disk or Disk()
-        self.tell = tell or (lambda remark: None)
+        self.tell = tell
         """Receives what the user should know, but that stops nothing."""
+        self.progress = progress
         self.trash = Trash(home, self.disk)
         self.journal = Journal(home, self.disk)
         self.hosts = Hosts(self)
-        self._known: dict[str, Session] | None = None
-        self._unindexed = 0
+        self._memory = memory or Memory()
+        self._suspects: list[Session] = []
+        self._thoroughly = False
         self._scanned_before = ""
 
     @cached_property
     def catalog(self) -> Catalog:
         self._scanned_before = self.journal.next_id() if self.journal.is_clear() else ""
-        catalog = scan(self.home, index.load(self.home) if self._known is None else self._known)
-        self._known = {session.folder: session for session in catalog.sessions}
-        self._unindexed += catalog.reread
+        memory = self._memory
+        thoroughly = self._thoroughly or memory.sessions is None
+        known = index.load(self.home) if memory.sessions is None else dict(memory.sessions)
+        for session in self._suspects:
+            if (remembered := known.get(session.folder)) and not is_unchanged(remembered):
+                del known[session.folder]
+        catalog = scan(self.home, known, thoroughly=thoroughly)
+        memory.sessions = {session.folder: session for session in catalog.sessions}
+        memory.unindexed += catalog.reread
+        self._suspects, self._thoroughly = [], False
         return catalog
 
-    def refresh(self) -> None:
-        """Look at the session folders again when they are next needed."""
+    def refresh(self, *suspects: Session, thoroughly: bool = False) -> None:
+        """Look again, when next needed, at which folders there are, and inside those of `suspects` or all."""
         self.__dict__.pop("catalog", None)
+        self._suspects += suspects
+        self._thoroughly |= thoroughly
 
     def remember(self) -> None:
         """Save the index, if that helps and can be done at once."""
-        if self._unindexed >= _WORTH_INDEXING and self.home.root.is_dir():
+        if self._memory.unindexed >= _WORTH_INDEXING and self.home.root.is_dir():
             with suppress(Problem, OSError), self.locked(patience=0):
                 # A purge since the scan would have its titles written back.
                 if self._scanned_before == self.journal.next_id():
                     index.save(self.home, self.disk, self.catalog.sessions)
-                    self._unindexed = 0
+                    self._memory.unindexed = 0
 
     def trashed(self) -> list[Item]:
         unreadable: list[Problem] = []

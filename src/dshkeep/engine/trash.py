@@ -12,6 +12,7 @@ from msgspec import Struct, structs
 
 from dshkeep import jsonio
 from dshkeep.dsh.home import Home
+from dshkeep.dsh.log import Json
 from dshkeep.dsh.stores import Marks
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.records import Record, read_record
@@ -56,6 +57,8 @@ class Item(Struct, omit_defaults=True):
     subject: Subject
     parts: tuple[Part, ...] = ()
     marks: Marks | None = None
+    listing: Json | None = None
+    """A subagent's entry in the log of its parent, if that stayed."""
     key: str = ""
     """`<operation>.<number>`, once it is in the trash."""
     deleted: int = 0

@@ -16,14 +16,17 @@ from dshkeep.operations.survey import Survey
 class Belongings:
     """Finds the parts of many sessions at once, reading each shared file one time."""
 
-    def __init__(self, survey: Survey, leaving: Sequence[Session], gone: Sequence[Subject] = ()) -> None:
+    def __init__(
+        self, survey: Survey, leaving: Sequence[Session], gone: Sequence[Subject] = (), *, keep_cache: bool = False
+    ) -> None:
         self._survey = survey
         self._home = survey.store.home
         ids = {session.id for session in leaving} | {subject.id for subject in gone}
         self._marks = survey.stores.marks(ids, survey.store.absent_marks())
         self._parts: dict[str, list[Part]] = defaultdict(list)
-        self._add_caches({each.id: each.created for each in (*leaving, *gone)})  # type: ignore[attr-defined]
-        self._add_legacy_entries(ids)
+        if not keep_cache:
+            self._add_caches({each.id: each.created for each in (*leaving, *gone)})  # type: ignore[attr-defined]
+            self._add_legacy_entries(ids)
         self._add_spills(leaving, ids)
 
     def of_session(self, session: Session) -> Item:
@@ -50,7 +53,10 @@ class Belongings:
                 if session.id not in created:
                     unfinished.pop(session.created, None)
         for id, time in created.items():
-            for path in (*sorted(map(Path, caches.by_id.get(id, ()))), *unfinished.pop(time, ())):
+            paths = set(map(Path, caches.by_id.get(id, ())))
+            if id in self._survey.residents and (last := self._home.caches / f"{id}.json").parent == self._home.caches:
+                paths.add(last)  # DSH writes it as it lets go.
+            for path in (*sorted(paths), *unfinished.pop(time, ())):
                 self._add_file(id, "cache", path)
 
     def _add_legacy_entries(self, ids: Collection[str]) -> None:

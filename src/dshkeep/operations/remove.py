@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
+from io import FileIO
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
+from dshkeep.dsh import frames
 from dshkeep.dsh.lock import is_live
+from dshkeep.dsh.log import Json, rows_of_type
 from dshkeep.dsh.session import Session
+from dshkeep.engine import relisting
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage, Problem
@@ -23,6 +28,11 @@ class Removal(Struct, frozen=True):
     team: bool = False
     family: bool = False
     purge: bool = False
+    stop: bool = False
+    asked_from: str | None = None
+    """The session whose chip or slash command asks."""
+    keep_listed: bool = False
+    keep_cache: bool = False
 
 
 def plan_removal(store: Store, request: Removal) -> Plan:
@@ -35,21 +45,49 @@ def plan_removal(store: Store, request: Removal) -> Plan:
     spared: list[Problem] = []
     if not request.ids:
         chosen = [session for session in chosen if not _is_protected(survey, session, spared, skipped)]
+    read_only = request.asked_from if request.asked_from and _is_read_only(survey, request.asked_from) else None
     families = []
     for top in _tops(survey, _widened(survey, chosen, request)):
         members = catalog.with_subagents(top)
         if not request.ids and any(_is_protected(survey, member, spared, skipped) for member in members):
             continue
-        if refusal := next(filter(None, map(_refusal, members)), None):
+        refusals = (_refusal(survey, member, request.stop) for member in members)
+        if refusal := _held_by_owner(survey, top, read_only) or next(filter(None, refusals), None):
             skipped.append(_about(top, refusal))
         else:
             families.append([folder for member in members for folder in catalog.folders_of(member.id)])
-    if skipped and not families and len(skipped) == 1:
+    if not families and len(skipped := _once_each(skipped)) == 1:
         raise skipped[0]
-    belongings = Belongings(survey, [session for family in families for session in family])
-    take = [Family([belongings.of_session(session) for session in family], family) for family in families]
-    plan = Plan("rm", take=take, skipped=_once_each(skipped), spared=_once_each(spared))
+    plan = structs.replace(_taking(survey, families, request), skipped=_once_each(skipped), spared=_once_each(spared))
     return for_good(survey, plan) if request.purge else plan
+
+
+def _taking(survey: Survey, families: list[list[Session]], request: Removal) -> Plan:
+    leaving = [session for family in families for session in family]
+    keep_listed, keep_cache = (request.keep_listed and not request.purge), (request.keep_cache and not request.purge)
+    belongings = Belongings(survey, leaving, keep_cache=keep_cache)
+    listings = _listings(survey, [family[0] for family in families])
+    take = []
+    for family in families:
+        items = [belongings.of_session(session) for session in family]
+        items[0].listing = listings.get(family[0].id)
+        take.append(Family(items, family, tuple(each.id for each in family if each.id in survey.residents)))
+    stops = [
+        Problem("stops-work", id=session.id, title=session.title, work=survey.residents[session.id].work)
+        for session in leaving
+        if session.id in survey.busy
+    ]
+    return Plan("rm", take=take, stops=stops, keep_listed=keep_listed, keep_cache=keep_cache)
+
+
+def _listings(survey: Survey, tops: list[Session]) -> dict[str, Json | None]:
+    """The rows by which surviving parents list these subagents."""
+    children = defaultdict(list)
+    for top in tops:
+        if top.is_subagent and top.parent in survey.catalog.by_id:
+            children[top.parent].append(top.id)
+    found = (relisting.entries_of(survey.store, survey.catalog.by_id[id], ids) for id, ids in children.items())
+    return {child: entry for entries in found for child, entry in entries.items()}
 
 
 def _widened(survey: Survey, chosen: list[Session], request: Removal) -> list[Session]:
@@ -73,21 +111,52 @@ def _tops(survey: Survey, chosen: Iterable[Session]) -> list[Session]:
 
 
 def _is_protected(survey: Survey, session: Session, spared: list[Problem], skipped: list[Problem]) -> bool:
-    """A filter never selects a pinned or busy session, or its subagents."""
+    """A filter never selects a pinned or busy session, or its subagents. Without the plugin, open may mean busy."""
     line = [session, *survey.catalog.owners(session)]
-    for ids, code, reasons in ((survey.pinned, "session-pinned", spared), (survey.live, "session-live", skipped)):
+    for ids, code, reasons in (
+        (survey.pinned, "session-pinned", spared),
+        (survey.busy, "spared-busy", spared),
+        (survey.out_of_reach, "session-live", skipped),
+    ):
         if holder := next((each for each in line if each.id in ids), None):
             reasons.append(Problem(code, id=holder.id, title=holder.title))
             return True
     return False
 
 
-def _refusal(session: Session) -> Problem | None:
+def _refusal(survey: Survey, session: Session, stop: bool) -> Problem | None:
+    named = {"id": session.id, "title": session.title}
     if session.problem == "newer-format":
-        return Problem("newer-format", id=session.id, title=session.title, found=session.format)
-    if is_live(session.folder):
-        return Problem("session-live", id=session.id, title=session.title)
+        return Problem("newer-format", **named, found=session.format)
+    if (holder := survey.store.hosts.holder(session.id)) is None:
+        return Problem("session-live", **named) if is_live(session.folder) else None
+    settings, work = holder.hello.settings, survey.residents[session.id].work
+    if settings.block_active:
+        return Problem("open-blocked", **named)
+    if not holder.hello.internals.get("unload"):
+        return Problem("internal-missing", **named, name="unload")
+    if work and not (stop and settings.stop_activity):
+        return Problem("session-busy" if settings.stop_activity else "busy-blocked", **named, work=work)
     return None
+
+
+def _held_by_owner(survey: Survey, top: Session, read_only: str | None) -> Problem | None:
+    if read_only and any(owner.id == read_only for owner in survey.catalog.owners(top)):
+        return Problem("read-only-session", id=top.id, title=top.label or top.title)
+    lead = survey.residents.get(top.parent or "")
+    if lead and top.is_subagent and top.id in lead.team:
+        return Problem("team-member", id=top.id, title=top.label or top.title)
+    return None
+
+
+def _is_read_only(survey: Survey, id: str) -> bool:
+    if resident := survey.residents.get(id):
+        return resident.mode == "read-only"
+    if not (log_path := survey.find(id).log_path):
+        return False
+    with FileIO(log_path) as log:
+        modes = [row.data.get("mode") for chunk in frames.chunks(log) for row in rows_of_type(chunk, "sandbox/mode")]
+    return modes[-1:] == ["read-only"]
 
 
 def _about(top: Session, refusal: Problem) -> Problem:

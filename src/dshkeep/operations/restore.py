@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 
 from dshkeep.dsh.stores import WORKSPACE
+from dshkeep.engine.marking import current_stores
 from dshkeep.engine.obstacles import obstacle
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
@@ -26,7 +27,7 @@ def plan_restore(store: Store, typed: Sequence[str]) -> Plan:
 
 
 def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: str, undoes: str | None = None) -> Plan:
-    stores = store.hosts.stores()
+    stores = current_stores(store)
     items = with_subagents(trashed, _with_owners(store, trashed, chosen), any_operation=False)
     skipped, blocked, returning = [], [], set()
     for item in items:

@@ -12,6 +12,8 @@ from dshkeep.dsh import spill
 from dshkeep.dsh.cache import CacheFiles
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import ARCHIVED, PINNED, Stores
+from dshkeep.engine.adapter import Resident
+from dshkeep.engine.marking import current_stores
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem
@@ -33,6 +35,7 @@ class SessionInfo(Struct, gc=False):
     pinned: bool
     archived: bool
     live: bool
+    busy: bool
     leftover: str | None
     problem: str | None
     cause: str | None
@@ -68,7 +71,7 @@ class Survey:
 
     @cached_property
     def stores(self) -> Stores:
-        return self.store.hosts.stores()
+        return current_stores(self.store)
 
     @cached_property
     def _lists(self) -> dict[str, list[str]]:
@@ -91,6 +94,19 @@ class Survey:
     @cached_property
     def live(self) -> set[str]:
         return self.store.hosts.live()
+
+    @cached_property
+    def residents(self) -> dict[str, Resident]:
+        return self.store.hosts.residents()
+
+    @cached_property
+    def busy(self) -> set[str]:
+        return {id for id, resident in self.residents.items() if resident.work}
+
+    @cached_property
+    def out_of_reach(self) -> set[str]:
+        """Open in a DSH that we cannot ask."""
+        return self.live - self.residents.keys()
 
     @cached_property
     def caches(self) -> CacheFiles:
@@ -131,6 +147,7 @@ class Survey:
             id in self.pinned,
             id in self.archived,
             id in self.live,
+            id in self.live and id in self.busy,
             self.catalog.leftover(session),
             session.problem,
             session.cause,

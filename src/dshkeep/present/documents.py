@@ -59,6 +59,7 @@ class PlanDocument(Struct):
     undoes: str | None
     bytes: int
     items: list[ItemDocument]
+    stops: list[Remark]
     skipped: list[Remark]
     spared: list[Remark]
     remarks: list[Remark]
@@ -110,6 +111,7 @@ def plan_document(home: Home, plan: Plan) -> PlanDocument:
         undoes=plan.undoes,
         bytes=sum(item.size for item in plan.items),
         items=[item_document(home, item) for item in plan.items],
+        stops=list(map(describe, plan.stops)),
         skipped=list(map(describe, plan.skipped)),
         spared=list(map(describe, plan.spared)),
         remarks=list(map(describe, plan.remarks)),

@@ -16,6 +16,7 @@ _NAMES = {
     "pinned": N_("pinned"),
     "archived": N_("archived"),
     "live": N_("live"),
+    "busy": N_("busy"),
     "orphan": N_("orphan"),
     "no-log": N_("no log"),
     "unreadable": N_("unreadable"),

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 
+import msgspec
+
 from dshkeep.errors import Problem
 from dshkeep.present.language import _
-from dshkeep.present.problems import hosts, sessions
+from dshkeep.present.problems import hosts, installing, sessions
 
 WORDS = {
     **sessions.WORDS,
     **hosts.WORDS,
+    **installing.WORDS,
 }
 
 
@@ -20,6 +23,7 @@ def describe(problem: Problem) -> dict[str, object]:
         name: message_of(value) if isinstance(value, Problem) else value for name, value in problem.details.items()
     }
     values = defaultdict(str, {name: _listed(value) for name, value in details.items()})
+    values["work"] = _work(msgspec.to_builtins(problem.details.get("work", [])))
     values["session"] = _session_name(values)
     message, hint = WORDS[problem.code]
     worded = {"message": _(message).format_map(values), "hint": hint and _(hint).format_map(values)}
@@ -28,6 +32,11 @@ def describe(problem: Problem) -> dict[str, object]:
 
 def message_of(problem: Problem) -> str:
     return str(describe(problem)["message"])
+
+
+def _work(work: list[dict[str, str]]) -> str:
+    names = [(_(hosts.WORK.get(each["kind"], each["kind"])), each.get("label")) for each in work]
+    return ", ".join(dict.fromkeys(f"{name} ({label})" if label else name for name, label in names))
 
 
 def _listed(value: object) -> str:

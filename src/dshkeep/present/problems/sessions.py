@@ -45,7 +45,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "declined": (N_("Nothing was changed."), None),
     "session-live": (
         N_("{session} is open in DSH."),
-        N_("DSH keeps a session open until it exits. Quit DSH, then try again."),
+        N_("Quit DSH, or run `dshkeep install`: with the plugin, open sessions can be changed too."),
     ),
     "session-pinned": (N_("{session} is pinned."), N_("To delete it, name it by id.")),
     "newer-format": (N_("{session} has log format {found}, which is newer than this dshkeep."), N_("Upgrade dshkeep.")),

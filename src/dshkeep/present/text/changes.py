@@ -50,7 +50,12 @@ def plan_lines(plan: PlanDocument, *, every_path: bool) -> list[str]:
         if plan.undoes:
             heading = _("Undo {operation}. {heading}").format(operation=plan.undoes, heading=heading)
         lines = [styled(heading, "bold"), *_item_lines(plan.items, every_path)]
-    for remarks, level in ((plan.spared, "kept"), (plan.skipped, "skipped"), (plan.remarks, "note")):
+    for remarks, level in (
+        (plan.stops, "note"),
+        (plan.spared, "kept"),
+        (plan.skipped, "skipped"),
+        (plan.remarks, "note"),
+    ):
         lines += _remarks(remarks, level)
     return [*lines, *_copy_lines(plan, _("These sessions repeat some of the text, and stay:"))]
 

@@ -68,7 +68,13 @@ def _workspace_names(paths: set[str]) -> dict[str, str]:
 
 
 def _state(info: SessionInfo) -> str:
-    flags = (info.live and "live", info.pinned and "pinned", info.archived and "archived", info.leftover, info.problem)
+    flags = (
+        "busy" if info.busy else info.live and "live",
+        info.pinned and "pinned",
+        info.archived and "archived",
+        info.leftover,
+        info.problem,
+    )
     return ", ".join(words.name_of(flag) for flag in dict.fromkeys(flags) if flag)
 
 

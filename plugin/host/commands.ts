@@ -1,0 +1,37 @@
+// Slash commands. The engine parses the line and words the answer.
+
+import type { Component } from "../shared/api";
+import type { Core } from "./core";
+import type { Context, Loose } from "./dsh";
+
+interface Answer {
+  text: string;
+  failed: boolean;
+  /** A change to the command's own session, to apply once DSH has logged the command's end. */
+  afterwards: object | null;
+}
+
+export function slashCommand(
+  ctx: Context,
+  core: Core,
+  component: Component,
+  command: { name: string; description: string; hint: string },
+): void {
+  const { name, description, hint } = command;
+  ctx.commands.register({
+    name,
+    description,
+    input: { hint },
+    async handler({ agent, rawInput }: Loose) {
+      const reply = await core.ask<Answer>(component, "command", { line: rawInput, session: agent.id });
+      if (!reply.ok) return { kind: "error", text: [reply.error.message, reply.error.hint].filter(Boolean).join("\n") };
+      const { text, failed, afterwards } = reply.value;
+      if (afterwards)
+        setTimeout(async () => {
+          const applied = await core.ask(component, "apply", afterwards);
+          if (!applied.ok) ctx.logger.warn(`dshkeep: /${name} failed: ${applied.error.message}`);
+        });
+      return { kind: failed ? "error" : "success", text };
+    },
+  });
+}

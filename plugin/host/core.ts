@@ -1,0 +1,125 @@
+// The service that the other components build on: the engine, the settings, and each component's route.
+
+import { existsSync } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import type { Call, Component, Reply, Settings, State } from "../shared/api";
+import type { Methods } from "./adapter";
+import { type Context, type Loose, ownRoots } from "./dsh";
+import { Engine, type Progress } from "./engine";
+import { causeOf } from "./refusal";
+
+const IDLE_SETTLE_MS = 300;
+
+export interface Offer {
+  /** Page methods that the host answers itself. Any other goes to the engine. */
+  page?: Methods;
+  /** Methods for dshkeep processes on the channel. */
+  adapter?: Methods;
+}
+
+export class Core {
+  readonly components = new Map<Component, Offer>();
+  readonly home: string;
+  readonly engine: Engine;
+  /** That of the page which called last. A slash command does not say which page it came from. */
+  private language: string | undefined;
+  private readonly progress = new Map<string, Progress>();
+  private settling?: NodeJS.Timeout;
+
+  constructor(
+    readonly ctx: Context,
+    private readonly config: Record<keyof Settings, { get(): Loose }>,
+  ) {
+    this.home = ctx.get("profileContext").home;
+    this.engine = new Engine(this.home, () => this.settle());
+  }
+
+  get stateFolder(): string {
+    return join(this.home, "dshkeep");
+  }
+
+  settings(): Settings {
+    return Object.fromEntries(Object.entries(this.config).map(([name, value]) => [name, value.get()])) as Settings;
+  }
+
+  roots(): { home: string; sessions?: string; storages?: string } {
+    const { sessionsRoot, storagesRoot } = this.settings();
+    const own = ownRoots(this.ctx);
+    return {
+      home: this.home,
+      sessions: sessionsRoot.trim() || own.sessions,
+      storages: storagesRoot.trim() || own.storages,
+    };
+  }
+
+  state(): State {
+    return { components: [...this.components.keys()], settings: this.settings(), fault: this.engine.fault };
+  }
+
+  progressOf(ticket: string): Progress | null {
+    return this.progress.get(ticket) ?? null;
+  }
+
+  /** Resolves to the engine's reply as JSON text. */
+  async relay(component: Component, { method, params, language, ticket }: Partial<Call>): Promise<string> {
+    const request = { params, language: language ?? this.language, settings: this.settings(), roots: this.roots() };
+    try {
+      return await this.engine.call(
+        `${component}.${method}`,
+        request,
+        (now) => ticket && this.progress.set(ticket, now),
+      );
+    } finally {
+      this.progress.delete(ticket ?? "");
+    }
+  }
+
+  async ask<Value>(component: Component, method: string, params: object = {}): Promise<Reply<Value>> {
+    return JSON.parse(await this.relay(component, { method, params }));
+  }
+
+  /** Have the engine finish or roll back what was interrupted, and make what is pending. */
+  async settle(): Promise<void> {
+    const reply = await this.ask("core", "settle");
+    if (!reply.ok) this.ctx.logger.warn(`dshkeep: ${reply.error.message}`);
+  }
+
+  async settleIfInterrupted(): Promise<void> {
+    if ((await readdir(join(this.stateFolder, "journal")).catch(() => [])).length > 0) await this.settle();
+  }
+
+  settleSoonIfPending(): void {
+    clearTimeout(this.settling);
+    const settle = () => existsSync(join(this.stateFolder, "pending.json")) && this.settle();
+    this.settling = setTimeout(settle, IDLE_SETTLE_MS).unref();
+  }
+
+  /** Serve `component` for as long as `ctx`, its own context, lives. */
+  offer(ctx: Context, component: Component, offer: Offer = {}): void {
+    ctx.effect(() => {
+      this.components.set(component, offer);
+      return () => this.components.delete(component);
+    });
+    // Unlike a route on the web server, one on the connection is behind DSH's sign-in and origin check.
+    ctx.connection.fetch.register({
+      path: `/api/dshkeep/${component}`,
+      methods: ["POST"],
+      requestBody: "buffered",
+      fetch: async (request: Request) =>
+        new Response(await this.answer(component, offer, request), { headers: { "content-type": "application/json" } }),
+    });
+  }
+
+  private async answer(component: Component, { page = {} }: Offer, request: Request): Promise<string> {
+    try {
+      const call = (await request.json()) as Call;
+      if (typeof call.language === "string") this.language = call.language;
+      const own = Object.hasOwn(page, call.method) ? page[call.method] : undefined;
+      if (!own) return await this.relay(component, call);
+      return JSON.stringify({ ok: true, value: (await own(call.params ?? {})) ?? null });
+    } catch (error) {
+      return JSON.stringify({ ok: false, error: { code: "host-failed", message: causeOf(error), hint: null } });
+    }
+  }
+}

@@ -1,0 +1,102 @@
+// Every use of a DSH internal on the host side. `internals` says which were found; nothing else may reach for one.
+
+// biome-ignore lint/suspicious/noExplicitAny: DSH publishes no types for its services.
+export type Loose = any;
+export type Context = Loose;
+export type Agent = Loose;
+
+const unwrapped = (service: Loose): Loose => service?.[Symbol.for("cordis.original")] ?? service;
+const hasMethods = (owner: Loose, ...names: string[]) => names.every((name) => typeof owner?.[name] === "function");
+
+export function internals(ctx: Context): Record<string, boolean> {
+  const registry = unwrapped(ctx.workspaceRegistry);
+  return {
+    unload: typeof ctx.fiber?._disposables?.[Symbol.iterator] === "function" && hasMethods(ctx.registry, "values"),
+    registry:
+      hasMethods(registry, "enqueueOperation", "requireState", "setState", "indexHeaders") &&
+      registry.list().every((workspace: Loose) => hasMethods(workspace, "mutate")),
+    cache: cacheTable(ctx) !== undefined,
+    schedules: !ctx.get("schedule") || taskTable(ctx) !== undefined,
+    summaries: hasMethods(unwrapped(ctx.sessionController).listState, "summarizeCold"),
+    quietSubagents: activations(ctx) instanceof Map,
+    roots: Object.values(ownRoots(ctx)).every(Boolean),
+  };
+}
+
+export function ownRoots(ctx: Context): { sessions?: string; storages?: string } {
+  return { sessions: unwrapped(ctx.sessionPersistence).root, storages: ctx.get("storage.backend.json")?.root };
+}
+
+export async function dshVersion(ctx: Context): Promise<string | null> {
+  try {
+    return (await ctx.get("loader").import("@deepseek-ai/dsh-app-boot")).getDshRuntimeVersion();
+  } catch {
+    return null;
+  }
+}
+
+function table(ctx: Context, domain: string, name: string): Loose {
+  try {
+    return ctx.storageDomain.get(domain)?.table(name);
+  } catch {
+    return undefined;
+  }
+}
+
+export const cacheTable = (ctx: Context): Loose => table(ctx, "session_projcache", "sessions");
+export const taskTable = (ctx: Context): Loose => table(ctx, "schedule", "tasks");
+
+/** Cache writes are queued, so one more that does nothing waits for the rest. */
+export const cacheWritten = (ctx: Context): Promise<unknown> => cacheTable(ctx).delete("dshkeep-none");
+
+export function driveSchedules(ctx: Context): void {
+  ctx.emit("schedule/changed");
+  unwrapped(ctx.get("schedule"))?.runtime?.requestDrive();
+}
+
+/** DSH has no public way to unload a top-level session, but its loop is an effect that can be disposed. */
+export function lifecycleOf(ctx: Context, id: string): (() => Promise<void>) | undefined {
+  for (const runtime of ctx.registry.values())
+    for (const fiber of runtime.fibers)
+      for (const dispose of fiber._disposables ?? [])
+        if (dispose[Symbol.for("cordis.effect")]?.label === `agentLoop.lifecycle(${id})`) return dispose;
+  return undefined;
+}
+
+const activations = (ctx: Context): Loose => unwrapped(ctx.subagents).manager?.resident;
+
+/** A subagent that was never announced ends without the notice that would wake its parent. */
+export function silence(ctx: Context, id: string): void {
+  const activation = activations(ctx)?.get(id);
+  if (activation) activation.announced = false;
+}
+
+export type ListEdit = (name: string, ids: string[]) => string[];
+
+/** The public calls write the whole registry once per session. This writes it once per list. */
+export async function editLists(ctx: Context, headers: Loose[], edit: ListEdit): Promise<void> {
+  const registry = unwrapped(ctx.workspaceRegistry);
+  // A workspace drops any member whose header it has not seen.
+  await registry.indexHeaders(headers);
+  const same = (a: string[], b: string[]) => a.length === b.length && a.every((id, index) => id === b[index]);
+  for (const workspace of registry.list())
+    await workspace.mutate((record: Loose) => {
+      const sessionIds = edit(`workspace:${record.path}`, record.sessionIds);
+      return same(sessionIds, record.sessionIds) ? record : { ...record, sessionIds };
+    });
+  await registry.enqueueOperation(async () => {
+    const state = registry.requireState();
+    const pinnedSessionIds = edit("pinned", state.pinnedSessionIds);
+    const archivedSessionIds = edit("archived", state.archivedSessionIds);
+    if (!same(pinnedSessionIds, state.pinnedSessionIds) || !same(archivedSessionIds, state.archivedSessionIds))
+      await registry.setState({ ...state, pinnedSessionIds, archivedSessionIds });
+  });
+}
+
+/** The rows that DSH's session list shows for these stored sessions. */
+export async function summaries(ctx: Context, stored: Loose[]): Promise<Loose[]> {
+  const list = unwrapped(ctx.sessionController).listState;
+  if (hasMethods(list, "summarizeCold")) return stored.map((record) => list.summarizeCold(record));
+  const ids = new Set(stored.map((record) => record.header.id));
+  return (await ctx.sessionController.list({})).items.filter((row: Loose) => ids.has(row.sessionId));
+}

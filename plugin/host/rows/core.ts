@@ -1,0 +1,53 @@
+import { join } from "node:path";
+import z from "@deepseek-ai/schemastery";
+import { adapter } from "../adapter";
+import { listen } from "../channel";
+import { Core } from "../core";
+import type { Context, Loose } from "../dsh";
+
+export const inject = [
+  "agents",
+  "connection",
+  "sessionController",
+  "sessionPersistence",
+  "sessionProjectionCache",
+  "sessions",
+  "storageDomain",
+  "subagents",
+  "workspaceRegistry",
+];
+
+const flag = (initial: boolean) => z.boolean().default(initial).volatile();
+const folder = () => z.string().default("").volatile();
+
+export const Config = z.object({
+  confirmBeforeDelete: flag(true),
+  stopActivity: flag(true),
+  blockActive: flag(false),
+  cleanWorkspaceRegistry: flag(true),
+  cleanProjectionCache: flag(true),
+  sessionsRoot: folder(),
+  storagesRoot: folder(),
+  showMenuItem: flag(true),
+  showManager: flag(true),
+  showSubagentChip: flag(true),
+});
+
+// The first page load and the engine's first scan would otherwise compete with DSH's own start.
+const ENGINE_START_DELAY_MS = 250;
+
+export function apply(ctx: Context, config: Loose): void {
+  const core = new Core(ctx, config);
+  const warn = (error: unknown) => ctx.logger.warn(`dshkeep: ${error}`);
+  ctx.effect(() => {
+    const close = listen(join(core.stateFolder, "hosts"), () => adapter(core), warn);
+    // The engine goes first: it needs the channel to finish what it has begun.
+    return () => core.engine.stop().finally(close);
+  });
+  const start = () => setTimeout(() => core.ask("core", "prepare"), ENGINE_START_DELAY_MS).unref();
+  ctx.effect(() => ctx.get("appReady").onReady(start));
+  ctx.on("agent/status", () => core.settleSoonIfPending());
+  ctx.on("agent/disposed", () => core.settleSoonIfPending());
+  core.offer(ctx, "core", { page: { state: () => core.state(), progress: ({ ticket }) => core.progressOf(ticket) } });
+  ctx.provide("dshkeep", { core: () => core });
+}

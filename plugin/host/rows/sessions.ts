@@ -1,0 +1,15 @@
+import { slashCommand } from "../commands";
+import type { Core } from "../core";
+import type { Context } from "../dsh";
+
+export const inject = ["dshkeep", "connection", "commands"];
+
+export function apply(ctx: Context): void {
+  const core: Core = ctx.dshkeep.core();
+  core.offer(ctx, "sessions");
+  slashCommand(ctx, core, "sessions", {
+    name: "delete-session",
+    description: "Move a session to the trash; a dry run without --confirm · 将会话移到回收站",
+    hint: "<id> [--confirm] [--stop] [--purge]",
+  });
+}

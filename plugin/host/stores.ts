@@ -1,0 +1,85 @@
+// DSH serves its stores from memory, so while it runs they change only through it. The engine decides what changes.
+
+import { readFile } from "node:fs/promises";
+import {
+  type Context,
+  cacheTable,
+  cacheWritten,
+  driveSchedules,
+  editLists,
+  type Loose,
+  summaries,
+  taskTable,
+} from "./dsh";
+
+export interface StoreEdit {
+  /** Sessions to take off every list, with their schedules. */
+  drop: string[];
+  unarchive: string[];
+  /** By list, from the right: each id with the id that follows it. */
+  insert: Record<string, [string, string | null][]>;
+  tasks: Record<string, unknown>;
+}
+
+async function stored(ctx: Context, ids: Iterable<string>): Promise<Loose[]> {
+  const records = [];
+  // One that DSH cannot read is back on disk all the same.
+  for (const id of new Set(ids)) records.push(await ctx.sessionPersistence.stat(id).catch(() => undefined));
+  return records.filter(Boolean);
+}
+
+export async function editStores(ctx: Context, edit: StoreEdit): Promise<void> {
+  const dropped = new Set(edit.drop);
+  const unarchived = new Set(edit.unarchive);
+  const arriving = await stored(
+    ctx,
+    Object.values(edit.insert).flatMap((list) => list.map(([id]) => id)),
+  );
+  await editLists(
+    ctx,
+    arriving.map((record) => record.header),
+    (name, before) => {
+      const ids = before.filter((id) => !dropped.has(id) && !(name === "archived" && unarchived.has(id)));
+      for (const [id, next] of edit.insert[name] ?? []) {
+        const at = next === null ? -1 : ids.indexOf(next);
+        if (!ids.includes(id)) ids.splice(at < 0 ? ids.length : at, 0, id);
+      }
+      return ids;
+    },
+  );
+  const tasks = taskTable(ctx);
+  if (!tasks) return;
+  const leaving = [...tasks.entries()].filter(([, task]) => dropped.has(task.sessionId));
+  const returning = Object.entries(edit.tasks).filter(([key]) => !tasks.get(key));
+  for (const [id, { sessionId }] of leaving) await ctx.get("schedule").delete({ sessionId, id });
+  for (const [key, task] of returning) await tasks.put(key, task);
+  if (returning.length > 0) driveSchedules(ctx);
+}
+
+export async function forget(ctx: Context, ids: string[], keepCache: boolean): Promise<void> {
+  for (const id of ids) ctx.emit("api-session/removed", id);
+  if (!keepCache) await Promise.all(ids.map((id) => cacheTable(ctx).delete(id)));
+}
+
+/** Take in the cache files as they now are on disk, and tell every tab about the sessions. */
+export async function announce(ctx: Context, caches: Record<string, string | null>): Promise<void> {
+  const records = await stored(
+    ctx,
+    Object.keys(caches).filter((id) => !ctx.agents.get(id)),
+  );
+  for (const { header } of records) await recache(ctx, header.id, caches[header.id] ?? null);
+  await cacheWritten(ctx);
+  for (const row of await summaries(ctx, records)) if (row.cwd !== undefined) ctx.emit("api-session/added", row);
+}
+
+export async function recache(ctx: Context, id: string, file: string | null): Promise<void> {
+  try {
+    if (file) return await cacheTable(ctx).put(id, JSON.parse(await readFile(file, "utf8")).record);
+    await cacheTable(ctx).delete(id);
+    // Without a record, DSH lists the session untitled until it is opened.
+    const log = await ctx.sessionController.inspect(id);
+    ctx.sessionProjectionCache.coldSnapshot(log.meta, log.inheritedEventCount, log.events);
+  } catch (error) {
+    ctx.logger.warn(`dshkeep: no cached title for ${id}: ${error}`);
+  }
+}

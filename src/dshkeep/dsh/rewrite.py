@@ -1,0 +1,51 @@
+"""Rewriting rows of a log as a stream. Frames with no changed row are copied byte for byte."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from io import FileIO
+
+import zstandard
+
+from dshkeep.dsh import frames
+from dshkeep.jsonio import as_node_writes
+
+FILLER = "plugin:dshkeep/"
+
+
+def filler(kind: str, seq: int, time: int, **data: object) -> bytes:
+    """A row that DSH keeps in its place but ignores, with or without our plugin."""
+    return as_node_writes({"type": FILLER + kind, "seq": seq, "time": time, "data": data, "ignorable": True})
+
+
+def rewritten(log: FileIO, changes: Mapping[int, bytes | None], appended: Sequence[bytes] = ()) -> Iterator[bytes]:
+    """The log with the rows at the seqs in `changes` replaced (None: left out), and `appended` after the last.
+
+    A row is found by its position, so the log must be dense. A torn end is cut back to its whole lines, as DSH would.
+    """
+    compressed = frames.is_compressed(log)
+    compressor = zstandard.ZstdCompressor(write_checksum=True)
+
+    def pack(lines: bytes, sized: bool = False) -> bytes:
+        # Packed as the frame was before, so that an edit and its undo give back the very same bytes.
+        stream = compressor.compressobj(size=len(lines) if sized else -1)
+        return stream.compress(lines) + stream.flush() if compressed else lines
+
+    changed = sorted(changes)
+    seq = -1  # The header.
+    for span in frames.spans(log):
+        if span.whole and compressed:
+            following = seq + sum(chunk.count(b"\n") for chunk in frames.chunks(log, span))
+            if bisect_left(changed, seq) == bisect_left(changed, following):
+                yield from frames.raw(log, span)
+                seq = following
+                continue
+        for chunk in frames.chunks(log, span):
+            lines = chunk.split(b"\n")[:-1]
+            edited = (changes.get(at, line) for at, line in enumerate(lines, seq))
+            if kept := b"".join(line + b"\n" for line in edited if line is not None):
+                yield pack(kept, sized=compressed and frames.states_its_size(log, span))
+            seq += len(lines)
+    if appended:
+        yield pack(b"".join(line + b"\n" for line in appended))

@@ -1,0 +1,146 @@
+"""Our end of the private channel to the plugin inside one running DSH."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Any, TypeVar
+
+import msgspec
+from msgspec import Struct, field
+
+from dshkeep import jsonio
+from dshkeep.dsh.home import Home
+from dshkeep.engine.records import Record, read_record
+from dshkeep.errors import Problem, cause_of
+
+T = TypeVar("T")
+_PATIENCE_SECONDS = 120
+_GREETING_PATIENCE_SECONDS = 15
+_PROOF = re.compile(r"[0-9a-f-]{36}\.proof")
+# Without one of these, the plugin cannot change DSH's stores safely, and DSH counts as running without it.
+_ESSENTIAL = ("registry", "cache", "schedules")
+
+
+class Settings(Struct, rename="camel", frozen=True):
+    stop_activity: bool = True
+    block_active: bool = False
+    clean_workspace_registry: bool = True
+    clean_projection_cache: bool = True
+
+
+class Roots(Struct, frozen=True):
+    home: str
+    sessions: str | None = None
+    storages: str | None = None
+
+
+class Hello(Struct):
+    pid: int
+    profile: str | None
+    dsh_version: str | None
+    plugin_version: str
+    components: list[str]
+    internals: dict[str, bool]
+    roots: Roots
+    settings: Settings
+
+    @property
+    def is_capable(self) -> bool:
+        return all(map(self.internals.get, _ESSENTIAL))
+
+
+class Work(Struct):
+    kind: str
+    label: str | None = None
+
+
+class Resident(Struct):
+    """A session that a host holds open. It is busy if it has any `work`."""
+
+    id: str
+    work: list[Work]
+    mode: str | None = None
+    team: list[str] = field(default_factory=list)
+
+
+class _Address(Record):
+    address: str
+
+
+_read_address = jsonio.Reader(_Address)
+_read_message = jsonio.Reader(dict[str, Any])
+
+
+class Adapter:
+    def __init__(self, home: Home, address: str) -> None:
+        self._socket: Any = None
+        self._stream = self._open(address)
+        try:
+            name = self._receive()["proof"]
+            if not _PROOF.fullmatch(name):
+                raise ValueError("the host named no proof")
+            # Not through `Disk`: the file lives for a moment, and only shows that we may write here.
+            (proof := home.state / "hosts" / name).touch(0o600, exist_ok=False)
+            try:
+                self.hello = self.ask("hello", Hello)
+            finally:
+                proof.unlink(missing_ok=True)
+        except BaseException:
+            self.close()
+            raise
+        self.wait_up_to(_PATIENCE_SECONDS)
+
+    def _open(self, address: str) -> IO[bytes]:
+        if sys.platform == "win32":
+            import io
+
+            pipe = io.FileIO(address, "r+")
+            return io.BufferedRWPair(pipe, pipe)  # type: ignore[return-value]
+        import socket
+
+        self._socket = socket.socket(socket.AF_UNIX)
+        with self._socket:  # The stream keeps it open.
+            self._socket.settimeout(_GREETING_PATIENCE_SECONDS)
+            self._socket.connect(address)
+            return self._socket.makefile("rwb")  # type: ignore[no-any-return]
+
+    def wait_up_to(self, seconds: float | None) -> None:
+        if self._socket:
+            self._socket.settimeout(seconds)
+
+    def close(self) -> None:
+        with suppress(OSError, ValueError):
+            self._stream.close()
+
+    def _receive(self) -> dict[str, Any]:
+        if not (line := self._stream.readline()):
+            raise ConnectionError("DSH closed the connection")
+        return _read_message(line)
+
+    def call(self, method: str, **params: object) -> Any:
+        try:
+            self._stream.write(jsonio.encode({"method": method, "params": params}) + b"\n")
+            self._stream.flush()
+            reply = self._receive()
+        except (OSError, ValueError) as error:
+            raise Problem("host-failed", cause=cause_of(error)) from None
+        if refusal := reply.get("error"):
+            raise Problem(refusal["code"], **refusal["details"])
+        return reply["result"]
+
+    def ask(self, method: str, shape: type[T], **params: object) -> T:
+        try:
+            return msgspec.convert(self.call(method, **params), shape)
+        except msgspec.ValidationError as error:
+            raise Problem("host-failed", cause=str(error)) from None
+
+
+def connect(home: Home) -> Iterator[Adapter]:
+    """The hosts that have announced themselves in this home, answer, and accept our proof."""
+    for path in sorted(home.state.glob("hosts/*.json")):
+        with suppress(OSError, ValueError, KeyError, Problem):
+            if record := read_record(path, _read_address):
+                yield Adapter(home, record.address)

@@ -1,0 +1,65 @@
+"""Replacing a session's log with an edited one: under DSH's lock, validated first, in one step."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from io import FileIO
+from pathlib import Path
+from typing import Any
+
+from dshkeep.dsh import cache
+from dshkeep.dsh.rewrite import filler, rewritten
+from dshkeep.dsh.session import Session, read_session
+from dshkeep.dsh.validation import InvalidLog, validate
+from dshkeep.engine.steps import holding
+from dshkeep.engine.store import Store
+from dshkeep.errors import Problem
+
+
+class Editor:
+    """A session whose lock we hold."""
+
+    def __init__(self, store: Store, session: Session, was_open: bool) -> None:
+        self.session = session
+        self.path = Path(session.log_path or "")
+        self._store = store
+        self._was_open = was_open
+
+    def replace(self, changes: Mapping[int, bytes | None], count: int, appended: Sequence[bytes] = ()) -> None:
+        """Change rows of the log, which has `count` of them."""
+        if self._was_open:
+            # An open tab takes in a session again only if its newest seq has risen.
+            last = count + len(appended) - sum(line is None for line in changes.values())
+            appended = [*appended, filler("edited", last, time.time_ns() // 1_000_000)]
+        disk = self._store.disk
+        with FileIO(self.path) as log:
+            staged = disk.stage(self.path, rewritten(log, changes, appended))
+        try:
+            with FileIO(staged) as log:
+                validate(log)
+        except InvalidLog as error:
+            disk.remove(staged)
+            raise Problem("log-invalid", id=self.session.id, title=self.session.title, cause=str(error)) from None
+        disk.publish(staged, self.path)
+        disk.sync()
+
+    def recache(self, edit: Callable[[dict[str, Any]], None]) -> None:
+        """DSH's cache does not notice a rewrite, and without one the session is listed untitled."""
+        for path, content in cache.edited(self._store.home.caches, self.session.id, edit):
+            self._store.disk.write(path, content)
+        self._store.disk.sync()
+
+
+@contextmanager
+def editing(store: Store, session: Session) -> Iterator[Editor]:
+    with store.hosts.unloaded(session) as was_open:
+        store.disk.sweep(Path(session.folder))
+        store.disk.sweep(store.home.caches)
+        session = read_session(session.folder, str(store.home.caches))
+        try:
+            with holding([session]):
+                yield Editor(store, session, was_open)
+        finally:
+            store.refresh(session)

@@ -1,0 +1,58 @@
+"""`status`: the hosts that run on this home, and what the plugin found in each."""
+
+from __future__ import annotations
+
+import importlib.metadata
+import sys
+
+from msgspec import Struct, field
+
+from dshkeep.engine import pending
+from dshkeep.engine.adapter import Adapter
+from dshkeep.engine.store import Store
+from dshkeep.operations.profiles import Profile, installed_profiles
+
+
+class HostStatus(Struct):
+    pid: int
+    plugin: bool
+    profile: str | None = None
+    dsh_version: str | None = None
+    plugin_version: str | None = None
+    components: list[str] = field(default_factory=list)
+    internals: dict[str, bool] = field(default_factory=dict)
+    open_sessions: int = 0
+
+
+class Status(Struct):
+    version: str
+    python: str
+    home: str
+    sessions_root: str
+    storages_root: str
+    hosts: list[HostStatus]
+    profiles: list[Profile]
+    pending: int
+
+
+def status(store: Store) -> Status:
+    home, queue = store.home, pending.load(store.home)
+    hosts = list(map(_host, store.hosts.connected))
+    silent = store.hosts.unmanaged_pids() - {host.pid for host in hosts}
+    return Status(
+        version=importlib.metadata.version("dshkeep"),
+        python=sys.executable,
+        home=str(home.root),
+        sessions_root=str(home.sessions),
+        storages_root=str(home.storages),
+        hosts=[*hosts, *(HostStatus(pid, plugin=False) for pid in sorted(silent))],
+        profiles=installed_profiles(home),
+        pending=sum(map(len, queue.marks.values())) + sum(map(len, queue.listings.values())),
+    )
+
+
+def _host(adapter: Adapter) -> HostStatus:
+    hello = adapter.hello
+    versions = hello.dsh_version, hello.plugin_version
+    open_sessions = len(adapter.call("residents"))
+    return HostStatus(hello.pid, True, hello.profile, *versions, hello.components, hello.internals, open_sessions)

@@ -1,0 +1,1 @@
+"""The engine as the plugin calls it: JSON-RPC on the standard streams, one message a line."""

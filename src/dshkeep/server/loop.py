@@ -1,0 +1,121 @@
+"""Reading requests and writing replies. Each runs in its own thread, so a long scan delays nothing else."""
+
+from __future__ import annotations
+
+import gc
+import signal
+import sys
+import threading
+import time
+import traceback
+from typing import Any
+
+from msgspec import Struct
+
+from dshkeep import jsonio
+from dshkeep.dsh.home import find_home
+from dshkeep.engine.adapter import Roots, Settings
+from dshkeep.engine.recovery import recover
+from dshkeep.engine.store import Memory, Store
+from dshkeep.errors import BadUsage, Problem, cause_of
+from dshkeep.present.language import language, supported, system_language
+from dshkeep.present.problems import describe
+from dshkeep.server.call import Call
+from dshkeep.server.methods import METHODS
+
+_MAX_REQUEST = 16 << 20
+_PROGRESS_INTERVAL_SECONDS = 0.1
+
+
+class _Context(Struct):
+    roots: Roots
+    settings: Settings
+    params: Any = None
+    language: str | None = None
+
+
+class _Request(Struct):
+    id: int
+    method: str
+    params: _Context
+
+
+class _Numbered(Struct):
+    id: int
+
+
+_read_request, _read_number = jsonio.Reader(_Request), jsonio.Reader(_Numbered)
+
+
+class Server:
+    def __init__(self) -> None:
+        self._output = sys.stdout.buffer
+        self._writing = threading.Lock()
+        self._memory = Memory()
+
+    def run(self) -> None:
+        """Until the host closes our input. What is under way is finished first."""
+        gc.enable()
+        gc.set_threshold(100_000)
+        # Ctrl-C in DSH's terminal reaches us too; DSH then ends us in good order.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        threads: list[threading.Thread] = []
+        for line in sys.stdin.buffer:
+            threads = [*filter(threading.Thread.is_alive, threads), threading.Thread(target=self._serve, args=[line])]
+            threads[-1].start()
+        for thread in threads:
+            thread.join()
+
+    def send(self, **message: object) -> None:
+        line = jsonio.encode({"jsonrpc": "2.0", **message})
+        # Node's line reader also splits at these two.
+        line = line.replace("\u2028".encode(), b"\\u2028").replace("\u2029".encode(), b"\\u2029")
+        with self._writing:
+            self._output.writelines((line, b"\n"))
+            self._output.flush()
+
+    def _serve(self, line: bytes) -> None:
+        try:
+            id = _read_number(line).id
+        except ValueError as error:
+            return self.send(id=None, error={"code": -32600, "message": str(error)})
+        try:
+            return self.send(id=id, result={"ok": True, "value": self._answer(line)})
+        except Problem as raised:
+            problem = raised
+        except OSError as error:
+            problem = Problem("system-error", cause=cause_of(error))
+        except Exception as error:
+            traceback.print_exc()
+            problem = Problem("engine-error", cause=f"{type(error).__name__}: {error}")
+        return self.send(id=id, result={"ok": False, "error": describe(problem)})
+
+    def _answer(self, line: bytes) -> object:
+        if len(line) > _MAX_REQUEST:
+            raise BadUsage("bad-request", cause=f"it is longer than {_MAX_REQUEST >> 20} MiB")
+        try:
+            request = _read_request(line)
+        except ValueError as error:
+            raise BadUsage("bad-request", cause=str(error)) from None
+        context, roots = request.params, request.params.roots
+        language.set(supported(context.language or system_language()))
+        if (method := METHODS.get(request.method)) is None:
+            raise BadUsage("bad-request", cause=f"there is no method {request.method}")
+        told: list[Problem] = []
+        home = find_home(roots.home, roots.sessions, roots.storages, may_be_new=True)
+        store = Store(home, tell=told.append, memory=self._memory, progress=_Progress(self, request.id))
+        try:
+            recover(store)
+            return method(Call(store, context.settings, context.params or {}, told))
+        finally:
+            store.hosts.disconnect()
+
+
+class _Progress:
+    def __init__(self, server: Server, id: int) -> None:
+        self._server, self._id, self._sent = server, id, 0.0
+
+    def __call__(self, done: int, total: int) -> None:
+        if time.monotonic() - self._sent > _PROGRESS_INTERVAL_SECONDS:
+            self._sent = time.monotonic()
+            self._server.send(method="progress", params={"id": self._id, "done": done, "total": total})

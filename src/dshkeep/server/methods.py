@@ -1,0 +1,66 @@
+"""Every method, named `<component>.<method>`. `plugin/shared/api.ts` gives their shapes to the page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from msgspec import Struct, structs
+
+from dshkeep.operations.filters import Filters
+from dshkeep.operations.look import list_sessions
+from dshkeep.operations.status import status
+from dshkeep.operations.survey import Survey
+from dshkeep.operations.undo import history
+from dshkeep.operations.usage import disk_usage
+from dshkeep.present.documents import item_document
+from dshkeep.server import changes, commands
+from dshkeep.server.call import Call
+
+
+def _prepare(call: Call) -> None:
+    """Read the store once, so that the first thing the user asks for is quick."""
+    call.store.refresh(thoroughly=True)
+    if call.store.catalog.sessions:
+        call.store.remember()
+
+
+def _sessions(call: Call) -> object:
+    call.store.refresh(thoroughly=True)
+    return list_sessions(call.store, Filters())
+
+
+class _Parent(Struct):
+    parent: str | None = None
+
+
+def _subagents(call: Call) -> object:
+    store, parent = call.store, call.params(_Parent).parent
+    if parent is None:
+        store.refresh(thoroughly=True)
+        subagents = [session for session in store.catalog.sessions if session.is_subagent]
+        subagents.sort(key=lambda session: -session.last_active)
+    elif top := store.catalog.by_id.get(parent):
+        store.refresh(*store.catalog.with_subagents(top))
+        subagents = store.catalog.with_subagents(top)[1:]
+    else:
+        subagents = []  # A new session is not on disk yet.
+    survey, known = Survey(store, lenient=True), store.catalog.by_id
+    titles = {id: known[id].label or known[id].title for id in known.keys() & {each.parent for each in subagents}}
+    rows = [structs.asdict(survey.info(each)) | {"parent_title": titles.get(each.parent or "")} for each in subagents]
+    return {"subagents": rows}
+
+
+METHODS: dict[str, Callable[[Call], object]] = {
+    "core.settle": lambda call: None,  # Every call starts by recovering.
+    "core.prepare": _prepare,
+    "core.status": lambda call: status(call.store),
+    **changes.change_methods("core", changes.Undo),
+    "sessions.list": _sessions,
+    "sessions.usage": lambda call: disk_usage(call.store),
+    "sessions.trash": lambda call: [item_document(call.store.home, item) for item in call.store.trashed()],
+    "sessions.history": lambda call: history(call.store),
+    "sessions.command": commands.delete_session,
+    **changes.change_methods("sessions", changes.Remove, changes.Undo, changes.Restore, changes.EmptyTrash),
+    "subagents.list": _subagents,
+    **changes.change_methods("subagents", changes.RemoveSubagents, changes.Undo),
+}
