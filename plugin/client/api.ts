@@ -1,0 +1,97 @@
+// Calls to the engine, through the host.
+
+import type { Call, Component, EngineFault, Methods, Remark, Reply } from "../shared/api";
+import { language } from "./locale";
+import { t } from "./words";
+
+export interface Progress {
+  done: number;
+  total: number;
+}
+
+export interface CallOptions {
+  /** Called now and then while the call takes long. */
+  onProgress?: ((progress: Progress) => void) | undefined;
+}
+
+type Params<Method> = Method extends { params: infer Value } ? Value : never;
+type Answer<Method> = Method extends { value: infer Value } ? Value : never;
+
+const POLL_MS = 300;
+
+export class CallError extends Error {
+  readonly remark: Remark;
+
+  constructor(remark: Remark) {
+    super(remark.message);
+    this.remark = remark;
+  }
+}
+
+/** What to tell the user about anything that was thrown. */
+export function remarkOf(error: unknown): Remark {
+  return error instanceof CallError ? error.remark : { code: "unexpected", message: causeOf(error), hint: null };
+}
+
+/** Words for the failures in which the engine has no say. */
+export function wordFault(code: EngineFault["code"] | "unreachable" | "signed-out" | "switched-off", detail: string) {
+  return { code, message: t(code, { detail }), hint: t(`${code}.hint`) } satisfies Remark;
+}
+
+/** Rejects with a `CallError`. */
+export async function call<Name extends Component, Method extends keyof Methods[Name] & string>(
+  component: Name,
+  method: Method,
+  params: Params<Methods[Name][Method]>,
+  { onProgress }: CallOptions = {},
+): Promise<Answer<Methods[Name][Method]>> {
+  const body: Call = { method, params, language: language.getSnapshot() };
+  if (!onProgress) return post(component, body);
+  // Not `randomUUID`, which a page served over plain HTTP to another machine lacks.
+  const ticket = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const stopPolling = pollProgress(ticket, onProgress);
+  try {
+    return await post(component, { ...body, ticket });
+  } finally {
+    stopPolling();
+  }
+}
+
+async function post<Value>(component: Component, body: Call): Promise<Value> {
+  // Relative, because the desktop app serves the page from a scheme of its own.
+  const response = await fetch(`api/dshkeep/${component}`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  }).catch((error: unknown) => {
+    throw new CallError(wordFault("unreachable", causeOf(error)));
+  });
+  if (response.status === 401) throw new CallError(wordFault("signed-out", ""));
+  if (response.status === 404) throw new CallError(wordFault("switched-off", component));
+  const reply: Reply<Value> | null = await response.json().catch(() => null);
+  if (reply?.ok) return reply.value;
+  if (!reply?.error) throw new CallError(wordFault("unreachable", `HTTP ${response.status}`));
+  const { code, message } = reply.error;
+  throw new CallError(code === "engine-missing" || code === "engine-stopped" ? wordFault(code, message) : reply.error);
+}
+
+/** Polls, since a stream would hold one of the six connections that all tabs share. */
+function pollProgress(ticket: string, report: (progress: Progress) => void): () => void {
+  let stopped = false;
+  let timer = setTimeout(poll, POLL_MS);
+  async function poll() {
+    // The call itself reports any failure.
+    const progress = await call("core", "progress", { ticket }).catch(() => null);
+    if (stopped) return;
+    if (progress) report(progress);
+    timer = setTimeout(poll, POLL_MS);
+  }
+  return () => {
+    stopped = true;
+    clearTimeout(timer);
+  };
+}
+
+function causeOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

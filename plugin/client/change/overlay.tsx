@@ -1,0 +1,43 @@
+// The open dialogs, and the toast of the latest change.
+
+import type { Result } from "../../shared/api";
+import { ui } from "../dsh";
+import { useStore } from "../store";
+import { ChangeDialog } from "./dialog";
+import { dialogs, runChange, toast } from "./run";
+import { subjectOf } from "./subject";
+import { t } from "./words";
+
+const UNDO_MS = 10_000;
+const NOTICE_MS = 3000;
+
+export function ChangeOverlay() {
+  const open = useStore(dialogs);
+  const latest = useStore(toast);
+  return (
+    <>
+      {[...open].map(([serial, dialog]) => (
+        <ChangeDialog key={serial} dialog={dialog} />
+      ))}
+      {latest && <ResultToast key={latest.serial} result={latest.result} />}
+    </>
+  );
+}
+
+function ResultToast({ result: { plan, operation, unreached } }: { result: Result }) {
+  const undoable = operation !== null && plan.action === "trash";
+  function undo() {
+    toast.set(null);
+    if (undoable) void runChange("core", { verb: "undo", operation });
+  }
+  return (
+    <ui.Toast
+      text={t(`done.${plan.action}`, { what: subjectOf(plan) })}
+      tone={unreached.length === 0 ? "success" : undefined}
+      icon={<ui.IconWarningOutlineRegular />}
+      holdMs={undoable ? UNDO_MS : NOTICE_MS}
+      actions={undoable ? [{ label: t("undo"), onClick: undo }] : []}
+      onDone={() => toast.set(null)}
+    />
+  );
+}

@@ -1,0 +1,109 @@
+// A plan, laid out for reading: first what needs attention, then every session with its paths.
+
+import { type ReactNode, useState } from "react";
+import type { Item, Plan, Remark } from "../../shared/api";
+import { ui } from "../dsh";
+import { size, titleOf } from "../format";
+import { PagedList } from "../paged";
+import { RemarkText } from "../parts";
+import { subjectOf } from "./subject";
+import { t } from "./words";
+
+export function PlanView({ plan }: { plan: Plan }) {
+  const empty = plan.items.length === 0;
+  return (
+    <>
+      <p className="dshkeep-plan-lead">
+        {empty ? t("nothing") : t(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) })}
+      </p>
+      <Remarks title={t("stops")} remarks={plan.stops} urgent />
+      <Remarks title={t("skipped")} remarks={plan.skipped} urgent />
+      {!empty && (
+        <div className="dshkeep-plan-items">
+          <PagedList rows={plan.items} label={t("items")}>
+            {(item, index) => <ItemRow key={index} item={item} />}
+          </PagedList>
+        </div>
+      )}
+      <Copies copies={plan.copies} />
+      <Remarks title={t("spared")} remarks={plan.spared} />
+      <Remarks title={t("remarks")} remarks={plan.remarks} />
+    </>
+  );
+}
+
+export function Remarks({ title, remarks, urgent = false }: { title: string; remarks: Remark[]; urgent?: boolean }) {
+  if (remarks.length === 0) return null;
+  return (
+    <Section title={title} urgent={urgent}>
+      <PagedList rows={remarks} label={title}>
+        {(remark, index) => (
+          <li key={index}>
+            <RemarkText remark={remark} />
+          </li>
+        )}
+      </PagedList>
+    </Section>
+  );
+}
+
+function Copies({ copies }: { copies: Plan["copies"] }) {
+  if (copies.length === 0) return null;
+  return (
+    <Section title={t("copies")} urgent={false}>
+      <PagedList rows={copies} label={t("copies")}>
+        {(copy, index) => (
+          <li key={index} className="dshkeep-plan-line">
+            <span className="dshkeep-clipped">{titleOf(copy)}</span>
+            <ui.Tag>{t(`relation.${copy.relation}`)}</ui.Tag>
+            {copy.trashed && <ui.Tag>{t("inTrash")}</ui.Tag>}
+          </li>
+        )}
+      </PagedList>
+    </Section>
+  );
+}
+
+function Section({ title, urgent, children }: { title: string; urgent: boolean; children: ReactNode }) {
+  return (
+    <section className="dshkeep-plan-section">
+      <h3 className={urgent ? "dshkeep-plan-urgent" : undefined}>
+        {urgent && <ui.IconWarningOutlineRegular size={14} />}
+        {title}
+      </h3>
+      {children}
+    </section>
+  );
+}
+
+function ItemRow({ item }: { item: Item }) {
+  const [open, setOpen] = useState(false);
+  const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
+  return (
+    <li>
+      <button type="button" className="dshkeep-plan-line" aria-expanded={open} onClick={() => setOpen(!open)}>
+        <Chevron size={12} />
+        <span className="dshkeep-clipped">{titleOf(item)}</span>
+        {item.kind !== "session" && <ui.Tag>{t(`kind.${item.kind}`)}</ui.Tag>}
+        {item.pinned && <ui.Tag>{t("pinned")}</ui.Tag>}
+        {item.archived && <ui.Tag>{t("archived")}</ui.Tag>}
+        {item.schedules > 0 && <ui.Tag>{t("schedules", { count: item.schedules })}</ui.Tag>}
+        <span className="dshkeep-quiet dshkeep-plan-size">
+          {t("files", { count: item.files })} · {size(item.bytes)}
+        </span>
+      </button>
+      {open && (
+        <div className="dshkeep-plan-paths dshkeep-quiet">
+          <PagedList rows={item.paths} label={titleOf(item)}>
+            {({ path, bytes }) => (
+              <li key={path}>
+                <span className="dshkeep-code">{path}</span>
+                <span className="dshkeep-plan-size">{size(bytes)}</span>
+              </li>
+            )}
+          </PagedList>
+        </div>
+      )}
+    </li>
+  );
+}

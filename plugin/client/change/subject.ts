@@ -1,0 +1,37 @@
+// What a plan is about, in a few words.
+
+import type { Item, Plan } from "../../shared/api";
+import { titleOf } from "../format";
+import { t } from "./words";
+
+const TITLE_LIMIT = 48;
+
+/** The items that do not merely come along with their parent. */
+export function leaders({ items }: Plan): Item[] {
+  const ids = new Set(items.map((item) => item.id));
+  return items.filter((item) => !(isChild(item) && item.parent !== null && ids.has(item.parent)));
+}
+
+/** Such as: “Tax notes” and 2 subagents. */
+export function subjectOf(plan: Plan): string {
+  const led = leaders(plan);
+  const [only] = led;
+  if (only && led.length === 1)
+    return withSubagents(t("named", { title: clipped(titleOf(only)) }), plan.items.length - 1);
+  const subagents = plan.items.filter(isChild).length;
+  if (subagents === plan.items.length) return t("subagents", { count: subagents });
+  return withSubagents(t("sessions", { count: plan.items.length - subagents }), subagents);
+}
+
+function withSubagents(first: string, count: number): string {
+  return count === 0 ? first : t("both", { first, second: t("subagents", { count }) });
+}
+
+function isChild(item: Item): boolean {
+  return item.kind === "subagent" || item.kind === "teammate";
+}
+
+function clipped(title: string): string {
+  const characters = [...title];
+  return characters.length > TITLE_LIMIT ? `${characters.slice(0, TITLE_LIMIT).join("")}…` : title;
+}

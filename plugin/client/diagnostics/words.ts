@@ -1,0 +1,51 @@
+import { translator, type Words } from "../locale";
+
+const en = {
+  loading: "Asking the engine…",
+  engine: "Engine",
+  version: "Version",
+  python: "Python",
+  home: "DSH home",
+  sessionsRoot: "Sessions folder",
+  storagesRoot: "Storages folder",
+  pending: "Unfinished operations",
+  profiles: "Profiles",
+  notInstalled: "Not installed",
+  host: "DSH process {pid}",
+  profile: "Profile",
+  dsh: "DSH version",
+  plugin: "Plugin version",
+  noPlugin: "Runs without the plugin",
+  components: "Components",
+  openSessions: "Open sessions",
+  internals: "DSH internals",
+  missing: "{name}: missing",
+  page: "This page",
+  unknown: "Unknown",
+};
+
+const zh: Words<typeof en> = {
+  loading: "正在询问引擎…",
+  engine: "引擎",
+  version: "版本",
+  python: "Python",
+  home: "DSH 主目录",
+  sessionsRoot: "会话文件夹",
+  storagesRoot: "存储文件夹",
+  pending: "未完成的操作",
+  profiles: "配置档",
+  notInstalled: "未安装",
+  host: "DSH 进程 {pid}",
+  profile: "配置档",
+  dsh: "DSH 版本",
+  plugin: "插件版本",
+  noPlugin: "运行时未加载插件",
+  components: "组件",
+  openSessions: "已打开的会话",
+  internals: "DSH 内部接口",
+  missing: "{name}：缺失",
+  page: "当前页面",
+  unknown: "未知",
+};
+
+export const t = translator(en, zh);

@@ -1,0 +1,121 @@
+// DSH's page as we use it. No other client module touches anything that DSH does not document.
+
+import * as primitives from "@deepseek-ai/dsh-client-ui-primitives";
+import type { ComponentType } from "react";
+import type { Settings } from "../shared/api";
+import type { Dispose, Source } from "./store";
+
+export const ui = primitives;
+
+/** What each slot hands to its view. */
+export interface Slots {
+  "conversation.session.header.actions": SessionProps;
+  main: object;
+  "plugins.bundle.config": object;
+  "settings.section": { close(): void };
+  "shell.overlay": object;
+  "sidebar.footer.action": { wide: boolean };
+  "sidebar.panellist": { size: number; active: boolean };
+  "sidebar.workspaces.session.menu.item": {
+    sessionId: string;
+    useMenuOpenState(): [boolean, (open: boolean) => void];
+  };
+}
+
+export interface SessionProps {
+  sessionId: string;
+}
+
+/** List slots take an `id`, keyed ones a `key`. */
+export type Placement = ({ id: string } | { key: string }) & { order?: number; label?: () => string };
+
+interface Events {
+  "api-session/added": [session: { sessionId: string; agentAvailable?: boolean }];
+  "api-session/removed": [id: string];
+  "api-session/status": [id: string, running: boolean];
+  "plugin-manager/changed": [];
+  "settings/document-updated": [];
+}
+
+export interface Context {
+  effect(start: () => Dispose): Dispose;
+  on(event: "connection/reset", listener: () => void): Dispose;
+  remote: { $on<Name extends keyof Events>(name: Name, listener: (...values: Events[Name]) => void): Dispose };
+  locale: Source<{ active: string }>;
+  slots: {
+    inject(name: string, register: () => Dispose): Dispose;
+    register<Props>(options: Placement & { name: string }, view: ComponentType<Props>): Dispose;
+  };
+  configForms: { get(row: string): SettingsForm };
+  uiWorkspace: { openSession(id: string): unknown };
+  sessions: SessionsInternals;
+}
+
+export interface SettingsForm extends Source<{ value?: Settings; writable?: boolean }> {
+  /** Resolves false if the host refuses the value. */
+  set<Field extends keyof Settings>(field: Field, value: Settings[Field]): Promise<boolean>;
+}
+
+export const services = ["slots", "locale", "remote", "configForms", "sessions", "uiWorkspace"];
+
+interface SessionsInternals {
+  refresh?(): Promise<unknown>;
+  binding?(id: string): { session?: OpenSession } | undefined;
+  list?: Source<{ byId?: Record<string, { origin?: string } | undefined> }>;
+  manager?: { projectionStores?: Map<string, unknown> };
+}
+
+interface OpenSession {
+  removed: boolean;
+  projections?: { clear?(): void };
+  getSnapshot(): { removed?: boolean };
+  resync?(): Promise<void>;
+}
+
+const PRIMITIVES = [
+  "Button",
+  "Checkbox",
+  "Input",
+  "MenuItemButton",
+  "Modal",
+  "Pill",
+  "SegmentedControl",
+  "StateDot",
+  "Switch",
+  "Tag",
+  "Toast",
+  "Tooltip",
+] as const;
+
+/** Which of the undocumented parts that we rely on this DSH has. */
+export function internals({ sessions }: Context): Record<string, boolean> {
+  return {
+    primitives: PRIMITIVES.every((name) => ui[name] !== undefined),
+    "sessions.list": sessions.list?.getSnapshot().byId !== undefined,
+    "sessions.refresh": typeof sessions.refresh === "function",
+    "sessions.binding": typeof sessions.binding === "function",
+    "sessions.projectionStores": sessions.manager?.projectionStores instanceof Map,
+  };
+}
+
+/** DSH keeps a removed subagent in the tab's list, marked as stopped. Unable to tell, we assume it did. */
+export function stillLists({ sessions }: Context, id: string): boolean {
+  const byId = sessions.list?.getSnapshot().byId;
+  return byId === undefined || byId[id] !== undefined;
+}
+
+export async function refreshSessions({ sessions }: Context): Promise<void> {
+  await sessions.refresh?.();
+}
+
+/** Reconnect this tab to a session that the host unloaded and loaded again. Otherwise it needs a reload. */
+export async function revive({ sessions }: Context, id: string): Promise<void> {
+  const session = sessions.binding?.(id)?.session;
+  const stores = sessions.manager?.projectionStores;
+  if (!session?.getSnapshot().removed || !session.resync || !session.projections?.clear || !stores) return;
+  session.removed = false;
+  // Removal unhooked the projections; left so, the title and the counts would freeze.
+  stores.set(id, session.projections);
+  session.projections.clear();
+  await session.resync();
+}

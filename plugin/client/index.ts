@@ -1,0 +1,62 @@
+// The plugin in DSH's page. DSH loads one script for all components, so this one follows their switches.
+
+import type { State } from "../shared/api";
+import { mountChanges } from "./change";
+import { mountDelete } from "./delete";
+import { type Context, services } from "./dsh";
+import { mountFaultNotice } from "./fault";
+import { followLanguage } from "./locale";
+import { mountManager } from "./manager";
+import css from "./parts.css";
+import { mountSettings } from "./settings";
+import { followState, state } from "./state";
+import { type Dispose, together } from "./store";
+import { addStyle } from "./style";
+import { mountSubagents } from "./subagents";
+import { followOtherTabs } from "./tabs";
+
+interface View {
+  shown(state: State): boolean;
+  mount(ctx: Context): Dispose;
+}
+
+const VIEWS: View[] = [
+  { mount: mountDelete, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },
+  { mount: mountManager, shown: (now) => now.components.includes("sessions") && now.settings.showManager },
+  { mount: mountSubagents, shown: (now) => now.components.includes("subagents") && now.settings.showSubagentChip },
+];
+
+export const inject = services;
+
+export function apply(ctx: Context): void {
+  ctx.effect(() =>
+    together(
+      followLanguage(ctx),
+      addStyle(css),
+      followState(ctx),
+      followOtherTabs(ctx),
+      mountChanges(ctx),
+      mountSettings(ctx),
+      mountFaultNotice(ctx),
+      followSwitches(ctx),
+    ),
+  );
+}
+
+function followSwitches(ctx: Context): Dispose {
+  const mounted = new Map<View, Dispose>();
+  function arrange(now: State | null) {
+    for (const view of VIEWS) {
+      if (now && view.shown(now)) {
+        if (!mounted.has(view)) mounted.set(view, view.mount(ctx));
+      } else {
+        mounted.get(view)?.();
+        mounted.delete(view);
+      }
+    }
+  }
+  return together(
+    () => arrange(null),
+    state.subscribe(() => arrange(state.getSnapshot())),
+  );
+}

@@ -1,0 +1,38 @@
+// Small pieces that several views show.
+
+import type { Remark } from "../shared/api";
+import type { Progress } from "./api";
+import { ui } from "./dsh";
+import { count } from "./format";
+
+export function RemarkText({ remark }: { remark: Remark }) {
+  return (
+    <>
+      {remark.message}
+      {remark.hint && <span className="dshkeep-hint">{remark.hint}</span>}
+    </>
+  );
+}
+
+export function Problem({ remark }: { remark: Remark }) {
+  return (
+    <div className="dshkeep-problem" role="alert">
+      <RemarkText remark={remark} />
+    </div>
+  );
+}
+
+export function Working({ label, progress }: { label: string; progress?: Progress | undefined }) {
+  return (
+    <div className="dshkeep-working" role="status">
+      <ui.StateDot state="ongoing" />
+      {label}
+      {progress && (
+        <>
+          <progress aria-label={label} value={progress.done} max={progress.total} />
+          {count(progress.done)} / {count(progress.total)}
+        </>
+      )}
+    </div>
+  );
+}
