@@ -119,3 +119,10 @@ export async function revive({ sessions }: Context, id: string): Promise<void> {
   session.projections.clear();
   await session.resync();
 }
+
+/** Unless the user is typing or in a dialog. A toast hands out no reference to its buttons. */
+export function focusToastAction(label: string): void {
+  if (document.activeElement?.closest("input, textarea, [contenteditable=true], [role=dialog]")) return;
+  const buttons = document.querySelectorAll<HTMLElement>("body > [role=alert] button");
+  [...buttons].find((button) => button.textContent === label)?.focus();
+}

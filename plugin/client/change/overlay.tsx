@@ -1,7 +1,8 @@
 // The open dialogs, and the toast of the latest change.
 
+import { useEffect } from "react";
 import type { Result } from "../../shared/api";
-import { ui } from "../dsh";
+import { focusToastAction, ui } from "../dsh";
 import { useStore } from "../store";
 import { ChangeDialog } from "./dialog";
 import { dialogs, runChange, toast } from "./run";
@@ -26,6 +27,11 @@ export function ChangeOverlay() {
 
 function ResultToast({ result: { plan, operation, unreached } }: { result: Result }) {
   const undoable = operation !== null && plan.action === "trash";
+  useEffect(() => {
+    // The row that had the focus is gone, and the toast is the page's last stop for Tab.
+    const frame = requestAnimationFrame(() => undoable && focusToastAction(t("undo")));
+    return () => cancelAnimationFrame(frame);
+  }, [undoable]);
   function undo() {
     toast.set(null);
     if (undoable) void runChange("core", { verb: "undo", operation });
