@@ -70,6 +70,7 @@ export interface Session {
 export interface Item {
   id: string;
   title: string | null;
+  label: string | null;
   kind: Kind;
   parent: string | null;
   workspace: string | null;

@@ -35,7 +35,7 @@ def apply(store: Store, planner: Planner, digest: str) -> Outcome:
         store.hosts.disconnect()  # DSH may have started or stopped while the user was deciding.
         stuck = settle_journal(store)
         plan = planned(store, planner)
-        if plan.digest != digest:
+        if not plan.matches(digest):
             raise Problem("stale-plan")
         if not plan.items:
             return Outcome(plan)
@@ -132,6 +132,7 @@ def _checked(store: Store, plan: Plan, operation: Operation, unreached: list[Pro
                     unreached.append(Problem(code, path=str(path)))
     if operation.destroyed:
         unreached += traces_of(store, [*plan.destroy, *plan.taken])
-    waits = ((marking.is_waiting, "edits-pending"), (relisting.is_waiting, "listing-pending"))
-    waiting = [Problem(code) for is_waiting, code in waits if is_waiting(store, operation.sessions)]
+    waiting = [Problem("edits-pending")] if marking.is_waiting(store, operation.sessions) else []
+    if relisting.is_waiting(store, operation.sessions):
+        waiting.append(Problem("listing-pending" if store.hosts.managed else "listing-after-exit"))
     return Outcome(plan, operation.id, waiting, unreached)

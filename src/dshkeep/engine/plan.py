@@ -60,19 +60,26 @@ class Plan(Struct, frozen=True):
 
     @property
     def digest(self) -> str:
-        """Equal for two plans that do the same thing to the same conversations."""
-        import hashlib
+        """What the plan does, then after a colon, how far the conversations have got."""
+        items = sorted(self.items, key=lambda item: (item.key, item.subject.id, item.kind))
+        deeds = _hashed([self.verb, self.permanent, *map(_essence, items)])
+        # A busy session writes all the while, and could never be deleted if that counted.
+        return f"{deeds}:{'' if self.stops else _hashed([item.subject.last_active for item in items])}"
 
-        moving_on = {id for family in self.take for id in family.open}
-        items = sorted(jsonio.encode(_essence(item, item.subject.id in moving_on)) for item in self.items)
-        return hashlib.sha256(b"\n".join([f"{self.verb} {self.permanent}".encode(), *items])).hexdigest()
+    def matches(self, shown: str) -> bool:
+        (deeds, progress), (shown_deeds, _, shown_progress) = self.digest.split(":"), shown.partition(":")
+        return deeds == shown_deeds and (progress == shown_progress or not progress or not shown_progress)
 
 
-def _essence(item: Item, is_open: bool) -> object:
+def _hashed(value: object) -> str:
+    import hashlib
+
+    return hashlib.sha256(jsonio.encode(value)).hexdigest()[:32]
+
+
+def _essence(item: Item) -> object:
     pinned = item.marks is not None and PINNED in item.marks.lists
-    # An open session may be writing all the while, and could never be deleted if that counted.
-    activity = 0 if is_open else item.subject.last_active
-    return item.key, item.kind, item.subject.id, activity, pinned, item.folder and item.folder.path
+    return item.key, item.kind, item.subject.id, pinned, item.folder and item.folder.path
 
 
 class Outcome(Struct, frozen=True):

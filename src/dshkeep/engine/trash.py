@@ -32,6 +32,7 @@ class Subject(Struct):
     created: int = 0
     last_active: int = 0
     seeded: bool = False
+    label: str | None = None
 
     @property
     def owner(self) -> str | None:

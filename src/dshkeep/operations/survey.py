@@ -130,7 +130,9 @@ class Survey:
 
     def subject(self, session: Session) -> Subject:
         kind, times = self.catalog.kind(session), (session.created, session.last_active)
-        return Subject(session.id, session.title, kind, session.parent, session.cwd, *times, session.seeded)
+        return Subject(
+            session.id, session.title, kind, session.parent, session.cwd, *times, session.seeded, session.label
+        )
 
     def info(self, session: Session) -> SessionInfo:
         id, spills = session.id, self.own_spills(session.id)

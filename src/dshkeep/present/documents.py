@@ -27,6 +27,7 @@ class PathDocument(Struct):
 class ItemDocument(Struct):
     id: str
     title: str | None
+    label: str | None
     kind: str
     parent: str | None
     workspace: str | None
@@ -86,6 +87,7 @@ def item_document(home: Home, item: Item) -> ItemDocument:
     return ItemDocument(
         id=subject.id,
         title=subject.title,
+        label=subject.label,
         kind=subject.kind,
         parent=subject.parent,
         workspace=subject.workspace,

@@ -26,9 +26,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Quit DSH and use the command line, or upgrade dshkeep."),
     ),
     "host-failed": (N_("DSH could not do its part: {cause}"), None),
-    "listing-pending": (
-        N_("The parent session is in use, so its list of subagents is not corrected yet."),
-        N_("With the plugin, that happens when it is idle; without, at the first command after DSH has exited."),
+    "listing-pending": (N_("The parent session is busy. Its list of subagents is corrected once it is idle."), None),
+    "listing-after-exit": (
+        N_("The parent session is open in DSH, so its list of subagents is not corrected yet."),
+        N_("The first dshkeep command after DSH has exited does that."),
     ),
     "log-invalid": (N_("The log of {session} is left as it is, because DSH could not load it: {cause}"), None),
     "bad-request": (N_("The request is not understood: {cause}"), None),

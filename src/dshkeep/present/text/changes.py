@@ -64,7 +64,13 @@ def _item_lines(items: Sequence[ItemDocument], every_path: bool) -> list[str]:
     tree = list(as_tree(items))
     columns = [Column(style="cyan"), Column(elastic=True), Column(), Column(right=True), Column(style="yellow")]
     rows = [
-        (item.id, branch + words.title_of(item.title), words.name_of(item.kind), words.size(item.bytes), _state(item))
+        (
+            item.id,
+            branch + words.title_of(item.label or item.title),
+            words.name_of(item.kind),
+            words.size(item.bytes),
+            _state(item),
+        )
         for branch, item in tree
     ]
     if len(items) > _MOST_ITEMS_WITH_PATHS and not every_path:
@@ -120,7 +126,7 @@ def trash_lines(items: Sequence[ItemDocument]) -> list[str]:
     rows = [
         (
             short[item.id],
-            branch + words.title_of(item.title),
+            branch + words.title_of(item.label or item.title),
             words.name_of(item.kind),
             words.size(item.bytes),
             words.local_time(item.deleted) if item.deleted else "",
