@@ -69,7 +69,7 @@ def test_delete_all_idle_spares_running_subagents_and_other_sessions(world, api,
     press(plan_dialog(page), "Move to trash")
     # A parent with a running subagent is busy, so its own log is cleaned later.
     later = plan_dialog(page).get_by_role("list", name="Still to be finished")
-    expect(later).to_contain_text("The parent session is in use")
+    expect(later).to_contain_text("The parent session is busy")
     page.keyboard.press("Escape")
     expect(rows).to_have_count(1)
     expect(rows).to_contain_text("Running")
