@@ -7,10 +7,15 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import deleting, listing, startup
+from benchmarks import deleting, listing, plugin, startup
 from benchmarks.bench import prepare
 
-FEATURES = {"startup": startup.measure, "listing": listing.measure, "deleting": deleting.measure}
+FEATURES = {
+    "startup": startup.measure,
+    "listing": listing.measure,
+    "deleting": deleting.measure,
+    "plugin": plugin.measure,
+}
 
 
 def main() -> int:

@@ -14,6 +14,9 @@ export const state = createStore<State | null>(null);
 /** Counts changes to sessions, from this tab or elsewhere. Views reload when it moves; see `useLoaded`. */
 export const changes = createStore(0);
 
+/** Moves whenever a session starts or stops running. */
+export const activity = createStore(0);
+
 const BURST_MS = 100;
 const RETRY_MS = 3000;
 
@@ -56,6 +59,7 @@ export function followState(ctx: Context): Dispose {
     ctx.on("connection/reset", signalChange),
     ctx.remote.$on("api-session/added", signalChange),
     ctx.remote.$on("api-session/removed", signalChange),
+    ctx.remote.$on("api-session/status", () => activity.set(activity.getSnapshot() + 1)),
     () => {
       following = false;
       clearTimeout(retry);

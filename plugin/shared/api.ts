@@ -80,7 +80,9 @@ export interface Item {
   pinned: boolean;
   archived: boolean;
   schedules: number;
-  content: "session" | "files";
+  content: string;
+  /** In words, if it is not a whole session. */
+  what: string | null;
   /** Its key in the trash, such as `op-7.2`. */
   item: string | null;
   operation: string | null;
@@ -114,6 +116,8 @@ export interface Result {
 export interface HistoryEntry {
   id: string;
   verb: string;
+  /** The verb in words. */
+  what: string;
   time: string;
   state: "undoable" | "undone" | "permanent";
   sessions: string[];
@@ -128,10 +132,8 @@ export interface Usage {
   bytes: number;
   sessions: number;
   workspaces: { workspace: string | null; sessions: number; bytes: number }[];
-  /** logs, caches, attachments, spills, trash, profiles, other */
-  kinds: { kind: string; bytes: number }[];
-  /** trash, leftovers, archived, old-generations, stale-caches */
-  freeable: { kind: string; bytes: number; count: number }[];
+  kinds: { kind: string; name: string; bytes: number }[];
+  freeable: { kind: string; name: string; bytes: number; count: number }[];
 }
 
 export interface Status {

@@ -55,3 +55,11 @@ def open_settings(page):
     press(page, "Account menu")
     page.get_by_role("menuitem", name="Settings").click()
     press(page.get_by_role("dialog"), "dshkeep")
+
+
+def open_manager(page, tab=None):
+    page.get_by_role("button", name="Session manager").click()
+    manager = page.get_by_role("dialog", name="Session manager")
+    if tab:
+        manager.get_by_role("tab", name=tab).click()
+    return manager

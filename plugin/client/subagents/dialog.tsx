@@ -9,7 +9,7 @@ import { shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
 import { PagedList } from "../paged";
 import { Problem, Working } from "../parts";
-import type { Source } from "../store";
+import { activity } from "../state";
 import { t as shared } from "../words";
 import { t } from "./words";
 
@@ -17,12 +17,10 @@ type Subagent = Methods["subagents"]["list"]["value"]["subagents"][number];
 
 interface Props {
   sessionId: string;
-  /** Moves whenever a session starts or stops running. */
-  activity: Source<unknown>;
   onClose(): void;
 }
 
-export function SubagentsDialog({ sessionId, activity, onClose }: Props) {
+export function SubagentsDialog({ sessionId, onClose }: Props) {
   const tabs = useId();
   const [scope, setScope] = useState<"own" | "all">("own");
   const [deleting, setDeleting] = useState<ReadonlySet<string>>(new Set());

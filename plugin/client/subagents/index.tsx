@@ -5,15 +5,13 @@ import { call } from "../api";
 import { type Context, type SessionProps, ui } from "../dsh";
 import { useLoaded } from "../loading";
 import { seat } from "../seat";
-import { createStore, type Dispose, together } from "../store";
+import { type Dispose, together } from "../store";
 import { addStyle } from "../style";
 import { SubagentsDialog } from "./dialog";
 import css from "./style.css";
 import { t } from "./words";
 
 export function mountSubagents(ctx: Context): Dispose {
-  const activity = createStore(0);
-
   function Chip({ sessionId }: SessionProps) {
     const [open, setOpen] = useState(false);
     const load = useCallback(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
@@ -32,14 +30,13 @@ export function mountSubagents(ctx: Context): Dispose {
             {t("chip")} {count}
           </button>
         )}
-        {open && <SubagentsDialog sessionId={sessionId} activity={activity} onClose={() => setOpen(false)} />}
+        {open && <SubagentsDialog sessionId={sessionId} onClose={() => setOpen(false)} />}
       </>
     );
   }
 
   return together(
     addStyle(css),
-    ctx.remote.$on("api-session/status", () => activity.set(activity.getSnapshot() + 1)),
     // DSH's own count of subagents has order 10.
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.subagents", order: 11 }, Chip),
   );

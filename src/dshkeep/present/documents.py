@@ -13,6 +13,9 @@ from dshkeep.engine.plan import Outcome, Plan
 from dshkeep.engine.trash import Item, Part
 from dshkeep.operations.look import Details
 from dshkeep.operations.survey import moment
+from dshkeep.operations.undo import HistoryEntry
+from dshkeep.operations.usage import Usage
+from dshkeep.present import words
 from dshkeep.present.problems import describe
 
 Remark = dict[str, object]
@@ -39,6 +42,7 @@ class ItemDocument(Struct):
     archived: bool
     schedules: int
     content: str
+    what: str | None
     item: str | None
     operation: str | None
     deleted: datetime | None
@@ -99,6 +103,7 @@ def item_document(home: Home, item: Item) -> ItemDocument:
         archived=ARCHIVED in marks.lists,
         schedules=len(marks.tasks),
         content=item.kind,
+        what=None if item.kind == "session" else words.name_of(item.kind),
         item=item.key or None,
         operation=item.operation or None,
         deleted=moment(item.deleted) if item.key else None,
@@ -132,6 +137,17 @@ def result_document(home: Home, outcome: Outcome) -> ResultDocument:
         unreached=list(map(describe, outcome.unreached)),
         copies=plan.copies,
     )
+
+
+def history_document(entry: HistoryEntry) -> dict[str, Any]:
+    return structs.asdict(entry) | {"what": words.deed(entry.verb)}
+
+
+def usage_document(usage: Usage) -> dict[str, Any]:
+    return structs.asdict(usage) | {
+        "kinds": [structs.asdict(share) | {"name": words.kind_of_data(share.kind)} for share in usage.kinds],
+        "freeable": [structs.asdict(group) | {"name": words.kind_of_data(group.kind)} for group in usage.freeable],
+    }
 
 
 def details_document(home: Home, details: Details) -> dict[str, Any]:

@@ -32,6 +32,33 @@ _NAMES = {
     "undone": N_("undone"),
     "permanent": N_("permanent"),
 }
+_DATA = {
+    "logs": N_("Session logs"),
+    "caches": N_("Caches"),
+    "attachments": N_("Images and uploads"),
+    "spills": N_("Spilled tool output"),
+    "trash": N_("Trash"),
+    "profiles": N_("Profiles and plugins"),
+    "other": N_("Other"),
+    "leftovers": N_("Leftovers that DSH does not show"),
+    "archived": N_("Archived sessions and their subagents"),
+    "old-generations": N_("Logs that a newer format has replaced"),
+    "stale-caches": N_("Caches of sessions that are gone"),
+}
+_DEEDS = {
+    "rm": N_("Deleted"),
+    "undo": N_("Undid a change to"),
+    "restore": N_("Restored"),
+    "purge": N_("Deleted for good"),
+}
+
+
+def kind_of_data(code: str) -> str:
+    return _(_DATA[code])
+
+
+def deed(verb: str) -> str:
+    return _(_DEEDS.get(verb, verb))
 
 
 def name_of(code: str) -> str:

@@ -12,7 +12,7 @@ from dshkeep.operations.status import status
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.undo import history
 from dshkeep.operations.usage import disk_usage
-from dshkeep.present.documents import item_document
+from dshkeep.present.documents import history_document, item_document, usage_document
 from dshkeep.server import changes, commands
 from dshkeep.server.call import Call
 
@@ -56,9 +56,9 @@ METHODS: dict[str, Callable[[Call], object]] = {
     "core.status": lambda call: status(call.store),
     **changes.change_methods("core", changes.Undo),
     "sessions.list": _sessions,
-    "sessions.usage": lambda call: disk_usage(call.store),
+    "sessions.usage": lambda call: usage_document(disk_usage(call.store)),
     "sessions.trash": lambda call: [item_document(call.store.home, item) for item in call.store.trashed()],
-    "sessions.history": lambda call: history(call.store),
+    "sessions.history": lambda call: list(map(history_document, history(call.store))),
     "sessions.command": commands.delete_session,
     **changes.change_methods("sessions", changes.Remove, changes.Undo, changes.Restore, changes.EmptyTrash),
     "subagents.list": _subagents,

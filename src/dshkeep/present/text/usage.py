@@ -6,26 +6,15 @@ from collections.abc import Sequence
 
 from dshkeep.operations.usage import Usage
 from dshkeep.present import words
-from dshkeep.present.language import N_, _
+from dshkeep.present.language import _
 from dshkeep.present.text.style import safe, styled
 from dshkeep.present.text.table import Column, table
 
 _BAR_WIDTH = 20
-_KINDS = {
-    "logs": N_("Session logs"),
-    "caches": N_("Caches"),
-    "attachments": N_("Images and uploads"),
-    "spills": N_("Spilled tool output"),
-    "trash": N_("Trash"),
-    "profiles": N_("Profiles and plugins"),
-    "other": N_("Other"),
-}
-_FREEABLE = {
-    "trash": (N_("In the trash"), "dshkeep trash purge --all"),
-    "leftovers": (N_("Leftovers that DSH does not show"), "dshkeep rm --leftovers"),
-    "archived": (N_("Archived sessions and their subagents"), "dshkeep rm --archived"),
-    "old-generations": (N_("Logs that a newer format has replaced"), ""),
-    "stale-caches": (N_("Caches of sessions that are gone"), ""),
+_FREED_BY = {
+    "trash": "dshkeep trash purge --all",
+    "leftovers": "dshkeep rm --leftovers",
+    "archived": "dshkeep rm --archived",
 }
 
 
@@ -35,9 +24,13 @@ def usage_lines(usage: Usage) -> list[str]:
         by_workspace = [(w.bytes, words.sessions(w.sessions), w.workspace or _("(none)")) for w in usage.workspaces]
         lines += ["", _("By workspace"), *_bars(by_workspace)]
     if usage.kinds:
-        lines += ["", _("By kind of data"), *_bars([(share.bytes, "", _(_KINDS[share.kind])) for share in usage.kinds])]
+        lines += [
+            "",
+            _("By kind of data"),
+            *_bars([(share.bytes, "", words.kind_of_data(share.kind)) for share in usage.kinds]),
+        ]
     rows = [
-        (words.size(group.bytes), f"{_(_FREEABLE[group.kind][0])} ({group.count:,})", _FREEABLE[group.kind][1])
+        (words.size(group.bytes), f"{words.kind_of_data(group.kind)} ({group.count:,})", _FREED_BY.get(group.kind, ""))
         for group in usage.freeable
     ]
     lines += ["", _("Could be freed") if rows else _("There is nothing to free without deleting a session.")]

@@ -1,0 +1,89 @@
+// The session manager, and its button in the sidebar's footer.
+
+import { type ComponentType, useId, useState } from "react";
+import type { Component } from "../../shared/api";
+import { type Context, ui } from "../dsh";
+import { Boundary, seat } from "../seat";
+import { state } from "../state";
+import { createStore, type Dispose, together, useStore } from "../store";
+import { addStyle } from "../style";
+import { t as shared } from "../words";
+import { SessionsTab } from "./sessions";
+import css from "./style.css";
+import type { TabProps } from "./tab";
+import { TrashTab } from "./trash";
+import { UsageTab } from "./usage";
+import { t } from "./words";
+
+const TABS: { id: string; label(): string; needs: Component; View: ComponentType<TabProps> }[] = [
+  { id: "sessions", label: () => t("tab.sessions"), needs: "sessions", View: SessionsTab },
+  { id: "usage", label: () => t("tab.usage"), needs: "sessions", View: UsageTab },
+  { id: "trash", label: () => t("tab.trash"), needs: "sessions", View: TrashTab },
+];
+
+export function mountManager(ctx: Context): Dispose {
+  const shown = createStore(false);
+
+  function Opener({ wide }: { wide: boolean }) {
+    return (
+      <ui.Tooltip label={t("title")} side="right" disabled={wide} portal>
+        <button
+          type="button"
+          className="dshkeep-manager-opener"
+          aria-label={t("title")}
+          aria-haspopup="dialog"
+          onClick={() => shown.set(true)}
+        >
+          <ui.IconDatabaseOutlineRegular size={16} />
+          {wide && t("title")}
+        </button>
+      </ui.Tooltip>
+    );
+  }
+
+  function Overlay() {
+    const openSession = (id: string) => {
+      shown.set(false);
+      ctx.uiWorkspace.openSession(id);
+    };
+    return useStore(shown) ? <Manager openSession={openSession} onClose={() => shown.set(false)} /> : null;
+  }
+
+  return together(
+    addStyle(css),
+    seat(ctx, "sidebar.footer.action", { id: "dshkeep.manager" }, Opener),
+    seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay),
+  );
+}
+
+function Manager({ onClose, ...props }: TabProps & { onClose(): void }) {
+  const id = useId();
+  const components = useStore(state)?.components ?? [];
+  const tabs = TABS.filter((tab) => components.includes(tab.needs));
+  const [chosen, choose] = useState("sessions");
+  const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
+  if (!tab) return null;
+  return (
+    <ui.Modal
+      open
+      className="dshkeep-dialog dshkeep-manager"
+      title={t("title")}
+      closeLabel={shared("close")}
+      onClose={onClose}
+    >
+      <ui.SegmentedControl
+        id={id}
+        className="dshkeep-manager-tabs"
+        label={t("tabs")}
+        value={tab.id}
+        options={tabs.map((each) => ({ value: each.id, label: each.label() }))}
+        onChange={choose}
+      />
+      <div className="dshkeep-manager-panel" role="tabpanel" id={`${id}-${tab.id}-panel`} aria-label={tab.label()}>
+        <Boundary key={tab.id}>
+          <tab.View {...props} />
+        </Boundary>
+      </div>
+    </ui.Modal>
+  );
+}

@@ -1,0 +1,191 @@
+// The Sessions tab: find, select and delete.
+
+import { useDeferredValue, useMemo, useState } from "react";
+import type { Session } from "../../shared/api";
+import { type CallOptions, call } from "../api";
+import { runChange } from "../change";
+import { ui } from "../dsh";
+import { ago, shortId, size, titleOf } from "../format";
+import { useLoaded } from "../loading";
+import { activity } from "../state";
+import { isSubagent, Kin } from "./kin";
+import { Picker, RowText } from "./picker";
+import { Choice, folderName, LoadState, type TabProps } from "./tab";
+import { t } from "./words";
+
+const KINDS = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"] as const;
+const ORDERS = {
+  newest: (a: Row, b: Row) => b.time - a.time,
+  oldest: (a: Row, b: Row) => a.time - b.time,
+  largest: (a: Row, b: Row) => b.session.bytes - a.session.bytes,
+};
+
+interface Row {
+  session: Session;
+  time: number;
+  text: string;
+}
+
+const load = (options: CallOptions) => call("sessions", "list", {}, options);
+const folded = (text: string) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+
+function isOfKind(session: Session, kind: (typeof KINDS)[number]): boolean {
+  if (kind === "archived" || kind === "leftover") return Boolean(session[kind]);
+  return kind === "all" || session.kind === kind;
+}
+
+export function SessionsTab({ openSession }: TabProps) {
+  const loaded = useLoaded(load, activity);
+  const [typed, setTyped] = useState("");
+  const [workspace, setWorkspace] = useState("");
+  const [kind, setKind] = useState<(typeof KINDS)[number]>("all");
+  const [order, setOrder] = useState<keyof typeof ORDERS>("newest");
+  const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
+  const [spared, setSpared] = useState(0);
+  const query = folded(useDeferredValue(typed));
+
+  const { kin, rows, workspaces } = useMemo(() => {
+    const sessions = loaded.value ?? [];
+    return {
+      kin: new Kin(sessions),
+      rows: sessions.map((session) => ({
+        session,
+        time: Date.parse(session.last_active),
+        text: folded(`${session.title ?? ""} ${session.label ?? ""} ${session.id}`),
+      })),
+      workspaces: [...new Set(sessions.flatMap((session) => session.workspace ?? []))].sort(),
+    };
+  }, [loaded.value]);
+  const shown = useMemo(
+    () =>
+      rows
+        .filter(
+          ({ session, text }) =>
+            text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace),
+        )
+        .sort(ORDERS[order])
+        .map((row) => row.session),
+    [rows, query, kind, workspace, order],
+  );
+  const selected = [...chosen].flatMap((id) => kin.byId.get(id) ?? []);
+  const going = kin.withSubagents(selected);
+
+  function select(sessions: Session[], left = 0) {
+    setChosen(new Set(sessions.map((session) => session.id)));
+    setSpared(left);
+  }
+  function sweep(sessions: Session[]) {
+    const allowed = kin.unprotected(sessions);
+    select(allowed, sessions.length - allowed.length);
+  }
+  async function remove() {
+    const request = { verb: "rm" as const, ids: selected.map((session) => session.id) };
+    if (await runChange("sessions", request, { alwaysAsk: selected.length > 1 })) select([]);
+  }
+  const selectors = [
+    ["all", () => sweep(shown), true],
+    ["none", () => select([]), selected.length > 0],
+    ["subagents", () => sweep(shown.filter(isSubagent)), true],
+    ["team", () => select(kin.team(selected)), selected.some(isSubagent)],
+    ["family", () => select(kin.family(selected)), selected.length > 0],
+  ] as const;
+
+  return (
+    <>
+      <div className="dshkeep-bar">
+        <div className="dshkeep-grow">
+          <ui.Input
+            data-modal-autofocus
+            icon={<ui.IconSearchOutlineRegular size={14} />}
+            aria-label={t("search")}
+            placeholder={t("search")}
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+        </div>
+        <Choice
+          label={t("workspace")}
+          value={workspace}
+          onChange={setWorkspace}
+          options={[["", t("anyWorkspace")], ...workspaces.map((path) => [path, path] as const)]}
+        />
+        <Choice
+          label={t("kind")}
+          value={kind}
+          onChange={setKind}
+          options={KINDS.map((each) => [each, t(`kinds.${each}`)])}
+        />
+        <Choice
+          label={t("order")}
+          value={order}
+          onChange={setOrder}
+          options={(["newest", "oldest", "largest"] as const).map((each) => [each, t(each)])}
+        />
+      </div>
+      <div className="dshkeep-bar">
+        <span className="dshkeep-quiet">{t("select")}</span>
+        {selectors.map(([name, onClick, possible]) => (
+          <ui.Button key={name} size="sm" disabled={!possible} onClick={onClick}>
+            {t(`select.${name}`)}
+          </ui.Button>
+        ))}
+        <span className="dshkeep-quiet dshkeep-end">{t("count", { count: shown.length, size: total(shown) })}</span>
+      </div>
+      <LoadState loaded={loaded} />
+      {loaded.value && shown.length === 0 && (
+        <p className="dshkeep-quiet">{t(rows.length ? "noMatch" : "noSessions")}</p>
+      )}
+      <Picker
+        label={t("tab.sessions")}
+        rows={shown}
+        keyOf={(session) => session.id}
+        chosen={chosen}
+        onChoose={(next) => {
+          setChosen(next);
+          setSpared(0);
+        }}
+        onOpen={(session) => !session.leftover && openSession(kin.line(session).at(-1)?.id ?? session.id)}
+      >
+        {(session) => <SessionRow session={session} />}
+      </Picker>
+      <div className="dshkeep-bar">
+        <span role="status" className="dshkeep-grow">
+          {t("selected", { count: selected.length, size: total(going) })}
+          {going.length > selected.length && t("along", { count: going.length - selected.length })}
+          {spared > 0 && <span className="dshkeep-hint dshkeep-quiet">{t("spared", { count: spared })}</span>}
+        </span>
+        <ui.Button variant="primary" disabled={selected.length === 0} onClick={remove}>
+          {t("delete")}
+        </ui.Button>
+      </div>
+    </>
+  );
+}
+
+const total = (sessions: Session[]) => size(sessions.reduce((sum, session) => sum + session.bytes, 0));
+
+function SessionRow({ session }: { session: Session }) {
+  const facts = [
+    shortId(session.id),
+    folderName(session.workspace),
+    t("paths", { count: session.files }),
+    ago(session.last_active),
+  ];
+  const tags = (
+    <>
+      {session.kind !== "session" && <ui.Tag>{t(`kind.${session.kind}`)}</ui.Tag>}
+      {session.busy ? <ui.Tag tone="success">{t("running")}</ui.Tag> : session.live && <ui.Tag>{t("open")}</ui.Tag>}
+      {session.pinned && <ui.Tag>{t("pinned")}</ui.Tag>}
+      {session.archived && <ui.Tag>{t("kinds.archived")}</ui.Tag>}
+      {session.leftover && <ui.Tag tone="warning">{t(`leftover.${session.leftover}`)}</ui.Tag>}
+    </>
+  );
+  return (
+    <RowText
+      name={titleOf(session)}
+      tags={tags}
+      facts={facts.filter(Boolean).join(" · ")}
+      figure={size(session.bytes)}
+    />
+  );
+}

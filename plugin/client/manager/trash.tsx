@@ -1,0 +1,121 @@
+// The Trash tab: restore or purge what was deleted, and the history of operations.
+
+import { useState } from "react";
+import type { HistoryEntry, Item, Request } from "../../shared/api";
+import { type CallOptions, call } from "../api";
+import { runChange } from "../change";
+import { ui } from "../dsh";
+import { ago, dateTime, shortId, size, titleOf } from "../format";
+import { useLoaded } from "../loading";
+import { PagedList } from "../paged";
+import { isSubagent } from "./kin";
+import { Picker, RowText } from "./picker";
+import { folderName, LoadState } from "./tab";
+import { t } from "./words";
+
+const loadTrash = async (options: CallOptions) =>
+  (await call("sessions", "trash", {}, options)).sort(
+    (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? ""),
+  );
+const loadHistory = (options: CallOptions) => call("sessions", "history", {}, options);
+const keyOf = (item: Item) => item.item ?? item.id;
+
+export function TrashTab() {
+  const trash = useLoaded(loadTrash);
+  const history = useLoaded(loadHistory);
+  const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
+  const items = trash.value ?? [];
+  const ids = items.map(keyOf).filter((key) => chosen.has(key));
+  const run = async (request: Request) => (await runChange("sessions", request)) && setChosen(new Set());
+  return (
+    <>
+      <div className="dshkeep-bar">
+        <span className="dshkeep-quiet">{t("select")}</span>
+        <ui.Button size="sm" onClick={() => setChosen(new Set(items.map(keyOf)))}>
+          {t("select.all")}
+        </ui.Button>
+        <ui.Button size="sm" disabled={ids.length === 0} onClick={() => setChosen(new Set())}>
+          {t("select.none")}
+        </ui.Button>
+        <span className="dshkeep-quiet dshkeep-end">
+          {t("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) })}
+        </span>
+      </div>
+      <LoadState loaded={trash} />
+      {trash.value?.length === 0 && <p className="dshkeep-quiet">{t("emptyTrash")}</p>}
+      <Picker label={t("tab.trash")} rows={items} keyOf={keyOf} chosen={chosen} onChoose={setChosen}>
+        {(item) => <TrashRow item={item} />}
+      </Picker>
+      <div className="dshkeep-bar">
+        <ui.Button
+          className="dshkeep-danger"
+          disabled={items.length === 0}
+          onClick={() => run({ verb: "purge", everything: true })}
+        >
+          {t("purgeAll")}
+        </ui.Button>
+        <ui.Button
+          variant="outline"
+          className="dshkeep-end"
+          disabled={ids.length === 0}
+          onClick={() => run({ verb: "purge", ids })}
+        >
+          {t("purge")}
+        </ui.Button>
+        <ui.Button variant="primary" disabled={ids.length === 0} onClick={() => run({ verb: "restore", ids })}>
+          {t("restore")}
+        </ui.Button>
+      </div>
+      <section className="dshkeep-history">
+        <h3>{t("history")}</h3>
+        <LoadState loaded={history} />
+        {history.value?.length === 0 && <p className="dshkeep-quiet">{t("noHistory")}</p>}
+        <PagedList rows={history.value ?? []} label={t("history")}>
+          {(entry) => <HistoryRow key={entry.id} entry={entry} />}
+        </PagedList>
+      </section>
+    </>
+  );
+}
+
+function TrashRow({ item }: { item: Item }) {
+  const facts = [
+    shortId(item.id),
+    folderName(item.workspace),
+    item.deleted && t("deleted", { when: ago(item.deleted) }),
+  ];
+  const tags = (
+    <>
+      {isSubagent(item) && <ui.Tag>{t("kind.subagent")}</ui.Tag>}
+      {item.what && <ui.Tag tone="info">{item.what}</ui.Tag>}
+    </>
+  );
+  return (
+    <RowText name={titleOf(item)} tags={tags} facts={facts.filter(Boolean).join(" · ")} figure={size(item.bytes)} />
+  );
+}
+
+function HistoryRow({ entry }: { entry: HistoryEntry }) {
+  const others = entry.sessions.length > 1 ? t("others", { count: entry.sessions.length - 1 }) : "";
+  return (
+    <li className="dshkeep-bar">
+      <span className="dshkeep-clipped dshkeep-grow">
+        {entry.what} {entry.title ?? shortId(entry.sessions[0] ?? "")}
+        {others}
+      </span>
+      {entry.automatic && <ui.Tag>{t("automatic")}</ui.Tag>}
+      <span className="dshkeep-quiet">{dateTime(entry.time)}</span>
+      {entry.state === "undoable" ? (
+        <ui.Button
+          size="sm"
+          aria-label={t("undoOperation", { operation: entry.id })}
+          onClick={() => runChange("sessions", { verb: "undo", operation: entry.id })}
+        >
+          {t("undo")}
+        </ui.Button>
+      ) : (
+        <ui.Tag>{t(entry.state)}</ui.Tag>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,2077 @@
+window.__ModuleLoader__.load({ id: "dshkeep", factory(require) {
+const module = { exports: {} };
+"use strict";
+var __create = Object.create;
+var __defProp = Object.defineProperty;
+var __getOwnPropDesc = Object.getOwnPropertyDescriptor;
+var __getOwnPropNames = Object.getOwnPropertyNames;
+var __getProtoOf = Object.getPrototypeOf;
+var __hasOwnProp = Object.prototype.hasOwnProperty;
+var __export = (target, all) => {
+  for (var name in all)
+    __defProp(target, name, { get: all[name], enumerable: true });
+};
+var __copyProps = (to, from, except, desc) => {
+  if (from && typeof from === "object" || typeof from === "function") {
+    for (let key of __getOwnPropNames(from))
+      if (!__hasOwnProp.call(to, key) && key !== except)
+        __defProp(to, key, { get: () => from[key], enumerable: !(desc = __getOwnPropDesc(from, key)) || desc.enumerable });
+  }
+  return to;
+};
+var __toESM = (mod, isNodeMode, target) => (target = mod != null ? __create(__getProtoOf(mod)) : {}, __copyProps(
+  // If the importer is in node compatibility mode or this is not an ESM
+  // file that has been converted to a CommonJS file using a Babel-
+  // compatible transform (i.e. "__esModule" has not been set), then set
+  // "default" to the CommonJS "module.exports" for node compatibility.
+  isNodeMode || !mod || !mod.__esModule ? __defProp(target, "default", { value: mod, enumerable: true }) : target,
+  mod
+));
+var __toCommonJS = (mod) => __copyProps(__defProp({}, "__esModule", { value: true }), mod);
+
+// client/index.ts
+var index_exports = {};
+__export(index_exports, {
+  apply: () => apply,
+  inject: () => inject
+});
+module.exports = __toCommonJS(index_exports);
+
+// client/seat.tsx
+var import_react2 = require("react");
+
+// client/store.ts
+var import_react = require("react");
+function createStore(initial) {
+  let current = initial;
+  const listeners = /* @__PURE__ */ new Set();
+  return {
+    getSnapshot: () => current,
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    set(value) {
+      if (Object.is(value, current)) return;
+      current = value;
+      for (const listener of [...listeners]) listener();
+    }
+  };
+}
+function useStore(source) {
+  const subscribe = (0, import_react.useCallback)((listener) => source.subscribe(listener), [source]);
+  return (0, import_react.useSyncExternalStore)(subscribe, () => source.getSnapshot());
+}
+function together(...disposers) {
+  return () => {
+    for (const dispose of disposers.splice(0).reverse()) dispose();
+  };
+}
+
+// client/locale.ts
+var language = createStore("en");
+function followLanguage({ locale }) {
+  const read = () => language.set(locale.getSnapshot().active.startsWith("zh") ? "zh" : "en");
+  read();
+  return locale.subscribe(read);
+}
+function translator(en7, zh7) {
+  return (key, values = {}) => {
+    const words = language.getSnapshot() === "zh" ? zh7 : en7;
+    const phrase = words[key];
+    const text = typeof phrase === "string" ? phrase : values.count === 1 ? phrase.one : phrase.other;
+    return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
+      const value = values[name] ?? placeholder;
+      return typeof value === "number" ? value.toLocaleString(language.getSnapshot()) : value;
+    });
+  };
+}
+
+// client/words.ts
+var en = {
+  "engine-missing": "dshkeep cannot start its Python engine: {detail}",
+  "engine-missing.hint": "Run “dshkeep install” in a terminal, then try again. DSH itself is not affected.",
+  "engine-stopped": "dshkeep's engine stopped: {detail}",
+  "engine-stopped.hint": "It restarts by itself, so try again. If this goes on, run “dshkeep status” in a terminal.",
+  unreachable: "DSH did not answer: {detail}",
+  "unreachable.hint": "Check that DSH is running, then try again.",
+  "signed-out": "This page is no longer signed in to DSH.",
+  "signed-out.hint": "Open the address that DSH printed when it started.",
+  "switched-off": "The “{detail}” component of dshkeep is switched off.",
+  "switched-off.hint": "Switch it on from the Plugins page.",
+  viewFailed: "dshkeep could not show this view: {detail}",
+  retry: "Try again",
+  more: "Show more ({count} left)",
+  close: "Close",
+  untitled: "Untitled",
+  justNow: "just now"
+};
+var zh = {
+  "engine-missing": "dshkeep 无法启动 Python 引擎：{detail}",
+  "engine-missing.hint": "请在终端运行“dshkeep install”后重试。DSH 本身不受影响。",
+  "engine-stopped": "dshkeep 的引擎已停止：{detail}",
+  "engine-stopped.hint": "引擎会自动重启，请重试。若反复出现，请在终端运行“dshkeep status”。",
+  unreachable: "DSH 没有响应：{detail}",
+  "unreachable.hint": "请确认 DSH 正在运行，然后重试。",
+  "signed-out": "此页面的 DSH 登录已失效。",
+  "signed-out.hint": "请打开 DSH 启动时输出的地址。",
+  "switched-off": "dshkeep 的“{detail}”组件已停用。",
+  "switched-off.hint": "请在插件页面启用它。",
+  viewFailed: "dshkeep 无法显示此视图：{detail}",
+  retry: "重试",
+  more: "显示更多（还有 {count} 项）",
+  close: "关闭",
+  untitled: "未命名",
+  justNow: "刚刚"
+};
+var t = translator(en, zh);
+
+// client/api.ts
+var POLL_MS = 300;
+var CallError = class extends Error {
+  remark;
+  constructor(remark) {
+    super(remark.message);
+    this.remark = remark;
+  }
+};
+function remarkOf(error) {
+  return error instanceof CallError ? error.remark : { code: "unexpected", message: causeOf(error), hint: null };
+}
+function wordFault(code, detail) {
+  return { code, message: t(code, { detail }), hint: t(`${code}.hint`) };
+}
+async function call(component, method, params, { onProgress } = {}) {
+  const body = { method, params, language: language.getSnapshot() };
+  if (!onProgress) return post(component, body);
+  const ticket = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  const stopPolling = pollProgress(ticket, onProgress);
+  try {
+    return await post(component, { ...body, ticket });
+  } finally {
+    stopPolling();
+  }
+}
+async function post(component, body) {
+  const response = await fetch(`api/dshkeep/${component}`, {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body)
+  }).catch((error) => {
+    throw new CallError(wordFault("unreachable", causeOf(error)));
+  });
+  if (response.status === 401) throw new CallError(wordFault("signed-out", ""));
+  if (response.status === 404) throw new CallError(wordFault("switched-off", component));
+  const reply = await response.json().catch(() => null);
+  if (reply?.ok) return reply.value;
+  if (!reply?.error) throw new CallError(wordFault("unreachable", `HTTP ${response.status}`));
+  const { code, message } = reply.error;
+  throw new CallError(code === "engine-missing" || code === "engine-stopped" ? wordFault(code, message) : reply.error);
+}
+function pollProgress(ticket, report) {
+  let stopped = false;
+  let timer = setTimeout(poll, POLL_MS);
+  async function poll() {
+    const progress = await call("core", "progress", { ticket }).catch(() => null);
+    if (stopped) return;
+    if (progress) report(progress);
+    timer = setTimeout(poll, POLL_MS);
+  }
+  return () => {
+    stopped = true;
+    clearTimeout(timer);
+  };
+}
+function causeOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+// client/seat.tsx
+var import_jsx_runtime = require("react/jsx-runtime");
+function seat(ctx, name, placement, View) {
+  function Seated(props) {
+    useStore(language);
+    return /* @__PURE__ */ (0, import_jsx_runtime.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime.jsx)(View, { ...props }) });
+  }
+  return ctx.slots.inject(name, () => ctx.slots.register({ name, ...placement }, Seated));
+}
+var Boundary = class extends import_react2.Component {
+  state = { cause: null };
+  static getDerivedStateFromError(error) {
+    return { cause: remarkOf(error).message };
+  }
+  render() {
+    if (this.state.cause === null) return this.props.children;
+    return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("div", { className: "dshkeep-problem dshkeep-view-fault", role: "alert", children: [
+      t("viewFailed", { detail: this.state.cause }),
+      " ",
+      /* @__PURE__ */ (0, import_jsx_runtime.jsx)("button", { type: "button", onClick: () => this.setState({ cause: null }), children: t("retry") })
+    ] });
+  }
+};
+
+// client/style.ts
+function addStyle(css) {
+  const sheet = document.createElement("style");
+  sheet.textContent = css;
+  document.head.append(sheet);
+  return () => sheet.remove();
+}
+
+// client/change/overlay.tsx
+var import_react6 = require("react");
+
+// client/dsh.ts
+var primitives = __toESM(require("@deepseek-ai/dsh-client-ui-primitives"), 1);
+var ui = primitives;
+var services = ["slots", "locale", "remote", "configForms", "sessions", "uiWorkspace"];
+var PRIMITIVES = [
+  "Button",
+  "Checkbox",
+  "Input",
+  "MenuItemButton",
+  "Modal",
+  "Pill",
+  "SegmentedControl",
+  "StateDot",
+  "Switch",
+  "Tag",
+  "Toast",
+  "Tooltip"
+];
+function internals({ sessions }) {
+  return {
+    primitives: PRIMITIVES.every((name) => ui[name] !== void 0),
+    "sessions.list": sessions.list?.getSnapshot().byId !== void 0,
+    "sessions.refresh": typeof sessions.refresh === "function",
+    "sessions.binding": typeof sessions.binding === "function",
+    "sessions.projectionStores": sessions.manager?.projectionStores instanceof Map
+  };
+}
+function stillLists({ sessions }, id) {
+  const byId = sessions.list?.getSnapshot().byId;
+  return byId === void 0 || byId[id] !== void 0;
+}
+async function refreshSessions({ sessions }) {
+  await sessions.refresh?.();
+}
+async function revive({ sessions }, id) {
+  const session = sessions.binding?.(id)?.session;
+  const stores = sessions.manager?.projectionStores;
+  if (!session?.getSnapshot().removed || !session.resync || !session.projections?.clear || !stores) return;
+  session.removed = false;
+  stores.set(id, session.projections);
+  session.projections.clear();
+  await session.resync();
+}
+function focusToastAction(label) {
+  if (document.activeElement?.closest("input, textarea, [contenteditable=true], [role=dialog]")) return;
+  const buttons = document.querySelectorAll("body > [role=alert] button");
+  [...buttons].find((button) => button.textContent === label)?.focus();
+}
+
+// client/change/dialog.tsx
+var import_react5 = require("react");
+
+// client/format.ts
+var UNITS = ["KiB", "MiB", "GiB", "TiB"];
+var SPANS = [
+  ["year", 365 * 86400],
+  ["month", 30 * 86400],
+  ["day", 86400],
+  ["hour", 3600],
+  ["minute", 60]
+];
+function size(bytes) {
+  if (bytes < 1e3) return `${bytes} B`;
+  let power = 1;
+  while (power < UNITS.length && bytes >= 1e3 * 1024 ** power) power += 1;
+  return `${(bytes / 1024 ** power).toFixed(1)} ${UNITS[power - 1]}`;
+}
+function count(value) {
+  return value.toLocaleString(language.getSnapshot());
+}
+function ago(time) {
+  const seconds = (Date.now() - Date.parse(time)) / 1e3;
+  const span = SPANS.find(([, length]) => seconds >= length);
+  if (!span) return t("justNow");
+  return new Intl.RelativeTimeFormat(language.getSnapshot()).format(-Math.floor(seconds / span[1]), span[0]);
+}
+function dateTime(time) {
+  return new Date(time).toLocaleString(language.getSnapshot(), { dateStyle: "medium", timeStyle: "short" });
+}
+function titleOf(session) {
+  return session.label || session.title || t("untitled");
+}
+function shortId(id) {
+  return id.replace(/^session-/, "").slice(0, 8);
+}
+
+// client/parts.tsx
+var import_jsx_runtime2 = require("react/jsx-runtime");
+function RemarkText({ remark }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)(import_jsx_runtime2.Fragment, { children: [
+    remark.message,
+    remark.hint && /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("span", { className: "dshkeep-hint", children: remark.hint })
+  ] });
+}
+function Problem({ remark }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("div", { className: "dshkeep-problem", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(RemarkText, { remark }) });
+}
+function Working({ label, progress }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("div", { className: "dshkeep-working", role: "status", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(ui.StateDot, { state: "ongoing" }),
+    label,
+    progress && /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)(import_jsx_runtime2.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("progress", { "aria-label": label, value: progress.done, max: progress.total }),
+      count(progress.done),
+      " / ",
+      count(progress.total)
+    ] })
+  ] });
+}
+
+// client/change/plan.tsx
+var import_react4 = require("react");
+
+// client/paged.tsx
+var import_react3 = require("react");
+var import_jsx_runtime3 = require("react/jsx-runtime");
+var FIRST_PAGE = 50;
+var NEXT_PAGES = 200;
+function PagedList({ rows, label, children }) {
+  const [shown, setShown] = (0, import_react3.useState)(FIRST_PAGE);
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)(import_jsx_runtime3.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("ul", { className: "dshkeep-list", "aria-label": label, children: rows.slice(0, shown).map(children) }),
+    rows.length > shown && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(ui.Button, { size: "sm", onClick: () => setShown(shown + NEXT_PAGES), children: t("more", { count: rows.length - shown }) })
+  ] });
+}
+
+// client/change/words.ts
+var en2 = {
+  "title.trash": { one: "Delete session", other: "Delete {count} sessions" },
+  "title.purge": { one: "Delete permanently", other: "Delete {count} sessions permanently" },
+  "title.restore": { one: "Restore session", other: "Restore {count} sessions" },
+  "lead.trash": "Moves {what} ({size}) to the trash. You can undo this.",
+  "lead.purge": "Deletes {what} ({size}) for good. This cannot be undone.",
+  "lead.restore": "Brings back {what} ({size}).",
+  "confirm.trash": "Move to trash",
+  "confirm.purge": "Delete permanently",
+  "confirm.restore": "Restore",
+  "busy.trash": "Moving to the trash…",
+  "busy.purge": "Deleting…",
+  "busy.restore": "Restoring…",
+  "done.trash": "Moved {what} to the trash",
+  "done.purge": "Deleted {what} permanently",
+  "done.restore": "Restored {what}",
+  named: "“{title}”",
+  sessions: { one: "1 session", other: "{count} sessions" },
+  subagents: { one: "1 subagent", other: "{count} subagents" },
+  both: "{first} and {second}",
+  planning: "Working out what would change…",
+  changed: "The sessions changed in the meantime, so nothing was done. This is the new plan.",
+  nothing: "There is nothing to change.",
+  stops: "Work that will be stopped",
+  skipped: "Skipped",
+  spared: "Kept",
+  remarks: "Notes",
+  copies: "Copies that stay in other sessions",
+  pending: "Still to be finished",
+  unreached: "Not done",
+  items: "Sessions",
+  files: { one: "1 file", other: "{count} files" },
+  schedules: { one: "1 schedule", other: "{count} schedules" },
+  pinned: "Pinned",
+  archived: "Archived",
+  inTrash: "In the trash",
+  "kind.fork": "Fork",
+  "kind.subagent": "Subagent",
+  "kind.teammate": "Team member",
+  "relation.fork": "Fork",
+  "relation.parent": "Parent",
+  "relation.source": "Forked from",
+  escalate: "Delete permanently…",
+  back: "Back",
+  cancel: "Cancel",
+  undo: "Undo"
+};
+var zh2 = {
+  "title.trash": { one: "删除会话", other: "删除 {count} 个会话" },
+  "title.purge": { one: "永久删除", other: "永久删除 {count} 个会话" },
+  "title.restore": { one: "恢复会话", other: "恢复 {count} 个会话" },
+  "lead.trash": "将把{what}（{size}）移到回收站，之后可以撤销。",
+  "lead.purge": "将永久删除{what}（{size}），无法撤销。",
+  "lead.restore": "将恢复{what}（{size}）。",
+  "confirm.trash": "移到回收站",
+  "confirm.purge": "永久删除",
+  "confirm.restore": "恢复",
+  "busy.trash": "正在移到回收站…",
+  "busy.purge": "正在删除…",
+  "busy.restore": "正在恢复…",
+  "done.trash": "已将{what}移到回收站",
+  "done.purge": "已永久删除{what}",
+  "done.restore": "已恢复{what}",
+  named: "“{title}”",
+  sessions: " {count} 个会话",
+  subagents: " {count} 个子智能体",
+  both: "{first}和{second}",
+  planning: "正在确认将要改动的内容…",
+  changed: "会话在此期间有变化，因此未做任何改动。以下是新的计划。",
+  nothing: "没有需要改动的内容。",
+  stops: "将被停止的工作",
+  skipped: "已跳过",
+  spared: "保留",
+  remarks: "说明",
+  copies: "其他会话中仍保留的副本",
+  pending: "尚待完成",
+  unreached: "未能完成",
+  items: "会话",
+  files: "{count} 个文件",
+  schedules: "{count} 个自动化任务",
+  pinned: "已置顶",
+  archived: "已归档",
+  inTrash: "在回收站中",
+  "kind.fork": "分叉",
+  "kind.subagent": "子智能体",
+  "kind.teammate": "团队成员",
+  "relation.fork": "分叉",
+  "relation.parent": "父会话",
+  "relation.source": "分叉来源",
+  escalate: "永久删除…",
+  back: "返回",
+  cancel: "取消",
+  undo: "撤销"
+};
+var t2 = translator(en2, zh2);
+
+// client/change/subject.ts
+var TITLE_LIMIT = 48;
+function leaders({ items }) {
+  const ids = new Set(items.map((item) => item.id));
+  return items.filter((item) => !(isChild(item) && item.parent !== null && ids.has(item.parent)));
+}
+function subjectOf(plan) {
+  const led = leaders(plan);
+  const [only] = led;
+  if (only && led.length === 1)
+    return withSubagents(t2("named", { title: clipped(titleOf(only)) }), plan.items.length - 1);
+  const subagents = plan.items.filter(isChild).length;
+  if (subagents === plan.items.length) return t2("subagents", { count: subagents });
+  return withSubagents(t2("sessions", { count: plan.items.length - subagents }), subagents);
+}
+function withSubagents(first, count2) {
+  return count2 === 0 ? first : t2("both", { first, second: t2("subagents", { count: count2 }) });
+}
+function isChild(item) {
+  return item.kind === "subagent" || item.kind === "teammate";
+}
+function clipped(title) {
+  const characters = [...title];
+  return characters.length > TITLE_LIMIT ? `${characters.slice(0, TITLE_LIMIT).join("")}…` : title;
+}
+
+// client/change/plan.tsx
+var import_jsx_runtime4 = require("react/jsx-runtime");
+function PlanView({ plan }) {
+  const empty = plan.items.length === 0;
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(import_jsx_runtime4.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t2("nothing") : t2(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Remarks, { title: t2("stops"), remarks: plan.stops, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Remarks, { title: t2("skipped"), remarks: plan.skipped, urgent: true }),
+    !empty && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { className: "dshkeep-plan-items", children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: plan.items, label: t2("items"), children: (item, index) => /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ItemRow, { item }, index) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Copies, { copies: plan.copies }),
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Remarks, { title: t2("spared"), remarks: plan.spared }),
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Remarks, { title: t2("remarks"), remarks: plan.remarks })
+  ] });
+}
+function Remarks({ title, remarks, urgent = false }) {
+  if (remarks.length === 0) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Section, { title, urgent, children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: remarks, label: title, children: (remark, index) => /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(RemarkText, { remark }) }, index) }) });
+}
+function Copies({ copies }) {
+  if (copies.length === 0) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Section, { title: t2("copies"), urgent: false, children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: copies, label: t2("copies"), children: (copy, index) => /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("li", { className: "dshkeep-plan-line", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { className: "dshkeep-clipped", children: titleOf(copy) }),
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2(`relation.${copy.relation}`) }),
+    copy.trashed && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2("inTrash") })
+  ] }, index) }) });
+}
+function Section({ title, urgent, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("section", { className: "dshkeep-plan-section", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("h3", { className: urgent ? "dshkeep-plan-urgent" : void 0, children: [
+      urgent && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.IconWarningOutlineRegular, { size: 14 }),
+      title
+    ] }),
+    children
+  ] });
+}
+function ItemRow({ item }) {
+  const [open, setOpen] = (0, import_react4.useState)(false);
+  const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("button", { type: "button", className: "dshkeep-plan-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Chevron, { size: 12 }),
+      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { className: "dshkeep-clipped", children: titleOf(item) }),
+      item.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2(`kind.${item.kind}`) }),
+      item.pinned && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2("pinned") }),
+      item.archived && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2("archived") }),
+      item.schedules > 0 && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2("schedules", { count: item.schedules }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("span", { className: "dshkeep-quiet dshkeep-plan-size", children: [
+        t2("files", { count: item.files }),
+        " · ",
+        size(item.bytes)
+      ] })
+    ] }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { className: "dshkeep-plan-paths dshkeep-quiet", children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: item.paths, label: titleOf(item), children: ({ path, bytes }) => /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { className: "dshkeep-code", children: path }),
+      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { className: "dshkeep-plan-size", children: size(bytes) })
+    ] }, path) }) })
+  ] });
+}
+
+// client/change/dialog.tsx
+var import_jsx_runtime5 = require("react/jsx-runtime");
+function ChangeDialog({ dialog }) {
+  const { phase, plan, error, result } = dialog;
+  const action = plan?.action ?? expectedAction(dialog.request);
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
+    ui.Modal,
+    {
+      open: true,
+      className: "dshkeep-dialog",
+      title: t2(`title.${action}`, { count: plan && leaders(plan).length || 1 }),
+      closeLabel: t("close"),
+      onClose: () => dialog.choose("cancel"),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Buttons, { dialog, action }),
+      children: /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { className: "dshkeep-plan", children: [
+        dialog.changed && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { className: "dshkeep-plan-urgent", role: "alert", children: t2("changed") }),
+        phase === "planning" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Working, { label: t2("planning"), progress: dialog.progress }),
+        phase === "applying" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Working, { label: t2(`busy.${action}`), progress: dialog.progress }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Problem, { remark: error }),
+        result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("unreached"), remarks: result.unreached, urgent: true }),
+        result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("pending"), remarks: result.pending }),
+        plan && !result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PlanView, { plan })
+      ] })
+    }
+  );
+}
+function Buttons({ dialog, action }) {
+  const { phase, plan, request, choose } = dialog;
+  const permanent = action === "purge";
+  const start = (0, import_react5.useRef)(null);
+  (0, import_react5.useEffect)(() => {
+    if (phase !== "applying") start.current?.focus();
+  }, [phase]);
+  const button = (choice, focused) => ({
+    ref: focused ? start : null,
+    "data-modal-autofocus": focused || void 0,
+    disabled: phase === "applying" || phase === "planning" && choice !== "cancel",
+    onClick: () => choose(choice)
+  });
+  if (phase === "failed" || phase === "finished" || plan?.items.length === 0) {
+    return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
+      phase === "failed" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { variant: "outline", ...button("retry", false), children: t("retry") }),
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { variant: "primary", ...button("cancel", true), children: t("close") })
+    ] });
+  }
+  const cautious = permanent || phase === "planning" || dialog.changed === true;
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
+    request.verb === "rm" && !permanent && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { className: "dshkeep-plan-aside dshkeep-danger", ...button("purge", false), children: t2("escalate") }),
+    dialog.escalated && permanent && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { className: "dshkeep-plan-aside", ...button("trash", false), children: t2("back") }),
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { variant: "outline", ...button("cancel", cautious), children: t2("cancel") }),
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
+      ui.Button,
+      {
+        variant: permanent ? "outline" : "primary",
+        className: permanent ? "dshkeep-danger" : void 0,
+        ...button("apply", !cautious),
+        children: t2(`confirm.${action}`)
+      }
+    )
+  ] });
+}
+function expectedAction(request) {
+  if (request.verb === "rm") return request.purge ? "purge" : "trash";
+  return request.verb === "purge" ? "purge" : "restore";
+}
+
+// client/state.ts
+var SETTINGS_ROW = "dshkeep";
+var state = createStore(null);
+var changes = createStore(0);
+var activity = createStore(0);
+var BURST_MS = 100;
+var RETRY_MS = 3e3;
+var burst;
+var retry;
+var following = false;
+var newest = 0;
+function signalChange() {
+  if (burst) return;
+  burst = setTimeout(() => {
+    burst = void 0;
+    changes.set(changes.getSnapshot() + 1);
+  }, BURST_MS);
+}
+async function refreshState() {
+  const asked = ++newest;
+  const answer = await call("core", "state", {}).catch(
+    (error) => remarkOf(error).code === "switched-off" ? null : void 0
+  );
+  if (asked !== newest || !following) return;
+  const before = state.getSnapshot();
+  if (answer !== void 0 && JSON.stringify(answer) !== JSON.stringify(before)) state.set(answer);
+  if (before?.fault && answer?.fault === null) signalChange();
+  clearTimeout(retry);
+  if (!answer || answer.fault) retry = setTimeout(refreshState, RETRY_MS);
+}
+function followState(ctx) {
+  following = true;
+  void refreshState();
+  return together(
+    ctx.remote.$on("plugin-manager/changed", refreshState),
+    ctx.remote.$on("settings/document-updated", refreshState),
+    ctx.configForms.get(SETTINGS_ROW).subscribe(refreshState),
+    ctx.on("connection/reset", refreshState),
+    ctx.on("connection/reset", signalChange),
+    ctx.remote.$on("api-session/added", signalChange),
+    ctx.remote.$on("api-session/removed", signalChange),
+    ctx.remote.$on("api-session/status", () => activity.set(activity.getSnapshot() + 1)),
+    () => {
+      following = false;
+      clearTimeout(retry);
+      state.set(null);
+    }
+  );
+}
+
+// client/change/run.ts
+var dialogs = createStore(/* @__PURE__ */ new Map());
+var toast = createStore(null);
+var PATIENCE_MS = 400;
+var serials = 0;
+async function runChange(component, request, options = {}) {
+  const change = new Change(component, request, options.alwaysAsk ?? false);
+  try {
+    return await change.run();
+  } finally {
+    change.close();
+  }
+}
+function dismissAll() {
+  for (const dialog of dialogs.getSnapshot().values()) dialog.choose("cancel");
+  toast.set(null);
+}
+var Change = class {
+  serial = ++serials;
+  component;
+  request;
+  view = { phase: "planning" };
+  visible = false;
+  mustAsk;
+  escalated = false;
+  cancelled = false;
+  answer;
+  patience = setTimeout(() => this.reveal(), PATIENCE_MS);
+  constructor(component, request, mustAsk) {
+    this.component = component;
+    this.request = request.verb === "rm" ? { stop: true, ...request } : request;
+    this.mustAsk = mustAsk;
+  }
+  async run() {
+    let changed = false;
+    while (!this.cancelled) {
+      try {
+        const plan = await this.plan();
+        if (this.cancelled) break;
+        const choice = this.mustAsk || needsConsent(plan) ? await this.ask({ phase: "asking", plan, changed }) : "apply";
+        changed = false;
+        if (choice === "apply") return await this.apply(plan);
+        if (choice === "purge" || choice === "trash") this.setPermanent(choice === "purge");
+      } catch (thrown) {
+        const error = remarkOf(thrown);
+        changed = error.code === "stale-plan";
+        this.mustAsk = true;
+        void refreshState();
+        if (!changed && !this.cancelled) await this.ask({ phase: "failed", error });
+      }
+    }
+    return null;
+  }
+  close() {
+    clearTimeout(this.patience);
+    this.visible = false;
+    const rest = new Map(dialogs.getSnapshot());
+    if (rest.delete(this.serial)) dialogs.set(rest);
+  }
+  plan() {
+    const view = { phase: "planning", plan: this.view.plan };
+    this.show(view);
+    const onProgress = (progress) => this.show({ ...view, progress });
+    return call(this.component, "plan", { request: this.request }, { onProgress });
+  }
+  async apply(plan) {
+    const view = { phase: "applying", plan };
+    this.show(view);
+    const onProgress = (progress) => this.show({ ...view, progress });
+    const request = this.request.verb === "rm" && plan.stops.length === 0 ? { ...this.request, stop: false } : this.request;
+    const params = { request, digest: plan.digest };
+    const result = await call(this.component, "apply", params, { onProgress }).finally(signalChange);
+    toast.set({ serial: this.serial, result });
+    if (result.pending.length + result.unreached.length > 0) await this.ask({ phase: "finished", plan, result });
+    return result;
+  }
+  setPermanent(purge) {
+    if (this.request.verb === "rm") this.request = { ...this.request, purge };
+    this.escalated = purge;
+    this.mustAsk = true;
+  }
+  ask(view) {
+    return new Promise((resolve) => {
+      this.answer = resolve;
+      this.view = view;
+      this.reveal();
+    });
+  }
+  choose = (choice) => {
+    if (this.view.phase === "applying") return;
+    if (choice === "cancel") {
+      this.cancelled = true;
+      this.close();
+    }
+    this.answer?.(choice);
+    this.answer = void 0;
+  };
+  reveal() {
+    this.visible = true;
+    this.show(this.view);
+  }
+  show(view) {
+    this.view = view;
+    if (!this.visible) return;
+    const dialog = { ...view, request: this.request, escalated: this.escalated, choose: this.choose };
+    dialogs.set(new Map(dialogs.getSnapshot()).set(this.serial, dialog));
+  }
+};
+function needsConsent(plan) {
+  if (plan.action === "purge" || plan.items.length === 0 || plan.stops.length + plan.skipped.length > 0) return true;
+  if (plan.action === "restore") return plan.remarks.length > 0;
+  return state.getSnapshot()?.settings.confirmBeforeDelete ?? true;
+}
+
+// client/change/overlay.tsx
+var import_jsx_runtime6 = require("react/jsx-runtime");
+var UNDO_MS = 1e4;
+var NOTICE_MS = 3e3;
+function ChangeOverlay() {
+  const open = useStore(dialogs);
+  const latest = useStore(toast);
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(import_jsx_runtime6.Fragment, { children: [
+    [...open].map(([serial, dialog]) => /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ChangeDialog, { dialog }, serial)),
+    latest && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ResultToast, { result: latest.result }, latest.serial)
+  ] });
+}
+function ResultToast({ result: { plan, operation, unreached } }) {
+  const undoable = operation !== null && plan.action === "trash";
+  (0, import_react6.useEffect)(() => {
+    const frame = requestAnimationFrame(() => undoable && focusToastAction(t2("undo")));
+    return () => cancelAnimationFrame(frame);
+  }, [undoable]);
+  function undo() {
+    toast.set(null);
+    if (undoable) void runChange("core", { verb: "undo", operation });
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+    ui.Toast,
+    {
+      text: t2(`done.${plan.action}`, { what: subjectOf(plan) }),
+      tone: unreached.length === 0 ? "success" : void 0,
+      icon: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ui.IconWarningOutlineRegular, {}),
+      holdMs: undoable ? UNDO_MS : NOTICE_MS,
+      actions: undoable ? [{ label: t2("undo"), onClick: undo }] : [],
+      onDone: () => toast.set(null)
+    }
+  );
+}
+
+// client/change/style.css
+var style_default = ".dshkeep-plan {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-plan p {\n  margin: 0;\n}\n.dshkeep-plan-lead {\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-plan-section h3 {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  margin: 0 0 2px;\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-plan-urgent {\n  color: var(--dsw-alias-state-warn-label);\n}\n.dshkeep-plan-items {\n  max-height: 264px;\n  padding: 4px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-md);\n}\n.dshkeep-plan-line {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-plan-line > :not(.dshkeep-clipped) {\n  flex: none;\n}\nbutton.dshkeep-plan-line {\n  box-sizing: border-box;\n  width: 100%;\n  padding: 6px 8px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  outline-offset: -2px;\n  background: none;\n  color: inherit;\n  font: inherit;\n  cursor: pointer;\n}\nbutton.dshkeep-plan-line:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-plan-size {\n  flex: none;\n  margin-left: auto;\n  padding-left: 12px;\n}\n.dshkeep-plan-paths {\n  padding: 0 8px 6px 26px;\n}\n.dshkeep-plan-paths li {\n  display: flex;\n  padding: 2px 0;\n}\n.dshkeep-plan-aside {\n  margin: 0 auto 0 -14px;\n}\n";
+
+// client/change/index.ts
+function mountChanges(ctx) {
+  return together(addStyle(style_default), seat(ctx, "shell.overlay", { id: "dshkeep.change" }, ChangeOverlay), dismissAll);
+}
+
+// client/delete/words.ts
+var t3 = translator({ delete: "Delete session" }, { delete: "删除会话" });
+
+// client/delete/index.tsx
+var import_jsx_runtime7 = require("react/jsx-runtime");
+var MENU = "sidebar.workspaces.session.menu.item";
+function mountDelete(ctx) {
+  return seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem);
+}
+function DeleteItem({ sessionId, useMenuOpenState }) {
+  const [, setMenuOpen] = useMenuOpenState();
+  function select() {
+    setMenuOpen(false);
+    void runChange("sessions", { verb: "rm", ids: [sessionId] });
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t3("delete") });
+}
+
+// client/fault/index.tsx
+var import_react7 = require("react");
+
+// client/fault/style.css
+var style_default2 = ".dshkeep-fault {\n  position: fixed;\n  top: 56px;\n  right: 16px;\n  z-index: 900;\n  display: flex;\n  flex-direction: column;\n  align-items: flex-end;\n  gap: 8px;\n  box-sizing: border-box;\n  max-width: min(400px, 100vw - 32px);\n  max-height: 50vh;\n  padding: 14px 16px;\n  overflow-y: auto;\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n";
+
+// client/fault/words.ts
+var t4 = translator({ dismiss: "Dismiss" }, { dismiss: "知道了" });
+
+// client/fault/index.tsx
+var import_jsx_runtime8 = require("react/jsx-runtime");
+function mountFaultNotice(ctx) {
+  return together(addStyle(style_default2), seat(ctx, "shell.overlay", { id: "dshkeep.fault" }, CurrentFault));
+}
+function CurrentFault() {
+  const fault = useStore(state)?.fault;
+  return fault ? /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Notice, { ...fault }, fault.code) : null;
+}
+function Notice({ code, detail }) {
+  const [dismissed, setDismissed] = (0, import_react7.useState)(false);
+  if (dismissed) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshkeep-fault", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Problem, { remark: wordFault(code, detail) }),
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => setDismissed(true), children: t4("dismiss") })
+  ] });
+}
+
+// client/manager/index.tsx
+var import_react12 = require("react");
+
+// client/manager/sessions.tsx
+var import_react10 = require("react");
+
+// client/loading.ts
+var import_react8 = require("react");
+function useLoaded(load3, also) {
+  const [loaded, setLoaded] = (0, import_react8.useState)({});
+  (0, import_react8.useEffect)(() => {
+    let shown = true;
+    let loading = false;
+    let outdated = false;
+    let value;
+    const show = (more) => shown && setLoaded({ from: load3, value, ...more });
+    async function reload() {
+      outdated = loading;
+      if (loading) return;
+      loading = true;
+      try {
+        value = await load3({ onProgress: (progress) => show({ progress }) });
+        show({});
+      } catch (error) {
+        show({ error: remarkOf(error) });
+        void refreshState();
+      }
+      loading = false;
+      if (outdated && shown) void reload();
+    }
+    void reload();
+    const sources = also ? [changes, language, also] : [changes, language];
+    return together(...sources.map((source) => source.subscribe(reload)), () => {
+      shown = false;
+    });
+  }, [load3, also]);
+  return loaded.from === load3 ? loaded : {};
+}
+
+// client/manager/kin.ts
+var isSubagent = ({ kind }) => kind === "subagent" || kind === "teammate";
+var Kin = class {
+  byId;
+  children = /* @__PURE__ */ new Map();
+  constructor(sessions) {
+    this.byId = new Map(sessions.map((session) => [session.id, session]));
+    for (const session of sessions.filter(isSubagent)) {
+      const siblings = this.children.get(session.parent) ?? [];
+      this.children.set(session.parent, siblings);
+      siblings.push(session);
+    }
+  }
+  /** The session, the parent that it belongs to, and so on up to its root. */
+  line(session) {
+    const line = /* @__PURE__ */ new Set([session]);
+    for (const member of line) {
+      const owner = isSubagent(member) && this.byId.get(member.parent ?? "");
+      if (owner) line.add(owner);
+    }
+    return [...line];
+  }
+  withSubagents(sessions) {
+    const all = new Set(sessions);
+    for (const member of all) for (const child of this.children.get(member.id) ?? []) all.add(child);
+    return [...all];
+  }
+  team(sessions) {
+    const parents = new Set(sessions.filter(isSubagent).map((session) => session.parent));
+    return [...sessions, ...[...parents].flatMap((parent) => this.children.get(parent) ?? [])];
+  }
+  family(sessions) {
+    return this.withSubagents(this.team(sessions.flatMap((session) => this.line(session))));
+  }
+  /** Like a filter, a sweeping selection leaves out what is pinned or busy, and what would take it along. */
+  unprotected(sessions) {
+    const guarded = [...this.byId.values()].filter((session) => session.pinned || session.busy);
+    const kept = /* @__PURE__ */ new Set([...this.withSubagents(guarded), ...guarded.flatMap((session) => this.line(session))]);
+    return sessions.filter((session) => !kept.has(session));
+  }
+};
+
+// client/manager/picker.tsx
+var import_react9 = require("react");
+var import_jsx_runtime9 = (
+  // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
+  require("react/jsx-runtime")
+);
+var ROW_HEIGHT = 52;
+var SPARE_ROWS = 6;
+function Picker({ label, rows, keyOf: keyOf2, chosen, onChoose, onOpen, children }) {
+  const id = (0, import_react9.useId)();
+  const box = (0, import_react9.useRef)(null);
+  const anchor = (0, import_react9.useRef)(0);
+  const [first, setFirst] = (0, import_react9.useState)(0);
+  const [cursor, setCursor] = (0, import_react9.useState)(0);
+  const active = Math.min(cursor, rows.length - 1);
+  const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / ROW_HEIGHT));
+  (0, import_react9.useLayoutEffect)(follow);
+  function toggle(index, asRange) {
+    const from = asRange ? anchor.current : index;
+    const keys = rows.slice(Math.min(from, index), Math.max(from, index) + 1).map(keyOf2);
+    const next = new Set(chosen);
+    for (const key of keys) if (asRange || !next.delete(key)) next.add(key);
+    anchor.current = from;
+    setCursor(index);
+    onChoose(next);
+  }
+  function onKeyDown(event) {
+    const list = event.currentTarget;
+    const page = Math.floor(list.clientHeight / ROW_HEIGHT);
+    const moves = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: page,
+      PageUp: -page,
+      End: rows.length,
+      Home: -rows.length
+    };
+    const move = moves[event.key];
+    const row = rows[active];
+    if (!row || move === void 0 && event.key !== " " && event.key !== "Enter") return;
+    event.preventDefault();
+    if (move === void 0) return event.key === " " ? toggle(active, event.shiftKey) : onOpen?.(row);
+    const next = Math.max(0, Math.min(rows.length - 1, active + move));
+    if (event.shiftKey) toggle(next, true);
+    else anchor.current = next;
+    setCursor(next);
+    list.scrollTop = Math.min(next * ROW_HEIGHT, Math.max(list.scrollTop, (next + 1) * ROW_HEIGHT - list.clientHeight));
+  }
+  const start = Math.max(0, first - SPARE_ROWS);
+  const inView = rows.slice(start, first + Math.ceil(window.innerHeight / ROW_HEIGHT) + SPARE_ROWS);
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+    "div",
+    {
+      ref: box,
+      className: "dshkeep-picker",
+      role: "listbox",
+      "aria-label": label,
+      "aria-multiselectable": true,
+      "aria-activedescendant": `${id}-${active}`,
+      tabIndex: 0,
+      onScroll: follow,
+      onKeyDown,
+      children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { style: { height: rows.length * ROW_HEIGHT }, children: inView.map((row, offset) => {
+        const index = start + offset;
+        return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(
+          "div",
+          {
+            id: `${id}-${index}`,
+            className: "dshkeep-picker-row",
+            role: "option",
+            "aria-selected": chosen.has(keyOf2(row)),
+            "aria-posinset": index + 1,
+            "aria-setsize": rows.length,
+            "data-active": index === active || void 0,
+            style: { top: index * ROW_HEIGHT, height: ROW_HEIGHT },
+            onClick: (event) => toggle(index, event.shiftKey),
+            onDoubleClick: () => onOpen?.(row),
+            children: [
+              /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "dshkeep-picker-box" }),
+              children(row)
+            ]
+          },
+          index
+        );
+      }) })
+    }
+  );
+}
+function RowText({
+  name,
+  tags,
+  facts,
+  figure
+}) {
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshkeep-picker-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshkeep-picker-name", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "dshkeep-clipped", children: name }),
+        tags
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "dshkeep-figure", children: figure })
+  ] });
+}
+
+// client/manager/words.ts
+var en3 = {
+  title: "Session manager",
+  tabs: "Views",
+  "tab.sessions": "Sessions",
+  "tab.usage": "Disk usage",
+  "tab.trash": "Trash",
+  loading: "Loading…",
+  search: "Search titles and ids",
+  workspace: "Workspace",
+  anyWorkspace: "All workspaces",
+  kind: "Kind",
+  "kinds.all": "All kinds",
+  "kinds.session": "Sessions",
+  "kinds.fork": "Forks",
+  "kinds.subagent": "Subagents",
+  "kinds.teammate": "Team members",
+  "kinds.archived": "Archived",
+  "kinds.leftover": "On disk only",
+  "kind.fork": "Fork",
+  "kind.subagent": "Subagent",
+  "kind.teammate": "Team member",
+  "leftover.orphan": "Parent is gone",
+  "leftover.no-log": "No log",
+  "leftover.unreadable": "Unreadable",
+  order: "Order",
+  newest: "Newest first",
+  oldest: "Oldest first",
+  largest: "Largest first",
+  select: "Select",
+  "select.all": "All",
+  "select.none": "None",
+  "select.subagents": "Subagents",
+  "select.team": "Team",
+  "select.family": "Whole family",
+  count: { one: "1 session, {size}", other: "{count} sessions, {size}" },
+  items: { one: "1 item, {size}", other: "{count} items, {size}" },
+  selected: "{count} selected, {size}",
+  along: { one: " with 1 more subagent", other: " with {count} more subagents" },
+  spared: "Left out: {count} pinned or running, or related to one. Choose those one by one.",
+  noMatch: "No session matches.",
+  noSessions: "There are no sessions.",
+  paths: { one: "1 file", other: "{count} files" },
+  running: "Running",
+  open: "Open",
+  pinned: "Pinned",
+  delete: "Delete…",
+  emptyTrash: "The trash is empty.",
+  deleted: "deleted {when}",
+  restore: "Restore",
+  purge: "Delete permanently…",
+  purgeAll: "Empty the trash…",
+  history: "History",
+  noHistory: "Nothing has been done yet.",
+  others: " and {count} more",
+  automatic: "Automatic",
+  undo: "Undo",
+  undoOperation: "Undo {operation}",
+  undone: "Undone",
+  permanent: "Permanent",
+  byKind: "By kind of data",
+  byWorkspace: "By workspace",
+  freeable: "Could be freed"
+};
+var zh3 = {
+  title: "会话管理器",
+  tabs: "视图",
+  "tab.sessions": "会话",
+  "tab.usage": "磁盘占用",
+  "tab.trash": "回收站",
+  loading: "正在加载…",
+  search: "搜索标题和 ID",
+  workspace: "工作区",
+  anyWorkspace: "全部工作区",
+  kind: "类型",
+  "kinds.all": "全部类型",
+  "kinds.session": "普通会话",
+  "kinds.fork": "分叉",
+  "kinds.subagent": "子智能体",
+  "kinds.teammate": "团队成员",
+  "kinds.archived": "已归档",
+  "kinds.leftover": "仅存于磁盘",
+  "kind.fork": "分叉",
+  "kind.subagent": "子智能体",
+  "kind.teammate": "团队成员",
+  "leftover.orphan": "父会话已不存在",
+  "leftover.no-log": "没有日志",
+  "leftover.unreadable": "无法读取",
+  order: "排序",
+  newest: "最新的在前",
+  oldest: "最久的在前",
+  largest: "最大的在前",
+  select: "选择",
+  "select.all": "全部",
+  "select.none": "无",
+  "select.subagents": "子智能体",
+  "select.team": "同级",
+  "select.family": "整个家族",
+  count: "{count} 个会话，{size}",
+  items: "{count} 个条目，{size}",
+  selected: "已选 {count} 个，{size}",
+  along: "（另含 {count} 个子智能体）",
+  spared: "已略过 {count} 个置顶、运行中或与之相关的会话，可逐个选择。",
+  noMatch: "没有符合条件的会话。",
+  noSessions: "还没有会话。",
+  paths: "{count} 个文件",
+  running: "运行中",
+  open: "已打开",
+  pinned: "已置顶",
+  delete: "删除…",
+  emptyTrash: "回收站是空的。",
+  deleted: "删除于{when}",
+  restore: "恢复",
+  purge: "永久删除…",
+  purgeAll: "清空回收站…",
+  history: "历史记录",
+  noHistory: "还没有任何操作。",
+  others: "等（另有 {count} 个）",
+  automatic: "自动",
+  undo: "撤销",
+  undoOperation: "撤销 {operation}",
+  undone: "已撤销",
+  permanent: "不可撤销",
+  byKind: "按数据类型",
+  byWorkspace: "按工作区",
+  freeable: "可释放"
+};
+var t5 = translator(en3, zh3);
+
+// client/manager/tab.tsx
+var import_jsx_runtime10 = require("react/jsx-runtime");
+function LoadState({ loaded }) {
+  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Problem, { remark: loaded.error });
+  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Working, { label: t5("loading"), progress: loaded.progress }) : null;
+}
+function Choice({ label, value, options, onChange }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+    "select",
+    {
+      className: "dshkeep-choice",
+      "aria-label": label,
+      value,
+      onChange: (event) => onChange(event.target.value),
+      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("option", { value: each, children: text }, each))
+    }
+  );
+}
+var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
+
+// client/manager/sessions.tsx
+var import_jsx_runtime11 = require("react/jsx-runtime");
+var KINDS = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"];
+var ORDERS = {
+  newest: (a, b) => b.time - a.time,
+  oldest: (a, b) => a.time - b.time,
+  largest: (a, b) => b.session.bytes - a.session.bytes
+};
+var load = (options) => call("sessions", "list", {}, options);
+var folded = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+function isOfKind(session, kind) {
+  if (kind === "archived" || kind === "leftover") return Boolean(session[kind]);
+  return kind === "all" || session.kind === kind;
+}
+function SessionsTab({ openSession }) {
+  const loaded = useLoaded(load, activity);
+  const [typed, setTyped] = (0, import_react10.useState)("");
+  const [workspace, setWorkspace] = (0, import_react10.useState)("");
+  const [kind, setKind] = (0, import_react10.useState)("all");
+  const [order, setOrder] = (0, import_react10.useState)("newest");
+  const [chosen, setChosen] = (0, import_react10.useState)(/* @__PURE__ */ new Set());
+  const [spared, setSpared] = (0, import_react10.useState)(0);
+  const query = folded((0, import_react10.useDeferredValue)(typed));
+  const { kin, rows, workspaces } = (0, import_react10.useMemo)(() => {
+    const sessions = loaded.value ?? [];
+    return {
+      kin: new Kin(sessions),
+      rows: sessions.map((session) => ({
+        session,
+        time: Date.parse(session.last_active),
+        text: folded(`${session.title ?? ""} ${session.label ?? ""} ${session.id}`)
+      })),
+      workspaces: [...new Set(sessions.flatMap((session) => session.workspace ?? []))].sort()
+    };
+  }, [loaded.value]);
+  const shown = (0, import_react10.useMemo)(
+    () => rows.filter(
+      ({ session, text }) => text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace)
+    ).sort(ORDERS[order]).map((row) => row.session),
+    [rows, query, kind, workspace, order]
+  );
+  const selected = [...chosen].flatMap((id) => kin.byId.get(id) ?? []);
+  const going = kin.withSubagents(selected);
+  function select(sessions, left = 0) {
+    setChosen(new Set(sessions.map((session) => session.id)));
+    setSpared(left);
+  }
+  function sweep(sessions) {
+    const allowed = kin.unprotected(sessions);
+    select(allowed, sessions.length - allowed.length);
+  }
+  async function remove() {
+    const request = { verb: "rm", ids: selected.map((session) => session.id) };
+    if (await runChange("sessions", request, { alwaysAsk: selected.length > 1 })) select([]);
+  }
+  const selectors = [
+    ["all", () => sweep(shown), true],
+    ["none", () => select([]), selected.length > 0],
+    ["subagents", () => sweep(shown.filter(isSubagent)), true],
+    ["team", () => select(kin.team(selected)), selected.some(isSubagent)],
+    ["family", () => select(kin.family(selected)), selected.length > 0]
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+        ui.Input,
+        {
+          "data-modal-autofocus": true,
+          icon: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t5("search"),
+          placeholder: t5("search"),
+          value: typed,
+          onChange: (event) => setTyped(event.target.value)
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+        Choice,
+        {
+          label: t5("workspace"),
+          value: workspace,
+          onChange: setWorkspace,
+          options: [["", t5("anyWorkspace")], ...workspaces.map((path) => [path, path])]
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+        Choice,
+        {
+          label: t5("kind"),
+          value: kind,
+          onChange: setKind,
+          options: KINDS.map((each) => [each, t5(`kinds.${each}`)])
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+        Choice,
+        {
+          label: t5("order"),
+          value: order,
+          onChange: setOrder,
+          options: ["newest", "oldest", "largest"].map((each) => [each, t5(each)])
+        }
+      )
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshkeep-quiet", children: t5("select") }),
+      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t5(`select.${name}`) }, name)),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t5("count", { count: shown.length, size: total(shown) }) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(LoadState, { loaded }),
+    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { className: "dshkeep-quiet", children: t5(rows.length ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+      Picker,
+      {
+        label: t5("tab.sessions"),
+        rows: shown,
+        keyOf: (session) => session.id,
+        chosen,
+        onChoose: (next) => {
+          setChosen(next);
+          setSpared(0);
+        },
+        onOpen: (session) => !session.leftover && openSession(kin.line(session).at(-1)?.id ?? session.id),
+        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SessionRow, { session })
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t5("selected", { count: selected.length, size: total(going) }),
+        going.length > selected.length && t5("along", { count: going.length - selected.length }),
+        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t5("spared", { count: spared }) })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove, children: t5("delete") })
+    ] })
+  ] });
+}
+var total = (sessions) => size(sessions.reduce((sum, session) => sum + session.bytes, 0));
+function SessionRow({ session }) {
+  const facts = [
+    shortId(session.id),
+    folderName(session.workspace),
+    t5("paths", { count: session.files }),
+    ago(session.last_active)
+  ];
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
+    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { children: t5(`kind.${session.kind}`) }),
+    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { tone: "success", children: t5("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { children: t5("open") }),
+    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { children: t5("pinned") }),
+    session.archived && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { children: t5("kinds.archived") }),
+    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { tone: "warning", children: t5(`leftover.${session.leftover}`) })
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+    RowText,
+    {
+      name: titleOf(session),
+      tags,
+      facts: facts.filter(Boolean).join(" · "),
+      figure: size(session.bytes)
+    }
+  );
+}
+
+// client/manager/style.css
+var style_default3 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-manager-opener:hover,\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n}\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 72px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n';
+
+// client/manager/trash.tsx
+var import_react11 = require("react");
+var import_jsx_runtime12 = require("react/jsx-runtime");
+var loadTrash = async (options) => (await call("sessions", "trash", {}, options)).sort(
+  (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? "")
+);
+var loadHistory = (options) => call("sessions", "history", {}, options);
+var keyOf = (item) => item.item ?? item.id;
+function TrashTab() {
+  const trash = useLoaded(loadTrash);
+  const history = useLoaded(loadHistory);
+  const [chosen, setChosen] = (0, import_react11.useState)(/* @__PURE__ */ new Set());
+  const items = trash.value ?? [];
+  const ids = items.map(keyOf).filter((key) => chosen.has(key));
+  const run = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-quiet", children: t5("select") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf))), children: t5("select.all") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t5("select.none") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t5("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(LoadState, { loaded: trash }),
+    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "dshkeep-quiet", children: t5("emptyTrash") }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Picker, { label: t5("tab.trash"), rows: items, keyOf, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(TrashRow, { item }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+        ui.Button,
+        {
+          className: "dshkeep-danger",
+          disabled: items.length === 0,
+          onClick: () => run({ verb: "purge", everything: true }),
+          children: t5("purgeAll")
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+        ui.Button,
+        {
+          variant: "outline",
+          className: "dshkeep-end",
+          disabled: ids.length === 0,
+          onClick: () => run({ verb: "purge", ids }),
+          children: t5("purge")
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t5("restore") })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("section", { className: "dshkeep-history", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("h3", { children: t5("history") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(LoadState, { loaded: history }),
+      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "dshkeep-quiet", children: t5("noHistory") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PagedList, { rows: history.value ?? [], label: t5("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(HistoryRow, { entry }, entry.id) })
+    ] })
+  ] });
+}
+function TrashRow({ item }) {
+  const facts = [
+    shortId(item.id),
+    folderName(item.workspace),
+    item.deleted && t5("deleted", { when: ago(item.deleted) })
+  ];
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t5("kind.subagent") }),
+    item.what && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { tone: "info", children: item.what })
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
+}
+function HistoryRow({ entry }) {
+  const others = entry.sessions.length > 1 ? t5("others", { count: entry.sessions.length - 1 }) : "";
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
+      entry.what,
+      " ",
+      entry.title ?? shortId(entry.sessions[0] ?? ""),
+      others
+    ] }),
+    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t5("automatic") }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
+    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+      ui.Button,
+      {
+        size: "sm",
+        "aria-label": t5("undoOperation", { operation: entry.id }),
+        onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }),
+        children: t5("undo")
+      }
+    ) : /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t5(entry.state) })
+  ] });
+}
+
+// client/manager/usage.tsx
+var import_jsx_runtime13 = require("react/jsx-runtime");
+var load2 = (options) => call("sessions", "usage", {}, options);
+function UsageTab() {
+  const loaded = useLoaded(load2);
+  const usage = loaded.value;
+  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(LoadState, { loaded });
+  const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshkeep-usage", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("strong", { children: t5("count", { count: usage.sessions, size: size(usage.bytes) }) }),
+      " ",
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Bars, { title: t5("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+      Bars,
+      {
+        title: t5("freeable"),
+        total: usage.bytes,
+        shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+      Bars,
+      {
+        title: t5("byWorkspace"),
+        total: usage.bytes,
+        shares: usage.workspaces.map((each) => [counted(each.workspace ?? "—", each.sessions), each.bytes])
+      }
+    )
+  ] });
+}
+function Bars({ title, total: total2, shares }) {
+  if (shares.length === 0) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("section", { "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("h3", { children: title }),
+    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshkeep-share", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
+    ] }, name))
+  ] });
+}
+
+// client/manager/index.tsx
+var import_jsx_runtime14 = require("react/jsx-runtime");
+var TABS = [
+  { id: "sessions", label: () => t5("tab.sessions"), needs: "sessions", View: SessionsTab },
+  { id: "usage", label: () => t5("tab.usage"), needs: "sessions", View: UsageTab },
+  { id: "trash", label: () => t5("tab.trash"), needs: "sessions", View: TrashTab }
+];
+function mountManager(ctx) {
+  const shown = createStore(false);
+  function Opener({ wide }) {
+    return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Tooltip, { label: t5("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(
+      "button",
+      {
+        type: "button",
+        className: "dshkeep-manager-opener",
+        "aria-label": t5("title"),
+        "aria-haspopup": "dialog",
+        onClick: () => shown.set(true),
+        children: [
+          /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
+          wide && t5("title")
+        ]
+      }
+    ) });
+  }
+  function Overlay() {
+    const openSession = (id) => {
+      shown.set(false);
+      ctx.uiWorkspace.openSession(id);
+    };
+    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Manager, { openSession, onClose: () => shown.set(false) }) : null;
+  }
+  return together(
+    addStyle(style_default3),
+    seat(ctx, "sidebar.footer.action", { id: "dshkeep.manager" }, Opener),
+    seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay)
+  );
+}
+function Manager({ onClose, ...props }) {
+  const id = (0, import_react12.useId)();
+  const components = useStore(state)?.components ?? [];
+  const tabs = TABS.filter((tab2) => components.includes(tab2.needs));
+  const [chosen, choose] = (0, import_react12.useState)("sessions");
+  const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
+  if (!tab) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(
+    ui.Modal,
+    {
+      open: true,
+      className: "dshkeep-dialog dshkeep-manager",
+      title: t5("title"),
+      closeLabel: t("close"),
+      onClose,
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+          ui.SegmentedControl,
+          {
+            id,
+            className: "dshkeep-manager-tabs",
+            label: t5("tabs"),
+            value: tab.id,
+            options: tabs.map((each) => ({ value: each.id, label: each.label() })),
+            onChange: choose
+          }
+        ),
+        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { className: "dshkeep-manager-panel", role: "tabpanel", id: `${id}-${tab.id}-panel`, "aria-label": tab.label(), children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(tab.View, { ...props }) }, tab.id) })
+      ]
+    }
+  );
+}
+
+// client/parts.css
+var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n';
+
+// client/settings/index.tsx
+var import_react14 = require("react");
+
+// client/settings/fields.tsx
+var import_react13 = require("react");
+
+// client/settings/words.ts
+var en4 = {
+  settings: "Settings",
+  diagnostics: "Diagnostics",
+  refused: "DSH did not accept this value.",
+  deleting: "Deleting",
+  entryPoints: "Show in the page",
+  folders: "Folders",
+  hostsOwn: "DSH's own",
+  confirmBeforeDelete: "Ask before moving to the trash",
+  "confirmBeforeDelete.note": "Deleting permanently, or stopping running work, always asks.",
+  stopActivity: "Stop running work",
+  "stopActivity.note": "When off, a busy session is refused instead.",
+  blockActive: "Protect open sessions",
+  "blockActive.note": "Refuse every session that DSH has open, even an idle one.",
+  cleanWorkspaceRegistry: "Clean the workspace list",
+  "cleanWorkspaceRegistry.note": "Remove a deleted session's place, pin and archive mark. Deleting permanently always does.",
+  cleanProjectionCache: "Clean the session cache",
+  "cleanProjectionCache.note": "Remove DSH's cached summary of a deleted session. Deleting permanently always does.",
+  showMenuItem: "Delete session",
+  "showMenuItem.note": "In the menu of each session in the sidebar.",
+  showManager: "Session manager",
+  "showManager.note": "At the foot of the sidebar.",
+  showSubagentChip: "Subagent clean-up",
+  "showSubagentChip.note": "In the header of a session that has subagents.",
+  sessionsRoot: "Sessions folder",
+  "sessionsRoot.note": "Where the session logs are.",
+  storagesRoot: "Storages folder",
+  "storagesRoot.note": "Where the workspace list, schedules and cache are."
+};
+var zh4 = {
+  settings: "设置",
+  diagnostics: "诊断",
+  refused: "DSH 未接受这个值。",
+  deleting: "删除",
+  entryPoints: "在页面中显示",
+  folders: "文件夹",
+  hostsOwn: "与 DSH 相同",
+  confirmBeforeDelete: "移到回收站前先确认",
+  "confirmBeforeDelete.note": "永久删除或需要停止工作时，总会先确认。",
+  stopActivity: "停止正在运行的工作",
+  "stopActivity.note": "关闭后，将拒绝删除正在工作的会话。",
+  blockActive: "保护已打开的会话",
+  "blockActive.note": "拒绝删除 DSH 已打开的任何会话，即使它处于空闲状态。",
+  cleanWorkspaceRegistry: "清理工作区列表",
+  "cleanWorkspaceRegistry.note": "移除已删除会话的位置、置顶和归档标记。永久删除时总会清理。",
+  cleanProjectionCache: "清理会话缓存",
+  "cleanProjectionCache.note": "移除 DSH 为已删除会话缓存的摘要。永久删除时总会清理。",
+  showMenuItem: "删除会话",
+  "showMenuItem.note": "位于侧边栏每个会话的菜单中。",
+  showManager: "会话管理",
+  "showManager.note": "位于侧边栏底部。",
+  showSubagentChip: "子智能体清理",
+  "showSubagentChip.note": "位于有子智能体的会话顶部。",
+  sessionsRoot: "会话文件夹",
+  "sessionsRoot.note": "会话日志所在的位置。",
+  storagesRoot: "存储文件夹",
+  "storagesRoot.note": "工作区列表、自动化任务和缓存所在的位置。"
+};
+var t6 = translator(en4, zh4);
+
+// client/settings/fields.tsx
+var import_jsx_runtime15 = require("react/jsx-runtime");
+function Group({ title, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("h3", { children: title }),
+    children
+  ] });
+}
+function SwitchRow({ form, field }) {
+  const { value, disabled, failure, save } = useField(form, field);
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Row, { field, failure, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.Switch, { label: t6(field), checked: value ?? false, disabled, onChange: save }) });
+}
+function FolderRow({ form, field }) {
+  const { value = "", disabled, failure, save } = useField(form, field);
+  const [draft, setDraft] = (0, import_react13.useState)(null);
+  async function commit() {
+    if (draft !== null && draft.trim() !== value) await save(draft.trim());
+    setDraft(null);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Row, { field, failure, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+    ui.Input,
+    {
+      className: "dshkeep-folder",
+      "aria-label": t6(field),
+      placeholder: t6("hostsOwn"),
+      spellCheck: false,
+      disabled,
+      value: draft ?? value,
+      onChange: (event) => setDraft(event.target.value),
+      onBlur: commit,
+      onKeyDown: (event) => event.key === "Enter" && !event.nativeEvent.isComposing && commit()
+    }
+  ) });
+}
+function Row({ field, failure, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshkeep-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { children: [
+      t6(field),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dshkeep-setting-note", children: t6(`${field}.note`) }),
+      failure && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure })
+    ] }),
+    children
+  ] });
+}
+function useField(form, field) {
+  const { value, writable } = useStore(form);
+  const [failure, setFailure] = (0, import_react13.useState)(null);
+  async function save(next) {
+    try {
+      setFailure(await form.set(field, next) ? null : t6("refused"));
+    } catch (error) {
+      setFailure(remarkOf(error).message);
+    }
+  }
+  return { value: value?.[field], disabled: !value || writable === false, failure, save };
+}
+
+// client/diagnostics/words.ts
+var en5 = {
+  loading: "Asking the engine…",
+  engine: "Engine",
+  version: "Version",
+  python: "Python",
+  home: "DSH home",
+  sessionsRoot: "Sessions folder",
+  storagesRoot: "Storages folder",
+  pending: "Unfinished operations",
+  profiles: "Profiles",
+  notInstalled: "Not installed",
+  host: "DSH process {pid}",
+  profile: "Profile",
+  dsh: "DSH version",
+  plugin: "Plugin version",
+  noPlugin: "Runs without the plugin",
+  components: "Components",
+  openSessions: "Open sessions",
+  internals: "DSH internals",
+  missing: "{name}: missing",
+  page: "This page",
+  unknown: "Unknown"
+};
+var zh5 = {
+  loading: "正在询问引擎…",
+  engine: "引擎",
+  version: "版本",
+  python: "Python",
+  home: "DSH 主目录",
+  sessionsRoot: "会话文件夹",
+  storagesRoot: "存储文件夹",
+  pending: "未完成的操作",
+  profiles: "配置档",
+  notInstalled: "未安装",
+  host: "DSH 进程 {pid}",
+  profile: "配置档",
+  dsh: "DSH 版本",
+  plugin: "插件版本",
+  noPlugin: "运行时未加载插件",
+  components: "组件",
+  openSessions: "已打开的会话",
+  internals: "DSH 内部接口",
+  missing: "{name}：缺失",
+  page: "当前页面",
+  unknown: "未知"
+};
+var t7 = translator(en5, zh5);
+
+// client/diagnostics/index.tsx
+var import_jsx_runtime16 = require("react/jsx-runtime");
+var loadStatus = () => call("core", "status", {});
+function Diagnostics({ ctx }) {
+  const { value: status, error } = useLoaded(loadStatus, state);
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Problem, { remark: error }),
+    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Working, { label: t7("loading") }),
+    status && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Engine, { status }),
+    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Host, { host }, host.pid)),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Group, { title: t7("page"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("plugin"), children: "0.1.0" }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Internals, { found: internals(ctx) })
+    ] })
+  ] });
+}
+function Engine({ status }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Group, { title: t7("engine"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("version"), children: status.version }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("python"), children: status.python }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("home"), children: status.home }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("sessionsRoot"), children: status.sessions_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("storagesRoot"), children: status.storages_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("pending"), children: status.pending })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Group, { title: t7("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name, children: installed ?? t7("notInstalled") }, name)) })
+  ] });
+}
+function Host({ host }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Group, { title: t7("host", { pid: String(host.pid) }), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("plugin"), children: host.plugin ? host.plugin_version ?? t7("unknown") : t7("noPlugin") }),
+    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("dsh"), children: host.dsh_version ?? t7("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("profile"), children: host.profile ?? t7("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("components"), children: host.components.join(", ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("openSessions"), children: host.open_sessions }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Internals, { found: host.internals })
+    ] })
+  ] });
+}
+function Internals({ found }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("internals"), children: Object.entries(found).map(([name, present]) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.Tag, { tone: present ? "success" : "danger", children: present ? name : t7("missing", { name }) }, name)) });
+}
+function Fact({ name, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("dl", { className: "dshkeep-fact", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("dt", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("dd", { children })
+  ] });
+}
+
+// client/diagnostics/style.css
+var style_default4 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
+
+// client/settings/style.css
+var style_default5 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n';
+
+// client/settings/index.tsx
+var import_jsx_runtime17 = require("react/jsx-runtime");
+var NAME = "dshkeep";
+var parts = createStore([]);
+function mountSettings(ctx) {
+  const form = ctx.configForms.get(SETTINGS_ROW);
+  function Page() {
+    const tabs = (0, import_react14.useId)();
+    const [tab, setTab] = (0, import_react14.useState)("settings");
+    return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshkeep-settings", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+        ui.SegmentedControl,
+        {
+          id: tabs,
+          label: NAME,
+          value: tab,
+          options: ["settings", "diagnostics"].map((value) => ({ value, label: t6(value) })),
+          onChange: setTab
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t6(tab), children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Diagnostics, { ctx }) }, tab) })
+    ] });
+  }
+  return together(
+    addStyle(style_default5 + style_default4),
+    seat(ctx, "settings.section", { id: NAME, order: 90, label: () => NAME }, Page),
+    seat(ctx, "plugins.bundle.config", { key: NAME }, Page)
+  );
+}
+function Fields({ form }) {
+  const added = useStore(parts);
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Group, { title: t6("deleting"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "stopActivity" }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "blockActive" }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Group, { title: t6("entryPoints"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "showMenuItem" }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "showManager" }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "showSubagentChip" })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Group, { title: t6("folders"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(FolderRow, { form, field: "sessionsRoot" }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(FolderRow, { form, field: "storagesRoot" })
+    ] }),
+    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(View, {}) }, id))
+  ] });
+}
+
+// client/subagents/index.tsx
+var import_react16 = require("react");
+
+// client/subagents/dialog.tsx
+var import_react15 = require("react");
+
+// client/subagents/words.ts
+var en6 = {
+  chip: "Clean up",
+  chipLabel: "Clean up subagents ({count})",
+  title: "Subagents",
+  scope: "Whose subagents",
+  own: "This session",
+  all: "All sessions",
+  loading: "Loading…",
+  none: "No subagents.",
+  "one-shot": "One-shot",
+  continuable: "Continuable",
+  teammate: "Team member",
+  running: "Running",
+  idle: "Idle",
+  parent: "in {title}",
+  delete: "Delete {name}",
+  deleteIdle: "Delete all idle ({count})"
+};
+var zh6 = {
+  chip: "清理",
+  chipLabel: "清理子智能体（{count}）",
+  title: "子智能体",
+  scope: "子智能体的范围",
+  own: "当前会话",
+  all: "全部会话",
+  loading: "正在加载…",
+  none: "没有子智能体。",
+  "one-shot": "一次性",
+  continuable: "可继续",
+  teammate: "团队成员",
+  running: "运行中",
+  idle: "空闲",
+  parent: "属于 {title}",
+  delete: "删除 {name}",
+  deleteIdle: "删除全部空闲项（{count}）"
+};
+var t8 = translator(en6, zh6);
+
+// client/subagents/dialog.tsx
+var import_jsx_runtime18 = require("react/jsx-runtime");
+function SubagentsDialog({ sessionId, onClose }) {
+  const tabs = (0, import_react15.useId)();
+  const [scope, setScope] = (0, import_react15.useState)("own");
+  const [deleting, setDeleting] = (0, import_react15.useState)(/* @__PURE__ */ new Set());
+  const load3 = (0, import_react15.useCallback)(
+    (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
+    [scope, sessionId]
+  );
+  const { value, error, progress } = useLoaded(load3, activity);
+  const rows = value?.subagents ?? [];
+  const idle = whollyIdle(rows).filter((id) => !deleting.has(id));
+  async function remove(ids, stop) {
+    setDeleting((before) => /* @__PURE__ */ new Set([...before, ...ids]));
+    await runChange("subagents", { verb: "rm", ids, stop, asked_from: sessionId });
+    const settled = new Set(ids);
+    setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(
+    ui.Modal,
+    {
+      open: true,
+      className: "dshkeep-dialog",
+      title: t8("title"),
+      closeLabel: t("close"),
+      onClose,
+      footer: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t8("deleteIdle", { count: idle.length }) }),
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+          ui.SegmentedControl,
+          {
+            id: tabs,
+            className: "dshkeep-subagent-tabs",
+            label: t8("scope"),
+            value: scope,
+            options: ["own", "all"].map((each) => ({ value: each, label: t8(each) })),
+            onChange: setScope
+          }
+        ),
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t8(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Working, { label: t8("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("p", { className: "dshkeep-quiet", children: t8("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(PagedList, { rows, label: t8("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+            Row2,
+            {
+              row,
+              showParent: scope === "all" || row.parent !== sessionId,
+              deleting: deleting.has(row.id),
+              onDelete: () => remove([row.id], true)
+            },
+            row.id
+          ) }, scope)
+        ] })
+      ]
+    }
+  );
+}
+function Row2({ row, showParent, deleting, onDelete }) {
+  const name = titleOf(row);
+  const parent = showParent && t8("parent", { title: titleOf({ title: row.parent_title }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+        [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
+      ] })
+    ] }),
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Tag, { children: t8("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Tag, { children: t8(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t8(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+      ui.Button,
+      {
+        size: "sm",
+        "aria-label": t8("delete", { name }),
+        "aria-disabled": deleting,
+        onClick: deleting ? void 0 : onDelete,
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+      }
+    )
+  ] });
+}
+function whollyIdle(rows) {
+  const working = /* @__PURE__ */ new Set();
+  for (const row of rows.toReversed()) {
+    if (row.busy || working.has(row.id)) working.add(row.id).add(row.parent);
+  }
+  return rows.map((row) => row.id).filter((id) => !working.has(id));
+}
+
+// client/subagents/style.css
+var style_default6 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
+
+// client/subagents/index.tsx
+var import_jsx_runtime19 = require("react/jsx-runtime");
+function mountSubagents(ctx) {
+  function Chip({ sessionId }) {
+    const [open, setOpen] = (0, import_react16.useState)(false);
+    const load3 = (0, import_react16.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const count2 = useLoaded(load3).value?.subagents.length ?? 0;
+    return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(
+        "button",
+        {
+          type: "button",
+          className: "dshkeep-chip",
+          "aria-label": t8("chipLabel", { count: count2 }),
+          "aria-haspopup": "dialog",
+          onClick: () => setOpen(true),
+          children: [
+            /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            t8("chip"),
+            " ",
+            count2
+          ]
+        }
+      ),
+      open && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+    ] });
+  }
+  return together(
+    addStyle(style_default6),
+    // DSH's own count of subagents has order 10.
+    seat(ctx, "conversation.session.header.actions", { id: "dshkeep.subagents", order: 11 }, Chip)
+  );
+}
+
+// client/tabs.ts
+var BURST_MS2 = 50;
+function followOtherTabs(ctx) {
+  const removed = [];
+  let burst2;
+  function dropRemoved() {
+    burst2 = void 0;
+    if (removed.splice(0).some((id) => stillLists(ctx, id))) refreshSessions(ctx).catch(console.error);
+  }
+  return together(
+    ctx.remote.$on("api-session/removed", (id) => {
+      removed.push(id);
+      burst2 ??= setTimeout(dropRemoved, BURST_MS2);
+    }),
+    ctx.remote.$on("api-session/added", ({ sessionId, agentAvailable }) => {
+      if (agentAvailable) revive(ctx, sessionId).catch(console.error);
+    }),
+    () => clearTimeout(burst2)
+  );
+}
+
+// client/index.ts
+var VIEWS = [
+  { mount: mountDelete, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },
+  { mount: mountManager, shown: (now) => now.components.includes("sessions") && now.settings.showManager },
+  { mount: mountSubagents, shown: (now) => now.components.includes("subagents") && now.settings.showSubagentChip }
+];
+var inject = services;
+function apply(ctx) {
+  ctx.effect(
+    () => together(
+      followLanguage(ctx),
+      addStyle(parts_default),
+      followState(ctx),
+      followOtherTabs(ctx),
+      mountChanges(ctx),
+      mountSettings(ctx),
+      mountFaultNotice(ctx),
+      followSwitches(ctx)
+    )
+  );
+}
+function followSwitches(ctx) {
+  const mounted = /* @__PURE__ */ new Map();
+  function arrange(now) {
+    for (const view of VIEWS) {
+      if (now && view.shown(now)) {
+        if (!mounted.has(view)) mounted.set(view, view.mount(ctx));
+      } else {
+        mounted.get(view)?.();
+        mounted.delete(view);
+      }
+    }
+  }
+  return together(
+    () => arrange(null),
+    state.subscribe(() => arrange(state.getSnapshot()))
+  );
+}
+return module.exports;
+} });

@@ -1,0 +1,607 @@
+// host/rows/core.ts
+import { join as join4 } from "node:path";
+import z from "@deepseek-ai/schemastery";
+
+// host/dsh.ts
+var unwrapped = (service) => service?.[/* @__PURE__ */ Symbol.for("cordis.original")] ?? service;
+var hasMethods = (owner, ...names) => names.every((name) => typeof owner?.[name] === "function");
+function internals(ctx) {
+  const registry = unwrapped(ctx.workspaceRegistry);
+  return {
+    unload: typeof ctx.fiber?._disposables?.[Symbol.iterator] === "function" && hasMethods(ctx.registry, "values"),
+    registry: hasMethods(registry, "enqueueOperation", "requireState", "setState", "indexHeaders") && registry.list().every((workspace) => hasMethods(workspace, "mutate")),
+    cache: cacheTable(ctx) !== void 0,
+    schedules: !ctx.get("schedule") || taskTable(ctx) !== void 0,
+    summaries: hasMethods(unwrapped(ctx.sessionController).listState, "summarizeCold"),
+    quietSubagents: activations(ctx) instanceof Map,
+    roots: Object.values(ownRoots(ctx)).every(Boolean)
+  };
+}
+function ownRoots(ctx) {
+  return { sessions: unwrapped(ctx.sessionPersistence).root, storages: ctx.get("storage.backend.json")?.root };
+}
+async function dshVersion(ctx) {
+  try {
+    return (await ctx.get("loader").import("@deepseek-ai/dsh-app-boot")).getDshRuntimeVersion();
+  } catch {
+    return null;
+  }
+}
+function table(ctx, domain, name) {
+  try {
+    return ctx.storageDomain.get(domain)?.table(name);
+  } catch {
+    return void 0;
+  }
+}
+var cacheTable = (ctx) => table(ctx, "session_projcache", "sessions");
+var taskTable = (ctx) => table(ctx, "schedule", "tasks");
+var cacheWritten = (ctx) => cacheTable(ctx).delete("dshkeep-none");
+function driveSchedules(ctx) {
+  ctx.emit("schedule/changed");
+  unwrapped(ctx.get("schedule"))?.runtime?.requestDrive();
+}
+function lifecycleOf(ctx, id) {
+  for (const runtime of ctx.registry.values())
+    for (const fiber of runtime.fibers)
+      for (const dispose2 of fiber._disposables ?? [])
+        if (dispose2[/* @__PURE__ */ Symbol.for("cordis.effect")]?.label === `agentLoop.lifecycle(${id})`) return dispose2;
+  return void 0;
+}
+var activations = (ctx) => unwrapped(ctx.subagents).manager?.resident;
+function silence(ctx, id) {
+  const activation = activations(ctx)?.get(id);
+  if (activation) activation.announced = false;
+}
+async function editLists(ctx, headers, edit) {
+  const registry = unwrapped(ctx.workspaceRegistry);
+  await registry.indexHeaders(headers);
+  const same = (a, b) => a.length === b.length && a.every((id, index) => id === b[index]);
+  for (const workspace of registry.list())
+    await workspace.mutate((record) => {
+      const sessionIds = edit(`workspace:${record.path}`, record.sessionIds);
+      return same(sessionIds, record.sessionIds) ? record : { ...record, sessionIds };
+    });
+  await registry.enqueueOperation(async () => {
+    const state = registry.requireState();
+    const pinnedSessionIds = edit("pinned", state.pinnedSessionIds);
+    const archivedSessionIds = edit("archived", state.archivedSessionIds);
+    if (!same(pinnedSessionIds, state.pinnedSessionIds) || !same(archivedSessionIds, state.archivedSessionIds))
+      await registry.setState({ ...state, pinnedSessionIds, archivedSessionIds });
+  });
+}
+async function summaries(ctx, stored2) {
+  const list = unwrapped(ctx.sessionController).listState;
+  if (hasMethods(list, "summarizeCold")) return stored2.map((record) => list.summarizeCold(record));
+  const ids = new Set(stored2.map((record) => record.header.id));
+  return (await ctx.sessionController.list({})).items.filter((row) => ids.has(row.sessionId));
+}
+
+// host/refusal.ts
+var Refusal = class extends Error {
+  constructor(code, details = {}) {
+    super(code);
+    this.code = code;
+    this.details = details;
+  }
+  code;
+  details;
+};
+var causeOf = (error) => error instanceof Error ? error.message : String(error);
+
+// host/residents.ts
+async function workOf(ctx, agent) {
+  const activity = await ctx.waterfall("workspace/session-activity", { sessionId: agent.id }, async () => []);
+  const work = activity.filter((entry) => entry.kind !== "schedule").flatMap(({ kind, items }) => (items?.length ? items : [{}]).map(({ label }) => ({ kind, label })));
+  if (agent.inbox.nextTurn.length + agent.inbox.nextStep.length > 0) work.push({ kind: "queued" });
+  if (attempt(() => ctx.get("goals").get(agent).activation) === "armed") work.push({ kind: "goal" });
+  for (const terminal of attempt(() => ctx.get("terminals").list(agent)) ?? [])
+    work.push({ kind: "terminal", label: terminal.name });
+  return work;
+}
+function attempt(read) {
+  try {
+    return read();
+  } catch {
+    return void 0;
+  }
+}
+var isSubagent = (agent) => agent.session.header.origin === "subagent";
+function residents(ctx) {
+  return Promise.all(
+    ctx.agents.list().map(async (agent) => ({
+      id: agent.id,
+      work: await workOf(ctx, agent),
+      mode: attempt(() => ctx.get("sandboxPolicy").resolve({ session: agent.session }).mode),
+      team: (attempt(() => ctx.get("agentTeams").listMembers(agent)) ?? []).map((member) => member.id)
+    }))
+  );
+}
+async function unloadable(ctx, ids, stop) {
+  const agents = ids.map((id) => ctx.agents.get(id)).filter(Boolean);
+  for (const agent of agents) {
+    const work = await workOf(ctx, agent);
+    if (work.length > 0 && !stop) throw new Refusal("session-working", { id: agent.id, work });
+    if (!isSubagent(agent) && !lifecycleOf(ctx, agent.id)) throw new Refusal("internal-missing", { name: "unload" });
+  }
+  return agents;
+}
+async function dispose(ctx, agent) {
+  if (ctx.agents.get(agent.id) !== agent) return;
+  if (isSubagent(agent)) {
+    await ctx.subagents.drainChildren(ctx.agents.get(agent.session.header.parentSession), [agent.id]);
+  } else {
+    await ctx.subagents.drainDescendants([agent]);
+    await lifecycleOf(ctx, agent.id)?.();
+  }
+}
+async function release(ctx, ids, stop) {
+  const agents = await unloadable(ctx, ids, stop);
+  for (const agent of agents) silence(ctx, agent.id);
+  for (const agent of agents) {
+    if (!isSubagent(agent)) await ctx.workspaceRegistry.archiveSession(agent.id, { stopActivity: true });
+    await dispose(ctx, agent);
+  }
+  await cacheWritten(ctx);
+}
+async function unload(ctx, id) {
+  for (const agent of await unloadable(ctx, [id], false)) await dispose(ctx, agent);
+  await cacheWritten(ctx);
+}
+async function resume(ctx, id) {
+  const { error } = await ctx.sessionController.resolveAgent(id);
+  driveSchedules(ctx);
+  if (error) throw new Error(error.message ?? String(error));
+}
+
+// host/stores.ts
+import { readFile } from "node:fs/promises";
+async function stored(ctx, ids) {
+  const records = [];
+  for (const id of new Set(ids)) records.push(await ctx.sessionPersistence.stat(id).catch(() => void 0));
+  return records.filter(Boolean);
+}
+async function editStores(ctx, edit) {
+  const dropped = new Set(edit.drop);
+  const unarchived = new Set(edit.unarchive);
+  const arriving = await stored(
+    ctx,
+    Object.values(edit.insert).flatMap((list) => list.map(([id]) => id))
+  );
+  await editLists(
+    ctx,
+    arriving.map((record) => record.header),
+    (name, before) => {
+      const ids = before.filter((id) => !dropped.has(id) && !(name === "archived" && unarchived.has(id)));
+      for (const [id, next] of edit.insert[name] ?? []) {
+        const at = next === null ? -1 : ids.indexOf(next);
+        if (!ids.includes(id)) ids.splice(at < 0 ? ids.length : at, 0, id);
+      }
+      return ids;
+    }
+  );
+  const tasks = taskTable(ctx);
+  if (!tasks) return;
+  const leaving = [...tasks.entries()].filter(([, task]) => dropped.has(task.sessionId));
+  const returning = Object.entries(edit.tasks).filter(([key]) => !tasks.get(key));
+  for (const [id, { sessionId }] of leaving) await ctx.get("schedule").delete({ sessionId, id });
+  for (const [key, task] of returning) await tasks.put(key, task);
+  if (returning.length > 0) driveSchedules(ctx);
+}
+async function forget(ctx, ids, keepCache) {
+  for (const id of ids) ctx.emit("api-session/removed", id);
+  if (!keepCache) await Promise.all(ids.map((id) => cacheTable(ctx).delete(id)));
+}
+async function announce(ctx, caches) {
+  const records = await stored(
+    ctx,
+    Object.keys(caches).filter((id) => !ctx.agents.get(id))
+  );
+  for (const { header } of records) await recache(ctx, header.id, caches[header.id] ?? null);
+  await cacheWritten(ctx);
+  for (const row of await summaries(ctx, records)) if (row.cwd !== void 0) ctx.emit("api-session/added", row);
+}
+async function recache(ctx, id, file) {
+  try {
+    if (file) return await cacheTable(ctx).put(id, JSON.parse(await readFile(file, "utf8")).record);
+    await cacheTable(ctx).delete(id);
+    const log = await ctx.sessionController.inspect(id);
+    ctx.sessionProjectionCache.coldSnapshot(log.meta, log.inheritedEventCount, log.events);
+  } catch (error) {
+    ctx.logger.warn(`dshkeep: no cached title for ${id}: ${error}`);
+  }
+}
+
+// host/adapter.ts
+function adapter(core) {
+  const { ctx } = core;
+  const unloaded = /* @__PURE__ */ new Set();
+  let changing = false;
+  const changes = {
+    release: ({ ids, stop }) => release(ctx, ids, stop),
+    edit: (edit) => editStores(ctx, edit),
+    forget: ({ ids, keepCache }) => forget(ctx, ids, keepCache),
+    announce: ({ caches }) => announce(ctx, caches),
+    async unload({ id }) {
+      const wasOpen = ctx.agents.get(id)?.session.header.origin !== "subagent" && ctx.agents.get(id);
+      await unload(ctx, id);
+      if (wasOpen) unloaded.add(id);
+    },
+    async reload({ id, cache }) {
+      if (!unloaded.delete(id)) return announce(ctx, { [id]: cache });
+      await recache(ctx, id, cache);
+      await resume(ctx, id);
+    }
+  };
+  const questions = {
+    residents: () => residents(ctx),
+    hello: async () => ({
+      pid: process.pid,
+      profile: ctx.get("profileContext")?.name ?? null,
+      dsh_version: await dshVersion(ctx),
+      plugin_version: "0.1.0",
+      components: [...core.components.keys()],
+      internals: internals(ctx),
+      roots: core.roots(),
+      settings: core.settings()
+    })
+  };
+  return {
+    async call(method, params) {
+      const methods = Object.assign(
+        {},
+        ...[...core.components.values()].map((each) => each.adapter),
+        questions,
+        changes
+      );
+      if (!Object.hasOwn(methods, method)) throw new Error(`this version of the plugin has no "${method}"`);
+      changing ||= Object.hasOwn(changes, method);
+      return await methods[method](params) ?? null;
+    },
+    async close() {
+      if (changing) await core.settleIfInterrupted();
+      for (const id of unloaded) await resume(ctx, id);
+    }
+  };
+}
+
+// host/channel.ts
+import { randomUUID } from "node:crypto";
+import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { unlink } from "node:fs/promises";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+var LONGEST_SOCKET_FOLDER = 70;
+var PROOF_PATIENCE_MS = 1e4;
+function newAddress() {
+  if (process.platform === "win32") return `\\\\.\\pipe\\dshkeep-${randomUUID()}`;
+  const short = [process.env.XDG_RUNTIME_DIR, tmpdir()].find(
+    (at) => at && Buffer.byteLength(at) <= LONGEST_SOCKET_FOLDER
+  );
+  return join(mkdtempSync(join(short ?? "/tmp", "dshkeep-")), "host");
+}
+function forgetDeadHosts(folder2) {
+  for (const name of readdirSync(folder2).filter((each) => /^\d+\.json$/.test(each))) {
+    try {
+      process.kill(Number.parseInt(name, 10), 0);
+    } catch (error) {
+      if (error.code === "ESRCH") rmSync(join(folder2, name), { force: true });
+    }
+  }
+}
+function listen(folder2, connect, warn) {
+  mkdirSync(folder2, { recursive: true, mode: 448 });
+  forgetDeadHosts(folder2);
+  const address = newAddress();
+  const record = join(folder2, `${process.pid}.json`);
+  const sockets = /* @__PURE__ */ new Set();
+  const server = createServer((socket) => {
+    sockets.add(socket);
+    socket.on("close", () => sockets.delete(socket)).on("error", () => socket.destroy());
+    converse(socket, folder2, connect).catch(warn);
+  });
+  server.on("error", warn).listen(address).unref();
+  writeFileSync(`${record}.tmp`, JSON.stringify({ format: 1, pid: process.pid, address }), { mode: 384 });
+  renameSync(`${record}.tmp`, record);
+  return () => {
+    rmSync(record, { force: true });
+    server.close();
+    for (const socket of sockets) socket.destroy();
+    if (process.platform !== "win32") rmSync(dirname(address), { recursive: true, force: true });
+  };
+}
+async function converse(socket, folder2, connect) {
+  const send = (message) => socket.writable && socket.write(`${JSON.stringify(message)}
+`);
+  const proof = `${randomUUID()}.proof`;
+  const impatience = setTimeout(() => socket.destroy(), PROOF_PATIENCE_MS).unref();
+  const lines = createInterface({ input: socket });
+  socket.on("close", () => lines.close());
+  let adapter2;
+  send({ proof });
+  try {
+    for await (const line of lines) {
+      adapter2 ??= await unlink(join(folder2, proof)).then(connect, () => void 0);
+      if (!adapter2) break;
+      clearTimeout(impatience);
+      send(await answer(adapter2, line));
+    }
+  } finally {
+    socket.destroy();
+    await adapter2?.close();
+  }
+}
+async function answer(adapter2, line) {
+  try {
+    const { method, params } = JSON.parse(line);
+    return { result: await adapter2.call(method, params) };
+  } catch (error) {
+    const refusal = error instanceof Refusal ? error : new Refusal("host-failed", { cause: causeOf(error) });
+    return { error: { code: refusal.code, details: refusal.details } };
+  }
+}
+
+// host/core.ts
+import { existsSync as existsSync2 } from "node:fs";
+import { readdir } from "node:fs/promises";
+import { join as join3 } from "node:path";
+
+// host/engine.ts
+import { spawn } from "node:child_process";
+import { createInterface as createInterface2 } from "node:readline";
+
+// host/launch.ts
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, join as join2 } from "node:path";
+import { fileURLToPath } from "node:url";
+var beside = (path) => fileURLToPath(new URL(path, import.meta.url));
+function onPath(program) {
+  const folders = [...(process.env.PATH ?? "").split(delimiter).filter(Boolean), join2(homedir(), ".local", "bin")];
+  const name = process.platform === "win32" ? `${program}.exe` : program;
+  return folders.map((folder2) => join2(folder2, name)).find(existsSync);
+}
+function engineCommand() {
+  if (existsSync(beside("engine.json"))) return JSON.parse(readFileSync(beside("engine.json"), "utf8")).command;
+  const installed = onPath("dshkeep");
+  if (installed) return [installed];
+  const uv = onPath("uv");
+  const project = beside("../../..");
+  if (uv && existsSync(join2(project, "pyproject.toml"))) return [uv, "tool", "run", "--from", project, "dshkeep"];
+  throw new Error("neither dshkeep nor uv is on PATH");
+}
+function engineEnvironment() {
+  return Object.fromEntries(Object.entries(process.env).filter(([name]) => !/API_?KEY/i.test(name)));
+}
+
+// host/engine.ts
+var RESULT = /^\{"jsonrpc":"2\.0","id":(\d+),"result":/;
+var RESTART_DELAYS_MS = [100, 1e3, 5e3, 3e4];
+var EXIT_PATIENCE_MS = 3e3;
+var Engine = class {
+  constructor(home, onRestart) {
+    this.home = home;
+    this.onRestart = onRestart;
+  }
+  home;
+  onRestart;
+  fault = null;
+  #child;
+  #exited = Promise.resolve();
+  #waiting = /* @__PURE__ */ new Map();
+  #serial = 0;
+  #failures = 0;
+  #restart;
+  #stopped = false;
+  /** Resolves to the reply as JSON text. It is passed on unparsed, so a huge one cannot stall DSH. */
+  call(method, params, onProgress) {
+    return new Promise((settle) => {
+      const id = ++this.#serial;
+      this.#waiting.set(id, { settle, onProgress });
+      if (!this.#child) this.#start();
+      this.#child?.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}
+`);
+    });
+  }
+  /** Awaited by the disposer: a child that nobody waits for stays a zombie. */
+  async stop() {
+    this.#stopped = true;
+    clearTimeout(this.#restart);
+    const child = this.#child;
+    child?.stdin.end();
+    const impatience = setTimeout(() => child?.kill("SIGKILL"), EXIT_PATIENCE_MS);
+    await this.#exited;
+    clearTimeout(impatience);
+  }
+  #start() {
+    clearTimeout(this.#restart);
+    try {
+      if (this.#stopped) throw new Error("the plugin was switched off");
+      const [program = "", ...rest] = engineCommand();
+      const options = { cwd: this.home, env: engineEnvironment(), windowsHide: true };
+      this.#watch(spawn(program, [...rest, "serve"], options));
+    } catch (error) {
+      this.#fail({ code: "engine-missing", detail: causeOf(error) });
+    }
+  }
+  #watch(child) {
+    let said = "";
+    let unstarted;
+    this.#child = child;
+    child.on("error", (error) => unstarted = error);
+    child.stdin.on("error", () => {
+    });
+    child.stderr.setEncoding("utf8").on("data", (text) => said = (said + text).slice(-600));
+    createInterface2({ input: child.stdout }).on("line", (line) => this.#hear(line));
+    this.#exited = new Promise((done) => child.on("close", done)).then(() => {
+      this.#child = void 0;
+      const ending = child.signalCode ?? `exit code ${child.exitCode}`;
+      const detail = unstarted?.message ?? [ending, said.trim().split("\n").at(-1)].filter(Boolean).join(": ");
+      this.#fail({ code: unstarted ? "engine-missing" : "engine-stopped", detail });
+    });
+  }
+  #hear(line) {
+    const result = RESULT.exec(line);
+    if (result) {
+      this.fault = null;
+      this.#failures = 0;
+      this.#waiting.get(Number(result[1]))?.settle(line.slice(result[0].length, -1));
+      this.#waiting.delete(Number(result[1]));
+    } else if (line.startsWith('{"jsonrpc":"2.0","method":"progress"')) {
+      const { id, done, total } = JSON.parse(line).params;
+      this.#waiting.get(id)?.onProgress?.({ done, total });
+    }
+  }
+  #fail(fault) {
+    this.fault = fault;
+    const reply = JSON.stringify({ ok: false, error: { code: fault.code, message: fault.detail, hint: null } });
+    for (const { settle } of this.#waiting.values()) settle(reply);
+    this.#waiting.clear();
+    if (this.#stopped) return;
+    const delay = RESTART_DELAYS_MS[Math.min(this.#failures++, RESTART_DELAYS_MS.length - 1)];
+    this.#restart = setTimeout(this.onRestart, delay).unref();
+  }
+};
+
+// host/core.ts
+var IDLE_SETTLE_MS = 300;
+var Core = class {
+  constructor(ctx, config) {
+    this.ctx = ctx;
+    this.config = config;
+    this.home = ctx.get("profileContext").home;
+    this.engine = new Engine(this.home, () => this.settle());
+  }
+  ctx;
+  config;
+  components = /* @__PURE__ */ new Map();
+  home;
+  engine;
+  /** That of the page which called last. A slash command does not say which page it came from. */
+  language;
+  progress = /* @__PURE__ */ new Map();
+  settling;
+  get stateFolder() {
+    return join3(this.home, "dshkeep");
+  }
+  settings() {
+    return Object.fromEntries(Object.entries(this.config).map(([name, value]) => [name, value.get()]));
+  }
+  roots() {
+    const { sessionsRoot, storagesRoot } = this.settings();
+    const own = ownRoots(this.ctx);
+    return {
+      home: this.home,
+      sessions: sessionsRoot.trim() || own.sessions,
+      storages: storagesRoot.trim() || own.storages
+    };
+  }
+  state() {
+    return { components: [...this.components.keys()], settings: this.settings(), fault: this.engine.fault };
+  }
+  progressOf(ticket) {
+    return this.progress.get(ticket) ?? null;
+  }
+  /** Resolves to the engine's reply as JSON text. */
+  async relay(component, { method, params, language, ticket }) {
+    const request = { params, language: language ?? this.language, settings: this.settings(), roots: this.roots() };
+    try {
+      return await this.engine.call(
+        `${component}.${method}`,
+        request,
+        (now) => ticket && this.progress.set(ticket, now)
+      );
+    } finally {
+      this.progress.delete(ticket ?? "");
+    }
+  }
+  async ask(component, method, params = {}) {
+    return JSON.parse(await this.relay(component, { method, params }));
+  }
+  /** Have the engine finish or roll back what was interrupted, and make what is pending. */
+  async settle() {
+    const reply = await this.ask("core", "settle");
+    if (!reply.ok) this.ctx.logger.warn(`dshkeep: ${reply.error.message}`);
+  }
+  async settleIfInterrupted() {
+    if ((await readdir(join3(this.stateFolder, "journal")).catch(() => [])).length > 0) await this.settle();
+  }
+  settleSoonIfPending() {
+    clearTimeout(this.settling);
+    const settle = () => existsSync2(join3(this.stateFolder, "pending.json")) && this.settle();
+    this.settling = setTimeout(settle, IDLE_SETTLE_MS).unref();
+  }
+  /** Serve `component` for as long as `ctx`, its own context, lives. */
+  offer(ctx, component, offer = {}) {
+    ctx.effect(() => {
+      this.components.set(component, offer);
+      return () => this.components.delete(component);
+    });
+    ctx.connection.fetch.register({
+      path: `/api/dshkeep/${component}`,
+      methods: ["POST"],
+      requestBody: "buffered",
+      fetch: async (request) => new Response(await this.answer(component, offer, request), { headers: { "content-type": "application/json" } })
+    });
+  }
+  async answer(component, { page = {} }, request) {
+    try {
+      const call = await request.json();
+      if (typeof call.language === "string") this.language = call.language;
+      const own = Object.hasOwn(page, call.method) ? page[call.method] : void 0;
+      if (!own) return await this.relay(component, call);
+      return JSON.stringify({ ok: true, value: await own(call.params ?? {}) ?? null });
+    } catch (error) {
+      return JSON.stringify({ ok: false, error: { code: "host-failed", message: causeOf(error), hint: null } });
+    }
+  }
+};
+
+// host/rows/core.ts
+var inject = [
+  "agents",
+  "connection",
+  "sessionController",
+  "sessionPersistence",
+  "sessionProjectionCache",
+  "sessions",
+  "storageDomain",
+  "subagents",
+  "workspaceRegistry"
+];
+var flag = (initial) => z.boolean().default(initial).volatile();
+var folder = () => z.string().default("").volatile();
+var Config = z.object({
+  confirmBeforeDelete: flag(true),
+  stopActivity: flag(true),
+  blockActive: flag(false),
+  cleanWorkspaceRegistry: flag(true),
+  cleanProjectionCache: flag(true),
+  sessionsRoot: folder(),
+  storagesRoot: folder(),
+  showMenuItem: flag(true),
+  showManager: flag(true),
+  showSubagentChip: flag(true)
+});
+var ENGINE_START_DELAY_MS = 250;
+function apply(ctx, config) {
+  const core = new Core(ctx, config);
+  const warn = (error) => ctx.logger.warn(`dshkeep: ${error}`);
+  ctx.effect(() => {
+    const close = listen(join4(core.stateFolder, "hosts"), () => adapter(core), warn);
+    return () => core.engine.stop().finally(close);
+  });
+  const start = () => setTimeout(() => core.ask("core", "prepare"), ENGINE_START_DELAY_MS).unref();
+  ctx.effect(() => ctx.get("appReady").onReady(start));
+  ctx.on("agent/status", () => core.settleSoonIfPending());
+  ctx.on("agent/disposed", () => core.settleSoonIfPending());
+  core.offer(ctx, "core", { page: { state: () => core.state(), progress: ({ ticket }) => core.progressOf(ticket) } });
+  ctx.provide("dshkeep", { core: () => core });
+}
+export {
+  Config,
+  apply,
+  inject
+};

@@ -1,0 +1,36 @@
+// host/commands.ts
+function slashCommand(ctx, core, component, command) {
+  const { name, description, hint } = command;
+  ctx.commands.register({
+    name,
+    description,
+    input: { hint },
+    async handler({ agent, rawInput }) {
+      const reply = await core.ask(component, "command", { line: rawInput, session: agent.id });
+      if (!reply.ok) return { kind: "error", text: [reply.error.message, reply.error.hint].filter(Boolean).join("\n") };
+      const { text, failed, afterwards } = reply.value;
+      if (afterwards)
+        setTimeout(async () => {
+          const applied = await core.ask(component, "apply", afterwards);
+          if (!applied.ok) ctx.logger.warn(`dshkeep: /${name} failed: ${applied.error.message}`);
+        });
+      return { kind: failed ? "error" : "success", text };
+    }
+  });
+}
+
+// host/rows/sessions.ts
+var inject = ["dshkeep", "connection", "commands"];
+function apply(ctx) {
+  const core = ctx.dshkeep.core();
+  core.offer(ctx, "sessions");
+  slashCommand(ctx, core, "sessions", {
+    name: "delete-session",
+    description: "Move a session to the trash; a dry run without --confirm · 将会话移到回收站",
+    hint: "<id> [--confirm] [--stop] [--purge]"
+  });
+}
+export {
+  apply,
+  inject
+};

@@ -1,0 +1,85 @@
+"""The session manager."""
+
+import shutil
+
+from playwright.sync_api import expect
+
+from rig import sample
+from rig.waiting import until
+from tests.page.steps import open_manager, plan_dialog, press
+
+
+def option(manager, text):
+    return manager.get_by_role("option").filter(has_text=text).locator("visible=true")
+
+
+def rows(manager):
+    return manager.get_by_role("listbox").get_by_role("option")
+
+
+def test_search_filters_and_order_narrow_the_list(world, ids, page):
+    manager = open_manager(page)
+    listed = world.listed()
+    expect(rows(manager)).to_have_count(len(listed))
+    manager.get_by_label("Order").select_option("largest")
+    expect(rows(manager).first).to_contain_text(max(listed.values(), key=lambda each: each["bytes"])["title"])
+    manager.get_by_label("Kind").select_option("subagent")
+    expect(rows(manager)).to_have_count(3)
+    manager.get_by_label("Search titles").fill("  PAYMENT ")
+    expect(rows(manager)).to_have_count(1)
+    manager.get_by_label("Workspace").select_option(listed[ids.pinned]["workspace"])
+    expect(manager).to_contain_text("No session matches.")
+    manager.get_by_role("tab", name="Disk usage").click()
+    expect(manager.get_by_role("region", name="Could be freed")).to_contain_text("Archived sessions")
+
+
+def test_select_all_leaves_out_what_is_pinned_or_running(world, ids, api, page):
+    manager = open_manager(page)
+    api.send(ids.spiller, "SLEEP 4")
+    expect(option(manager, sample.TITLES["spiller"])).to_contain_text("Running")
+    press(manager, "All")
+    expect(manager.get_by_role("option", selected=False).filter(has=page.locator(".dshkeep-picker-box"))).to_have_count(
+        2
+    )
+    expect(manager).to_contain_text("Left out: 2")
+    press(manager, "None")
+    option(manager, "payment auditor").click()
+    expect(manager.get_by_role("status")).to_contain_text("with 1 more subagent")
+    for name, count in (("Team", 2), ("Whole family", 4), ("Subagents", 3)):
+        press(manager, name)
+        expect(manager.get_by_role("status")).to_contain_text(f"{count} selected")
+
+
+def test_delete_restore_purge_and_history_by_keyboard_and_mouse(world, ids, page):
+    manager = open_manager(page)
+    manager.get_by_label("Search titles").fill("build")
+    expect(rows(manager)).to_have_count(2)
+    manager.get_by_role("listbox").focus()
+    page.keyboard.press("Space")
+    page.keyboard.press("Shift+ArrowDown")
+    press(manager, "Delete…")
+    press(plan_dialog(page), "Move to trash")
+    expect(rows(manager)).to_have_count(0)
+    assert world.trashed() == {ids.source, ids.fork}
+
+    manager.get_by_role("tab", name="Trash").click()
+    option(manager, sample.TITLES["fork"]).click()
+    press(manager, "Restore")
+    expect(rows(manager)).to_have_count(1)
+    assert world.log(ids.fork).exists()
+    press(manager, "Empty the trash…")
+    press(plan_dialog(page), "Delete permanently")
+    expect(manager).to_contain_text("The trash is empty.")
+    press(manager, "Undo op-2")
+    press(plan_dialog(page), "Move to trash")
+    until(lambda: world.trashed() == {ids.fork})
+
+
+def test_a_leftover_that_dsh_does_not_show_can_be_deleted(world, ids, page):
+    shutil.rmtree(world.folder(ids.child))
+    manager = open_manager(page)
+    manager.get_by_label("Kind").select_option("leftover")
+    option(manager, "Parent is gone").click()
+    press(manager, "Delete…")
+    press(plan_dialog(page), "Move to trash")
+    until(lambda: ids.grandchild in world.trashed())
