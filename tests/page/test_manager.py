@@ -10,7 +10,7 @@ from tests.page.steps import open_manager, plan_dialog, press
 
 
 def option(manager, text):
-    return manager.get_by_role("option").filter(has_text=text).locator("visible=true")
+    return rows(manager).filter(has_text=text)
 
 
 def rows(manager):
@@ -19,8 +19,9 @@ def rows(manager):
 
 def test_search_filters_and_order_narrow_the_list(world, ids, page):
     manager = open_manager(page)
+    until(lambda: rows(manager).count() == len(world.listed()))
     listed = world.listed()
-    expect(rows(manager)).to_have_count(len(listed))
+    assert not world.listed("--leftovers"), "the page's new, empty session is not a leftover"
     manager.get_by_label("Order").select_option("largest")
     expect(rows(manager).first).to_contain_text(max(listed.values(), key=lambda each: each["bytes"])["title"])
     manager.get_by_label("Kind").select_option("subagent")

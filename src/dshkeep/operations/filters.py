@@ -82,4 +82,4 @@ def _tests(survey: Survey, filters: Filters) -> Iterable[Callable[[Session], boo
     if filters.orphans:
         yield lambda session: catalog.leftover(session) == "orphan"
     if filters.leftovers:
-        yield lambda session: catalog.leftover(session) is not None
+        yield lambda session: survey.leftover(session) is not None

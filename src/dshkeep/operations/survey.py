@@ -128,6 +128,10 @@ class Survey:
             return sum([entry.stat(follow_symlinks=False).st_size for entry in self.caches.by_id.get(id, ())])
         return 0
 
+    def leftover(self, session: Session) -> str | None:
+        # A new session has no log until its first message.
+        return None if session.problem == "no-log" and session.id in self.live else self.catalog.leftover(session)
+
     def subject(self, session: Session) -> Subject:
         kind, times = self.catalog.kind(session), (session.created, session.last_active)
         return Subject(
@@ -150,8 +154,8 @@ class Survey:
             id in self.archived,
             id in self.live,
             id in self.live and id in self.busy,
-            self.catalog.leftover(session),
-            session.problem,
+            self.leftover(session),
+            None if session.problem == "no-log" and id in self.live else session.problem,
             session.cause,
             session.label,
             session.mode,

@@ -107,7 +107,7 @@ def _freeable(survey: Survey, size_of: dict[str, int]) -> dict[str, list[int]]:
         "stale-caches": [survey.cache_size(id) for id in survey.caches.by_id.keys() - catalog.by_id.keys()],
     }
     for session in catalog.sessions:
-        if catalog.leftover(session):
+        if survey.leftover(session):
             groups["leftovers"].append(size_of[session.folder])
         elif catalog.root(session).id in survey.archived:
             groups["archived"].append(size_of[session.folder])
