@@ -35,7 +35,7 @@ def measure(bench: Bench) -> Iterator[Result]:
         with host.web(model, copy.site) as web:
             browser.skip_welcome(web.api)
             require(len(web.api.keep("sessions", "list")) == len(bench.truth), "the manager's list is incomplete")
-            yield from _api_while_scanning(web.api, bench.truth[0]["id"])
+            yield from _api_while_scanning(web.api, next(each["id"] for each in bench.truth if "origin" not in each))
             with browser.tab(chromium, web) as page:
                 page.locator('[data-row-key^="session:"]').first.wait_for()
                 yield within("manager usable", [_open_manager(page) for _ in range(bench.runs)], 1)
