@@ -1,6 +1,6 @@
 // What the page and the host exchange. The Python engine makes these documents; times are ISO 8601.
 
-export type Component = "core" | "sessions" | "subagents";
+export type Component = "core" | "sessions" | "subagents" | "turns" | "images";
 export type Kind = "session" | "fork" | "subagent" | "teammate";
 
 /** A refusal or a note, already worded in the page's language. */
@@ -93,6 +93,8 @@ export interface Item {
 export interface Plan {
   verb: string;
   action: "trash" | "restore" | "purge";
+  /** For a plan that is not about whole sessions, the engine words the dialog's title, lead, button and toast. */
+  words: { title: string; lead: string; confirm: string; done: string } | null;
   undoes: string | null;
   bytes: number;
   items: Item[];
@@ -157,6 +159,39 @@ export interface Status {
   pending: number;
 }
 
+export interface Image {
+  /** Counted from 1, oldest first. */
+  number: number;
+  attachment: string;
+  name: string | null;
+  source: "upload" | "tool";
+  /** The file that a tool read. */
+  path: string | null;
+  turn: number | null;
+  time: string;
+  width: number;
+  height: number;
+  bytes: number;
+  tokens: number;
+  /** `summarised`: its message has left the context through a compaction. */
+  state: "in-context" | "offloaded" | "summarised";
+  /** Whether its object is on disk. */
+  stored: boolean;
+}
+
+export interface Images {
+  images: Image[];
+  totals: { count: number; bytes: number; in_context: number; context_bytes: number; context_tokens: number };
+}
+
+/** What else a turn's deletion could take, and what the user must choose. */
+export interface TurnChoices {
+  notices: number[];
+  subagents: number;
+  /** The text of the summary that covers the turn, if one does. */
+  summary: string | null;
+}
+
 export type Request =
   | {
       verb: "rm";
@@ -168,6 +203,24 @@ export type Request =
       stop?: boolean;
       /** The session whose chip or command asks. A read-only one may not delete its subagents. */
       asked_from?: string;
+    }
+  | {
+      verb: "turn-rm";
+      session: string;
+      turns: number[];
+      summary?: "keep" | "edit" | "drop";
+      summary_text?: string;
+      with_notices?: boolean;
+      with_subagents?: boolean;
+    }
+  | {
+      verb: "offload";
+      session: string;
+      /** `Image.number`s. */
+      images: number[];
+      delete_stored?: boolean;
+      even_if_shared?: boolean;
+      delete_source?: boolean;
     }
   | { verb: "undo"; operation: string }
   | { verb: "restore"; ids: string[] }
@@ -193,6 +246,13 @@ export interface Methods {
     usage: Method<Nothing, Usage>;
     trash: Method<Nothing, Item[]>;
     history: Method<Nothing, HistoryEntry[]>;
+  };
+  turns: Changes & {
+    choices: Method<{ session: string; turns: number[] }, TurnChoices>;
+  };
+  /** Pictures are at `api/dshkeep/image?attachment=<id>&size=thumb|full`. */
+  images: Changes & {
+    list: Method<{ session: string }, Images>;
   };
   subagents: Changes & {
     /** The subagents of `parent` at any depth, parents first; without it, those of all sessions. */

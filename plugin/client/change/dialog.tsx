@@ -11,13 +11,13 @@ import { leaders } from "./subject";
 import { t } from "./words";
 
 export function ChangeDialog({ dialog }: { dialog: Dialog }) {
-  const { phase, plan, error, result } = dialog;
+  const { phase, plan, error, result, Options } = dialog;
   const action = plan?.action ?? expectedAction(dialog.request);
   return (
     <ui.Modal
       open
       className="dshkeep-dialog"
-      title={t(`title.${action}`, { count: (plan && leaders(plan).length) || 1 })}
+      title={plan?.words?.title ?? dialog.title ?? t(`title.${action}`, { count: (plan && leaders(plan).length) || 1 })}
       closeLabel={shared("close")}
       onClose={() => dialog.choose("cancel")}
       footer={<Buttons dialog={dialog} action={action} />}
@@ -33,6 +33,7 @@ export function ChangeDialog({ dialog }: { dialog: Dialog }) {
         {error && <Problem remark={error} />}
         {result && <Remarks title={t("unreached")} remarks={result.unreached} urgent />}
         {result && <Remarks title={t("pending")} remarks={result.pending} />}
+        {Options && !result && phase !== "applying" && <Options request={dialog.request} revise={dialog.revise} />}
         {plan && !result && <PlanView plan={plan} />}
       </div>
     </ui.Modal>
@@ -90,7 +91,7 @@ function Buttons({ dialog, action }: { dialog: Dialog; action: Plan["action"] })
         className={permanent ? "dshkeep-danger" : undefined}
         {...button("apply", !cautious)}
       >
-        {t(`confirm.${action}`)}
+        {plan?.words?.confirm ?? t(`confirm.${action}`)}
       </ui.Button>
     </>
   );
@@ -99,5 +100,6 @@ function Buttons({ dialog, action }: { dialog: Dialog; action: Plan["action"] })
 /** For the title, until the plan says. */
 function expectedAction(request: Request): Plan["action"] {
   if (request.verb === "rm") return request.purge ? "purge" : "trash";
-  return request.verb === "purge" ? "purge" : "restore";
+  if (request.verb === "undo" || request.verb === "restore") return "restore";
+  return request.verb === "purge" ? "purge" : "trash";
 }

@@ -8,7 +8,7 @@ import { ChangeOverlay } from "./overlay";
 import { dismissAll } from "./run";
 import css from "./style.css";
 
-export { type ChangeOptions, runChange } from "./run";
+export { type ChangeOptions, type OptionsProps, runChange } from "./run";
 
 export function mountChanges(ctx: Context): Dispose {
   return together(addStyle(css), seat(ctx, "shell.overlay", { id: "dshkeep.change" }, ChangeOverlay), dismissAll);

@@ -38,7 +38,7 @@ function ResultToast({ result: { plan, operation, unreached } }: { result: Resul
   }
   return (
     <ui.Toast
-      text={t(`done.${plan.action}`, { what: subjectOf(plan) })}
+      text={plan.words?.done ?? t(`done.${plan.action}`, { what: subjectOf(plan) })}
       tone={unreached.length === 0 ? "success" : undefined}
       icon={<ui.IconWarningOutlineRegular />}
       holdMs={undoable ? UNDO_MS : NOTICE_MS}

@@ -14,7 +14,9 @@ export function PlanView({ plan }: { plan: Plan }) {
   return (
     <>
       <p className="dshkeep-plan-lead">
-        {empty ? t("nothing") : t(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) })}
+        {empty
+          ? t("nothing")
+          : (plan.words?.lead ?? t(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }))}
       </p>
       <Remarks title={t("stops")} remarks={plan.stops} urgent />
       <Remarks title={t("skipped")} remarks={plan.skipped} urgent />
@@ -85,6 +87,7 @@ function ItemRow({ item }: { item: Item }) {
         <Chevron size={12} />
         <span className="dshkeep-clipped">{titleOf(item)}</span>
         {item.kind !== "session" && <ui.Tag>{t(`kind.${item.kind}`)}</ui.Tag>}
+        {item.what && <ui.Tag tone="info">{item.what}</ui.Tag>}
         {item.pinned && <ui.Tag>{t("pinned")}</ui.Tag>}
         {item.archived && <ui.Tag>{t("archived")}</ui.Tag>}
         {item.schedules > 0 && <ui.Tag>{t("schedules", { count: item.schedules })}</ui.Tag>}

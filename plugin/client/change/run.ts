@@ -1,5 +1,6 @@
 // The course of one change, from its plan to its toast.
 
+import type { ComponentType } from "react";
 import type { Component, Plan, Remark, Request, Result } from "../../shared/api";
 import { call, type Progress, remarkOf } from "../api";
 import { refreshState, signalChange, state } from "../state";
@@ -8,12 +9,20 @@ import { createStore } from "../store";
 export interface ChangeOptions {
   /** Show the plan even if it could be applied unasked. */
   alwaysAsk?: boolean;
+  /** Until the plan has one. */
+  title?: string;
+  /** Choices shown above the plan. Revising the request plans again. */
+  Options?: ComponentType<OptionsProps>;
+}
+
+export interface OptionsProps {
+  request: Request;
+  revise(request: Request): void;
 }
 
 export type Choice = "apply" | "purge" | "trash" | "retry" | "cancel";
 
-export interface Dialog {
-  request: Request;
+export interface Dialog extends ChangeOptions, OptionsProps {
   phase: "planning" | "asking" | "applying" | "failed" | "finished";
   plan?: Plan | undefined;
   progress?: Progress;
@@ -43,7 +52,7 @@ export async function runChange(
   request: Request,
   options: ChangeOptions = {},
 ): Promise<Result | null> {
-  const change = new Change(component, request, options.alwaysAsk ?? false);
+  const change = new Change(component, request, options);
   try {
     return await change.run();
   } finally {
@@ -56,11 +65,12 @@ export function dismissAll(): void {
   toast.set(null);
 }
 
-type View = Omit<Dialog, "request" | "choose" | "escalated">;
+type View = Omit<Dialog, "request" | "revise" | "choose" | "escalated">;
 
 class Change {
   private readonly serial = ++serials;
   private readonly component: Component;
+  private readonly options: ChangeOptions;
   private request: Request;
   private view: View = { phase: "planning" };
   private visible = false;
@@ -70,18 +80,21 @@ class Change {
   private answer: ((choice: Choice) => void) | undefined;
   private readonly patience = setTimeout(() => this.reveal(), PATIENCE_MS);
 
-  constructor(component: Component, request: Request, mustAsk: boolean) {
+  constructor(component: Component, request: Request, options: ChangeOptions) {
+    this.options = options;
     this.component = component;
     this.request = request.verb === "rm" ? { stop: true, ...request } : request;
-    this.mustAsk = mustAsk;
+    this.mustAsk = options.alwaysAsk ?? false;
   }
 
   async run(): Promise<Result | null> {
     let changed = false;
     while (!this.cancelled) {
       try {
+        const asked = this.request;
         const plan = await this.plan();
         if (this.cancelled) break;
+        if (asked !== this.request) continue;
         const choice =
           this.mustAsk || needsConsent(plan) ? await this.ask({ phase: "asking", plan, changed }) : "apply";
         changed = false;
@@ -151,6 +164,13 @@ class Change {
     this.answer = undefined;
   };
 
+  private readonly revise = (request: Request): void => {
+    this.request = request;
+    this.mustAsk = true;
+    this.show(this.view);
+    this.choose("retry");
+  };
+
   private reveal(): void {
     this.visible = true;
     this.show(this.view);
@@ -159,7 +179,8 @@ class Change {
   private show(view: View): void {
     this.view = view;
     if (!this.visible) return;
-    const dialog = { ...view, request: this.request, escalated: this.escalated, choose: this.choose };
+    const { options, request, escalated, choose, revise } = this;
+    const dialog = { ...options, ...view, request, escalated, choose, revise };
     dialogs.set(new Map(dialogs.getSnapshot()).set(this.serial, dialog));
   }
 }

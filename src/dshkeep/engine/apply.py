@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dshkeep.dsh.session import is_unchanged
 from dshkeep.dsh.stores import Marks
 from dshkeep.engine import marking, relisting, steps
+from dshkeep.engine.edits import editor_of
 from dshkeep.engine.journal import COMMITTED, MOVING, UNLISTING, Operation
 from dshkeep.engine.plan import Family, Outcome, Plan
 from dshkeep.engine.recovery import finish, roll_back, settle_journal, unfinished
@@ -100,8 +101,12 @@ def _take(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
     queue = iter(taken)
     for done, family in enumerate(plan.take):
         store.progress(done, len(plan.take))
+        items = [next(queue) for _ in family.items]
+        if items[0].edit is not None:
+            editor_of(items[0]).make(store, items)
+            continue
         with steps.holding((_released(store, family, stop=bool(plan.stops)) if family.open else family).sessions):
-            steps.move_out(store, [next(queue) for _ in family.items])
+            steps.move_out(store, items)
     store.journal.advance(operation, UNLISTING)
     store.refresh()
     steps.cut_entries(store, taken)
@@ -126,9 +131,9 @@ def _checked(store: Store, plan: Plan, operation: Operation, unreached: list[Pro
     """Look at the disk before calling it done."""
     for items, wanted, code in ((plan.taken, False, "still-there"), (plan.restore, True, "not-back")):
         for item in items:
-            for part in item.parts:
+            for part in item.files:
                 path = store.home.locate(part.path)
-                if (part.role == "folder" or not wanted) and part.entry is None and os.path.lexists(path) != wanted:
+                if (part.role == "folder" or not wanted) and os.path.lexists(path) != wanted:
                     unreached.append(Problem(code, path=str(path)))
     if operation.destroyed:
         unreached += traces_of(store, [*plan.destroy, *plan.taken])

@@ -9,13 +9,16 @@ from pathlib import Path
 from dshkeep.dsh.home import log_format
 from dshkeep.dsh.spill import is_ours
 from dshkeep.engine.disk import first_clash
+from dshkeep.engine.edits import editor_of
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 
 
 def obstacle(store: Store, item: Item) -> Problem | None:
-    """Why the item's session folder cannot return: it would overwrite something, or stop DSH from listing."""
+    """Why the item cannot return: it would overwrite something, or stop DSH from listing or loading."""
+    if item.edit is not None:
+        return editor_of(item).obstacle(store, item)
     if not (part := item.folder) or not (slot := store.trash.slot(item, part)).is_dir():
         return None
     target, subject = store.home.locate(part.path), item.subject

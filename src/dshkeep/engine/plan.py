@@ -79,7 +79,9 @@ def _hashed(value: object) -> str:
 
 def _essence(item: Item) -> object:
     pinned = item.marks is not None and PINNED in item.marks.lists
-    return item.key, item.kind, item.subject.id, pinned, item.folder and item.folder.path
+    # A session's other files come and go as DSH works; any other item is its files.
+    paths = [part.path for part in item.parts if part.role == "folder" or item.kind != "session"]
+    return item.key, item.kind, item.subject.id, pinned, paths, item.edit
 
 
 class Outcome(Struct, frozen=True):

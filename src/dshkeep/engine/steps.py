@@ -16,6 +16,7 @@ from dshkeep.dsh.home import LOCK_NAME
 from dshkeep.dsh.lock import Release, lock_session, try_lock
 from dshkeep.dsh.session import Session, is_unchanged
 from dshkeep.engine import index, marking
+from dshkeep.engine.edits import editor_of
 from dshkeep.engine.obstacles import blocked_part, obstacle
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part
@@ -45,10 +46,10 @@ def _log_version(session: Session) -> tuple[int, int] | None:
 
 def move_out(store: Store, items: Iterable[Item]) -> None:
     for item in items:
-        for part in item.parts:
+        for part in item.files:
             source = store.home.locate(part.path)
             # DSH sweeps spilled output, and drops a cache record, without taking any lock.
-            if part.entry is None and (part.role == "folder" or os.path.lexists(source)):
+            if part.role == "folder" or os.path.lexists(source):
                 store.disk.move(source, store.trash.slot(item, part))
                 if part.role == "spill" and source.parent.name.startswith("session-"):
                     store.disk.remove_if_empty(source.parent)
@@ -93,10 +94,17 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
         if problem := obstacle(store, item):
             left.append(problem)
             continue
+        blocked = _move_in(store, item)
+        if item.edit is not None:
+            store.disk.sync()  # What the edit's undo needs is back first.
+            editor_of(item).revert(store, item)
+            for part in item.parts:
+                if part.role == "rows":
+                    store.disk.remove(store.trash.slot(item, part))
         returned.append(item)
-        if blocked := _move_in(store, item):
+        if blocked:
             left += [Problem("file-in-the-way", path=str(store.home.locate(part.path))) for part in blocked]
-            remains.append(structs.replace(item, kind="files", parts=tuple(blocked), marks=None, listing=None))
+            remains.append(structs.replace(item, kind="files", parts=tuple(blocked), marks=None, listing=None, edit=None))
     _insert_entries(store, returned)
     store.disk.sync()
     store.refresh()
@@ -110,9 +118,9 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
 def _move_in(store: Store, item: Item) -> list[Part]:
     blocked = []
     # The folder goes last: DSH finds the title in its cache as soon as it sees the session.
-    for part in reversed(item.parts):
+    for part in reversed(item.files):
         slot, target = store.trash.slot(item, part), store.home.locate(part.path)
-        if part.entry is not None or not os.path.lexists(slot):
+        if not os.path.lexists(slot):
             continue
         if part.role == "folder":
             release = _lock_for_return(slot, target)

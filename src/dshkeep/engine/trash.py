@@ -52,7 +52,7 @@ class Part(Struct, omit_defaults=True):
 
 
 class Item(Struct, omit_defaults=True):
-    """What leaves and returns as one: a `session`, or loose `files` of a session."""
+    """What leaves and returns as one: a `session`, loose `files`, or an edit such as `turns`."""
 
     kind: str
     subject: Subject
@@ -60,6 +60,8 @@ class Item(Struct, omit_defaults=True):
     marks: Marks | None = None
     listing: Json | None = None
     """A subagent's entry in the log of its parent, if that stayed."""
+    edit: Json | None = None
+    """What was changed in place. Only the module that `engine.edits` names for the item's kind can read it."""
     key: str = ""
     """`<operation>.<number>`, once it is in the trash."""
     deleted: int = 0
@@ -71,6 +73,11 @@ class Item(Struct, omit_defaults=True):
     @property
     def size(self) -> int:
         return sum(part.size for part in self.parts)
+
+    @property
+    def files(self) -> list[Part]:
+        """The parts that are moved. The others, legacy entries and log rows, are cut out of a file that stays."""
+        return [part for part in self.parts if part.entry is None and part.role != "rows"]
 
     @property
     def folder(self) -> Part | None:

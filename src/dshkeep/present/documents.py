@@ -16,6 +16,7 @@ from dshkeep.operations.survey import moment
 from dshkeep.operations.undo import HistoryEntry
 from dshkeep.operations.usage import Usage
 from dshkeep.present import words
+from dshkeep.present.items import PlanWords, item_words, plan_words
 from dshkeep.present.problems import describe
 
 Remark = dict[str, object]
@@ -61,6 +62,7 @@ class PlanDocument(Struct):
 
     verb: str
     action: str
+    words: PlanWords | None
     undoes: str | None
     bytes: int
     items: list[ItemDocument]
@@ -103,7 +105,7 @@ def item_document(home: Home, item: Item) -> ItemDocument:
         archived=ARCHIVED in marks.lists,
         schedules=len(marks.tasks),
         content=item.kind,
-        what=None if item.kind == "session" else words.name_of(item.kind),
+        what=None if item.kind == "session" else item_words(item),
         item=item.key or None,
         operation=item.operation or None,
         deleted=moment(item.deleted) if item.key else None,
@@ -115,6 +117,7 @@ def plan_document(home: Home, plan: Plan) -> PlanDocument:
     return PlanDocument(
         verb=plan.verb,
         action="purge" if plan.permanent else "restore" if plan.restore else "trash",
+        words=plan_words(plan),
         undoes=plan.undoes,
         bytes=sum(item.size for item in plan.items),
         items=[item_document(home, item) for item in plan.items],

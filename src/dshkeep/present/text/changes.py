@@ -23,8 +23,8 @@ def _amount(items: Sequence[ItemDocument]) -> str:
 
 
 def _state(item: ItemDocument) -> str:
-    flags = (item.pinned and "pinned", item.archived and "archived", item.content != "session" and item.content)
-    states = [words.name_of(flag) for flag in flags if flag]
+    flags = (item.pinned and "pinned", item.archived and "archived")
+    states = [*filter(None, [item.what]), *(words.name_of(flag) for flag in flags if flag)]
     return ", ".join([*states, words.schedules(item.schedules)] if item.schedules else states)
 
 
@@ -46,7 +46,7 @@ def plan_lines(plan: PlanDocument, *, every_path: bool) -> list[str]:
             "restore": _("Restore: {amount}"),
             "purge": _("Delete for good: {amount}"),
         }
-        heading = headings[plan.action].format(amount=_amount(plan.items))
+        heading = safe(plan.words.lead) if plan.words else headings[plan.action].format(amount=_amount(plan.items))
         if plan.undoes:
             heading = _("Undo {operation}. {heading}").format(operation=plan.undoes, heading=heading)
         lines = [styled(heading, "bold"), *_item_lines(plan.items, every_path)]
@@ -79,7 +79,7 @@ def _item_lines(items: Sequence[ItemDocument], every_path: bool) -> list[str]:
     for row, (_branch, item) in zip(table(columns, rows, "  "), tree, strict=True):
         lines.append(row)
         for path in item.paths:
-            shown = _("its entry in {path}").format(path=path.path) if path.role == "legacy" else path.path
+            shown = _("part of {path}").format(path=path.path) if path.role in ("legacy", "rows") else path.path
             lines.append(styled(f"    {words.size(path.bytes):>10}  {safe(shown)}", "dim"))
     return lines
 
@@ -102,6 +102,9 @@ def result_lines(result: ResultDocument) -> list[str]:
         "purge": _("Deleted for good: {amount}."),
     }
     report = reports[plan.action].format(amount=_amount(plan.items), operation=result.operation)
+    if plan.words:
+        way_back = _("To take it back: dshkeep undo {operation}").format(operation=result.operation)
+        report = safe(f"{plan.words.done} {way_back}" if plan.action == "trash" else plan.words.done)
     lines = [styled(_("Partly done."), "yellow") if result.unreached else styled(report, "green")]
     if plan.skipped:
         lines.append(ngettext("{count} was skipped; see above.", "{count} were skipped; see above.", len(plan.skipped)))
