@@ -7,14 +7,16 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import deleting, listing, plugin, startup
+from benchmarks import deleting, images, listing, plugin, startup, turns
 from benchmarks.bench import prepare
 
 FEATURES = {
     "startup": startup.measure,
     "listing": listing.measure,
     "deleting": deleting.measure,
+    "turns": turns.measure,
     "plugin": plugin.measure,
+    "images": images.measure,
 }
 
 

@@ -81,10 +81,10 @@ class Api:
     def command(self, session: str, line: str) -> Any:
         return self.rpc("commands/execute", agentId=session, line=line, submittedAttachments=[])
 
-    def send(self, session: str, text: str, *blocks: Json) -> None:
+    def send(self, session: str, text: str, *blocks: Json, mode: str = "queue") -> None:
         """Queue a prompt and return at once."""
         content = [{"type": "text", "text": text}, *blocks]
-        request = {"requestId": uuid.uuid4().hex, "sessionId": session, "mode": "queue", "content": content}
+        request = {"requestId": uuid.uuid4().hex, "sessionId": session, "mode": mode, "content": content}
         self.rpc("session/prompt", request=request)
 
     def say(self, session: str, text: str, *blocks: Json) -> None:

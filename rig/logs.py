@@ -41,3 +41,12 @@ def project_folder(workspace: Path) -> str:
     characters = (chr(int.from_bytes(units[at : at + 2])) for at in range(0, len(units), 2))
     name = "".join(each if re.fullmatch(r"[A-Za-z0-9._-]", each) else f"~{ord(each):04X}" for each in characters)
     return f"--{name[:251]}--"
+
+
+def framed(header: Json, body: list[Json]) -> list[bytes]:
+    """The header and the rows, as two frames for `write`."""
+    return [lines([header]), lines(body)]
+
+
+def lines(body: list[Json]) -> bytes:
+    return "".join(json.dumps(row, separators=(",", ":")) + "\n" for row in body).encode()

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import json
 import re
+import sys
 import threading
 import time
 import uuid
@@ -43,6 +44,10 @@ class Model(ThreadingHTTPServer):
     def server_close(self) -> None:
         self.shutdown()
         super().server_close()
+
+    def handle_error(self, request: Any, client_address: Any) -> None:
+        if not isinstance(sys.exception(), ConnectionError):  # DSH hangs up when a turn is stopped.
+            super().handle_error(request, client_address)
 
     def last_prompt(self) -> str:
         """The messages of the newest agent request, as JSON text. Title requests have no tools."""

@@ -108,7 +108,7 @@ def _notes(api: Api, workspace: Path) -> dict[str, str]:
     ids = {
         "archived": _start(api, workspace, "archived", "SAY 第一天去宽窄巷子。"),
         "pinned": _start(api, workspace, "pinned", reminder, "SAY 好的，已设置提醒。"),
-        "pictured": _start(api, workspace, "pictured", "SAY 应该是蓝色。", image=_red_image()),
+        "pictured": _start(api, workspace, "pictured", "SAY 应该是蓝色。", image=red_image()),
     }
     api.pin(ids["pinned"])
     api.archive(ids["archived"])
@@ -120,7 +120,7 @@ def _long_output(words: str) -> str:
     return call("bash", command=f"seq -f '{words} %g' 20000", description="Print the log")
 
 
-def _red_image(width: int = 320, height: int = 200) -> Json:
+def red_image(width: int = 320, height: int = 200) -> Json:
     def chunk(kind: bytes, body: bytes) -> bytes:
         return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
 

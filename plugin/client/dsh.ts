@@ -9,6 +9,8 @@ export const ui = primitives;
 
 /** What each slot hands to its view. */
 export interface Slots {
+  "conversation.chat.assistant-actions": SessionProps;
+  "conversation.chat.turnTail": SessionProps & { turn: { turn: number } };
   "conversation.session.header.actions": SessionProps;
   main: object;
   "plugins.bundle.config": object;
@@ -16,6 +18,7 @@ export interface Slots {
   "shell.overlay": object;
   "sidebar.footer.action": { wide: boolean };
   "sidebar.panellist": { size: number; active: boolean };
+  "sidebar.right.pane.tab": SessionProps;
   "sidebar.workspaces.session.menu.item": {
     sessionId: string;
     useMenuOpenState(): [boolean, (open: boolean) => void];
@@ -24,6 +27,7 @@ export interface Slots {
 
 export interface SessionProps {
   sessionId: string;
+  useProjection<Value>(key: string): Value | undefined;
 }
 
 /** List slots take an `id`, keyed ones a `key`. */
@@ -47,8 +51,23 @@ export interface Context {
     register<Props>(options: Placement & { name: string }, view: ComponentType<Props>): Dispose;
   };
   configForms: { get(row: string): SettingsForm };
+  sidebarRightTabs: { register(type: TabType): Dispose };
   uiWorkspace: { openSession(id: string): unknown };
   sessions: SessionsInternals;
+}
+
+/** A kind of tab in the right pane. `guide` lists it on the pane's start page. */
+interface TabType {
+  id: string;
+  kind: string;
+  title(): string;
+  guide: {
+    id: string;
+    order: number;
+    title(): string;
+    description(): string;
+    icon: ComponentType<{ size?: number }>;
+  }[];
 }
 
 export interface SettingsForm extends Source<{ value?: Settings; writable?: boolean }> {
@@ -56,13 +75,18 @@ export interface SettingsForm extends Source<{ value?: Settings; writable?: bool
   set<Field extends keyof Settings>(field: Field, value: Settings[Field]): Promise<boolean>;
 }
 
-export const services = ["slots", "locale", "remote", "configForms", "sessions", "uiWorkspace"];
+export const services = ["slots", "locale", "remote", "configForms", "sessions", "sidebarRightTabs", "uiWorkspace"];
 
 interface SessionsInternals {
   refresh?(): Promise<unknown>;
-  binding?(id: string): { session?: OpenSession } | undefined;
+  binding?(id: string): { session?: OpenSession; eventSource?: Source<EventWindow> } | undefined;
   list?: Source<{ byId?: Record<string, { origin?: string } | undefined> }>;
   manager?: { projectionStores?: Map<string, unknown> };
+}
+
+/** The part of a session's log that this tab holds. */
+interface EventWindow {
+  change?: { kind: string; entries?: { event?: { type: string; data?: unknown } }[] };
 }
 
 interface OpenSession {
@@ -118,6 +142,36 @@ export async function revive({ sessions }: Context, id: string): Promise<void> {
   stores.set(id, session.projections);
   session.projections.clear();
   await session.resync();
+}
+
+/** Moves when an open session's images may have changed. Without its events, whenever a turn starts or ends. */
+export function imageEvents({ sessions, remote }: Context, id: string): Source<unknown> {
+  function subscribe(listener: () => void): Dispose {
+    const events = sessions.binding?.(id)?.eventSource;
+    if (!events) return remote.$on("api-session/status", (session) => session === id && listener());
+    return events.subscribe(() => {
+      const { kind, entries = [] } = events.getSnapshot().change ?? {};
+      if (kind === "replace" || (kind === "append" && entries.some(({ event }) => event && movesImages(event))))
+        listener();
+    });
+  }
+  return { subscribe, getSnapshot: () => undefined };
+}
+
+function movesImages({ type, data }: { type: string; data?: unknown }): boolean {
+  if (type === "user/message" || type === "tool/result") return JSON.stringify(data ?? null).includes('"type":"image"');
+  return type === "image/offload" || type === "compaction/end" || type === "turn/end";
+}
+
+/** A reply's actions are not told their turn. Zero, which no turn is, if the page no longer says. */
+export function turnAround(element: Element): number {
+  return Number(element.closest("[data-turn-tail]")?.getAttribute("data-turn-tail"));
+}
+
+/** DSH draws a line for every turn, even one with nothing left in it. */
+export function ruleHidingTurns(session: string, turns: number[]): string {
+  const chat = `[data-conversation-session="${CSS.escape(session)}"]`;
+  return turns.map((turn) => `${chat} [data-chat-turn="${Number(turn)}"] { display: none !important; }`).join("\n");
 }
 
 /** Unless the user is typing or in a dialog. A toast hands out no reference to its buttons. */

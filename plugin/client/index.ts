@@ -5,6 +5,7 @@ import { mountChanges } from "./change";
 import { mountDelete } from "./delete";
 import { type Context, services } from "./dsh";
 import { mountFaultNotice } from "./fault";
+import { mountImages } from "./images";
 import { followLanguage } from "./locale";
 import { mountManager } from "./manager";
 import css from "./parts.css";
@@ -14,6 +15,7 @@ import { type Dispose, together } from "./store";
 import { addStyle } from "./style";
 import { mountSubagents } from "./subagents";
 import { followOtherTabs } from "./tabs";
+import { mountTurns } from "./turns";
 
 interface View {
   shown(state: State): boolean;
@@ -21,6 +23,8 @@ interface View {
 }
 
 const VIEWS: View[] = [
+  { mount: mountTurns, shown: (now) => now.components.includes("turns") },
+  { mount: mountImages, shown: (now) => now.components.includes("images") },
   { mount: mountDelete, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },
   { mount: mountManager, shown: (now) => now.components.includes("sessions") && now.settings.showManager },
   { mount: mountSubagents, shown: (now) => now.components.includes("subagents") && now.settings.showSubagentChip },

@@ -103,7 +103,7 @@ export interface Plan {
   skipped: Remark[];
   spared: Remark[];
   remarks: Remark[];
-  copies: { id: string; title: string | null; relation: "fork" | "parent" | "source"; trashed: boolean }[];
+  copies: { id: string; title: string | null; relation: "fork" | "parent" | "source" | "subagent"; trashed: boolean }[];
   digest: string;
 }
 
@@ -121,7 +121,7 @@ export interface HistoryEntry {
   /** The verb in words. */
   what: string;
   time: string;
-  state: "undoable" | "undone" | "permanent";
+  state: "undoable" | "undone" | "permanent" | "final";
   sessions: string[];
   title: string | null;
   bytes: number;

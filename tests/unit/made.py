@@ -72,7 +72,7 @@ class Made:
         said["data"] |= {"id": "said", "source": {"kind": "user"}}
         said["surfaceOp"] = "append"
         rows[2]["data"] |= {"messageSeqs": [1], "source": {"kind": "fallback"}}
-        rows.append(row("turn/end", 3, when, turn=1))
+        rows.append(row("turn/end", 3, when, turn=1, reason={"kind": "completed"}))
         project = "--" + escaped(re.sub(r"[/\\:]+", "-", cwd).lstrip("-")) + "--"
         folder = self.home.sessions / project / escaped(id)
         folder.mkdir(parents=True, exist_ok=True)

@@ -11,6 +11,7 @@ from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
 from dshkeep.operations.purge import Purge, plan_purge
 from dshkeep.operations.remove import Removal, plan_removal
+from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
 from dshkeep.operations.undo import plan_undo
 from tests.unit.faults import FAULTS, FaultyDisk, Killed
 from tests.unit.made import Made, do, frame, row, snapshot
@@ -28,7 +29,18 @@ def purge(store):
     return plan_purge(store, Purge(everything=True))
 
 
-OPERATIONS = {"rm": [remove], "undo": [remove, plan_undo], "purge": [remove, purge], "rm-purge": [remove_for_good]}
+def remove_turn(store):
+    return plan_turn_removal(store, TurnRemoval("alpha", (1,)))
+
+
+OPERATIONS = {
+    "turn-rm": [remove_turn],
+    "turn-undo": [remove_turn, plan_undo],
+    "rm": [remove],
+    "undo": [remove, plan_undo],
+    "purge": [remove, purge],
+    "rm-purge": [remove_for_good],
+}
 
 
 @pytest.fixture(autouse=True)

@@ -33,7 +33,9 @@ export function ChangeDialog({ dialog }: { dialog: Dialog }) {
         {error && <Problem remark={error} />}
         {result && <Remarks title={t("unreached")} remarks={result.unreached} urgent />}
         {result && <Remarks title={t("pending")} remarks={result.pending} />}
-        {Options && !result && phase !== "applying" && <Options request={dialog.request} revise={dialog.revise} />}
+        {Options && !result && phase !== "applying" && (
+          <Options request={dialog.request} plan={plan} revise={dialog.revise} />
+        )}
         {plan && !result && <PlanView plan={plan} />}
       </div>
     </ui.Modal>
@@ -46,7 +48,8 @@ function Buttons({ dialog, action }: { dialog: Dialog; action: Plan["action"] })
   const start = useRef<HTMLButtonElement>(null);
   // Each question starts on its safe answer, so that a repeated Enter deletes nothing for good.
   useEffect(() => {
-    if (phase !== "applying") start.current?.focus();
+    // Unless the user is at the options, each change to which plans again.
+    if (phase !== "applying" && !document.activeElement?.closest(".dshkeep-plan")) start.current?.focus();
   }, [phase]);
 
   const button = (choice: Choice, focused: boolean) => ({

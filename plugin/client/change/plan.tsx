@@ -92,7 +92,8 @@ function ItemRow({ item }: { item: Item }) {
         {item.archived && <ui.Tag>{t("archived")}</ui.Tag>}
         {item.schedules > 0 && <ui.Tag>{t("schedules", { count: item.schedules })}</ui.Tag>}
         <span className="dshkeep-quiet dshkeep-plan-size">
-          {t("files", { count: item.files })} · {size(item.bytes)}
+          {item.files > 0 && `${t("files", { count: item.files })} · `}
+          {size(item.bytes)}
         </span>
       </button>
       {open && (

@@ -17,6 +17,8 @@ export interface ChangeOptions {
 
 export interface OptionsProps {
   request: Request;
+  /** The latest plan. While a revised request is being planned, it is the one before. */
+  plan?: Plan | undefined;
   revise(request: Request): void;
 }
 
@@ -24,7 +26,6 @@ export type Choice = "apply" | "purge" | "trash" | "retry" | "cancel";
 
 export interface Dialog extends ChangeOptions, OptionsProps {
   phase: "planning" | "asking" | "applying" | "failed" | "finished";
-  plan?: Plan | undefined;
   progress?: Progress;
   error?: Remark;
   result?: Result;
@@ -188,6 +189,6 @@ class Change {
 /** Undo takes back neither a purge nor stopped work, and a plan that falls short of the request needs explaining. */
 function needsConsent(plan: Plan): boolean {
   if (plan.action === "purge" || plan.items.length === 0 || plan.stops.length + plan.skipped.length > 0) return true;
-  if (plan.action === "restore") return plan.remarks.length > 0;
+  if (plan.action === "restore") return plan.remarks.some(({ code }) => code !== "back-in-context");
   return state.getSnapshot()?.settings.confirmBeforeDelete ?? true;
 }

@@ -4,13 +4,14 @@ import { useDeferredValue, useMemo, useState } from "react";
 import type { Session } from "../../shared/api";
 import { type CallOptions, call } from "../api";
 import { runChange } from "../change";
+import { Choice } from "../choice";
 import { ui } from "../dsh";
 import { ago, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
+import { Picker, RowText } from "../picker";
 import { activity } from "../state";
 import { isSubagent, Kin } from "./kin";
-import { Picker, RowText } from "./picker";
-import { Choice, folderName, LoadState, type TabProps } from "./tab";
+import { folderName, LoadState, type TabProps } from "./tab";
 import { t } from "./words";
 
 const KINDS = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"] as const;
@@ -68,6 +69,7 @@ export function SessionsTab({ openSession }: TabProps) {
     [rows, query, kind, workspace, order],
   );
   const selected = [...chosen].flatMap((id) => kin.byId.get(id) ?? []);
+  const hidden = selected.length - shown.filter((session) => chosen.has(session.id)).length;
   const going = kin.withSubagents(selected);
 
   function select(sessions: Session[], left = 0) {
@@ -148,10 +150,11 @@ export function SessionsTab({ openSession }: TabProps) {
       >
         {(session) => <SessionRow session={session} />}
       </Picker>
-      <div className="dshkeep-bar">
+      <div className="dshkeep-bar dshkeep-actions">
         <span role="status" className="dshkeep-grow">
           {t("selected", { count: selected.length, size: total(going) })}
           {going.length > selected.length && t("along", { count: going.length - selected.length })}
+          {hidden > 0 && <span className="dshkeep-hint dshkeep-quiet">{t("hidden", { count: hidden })}</span>}
           {spared > 0 && <span className="dshkeep-hint dshkeep-quiet">{t("spared", { count: spared })}</span>}
         </span>
         <ui.Button variant="primary" disabled={selected.length === 0} onClick={remove}>
@@ -177,6 +180,9 @@ function SessionRow({ session }: { session: Session }) {
       {session.busy ? <ui.Tag tone="success">{t("running")}</ui.Tag> : session.live && <ui.Tag>{t("open")}</ui.Tag>}
       {session.pinned && <ui.Tag>{t("pinned")}</ui.Tag>}
       {session.archived && <ui.Tag>{t("kinds.archived")}</ui.Tag>}
+      {session.problem && !session.leftover && (
+        <ui.Tag tone="warning">{t(session.problem === "newer-format" ? "newer" : "damaged")}</ui.Tag>
+      )}
       {session.leftover && <ui.Tag tone="warning">{t(`leftover.${session.leftover}`)}</ui.Tag>}
     </>
   );

@@ -8,8 +8,8 @@ import { ui } from "../dsh";
 import { ago, dateTime, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
 import { PagedList } from "../paged";
+import { Picker, RowText } from "../picker";
 import { isSubagent } from "./kin";
-import { Picker, RowText } from "./picker";
 import { folderName, LoadState } from "./tab";
 import { t } from "./words";
 
@@ -46,7 +46,7 @@ export function TrashTab() {
       <Picker label={t("tab.trash")} rows={items} keyOf={keyOf} chosen={chosen} onChoose={setChosen}>
         {(item) => <TrashRow item={item} />}
       </Picker>
-      <div className="dshkeep-bar">
+      <div className="dshkeep-bar dshkeep-actions">
         <ui.Button
           className="dshkeep-danger"
           disabled={items.length === 0}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from io import FileIO
 
 import zstandard
@@ -12,6 +12,9 @@ from dshkeep.dsh import frames
 from dshkeep.jsonio import as_node_writes
 
 FILLER = "plugin:dshkeep/"
+Change = bytes | Callable[[bytes], bytes] | None
+"""A row's new line, a way to make it from the old one, or None to leave the row out."""
+_FRAME_SIZE = 1 << 20
 
 
 def filler(kind: str, seq: int, time: int, **data: object) -> bytes:
@@ -19,8 +22,8 @@ def filler(kind: str, seq: int, time: int, **data: object) -> bytes:
     return as_node_writes({"type": FILLER + kind, "seq": seq, "time": time, "data": data, "ignorable": True})
 
 
-def rewritten(log: FileIO, changes: Mapping[int, bytes | None], appended: Sequence[bytes] = ()) -> Iterator[bytes]:
-    """The log with the rows at the seqs in `changes` replaced (None: left out), and `appended` after the last.
+def rewritten(log: FileIO, changes: Mapping[int, Change], appended: Sequence[bytes] = ()) -> Iterator[bytes]:
+    """The log with the rows at the seqs in `changes` replaced, and `appended` after the last.
 
     A row is found by its position, so the log must be dense. A torn end is cut back to its whole lines, as DSH would.
     """
@@ -43,9 +46,26 @@ def rewritten(log: FileIO, changes: Mapping[int, bytes | None], appended: Sequen
                 continue
         for chunk in frames.chunks(log, span):
             lines = chunk.split(b"\n")[:-1]
-            edited = (changes.get(at, line) for at, line in enumerate(lines, seq))
+            edited = (_changed(changes.get(at, line), line) for at, line in enumerate(lines, seq))
             if kept := b"".join(line + b"\n" for line in edited if line is not None):
                 yield pack(kept, sized=compressed and frames.states_its_size(log, span))
             seq += len(lines)
     if appended:
         yield pack(b"".join(line + b"\n" for line in appended))
+
+
+def _changed(change: Change, line: bytes) -> bytes | None:
+    return change(line) if callable(change) else change
+
+
+def packed(lines: Iterable[bytes], compressed: bool) -> Iterator[bytes]:
+    """A new log of these lines: the first in a frame of its own, the rest in frames of about a megabyte."""
+    pack = zstandard.ZstdCompressor(write_checksum=True).compress if compressed else bytes
+    held = bytearray()
+    for index, line in enumerate(lines):
+        held += line + b"\n"
+        if not index or len(held) >= _FRAME_SIZE:
+            yield pack(held)
+            held.clear()
+    if held:
+        yield pack(held)

@@ -87,13 +87,16 @@ def by_session(files: Sequence[SpillFile], sessions: Sequence[Session]) -> dict[
 
 def cited_names(session: Session) -> set[str] | None:
     """File names of the spilled output that DSH announced in this log. None if it cannot be read through."""
-    names: set[bytes] = set()
+    names: set[str] = set()
     if log_path := session.log_path:
         try:
             with FileIO(log_path) as log:
                 for chunk in frames.chunks(log):
-                    for line in lines_with(chunk, b"dsh-s"):
-                        names.update(_FILE_NAME.findall(b"\n".join(_NOTICE.findall(line))))
+                    names.update(*map(announced_in, lines_with(chunk, b"dsh-s")))
         except (OSError, ValueError):
             return None
-    return {name.decode() for name in names}
+    return names
+
+
+def announced_in(line: bytes) -> set[str]:
+    return {name.decode() for name in _FILE_NAME.findall(b"\n".join(_NOTICE.findall(line)))}

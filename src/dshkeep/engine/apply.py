@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from dshkeep.dsh.session import is_unchanged
 from dshkeep.dsh.stores import Marks
-from dshkeep.engine import marking, relisting, steps
+from dshkeep.engine import marking, pending, relisting, steps
 from dshkeep.engine.edits import editor_of
 from dshkeep.engine.journal import COMMITTED, MOVING, UNLISTING, Operation
 from dshkeep.engine.plan import Family, Outcome, Plan
@@ -67,6 +67,8 @@ def _record(store: Store, plan: Plan) -> tuple[Operation, list[Item]]:
         sessions_root=store.home.portable(store.home.sessions),
         storages_root=store.home.portable(store.home.storages),
         undoes=plan.undoes,
+        redoable={item.subject.id for item in plan.restore}
+        == {item.subject.id for item in plan.restore if item.folder},
         released=tuple(id for family in plan.take for id in family.open),
     )
     return operation, taken
@@ -140,4 +142,6 @@ def _checked(store: Store, plan: Plan, operation: Operation, unreached: list[Pro
     waiting = [Problem("edits-pending")] if marking.is_waiting(store, operation.sessions) else []
     if relisting.is_waiting(store, operation.sessions):
         waiting.append(Problem("listing-pending" if store.hosts.managed else "listing-after-exit"))
+    if not set(pending.load(store.home).caches).isdisjoint(operation.sessions):
+        waiting.append(Problem("caches-pending"))
     return Outcome(plan, operation.id, waiting, unreached)

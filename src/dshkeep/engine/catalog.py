@@ -68,6 +68,17 @@ class Catalog:
             seen.add(parent.id)
             yield (session := parent)
 
+    def sharing_history(self, session: Session) -> list[Session]:
+        """The sessions that it was forked from or into, at any remove."""
+        related = {session.id: session}
+        for member in (queue := [session]):
+            source = [self.by_id[member.parent]] if member.seeded and member.parent in self.by_id else []
+            for other in (*source, *(child for child in self._children.get(member.id, ()) if child.seeded)):
+                if other.id not in related:
+                    related[other.id] = other
+                    queue.append(other)
+        return queue[1:]
+
     def root(self, session: Session) -> Session:
         return [session, *self.owners(session)][-1]
 

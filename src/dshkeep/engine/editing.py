@@ -10,12 +10,21 @@ from pathlib import Path
 from typing import Any
 
 from dshkeep.dsh import cache
-from dshkeep.dsh.rewrite import filler, rewritten
+from dshkeep.dsh.rewrite import Change, filler, rewritten
 from dshkeep.dsh.session import Session, read_session
-from dshkeep.dsh.validation import InvalidLog, validate
+from dshkeep.dsh.validation import validate
 from dshkeep.engine.steps import holding
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
+
+
+@contextmanager
+def unloadable(session: Session) -> Iterator[None]:
+    """Turns a complaint about the log's bytes or rows into a refusal."""
+    try:
+        yield
+    except ValueError as error:
+        raise Problem("log-invalid", id=session.id, title=session.title, cause=str(error)) from None
 
 
 class Editor:
@@ -27,7 +36,7 @@ class Editor:
         self._store = store
         self._was_open = was_open
 
-    def replace(self, changes: Mapping[int, bytes | None], count: int, appended: Sequence[bytes] = ()) -> None:
+    def replace(self, changes: Mapping[int, Change], count: int, appended: Sequence[bytes] = ()) -> None:
         """Change rows of the log, which has `count` of them."""
         if self._was_open:
             # An open tab takes in a session again only if its newest seq has risen.
@@ -37,11 +46,11 @@ class Editor:
         with FileIO(self.path) as log:
             staged = disk.stage(self.path, rewritten(log, changes, appended))
         try:
-            with FileIO(staged) as log:
+            with FileIO(staged) as log, unloadable(self.session):
                 validate(log)
-        except InvalidLog as error:
+        except Problem:
             disk.remove(staged)
-            raise Problem("log-invalid", id=self.session.id, title=self.session.title, cause=str(error)) from None
+            raise
         disk.publish(staged, self.path)
         disk.sync()
 

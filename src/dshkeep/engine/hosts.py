@@ -67,11 +67,11 @@ class Hosts:
 
         return running_hosts(self._home) - {adapter.hello.pid for adapter in self.managed}
 
-    def any_unmanaged(self) -> bool:
-        """Whether some DSH would overwrite the stores from a memory that we cannot reach."""
-        if self.live() - self._held.keys():
+    def any_unmanaged(self, but: str | None = None) -> bool:
+        """Whether some DSH would overwrite the stores from a memory that we cannot reach. We hold the lock of `but`."""
+        if (live := self.live() - {but}) - self._held.keys():
             self.refresh()  # It may have been opened a moment ago.
-        return bool(self.live() - self._held.keys() or self.unmanaged_pids())
+        return bool(live - self._held.keys() or self.unmanaged_pids())
 
     def release(self, ids: Collection[str], *, stop: bool) -> None:
         for adapter in self.managed:

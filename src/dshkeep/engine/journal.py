@@ -39,6 +39,8 @@ class Operation(Record):
     storages_root: str
     undoes: str | None = None
     automatic: bool = False
+    redoable: bool = True
+    """Whether deleting `sessions` again takes back what it restored. Not so for an edit or loose files."""
     released: tuple[str, ...] = ()
     """Sessions that a running DSH was asked to let go of, which costs them their pin and schedules."""
 

@@ -19,6 +19,8 @@ class Pending(Record):
     """By storages root and session: marks to put back, or None to drop them all. The newest wish wins."""
     listings: dict[str, dict[str, Json | None]] = field(default_factory=dict)
     """By parent and subagent: the catalog entry to put back, or None to take it out."""
+    caches: list[str] = field(default_factory=list)
+    """Sessions whose cache must be scrubbed of deleted turns once more."""
 
 
 _read = jsonio.Reader(Pending)

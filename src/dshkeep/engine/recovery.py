@@ -49,8 +49,11 @@ def settle_journal(store: Store) -> list[tuple[Operation, Problem]]:
         for folder in (store.home.state, store.journal.folder, store.home.storages):
             store.disk.sweep(folder)
         if pending.path(store.home).exists():
+            from dshkeep.engine.edits import turns
+
             marking.settle(store, {})
             relisting.settle(store)
+            turns.scrub_pending_caches(store)
         store.disk.sync()
     return stuck
 

@@ -9,7 +9,7 @@ from dshkeep.dsh.listing import Listing
 from dshkeep.dsh.log import Json
 from dshkeep.dsh.session import Session
 from dshkeep.engine import pending
-from dshkeep.engine.editing import editing
+from dshkeep.engine.editing import editing, unloadable
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -50,7 +50,7 @@ def settle(store: Store, gone: Sequence[Item] = (), back: Sequence[Item] = ()) -
 def _relisted(store: Store, parent: Session, entries: dict[str, Json | None]) -> bool:
     """False if it should be tried again later."""
     try:
-        with editing(store, parent) as editor:
+        with editing(store, parent) as editor, unloadable(parent):
             listing = Listing(str(editor.path))
             changes = {seq: line for child, entry in entries.items() for seq, line in listing.set(child, entry).items()}
             if changes:
@@ -60,8 +60,6 @@ def _relisted(store: Store, parent: Session, entries: dict[str, Json | None]) ->
         if problem.code in _NOT_NOW:
             return False
         store.tell(problem)
-    except ValueError as error:
-        store.tell(Problem("log-invalid", id=parent.id, title=parent.title, cause=str(error)))
     return True
 
 

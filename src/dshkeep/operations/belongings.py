@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from dshkeep.dsh import legacy, spill
+from dshkeep.dsh.home import LOCK_NAME, Home
 from dshkeep.dsh.session import Session
 from dshkeep.engine.disk import measure
 from dshkeep.engine.trash import Item, Part, Subject
@@ -26,7 +27,8 @@ class Belongings:
         self._parts: dict[str, list[Part]] = defaultdict(list)
         if not keep_cache:
             self._add_caches({each.id: each.created for each in (*leaving, *gone)})  # type: ignore[attr-defined]
-            self._add_legacy_entries(ids)
+            for id, part in _legacy_entries(self._home, ids):
+                self._parts[id].append(part)
         self._add_spills(leaving, ids)
 
     def of_session(self, session: Session) -> Item:
@@ -43,7 +45,7 @@ class Belongings:
         )
 
     def _add_file(self, id: str, role: str, path: Path) -> None:
-        self._parts[id].append(Part(role, self._home.portable(path), *measure(path)))
+        self._parts[id].append(_file(self._home, role, path))
 
     def _add_caches(self, created: dict[str, int]) -> None:
         caches = self._survey.caches
@@ -59,15 +61,6 @@ class Belongings:
             for path in (*sorted(paths), *unfinished.pop(time, ())):
                 self._add_file(id, "cache", path)
 
-    def _add_legacy_entries(self, ids: Collection[str]) -> None:
-        for path in (self._home.storages / name for name in legacy.FILE_NAMES):
-            table = legacy.read_table(path) if ids else None
-            for index, entry in enumerate(table.entries if table else ()):
-                if entry.key in ids:
-                    self._parts[entry.key].append(
-                        Part("legacy", self._home.portable(path), entry.end - entry.start, files=0, entry=index)
-                    )
-
     def _add_spills(self, leaving: Sequence[Session], ids: Collection[str]) -> None:
         survey = self._survey
         if not survey.spills:
@@ -80,14 +73,49 @@ class Belongings:
         for session in leaving if loose else ():
             for name in (spill.cited_names(session) or set()) & loose.keys():
                 owners.setdefault(loose[name], session.id)
-        for survivor in self._relatives(leaving, ids) if owners else ():
-            cited = spill.cited_names(survivor)
-            owners = {file: id for file, id in owners.items() if cited is not None and file.path.name not in cited}
-        for file, id in sorted(owners.items()):
-            self._add_file(id, "spill", file.path)
+        for file in _cited_by_no_survivor(survey, owners, leaving, ids):
+            self._add_file(owners[file], "spill", file.path)
 
-    def _relatives(self, leaving: Sequence[Session], ids: Collection[str]) -> list[Session]:
-        """Survivors that may share rows with those leaving: all that were seeded, and all that seeded another."""
-        sessions = self._survey.catalog.sessions
-        sources = {each.parent for each in sessions if each.seeded} | {each.parent for each in leaving}
-        return [each for each in sessions if each.id not in ids and (each.seeded or each.id in sources)]
+
+def _file(home: Home, role: str, path: Path) -> Part:
+    return Part(role, home.portable(path), *measure(path))
+
+
+def _legacy_entries(home: Home, ids: Collection[str]) -> Iterator[tuple[str, Part]]:
+    for path in (home.storages / name for name in legacy.FILE_NAMES):
+        table = legacy.read_table(path) if ids else None
+        for index, entry in enumerate(table.entries if table else ()):
+            if entry.key in ids:
+                yield entry.key, Part("legacy", home.portable(path), entry.end - entry.start, files=0, entry=index)
+
+
+def _cited_by_no_survivor(
+    survey: Survey, files: Collection[spill.SpillFile], leaving: Sequence[Session], ids: Collection[str]
+) -> list[spill.SpillFile]:
+    """Only a session that was seeded, or that seeded another, can share rows with those leaving."""
+    sessions, uncited = survey.catalog.sessions, sorted(files)
+    sources = {each.parent for each in sessions if each.seeded} | {each.parent for each in leaving}
+    for each in sessions:
+        if uncited and each.id not in ids and (each.seeded or each.id in sources):
+            cited = spill.cited_names(each)
+            uncited = [file for file in uncited if cited is not None and file.path.name not in cited]
+    return uncited
+
+
+def spills_only_of(survey: Survey, session: Session, names: Collection[str]) -> list[Part]:
+    """The spilled output called `names`, unless another session needs it."""
+    files = [file for file in survey.spills if file.path.name in names] if names else []
+    uncited = _cited_by_no_survivor(survey, files, [session], {session.id})
+    return [_file(survey.store.home, "spill", file.path) for file in uncited]
+
+
+def older_copies(survey: Survey, session: Session) -> tuple[Part, ...]:
+    """What repeats the session's text, but is not what DSH goes by: old logs, unfinished writes, cache backups."""
+    home, caches = survey.store.home, survey.caches
+    logs = [path for path in Path(session.folder).iterdir() if path.name.startswith("session.")]
+    backups = [Path(entry) for entry in caches.by_id.get(session.id, ()) if not entry.name.endswith(".json")]
+    return (
+        *(_file(home, "generation", path) for path in sorted(logs) if path.name not in (session.log, LOCK_NAME)),
+        *(_file(home, "cache", path) for path in (*backups, *caches.unfinished_by_creation().get(session.created, ()))),
+        *(part for _, part in _legacy_entries(home, {session.id})),
+    )

@@ -14,6 +14,7 @@ from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.belongings import Belongings
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.trash_items import find_items, with_subagents
+from dshkeep.operations.turn_items import holding_the_same_rows
 
 
 class Purge(Struct, frozen=True):
@@ -45,6 +46,7 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
         if ((same := sessions.get(item.subject.id)) and same.created == item.subject.created)
         or (item.subject.owner in leaving and item.kind == "session")
     ]
+    related += holding_the_same_rows(survey.store, trashed, plan.destroy)
     destroy = with_subagents(trashed, [*plan.destroy, *related], any_operation=True)
     sessions |= {item.subject.id: item.subject for item in destroy if item.kind == "session"}
     gone = [subject for id, subject in sessions.items() if id not in survey.catalog.by_id]

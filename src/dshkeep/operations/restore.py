@@ -6,6 +6,7 @@ import os
 from collections.abc import Sequence
 
 from dshkeep.dsh.stores import WORKSPACE
+from dshkeep.engine.edits import turns
 from dshkeep.engine.marking import current_stores
 from dshkeep.engine.obstacles import obstacle
 from dshkeep.engine.plan import Plan
@@ -13,6 +14,7 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 from dshkeep.operations.trash_items import find_items, with_subagents
+from dshkeep.operations.turn_items import with_older_copies
 
 
 def plan_restore(store: Store, typed: Sequence[str]) -> Plan:
@@ -42,13 +44,17 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
             returning.add(item.subject.id)
     lost_owners = [item for item in blocked if item.subject.id not in returning]
     staying = {item.key for item in (*blocked, *with_subagents(trashed, lost_owners, any_operation=True))}
-    items = [item for item in items if item.key not in staying]
+    items = with_older_copies(trashed, [item for item in items if item.key not in staying])
+    # An edit that must stay keeps the rest of its operation with it.
+    if edit := next((problem for item, problem in zip(blocked, skipped, strict=True) if item.edit and undoes), None):
+        raise edit
     if len(skipped) == 1 and not items:
         raise skipped[0]
     lists = {name for item in items if item.marks for name in item.marks.lists}
     remarks = [
         Problem("workspace-gone", path=name.removeprefix(WORKSPACE)) for name in sorted(lists - stores.lists.keys())
     ]
+    remarks += filter(None, (turns.outlook(store, item) for item in items if item.kind == "turns"))
     return Plan(verb, restore=items, undoes=undoes, skipped=skipped, remarks=remarks)
 
 

@@ -16,7 +16,7 @@ from dshkeep.operations.survey import moment
 
 
 class HistoryEntry(Struct):
-    """`state` is `undoable`, `undone` (by `undo` or `trash restore`), or `permanent`."""
+    """`state` is `undoable`, `undone` (by `undo` or `trash restore`), `permanent`, or for a restored edit, `final`."""
 
     id: str
     verb: str
@@ -44,7 +44,7 @@ def _history(store: Store) -> list[tuple[Operation, str]]:
             return "undoable"
         if operation.destroyed or destroyed.intersection(operation.taken):
             return "permanent"
-        return "undone" if operation.taken or operation.id in undone else "undoable"
+        return "undone" if operation.taken or operation.id in undone else "undoable" if operation.redoable else "final"
 
     return [(operation, state(operation)) for operation in reversed(operations)]
 
@@ -74,7 +74,9 @@ def plan_undo(store: Store, typed: str | None = None) -> Plan:
     if typed is None:
         # Repeated undos walk back through the history, instead of undoing one another.
         entries = [
-            (each, state) for each, state in entries if state != "undone" and not (each.automatic or each.undoes)
+            (each, state)
+            for each, state in entries
+            if state not in ("undone", "final") and not (each.automatic or each.undoes)
         ]
         if not entries:
             return Plan("undo")
@@ -82,7 +84,8 @@ def plan_undo(store: Store, typed: str | None = None) -> Plan:
         raise Problem("unknown-operation", text=typed)
     operation, state = entries[0]
     if state != "undoable":
-        raise Problem("already-undone" if state == "undone" else "cannot-undo", operation=operation.id)
+        codes = {"undone": "already-undone", "permanent": "cannot-undo", "final": "cannot-redo"}
+        raise Problem(codes[state], operation=operation.id)
     if operation.taken:
         trashed = store.trashed()
         items = [item for item in trashed if item.operation == operation.id]

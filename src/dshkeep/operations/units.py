@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 import unicodedata
+from collections.abc import Iterable
 from datetime import datetime
 
 from dshkeep.errors import BadUsage
@@ -30,6 +31,7 @@ _BYTES = dict.fromkeys(("", "b", "byte", "bytes", "字节"), 1) | {
 }
 _QUANTITY = re.compile(r"(\d{1,15}(?:\.\d+)?|\.\d+)\s*([^\d\s.,]*)")
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)\s*日?(.*)")
+_RANGE = re.compile(r"#?(\d{1,6})(?:(?:[-–~]|\.\.)(\d{1,6}))?")
 _YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}")
 
 
@@ -61,3 +63,16 @@ def parse_size(text: str) -> int:
     if not quantity or quantity[2] not in _BYTES:
         raise BadUsage("bad-size", text=text)
     return int(float(quantity[1]) * _BYTES[quantity[2]])
+
+
+def parse_numbers(words: Iterable[str]) -> tuple[int, ...]:
+    """`3`, `2-5` and `1,4`, in order and without repeats."""
+    numbers: set[int] = set()
+    for text in filter(None, re.split(r"[\s,、]+", _plain(" ".join(words)))):
+        found = _RANGE.fullmatch(text)
+        if not found or not (span := range(int(found[1]), int(found[2] or found[1]) + 1)):
+            raise BadUsage("bad-numbers", text=text)
+        numbers.update(span)
+    if not numbers:
+        raise BadUsage("bad-numbers", text="")
+    return tuple(sorted(numbers))

@@ -28,6 +28,8 @@ def _turns(item: Item) -> str:
 
 def _deleting_turns(plan: Plan, what: str) -> PlanWords:
     lead = _("Move to the trash: {amount}").format(amount=what)
+    if prompt := " ".join((plan.items[0].edit or {})["prompt"].split()):
+        lead = _('{lead}, starting "{prompt}"').format(lead=lead, prompt=prompt[:60])
     return PlanWords(_("Delete turn"), lead, _("Move to trash"), _("Moved to the trash: {what}.").format(what=what))
 
 
@@ -54,12 +56,16 @@ def _listed(items: list[Item]) -> str:
 
 
 def plan_words(plan: Plan) -> PlanWords | None:
-    if all(item.kind == "session" for item in plan.items) or (plan.verb not in _PLANS and plan.items[0].kind == "session"):
+    if all(item.kind == "session" for item in plan.items) or (
+        plan.verb not in _PLANS and plan.items[0].kind == "session"
+    ):
         return None
     what = _listed(plan.items)
     if plan.permanent:
         lead, done = _("Delete for good: {amount}"), _("Deleted for good: {amount}.")
-        return PlanWords(_("Delete permanently"), lead.format(amount=what), _("Delete permanently"), done.format(amount=what))
+        return PlanWords(
+            _("Delete permanently"), lead.format(amount=what), _("Delete permanently"), done.format(amount=what)
+        )
     if plan.restore:
         lead, done = _("Restore: {amount}"), _("Restored: {amount}.")
         return PlanWords(_("Restore"), lead.format(amount=what), _("Restore"), done.format(amount=what))

@@ -24,6 +24,7 @@ _NAMES = {
     "misplaced": N_("misplaced"),
     "newer-format": N_("newer format"),
     "files": N_("loose files"),
+    "copies": N_("older copies of the log"),
     # Relations
     "parent": N_("parent"),
     "source": N_("source"),
@@ -31,6 +32,7 @@ _NAMES = {
     "undoable": N_("undoable"),
     "undone": N_("undone"),
     "permanent": N_("permanent"),
+    "final": N_("done"),
 }
 _DATA = {
     "logs": N_("Session logs"),
@@ -49,6 +51,7 @@ _DEEDS = {
     "rm": N_("Deleted"),
     "undo": N_("Undid a change to"),
     "restore": N_("Restored"),
+    "turn-rm": N_("Deleted turns of"),
     "purge": N_("Deleted for good"),
 }
 

@@ -8,11 +8,12 @@ import msgspec
 
 from dshkeep.errors import Problem
 from dshkeep.present.language import _
-from dshkeep.present.problems import hosts, installing, sessions
+from dshkeep.present.problems import hosts, installing, sessions, turns
 
 WORDS = {
     **sessions.WORDS,
     **hosts.WORDS,
+    **turns.WORDS,
     **installing.WORDS,
 }
 

@@ -68,6 +68,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("{operation} cannot be undone: what it removed is gone for good."),
         N_("To undo an earlier operation, name it: `dshkeep history` lists them."),
     ),
+    "cannot-redo": (N_("{operation} took back an edit. To have that edit again, make it again."), None),
     "stale-plan": (N_("The sessions changed after the plan was made. Nothing was changed."), N_("Try again.")),
     "dshkeep-busy": (N_("Another dshkeep is still working on this home."), N_("Try again when it has finished.")),
     "write-failed": (N_("Cannot write: {cause}. Nothing was changed."), None),

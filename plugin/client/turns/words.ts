@@ -1,0 +1,29 @@
+import { translator, type Words } from "../locale";
+
+const en = {
+  delete: "Delete turn",
+  notices: {
+    one: "Also delete the notice that followed it",
+    other: "Also delete the {count} notices that followed it",
+  },
+  subagents: {
+    one: "Also delete the subagent that it started",
+    other: "Also delete the {count} subagents that it started",
+  },
+  summary: "Summary",
+  keep: "Keep the summary",
+  edit: "Edit the summary",
+  drop: "Drop the summary, and give the model the full history",
+};
+
+const zh: Words<typeof en> = {
+  delete: "删除此轮",
+  notices: "同时删除随后的 {count} 条通知",
+  subagents: "同时删除它启动的 {count} 个子智能体",
+  summary: "摘要",
+  keep: "保留摘要",
+  edit: "编辑摘要",
+  drop: "丢弃摘要，让模型看到完整历史",
+};
+
+export const t = translator(en, zh);

@@ -1,0 +1,72 @@
+"""`turn ls` and `turn rm`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from dshkeep.cli.options import change_options, json_option, open_store
+from dshkeep.errors import Problem
+from dshkeep.present.language import _
+
+if TYPE_CHECKING:
+    from dshkeep.dsh.hollowing import SummaryChoice
+    from dshkeep.operations.remove_turns import TurnRemoval
+
+
+@click.command(help=_("List a session's turns."))
+@click.argument("id")
+@json_option
+def ls(id: str, as_json: bool) -> None:
+    from dshkeep.cli import terminal
+    from dshkeep.operations.turns import list_turns
+    from dshkeep.present.text.turns import turn_lines
+
+    terminal.show(list_turns(open_store(), id), as_json, turn_lines)
+
+
+@click.command(help=_("Move turns to the trash. N is a number or a range, such as 2-5."))
+@click.argument("id")
+@click.argument("numbers", metavar="N...", nargs=-1, required=True)
+@click.option(
+    "--summary",
+    type=click.Choice(["keep", "edit", "drop"], case_sensitive=False),
+    help=_("What happens to a summary that covers the turns. edit opens $EDITOR."),
+)
+@click.option("--with-notices", is_flag=True, help=_("Also delete later notices from the turns' jobs and subagents."))
+@click.option("--with-subagents", is_flag=True, help=_("Also delete the subagents that the turns started."))
+@change_options
+def rm(
+    id: str,
+    numbers: tuple[str, ...],
+    summary: SummaryChoice | None,
+    with_notices: bool,
+    with_subagents: bool,
+    **options: Any,
+) -> int:
+    from dshkeep.cli.confirm import change
+    from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
+    from dshkeep.operations.units import parse_numbers
+
+    request = TurnRemoval(id, parse_numbers(numbers), summary, None, with_notices, with_subagents)
+    if summary == "edit":
+        request = _with_edited_summary(request, options["dry_run"])
+    return change(lambda store: plan_turn_removal(store, request), **options)
+
+
+def _with_edited_summary(request: TurnRemoval, dry_run: bool) -> TurnRemoval:
+    from msgspec import structs
+
+    from dshkeep.operations.remove_turns import choices
+
+    text = choices(open_store(), request).summary
+    if text is not None and not dry_run:
+        try:
+            text = click.edit(text, extension=".md", require_save=False)
+        except (click.ClickException, UnicodeError) as error:
+            raise Problem("editor-failed", cause=str(error)) from None
+    return structs.replace(request, summary_text=text and text.strip())
+
+
+COMMANDS = (click.Group("turn", [ls, rm], help=_("List or delete a session's turns.")),)

@@ -1,0 +1,208 @@
+"""Making and taking back a turn deletion.
+
+The trash holds one file: a line of `Saved`, then each changed row twice, as it was and as it became.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from io import FileIO
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from dshkeep import jsonio
+from dshkeep.dsh import frames
+from dshkeep.dsh.draft import Draft, surface_of
+from dshkeep.dsh.hollowing import Correction, Hollowing, hollowed, usage_correction
+from dshkeep.dsh.mending import mend
+from dshkeep.dsh.outline import Outline, outline_of, row_lines
+from dshkeep.dsh.rewrite import FILLER, packed
+from dshkeep.dsh.session import Session
+from dshkeep.engine import pending, steps
+from dshkeep.engine.editing import Editor, editing, unloadable
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
+from dshkeep.errors import Problem
+
+# Cache rows that hold no text of any turn. DSH folds the others again when it opens the session.
+_HARMLESS = ("agentPreset", "agentTeam", "modelSelection", "permissions", "sandboxMode", "subagent", "workingDirectory")
+# A row that a later operation made one of these is that operation's to bring back.
+_OTHERS_FILLERS = tuple(f'{{"type":"{FILLER}{kind}"'.encode() for kind in ("subagent", "offload"))
+
+
+class Saved(Struct):
+    changed: list[int]
+    scrubbed: list[int]
+    correction: Correction | None
+
+
+_read_saved = jsonio.Reader(Saved)
+
+
+def _slot(store: Store, item: Item) -> Path:
+    return store.trash.slot(item, next(part for part in item.parts if part.role == "rows"))
+
+
+def saved_of(store: Store, item: Item) -> Saved | None:
+    """None if the edit was never begun."""
+    with suppress(FileNotFoundError), FileIO(_slot(store, item)) as file:
+        return _read_saved(next(frames.chunks(file)).partition(b"\n")[0])
+    return None
+
+
+def make(store: Store, items: Sequence[Item]) -> None:
+    item = items[0]
+    session = store.catalog.by_id[item.subject.id]
+    with editing(store, session) as editor, unloadable(session):
+        if editor.session.last_active != item.subject.last_active:
+            raise Problem("stale-plan")
+        draft = hollowed(outline_of(str(editor.path)), msgspec.convert(item.edit, Hollowing))
+        saved = Saved(sorted(draft.changed), sorted(draft.scrubbed), usage_correction(draft))
+        with FileIO(editor.path) as log:
+            store.disk.write(_slot(store, item), packed(_record(log, draft, saved), frames.is_compressed(log)))
+        store.disk.sync()  # The rows are safe in the trash before they leave the log.
+        steps.move_out(store, items)
+        if saved.correction:
+            draft.patch(saved.correction.seq, saved.correction.apply)
+        editor.replace({seq: partial(draft.edit, seq) for seq in draft.changed}, len(draft.nodes))
+        _scrub_cache(store, editor, draft)
+
+
+def _record(log: FileIO, draft: Draft, saved: Saved) -> Iterator[bytes]:
+    yield jsonio.encode(saved)
+    changed = draft.changed
+    for seq, line in enumerate(row_lines(log)):
+        if seq in changed:
+            yield from (line, draft.edit(seq, line))
+
+
+def _scrub_cache(store: Store, editor: Editor, draft: Draft) -> None:
+    prompts = [node.time for node in draft.of_type("user/message") if node.data["source"]["kind"] == "user"]
+
+    def scrub(rows: dict[str, Any]) -> None:
+        listed = {
+            "title": draft.title(),
+            "sessionListMetadata": {"blank": False, "lastPromptAt": max(prompts, default=None)},
+        }
+        for key in list(rows):
+            if key in listed:
+                rows[key] |= {"seq": len(draft.nodes) - 1, "val": listed[key]}
+            elif key not in _HARMLESS:
+                del rows[key]
+
+    editor.recache(scrub)
+    queue = pending.load(store.home)
+    # A DSH without the plugin has the old previews in memory, and may write them back.
+    waits = store.hosts.any_unmanaged(but=editor.session.id)
+    queue.caches = sorted({*queue.caches, editor.session.id} - (set() if waits else {editor.session.id}))
+    pending.save(store.home, store.disk, queue)
+
+
+def scrub_pending_caches(store: Store) -> None:
+    for id in [] if store.hosts.any_unmanaged() else pending.load(store.home).caches:
+        if (session := store.catalog.by_id.get(id)) and not store.hosts.holder(id):
+            with editing(store, session) as editor, unloadable(session):
+                _scrub_cache(store, editor, Draft(outline_of(str(editor.path))))
+        elif session is None:
+            queue = pending.load(store.home)
+            queue.caches.remove(id)
+            pending.save(store.home, store.disk, queue)
+
+
+class _Return:
+    """Gives the saved rows back to a log's lines, which must be offered in order."""
+
+    def __init__(self, slot: FileIO, saved: Saved) -> None:
+        lines = row_lines(slot)
+        self._rows = zip(saved.changed, lines, lines, strict=True)
+        self._next = next(self._rows, None)
+        self.returned: list[int] = []
+        self.conflicts = 0
+
+    def __call__(self, seq: int, line: bytes) -> bytes:
+        if self._next is None or self._next[0] != seq:
+            return line
+        (_, before, after), self._next = self._next, next(self._rows, None)
+        if line == after != before:
+            self.returned.append(seq)
+            return before
+        self.conflicts += line != before and not line.startswith(_OTHERS_FILLERS)
+        return line
+
+    def finish(self) -> None:
+        self.conflicts += self._next is not None
+
+
+def _undone(store: Store, item: Item, session: Session, saved: Saved) -> tuple[Draft, _Return]:
+    """The log with the saved rows back in it, mended to fit whatever has happened since."""
+    with FileIO(session.log_path or "") as log, FileIO(_slot(store, item)) as slot, unloadable(session):
+        back = _Return(slot, saved)
+        draft = Draft(Outline(back(seq, line) for seq, line in enumerate(row_lines(log))))
+        back.finish()
+        if not back.conflicts:
+            mend(draft)
+    return draft, back
+
+
+def _compare(store: Store, item: Item, session: Session, saved: Saved) -> _Return:
+    with FileIO(session.log_path or "") as log, FileIO(_slot(store, item)) as slot, unloadable(session):
+        back = _Return(slot, saved)
+        for seq, line in enumerate(row_lines(log)):
+            back(seq, line)
+        back.finish()
+    return back
+
+
+def _session_of(store: Store, item: Item) -> Session | None:
+    session = store.catalog.by_id.get(item.subject.id)
+    return session if session and session.format == 4 and session.created == item.subject.created else None
+
+
+def obstacle(store: Store, item: Item) -> Problem | None:
+    named = {"id": item.subject.id, "title": item.subject.title}
+    if (saved := saved_of(store, item)) is None:
+        return None
+    if (session := _session_of(store, item)) is None:
+        return Problem("session-gone", **named)
+    try:
+        back = _compare(store, item, session, saved)
+    except Problem as problem:
+        return problem
+    if back.conflicts:
+        return Problem("later-edit", **named)
+    return store.hosts.edit_refusal(session) if back.returned else None
+
+
+def outlook(store: Store, item: Item) -> Problem | None:
+    """What the model will see once the turns are back."""
+    if not (saved := saved_of(store, item)) or not (session := _session_of(store, item)):
+        return None
+    draft, back = _undone(store, item, session, saved)
+    shown = {node.seq for node in surface_of(draft.nodes)}
+    replies = [seq for seq in back.returned if draft.nodes[seq].type in ("user/message", "assistant/message")]
+    return Problem("back-in-context" if shown.issuperset(replies) else "back-in-chat-only")
+
+
+def revert(store: Store, item: Item) -> None:
+    if not (saved := saved_of(store, item)) or not (session := _session_of(store, item)):
+        return
+    if store.hosts.edit_refusal(session) and not _compare(store, item, session, saved).returned:
+        return
+    with editing(store, session) as editor:
+        draft, back = _undone(store, item, editor.session, saved)
+        if back.returned:
+            if (correction := saved.correction) and draft.nodes[correction.seq].data.get("usage"):
+                draft.patch(correction.seq, partial(correction.apply, sign=-1))
+            with FileIO(_slot(store, item)) as slot:
+                again = _Return(slot, saved)
+
+                def edit(seq: int, line: bytes) -> bytes:
+                    return draft.edit(seq, again(seq, line))
+
+                editor.replace({seq: partial(edit, seq) for seq in {*saved.changed, *draft.changed}}, len(draft.nodes))
+        _scrub_cache(store, editor, draft)

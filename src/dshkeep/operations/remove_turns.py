@@ -1,0 +1,198 @@
+"""`turn rm`: what goes with the turns, what the user must choose, and where their text lives on."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Collection
+from contextlib import suppress
+from io import FileIO
+
+import msgspec
+from msgspec import Struct
+
+from dshkeep.dsh import frames
+from dshkeep.dsh.draft import Draft
+from dshkeep.dsh.hollowing import MARK, Hollowing, SummaryChoice, context_and_window, hollowed, surviving_summary
+from dshkeep.dsh.home import NEWEST_FORMAT
+from dshkeep.dsh.outline import Node, Outline
+from dshkeep.dsh.session import Session
+from dshkeep.engine.editing import unloadable
+from dshkeep.engine.plan import Copy, Family, Plan
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item, Part
+from dshkeep.errors import BadUsage, Problem
+from dshkeep.operations.belongings import older_copies, spills_only_of
+from dshkeep.operations.remove import Removal, plan_removal
+from dshkeep.operations.survey import Survey
+from dshkeep.operations.turns import SPOKEN, read_outline, turns_of
+
+# The next compaction needs room for its own answer.
+_USABLE_WINDOW = 0.9
+
+
+class TurnRemoval(Struct, frozen=True):
+    session: str
+    turns: tuple[int, ...]
+    summary: SummaryChoice | None = None
+    summary_text: str | None = None
+    with_notices: bool = False
+    with_subagents: bool = False
+
+
+class Choices(Struct):
+    notices: list[int]
+    subagents: int
+    summary: str | None
+
+
+class _Reach:
+    """What the turns set going: their subagents, and the notices of those and of their jobs in later turns."""
+
+    def __init__(self, outline: Outline, turns: Collection[int], *, follow_notices: bool) -> None:
+        self.turns = set(turns)
+        self.children: list[str] = []
+        self.notices: list[Node] = []
+        said: dict[int, list[Node]] = defaultdict(list)
+        for node in outline.nodes:
+            if node.type == "user/message" and not node.replaces and node.data["source"]["kind"] in SPOKEN:
+                said[node.turn].append(node)
+        jobs: dict[str, bool] = {}
+        for node in outline.nodes:
+            if node.type == "turn/start" and node.turn not in self.turns:
+                about = [each for each in said[node.turn] if self._is_notice(each, jobs)]
+                self.notices += about
+                if follow_notices and about and len(about) == len(said[node.turn]):
+                    self.turns.add(node.turn)
+            elif node.type == "job/registered":
+                jobs[node.data["jobId"]] = node.turn in self.turns  # A restarted DSH counts its jobs from 1 again.
+            elif node.type == "subagent/catalog" and node.turn in self.turns:
+                self.children.append(node.data["childId"])
+
+    def _is_notice(self, message: Node, jobs: dict[str, bool]) -> bool:
+        source = message.data["source"]
+        if source["kind"] == "tool-jobs":
+            return any(jobs.get(word) for word in message.data["text"].split()[:3])
+        return source.get("senderSessionId") in self.children
+
+
+def _checked(survey: Survey, request: TurnRemoval) -> tuple[Session, Outline, set[int]]:
+    session = survey.find(request.session)
+    survey.store.refresh(session)
+    session = survey.store.catalog.by_id[session.id]
+    named = {"id": session.id, "title": session.title}
+    if session.format is not None and session.format < NEWEST_FORMAT:
+        raise Problem("old-format", **named, found=session.format)
+    outline = read_outline(session)
+    starts = {node.turn: node for node in outline.nodes if node.type == "turn/start"}
+    if unknown := sorted(set(request.turns) - starts.keys()):
+        raise Problem("unknown-turn", **named, turn=unknown[0], count=len(starts))
+    return session, outline, {turn for turn in request.turns if MARK not in starts[turn].data}
+
+
+def _hollowing(reach: _Reach, request: TurnRemoval) -> Hollowing:
+    loose = [node.seq for node in reach.notices if request.with_notices and node.turn not in reach.turns]
+    text = request.summary_text if request.summary == "edit" else None
+    return Hollowing(tuple(sorted(reach.turns)), tuple(loose), request.summary, text)
+
+
+def choices(store: Store, request: TurnRemoval) -> Choices:
+    session, outline, turns = _checked(Survey(store), request)
+    reach = _Reach(outline, turns, follow_notices=request.with_notices)
+    with unloadable(session):
+        draft = hollowed(outline, _hollowing(reach, msgspec.structs.replace(request, summary=None)))
+    children = store.catalog.subagents(session.id)
+    return Choices(
+        notices=sorted({node.turn for node in reach.notices}),
+        subagents=sum(child.id in reach.children for child in children),
+        summary=surviving_summary(draft, reach.turns),
+    )
+
+
+def plan_turn_removal(store: Store, request: TurnRemoval) -> Plan:
+    survey = Survey(store)
+    session, outline, turns = _checked(survey, request)
+    if not turns:
+        return Plan("turn-rm", remarks=[Problem("turns-already-deleted")])
+    if refusal := store.hosts.edit_refusal(session):
+        raise refusal
+    reach = _Reach(outline, turns, follow_notices=request.with_notices)
+    hollowing = _hollowing(reach, request)
+    with unloadable(session):
+        draft = hollowed(outline, hollowing)
+        remarks = _summary_remarks(draft, hollowing)
+    if reach.notices and not request.with_notices:
+        remarks.append(Problem("notices-stay", turns=sorted({node.turn for node in reach.notices})))
+    if any(
+        node.type == "goal/change" or node.data.get("source", {}).get("kind") == "goal"
+        for node in _rows(outline, reach)
+    ):
+        remarks.append(Problem("goal-stays"))
+    children = [child for child in survey.catalog.subagents(session.id) if child.id in reach.children]
+    along = Plan("rm")
+    if children and request.with_subagents:
+        along = plan_removal(store, Removal(tuple(child.id for child in children), asked_from=session.id))
+    elif children:
+        remarks.append(Problem("subagents-stay", count=len(children)))
+    leaving = {each.id for each in along.sessions}
+    copies = [
+        copy for copy in _copies(survey, session, _rows(outline, reach), children) if copy.subject.id not in leaving
+    ]
+    family = Family(_items(survey, session, draft, hollowing), [session])
+    return Plan("turn-rm", take=[family, *along.take], skipped=along.skipped, remarks=remarks, copies=copies)
+
+
+def _rows(outline: Outline, reach: _Reach) -> list[Node]:
+    return [node for node in outline.nodes if node.turn in reach.turns]
+
+
+def _summary_remarks(draft: Draft, hollowing: Hollowing) -> list[Problem]:
+    if hollowing.summary == "drop" and any(
+        draft.outline.nodes[seq].type == "compaction/summary" for seq in draft.filled
+    ):
+        tokens, window = context_and_window(draft)
+        if window and tokens > window * _USABLE_WINDOW:
+            raise Problem("context-overflow", tokens=tokens, window=window)
+        return [Problem("summary-dropped", tokens=tokens)]
+    if surviving_summary(draft, hollowing.turns) is None:
+        return []
+    if hollowing.summary is None:
+        raise Problem("summary-covers")
+    if hollowing.summary == "edit" and not (hollowing.summary_text or "").strip():
+        raise BadUsage("summary-empty")
+    return [Problem("summary-edited" if hollowing.summary == "edit" else "summary-kept")]
+
+
+def _items(survey: Survey, session: Session, draft: Draft, hollowing: Hollowing) -> list[Item]:
+    subject, outline = survey.subject(session), draft.outline
+    size = sum(outline.nodes[seq].size for seq in draft.filled)
+    rows = Part("rows", survey.store.home.portable(session.log_path or ""), size, files=0)
+    cited: dict[bool, set[str]] = {True: set(), False: set()}
+    for seq, names in outline.spills.items():
+        cited[seq in draft.filled] |= names
+    spills = spills_only_of(survey, session, cited[True] - cited[False])
+    prompt = next(turn.prompt for turn in turns_of(outline) if turn.turn == hollowing.turns[0])
+    items = [Item("turns", subject, (rows, *spills), edit=msgspec.to_builtins(hollowing) | {"prompt": prompt})]
+    return [*items, Item("copies", subject, parts)] if (parts := older_copies(survey, session)) else items
+
+
+def _copies(survey: Survey, session: Session, rows: list[Node], children: list[Session]) -> list[Copy]:
+    catalog = survey.catalog
+    copies = [Copy(survey.subject(each), "subagent") for child in children for each in catalog.with_subagents(child)]
+    copies += [Copy(survey.subject(owner), "parent") for owner in catalog.owners(session)]
+    ids = [node.data["id"].encode() for node in rows if node.type == "user/message"]
+    named = {copy.subject.id for copy in copies}
+    for relative in catalog.sharing_history(session):
+        if relative.id not in named and _holds(relative, ids):
+            copies.append(Copy(survey.subject(relative), "fork" if relative.created > session.created else "source"))
+    forks = (item.subject for item in survey.store.trashed() if item.kind == "session" and item.subject.seeded)
+    return copies + [
+        Copy(each, "fork", True) for each in forks if each.parent == session.id and each.created >= rows[0].time
+    ]
+
+
+def _holds(session: Session, message_ids: list[bytes]) -> bool:
+    """An inherited message keeps its id. A log that cannot be read may hold anything."""
+    with suppress(OSError, ValueError), FileIO(session.log_path or os.devnull) as log:
+        return any(id in chunk for chunk in frames.chunks(log) for id in message_ids)
+    return True

@@ -1,0 +1,49 @@
+"""Words for deleting turns and bringing them back."""
+
+from dshkeep.present.language import N_
+
+WORDS: dict[str, tuple[str, str | None]] = {
+    "bad-numbers": (N_('"{text}" is not a number or a range.'), N_("Write them like 3, or 2-5.")),
+    "unknown-turn": (N_("{session} has no turn {turn}; it has {count}."), N_("See `dshkeep turn ls`.")),
+    "old-format": (
+        N_("{session} has log format {found}, and only format 4 can be edited."),
+        N_("Open the session in DSH 0.2 or later, which upgrades it, then try again."),
+    ),
+    "turns-already-deleted": (N_("That has been deleted already."), None),
+    "summary-covers": (
+        N_("A summary covers this part of the conversation, so the model may still know it."),
+        N_("Choose what happens to the summary: keep, edit or drop (--summary)."),
+    ),
+    "summary-empty": (N_("The edited summary is empty."), N_("To do without it, choose drop.")),
+    "summary-kept": (N_("The summary stays as it is, so the model may still know what was said."), None),
+    "summary-edited": (N_("The summary is replaced by your text."), None),
+    "summary-dropped": (
+        N_("The summary goes, and the model sees the full history again: about {tokens} tokens."),
+        None,
+    ),
+    "context-overflow": (
+        N_("Without the summary the context would be about {tokens} tokens, and the model takes {window}."),
+        N_("Keep or edit the summary instead."),
+    ),
+    "editor-failed": (N_("The editor failed: {cause}"), N_("Set EDITOR to one that works.")),
+    "notices-stay": (
+        N_("A notice from a job or subagent repeats some of the text, in turn {turns}."),
+        N_("It can go too (--with-notices)."),
+    ),
+    "subagents-stay": (
+        N_("Subagents started here keep their own logs: {count}."),
+        N_("They can go too (--with-subagents)."),
+    ),
+    "goal-stays": (N_("The session's goal stays, and may repeat some of the text."), None),
+    "caches-pending": (
+        N_("DSH is running without the plugin, and may show the old title and previews until it restarts."),
+        N_("The first dshkeep command after DSH has exited checks them again."),
+    ),
+    "session-gone": (N_("{session} is no longer here."), N_("Restore the session first.")),
+    "later-edit": (N_("The log of {session} was edited again, in the same rows."), N_("Undo the later edit first.")),
+    "back-in-context": (N_("The model will see it again."), None),
+    "back-in-chat-only": (
+        N_("It returns to the chat, but the model sees a summary in its place."),
+        N_("Deleting a turn with the summary dropped gives the model the full history."),
+    ),
+}

@@ -1,0 +1,46 @@
+"""`turn ls` as text."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from dshkeep.operations.turns import Turn
+from dshkeep.present import words
+from dshkeep.present.language import _
+from dshkeep.present.text.table import Column, table
+
+
+def turn_lines(turns: Sequence[Turn]) -> list[str]:
+    columns = [
+        Column(_("TURN"), right=True, style="cyan"),
+        Column(_("WHEN")),
+        Column(_("PROMPT"), elastic=True),
+        Column(_("REPLY"), elastic=True),
+        Column(_("TOOLS"), right=True),
+        Column(_("IMAGES"), right=True),
+        Column(_("TOKENS"), right=True),
+        Column(_("STATE"), style="yellow"),
+    ]
+    rows = [
+        (
+            str(turn.turn),
+            words.local_time(turn.started),
+            turn.prompt,
+            turn.reply,
+            *(f"{count:,}" if count else "" for count in (turn.tool_calls, turn.images, turn.tokens)),
+            _state(turn),
+        )
+        for turn in turns
+    ]
+    return table(columns, rows) if rows else [_("The session has no turns.")]
+
+
+def _state(turn: Turn) -> str:
+    states = (
+        (turn.deleted, _("deleted")),
+        (turn.summarised, _("summarised")),
+        (turn.inherited, _("inherited")),
+        (turn.ending is None, _("unfinished")),
+        (turn.ending not in (None, "completed"), _("ended early")),
+    )
+    return ", ".join(name for holds, name in states if holds)
