@@ -1,0 +1,153 @@
+// A list or a wall of things to choose from. Only those in view exist, so ten thousand scroll like ten.
+
+import { type KeyboardEvent, type ReactNode, type RefObject, useId, useLayoutEffect, useRef, useState } from "react";
+
+const ROW_HEIGHT = 52;
+const SPARE_PIXELS = 300;
+
+interface Props<Row> {
+  label: string;
+  rows: readonly Row[];
+  keyOf(row: Row): string;
+  chosen: ReadonlySet<string>;
+  onChoose(chosen: ReadonlySet<string>): void;
+  /** Enter, or a double click. */
+  onOpen?(row: Row): void;
+  /** Makes it a wall of squares, each at least this wide. */
+  tile?: number;
+  children(row: Row): ReactNode;
+}
+
+export function Picker<Row>({ label, rows, keyOf, chosen, onChoose, onOpen, tile, children }: Props<Row>) {
+  const id = useId();
+  const box = useRef<HTMLDivElement>(null);
+  // By key, since the rows are sorted and reloaded under it.
+  const anchor = useRef<string | undefined>(undefined);
+  const [first, setFirst] = useState(0);
+  const [cursor, setCursor] = useState(0);
+  const active = Math.min(cursor, rows.length - 1);
+  const width = useWidth(box);
+  const columns = tile ? Math.max(1, Math.floor(width / tile)) : 1;
+  const height = tile ? Math.max(tile, Math.floor(width / columns)) : ROW_HEIGHT;
+  const topOf = (index: number) => Math.floor(index / columns) * height;
+  const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / height));
+  useLayoutEffect(follow);
+
+  function toggle(index: number, asRange: boolean) {
+    const anchored = asRange ? rows.findIndex((row) => keyOf(row) === anchor.current) : -1;
+    const from = anchored < 0 ? index : anchored;
+    const keys = rows.slice(Math.min(from, index), Math.max(from, index) + 1).map(keyOf);
+    const next = new Set(chosen);
+    for (const key of keys) if (asRange || !next.delete(key)) next.add(key);
+    anchor.current = rows.slice(from, from + 1).map(keyOf)[0];
+    setCursor(index);
+    onChoose(next);
+  }
+
+  function onKeyDown(event: KeyboardEvent<HTMLDivElement>) {
+    const list = event.currentTarget;
+    const page = Math.max(1, Math.floor(list.clientHeight / height)) * columns;
+    const moves: Record<string, number> = {
+      ...(tile ? { ArrowRight: 1, ArrowLeft: -1 } : {}),
+      ArrowDown: columns,
+      ArrowUp: -columns,
+      PageDown: page,
+      PageUp: -page,
+      End: rows.length,
+      Home: -rows.length,
+    };
+    const move = moves[event.key];
+    const row = rows[active];
+    if (!row || (move === undefined && event.key !== " " && event.key !== "Enter")) return;
+    event.preventDefault();
+    if (move === undefined) return event.key === " " ? toggle(active, event.shiftKey) : onOpen?.(row);
+    const next = Math.max(0, Math.min(rows.length - 1, active + move));
+    anchor.current = event.shiftKey ? (anchor.current ?? keyOf(row)) : undefined;
+    if (event.shiftKey) toggle(next, true);
+    setCursor(next);
+    list.scrollTop = Math.min(topOf(next), Math.max(list.scrollTop, topOf(next) + height - list.clientHeight));
+  }
+
+  const spare = Math.ceil(SPARE_PIXELS / height);
+  const start = Math.max(0, first - spare) * columns;
+  const inView = rows.slice(start, (first + Math.ceil(window.innerHeight / height) + spare) * columns);
+  const across = (index: number) => (tile ? { left: (index % columns) * height, width: height } : {});
+  return (
+    <div
+      ref={box}
+      className="dshkeep-picker"
+      role="listbox"
+      aria-label={label}
+      aria-multiselectable
+      aria-activedescendant={`${id}-${active}`}
+      tabIndex={0}
+      onScroll={follow}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ height: Math.ceil(rows.length / columns) * height }}>
+        {inView.map((row, offset) => {
+          const index = start + offset;
+          return (
+            // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
+            <div
+              key={index}
+              id={`${id}-${index}`}
+              className={tile ? "dshkeep-picker-tile" : "dshkeep-picker-row"}
+              role="option"
+              aria-selected={chosen.has(keyOf(row))}
+              aria-posinset={index + 1}
+              aria-setsize={rows.length}
+              data-active={index === active || undefined}
+              style={{ top: topOf(index), height, ...across(index) }}
+              onClick={(event) => toggle(index, event.shiftKey)}
+              onDoubleClick={() => onOpen?.(row)}
+            >
+              <span className="dshkeep-picker-box" />
+              {children(row)}
+            </div>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+function useWidth(box: RefObject<HTMLElement | null>): number {
+  const [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const element = box.current;
+    if (!element) return;
+    const measure = () => setWidth(element.clientWidth);
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    measure();
+    return () => observer.disconnect();
+  }, [box]);
+  return width;
+}
+
+/** The usual inside of a row: a name with tags, a line of facts, and a figure at the end. */
+export function RowText({
+  name,
+  tags,
+  facts,
+  figure,
+}: {
+  name: string;
+  tags?: ReactNode;
+  facts: ReactNode;
+  figure?: string;
+}) {
+  return (
+    <>
+      <div className="dshkeep-picker-text">
+        <div className="dshkeep-picker-name">
+          <span className="dshkeep-clipped">{name}</span>
+          {tags}
+        </div>
+        <div className="dshkeep-clipped dshkeep-quiet">{facts}</div>
+      </div>
+      <span className="dshkeep-figure">{figure}</span>
+    </>
+  );
+}
