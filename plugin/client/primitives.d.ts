@@ -5,9 +5,11 @@ declare module "@deepseek-ai/dsh-client-ui-primitives" {
   type Icon = FC<{ size?: number; className?: string }>;
   export const IconArchiveOutlineRegular: Icon;
   export const IconChevronDownOutlineRegular: Icon;
+  export const IconChevronLeftOutlineRegular: Icon;
   export const IconChevronRightOutlineRegular: Icon;
   export const IconCloseOutlineRegular: Icon;
   export const IconDatabaseOutlineRegular: Icon;
+  export const IconFullscreenOutlineRegular: Icon;
   export const IconPinOutlineRegular: Icon;
   export const IconRefreshOutlineRegular: Icon;
   export const IconSearchOutlineRegular: Icon;
