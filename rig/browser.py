@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -90,3 +91,9 @@ def open_session(page: Page, session: str) -> None:
 def open_menu(page: Page, session: str) -> None:
     reveal(page, session).hover()
     row(page, session).get_by_role("button").first.click()
+
+
+def pane_entry(page: Page, kind: str) -> Locator:
+    """Open the right pane, and find the button on its start page that opens a kind of tab."""
+    page.get_by_role("button", name=re.compile("Open right sidebar|打开右侧边栏")).click()
+    return page.locator(f'[data-sidebar-right-guide-entry="{kind}"]')
