@@ -13,6 +13,7 @@ from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
+from dshkeep.operations.image_items import with_objects
 from dshkeep.operations.trash_items import find_items, with_subagents
 from dshkeep.operations.turn_items import with_older_copies
 
@@ -55,6 +56,7 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
         Problem("workspace-gone", path=name.removeprefix(WORKSPACE)) for name in sorted(lists - stores.lists.keys())
     ]
     remarks += filter(None, (turns.outlook(store, item) for item in items if item.kind == "turns"))
+    items = with_objects(store, trashed, items, remarks)
     return Plan(verb, restore=items, undoes=undoes, skipped=skipped, remarks=remarks)
 
 

@@ -33,13 +33,30 @@ def _deleting_turns(plan: Plan, what: str) -> PlanWords:
     return PlanWords(_("Delete turn"), lead, _("Move to trash"), _("Moved to the trash: {what}.").format(what=what))
 
 
+def _offloaded(item: Item) -> str:
+    return ngettext("{count} offloaded image", "{count} offloaded images", len((item.edit or {})["images"]))
+
+
+def _offloading(plan: Plan, what: str) -> PlanWords:
+    count = sum(len(item.edit["images"]) for item in plan.items if item.edit)
+    files = sum(item.edit is None for item in plan.items)
+    images, moved = ngettext("{count} image", "{count} images", count), ngettext("{count} file", "{count} files", files)
+    said = [(_("Offload {images}"), _("Offloaded {images}."))] if count else []
+    said += [(_("Move to the trash: {amount}"), _("Moved to the trash: {amount}."))] if files else []
+    lead, done = _("; ").join(each[0] for each in said), " ".join(each[1] for each in said)
+    lead, done = (text.format(images=images, amount=moved) for text in (lead, done))
+    return PlanWords(_("Offload images"), lead, _("Offload") if count else _("Move to trash"), done)
+
+
 # By kind of item; any other kind has a plain name.
 _ITEMS: dict[str, Callable[[Item], str]] = {
     "turns": _turns,
+    "offload": _offloaded,
 }
 # By verb, for plans that take something. Each is given the plan's items in words.
 _PLANS: dict[str, Callable[[Plan, str], PlanWords]] = {
     "turn-rm": _deleting_turns,
+    "offload": _offloading,
 }
 
 

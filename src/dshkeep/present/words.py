@@ -25,6 +25,8 @@ _NAMES = {
     "newer-format": N_("newer format"),
     "files": N_("loose files"),
     "copies": N_("older copies of the log"),
+    "attachment": N_("stored image"),
+    "source-file": N_("source file"),
     # Relations
     "parent": N_("parent"),
     "source": N_("source"),
@@ -52,6 +54,7 @@ _DEEDS = {
     "undo": N_("Undid a change to"),
     "restore": N_("Restored"),
     "turn-rm": N_("Deleted turns of"),
+    "offload": N_("Offloaded images of"),
     "purge": N_("Deleted for good"),
 }
 

@@ -13,7 +13,7 @@ from dshkeep.operations.survey import Survey
 from dshkeep.operations.undo import history
 from dshkeep.operations.usage import disk_usage
 from dshkeep.present.documents import history_document, item_document, usage_document
-from dshkeep.server import changes, commands, turns
+from dshkeep.server import changes, commands, images, turns
 from dshkeep.server.call import Call
 
 
@@ -62,6 +62,7 @@ METHODS: dict[str, Callable[[Call], object]] = {
     "sessions.command": commands.delete_session,
     **changes.change_methods("sessions", changes.Remove, changes.Undo, changes.Restore, changes.EmptyTrash),
     **turns.METHODS,
+    **images.METHODS,
     "subagents.list": _subagents,
     **changes.change_methods("subagents", changes.RemoveSubagents, changes.Undo),
 }

@@ -7,13 +7,15 @@ from collections import defaultdict
 import msgspec
 
 from dshkeep.errors import Problem
+from dshkeep.present import words
 from dshkeep.present.language import _
-from dshkeep.present.problems import hosts, installing, sessions, turns
+from dshkeep.present.problems import hosts, images, installing, sessions, turns
 
 WORDS = {
     **sessions.WORDS,
     **hosts.WORDS,
     **turns.WORDS,
+    **images.WORDS,
     **installing.WORDS,
 }
 
@@ -26,6 +28,8 @@ def describe(problem: Problem) -> dict[str, object]:
     values = defaultdict(str, {name: _listed(value) for name, value in details.items()})
     values["work"] = _work(msgspec.to_builtins(problem.details.get("work", [])))
     values["session"] = _session_name(values)
+    if isinstance(size := details.get("bytes"), int):
+        values["size"] = words.size(size)
     message, hint = WORDS[problem.code]
     worded = {"message": _(message).format_map(values), "hint": hint and _(hint).format_map(values)}
     return {"code": problem.code, **worded, **details}

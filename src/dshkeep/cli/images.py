@@ -1,0 +1,43 @@
+"""`image ls` and `image offload`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from dshkeep.cli.options import change_options, json_option, open_store
+from dshkeep.present.language import _
+
+
+@click.command(help=_("List a session's images."))
+@click.argument("id")
+@json_option
+def ls(id: str, as_json: bool) -> None:
+    from dshkeep.cli import terminal
+    from dshkeep.operations.images import list_images
+    from dshkeep.present.text.images import image_lines
+
+    terminal.show(list_images(open_store(), id), as_json, image_lines)
+
+
+@click.command(help=_("Stop sending images to the model. N is a number or a range, such as 2-5."))
+@click.argument("id")
+@click.argument("numbers", metavar="[N]...", nargs=-1)
+@click.option("--oldest", type=click.IntRange(0), metavar="N", help=_("The oldest N that are in context."))
+@click.option("--keep-newest", type=click.IntRange(0), metavar="N", help=_("All in context but the newest N."))
+@click.option("--all", "everything", is_flag=True, help=_("All of the session's images."))
+@click.option("--delete-stored", is_flag=True, help=_("Also move DSH's stored copies to the trash."))
+@click.option("--even-if-shared", is_flag=True, help=_("Even those that are used elsewhere; offload them there too."))
+@click.option("--delete-source", is_flag=True, help=_("Also move the files that a tool read to the trash."))
+@change_options
+def offload(id: str, numbers: tuple[str, ...], yes: bool, dry_run: bool, as_json: bool, **choices: Any) -> int:
+    from dshkeep.cli.confirm import change
+    from dshkeep.operations.offload import Offload, plan_offload
+    from dshkeep.operations.units import parse_numbers
+
+    request = Offload(id, parse_numbers(numbers) if numbers else (), **choices)
+    return change(lambda store: plan_offload(store, request), yes=yes, dry_run=dry_run, as_json=as_json)
+
+
+COMMANDS = (click.Group("image", [ls, offload], help=_("List a session's images, or stop sending them to the model.")),)

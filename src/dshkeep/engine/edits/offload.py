@@ -1,0 +1,149 @@
+"""Making and taking back an offload: one `image/offload` row, which its undo turns into a filler.
+
+The trash holds one line, `Mark`, by which the row is found again.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from io import FileIO
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from dshkeep import jsonio
+from dshkeep.dsh import frames
+from dshkeep.dsh.log import Json, read_json
+from dshkeep.dsh.outline import row_lines
+from dshkeep.dsh.rewrite import FILLER, filler, packed
+from dshkeep.dsh.session import Session
+from dshkeep.engine.adapter import Adapter
+from dshkeep.engine.editing import editing, unloadable
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
+from dshkeep.errors import Problem
+
+_TYPE = "image/offload"
+
+
+class Mark(Struct):
+    seq: int
+    time: int | None = None
+    """None while DSH has not said where it put the row. Then `seq` is the earliest place."""
+
+
+_read_mark = jsonio.Reader(Mark)
+
+
+def _slot(store: Store, item: Item) -> Path:
+    return store.trash.slot(item, item.parts[0])
+
+
+def _save(store: Store, item: Item, mark: Mark) -> None:
+    slot = _slot(store, item)
+    store.disk.write(slot, packed([jsonio.encode(mark)], ".zstd" in slot.name))
+    store.disk.sync()
+
+
+def mark_of(store: Store, item: Item) -> Mark | None:
+    with suppress(FileNotFoundError), FileIO(_slot(store, item)) as file:
+        return _read_mark(frames.first_line(file))
+    return None
+
+
+def _appender(store: Store, session: Session) -> Adapter | None:
+    """The DSH that can add the row itself, which leaves the session's jobs running."""
+    holder = store.hosts.holder(session.id)
+    return holder if holder and not session.is_subagent and "images" in holder.hello.components else None
+
+
+def refusal(store: Store, session: Session) -> Problem | None:
+    """Why nothing can be offloaded in the session now."""
+    if not _appender(store, session):
+        return store.hosts.edit_refusal(session)
+    turns = [work for work in store.hosts.residents()[session.id].work if work.kind == "turn"]
+    return Problem("session-working", id=session.id, title=session.title, work=turns) if turns else None
+
+
+def _count(session: Session) -> int:
+    with FileIO(session.log_path or "") as log, unloadable(session):
+        return sum(chunk.count(b"\n") for chunk in frames.chunks(log)) - 1
+
+
+def make(store: Store, items: Sequence[Item]) -> None:
+    (item,) = items
+    session, targets = store.catalog.by_id[item.subject.id], (item.edit or {})["targets"]
+    store.hosts.refresh()
+    # The mark goes first: one with no row can be dropped, but a row with no mark could not be taken back.
+    if holder := _appender(store, session):
+        _save(store, item, Mark(_count(session)))
+        _save(store, item, holder.ask("offload", Mark, id=session.id, targets=targets))
+        store.refresh(session)
+        if _row(store, item, session) is None:
+            raise Problem("offload-not-written", id=session.id, title=session.title)
+        return
+    with editing(store, session) as editor:
+        if editor.session.last_active != item.subject.last_active:
+            raise Problem("stale-plan")
+        mark = Mark(_count(editor.session), time.time_ns() // 1_000_000)
+        _save(store, item, mark)
+        row = {"type": _TYPE, "seq": mark.seq, "time": mark.time, "data": {"targets": targets}}
+        editor.replace({}, mark.seq, [jsonio.as_node_writes(row)])
+
+
+def _row(store: Store, item: Item, session: Session) -> Json | None:
+    """Our row as it is now, unless it was never written or is undone. Deleting a turn may have trimmed or filled it."""
+    if (mark := mark_of(store, item)) is None:
+        return None
+    with FileIO(session.log_path or "") as log, unloadable(session):
+        for seq, line in enumerate(row_lines(log)):
+            if seq < mark.seq:
+                continue
+            row = read_json(line)
+            if mark.time is not None:
+                is_ours = row["time"] == mark.time and row["type"].startswith((_TYPE, FILLER))
+                return row if is_ours and row["type"] != f"{FILLER}offload" else None
+            if row["type"] == _TYPE and row["data"]["targets"] == (item.edit or {})["targets"]:
+                return row
+    return None
+
+
+def session_of(store: Store, item: Item) -> Session | None:
+    session = store.catalog.by_id.get(item.subject.id)
+    return session if session and session.format == 4 and session.created == item.subject.created else None
+
+
+def obstacle(store: Store, item: Item) -> Problem | None:
+    named = {"id": item.subject.id, "title": item.subject.title}
+    if mark_of(store, item) is None:
+        return None
+    if (session := session_of(store, item)) is None:
+        return Problem("session-gone", **named)
+    try:
+        row = _row(store, item, session)
+    except Problem as problem:
+        return problem
+    if row is None:
+        return None
+    return store.hosts.edit_refusal(session) if row["type"] == _TYPE else Problem("later-edit", **named)
+
+
+def revert(store: Store, item: Item) -> None:
+    if not (session := session_of(store, item)):
+        return
+    if store.hosts.edit_refusal(session) and not _row(store, item, session):
+        return
+    with editing(store, session) as editor:
+        if (row := _row(store, item, editor.session)) and row["type"] == _TYPE:
+            editor.replace({row["seq"]: filler("offload", row["seq"], row["time"])}, _count(editor.session))
+        if mark_of(store, item):
+            editor.recache(_drop_gauges)
+
+
+def _drop_gauges(rows: dict[str, Any]) -> None:
+    """DSH works out the size of the context again when it opens the session. The title stays."""
+    for key in [key for key in rows if key.startswith("context")]:
+        del rows[key]

@@ -1,0 +1,54 @@
+"""Words for offloading images, deleting their files and bringing them back."""
+
+from dshkeep.present.language import N_
+
+WORDS: dict[str, tuple[str, str | None]] = {
+    "offload-what": (N_("Choose the images in one way: by number, --oldest, --keep-newest or --all."), None),
+    "shared-needs-stored": (N_("--even-if-shared goes with --delete-stored."), None),
+    "unknown-image": (N_("{session} has no image {number}; it has {count}."), N_("See `dshkeep image ls`.")),
+    "no-picture": (N_("That image is not on disk, or cannot be shown."), None),
+    "not-in-context": (N_("Already out of the context: image {numbers}."), None),
+    "images-afterwards": (
+        N_("Images in each request afterwards: {count}, {size}. That saves about {saved} tokens."),
+        None,
+    ),
+    "tokens-afterwards": (N_("Estimate: the request goes from {before} tokens to {tokens}."), None),
+    "cache-cost": (N_("Estimate: the next request misses the prompt cache for {tokens} tokens, once."), None),
+    "offload-failed": (N_("DSH did not offload the images: {cause}"), N_("Try again when the turn has ended.")),
+    "offload-not-written": (N_("DSH has not written the offload to the log of {session}."), None),
+    "object-missing": (N_("Image {numbers} has no stored copy to delete."), None),
+    "object-shared": (
+        N_("The stored copy of image {numbers} stays. It is also used by: {users}."),
+        N_("It can go if it is offloaded there too (--even-if-shared)."),
+    ),
+    "object-forced": (N_("Image {numbers} is also taken from: {users}."), None),
+    "citations-unknown": (
+        N_("No stored copy can go, because these cannot be read and may use any image: {users}."),
+        None,
+    ),
+    "image-queued": (N_("A prompt that waits in {session} has the image."), None),
+    "cannot-offload-there": (
+        N_("A shared image cannot be offloaded everywhere. {cause}"),
+        N_("Try again later, or leave the shared images."),
+    ),
+    "fork-wants-image": (
+        N_("A later fork from before this offload would want the deleted images, and its turns would fail."),
+        N_("Offloading them in that fork cures it."),
+    ),
+    "no-source": (N_("No tool read image {numbers} from a file, so there is no source file to delete."), None),
+    "source-gone": (N_("{path} is no longer there."), None),
+    "source-protected": (N_("{path} belongs to the system, to DSH or to an installed package."), None),
+    "source-not-image": (N_("{path} is not a regular image file."), None),
+    "source-changed": (N_("{path} has changed since it was read."), None),
+    "source-read-only": (N_("{path} is in a folder that you cannot change."), None),
+    "source-unreachable": (N_("{path} cannot be checked: {cause}"), None),
+    "object-purged": (
+        N_("Stored images that {session} would send again are purged, missing or altered: {count}."),
+        N_("Its turns would fail, so the offload stays. Attach the same images in any session to store them again."),
+    ),
+    "images-lost": (
+        N_("Stored images that {session} uses are gone: {count}. Turns fail while one of them is in context."),
+        N_("Offload them: see `dshkeep image ls`."),
+    ),
+    "images-stay-out": (N_("Images that stay out of the context, as their messages have left it: {count}."), None),
+}

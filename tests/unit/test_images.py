@@ -1,0 +1,211 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from dshkeep.dsh import attachments
+from dshkeep.dsh.home import Home
+from dshkeep.dsh.images import Shown, image_tokens
+from dshkeep.errors import Problem
+from dshkeep.operations.citations import citations
+from dshkeep.operations.images import list_images
+from dshkeep.operations.offload import Offload, plan_offload
+from dshkeep.operations.pictures import picture
+from dshkeep.operations.purge import Purge, plan_purge
+from dshkeep.operations.remove import Removal, plan_removal
+from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
+from dshkeep.operations.source_files import source_part
+from dshkeep.operations.undo import plan_undo
+from rig.swatches import png
+from tests.unit import test_crashes
+from tests.unit.faults import FAULTS
+from tests.unit.made import NOW, Made, do, frame, row, snapshot
+from tests.unit.test_crashes import _quick  # noqa: F401
+
+
+def attach(made, id, *numbers):
+    """Adds a turn with one image for each number to a one-turn session."""
+    rows = []
+    for turn, number in enumerate(numbers, 2):
+        (file := made.root / "new.png").write_bytes(png(number, 32, 20))
+        attachment = {"attachmentId": attachments.id_of_file(file), "width": 32, "height": 20, "bytes": 100}
+        (path := attachments.object_path(made.home, attachment["attachmentId"])).parent.mkdir(
+            parents=True, exist_ok=True
+        )
+        file.replace(path)
+        seq, content = 4 + len(rows), [{"type": "image", "attachment": attachment}]
+        said = row("user/message", seq + 1, id=f"m{turn}", role="user", source={"kind": "user"}, content=content)
+        rows += [row("turn/start", seq, turn=turn), said | {"surfaceOp": "append"}]
+        rows.append(row("turn/end", seq + 2, turn=turn, reason={"kind": "completed"}))
+    (log,) = made.home.sessions.glob(f"*/{id}/session.v4.jsonl.zstd")
+    log.write_bytes(log.read_bytes() + frame(*rows))
+    return log
+
+
+@pytest.fixture
+def pictured(made):
+    made.session("alpha")
+    attach(made, "alpha", 1, 2)
+    return made
+
+
+def offloading(*numbers, **options):
+    return lambda store: plan_offload(store, Offload("alpha", numbers, **options))
+
+
+def deleting_turn(turn):
+    return lambda store: plan_turn_removal(store, TurnRemoval("alpha", (turn,)))
+
+
+def undoing(operation):
+    return lambda store: plan_undo(store, operation)
+
+
+def seen(made, id="alpha"):
+    return [(image.state, image.stored) for image in list_images(made.store(), id)]
+
+
+@pytest.mark.parametrize(("size", "tokens"), [((640, 480), 206), ((1280, 720), 578), ((1920, 1080), 968)])
+def test_tokens_are_those_that_dsh_counts(size, tokens):
+    assert image_tokens(*size) == tokens
+
+
+def test_resized_copies_are_found_without_the_providers_records(tmp_path):
+    root = shutil.copytree(Path(__file__).parents[1] / "homes/0.2.1rc2", tmp_path / "home")
+    shutil.rmtree(root / "llm-deepseek")
+    ids = [f"sha256:{path.name}" for path in root.glob("attachments/v1/objects/*/*")]
+    found = attachments.resized_copies(Home(root, root, root, root), ids)
+    pairs = {(id[7:11], path.name[:4]) for id, paths in found.items() for path in paths}
+    assert pairs == {("0436", "6977"), ("1741", "8b27")}
+
+
+def test_a_picture_needs_a_real_id_and_a_real_image(pictured):
+    id = list_images(pictured.store(), "alpha")[0].attachment
+    assert picture(pictured.home, id, thumbnail=False).data == png(1, 32, 20)
+    attachments.stored(pictured.home, id).write_text("<svg/>")
+    for bad in (id, "", "sha256:../x", id + "\n"):
+        with pytest.raises(Problem, match="no-picture"):
+            picture(pictured.home, bad, thumbnail=False)
+
+
+def read_from(path, *, time, attachment="converted"):
+    return Shown(1, 0, attachment, None, "tool", str(path), 1, time, 32, 20, 100)
+
+
+def test_a_source_file_goes_only_if_it_is_an_unchanged_image_of_the_users(made, tmp_path, monkeypatch):
+    monkeypatch.setenv("DSH_INSTALL", str(tmp_path / "install"))
+    for folder in (tmp_path, tmp_path / "install", tmp_path / "node_modules", made.root):
+        folder.mkdir(exist_ok=True)
+        (folder / "a.png").write_bytes(png(1, 32, 20))
+    (tmp_path / "link.png").symlink_to(good := tmp_path / "a.png")
+    (tmp_path / "linked").symlink_to(made.root)
+    (tmp_path / "text.png").write_text("not an image")
+    later = NOW * 2
+    assert source_part(made.home, read_from(good, time=later)).path == str(good)
+    assert source_part(made.home, read_from(good, time=0, attachment=attachments.id_of_file(good))).path == str(good)
+    for path, time, code in (
+        (good, 0, "source-changed"),
+        ("a.png", later, "source-gone"),
+        (tmp_path / "none.png", later, "source-gone"),
+        *((tmp_path / name, later, "source-not-image") for name in ("link.png", "text.png", "temp")),
+        *((tmp_path / name / "a.png", later, "source-protected") for name in ("install", "node_modules", "linked")),
+        (made.root / "a.png", later, "source-protected"),
+        ("/usr/share/a.png", later, "source-protected"),
+    ):
+        with pytest.raises(Problem, match=code):
+            source_part(made.home, read_from(path, time=time))
+
+
+def test_an_unreadable_log_may_cite_anything(pictured):
+    log = pictured.session("beta")
+    log.write_bytes(log.read_bytes() + b"not a frame at all")
+    assert [each.id for each in citations(pictured.store()).unreadable] == ["beta"]
+    plan = do(pictured.store(), offloading(1, delete_stored=True)).plan
+    assert [each.code for each in plan.spared] == ["citations-unknown"]
+    assert seen(pictured)[0] == ("offloaded", True)
+
+
+def test_an_object_that_the_session_shows_twice_is_shared(made):
+    made.session("alpha")
+    attach(made, "alpha", 1, 1)
+    assert [each.code for each in offloading(1, delete_stored=True)(made.store()).spared] == ["object-shared"]
+    do(made.store(), offloading(1, delete_stored=True, even_if_shared=True))
+    assert seen(made) == [("offloaded", False)] * 2
+
+
+def test_undo_finds_a_row_that_a_turn_deletion_trimmed(pictured):
+    do(pictured.store(), offloading(1, 2, delete_stored=True))
+    do(pictured.store(), deleting_turn(2))
+    do(pictured.store(), undoing("op-1"))
+    assert seen(pictured) == [("in-context", True)]
+    do(pictured.store(), undoing("op-2"))
+    assert seen(pictured) == [("in-context", True)] * 2
+
+
+def test_undo_waits_for_a_turn_deletion_that_filled_its_row(pictured):
+    do(pictured.store(), offloading(1))
+    do(pictured.store(), deleting_turn(2))
+    with pytest.raises(Problem, match="later-edit"):
+        plan_undo(pictured.store(), "op-1")
+    for operation in ("op-2", "op-1"):
+        do(pictured.store(), undoing(operation))
+    assert seen(pictured) == [("in-context", True)] * 2
+
+
+def test_a_deleted_turn_counts_as_a_user_and_brings_its_object_back(made):
+    made.session("alpha")
+    attach(made, "alpha", 1, 1)
+    do(made.store(), deleting_turn(2))
+    assert [each.code for each in offloading(1, delete_stored=True)(made.store()).spared] == ["object-shared"]
+    do(made.store(), offloading(1, delete_stored=True, even_if_shared=True))
+    do(made.store(), undoing("op-1"))
+    assert seen(made) == [("in-context", True), ("offloaded", True)]
+
+
+def test_an_offload_stays_once_its_object_is_purged(pictured):
+    do(pictured.store(), offloading(1, delete_stored=True))
+    do(pictured.store(), lambda store: plan_purge(store, Purge(("op-1.2",))))
+    with pytest.raises(Problem, match="object-purged"):
+        plan_undo(pictured.store(), "op-1")
+
+
+def test_a_restore_warns_of_an_object_that_was_purged(pictured):
+    pictured.session("beta")
+    attach(pictured, "beta", 1)
+    do(pictured.store(), lambda store: plan_removal(store, Removal(("beta",))))
+    do(pictured.store(), offloading(1, delete_stored=True, even_if_shared=True))
+    do(pictured.store(), lambda store: plan_purge(store, Purge(("op-2",))))
+    assert [each.code for each in plan_undo(pictured.store(), "op-1").remarks] == ["images-lost"]
+
+
+class Pictured(Made):
+    def rich(self):
+        for id in ("alpha", "bystander"):
+            self.session(id)
+            attach(self, id, 1)
+        self.registry(["alpha", "bystander"])
+        return self
+
+
+class Trial(test_crashes.Trial):
+    def state(self):
+        # The rows carry the time, and one that is rolled back leaves a filler, so the logs count by their meaning.
+        files = snapshot(self.made.root / "attachments", self.made.home.storages)
+        state = {str(path): data for path, data in files.items()}
+        state |= {id: tuple(seen(self.made, id)) for id in ("alpha", "bystander")}
+        return state | dict.fromkeys(item.key for item in self.made.store().trashed())
+
+    def assert_dsh_can_start(self):
+        super().assert_dsh_can_start()
+        assert ("in-context", False) not in [*seen(self.made), *seen(self.made, "bystander")]
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("undone", [False, True])
+def test_no_failure_leaves_an_image_in_context_without_its_object(tmp_path, monkeypatch, undone, fault):
+    forced = offloading(1, delete_stored=True, even_if_shared=True)
+    monkeypatch.setattr(test_crashes, "Made", Pictured)
+    monkeypatch.setitem(test_crashes.OPERATIONS, "offload", [forced, plan_undo] if undone else [forced])
+    trial = Trial(tmp_path, "offload")
+    for outcome in trial.each_failure("start", fault, lambda store: do(store, trial.planner)):
+        trial.assert_recovers(trial.new, trial.new if outcome else trial.old)
