@@ -162,7 +162,7 @@ def test_the_slash_command_is_a_dry_run_unless_confirmed_and_can_delete_its_own_
         assert "delete-session" not in json.dumps(api.rpc("commands/list", agentId=ids.pinned))
         with pytest.raises(urllib.error.HTTPError):
             api.keep("sessions", "list")
-        assert world.ask("status")["hosts"][0]["components"] == ["core", "subagents"]
+        assert {"core", "sessions"} & set(world.ask("status")["hosts"][0]["components"]) == {"core"}
 
 
 def test_the_settings_take_effect_at_once(world, ids):

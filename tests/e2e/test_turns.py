@@ -179,6 +179,17 @@ def test_jobs_subagents_steering_queued_prompts_aborts_and_images_go_with_their_
     assert logs.rows(blank.log(session)) == conversation
 
 
+def test_a_summary_is_not_dropped_if_an_image_under_it_is_gone(blank, talk):
+    with blank.dsh() as api:
+        session = talk(api, "A")
+        api.say(session, "Look.", sample.red_image())
+        compact(api, talk(api, "B", session=session))
+    next(blank.home.glob("attachments/v1/objects/*/*")).unlink()
+    assert (
+        blank.change("turn", "rm", session, "1", "--summary", "drop", status=1)["error"]["code"] == "drop-needs-image"
+    )
+
+
 def test_a_goal_round_can_be_deleted_and_the_goal_still_works(blank, talk):
     with blank.dsh() as api:
         session = talk(api, "A")

@@ -75,9 +75,9 @@ function followLanguage({ locale }) {
   read();
   return locale.subscribe(read);
 }
-function translator(en7, zh7) {
+function translator(en9, zh9) {
   return (key, values = {}) => {
-    const words = language.getSnapshot() === "zh" ? zh7 : en7;
+    const words = language.getSnapshot() === "zh" ? zh9 : en9;
     const phrase = words[key];
     const text = typeof phrase === "string" ? phrase : values.count === 1 ? phrase.one : phrase.other;
     return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
@@ -224,7 +224,7 @@ var import_react6 = require("react");
 // client/dsh.ts
 var primitives = __toESM(require("@deepseek-ai/dsh-client-ui-primitives"), 1);
 var ui = primitives;
-var services = ["slots", "locale", "remote", "configForms", "sessions", "uiWorkspace"];
+var services = ["slots", "locale", "remote", "configForms", "sessions", "sidebarRightTabs", "uiWorkspace"];
 var PRIMITIVES = [
   "Button",
   "Checkbox",
@@ -263,6 +263,29 @@ async function revive({ sessions }, id) {
   stores.set(id, session.projections);
   session.projections.clear();
   await session.resync();
+}
+function imageEvents({ sessions, remote }, id) {
+  function subscribe(listener) {
+    const events = sessions.binding?.(id)?.eventSource;
+    if (!events) return remote.$on("api-session/status", (session) => session === id && listener());
+    return events.subscribe(() => {
+      const { kind, entries = [] } = events.getSnapshot().change ?? {};
+      if (kind === "replace" || kind === "append" && entries.some(({ event }) => event && movesImages(event)))
+        listener();
+    });
+  }
+  return { subscribe, getSnapshot: () => void 0 };
+}
+function movesImages({ type, data }) {
+  if (type === "user/message" || type === "tool/result") return JSON.stringify(data ?? null).includes('"type":"image"');
+  return type === "image/offload" || type === "compaction/end" || type === "turn/end";
+}
+function turnAround(element) {
+  return Number(element.closest("[data-turn-tail]")?.getAttribute("data-turn-tail"));
+}
+function ruleHidingTurns(session, turns) {
+  const chat = `[data-conversation-session="${CSS.escape(session)}"]`;
+  return turns.map((turn) => `${chat} [data-chat-turn="${Number(turn)}"] { display: none !important; }`).join("\n");
 }
 function focusToastAction(label) {
   if (document.activeElement?.closest("input, textarea, [contenteditable=true], [role=dialog]")) return;
@@ -389,6 +412,7 @@ var en2 = {
   "kind.teammate": "Team member",
   "relation.fork": "Fork",
   "relation.parent": "Parent",
+  "relation.subagent": "Subagent",
   "relation.source": "Forked from",
   escalate: "Delete permanently…",
   back: "Back",
@@ -436,6 +460,7 @@ var zh2 = {
   "kind.teammate": "团队成员",
   "relation.fork": "分叉",
   "relation.parent": "父会话",
+  "relation.subagent": "子智能体",
   "relation.source": "分叉来源",
   escalate: "永久删除…",
   back: "返回",
@@ -475,7 +500,7 @@ var import_jsx_runtime4 = require("react/jsx-runtime");
 function PlanView({ plan }) {
   const empty = plan.items.length === 0;
   return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(import_jsx_runtime4.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t2("nothing") : t2(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t2("nothing") : plan.words?.lead ?? t2(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Remarks, { title: t2("stops"), remarks: plan.stops, urgent: true }),
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Remarks, { title: t2("skipped"), remarks: plan.skipped, urgent: true }),
     !empty && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { className: "dshkeep-plan-items", children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: plan.items, label: t2("items"), children: (item, index) => /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ItemRow, { item }, index) }) }),
@@ -513,12 +538,12 @@ function ItemRow({ item }) {
       /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Chevron, { size: 12 }),
       /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { className: "dshkeep-clipped", children: titleOf(item) }),
       item.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2(`kind.${item.kind}`) }),
+      item.what && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { tone: "info", children: item.what }),
       item.pinned && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2("pinned") }),
       item.archived && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2("archived") }),
       item.schedules > 0 && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2("schedules", { count: item.schedules }) }),
       /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("span", { className: "dshkeep-quiet dshkeep-plan-size", children: [
-        t2("files", { count: item.files }),
-        " · ",
+        item.files > 0 && `${t2("files", { count: item.files })} · `,
         size(item.bytes)
       ] })
     ] }),
@@ -532,14 +557,14 @@ function ItemRow({ item }) {
 // client/change/dialog.tsx
 var import_jsx_runtime5 = require("react/jsx-runtime");
 function ChangeDialog({ dialog }) {
-  const { phase, plan, error, result } = dialog;
+  const { phase, plan, error, result, Options: Options2 } = dialog;
   const action = plan?.action ?? expectedAction(dialog.request);
   return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
     ui.Modal,
     {
       open: true,
       className: "dshkeep-dialog",
-      title: t2(`title.${action}`, { count: plan && leaders(plan).length || 1 }),
+      title: plan?.words?.title ?? dialog.title ?? t2(`title.${action}`, { count: plan && leaders(plan).length || 1 }),
       closeLabel: t("close"),
       onClose: () => dialog.choose("cancel"),
       footer: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Buttons, { dialog, action }),
@@ -550,6 +575,7 @@ function ChangeDialog({ dialog }) {
         error && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Problem, { remark: error }),
         result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("unreached"), remarks: result.unreached, urgent: true }),
         result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("pending"), remarks: result.pending }),
+        Options2 && !result && phase !== "applying" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Options2, { request: dialog.request, plan, revise: dialog.revise }),
         plan && !result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PlanView, { plan })
       ] })
     }
@@ -560,7 +586,7 @@ function Buttons({ dialog, action }) {
   const permanent = action === "purge";
   const start = (0, import_react5.useRef)(null);
   (0, import_react5.useEffect)(() => {
-    if (phase !== "applying") start.current?.focus();
+    if (phase !== "applying" && !document.activeElement?.closest(".dshkeep-plan")) start.current?.focus();
   }, [phase]);
   const button = (choice, focused) => ({
     ref: focused ? start : null,
@@ -585,14 +611,15 @@ function Buttons({ dialog, action }) {
         variant: permanent ? "outline" : "primary",
         className: permanent ? "dshkeep-danger" : void 0,
         ...button("apply", !cautious),
-        children: t2(`confirm.${action}`)
+        children: plan?.words?.confirm ?? t2(`confirm.${action}`)
       }
     )
   ] });
 }
 function expectedAction(request) {
   if (request.verb === "rm") return request.purge ? "purge" : "trash";
-  return request.verb === "purge" ? "purge" : "restore";
+  if (request.verb === "undo" || request.verb === "restore") return "restore";
+  return request.verb === "purge" ? "purge" : "trash";
 }
 
 // client/state.ts
@@ -651,7 +678,7 @@ var toast = createStore(null);
 var PATIENCE_MS = 400;
 var serials = 0;
 async function runChange(component, request, options = {}) {
-  const change = new Change(component, request, options.alwaysAsk ?? false);
+  const change = new Change(component, request, options);
   try {
     return await change.run();
   } finally {
@@ -665,6 +692,7 @@ function dismissAll() {
 var Change = class {
   serial = ++serials;
   component;
+  options;
   request;
   view = { phase: "planning" };
   visible = false;
@@ -673,17 +701,20 @@ var Change = class {
   cancelled = false;
   answer;
   patience = setTimeout(() => this.reveal(), PATIENCE_MS);
-  constructor(component, request, mustAsk) {
+  constructor(component, request, options) {
+    this.options = options;
     this.component = component;
     this.request = request.verb === "rm" ? { stop: true, ...request } : request;
-    this.mustAsk = mustAsk;
+    this.mustAsk = options.alwaysAsk ?? false;
   }
   async run() {
     let changed = false;
     while (!this.cancelled) {
       try {
+        const asked = this.request;
         const plan = await this.plan();
         if (this.cancelled) break;
+        if (asked !== this.request) continue;
         const choice = this.mustAsk || needsConsent(plan) ? await this.ask({ phase: "asking", plan, changed }) : "apply";
         changed = false;
         if (choice === "apply") return await this.apply(plan);
@@ -742,6 +773,12 @@ var Change = class {
     this.answer?.(choice);
     this.answer = void 0;
   };
+  revise = (request) => {
+    this.request = request;
+    this.mustAsk = true;
+    this.show(this.view);
+    this.choose("retry");
+  };
   reveal() {
     this.visible = true;
     this.show(this.view);
@@ -749,13 +786,14 @@ var Change = class {
   show(view) {
     this.view = view;
     if (!this.visible) return;
-    const dialog = { ...view, request: this.request, escalated: this.escalated, choose: this.choose };
+    const { options, request, escalated, choose, revise } = this;
+    const dialog = { ...options, ...view, request, escalated, choose, revise };
     dialogs.set(new Map(dialogs.getSnapshot()).set(this.serial, dialog));
   }
 };
 function needsConsent(plan) {
   if (plan.action === "purge" || plan.items.length === 0 || plan.stops.length + plan.skipped.length > 0) return true;
-  if (plan.action === "restore") return plan.remarks.length > 0;
+  if (plan.action === "restore") return plan.remarks.some(({ code }) => code !== "back-in-context");
   return state.getSnapshot()?.settings.confirmBeforeDelete ?? true;
 }
 
@@ -784,7 +822,7 @@ function ResultToast({ result: { plan, operation, unreached } }) {
   return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
     ui.Toast,
     {
-      text: t2(`done.${plan.action}`, { what: subjectOf(plan) }),
+      text: plan.words?.done ?? t2(`done.${plan.action}`, { what: subjectOf(plan) }),
       tone: unreached.length === 0 ? "success" : void 0,
       icon: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ui.IconWarningOutlineRegular, {}),
       holdMs: undoable ? UNDO_MS : NOTICE_MS,
@@ -847,17 +885,334 @@ function Notice({ code, detail }) {
   ] });
 }
 
-// client/manager/index.tsx
-var import_react12 = require("react");
+// client/images/picture.tsx
+var import_react8 = require("react");
 
-// client/manager/sessions.tsx
-var import_react10 = require("react");
+// client/images/words.ts
+var en3 = {
+  title: "Images",
+  description: "Review this session's images and take them out of context",
+  loading: "Reading the images…",
+  empty: "This session has no images yet. Those you upload and those a tool reads will appear here.",
+  noMatch: "No image matches these filters.",
+  total: "All images",
+  tokens: "Tokens in context",
+  estimate: "estimate",
+  source: "Source",
+  anySource: "Any source",
+  upload: "Uploaded",
+  tool: "From a tool",
+  time: "Time",
+  anyTime: "Any time",
+  lastHour: "Past hour",
+  lastDay: "Past day",
+  lastWeek: "Past week",
+  beforeHour: "Over an hour old",
+  beforeDay: "Over a day old",
+  beforeWeek: "Over a week old",
+  state: "State",
+  anyState: "Any state",
+  "in-context": "In context",
+  offloaded: "Offloaded",
+  summarised: "Summarised",
+  missing: "Missing",
+  unreadable: "Could not load",
+  shown: "{count} shown",
+  select: "Select",
+  all: "All",
+  none: "None",
+  amount: "How many",
+  oldest: "Oldest {count}",
+  allBut: "All but the newest {count}",
+  selected: "{count} selected ({size})",
+  offload: "Offload…",
+  offloadTitle: "Offload images",
+  numbered: "Image {number}",
+  enlarge: "Enlarge",
+  previous: "Previous image",
+  next: "Next image",
+  turn: "Turn {turn}",
+  cost: "about {count} tokens",
+  deleteStored: "Also move DSH's stored copies to the trash",
+  evenIfShared: "Even those used elsewhere: offload them there too",
+  deleteSource: "Also move the source files that a tool read to the trash"
+};
+var zh3 = {
+  title: "图片",
+  description: "查看本会话的图片，并将其移出上下文",
+  loading: "正在读取图片…",
+  empty: "本会话还没有图片。你上传的和工具读取的图片会显示在这里。",
+  noMatch: "没有符合筛选条件的图片。",
+  total: "全部图片",
+  tokens: "上下文 token",
+  estimate: "估算",
+  source: "来源",
+  anySource: "全部来源",
+  upload: "用户上传",
+  tool: "来自工具",
+  time: "时间",
+  anyTime: "全部时间",
+  lastHour: "1 小时内",
+  lastDay: "1 天内",
+  lastWeek: "1 周内",
+  beforeHour: "1 小时前",
+  beforeDay: "1 天前",
+  beforeWeek: "1 周前",
+  state: "状态",
+  anyState: "全部状态",
+  "in-context": "在上下文中",
+  offloaded: "已移出",
+  summarised: "已压缩",
+  missing: "文件缺失",
+  unreadable: "无法加载",
+  shown: "显示 {count} 张",
+  select: "选择",
+  all: "全部",
+  none: "清除",
+  amount: "数量",
+  oldest: "最早 {count} 张",
+  allBut: "最新 {count} 张以外",
+  selected: "已选 {count} 张（{size}）",
+  offload: "移出上下文…",
+  offloadTitle: "将图片移出上下文",
+  numbered: "图片 {number}",
+  enlarge: "查看大图",
+  previous: "上一张",
+  next: "下一张",
+  turn: "第 {turn} 轮",
+  cost: "约 {count} token",
+  deleteStored: "同时将 DSH 保存的副本移到回收站",
+  evenIfShared: "包括别处仍在使用的副本：在那里也一并移出上下文",
+  deleteSource: "同时将工具读取的源文件移到回收站"
+};
+var t5 = translator(en3, zh3);
+
+// client/images/picture.tsx
+var import_jsx_runtime9 = require("react/jsx-runtime");
+var AT_ONCE = 3;
+var waiting = /* @__PURE__ */ new Set();
+var running = 0;
+function enqueue(job) {
+  waiting.add(job);
+  advance();
+  return () => void waiting.delete(job);
+}
+function advance() {
+  for (const job of waiting) {
+    if (running >= AT_ONCE) return;
+    waiting.delete(job);
+    running += 1;
+    void job().finally(() => {
+      running -= 1;
+      advance();
+    });
+  }
+}
+function Picture({ image, size: size2, alt }) {
+  if (!image.stored) return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Blank, { label: alt });
+  const url = `api/dshkeep/image?${new URLSearchParams({ attachment: image.attachment, size: size2 })}`;
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
+}
+function Fetched({ url, alt, queued }) {
+  const ref = (0, import_react8.useRef)(null);
+  const [outcome, setOutcome] = (0, import_react8.useState)();
+  (0, import_react8.useEffect)(() => {
+    const element = ref.current;
+    if (!element) return;
+    const load3 = () => new Promise((resolve) => {
+      element.onload = () => resolve("loaded");
+      element.onerror = () => resolve("failed");
+      element.src = url;
+    }).then(setOutcome);
+    return queued ? enqueue(load3) : void load3();
+  }, [url, queued]);
+  if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Blank, { label: alt, note: t5("unreadable") });
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
+}
+function Blank({ label, note }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("span", { className: "dshkeep-picture-blank dshkeep-quiet", role: "img", "aria-label": label, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(PictureIcon, { size: 24 }),
+    note
+  ] });
+}
+function PictureIcon({ size: size2 = 16 }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("svg", { width: size2, height: size2, viewBox: "0 0 24 24", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("g", { strokeWidth: 1.4, strokeLinejoin: "round", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("rect", { x: "3", y: "4", width: "18", height: "16", rx: "3.5" }),
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("circle", { cx: "8.75", cy: "9.5", r: "1.5" }),
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("path", { d: "m4 18 5-4 3 2.5 4.5-5 4.5 4.5" })
+  ] }) });
+}
+
+// client/images/style.css
+var style_default3 = `.dshkeep-images {
+  display: flex;
+  flex-direction: column;
+  gap: 8px;
+  box-sizing: border-box;
+  height: 100%;
+  padding: 12px;
+  overflow-y: auto;
+  color: var(--dsw-alias-label-primary);
+  font-size: 13px;
+  line-height: 20px;
+}
+.dshkeep-images-empty {
+  max-width: 280px;
+  margin: auto;
+  color: var(--dsw-alias-label-tertiary);
+  text-align: center;
+}
+.dshkeep-images-totals {
+  display: grid;
+  flex: none;
+  grid-template-columns: repeat(3, minmax(0, 1fr));
+  gap: 8px;
+  margin: 0;
+}
+.dshkeep-images-totals > div {
+  padding: 8px 12px;
+  border-radius: var(--dsw-radius-md);
+  background: var(--dsw-alias-interactive-bg-hover);
+}
+.dshkeep-images-totals dd {
+  margin: 0;
+  font-size: 16px;
+  font-variant-numeric: tabular-nums;
+  line-height: 24px;
+}
+.dshkeep-images-amount {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 4px;
+}
+.dshkeep-images-amount input {
+  box-sizing: border-box;
+  width: 60px;
+  height: 28px;
+}
+/* A scrollbar that came and went would change the tiles' size, and with it the need for a scrollbar. */
+.dshkeep-images .dshkeep-picker {
+  margin-inline: -4px;
+  scrollbar-gutter: stable;
+  will-change: scroll-position;
+}
+.dshkeep-picker-tile {
+  position: absolute;
+  box-sizing: border-box;
+  padding: 4px;
+  contain: strict;
+  border-radius: calc(var(--dsw-radius-md) + 4px);
+  cursor: pointer;
+}
+.dshkeep-picker-tile > .dshkeep-picker-box {
+  position: absolute;
+  top: 12px;
+  left: 12px;
+  z-index: 1;
+}
+.dshkeep-picker-tile[aria-selected="false"] > .dshkeep-picker-box {
+  background: var(--dsw-alias-bg-base);
+}
+.dshkeep-images-tile {
+  position: relative;
+  box-sizing: border-box;
+  height: 100%;
+  overflow: hidden;
+  border-radius: var(--dsw-radius-md);
+  background: var(--dsw-alias-interactive-bg-hover);
+}
+[aria-selected="true"] > .dshkeep-images-tile {
+  box-shadow: 0 0 0 2px var(--dsw-alias-brand-primary);
+}
+.dshkeep-images-tile > button {
+  position: absolute;
+  top: 4px;
+  right: 4px;
+  display: grid;
+  place-content: center;
+  width: 24px;
+  height: 24px;
+  padding: 0;
+  border: 0;
+  border-radius: var(--dsw-radius-sm);
+  background: var(--dsw-alias-bg-base);
+  color: var(--dsw-alias-label-secondary);
+  cursor: zoom-in;
+}
+@media (hover: hover) {
+  .dshkeep-images-tile:not(:hover) > button {
+    opacity: 0;
+  }
+}
+.dshkeep-images-marks {
+  position: absolute;
+  inset: auto 6px 6px;
+  display: flex;
+  flex-wrap: wrap;
+  gap: 2px;
+}
+.dshkeep-images-tile > .dshkeep-images-marks > * {
+  background: var(--dsw-alias-bg-base);
+}
+.dshkeep-picture {
+  display: block;
+  width: 100%;
+  height: 100%;
+  object-fit: cover;
+}
+.dshkeep-picture:not([data-loaded]) {
+  opacity: 0;
+}
+.dshkeep-images-tile:not([data-state="in-context"]) > [data-loaded] {
+  opacity: 0.35;
+}
+.dshkeep-picture-blank {
+  display: grid;
+  place-content: center;
+  place-items: center;
+  height: 100%;
+}
+/* Clear of the marks. */
+.dshkeep-images-tile > .dshkeep-picture-blank {
+  height: 60%;
+}
+.dshkeep-dialog.dshkeep-viewer[role="dialog"] {
+  width: min(1040px, 100%);
+  overflow-wrap: anywhere;
+}
+.dshkeep-viewer-stage {
+  flex: none;
+  height: max(120px, 100vh - 280px);
+  margin-bottom: 8px;
+  overflow: hidden;
+  border-radius: var(--dsw-radius-md);
+  background: var(--dsw-alias-interactive-bg-hover);
+}
+.dshkeep-viewer-stage > img {
+  object-fit: scale-down;
+}
+.dshkeep-viewer .dshkeep-viewer-select {
+  margin-right: auto;
+}
+.dshkeep-offload-options {
+  display: grid;
+  gap: 8px;
+}
+.dshkeep-offload-options > .dshkeep-offload-shared {
+  margin-left: 22px;
+  color: var(--dsw-alias-state-warn-label);
+}
+`;
+
+// client/images/tab.tsx
+var import_react13 = require("react");
 
 // client/loading.ts
-var import_react8 = require("react");
+var import_react9 = require("react");
 function useLoaded(load3, also) {
-  const [loaded, setLoaded] = (0, import_react8.useState)({});
-  (0, import_react8.useEffect)(() => {
+  const [loaded, setLoaded] = (0, import_react9.useState)({});
+  (0, import_react9.useEffect)(() => {
     let shown = true;
     let loading = false;
     let outdated = false;
@@ -885,6 +1240,464 @@ function useLoaded(load3, also) {
   }, [load3, also]);
   return loaded.from === load3 ? loaded : {};
 }
+
+// client/picker.tsx
+var import_react10 = require("react");
+var import_jsx_runtime10 = (
+  // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
+  require("react/jsx-runtime")
+);
+var ROW_HEIGHT = 52;
+var SPARE_PIXELS = 300;
+function Picker({ label, rows, keyOf: keyOf3, chosen, onChoose, onOpen, tile, children }) {
+  const id = (0, import_react10.useId)();
+  const box = (0, import_react10.useRef)(null);
+  const anchor = (0, import_react10.useRef)(void 0);
+  const [first, setFirst] = (0, import_react10.useState)(0);
+  const [cursor, setCursor] = (0, import_react10.useState)(0);
+  const active = Math.min(cursor, rows.length - 1);
+  const width = useWidth(box);
+  const columns = tile ? Math.max(1, Math.floor(width / tile)) : 1;
+  const height = tile ? Math.max(tile, Math.floor(width / columns)) : ROW_HEIGHT;
+  const topOf = (index) => Math.floor(index / columns) * height;
+  const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / height));
+  (0, import_react10.useLayoutEffect)(follow);
+  function toggle(index, asRange) {
+    const anchored = asRange ? rows.findIndex((row) => keyOf3(row) === anchor.current) : -1;
+    const from = anchored < 0 ? index : anchored;
+    const keys = rows.slice(Math.min(from, index), Math.max(from, index) + 1).map(keyOf3);
+    const next = new Set(chosen);
+    for (const key of keys) if (asRange || !next.delete(key)) next.add(key);
+    anchor.current = rows.slice(from, from + 1).map(keyOf3)[0];
+    setCursor(index);
+    onChoose(next);
+  }
+  function onKeyDown(event) {
+    const list = event.currentTarget;
+    const page = Math.max(1, Math.floor(list.clientHeight / height)) * columns;
+    const moves = {
+      ...tile ? { ArrowRight: 1, ArrowLeft: -1 } : {},
+      ArrowDown: columns,
+      ArrowUp: -columns,
+      PageDown: page,
+      PageUp: -page,
+      End: rows.length,
+      Home: -rows.length
+    };
+    const move = moves[event.key];
+    const row = rows[active];
+    if (!row || move === void 0 && event.key !== " " && event.key !== "Enter") return;
+    event.preventDefault();
+    if (move === void 0) return event.key === " " ? toggle(active, event.shiftKey) : onOpen?.(row);
+    const next = Math.max(0, Math.min(rows.length - 1, active + move));
+    anchor.current = event.shiftKey ? anchor.current ?? keyOf3(row) : void 0;
+    if (event.shiftKey) toggle(next, true);
+    setCursor(next);
+    list.scrollTop = Math.min(topOf(next), Math.max(list.scrollTop, topOf(next) + height - list.clientHeight));
+  }
+  const spare = Math.ceil(SPARE_PIXELS / height);
+  const start = Math.max(0, first - spare) * columns;
+  const inView = rows.slice(start, (first + Math.ceil(window.innerHeight / height) + spare) * columns);
+  const across = (index) => tile ? { left: index % columns * height, width: height } : {};
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+    "div",
+    {
+      ref: box,
+      className: "dshkeep-picker",
+      role: "listbox",
+      "aria-label": label,
+      "aria-multiselectable": true,
+      "aria-activedescendant": `${id}-${active}`,
+      tabIndex: 0,
+      onScroll: follow,
+      onKeyDown,
+      children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { style: { height: Math.ceil(rows.length / columns) * height }, children: inView.map((row, offset) => {
+        const index = start + offset;
+        return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(
+          "div",
+          {
+            id: `${id}-${index}`,
+            className: tile ? "dshkeep-picker-tile" : "dshkeep-picker-row",
+            role: "option",
+            "aria-selected": chosen.has(keyOf3(row)),
+            "aria-posinset": index + 1,
+            "aria-setsize": rows.length,
+            "data-active": index === active || void 0,
+            style: { top: topOf(index), height, ...across(index) },
+            onClick: (event) => toggle(index, event.shiftKey),
+            onDoubleClick: () => onOpen?.(row),
+            children: [
+              /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshkeep-picker-box" }),
+              children(row)
+            ]
+          },
+          index
+        );
+      }) })
+    }
+  );
+}
+function useWidth(box) {
+  const [width, setWidth] = (0, import_react10.useState)(0);
+  (0, import_react10.useLayoutEffect)(() => {
+    const element = box.current;
+    if (!element) return;
+    const measure = () => setWidth(element.clientWidth);
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    measure();
+    return () => observer.disconnect();
+  }, [box]);
+  return width;
+}
+function RowText({
+  name,
+  tags,
+  facts,
+  figure
+}) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-picker-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-picker-name", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshkeep-clipped", children: name }),
+        tags
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshkeep-figure", children: figure })
+  ] });
+}
+
+// client/choice.tsx
+var import_jsx_runtime11 = require("react/jsx-runtime");
+function Choice({ label, value, options, onChange }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+    "select",
+    {
+      className: "dshkeep-choice",
+      "aria-label": label,
+      value,
+      onChange: (event) => onChange(event.target.value),
+      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("option", { value: each, children: text }, each))
+    }
+  );
+}
+
+// client/images/filters.tsx
+var import_jsx_runtime12 = require("react/jsx-runtime");
+var HOUR = 36e5;
+var SOURCES = ["anySource", "upload", "tool"];
+var STATES = ["anyState", "in-context", "offloaded", "summarised"];
+var PERIODS = {
+  anyTime: () => true,
+  lastHour: (age) => age < HOUR,
+  lastDay: (age) => age < 24 * HOUR,
+  lastWeek: (age) => age < 7 * 24 * HOUR,
+  beforeHour: (age) => age >= HOUR,
+  beforeDay: (age) => age >= 24 * HOUR,
+  beforeWeek: (age) => age >= 7 * 24 * HOUR
+};
+var EVERYTHING = { source: "anySource", period: "anyTime", state: "anyState" };
+function filtered(images, { source, period, state: state2 }) {
+  const now = Date.now();
+  return images.filter(
+    (image) => (source === "anySource" || image.source === source) && (state2 === "anyState" || image.state === state2) && PERIODS[period](now - Date.parse(image.time))
+  );
+}
+function Filters({ filter, shown, onChange }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+      Choice,
+      {
+        label: t5("source"),
+        value: filter.source,
+        options: SOURCES.map((each) => [each, t5(each)]),
+        onChange: (source) => onChange({ ...filter, source })
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+      Choice,
+      {
+        label: t5("time"),
+        value: filter.period,
+        options: Object.keys(PERIODS).map((each) => [each, t5(each)]),
+        onChange: (period) => onChange({ ...filter, period })
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+      Choice,
+      {
+        label: t5("state"),
+        value: filter.state,
+        options: STATES.map((each) => [each, t5(each)]),
+        onChange: (state2) => onChange({ ...filter, state: state2 })
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t5("shown", { count: shown }) })
+  ] });
+}
+
+// client/images/options.tsx
+var import_jsx_runtime13 = require("react/jsx-runtime");
+function OffloadOptions({ request, plan, revise }) {
+  if (request.verb !== "offload") return null;
+  const { delete_stored = false, even_if_shared = false, delete_source = false } = request;
+  const shared = plan?.spared.some((remark) => remark.code === "object-shared");
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshkeep-offload-options", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+      ui.Checkbox,
+      {
+        label: t5("deleteStored"),
+        checked: delete_stored,
+        onChange: (on) => revise({ ...request, delete_stored: on, even_if_shared: false })
+      }
+    ),
+    delete_stored && (shared || even_if_shared) && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+      ui.Checkbox,
+      {
+        className: "dshkeep-offload-shared",
+        label: t5("evenIfShared"),
+        checked: even_if_shared,
+        onChange: (on) => revise({ ...request, even_if_shared: on })
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+      ui.Checkbox,
+      {
+        label: t5("deleteSource"),
+        checked: delete_source,
+        onChange: (on) => revise({ ...request, delete_source: on })
+      }
+    )
+  ] });
+}
+
+// client/images/selectors.tsx
+var import_react11 = require("react");
+var import_jsx_runtime14 = require("react/jsx-runtime");
+function Selectors({ images, anySelected, onSelect }) {
+  const [typed, setTyped] = (0, import_react11.useState)("10");
+  const valid = /^\d+$/.test(typed);
+  const amount = Number(typed);
+  const values = { count: valid ? amount : "N" };
+  const sent = images.filter((image) => image.state === "in-context");
+  const button = (label, possible, selection) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick: () => onSelect(selection), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshkeep-quiet", children: t5("select") }),
+    button(t5("all"), sent.length > 0, sent),
+    button(t5("none"), anySelected, []),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("span", { className: "dshkeep-images-amount", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+        "input",
+        {
+          className: "dshkeep-choice",
+          type: "number",
+          min: 0,
+          "aria-label": t5("amount"),
+          "aria-invalid": !valid,
+          value: typed,
+          onChange: (event) => setTyped(event.target.value)
+        }
+      ),
+      button(t5("oldest", values), valid, sent.slice(0, amount)),
+      button(t5("allBut", values), valid, sent.slice(0, Math.max(0, sent.length - amount)))
+    ] })
+  ] });
+}
+
+// client/images/tile.tsx
+var import_jsx_runtime15 = require("react/jsx-runtime");
+function Tile({ image, onOpen }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshkeep-images-tile", "data-state": image.state, title: nameOf(image), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Picture, { image, size: "thumb", alt: nameOf(image) }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshkeep-images-marks", children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Marks, { image }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+      "button",
+      {
+        type: "button",
+        tabIndex: -1,
+        "aria-label": t5("enlarge"),
+        onClick: (event) => {
+          event.stopPropagation();
+          onOpen(image);
+        },
+        children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.IconFullscreenOutlineRegular, { size: 12 })
+      }
+    )
+  ] });
+}
+function Marks({ image }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
+    image.state !== "in-context" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.Tag, { children: t5(image.state) }),
+    !image.stored && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.Tag, { tone: "warning", children: t5("missing") })
+  ] });
+}
+function nameOf({ number, name }) {
+  const numbered = t5("numbered", { number: String(number) });
+  return name ? `${numbered} · ${name}` : numbered;
+}
+
+// client/images/viewer.tsx
+var import_react12 = require("react");
+var import_jsx_runtime16 = require("react/jsx-runtime");
+function Viewer({ images, number, selected, onSelect, onView }) {
+  const index = images.findIndex((each) => each.number === number);
+  const [previous, image, next] = index < 0 ? [] : [images[index - 1], images[index], images[index + 1]];
+  (0, import_react12.useEffect)(() => {
+    function step({ key }) {
+      const neighbour = key === "ArrowLeft" ? previous : key === "ArrowRight" ? next : void 0;
+      if (neighbour) onView(neighbour);
+    }
+    document.addEventListener("keydown", step, true);
+    return () => document.removeEventListener("keydown", step, true);
+  }, [previous, next, onView]);
+  if (!image) return null;
+  const facts = [
+    t5(image.source),
+    image.turn !== null && t5("turn", { turn: image.turn }),
+    dateTime(image.time),
+    `${image.width} × ${image.height}`,
+    size(image.bytes),
+    t5("cost", { count: image.tokens })
+  ];
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+      ui.Checkbox,
+      {
+        className: "dshkeep-viewer-select",
+        label: t5("select"),
+        checked: selected.includes(image),
+        onChange: (on) => onSelect(on ? [...selected, image] : selected.filter((each) => each !== image))
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.Button, { variant: "outline", "aria-label": t5("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.Button, { variant: "outline", "aria-label": t5("next"), disabled: !next, onClick: () => onView(next), children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.IconChevronRightOutlineRegular, { size: 14 }) })
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(
+    ui.Modal,
+    {
+      open: true,
+      className: "dshkeep-dialog dshkeep-viewer",
+      title: nameOf(image),
+      closeLabel: t("close"),
+      onClose: () => onView(void 0),
+      footer,
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshkeep-bar", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
+          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Marks, { image })
+        ] }),
+        image.path && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
+      ]
+    }
+  );
+}
+
+// client/images/tab.tsx
+var import_jsx_runtime17 = require("react/jsx-runtime");
+var TILE_WIDTH = 108;
+var keyOf = (image) => String(image.number);
+function ImagesTab({ ctx, session }) {
+  const load3 = (0, import_react13.useCallback)(() => call("images", "list", { session }), [session]);
+  const events = (0, import_react13.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
+  const { value, error } = useLoaded(load3, events);
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("section", { className: "dshkeep-images", "aria-label": t5("title"), children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { remark: error }),
+    !value && !error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Working, { label: t5("loading") }),
+    value?.images.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("p", { className: "dshkeep-images-empty", children: t5("empty") }),
+    value && value.images.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Wall, { session, ...value })
+  ] });
+}
+function Wall({ session, images, totals }) {
+  const [filter, setFilter] = (0, import_react13.useState)(EVERYTHING);
+  const [marked, setMarked] = (0, import_react13.useState)([]);
+  const [viewed, setViewed] = (0, import_react13.useState)();
+  const shown = (0, import_react13.useMemo)(() => filtered(images, filter), [images, filter]);
+  const identities = new Set(marked.map(identity));
+  const selected = shown.filter((image) => identities.has(identity(image)));
+  const chosen = new Set(selected.map(keyOf));
+  const choose = (keys) => setMarked(shown.filter((image) => keys.has(keyOf(image))));
+  const view = (image) => setViewed(image.number);
+  async function offload() {
+    const request = { verb: "offload", session, images: selected.map((image) => image.number) };
+    const options = { alwaysAsk: true, title: t5("offloadTitle"), Options: OffloadOptions };
+    if (await runChange("images", request, options)) setMarked([]);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Totals, { totals }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Filters, { filter, onChange: setFilter, shown: shown.length }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Selectors, { images: shown, onSelect: setMarked, anySelected: selected.length > 0 }),
+    shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("p", { className: "dshkeep-quiet", children: t5("noMatch") }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+      Picker,
+      {
+        label: t5("title"),
+        tile: TILE_WIDTH,
+        rows: shown,
+        keyOf,
+        chosen,
+        onChoose: choose,
+        onOpen: view,
+        children: (image) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Tile, { image, onOpen: view })
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { role: "status", className: "dshkeep-grow", children: t5("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: offload, children: t5("offload") })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+      Viewer,
+      {
+        images: shown,
+        number: viewed,
+        selected,
+        onSelect: setMarked,
+        onView: (image) => setViewed(image?.number)
+      }
+    )
+  ] });
+}
+var identity = (image) => `${image.number} ${image.attachment} ${image.time}`;
+function Totals({ totals }) {
+  const figures = [
+    ["total", count(totals.count), size(totals.bytes)],
+    ["in-context", count(totals.in_context), size(totals.context_bytes)],
+    ["tokens", count(totals.context_tokens), t5("estimate")]
+  ];
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("dl", { className: "dshkeep-images-totals", children: figures.map(([name, figure, aside]) => /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("dt", { className: "dshkeep-quiet dshkeep-clipped", children: t5(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("dd", { children: [
+      figure,
+      " ",
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshkeep-quiet", children: aside })
+    ] })
+  ] }, name)) });
+}
+
+// client/images/index.tsx
+var import_jsx_runtime18 = require("react/jsx-runtime");
+var TAB = "dshkeep-images";
+function mountImages(ctx) {
+  const title = () => t5("title");
+  const Tab = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ImagesTab, { ctx, session: sessionId }, sessionId);
+  return together(
+    addStyle(style_default3),
+    seat(ctx, "sidebar.right.pane.tab", { key: TAB }, Tab),
+    ctx.sidebarRightTabs.register({
+      id: TAB,
+      kind: TAB,
+      title,
+      guide: [{ id: TAB, order: 500, title, description: () => t5("description"), icon: PictureIcon }]
+    })
+  );
+}
+
+// client/manager/index.tsx
+var import_react16 = require("react");
+
+// client/manager/sessions.tsx
+var import_react14 = require("react");
 
 // client/manager/kin.ts
 var isSubagent = ({ kind }) => kind === "subagent" || kind === "teammate";
@@ -928,114 +1741,8 @@ var Kin = class {
   }
 };
 
-// client/manager/picker.tsx
-var import_react9 = require("react");
-var import_jsx_runtime9 = (
-  // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
-  require("react/jsx-runtime")
-);
-var ROW_HEIGHT = 52;
-var SPARE_ROWS = 6;
-function Picker({ label, rows, keyOf: keyOf2, chosen, onChoose, onOpen, children }) {
-  const id = (0, import_react9.useId)();
-  const box = (0, import_react9.useRef)(null);
-  const anchor = (0, import_react9.useRef)(0);
-  const [first, setFirst] = (0, import_react9.useState)(0);
-  const [cursor, setCursor] = (0, import_react9.useState)(0);
-  const active = Math.min(cursor, rows.length - 1);
-  const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / ROW_HEIGHT));
-  (0, import_react9.useLayoutEffect)(follow);
-  function toggle(index, asRange) {
-    const from = asRange ? anchor.current : index;
-    const keys = rows.slice(Math.min(from, index), Math.max(from, index) + 1).map(keyOf2);
-    const next = new Set(chosen);
-    for (const key of keys) if (asRange || !next.delete(key)) next.add(key);
-    anchor.current = from;
-    setCursor(index);
-    onChoose(next);
-  }
-  function onKeyDown(event) {
-    const list = event.currentTarget;
-    const page = Math.floor(list.clientHeight / ROW_HEIGHT);
-    const moves = {
-      ArrowDown: 1,
-      ArrowUp: -1,
-      PageDown: page,
-      PageUp: -page,
-      End: rows.length,
-      Home: -rows.length
-    };
-    const move = moves[event.key];
-    const row = rows[active];
-    if (!row || move === void 0 && event.key !== " " && event.key !== "Enter") return;
-    event.preventDefault();
-    if (move === void 0) return event.key === " " ? toggle(active, event.shiftKey) : onOpen?.(row);
-    const next = Math.max(0, Math.min(rows.length - 1, active + move));
-    if (event.shiftKey) toggle(next, true);
-    else anchor.current = next;
-    setCursor(next);
-    list.scrollTop = Math.min(next * ROW_HEIGHT, Math.max(list.scrollTop, (next + 1) * ROW_HEIGHT - list.clientHeight));
-  }
-  const start = Math.max(0, first - SPARE_ROWS);
-  const inView = rows.slice(start, first + Math.ceil(window.innerHeight / ROW_HEIGHT) + SPARE_ROWS);
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
-    "div",
-    {
-      ref: box,
-      className: "dshkeep-picker",
-      role: "listbox",
-      "aria-label": label,
-      "aria-multiselectable": true,
-      "aria-activedescendant": `${id}-${active}`,
-      tabIndex: 0,
-      onScroll: follow,
-      onKeyDown,
-      children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { style: { height: rows.length * ROW_HEIGHT }, children: inView.map((row, offset) => {
-        const index = start + offset;
-        return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(
-          "div",
-          {
-            id: `${id}-${index}`,
-            className: "dshkeep-picker-row",
-            role: "option",
-            "aria-selected": chosen.has(keyOf2(row)),
-            "aria-posinset": index + 1,
-            "aria-setsize": rows.length,
-            "data-active": index === active || void 0,
-            style: { top: index * ROW_HEIGHT, height: ROW_HEIGHT },
-            onClick: (event) => toggle(index, event.shiftKey),
-            onDoubleClick: () => onOpen?.(row),
-            children: [
-              /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "dshkeep-picker-box" }),
-              children(row)
-            ]
-          },
-          index
-        );
-      }) })
-    }
-  );
-}
-function RowText({
-  name,
-  tags,
-  facts,
-  figure
-}) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshkeep-picker-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshkeep-picker-name", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "dshkeep-clipped", children: name }),
-        tags
-      ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "dshkeep-figure", children: figure })
-  ] });
-}
-
 // client/manager/words.ts
-var en3 = {
+var en4 = {
   title: "Session manager",
   tabs: "Views",
   "tab.sessions": "Sessions",
@@ -1074,6 +1781,9 @@ var en3 = {
   selected: "{count} selected, {size}",
   along: { one: " with 1 more subagent", other: " with {count} more subagents" },
   spared: "Left out: {count} pinned or running, or related to one. Choose those one by one.",
+  hidden: "Of those, the filters hide {count}.",
+  newer: "Newer format",
+  damaged: "Damaged",
   noMatch: "No session matches.",
   noSessions: "There are no sessions.",
   paths: { one: "1 file", other: "{count} files" },
@@ -1094,11 +1804,12 @@ var en3 = {
   undoOperation: "Undo {operation}",
   undone: "Undone",
   permanent: "Permanent",
+  final: "Done",
   byKind: "By kind of data",
   byWorkspace: "By workspace",
   freeable: "Could be freed"
 };
-var zh3 = {
+var zh4 = {
   title: "会话管理器",
   tabs: "视图",
   "tab.sessions": "会话",
@@ -1137,6 +1848,9 @@ var zh3 = {
   selected: "已选 {count} 个，{size}",
   along: "（另含 {count} 个子智能体）",
   spared: "已略过 {count} 个置顶、运行中或与之相关的会话，可逐个选择。",
+  hidden: "其中 {count} 个被筛选条件隐藏。",
+  newer: "格式较新",
+  damaged: "已损坏",
   noMatch: "没有符合条件的会话。",
   noSessions: "还没有会话。",
   paths: "{count} 个文件",
@@ -1157,34 +1871,23 @@ var zh3 = {
   undoOperation: "撤销 {operation}",
   undone: "已撤销",
   permanent: "不可撤销",
+  final: "已完成",
   byKind: "按数据类型",
   byWorkspace: "按工作区",
   freeable: "可释放"
 };
-var t5 = translator(en3, zh3);
+var t6 = translator(en4, zh4);
 
 // client/manager/tab.tsx
-var import_jsx_runtime10 = require("react/jsx-runtime");
+var import_jsx_runtime19 = require("react/jsx-runtime");
 function LoadState({ loaded }) {
-  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Problem, { remark: loaded.error });
-  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Working, { label: t5("loading"), progress: loaded.progress }) : null;
-}
-function Choice({ label, value, options, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
-    "select",
-    {
-      className: "dshkeep-choice",
-      "aria-label": label,
-      value,
-      onChange: (event) => onChange(event.target.value),
-      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("option", { value: each, children: text }, each))
-    }
-  );
+  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Problem, { remark: loaded.error });
+  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Working, { label: t6("loading"), progress: loaded.progress }) : null;
 }
 var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
 
 // client/manager/sessions.tsx
-var import_jsx_runtime11 = require("react/jsx-runtime");
+var import_jsx_runtime20 = require("react/jsx-runtime");
 var KINDS = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"];
 var ORDERS = {
   newest: (a, b) => b.time - a.time,
@@ -1199,14 +1902,14 @@ function isOfKind(session, kind) {
 }
 function SessionsTab({ openSession }) {
   const loaded = useLoaded(load, activity);
-  const [typed, setTyped] = (0, import_react10.useState)("");
-  const [workspace, setWorkspace] = (0, import_react10.useState)("");
-  const [kind, setKind] = (0, import_react10.useState)("all");
-  const [order, setOrder] = (0, import_react10.useState)("newest");
-  const [chosen, setChosen] = (0, import_react10.useState)(/* @__PURE__ */ new Set());
-  const [spared, setSpared] = (0, import_react10.useState)(0);
-  const query = folded((0, import_react10.useDeferredValue)(typed));
-  const { kin, rows, workspaces } = (0, import_react10.useMemo)(() => {
+  const [typed, setTyped] = (0, import_react14.useState)("");
+  const [workspace, setWorkspace] = (0, import_react14.useState)("");
+  const [kind, setKind] = (0, import_react14.useState)("all");
+  const [order, setOrder] = (0, import_react14.useState)("newest");
+  const [chosen, setChosen] = (0, import_react14.useState)(/* @__PURE__ */ new Set());
+  const [spared, setSpared] = (0, import_react14.useState)(0);
+  const query = folded((0, import_react14.useDeferredValue)(typed));
+  const { kin, rows, workspaces } = (0, import_react14.useMemo)(() => {
     const sessions = loaded.value ?? [];
     return {
       kin: new Kin(sessions),
@@ -1218,13 +1921,14 @@ function SessionsTab({ openSession }) {
       workspaces: [...new Set(sessions.flatMap((session) => session.workspace ?? []))].sort()
     };
   }, [loaded.value]);
-  const shown = (0, import_react10.useMemo)(
+  const shown = (0, import_react14.useMemo)(
     () => rows.filter(
       ({ session, text }) => text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace)
     ).sort(ORDERS[order]).map((row) => row.session),
     [rows, query, kind, workspace, order]
   );
   const selected = [...chosen].flatMap((id) => kin.byId.get(id) ?? []);
+  const hidden = selected.length - shown.filter((session) => chosen.has(session.id)).length;
   const going = kin.withSubagents(selected);
   function select(sessions, left = 0) {
     setChosen(new Set(sessions.map((session) => session.id)));
@@ -1245,58 +1949,58 @@ function SessionsTab({ openSession }) {
     ["team", () => select(kin.team(selected)), selected.some(isSubagent)],
     ["family", () => select(kin.family(selected)), selected.length > 0]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
         ui.Input,
         {
           "data-modal-autofocus": true,
-          icon: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-          "aria-label": t5("search"),
-          placeholder: t5("search"),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t6("search"),
+          placeholder: t6("search"),
           value: typed,
           onChange: (event) => setTyped(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
         Choice,
         {
-          label: t5("workspace"),
+          label: t6("workspace"),
           value: workspace,
           onChange: setWorkspace,
-          options: [["", t5("anyWorkspace")], ...workspaces.map((path) => [path, path])]
+          options: [["", t6("anyWorkspace")], ...workspaces.map((path) => [path, path])]
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
         Choice,
         {
-          label: t5("kind"),
+          label: t6("kind"),
           value: kind,
           onChange: setKind,
-          options: KINDS.map((each) => [each, t5(`kinds.${each}`)])
+          options: KINDS.map((each) => [each, t6(`kinds.${each}`)])
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
         Choice,
         {
-          label: t5("order"),
+          label: t6("order"),
           value: order,
           onChange: setOrder,
-          options: ["newest", "oldest", "largest"].map((each) => [each, t5(each)])
+          options: ["newest", "oldest", "largest"].map((each) => [each, t6(each)])
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshkeep-quiet", children: t5("select") }),
-      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t5(`select.${name}`) }, name)),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t5("count", { count: shown.length, size: total(shown) }) })
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
+      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t6(`select.${name}`) }, name)),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("count", { count: shown.length, size: total(shown) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(LoadState, { loaded }),
-    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { className: "dshkeep-quiet", children: t5(rows.length ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded }),
+    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { className: "dshkeep-quiet", children: t6(rows.length ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
       Picker,
       {
-        label: t5("tab.sessions"),
+        label: t6("tab.sessions"),
         rows: shown,
         keyOf: (session) => session.id,
         chosen,
@@ -1305,16 +2009,17 @@ function SessionsTab({ openSession }) {
           setSpared(0);
         },
         onOpen: (session) => !session.leftover && openSession(kin.line(session).at(-1)?.id ?? session.id),
-        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SessionRow, { session })
+        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SessionRow, { session })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        t5("selected", { count: selected.length, size: total(going) }),
-        going.length > selected.length && t5("along", { count: going.length - selected.length }),
-        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t5("spared", { count: spared }) })
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t6("selected", { count: selected.length, size: total(going) }),
+        going.length > selected.length && t6("along", { count: going.length - selected.length }),
+        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t6("hidden", { count: hidden }) }),
+        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t6("spared", { count: spared }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove, children: t5("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove, children: t6("delete") })
     ] })
   ] });
 }
@@ -1323,17 +2028,18 @@ function SessionRow({ session }) {
   const facts = [
     shortId(session.id),
     folderName(session.workspace),
-    t5("paths", { count: session.files }),
+    t6("paths", { count: session.files }),
     ago(session.last_active)
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
-    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { children: t5(`kind.${session.kind}`) }),
-    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { tone: "success", children: t5("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { children: t5("open") }),
-    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { children: t5("pinned") }),
-    session.archived && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { children: t5("kinds.archived") }),
-    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { tone: "warning", children: t5(`leftover.${session.leftover}`) })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { children: t6(`kind.${session.kind}`) }),
+    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { tone: "success", children: t6("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { children: t6("open") }),
+    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { children: t6("pinned") }),
+    session.archived && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { children: t6("kinds.archived") }),
+    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { tone: "warning", children: t6(session.problem === "newer-format" ? "newer" : "damaged") }),
+    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { tone: "warning", children: t6(`leftover.${session.leftover}`) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
     RowText,
     {
       name: titleOf(session),
@@ -1345,60 +2051,60 @@ function SessionRow({ session }) {
 }
 
 // client/manager/style.css
-var style_default3 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n}\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 72px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover,\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n';
+var style_default4 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 72px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
 
 // client/manager/trash.tsx
-var import_react11 = require("react");
-var import_jsx_runtime12 = require("react/jsx-runtime");
+var import_react15 = require("react");
+var import_jsx_runtime21 = require("react/jsx-runtime");
 var loadTrash = async (options) => (await call("sessions", "trash", {}, options)).sort(
   (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? "")
 );
 var loadHistory = (options) => call("sessions", "history", {}, options);
-var keyOf = (item) => item.item ?? item.id;
+var keyOf2 = (item) => item.item ?? item.id;
 function TrashTab() {
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
-  const [chosen, setChosen] = (0, import_react11.useState)(/* @__PURE__ */ new Set());
+  const [chosen, setChosen] = (0, import_react15.useState)(/* @__PURE__ */ new Set());
   const items = trash.value ?? [];
-  const ids = items.map(keyOf).filter((key) => chosen.has(key));
+  const ids = items.map(keyOf2).filter((key) => chosen.has(key));
   const run = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-quiet", children: t5("select") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf))), children: t5("select.all") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t5("select.none") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t5("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf2))), children: t6("select.all") }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t6("select.none") }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(LoadState, { loaded: trash }),
-    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "dshkeep-quiet", children: t5("emptyTrash") }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Picker, { label: t5("tab.trash"), rows: items, keyOf, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(TrashRow, { item }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(LoadState, { loaded: trash }),
+    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t6("emptyTrash") }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Picker, { label: t6("tab.trash"), rows: items, keyOf: keyOf2, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(TrashRow, { item }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
         ui.Button,
         {
           className: "dshkeep-danger",
           disabled: items.length === 0,
           onClick: () => run({ verb: "purge", everything: true }),
-          children: t5("purgeAll")
+          children: t6("purgeAll")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
         ui.Button,
         {
           variant: "outline",
           className: "dshkeep-end",
           disabled: ids.length === 0,
           onClick: () => run({ verb: "purge", ids }),
-          children: t5("purge")
+          children: t6("purge")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t5("restore") })
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t6("restore") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("section", { className: "dshkeep-history", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("h3", { children: t5("history") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(LoadState, { loaded: history }),
-      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "dshkeep-quiet", children: t5("noHistory") }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PagedList, { rows: history.value ?? [], label: t5("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(HistoryRow, { entry }, entry.id) })
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("section", { className: "dshkeep-history", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("h3", { children: t6("history") }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(LoadState, { loaded: history }),
+      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t6("noHistory") }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(PagedList, { rows: history.value ?? [], label: t6("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(HistoryRow, { entry }, entry.id) })
     ] })
   ] });
 }
@@ -1406,65 +2112,65 @@ function TrashRow({ item }) {
   const facts = [
     shortId(item.id),
     folderName(item.workspace),
-    item.deleted && t5("deleted", { when: ago(item.deleted) })
+    item.deleted && t6("deleted", { when: ago(item.deleted) })
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
-    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t5("kind.subagent") }),
-    item.what && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { tone: "info", children: item.what })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Tag, { children: t6("kind.subagent") }),
+    item.what && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Tag, { tone: "info", children: item.what })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
 }
 function HistoryRow({ entry }) {
-  const others = entry.sessions.length > 1 ? t5("others", { count: entry.sessions.length - 1 }) : "";
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
+  const others = entry.sessions.length > 1 ? t6("others", { count: entry.sessions.length - 1 }) : "";
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("li", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
       entry.what,
       " ",
       entry.title ?? shortId(entry.sessions[0] ?? ""),
       others
     ] }),
-    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t5("automatic") }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
-    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Tag, { children: t6("automatic") }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
+    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t5("undoOperation", { operation: entry.id }),
+        "aria-label": t6("undoOperation", { operation: entry.id }),
         onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }),
-        children: t5("undo")
+        children: t6("undo")
       }
-    ) : /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t5(entry.state) })
+    ) : /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Tag, { children: t6(entry.state) })
   ] });
 }
 
 // client/manager/usage.tsx
-var import_jsx_runtime13 = require("react/jsx-runtime");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 var load2 = (options) => call("sessions", "usage", {}, options);
 function UsageTab() {
   const loaded = useLoaded(load2);
   const usage = loaded.value;
-  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(LoadState, { loaded });
+  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(LoadState, { loaded });
   const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshkeep-usage", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(LoadState, { loaded }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("p", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("strong", { children: t5("count", { count: usage.sessions, size: size(usage.bytes) }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-usage", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("strong", { children: t6("count", { count: usage.sessions, size: size(usage.bytes) }) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Bars, { title: t5("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Bars, { title: t6("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
       Bars,
       {
-        title: t5("freeable"),
+        title: t6("freeable"),
         total: usage.bytes,
         shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
       Bars,
       {
-        title: t5("byWorkspace"),
+        title: t6("byWorkspace"),
         total: usage.bytes,
         shares: usage.workspaces.map((each) => [counted(each.workspace ?? "—", each.sessions), each.bytes])
       }
@@ -1473,37 +2179,37 @@ function UsageTab() {
 }
 function Bars({ title, total: total2, shares }) {
   if (shares.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("section", { "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("h3", { children: title }),
-    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshkeep-share", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("section", { "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("h3", { children: title }),
+    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-share", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
     ] }, name))
   ] });
 }
 
 // client/manager/index.tsx
-var import_jsx_runtime14 = require("react/jsx-runtime");
+var import_jsx_runtime23 = require("react/jsx-runtime");
 var TABS = [
-  { id: "sessions", label: () => t5("tab.sessions"), needs: "sessions", View: SessionsTab },
-  { id: "usage", label: () => t5("tab.usage"), needs: "sessions", View: UsageTab },
-  { id: "trash", label: () => t5("tab.trash"), needs: "sessions", View: TrashTab }
+  { id: "sessions", label: () => t6("tab.sessions"), needs: "sessions", View: SessionsTab },
+  { id: "usage", label: () => t6("tab.usage"), needs: "sessions", View: UsageTab },
+  { id: "trash", label: () => t6("tab.trash"), needs: "sessions", View: TrashTab }
 ];
 function mountManager(ctx) {
   const shown = createStore(false);
   function Opener({ wide }) {
-    return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Tooltip, { label: t5("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Tooltip, { label: t6("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
       "button",
       {
         type: "button",
         className: "dshkeep-manager-opener",
-        "aria-label": t5("title"),
+        "aria-label": t6("title"),
         "aria-haspopup": "dialog",
         onClick: () => shown.set(true),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
-          wide && t5("title")
+          /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
+          wide && t6("title")
         ]
       }
     ) });
@@ -1513,58 +2219,58 @@ function mountManager(ctx) {
       shown.set(false);
       ctx.uiWorkspace.openSession(id);
     };
-    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Manager, { openSession, onClose: () => shown.set(false) }) : null;
+    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Manager, { openSession, onClose: () => shown.set(false) }) : null;
   }
   return together(
-    addStyle(style_default3),
+    addStyle(style_default4),
     seat(ctx, "sidebar.footer.action", { id: "dshkeep.manager" }, Opener),
     seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay)
   );
 }
 function Manager({ onClose, ...props }) {
-  const id = (0, import_react12.useId)();
+  const id = (0, import_react16.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS.filter((tab2) => components.includes(tab2.needs));
-  const [chosen, choose] = (0, import_react12.useState)("sessions");
+  const [chosen, choose] = (0, import_react16.useState)("sessions");
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
     ui.Modal,
     {
       open: true,
       className: "dshkeep-dialog dshkeep-manager",
-      title: t5("title"),
+      title: t6("title"),
       closeLabel: t("close"),
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
           ui.SegmentedControl,
           {
             id,
             className: "dshkeep-manager-tabs",
-            label: t5("tabs"),
+            label: t6("tabs"),
             value: tab.id,
             options: tabs.map((each) => ({ value: each.id, label: each.label() })),
             onChange: choose
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { className: "dshkeep-manager-panel", role: "tabpanel", id: `${id}-${tab.id}-panel`, "aria-label": tab.label(), children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(tab.View, { ...props }) }, tab.id) })
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshkeep-manager-panel", role: "tabpanel", id: `${id}-${tab.id}-panel`, "aria-label": tab.label(), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(tab.View, { ...props }) }, tab.id) })
       ]
     }
   );
 }
 
 // client/parts.css
-var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n';
+var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n';
 
 // client/settings/index.tsx
-var import_react14 = require("react");
+var import_react18 = require("react");
 
 // client/settings/fields.tsx
-var import_react13 = require("react");
+var import_react17 = require("react");
 
 // client/settings/words.ts
-var en4 = {
+var en5 = {
   settings: "Settings",
   diagnostics: "Diagnostics",
   refused: "DSH did not accept this value.",
@@ -1593,7 +2299,7 @@ var en4 = {
   storagesRoot: "Storages folder",
   "storagesRoot.note": "Where the workspace list, schedules and cache are."
 };
-var zh4 = {
+var zh5 = {
   settings: "设置",
   diagnostics: "诊断",
   refused: "DSH 未接受这个值。",
@@ -1622,33 +2328,33 @@ var zh4 = {
   storagesRoot: "存储文件夹",
   "storagesRoot.note": "工作区列表、自动化任务和缓存所在的位置。"
 };
-var t6 = translator(en4, zh4);
+var t7 = translator(en5, zh5);
 
 // client/settings/fields.tsx
-var import_jsx_runtime15 = require("react/jsx-runtime");
+var import_jsx_runtime24 = require("react/jsx-runtime");
 function Group({ title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("h3", { children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("h3", { children: title }),
     children
   ] });
 }
 function SwitchRow({ form, field }) {
   const { value, disabled, failure, save } = useField(form, field);
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Row, { field, failure, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.Switch, { label: t6(field), checked: value ?? false, disabled, onChange: save }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Row, { field, failure, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Switch, { label: t7(field), checked: value ?? false, disabled, onChange: save }) });
 }
 function FolderRow({ form, field }) {
   const { value = "", disabled, failure, save } = useField(form, field);
-  const [draft, setDraft] = (0, import_react13.useState)(null);
+  const [draft, setDraft] = (0, import_react17.useState)(null);
   async function commit() {
     if (draft !== null && draft.trim() !== value) await save(draft.trim());
     setDraft(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Row, { field, failure, children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Row, { field, failure, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
     ui.Input,
     {
       className: "dshkeep-folder",
-      "aria-label": t6(field),
-      placeholder: t6("hostsOwn"),
+      "aria-label": t7(field),
+      placeholder: t7("hostsOwn"),
       spellCheck: false,
       disabled,
       value: draft ?? value,
@@ -1659,21 +2365,21 @@ function FolderRow({ form, field }) {
   ) });
 }
 function Row({ field, failure, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshkeep-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { children: [
-      t6(field),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dshkeep-setting-note", children: t6(`${field}.note`) }),
-      failure && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure })
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { children: [
+      t7(field),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-setting-note", children: t7(`${field}.note`) }),
+      failure && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure })
     ] }),
     children
   ] });
 }
 function useField(form, field) {
   const { value, writable } = useStore(form);
-  const [failure, setFailure] = (0, import_react13.useState)(null);
+  const [failure, setFailure] = (0, import_react17.useState)(null);
   async function save(next) {
     try {
-      setFailure(await form.set(field, next) ? null : t6("refused"));
+      setFailure(await form.set(field, next) ? null : t7("refused"));
     } catch (error) {
       setFailure(remarkOf(error).message);
     }
@@ -1682,7 +2388,7 @@ function useField(form, field) {
 }
 
 // client/diagnostics/words.ts
-var en5 = {
+var en6 = {
   loading: "Asking the engine…",
   engine: "Engine",
   version: "Version",
@@ -1705,7 +2411,7 @@ var en5 = {
   page: "This page",
   unknown: "Unknown"
 };
-var zh5 = {
+var zh6 = {
   loading: "正在询问引擎…",
   engine: "引擎",
   version: "版本",
@@ -1728,125 +2434,125 @@ var zh5 = {
   page: "当前页面",
   unknown: "未知"
 };
-var t7 = translator(en5, zh5);
+var t8 = translator(en6, zh6);
 
 // client/diagnostics/index.tsx
-var import_jsx_runtime16 = require("react/jsx-runtime");
+var import_jsx_runtime25 = require("react/jsx-runtime");
 var loadStatus = () => call("core", "status", {});
 function Diagnostics({ ctx }) {
   const { value: status, error } = useLoaded(loadStatus, state);
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Problem, { remark: error }),
-    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Working, { label: t7("loading") }),
-    status && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Engine, { status }),
-    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Host, { host }, host.pid)),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Group, { title: t7("page"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("plugin"), children: "0.1.0" }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Internals, { found: internals(ctx) })
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Problem, { remark: error }),
+    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Working, { label: t8("loading") }),
+    status && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Engine, { status }),
+    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Host, { host }, host.pid)),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Group, { title: t8("page"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("plugin"), children: "0.1.0" }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Internals, { found: internals(ctx) })
     ] })
   ] });
 }
 function Engine({ status }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Group, { title: t7("engine"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("version"), children: status.version }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("python"), children: status.python }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("home"), children: status.home }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("sessionsRoot"), children: status.sessions_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("storagesRoot"), children: status.storages_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("pending"), children: status.pending })
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Group, { title: t8("engine"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("version"), children: status.version }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("python"), children: status.python }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("home"), children: status.home }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("sessionsRoot"), children: status.sessions_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("storagesRoot"), children: status.storages_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("pending"), children: status.pending })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Group, { title: t7("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name, children: installed ?? t7("notInstalled") }, name)) })
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Group, { title: t8("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name, children: installed ?? t8("notInstalled") }, name)) })
   ] });
 }
 function Host({ host }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Group, { title: t7("host", { pid: String(host.pid) }), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("plugin"), children: host.plugin ? host.plugin_version ?? t7("unknown") : t7("noPlugin") }),
-    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("dsh"), children: host.dsh_version ?? t7("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("profile"), children: host.profile ?? t7("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("components"), children: host.components.join(", ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("openSessions"), children: host.open_sessions }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Internals, { found: host.internals })
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Group, { title: t8("host", { pid: String(host.pid) }), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("plugin"), children: host.plugin ? host.plugin_version ?? t8("unknown") : t8("noPlugin") }),
+    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("dsh"), children: host.dsh_version ?? t8("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("profile"), children: host.profile ?? t8("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("components"), children: host.components.join(", ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("openSessions"), children: host.open_sessions }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Internals, { found: host.internals })
     ] })
   ] });
 }
 function Internals({ found }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Fact, { name: t7("internals"), children: Object.entries(found).map(([name, present]) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.Tag, { tone: present ? "success" : "danger", children: present ? name : t7("missing", { name }) }, name)) });
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("internals"), children: Object.entries(found).map(([name, present]) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: present ? "success" : "danger", children: present ? name : t8("missing", { name }) }, name)) });
 }
 function Fact({ name, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("dl", { className: "dshkeep-fact", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("dt", { children: name }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("dd", { children })
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("dl", { className: "dshkeep-fact", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("dt", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("dd", { children })
   ] });
 }
 
 // client/diagnostics/style.css
-var style_default4 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
+var style_default5 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
 
 // client/settings/style.css
-var style_default5 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n';
+var style_default6 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n';
 
 // client/settings/index.tsx
-var import_jsx_runtime17 = require("react/jsx-runtime");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 var NAME = "dshkeep";
 var parts = createStore([]);
 function mountSettings(ctx) {
   const form = ctx.configForms.get(SETTINGS_ROW);
   function Page() {
-    const tabs = (0, import_react14.useId)();
-    const [tab, setTab] = (0, import_react14.useState)("settings");
-    return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshkeep-settings", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+    const tabs = (0, import_react18.useId)();
+    const [tab, setTab] = (0, import_react18.useState)("settings");
+    return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-settings", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
         ui.SegmentedControl,
         {
           id: tabs,
           label: NAME,
           value: tab,
-          options: ["settings", "diagnostics"].map((value) => ({ value, label: t6(value) })),
+          options: ["settings", "diagnostics"].map((value) => ({ value, label: t7(value) })),
           onChange: setTab
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t6(tab), children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Diagnostics, { ctx }) }, tab) })
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t7(tab), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Diagnostics, { ctx }) }, tab) })
     ] });
   }
   return together(
-    addStyle(style_default5 + style_default4),
+    addStyle(style_default6 + style_default5),
     seat(ctx, "settings.section", { id: NAME, order: 90, label: () => NAME }, Page),
     seat(ctx, "plugins.bundle.config", { key: NAME }, Page)
   );
 }
 function Fields({ form }) {
   const added = useStore(parts);
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Group, { title: t6("deleting"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "stopActivity" }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "blockActive" }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Group, { title: t7("deleting"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "stopActivity" }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "blockActive" }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Group, { title: t6("entryPoints"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "showMenuItem" }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "showManager" }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(SwitchRow, { form, field: "showSubagentChip" })
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Group, { title: t7("entryPoints"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "showMenuItem" }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "showManager" }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "showSubagentChip" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(Group, { title: t6("folders"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(FolderRow, { form, field: "sessionsRoot" }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(FolderRow, { form, field: "storagesRoot" })
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Group, { title: t7("folders"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(FolderRow, { form, field: "sessionsRoot" }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(FolderRow, { form, field: "storagesRoot" })
     ] }),
-    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(View, {}) }, id))
+    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(View, {}) }, id))
   ] });
 }
 
 // client/subagents/index.tsx
-var import_react16 = require("react");
+var import_react20 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react15 = require("react");
+var import_react19 = require("react");
 
 // client/subagents/words.ts
-var en6 = {
+var en7 = {
   chip: "Clean up",
   chipLabel: "Clean up subagents ({count})",
   title: "Subagents",
@@ -1864,7 +2570,7 @@ var en6 = {
   delete: "Delete {name}",
   deleteIdle: "Delete all idle ({count})"
 };
-var zh6 = {
+var zh7 = {
   chip: "清理",
   chipLabel: "清理子智能体（{count}）",
   title: "子智能体",
@@ -1882,15 +2588,15 @@ var zh6 = {
   delete: "删除 {name}",
   deleteIdle: "删除全部空闲项（{count}）"
 };
-var t8 = translator(en6, zh6);
+var t9 = translator(en7, zh7);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime18 = require("react/jsx-runtime");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react15.useId)();
-  const [scope, setScope] = (0, import_react15.useState)("own");
-  const [deleting, setDeleting] = (0, import_react15.useState)(/* @__PURE__ */ new Set());
-  const load3 = (0, import_react15.useCallback)(
+  const tabs = (0, import_react19.useId)();
+  const [scope, setScope] = (0, import_react19.useState)("own");
+  const [deleting, setDeleting] = (0, import_react19.useState)(/* @__PURE__ */ new Set());
+  const load3 = (0, import_react19.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
@@ -1903,32 +2609,32 @@ function SubagentsDialog({ sessionId, onClose }) {
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(
     ui.Modal,
     {
       open: true,
       className: "dshkeep-dialog",
-      title: t8("title"),
+      title: t9("title"),
       closeLabel: t("close"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t8("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t9("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
             className: "dshkeep-subagent-tabs",
-            label: t8("scope"),
+            label: t9("scope"),
             value: scope,
-            options: ["own", "all"].map((each) => ({ value: each, label: t8(each) })),
+            options: ["own", "all"].map((each) => ({ value: each, label: t9(each) })),
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t8(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Working, { label: t8("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("p", { className: "dshkeep-quiet", children: t8("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(PagedList, { rows, label: t8("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t9(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Working, { label: t9("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { className: "dshkeep-quiet", children: t9("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PagedList, { rows, label: t9("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
             Row2,
             {
               row,
@@ -1945,26 +2651,26 @@ function SubagentsDialog({ sessionId, onClose }) {
 }
 function Row2({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
-  const parent = showParent && t8("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  const parent = showParent && t9("parent", { title: titleOf({ title: row.parent_title }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Tag, { children: t8("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Tag, { children: t8(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t8(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: t9("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: t9(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t9(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t8("delete", { name }),
+        "aria-label": t9("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
@@ -1978,37 +2684,37 @@ function whollyIdle(rows) {
 }
 
 // client/subagents/style.css
-var style_default6 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
+var style_default7 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime19 = require("react/jsx-runtime");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react16.useState)(false);
-    const load3 = (0, import_react16.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const [open, setOpen] = (0, import_react20.useState)(false);
+    const load3 = (0, import_react20.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
     const count2 = useLoaded(load3).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(
         "button",
         {
           type: "button",
           className: "dshkeep-chip",
-          "aria-label": t8("chipLabel", { count: count2 }),
+          "aria-label": t9("chipLabel", { count: count2 }),
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
-            t8("chip"),
+            /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            t9("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
-    addStyle(style_default6),
+    addStyle(style_default7),
     // DSH's own count of subagents has order 10.
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.subagents", order: 11 }, Chip)
   );
@@ -2035,8 +2741,138 @@ function followOtherTabs(ctx) {
   );
 }
 
+// client/turns/options.tsx
+var import_react21 = require("react");
+
+// client/turns/words.ts
+var en8 = {
+  delete: "Delete turn",
+  notices: {
+    one: "Also delete the notice that followed it",
+    other: "Also delete the {count} notices that followed it"
+  },
+  subagents: {
+    one: "Also delete the subagent that it started",
+    other: "Also delete the {count} subagents that it started"
+  },
+  summary: "Summary",
+  keep: "Keep the summary",
+  edit: "Edit the summary",
+  drop: "Drop the summary, and give the model the full history"
+};
+var zh8 = {
+  delete: "删除此轮",
+  notices: "同时删除随后的 {count} 条通知",
+  subagents: "同时删除它启动的 {count} 个子智能体",
+  summary: "摘要",
+  keep: "保留摘要",
+  edit: "编辑摘要",
+  drop: "丢弃摘要，让模型看到完整历史"
+};
+var t10 = translator(en8, zh8);
+
+// client/turns/options.tsx
+var import_jsx_runtime29 = require("react/jsx-runtime");
+var SUMMARY_CHOICES = ["keep", "edit", "drop"];
+function TurnOptions({ request, revise }) {
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Options, { request, revise });
+}
+function Options({ request, revise }) {
+  const { session, turns } = request;
+  const group = (0, import_react21.useId)();
+  const choices = useLoaded((0, import_react21.useCallback)(() => call("turns", "choices", { session, turns }), [session, turns])).value;
+  const [edited, setEdited] = (0, import_react21.useState)();
+  if (!choices) return null;
+  const text = edited ?? choices.summary ?? "";
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      ui.Checkbox,
+      {
+        label: t10("notices", { count: choices.notices.length }),
+        checked: request.with_notices ?? false,
+        onChange: (with_notices) => revise({ ...request, with_notices })
+      }
+    ),
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      ui.Checkbox,
+      {
+        label: t10("subagents", { count: choices.subagents }),
+        checked: request.with_subagents ?? false,
+        onChange: (with_subagents) => revise({ ...request, with_subagents })
+      }
+    ),
+    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+        "input",
+        {
+          type: "radio",
+          name: group,
+          checked: request.summary === summary,
+          onChange: () => revise({ ...request, summary, summary_text: text })
+        }
+      ),
+      t10(summary)
+    ] }, summary)),
+    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      "textarea",
+      {
+        "aria-label": t10("summary"),
+        rows: 7,
+        value: text,
+        onChange: ({ target }) => {
+          setEdited(target.value);
+          revise({ ...request, summary_text: target.value });
+        }
+      }
+    )
+  ] });
+}
+
+// client/turns/style.css
+var style_default8 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
+
+// client/turns/index.tsx
+var import_jsx_runtime30 = require("react/jsx-runtime");
+function mountTurns(ctx) {
+  return together(
+    addStyle(style_default8),
+    seat(ctx, "conversation.chat.turnTail", { id: "dshkeep.turn" }, AtTheEnd),
+    seat(ctx, "conversation.chat.assistant-actions", { id: "dshkeep.turn", order: 90 }, BesideTheReply),
+    seat(ctx, "conversation.session.header.actions", { id: "dshkeep.deleted-turns" }, HideDeleted)
+  );
+}
+function AtTheEnd({ sessionId, turn }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+}
+function BesideTheReply({ sessionId }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+}
+function DeleteTurn({ session, turnOf }) {
+  const remove = (button) => runChange(
+    "turns",
+    { verb: "turn-rm", session, turns: [turnOf(button)] },
+    { title: t10("delete"), Options: TurnOptions }
+  );
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Tooltip, { label: t10("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+    "button",
+    {
+      type: "button",
+      className: "dshkeep-turn-delete",
+      "aria-label": t10("delete"),
+      onClick: (event) => remove(event.currentTarget),
+      children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+    }
+  ) });
+}
+function HideDeleted({ sessionId, useProjection }) {
+  const turns = useProjection("dshkeepDeletedTurns") ?? [];
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
+}
+
 // client/index.ts
 var VIEWS = [
+  { mount: mountTurns, shown: (now) => now.components.includes("turns") },
+  { mount: mountImages, shown: (now) => now.components.includes("images") },
   { mount: mountDelete, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },
   { mount: mountManager, shown: (now) => now.components.includes("sessions") && now.settings.showManager },
   { mount: mountSubagents, shown: (now) => now.components.includes("subagents") && now.settings.showSubagentChip }

@@ -1,4 +1,6 @@
 - insert:
     - { id: dshkeep, name: dshkeep }
     - { id: dshkeep-sessions, name: dshkeep/sessions }
+    - { id: dshkeep-turns, name: dshkeep/turns }
+    - { id: dshkeep-images, name: dshkeep/images }
     - { id: dshkeep-subagents, name: dshkeep/subagents }

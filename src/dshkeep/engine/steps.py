@@ -104,7 +104,9 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
         returned.append(item)
         if blocked:
             left += [Problem("file-in-the-way", path=str(store.home.locate(part.path))) for part in blocked]
-            remains.append(structs.replace(item, kind="files", parts=tuple(blocked), marks=None, listing=None, edit=None))
+            remains.append(
+                structs.replace(item, kind="files", parts=tuple(blocked), marks=None, listing=None, edit=None)
+            )
     _insert_entries(store, returned)
     store.disk.sync()
     store.refresh()

@@ -12,7 +12,8 @@ import msgspec
 from msgspec import Struct
 
 from dshkeep.dsh import frames
-from dshkeep.dsh.draft import Draft
+from dshkeep.dsh.attachments import is_intact
+from dshkeep.dsh.draft import Draft, surface_of
 from dshkeep.dsh.hollowing import MARK, Hollowing, SummaryChoice, context_and_window, hollowed, surviving_summary
 from dshkeep.dsh.home import NEWEST_FORMAT
 from dshkeep.dsh.outline import Node, Outline
@@ -23,6 +24,7 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.belongings import older_copies, spills_only_of
+from dshkeep.operations.images import image_log
 from dshkeep.operations.remove import Removal, plan_removal
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.turns import SPOKEN, read_outline, turns_of
@@ -121,6 +123,8 @@ def plan_turn_removal(store: Store, request: TurnRemoval) -> Plan:
     with unloadable(session):
         draft = hollowed(outline, hollowing)
         remarks = _summary_remarks(draft, hollowing)
+    if request.summary == "drop":
+        _refuse_missing_images(store, session, draft)
     if reach.notices and not request.with_notices:
         remarks.append(Problem("notices-stay", turns=sorted({node.turn for node in reach.notices})))
     if any(
@@ -161,6 +165,14 @@ def _summary_remarks(draft: Draft, hollowing: Hollowing) -> list[Problem]:
     if hollowing.summary == "edit" and not (hollowing.summary_text or "").strip():
         raise BadUsage("summary-empty")
     return [Problem("summary-edited" if hollowing.summary == "edit" else "summary-kept")]
+
+
+def _refuse_missing_images(store: Store, session: Session, draft: Draft) -> None:
+    """Without its summary, an old message is sent again, and DSH fails every turn if its image has gone."""
+    shown = {node.seq for node in surface_of(draft.nodes) if node.images}
+    for image in image_log(session).images if shown else ():
+        if image.state == "summarised" and image.seq in shown and not is_intact(store.home, image.attachment):
+            raise Problem("drop-needs-image", turn=image.turn)
 
 
 def _items(survey: Survey, session: Session, draft: Draft, hollowing: Hollowing) -> list[Item]:

@@ -25,6 +25,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Without the summary the context would be about {tokens} tokens, and the model takes {window}."),
         N_("Keep or edit the summary instead."),
     ),
+    "drop-needs-image": (
+        N_("Without the summary the model would need an image of turn {turn}, whose stored copy is gone."),
+        N_("Keep or edit the summary instead."),
+    ),
     "editor-failed": (N_("The editor failed: {cause}"), N_("Set EDITOR to one that works.")),
     "notices-stay": (
         N_("A notice from a job or subagent repeats some of the text, in turn {turns}."),
