@@ -29,6 +29,10 @@ class Api:
         with self._http.open(request, timeout=90) as response:
             return json.load(response)
 
+    def get(self, path: str) -> Any:
+        with self._http.open(self.base + path, timeout=90) as response:
+            return json.load(response)
+
     def rpc(self, method: str, **args: object) -> Any:
         call = {"type": "client-request", "rpcId": uuid.uuid4().hex, "method": method, "payload": {"args": args}}
         result = self.post(f"/api/{method}", call)["result"]

@@ -79,10 +79,23 @@ def sdk(model: Model, site: Site, workspace: Path, patch: Sequence[Json] = ()) -
 
 @dataclass(frozen=True)
 class Web:
-    url: str
-    """Opening it signs a client in."""
-    pid: int
+    process: subprocess.Popen[bytes]
     log: Path
+
+    @property
+    def pid(self) -> int:
+        return self.process.pid
+
+    @property
+    def url(self) -> str:
+        """Opening it signs a client in. Each boot prints a new one."""
+        return self._urls()[-1]
+
+    def boots(self) -> int:
+        return len(self._urls())
+
+    def _urls(self) -> list[str]:
+        return _SIGN_IN_URL.findall(self.log.read_text("utf-8", "replace"))
 
     @cached_property
     def api(self) -> Api:
@@ -90,12 +103,18 @@ class Web:
 
 
 @contextmanager
-def web(model: Model, site: Site, patch: Sequence[Json] = (), env: Mapping[str, str] | None = None) -> Iterator[Web]:
+def web(
+    model: Model,
+    site: Site,
+    patch: Sequence[Json] = (),
+    env: Mapping[str, str] | None = None,
+    under: Sequence[str] = (),
+) -> Iterator[Web]:
     """Run `dsh web` on a free port. It has exited, and so released its locks, when the block ends."""
     log = site.root / f"web-{uuid.uuid4().hex[:8]}.log"
     with log.open("wb") as output:
         process = subprocess.Popen(
-            [*command(site, "web", patch), "--no-open", "--port", "0"],
+            [*under, *command(site, "web", patch), "--no-open", "--port", "0"],
             cwd=site.root,
             env={**os.environ, **environment(model, site), **(env or {})},
             stdin=subprocess.DEVNULL,
@@ -109,7 +128,8 @@ def web(model: Model, site: Site, patch: Sequence[Json] = (), env: Mapping[str, 
         return _SIGN_IN_URL.search(log.read_text("utf-8", "replace"))
 
     try:
-        yield Web(until(announced)[1], process.pid, log)
+        until(announced)
+        yield Web(process, log)
     finally:
         process.terminate()
         try:

@@ -9,6 +9,7 @@ import { mountImages } from "./images";
 import { followLanguage } from "./locale";
 import { mountManager } from "./manager";
 import css from "./parts.css";
+import { mountPowerNotice, mountRestart } from "./restart";
 import { mountSettings } from "./settings";
 import { followState, state } from "./state";
 import { type Dispose, together } from "./store";
@@ -23,6 +24,7 @@ interface View {
 }
 
 const VIEWS: View[] = [
+  { mount: mountRestart, shown: (now) => now.components.includes("restart") },
   { mount: mountTurns, shown: (now) => now.components.includes("turns") },
   { mount: mountImages, shown: (now) => now.components.includes("images") },
   { mount: mountDelete, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },
@@ -42,6 +44,7 @@ export function apply(ctx: Context): void {
       mountChanges(ctx),
       mountSettings(ctx),
       mountFaultNotice(ctx),
+      mountPowerNotice(ctx),
       followSwitches(ctx),
     ),
   );

@@ -8,7 +8,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Adapter } from "./adapter";
-import { causeOf, Refusal } from "./refusal";
+import { isAlive } from "./processes";
+import { asRefusal } from "./refusal";
 
 const LONGEST_SOCKET_FOLDER = 70;
 const PROOF_PATIENCE_MS = 10_000;
@@ -22,13 +23,8 @@ function newAddress(): string {
 }
 
 function forgetDeadHosts(folder: string): void {
-  for (const name of readdirSync(folder).filter((each) => /^\d+\.json$/.test(each))) {
-    try {
-      process.kill(Number.parseInt(name, 10), 0);
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === "ESRCH") rmSync(join(folder, name), { force: true });
-    }
-  }
+  for (const name of readdirSync(folder))
+    if (/^\d+\.json$/.test(name) && !isAlive(Number.parseInt(name, 10))) rmSync(join(folder, name), { force: true });
 }
 
 /** Listens, and says where in `folder`. Returns the disposer. */
@@ -81,7 +77,7 @@ async function answer(adapter: Adapter, line: string): Promise<unknown> {
     const { method, params } = JSON.parse(line);
     return { result: await adapter.call(method, params) };
   } catch (error) {
-    const refusal = error instanceof Refusal ? error : new Refusal("host-failed", { cause: causeOf(error) });
+    const refusal = asRefusal(error);
     return { error: { code: refusal.code, details: refusal.details } };
   }
 }

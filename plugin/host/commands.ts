@@ -23,14 +23,18 @@ export function slashCommand(
     description,
     input: { hint },
     async handler({ agent, rawInput }: Loose) {
-      const reply = await core.ask<Answer>(component, "command", { line: rawInput, session: agent.id });
+      const reply = await core.ask<Answer>(component, "command", {
+        line: rawInput,
+        session: agent.id,
+        host: process.pid,
+      });
       if (!reply.ok) return { kind: "error", text: [reply.error.message, reply.error.hint].filter(Boolean).join("\n") };
       const { text, failed, afterwards } = reply.value;
-      if (afterwards)
-        setTimeout(async () => {
-          const applied = await core.ask(component, "apply", afterwards);
-          if (!applied.ok) ctx.logger.warn(`dshkeep: /${name} failed: ${applied.error.message}`);
-        });
+      const apply = async (change: object) => {
+        const applied = await core.ask(component, "apply", change);
+        if (!applied.ok) throw new Error(`/${name} failed: ${applied.error.message}`);
+      };
+      if (afterwards) setTimeout(() => core.inBackground(apply(afterwards)));
       return { kind: failed ? "error" : "success", text };
     },
   });

@@ -3,11 +3,11 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { Call, Component, Reply, Settings, State } from "../shared/api";
+import type { Call, Component, Remark, Reply, Settings, State } from "../shared/api";
 import type { Methods } from "./adapter";
 import { type Context, type Loose, ownRoots } from "./dsh";
 import { Engine, type Progress } from "./engine";
-import { causeOf } from "./refusal";
+import { asRefusal, causeOf, Refusal } from "./refusal";
 
 const IDLE_SETTLE_MS = 300;
 
@@ -22,6 +22,8 @@ export class Core {
   readonly components = new Map<Component, Offer>();
   readonly home: string;
   readonly engine: Engine;
+  /** Whether DSH has finished starting. */
+  ready = false;
   /** That of the page which called last. A slash command does not say which page it came from. */
   private language: string | undefined;
   private readonly progress = new Map<string, Progress>();
@@ -32,7 +34,7 @@ export class Core {
     private readonly config: Record<keyof Settings, { get(): Loose }>,
   ) {
     this.home = ctx.get("profileContext").home;
-    this.engine = new Engine(this.home, () => this.settle());
+    this.engine = new Engine(this.home, () => this.inBackground(this.settle()));
   }
 
   get stateFolder(): string {
@@ -79,6 +81,19 @@ export class Core {
     return JSON.parse(await this.relay(component, { method, params }));
   }
 
+  /** The engine has the words for every refusal, so that all entrances give the same ones. */
+  async word({ code, details }: Refusal, language?: string): Promise<Remark> {
+    const reply: Reply<Remark> = JSON.parse(
+      await this.relay("core", { method: "word", params: { code, details }, ...(language ? { language } : {}) }),
+    );
+    return reply.ok ? reply.value : { code, message: [code, details.cause].filter(Boolean).join(": "), hint: null };
+  }
+
+  /** DSH exits on a rejection that nothing handles, so no promise of ours may float. */
+  inBackground(work: Promise<unknown>): void {
+    work.catch((error) => this.ctx.logger.warn(`dshkeep: ${causeOf(error)}`));
+  }
+
   /** Have the engine finish or roll back what was interrupted, and make what is pending. */
   async settle(): Promise<void> {
     const reply = await this.ask("core", "settle");
@@ -91,7 +106,7 @@ export class Core {
 
   settleSoonIfPending(): void {
     clearTimeout(this.settling);
-    const settle = () => existsSync(join(this.stateFolder, "pending.json")) && this.settle();
+    const settle = () => existsSync(join(this.stateFolder, "pending.json")) && this.inBackground(this.settle());
     this.settling = setTimeout(settle, IDLE_SETTLE_MS).unref();
   }
 
@@ -111,6 +126,33 @@ export class Core {
     });
   }
 
+  /** A plain route for scripts: the answer itself, or an error and a status that says so. */
+  offerToScripts(ctx: Context, method: "GET" | "POST", name: string, handle: (body: unknown) => unknown): void {
+    const fetch = async (request: Request) => {
+      try {
+        const body = method === "POST" ? await request.text() : "";
+        const given = await Promise.resolve(body.trim() || "{}")
+          .then(JSON.parse)
+          .catch((error) => {
+            throw new Refusal("bad-request", { cause: causeOf(error) });
+          });
+        return Response.json(await handle(given), { status: method === "POST" ? 202 : 200 });
+      } catch (error) {
+        const refusal = asRefusal(error);
+        return Response.json(
+          { error: await this.word(refusal, "en") },
+          { status: refusal.code === "bad-request" ? 400 : 409 },
+        );
+      }
+    };
+    ctx.connection.fetch.register({
+      path: `/api/agent-control/${name}`,
+      methods: [method],
+      requestBody: "buffered",
+      fetch,
+    });
+  }
+
   private async answer(component: Component, { page = {} }: Offer, request: Request): Promise<string> {
     try {
       const call = (await request.json()) as Call;
@@ -119,7 +161,7 @@ export class Core {
       if (!own) return await this.relay(component, call);
       return JSON.stringify({ ok: true, value: (await own(call.params ?? {})) ?? null });
     } catch (error) {
-      return JSON.stringify({ ok: false, error: { code: "host-failed", message: causeOf(error), hint: null } });
+      return JSON.stringify({ ok: false, error: await this.word(asRefusal(error)) });
     }
   }
 }

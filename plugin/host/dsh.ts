@@ -100,3 +100,37 @@ export async function summaries(ctx: Context, stored: Loose[]): Promise<Loose[]>
   const ids = new Set(stored.map((record) => record.header.id));
   return (await ctx.sessionController.list({})).items.filter((row: Loose) => ids.has(row.sessionId));
 }
+
+/** DSH forwards only its own events to the page. On this one, our page asks the host how things stand. */
+export function alertTabs(ctx: Context): void {
+  ctx.emit("plugin-manager/changed");
+}
+
+/** Where a variable of the environment came from: "process", or a file that DSH loaded. */
+export const launchSource = (ctx: Context, name: string): string =>
+  ctx.get("launchEnvironment")?.get(name)?.source ?? "process";
+
+export interface RowState {
+  id: string;
+  error: string | null;
+}
+
+/** Each row of the profile that is switched on. A trial boot runs this function's source, so it may use nothing else. */
+export async function rowStates(ctx: Context): Promise<RowState[]> {
+  const active = 2;
+  const failed = 3;
+  const rows = [];
+  for (const entry of ctx.get("loader").entries()) {
+    let error = null;
+    try {
+      if (entry.disabled) continue;
+      if (!entry.fiber) await entry.parent.tree.import(entry.options.name);
+      if (entry.fiber?.state === failed) await entry.fiber.await();
+      if (entry.fiber?.state !== active) error = "it did not start";
+    } catch (thrown) {
+      error = String(thrown);
+    }
+    rows.push({ id: entry.options.id, error });
+  }
+  return rows;
+}

@@ -1,12 +1,10 @@
 // The sessions that this DSH holds open: what they are doing, and letting go of them.
 
+import type { Work } from "../shared/api";
 import { type Agent, type Context, cacheWritten, driveSchedules, type Loose, lifecycleOf, silence } from "./dsh";
 import { Refusal } from "./refusal";
 
-export interface Work {
-  kind: string;
-  label?: string;
-}
+export type { Work };
 
 /** All that unloading the agent would stop or drop. */
 export async function workOf(ctx: Context, agent: Agent): Promise<Work[]> {
@@ -31,7 +29,7 @@ function attempt(read: () => Loose): Loose {
   }
 }
 
-const isSubagent = (agent: Agent): boolean => agent.session.header.origin === "subagent";
+export const isSubagent = (agent: Agent): boolean => agent.session.header.origin === "subagent";
 
 export function residents(ctx: Context): Promise<unknown[]> {
   return Promise.all(

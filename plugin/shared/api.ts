@@ -1,6 +1,6 @@
 // What the page and the host exchange. The Python engine makes these documents; times are ISO 8601.
 
-export type Component = "core" | "sessions" | "subagents" | "turns" | "images";
+export type Component = "core" | "sessions" | "subagents" | "turns" | "images" | "restart";
 export type Kind = "session" | "fork" | "subagent" | "teammate";
 
 /** A refusal or a note, already worded in the page's language. */
@@ -30,6 +30,7 @@ export interface Settings {
   /** Empty means the host's own. */
   sessionsRoot: string;
   storagesRoot: string;
+  restartWaitMinutes: number;
   showMenuItem: boolean;
   showManager: boolean;
   showSubagentChip: boolean;
@@ -192,6 +193,30 @@ export interface TurnChoices {
   summary: string | null;
 }
 
+export interface Work {
+  kind: string;
+  label?: string;
+}
+
+export interface Busy {
+  id: string;
+  work: Work[];
+}
+
+export interface Power {
+  /** Differs after each restart. */
+  boot: string;
+  ready: boolean;
+  pid: number;
+  phase: "idle" | "checking" | "waiting" | "restarting" | "stopping";
+  same_process: boolean;
+  running: Busy[];
+  wait_minutes: number;
+  seconds_left: number | null;
+  /** Why the last restart did not happen. */
+  failure: { code: string; details: Record<string, unknown> } | null;
+}
+
 export type Request =
   | {
       verb: "rm";
@@ -235,11 +260,24 @@ interface Changes {
   apply: Method<{ request: Request; digest: string }, Result>;
 }
 
+/** The components that have `plan` and `apply`. */
+export type Changing = { [Name in Component]: Methods[Name] extends Changes ? Name : never }[Component];
+
 export interface Methods {
   core: Changes & {
     state: Method<Nothing, State>;
     progress: Method<{ ticket: string }, { done: number; total: number } | null>;
     status: Method<Nothing, Status>;
+    word: Method<NonNullable<Power["failure"]>, Remark>;
+  };
+  restart: {
+    power: Method<Nothing, Power>;
+    /** Refuses if this DSH cannot be restarted at all. */
+    admit: Method<Nothing, null>;
+    restart: Method<{ reason?: string; now?: boolean }, Power>;
+    cancel: Method<Nothing, Power>;
+    shutdown: Method<Nothing, Power>;
+    describe: Method<{ running: Busy[] }, { id: string; title: string | null; work: string }[]>;
   };
   sessions: Changes & {
     list: Method<Nothing, Session[]>;

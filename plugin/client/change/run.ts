@@ -1,7 +1,7 @@
 // The course of one change, from its plan to its toast.
 
 import type { ComponentType } from "react";
-import type { Component, Plan, Remark, Request, Result } from "../../shared/api";
+import type { Changing, Plan, Remark, Request, Result } from "../../shared/api";
 import { call, type Progress, remarkOf } from "../api";
 import { refreshState, signalChange, state } from "../state";
 import { createStore } from "../store";
@@ -49,7 +49,7 @@ let serials = 0;
  * null means that the user cancelled or gave up. Leave `stop` out: the plan shows what would be stopped.
  */
 export async function runChange(
-  component: Component,
+  component: Changing,
   request: Request,
   options: ChangeOptions = {},
 ): Promise<Result | null> {
@@ -70,7 +70,7 @@ type View = Omit<Dialog, "request" | "revise" | "choose" | "escalated">;
 
 class Change {
   private readonly serial = ++serials;
-  private readonly component: Component;
+  private readonly component: Changing;
   private readonly options: ChangeOptions;
   private request: Request;
   private view: View = { phase: "planning" };
@@ -81,7 +81,7 @@ class Change {
   private answer: ((choice: Choice) => void) | undefined;
   private readonly patience = setTimeout(() => this.reveal(), PATIENCE_MS);
 
-  constructor(component: Component, request: Request, options: ChangeOptions) {
+  constructor(component: Changing, request: Request, options: ChangeOptions) {
     this.options = options;
     this.component = component;
     this.request = request.verb === "rm" ? { stop: true, ...request } : request;

@@ -28,22 +28,46 @@ export function SwitchRow({ form, field }: { form: SettingsForm; field: FieldOf<
 }
 
 export function FolderRow({ form, field }: { form: SettingsForm; field: FieldOf<string> }) {
+  return (
+    <TypedRow form={form} field={field} className="dshkeep-folder" placeholder={t("hostsOwn")} parse={(text) => text} />
+  );
+}
+
+export function NumberRow({ form, field }: { form: SettingsForm; field: FieldOf<number> }) {
+  return (
+    <TypedRow
+      form={form}
+      field={field}
+      className="dshkeep-number"
+      parse={(text) => (text ? Number(text.normalize("NFKC")) : Number.NaN)}
+    />
+  );
+}
+
+interface TypedProps<Field extends keyof Settings> {
+  form: SettingsForm;
+  field: Field;
+  className: string;
+  placeholder?: string;
+  parse(text: string): Settings[Field];
+}
+
+function TypedRow<Field extends keyof Settings>({ form, field, parse, ...looks }: TypedProps<Field>) {
   const { value = "", disabled, failure, save } = useField(form, field);
-  // Half a path must not reach the engine, so typing is saved on Enter or on leaving.
+  // Half a path or number must not reach the engine, so typing is saved on Enter or on leaving.
   const [draft, setDraft] = useState<string | null>(null);
   async function commit() {
-    if (draft !== null && draft.trim() !== value) await save(draft.trim());
+    if (draft !== null && draft.trim() !== String(value)) await save(parse(draft.trim()));
     setDraft(null);
   }
   return (
     <Row field={field} failure={failure}>
       <ui.Input
-        className="dshkeep-folder"
+        {...looks}
         aria-label={t(field)}
-        placeholder={t("hostsOwn")}
         spellCheck={false}
         disabled={disabled}
-        value={draft ?? value}
+        value={draft ?? String(value)}
         onChange={(event) => setDraft(event.target.value)}
         onBlur={commit}
         onKeyDown={(event) => event.key === "Enter" && !event.nativeEvent.isComposing && commit()}
@@ -74,7 +98,7 @@ function useField<Field extends keyof Settings>(form: SettingsForm, field: Field
   const [failure, setFailure] = useState<string | null>(null);
   async function save(next: Settings[Field]) {
     try {
-      setFailure((await form.set(field, next)) ? null : t("refused"));
+      setFailure(!Number.isNaN(next) && (await form.set(field, next)) ? null : t("refused"));
     } catch (error) {
       setFailure(remarkOf(error).message);
     }

@@ -1,6 +1,8 @@
 import { translator, type Words } from "../locale";
 
 const en = {
+  restartWaitMinutes: "Minutes to wait for running work",
+  "restartWaitMinutes.note": "After that, a restart gives up and says so.",
   settings: "Settings",
   diagnostics: "Diagnostics",
   refused: "DSH did not accept this value.",
@@ -32,6 +34,8 @@ const en = {
 };
 
 const zh: Words<typeof en> = {
+  restartWaitMinutes: "等待正在进行的工作（分钟）",
+  "restartWaitMinutes.note": "超过这个时间，重启会放弃并说明原因。",
   settings: "设置",
   diagnostics: "诊断",
   refused: "DSH 未接受这个值。",

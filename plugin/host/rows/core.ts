@@ -18,6 +18,7 @@ export const inject = [
 ];
 
 const flag = (initial: boolean) => z.boolean().default(initial).volatile();
+const amount = (initial: number) => z.number().min(0).default(initial).volatile();
 const folder = () => z.string().default("").volatile();
 
 export const Config = z.object({
@@ -28,6 +29,7 @@ export const Config = z.object({
   cleanProjectionCache: flag(true),
   sessionsRoot: folder(),
   storagesRoot: folder(),
+  restartWaitMinutes: amount(10),
   showMenuItem: flag(true),
   showManager: flag(true),
   showSubagentChip: flag(true),
@@ -44,10 +46,18 @@ export function apply(ctx: Context, config: Loose): void {
     // The engine goes first: it needs the channel to finish what it has begun.
     return () => core.engine.stop().finally(close);
   });
-  const start = () => setTimeout(() => core.ask("core", "prepare"), ENGINE_START_DELAY_MS).unref();
+  function start() {
+    core.ready = true;
+    setTimeout(() => core.inBackground(core.ask("core", "prepare")), ENGINE_START_DELAY_MS).unref();
+  }
   ctx.effect(() => ctx.get("appReady").onReady(start));
   ctx.on("agent/status", () => core.settleSoonIfPending());
   ctx.on("agent/disposed", () => core.settleSoonIfPending());
   core.offer(ctx, "core", { page: { state: () => core.state(), progress: ({ ticket }) => core.progressOf(ticket) } });
+  core.offerToScripts(ctx, "GET", "sessions", async () => {
+    const reply = await core.ask("core", "sessions");
+    if (!reply.ok) throw new Error(reply.error.message);
+    return reply.value;
+  });
   ctx.provide("dshkeep", { core: () => core });
 }

@@ -75,9 +75,9 @@ function followLanguage({ locale }) {
   read();
   return locale.subscribe(read);
 }
-function translator(en9, zh9) {
+function translator(en10, zh10) {
   return (key, values = {}) => {
-    const words = language.getSnapshot() === "zh" ? zh9 : en9;
+    const words = language.getSnapshot() === "zh" ? zh10 : en10;
     const phrase = words[key];
     const text = typeof phrase === "string" ? phrase : values.count === 1 ? phrase.one : phrase.other;
     return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
@@ -170,12 +170,12 @@ async function post(component, body) {
 }
 function pollProgress(ticket, report) {
   let stopped = false;
-  let timer = setTimeout(poll, POLL_MS);
-  async function poll() {
+  let timer = setTimeout(poll2, POLL_MS);
+  async function poll2() {
     const progress = await call("core", "progress", { ticket }).catch(() => null);
     if (stopped) return;
     if (progress) report(progress);
-    timer = setTimeout(poll, POLL_MS);
+    timer = setTimeout(poll2, POLL_MS);
   }
   return () => {
     stopped = true;
@@ -307,9 +307,9 @@ var SPANS = [
 ];
 function size(bytes) {
   if (bytes < 1e3) return `${bytes} B`;
-  let power = 1;
-  while (power < UNITS.length && bytes >= 1e3 * 1024 ** power) power += 1;
-  return `${(bytes / 1024 ** power).toFixed(1)} ${UNITS[power - 1]}`;
+  let power2 = 1;
+  while (power2 < UNITS.length && bytes >= 1e3 * 1024 ** power2) power2 += 1;
+  return `${(bytes / 1024 ** power2).toFixed(1)} ${UNITS[power2 - 1]}`;
 }
 function count(value) {
   return value.toLocaleString(language.getSnapshot());
@@ -2263,6 +2263,9 @@ function Manager({ onClose, ...props }) {
 // client/parts.css
 var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n';
 
+// client/restart/index.tsx
+var import_react21 = require("react");
+
 // client/settings/index.tsx
 var import_react18 = require("react");
 
@@ -2271,6 +2274,8 @@ var import_react17 = require("react");
 
 // client/settings/words.ts
 var en5 = {
+  restartWaitMinutes: "Minutes to wait for running work",
+  "restartWaitMinutes.note": "After that, a restart gives up and says so.",
   settings: "Settings",
   diagnostics: "Diagnostics",
   refused: "DSH did not accept this value.",
@@ -2300,6 +2305,8 @@ var en5 = {
   "storagesRoot.note": "Where the workspace list, schedules and cache are."
 };
 var zh5 = {
+  restartWaitMinutes: "等待正在进行的工作（分钟）",
+  "restartWaitMinutes.note": "超过这个时间，重启会放弃并说明原因。",
   settings: "设置",
   diagnostics: "诊断",
   refused: "DSH 未接受这个值。",
@@ -2339,52 +2346,65 @@ function Group({ title, children }) {
   ] });
 }
 function SwitchRow({ form, field }) {
-  const { value, disabled, failure, save } = useField(form, field);
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Row, { field, failure, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Switch, { label: t7(field), checked: value ?? false, disabled, onChange: save }) });
+  const { value, disabled, failure: failure2, save } = useField(form, field);
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Switch, { label: t7(field), checked: value ?? false, disabled, onChange: save }) });
 }
 function FolderRow({ form, field }) {
-  const { value = "", disabled, failure, save } = useField(form, field);
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t7("hostsOwn"), parse: (text) => text });
+}
+function NumberRow({ form, field }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    TypedRow,
+    {
+      form,
+      field,
+      className: "dshkeep-number",
+      parse: (text) => text ? Number(text.normalize("NFKC")) : Number.NaN
+    }
+  );
+}
+function TypedRow({ form, field, parse, ...looks }) {
+  const { value = "", disabled, failure: failure2, save } = useField(form, field);
   const [draft, setDraft] = (0, import_react17.useState)(null);
   async function commit() {
-    if (draft !== null && draft.trim() !== value) await save(draft.trim());
+    if (draft !== null && draft.trim() !== String(value)) await save(parse(draft.trim()));
     setDraft(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Row, { field, failure, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
     ui.Input,
     {
-      className: "dshkeep-folder",
+      ...looks,
       "aria-label": t7(field),
-      placeholder: t7("hostsOwn"),
       spellCheck: false,
       disabled,
-      value: draft ?? value,
+      value: draft ?? String(value),
       onChange: (event) => setDraft(event.target.value),
       onBlur: commit,
       onKeyDown: (event) => event.key === "Enter" && !event.nativeEvent.isComposing && commit()
     }
   ) });
 }
-function Row({ field, failure, children }) {
+function Row({ field, failure: failure2, children }) {
   return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-setting", children: [
     /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { children: [
       t7(field),
       /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-setting-note", children: t7(`${field}.note`) }),
-      failure && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure })
+      failure2 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
     ] }),
     children
   ] });
 }
 function useField(form, field) {
   const { value, writable } = useStore(form);
-  const [failure, setFailure] = (0, import_react17.useState)(null);
+  const [failure2, setFailure] = (0, import_react17.useState)(null);
   async function save(next) {
     try {
-      setFailure(await form.set(field, next) ? null : t7("refused"));
+      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t7("refused"));
     } catch (error) {
       setFailure(remarkOf(error).message);
     }
   }
-  return { value: value?.[field], disabled: !value || writable === false, failure, save };
+  return { value: value?.[field], disabled: !value || writable === false, failure: failure2, save };
 }
 
 // client/diagnostics/words.ts
@@ -2491,12 +2511,16 @@ function Fact({ name, children }) {
 var style_default5 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
 
 // client/settings/style.css
-var style_default6 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n';
+var style_default6 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n';
 
 // client/settings/index.tsx
 var import_jsx_runtime26 = require("react/jsx-runtime");
 var NAME = "dshkeep";
 var parts = createStore([]);
+function addSettingsPart(id, View) {
+  parts.set([...parts.getSnapshot(), { id, View }]);
+  return () => parts.set(parts.getSnapshot().filter((part) => part.id !== id));
+}
 function mountSettings(ctx) {
   const form = ctx.configForms.get(SETTINGS_ROW);
   function Page() {
@@ -2545,14 +2569,201 @@ function Fields({ form }) {
   ] });
 }
 
-// client/subagents/index.tsx
+// client/restart/dialog.tsx
 var import_react20 = require("react");
 
-// client/subagents/dialog.tsx
+// client/restart/power.ts
+var POLL_MS2 = 250;
+var power = createStore(null);
+var failure = createStore(null);
+var poll;
+async function refreshPower() {
+  const answer = await call("restart", "power", {}).catch(() => null);
+  const now = answer?.ready ? answer : null;
+  const before = power.getSnapshot();
+  if (now && before && now.boot !== before.boot) return location.reload();
+  const wasWaiting = before?.phase === "waiting" || before?.phase === "checking";
+  const isAway = !now && before !== null && before.phase !== "idle" && !wasWaiting;
+  power.set(isAway ? { ...before, away: true } : now ?? (before && { ...before, phase: "idle" }));
+  if (wasWaiting && now?.phase === "idle" && now.failure && now.failure.code !== "restart-cancelled")
+    failure.set(await call("core", "word", now.failure).catch(() => null));
+  clearTimeout(poll);
+  const phase = power.getSnapshot()?.phase ?? "idle";
+  if (phase !== "idle") poll = setTimeout(refreshPower, isAway && phase === "stopping" ? 10 * POLL_MS2 : POLL_MS2);
+}
+function followPower(ctx) {
+  void refreshPower();
+  return together(ctx.remote.$on("plugin-manager/changed", refreshPower), ctx.on("connection/reset", refreshPower));
+}
+
+// client/restart/running.tsx
 var import_react19 = require("react");
+var import_jsx_runtime27 = require("react/jsx-runtime");
+function Running({ running: running2 }) {
+  const key = JSON.stringify(running2);
+  const rows = useLoaded((0, import_react19.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("li", { children: [
+    titleOf(row),
+    " ",
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet", children: row.work })
+  ] }, row.id)) });
+}
+
+// client/restart/words.ts
+var en7 = {
+  group: "Restart and shutdown",
+  restart: "Restart DSH",
+  shutdown: "Shut down",
+  "restart.lead": "DSH first checks that it can start again, then waits up to {minutes} min for running work. This page reconnects by itself.",
+  "shutdown.lead": "DSH stops all work, saves every log and exits. Queued messages are dropped. You start it again from a terminal.",
+  newProcess: "On this system the process id changes.",
+  running: "Running now:",
+  nothingRunning: "Nothing is running.",
+  interrupt: "Interrupt it instead of waiting; sessions continue afterwards",
+  "restart.confirm": "Yes, restart DSH",
+  "shutdown.confirm": "Yes, shut DSH down",
+  cancel: "Cancel",
+  cancelRestart: "Cancel the restart",
+  restartNow: "Restart now",
+  checking: "Checking that DSH can start again…",
+  waiting: "DSH restarts when this has ended ({seconds} s left):",
+  restarting: "DSH is restarting…",
+  stopping: "DSH is shutting down…",
+  stopped: "DSH has stopped. You can close this page."
+};
+var zh7 = {
+  group: "重启与关闭",
+  restart: "重启 DSH",
+  shutdown: "关闭 DSH",
+  "restart.lead": "DSH 会先确认能够再次启动，然后最多等待 {minutes} 分钟让正在进行的工作结束。本页面会自动重新连接。",
+  "shutdown.lead": "DSH 会停止所有工作、保存全部日志并退出。排队中的消息会被丢弃。之后需要从终端重新启动。",
+  newProcess: "在此系统上，进程 ID 会改变。",
+  running: "正在运行：",
+  nothingRunning: "没有正在进行的工作。",
+  interrupt: "不等待，直接中断；会话随后会继续",
+  "restart.confirm": "是的，重启 DSH",
+  "shutdown.confirm": "是的，关闭 DSH",
+  cancel: "取消",
+  cancelRestart: "取消重启",
+  restartNow: "立即重启",
+  checking: "正在确认 DSH 能够再次启动…",
+  waiting: "以下工作结束后 DSH 将重启（还会等待 {seconds} 秒）：",
+  restarting: "DSH 正在重启…",
+  stopping: "DSH 正在关闭…",
+  stopped: "DSH 已停止，可以关闭此页面。"
+};
+var t9 = translator(en7, zh7);
+
+// client/restart/dialog.tsx
+var import_jsx_runtime28 = require("react/jsx-runtime");
+function PowerDialog({ action, onClose }) {
+  const [confirmed, setConfirmed] = (0, import_react20.useState)(false);
+  const [now, setNow] = (0, import_react20.useState)(false);
+  const [working, setWorking] = (0, import_react20.useState)(false);
+  const [refusal, setRefusal] = (0, import_react20.useState)();
+  const load3 = (0, import_react20.useCallback)(async () => {
+    if (action === "restart") await call("restart", "admit", {});
+    return call("restart", "power", {});
+  }, [action]);
+  const { value: power2, error } = useLoaded(load3, activity);
+  const problem = refusal ?? error;
+  async function go() {
+    setWorking(true);
+    setRefusal(void 0);
+    try {
+      await (action === "restart" ? call("restart", "restart", { now }) : call("restart", "shutdown", {}));
+      onClose();
+    } catch (thrown) {
+      setRefusal(remarkOf(thrown));
+    }
+    setWorking(false);
+    await refreshPower();
+    failure.set(null);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+    ui.Modal,
+    {
+      open: true,
+      className: "dshkeep-dialog",
+      title: t9(action),
+      closeLabel: t("close"),
+      onClose,
+      footer: /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t9("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t9(action) })
+      ] }),
+      children: /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-power-dialog", children: [
+        power2 && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { children: t9(`${action}.lead`, { minutes: power2.wait_minutes }) }),
+          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { children: t9("newProcess") }),
+          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { children: t9(power2.running.length > 0 ? "running" : "nothingRunning") }),
+          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Running, { running: power2.running }),
+          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Checkbox, { label: t9("interrupt"), checked: now, onChange: setNow }),
+          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Checkbox, { label: t9(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
+        ] }),
+        working && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Working, { label: t9(action === "restart" ? "checking" : "stopping") }),
+        problem && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Problem, { remark: problem })
+      ] })
+    }
+  );
+}
+
+// client/restart/notice.tsx
+var import_react_dom = require("react-dom");
+var import_jsx_runtime29 = require("react/jsx-runtime");
+var act = (action) => action.catch((error) => failure.set(remarkOf(error))).then(refreshPower);
+function PowerNotice() {
+  const now = useStore(power);
+  const failed = useStore(failure);
+  if (!failed && (!now || now.phase === "idle")) return null;
+  return (0, import_react_dom.createPortal)(
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("section", { className: "dshkeep-power", "aria-label": t9("group"), children: [
+      now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { role: "status", children: t9("stopped") }),
+      now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Working, { label: t9(now.phase, { seconds: now.seconds_left ?? 0 }) }),
+      now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Running, { running: now.running }),
+        /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-power-buttons", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "cancel", {})), children: t9("cancelRestart") }),
+          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "restart", { now: true })), children: t9("restartNow") })
+        ] })
+      ] }),
+      failed && /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Problem, { remark: failed }),
+        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
+      ] })
+    ] }),
+    document.body
+  );
+}
+
+// client/restart/style.css
+var style_default7 = ".dshkeep-power {\n  position: fixed;\n  top: 16px;\n  left: 50%;\n  z-index: 2000;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
+
+// client/restart/index.tsx
+var import_jsx_runtime30 = require("react/jsx-runtime");
+function mountRestart(ctx) {
+  function Buttons2() {
+    const [asking, setAsking] = (0, import_react21.useState)(null);
+    return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t9("group"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t9(action) }, action)) }),
+      asking && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
+    ] });
+  }
+  return together(followPower(ctx), addSettingsPart("restart", Buttons2));
+}
+function mountPowerNotice(ctx) {
+  return together(addStyle(style_default7), seat(ctx, "shell.overlay", { id: "dshkeep.power" }, PowerNotice));
+}
+
+// client/subagents/index.tsx
+var import_react23 = require("react");
+
+// client/subagents/dialog.tsx
+var import_react22 = require("react");
 
 // client/subagents/words.ts
-var en7 = {
+var en8 = {
   chip: "Clean up",
   chipLabel: "Clean up subagents ({count})",
   title: "Subagents",
@@ -2570,7 +2781,7 @@ var en7 = {
   delete: "Delete {name}",
   deleteIdle: "Delete all idle ({count})"
 };
-var zh7 = {
+var zh8 = {
   chip: "清理",
   chipLabel: "清理子智能体（{count}）",
   title: "子智能体",
@@ -2588,15 +2799,15 @@ var zh7 = {
   delete: "删除 {name}",
   deleteIdle: "删除全部空闲项（{count}）"
 };
-var t9 = translator(en7, zh7);
+var t10 = translator(en8, zh8);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react19.useId)();
-  const [scope, setScope] = (0, import_react19.useState)("own");
-  const [deleting, setDeleting] = (0, import_react19.useState)(/* @__PURE__ */ new Set());
-  const load3 = (0, import_react19.useCallback)(
+  const tabs = (0, import_react22.useId)();
+  const [scope, setScope] = (0, import_react22.useState)("own");
+  const [deleting, setDeleting] = (0, import_react22.useState)(/* @__PURE__ */ new Set());
+  const load3 = (0, import_react22.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
@@ -2609,32 +2820,32 @@ function SubagentsDialog({ sessionId, onClose }) {
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(
     ui.Modal,
     {
       open: true,
       className: "dshkeep-dialog",
-      title: t9("title"),
+      title: t10("title"),
       closeLabel: t("close"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t9("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t10("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
             className: "dshkeep-subagent-tabs",
-            label: t9("scope"),
+            label: t10("scope"),
             value: scope,
-            options: ["own", "all"].map((each) => ({ value: each, label: t9(each) })),
+            options: ["own", "all"].map((each) => ({ value: each, label: t10(each) })),
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t9(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Working, { label: t9("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { className: "dshkeep-quiet", children: t9("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PagedList, { rows, label: t9("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t10(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Working, { label: t10("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshkeep-quiet", children: t10("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(PagedList, { rows, label: t10("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
             Row2,
             {
               row,
@@ -2651,26 +2862,26 @@ function SubagentsDialog({ sessionId, onClose }) {
 }
 function Row2({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
-  const parent = showParent && t9("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  const parent = showParent && t10("parent", { title: titleOf({ title: row.parent_title }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: t9("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: t9(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t9(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { children: t10("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { children: t10(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t10(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t9("delete", { name }),
+        "aria-label": t10("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
@@ -2684,37 +2895,37 @@ function whollyIdle(rows) {
 }
 
 // client/subagents/style.css
-var style_default7 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
+var style_default8 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react20.useState)(false);
-    const load3 = (0, import_react20.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const [open, setOpen] = (0, import_react23.useState)(false);
+    const load3 = (0, import_react23.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
     const count2 = useLoaded(load3).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(
         "button",
         {
           type: "button",
           className: "dshkeep-chip",
-          "aria-label": t9("chipLabel", { count: count2 }),
+          "aria-label": t10("chipLabel", { count: count2 }),
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
-            t9("chip"),
+            /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            t10("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
-    addStyle(style_default7),
+    addStyle(style_default8),
     // DSH's own count of subagents has order 10.
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.subagents", order: 11 }, Chip)
   );
@@ -2742,10 +2953,10 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react21 = require("react");
+var import_react24 = require("react");
 
 // client/turns/words.ts
-var en8 = {
+var en9 = {
   delete: "Delete turn",
   notices: {
     one: "Also delete the notice that followed it",
@@ -2760,7 +2971,7 @@ var en8 = {
   edit: "Edit the summary",
   drop: "Drop the summary, and give the model the full history"
 };
-var zh8 = {
+var zh9 = {
   delete: "删除此轮",
   notices: "同时删除随后的 {count} 条通知",
   subagents: "同时删除它启动的 {count} 个子智能体",
@@ -2769,40 +2980,40 @@ var zh8 = {
   edit: "编辑摘要",
   drop: "丢弃摘要，让模型看到完整历史"
 };
-var t10 = translator(en8, zh8);
+var t11 = translator(en9, zh9);
 
 // client/turns/options.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Options, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Options, { request, revise });
 }
 function Options({ request, revise }) {
   const { session, turns } = request;
-  const group = (0, import_react21.useId)();
-  const choices = useLoaded((0, import_react21.useCallback)(() => call("turns", "choices", { session, turns }), [session, turns])).value;
-  const [edited, setEdited] = (0, import_react21.useState)();
+  const group = (0, import_react24.useId)();
+  const choices = useLoaded((0, import_react24.useCallback)(() => call("turns", "choices", { session, turns }), [session, turns])).value;
+  const [edited, setEdited] = (0, import_react24.useState)();
   if (!choices) return null;
   const text = edited ?? choices.summary ?? "";
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
       ui.Checkbox,
       {
-        label: t10("notices", { count: choices.notices.length }),
+        label: t11("notices", { count: choices.notices.length }),
         checked: request.with_notices ?? false,
         onChange: (with_notices) => revise({ ...request, with_notices })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
       ui.Checkbox,
       {
-        label: t10("subagents", { count: choices.subagents }),
+        label: t11("subagents", { count: choices.subagents }),
         checked: request.with_subagents ?? false,
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
     ),
-    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         "input",
         {
           type: "radio",
@@ -2811,12 +3022,12 @@ function Options({ request, revise }) {
           onChange: () => revise({ ...request, summary, summary_text: text })
         }
       ),
-      t10(summary)
+      t11(summary)
     ] }, summary)),
-    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
       "textarea",
       {
-        "aria-label": t10("summary"),
+        "aria-label": t11("summary"),
         rows: 7,
         value: text,
         onChange: ({ target }) => {
@@ -2829,48 +3040,49 @@ function Options({ request, revise }) {
 }
 
 // client/turns/style.css
-var style_default8 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
+var style_default9 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
-    addStyle(style_default8),
+    addStyle(style_default9),
     seat(ctx, "conversation.chat.turnTail", { id: "dshkeep.turn" }, AtTheEnd),
     seat(ctx, "conversation.chat.assistant-actions", { id: "dshkeep.turn", order: 90 }, BesideTheReply),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.deleted-turns" }, HideDeleted)
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   const remove = (button) => runChange(
     "turns",
     { verb: "turn-rm", session, turns: [turnOf(button)] },
-    { title: t10("delete"), Options: TurnOptions }
+    { title: t11("delete"), Options: TurnOptions }
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Tooltip, { label: t10("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tooltip, { label: t11("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
-      "aria-label": t10("delete"),
+      "aria-label": t11("delete"),
       onClick: (event) => remove(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
 function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
 }
 
 // client/index.ts
 var VIEWS = [
+  { mount: mountRestart, shown: (now) => now.components.includes("restart") },
   { mount: mountTurns, shown: (now) => now.components.includes("turns") },
   { mount: mountImages, shown: (now) => now.components.includes("images") },
   { mount: mountDelete, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },
@@ -2888,6 +3100,7 @@ function apply(ctx) {
       mountChanges(ctx),
       mountSettings(ctx),
       mountFaultNotice(ctx),
+      mountPowerNotice(ctx),
       followSwitches(ctx)
     )
   );

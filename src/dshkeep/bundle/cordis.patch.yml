@@ -3,4 +3,5 @@
     - { id: dshkeep-sessions, name: dshkeep/sessions }
     - { id: dshkeep-turns, name: dshkeep/turns }
     - { id: dshkeep-images, name: dshkeep/images }
+    - { id: dshkeep-restart, name: dshkeep/restart }
     - { id: dshkeep-subagents, name: dshkeep/subagents }

@@ -86,8 +86,10 @@ var Refusal = class extends Error {
   }
   code;
   details;
+  name = "dshkeep refusal";
 };
 var causeOf = (error) => error instanceof Error ? error.message : String(error);
+var asRefusal = (error) => error instanceof Error && error.name === "dshkeep refusal" ? error : new Refusal("host-failed", { cause: causeOf(error) });
 
 // host/residents.ts
 async function workOf(ctx, agent) {
@@ -273,6 +275,17 @@ import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+
+// host/processes.ts
+function isAlive(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return error.code !== "ESRCH";
+  }
+}
+
+// host/channel.ts
 var LONGEST_SOCKET_FOLDER = 70;
 var PROOF_PATIENCE_MS = 1e4;
 function newAddress() {
@@ -283,13 +296,8 @@ function newAddress() {
   return join(mkdtempSync(join(short ?? "/tmp", "dshkeep-")), "host");
 }
 function forgetDeadHosts(folder2) {
-  for (const name of readdirSync(folder2).filter((each) => /^\d+\.json$/.test(each))) {
-    try {
-      process.kill(Number.parseInt(name, 10), 0);
-    } catch (error) {
-      if (error.code === "ESRCH") rmSync(join(folder2, name), { force: true });
-    }
-  }
+  for (const name of readdirSync(folder2))
+    if (/^\d+\.json$/.test(name) && !isAlive(Number.parseInt(name, 10))) rmSync(join(folder2, name), { force: true });
 }
 function listen(folder2, connect, warn) {
   mkdirSync(folder2, { recursive: true, mode: 448 });
@@ -338,7 +346,7 @@ async function answer(adapter2, line) {
     const { method, params } = JSON.parse(line);
     return { result: await adapter2.call(method, params) };
   } catch (error) {
-    const refusal = error instanceof Refusal ? error : new Refusal("host-failed", { cause: causeOf(error) });
+    const refusal = asRefusal(error);
     return { error: { code: refusal.code, details: refusal.details } };
   }
 }
@@ -472,13 +480,15 @@ var Core = class {
     this.ctx = ctx;
     this.config = config;
     this.home = ctx.get("profileContext").home;
-    this.engine = new Engine(this.home, () => this.settle());
+    this.engine = new Engine(this.home, () => this.inBackground(this.settle()));
   }
   ctx;
   config;
   components = /* @__PURE__ */ new Map();
   home;
   engine;
+  /** Whether DSH has finished starting. */
+  ready = false;
   /** That of the page which called last. A slash command does not say which page it came from. */
   language;
   progress = /* @__PURE__ */ new Map();
@@ -520,6 +530,17 @@ var Core = class {
   async ask(component, method, params = {}) {
     return JSON.parse(await this.relay(component, { method, params }));
   }
+  /** The engine has the words for every refusal, so that all entrances give the same ones. */
+  async word({ code, details }, language) {
+    const reply = JSON.parse(
+      await this.relay("core", { method: "word", params: { code, details }, ...language ? { language } : {} })
+    );
+    return reply.ok ? reply.value : { code, message: [code, details.cause].filter(Boolean).join(": "), hint: null };
+  }
+  /** DSH exits on a rejection that nothing handles, so no promise of ours may float. */
+  inBackground(work) {
+    work.catch((error) => this.ctx.logger.warn(`dshkeep: ${causeOf(error)}`));
+  }
   /** Have the engine finish or roll back what was interrupted, and make what is pending. */
   async settle() {
     const reply = await this.ask("core", "settle");
@@ -530,7 +551,7 @@ var Core = class {
   }
   settleSoonIfPending() {
     clearTimeout(this.settling);
-    const settle = () => existsSync2(join3(this.stateFolder, "pending.json")) && this.settle();
+    const settle = () => existsSync2(join3(this.stateFolder, "pending.json")) && this.inBackground(this.settle());
     this.settling = setTimeout(settle, IDLE_SETTLE_MS).unref();
   }
   /** Serve `component` for as long as `ctx`, its own context, lives. */
@@ -546,6 +567,30 @@ var Core = class {
       fetch: async (request) => new Response(await this.answer(component, offer, request), { headers: { "content-type": "application/json" } })
     });
   }
+  /** A plain route for scripts: the answer itself, or an error and a status that says so. */
+  offerToScripts(ctx, method, name, handle) {
+    const fetch = async (request) => {
+      try {
+        const body = method === "POST" ? await request.text() : "";
+        const given = await Promise.resolve(body.trim() || "{}").then(JSON.parse).catch((error) => {
+          throw new Refusal("bad-request", { cause: causeOf(error) });
+        });
+        return Response.json(await handle(given), { status: method === "POST" ? 202 : 200 });
+      } catch (error) {
+        const refusal = asRefusal(error);
+        return Response.json(
+          { error: await this.word(refusal, "en") },
+          { status: refusal.code === "bad-request" ? 400 : 409 }
+        );
+      }
+    };
+    ctx.connection.fetch.register({
+      path: `/api/agent-control/${name}`,
+      methods: [method],
+      requestBody: "buffered",
+      fetch
+    });
+  }
   async answer(component, { page = {} }, request) {
     try {
       const call = await request.json();
@@ -554,7 +599,7 @@ var Core = class {
       if (!own) return await this.relay(component, call);
       return JSON.stringify({ ok: true, value: await own(call.params ?? {}) ?? null });
     } catch (error) {
-      return JSON.stringify({ ok: false, error: { code: "host-failed", message: causeOf(error), hint: null } });
+      return JSON.stringify({ ok: false, error: await this.word(asRefusal(error)) });
     }
   }
 };
@@ -572,6 +617,7 @@ var inject = [
   "workspaceRegistry"
 ];
 var flag = (initial) => z.boolean().default(initial).volatile();
+var amount = (initial) => z.number().min(0).default(initial).volatile();
 var folder = () => z.string().default("").volatile();
 var Config = z.object({
   confirmBeforeDelete: flag(true),
@@ -581,6 +627,7 @@ var Config = z.object({
   cleanProjectionCache: flag(true),
   sessionsRoot: folder(),
   storagesRoot: folder(),
+  restartWaitMinutes: amount(10),
   showMenuItem: flag(true),
   showManager: flag(true),
   showSubagentChip: flag(true)
@@ -593,11 +640,19 @@ function apply(ctx, config) {
     const close = listen(join4(core.stateFolder, "hosts"), () => adapter(core), warn);
     return () => core.engine.stop().finally(close);
   });
-  const start = () => setTimeout(() => core.ask("core", "prepare"), ENGINE_START_DELAY_MS).unref();
+  function start() {
+    core.ready = true;
+    setTimeout(() => core.inBackground(core.ask("core", "prepare")), ENGINE_START_DELAY_MS).unref();
+  }
   ctx.effect(() => ctx.get("appReady").onReady(start));
   ctx.on("agent/status", () => core.settleSoonIfPending());
   ctx.on("agent/disposed", () => core.settleSoonIfPending());
   core.offer(ctx, "core", { page: { state: () => core.state(), progress: ({ ticket }) => core.progressOf(ticket) } });
+  core.offerToScripts(ctx, "GET", "sessions", async () => {
+    const reply = await core.ask("core", "sessions");
+    if (!reply.ok) throw new Error(reply.error.message);
+    return reply.value;
+  });
   ctx.provide("dshkeep", { core: () => core });
 }
 export {

@@ -7,6 +7,7 @@ var Refusal = class extends Error {
   }
   code;
   details;
+  name = "dshkeep refusal";
 };
 var causeOf = (error) => error instanceof Error ? error.message : String(error);
 

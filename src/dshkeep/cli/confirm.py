@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 import unicodedata
+from collections.abc import Callable
 
 from dshkeep.cli import terminal
 from dshkeep.cli.options import open_store
@@ -41,6 +42,31 @@ def change(planner: Planner, *, yes: bool, dry_run: bool, as_json: bool) -> int:
 
         terminal.print_lines(result_lines(result_document(store.home, outcome)))
     return int(not outcome.complete)
+
+
+def act(
+    plan: object,
+    lines: list[str],
+    action: Callable[[], tuple[dict[str, object], str]],
+    *,
+    yes: bool,
+    dry_run: bool,
+    as_json: bool,
+    permanent: bool = False,
+) -> int:
+    """The same course for a change that is not made of trash items. `action` returns its result, also in words."""
+    if not as_json or (not yes and not dry_run and sys.stdin.isatty()):
+        terminal.print_lines(lines, aside=as_json)
+    refusal = None if yes or dry_run else ask(permanent)
+    result, report = ({}, "") if refusal or dry_run else action()
+    if as_json:
+        error = describe(refusal) if refusal else None
+        terminal.print_json({"plan": plan, "applied": not (refusal or dry_run), **result, "error": error})
+    elif refusal:
+        terminal.complain(describe(refusal))
+    else:
+        terminal.print_lines([report])
+    return int(bool(refusal or result.get("unreached")))
 
 
 def ask(permanent: bool) -> Problem | None:

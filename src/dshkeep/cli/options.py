@@ -51,6 +51,11 @@ change_options = _together(
     json_option,
 )
 
+host_options = _together(
+    click.option("--profile", metavar="NAME", help=_("The DSH that runs this profile, if there are several.")),
+    click.option("--pid", type=int, metavar="PID", help=_("The DSH with this process id.")),
+)
+
 filter_options = _together(
     click.option("--workspace", metavar="PATH", help=_("Sessions of this workspace folder.")),
     click.option(

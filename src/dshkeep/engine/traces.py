@@ -46,6 +46,7 @@ def _foreign_files(store: Store) -> Iterator[Path]:
         subfolders[:] = [name for name in subfolders if Path(folder, name) != home.caches]
         paths = (Path(folder, name) for name in names if name not in _UNDERSTOOD)
         yield from (path for path in paths if path.is_file() and not path.is_symlink())
+    yield from home.state.glob("restart/*")  # Queued messages, left by a restart that did not come back.
     for folder, subfolders, names in os.walk(home.root):
         elsewhere = {home.storages, home.sessions, *(home.root / name for name in _NO_DATABASES)}
         subfolders[:] = [name for name in subfolders if name != "node_modules" and Path(folder, name) not in elsewhere]

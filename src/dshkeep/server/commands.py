@@ -18,6 +18,7 @@ from dshkeep.server.changes import Remove, Request, carry_out, preview
 class Line(Struct):
     line: str
     session: str
+    host: int
 
     def parse(self, *known_flags: str) -> tuple[list[str], set[str]]:
         """The words, and the flags. Smart punctuation turns `--` into a dash, and Chinese input makes it wide."""
@@ -38,13 +39,17 @@ def as_text(lines: Iterable[str]) -> str:
     return unstyle("\n".join(lines))
 
 
+def dry_run(lines: Iterable[str]) -> Answer:
+    return Answer(as_text([*lines, _("This was a dry run. Add --confirm to go ahead.")]))
+
+
 def change(call: Call, request: Request, *, confirmed: bool) -> Answer:
     plan = preview(call, request)
     lines = plan_lines(plan, every_path=False)
     if not plan.items:
         return Answer(as_text(lines), failed=bool(plan.skipped))
     if not confirmed:
-        return Answer(as_text([*lines, _("This was a dry run. Add --confirm to go ahead.")]))
+        return dry_run(lines)
     if any(item.id == call.params(Line).session and item.content == "session" for item in plan.items):
         return Answer(as_text(lines), afterwards={"request": request, "digest": plan.digest})
     result = carry_out(call, request, plan.digest)

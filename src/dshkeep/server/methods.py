@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from msgspec import Struct, structs
 
+from dshkeep.errors import Problem
 from dshkeep.operations.filters import Filters
 from dshkeep.operations.look import list_sessions
 from dshkeep.operations.status import status
@@ -13,7 +15,8 @@ from dshkeep.operations.survey import Survey
 from dshkeep.operations.undo import history
 from dshkeep.operations.usage import disk_usage
 from dshkeep.present.documents import history_document, item_document, usage_document
-from dshkeep.server import changes, commands, images, turns
+from dshkeep.present.problems import WORDS, describe
+from dshkeep.server import changes, commands, images, power, turns
 from dshkeep.server.call import Call
 
 
@@ -27,6 +30,17 @@ def _prepare(call: Call) -> None:
 def _sessions(call: Call) -> object:
     call.store.refresh(thoroughly=True)
     return list_sessions(call.store, Filters())
+
+
+class _Refusal(Struct):
+    code: str
+    details: dict[str, Any]
+
+
+def _word(call: Call) -> object:
+    refusal = call.params(_Refusal)
+    known = refusal.code in WORDS
+    return describe(Problem(refusal.code, **refusal.details) if known else Problem("host-failed", cause=refusal.code))
 
 
 class _Parent(Struct):
@@ -52,6 +66,8 @@ def _subagents(call: Call) -> object:
 
 METHODS: dict[str, Callable[[Call], object]] = {
     "core.settle": lambda call: None,  # Every call starts by recovering.
+    "core.word": _word,
+    "core.sessions": lambda call: {"sessions": _sessions(call)},
     "core.prepare": _prepare,
     "core.status": lambda call: status(call.store),
     **changes.change_methods("core", changes.Undo),
@@ -62,6 +78,7 @@ METHODS: dict[str, Callable[[Call], object]] = {
     "sessions.command": commands.delete_session,
     **changes.change_methods("sessions", changes.Remove, changes.Undo, changes.Restore, changes.EmptyTrash),
     **turns.METHODS,
+    **power.METHODS,
     **images.METHODS,
     "subagents.list": _subagents,
     **changes.change_methods("subagents", changes.RemoveSubagents, changes.Undo),

@@ -9,11 +9,12 @@ import msgspec
 from dshkeep.errors import Problem
 from dshkeep.present import words
 from dshkeep.present.language import _
-from dshkeep.present.problems import hosts, images, installing, sessions, turns
+from dshkeep.present.problems import hosts, images, installing, power, sessions, turns
 
 WORDS = {
     **sessions.WORDS,
     **hosts.WORDS,
+    **power.WORDS,
     **turns.WORDS,
     **images.WORDS,
     **installing.WORDS,
@@ -26,7 +27,7 @@ def describe(problem: Problem) -> dict[str, object]:
         name: message_of(value) if isinstance(value, Problem) else value for name, value in problem.details.items()
     }
     values = defaultdict(str, {name: _listed(value) for name, value in details.items()})
-    values["work"] = _work(msgspec.to_builtins(problem.details.get("work", [])))
+    values["work"] = work_words(problem.details.get("work", []))
     values["session"] = _session_name(values)
     if isinstance(size := details.get("bytes"), int):
         values["size"] = words.size(size)
@@ -39,8 +40,8 @@ def message_of(problem: Problem) -> str:
     return str(describe(problem)["message"])
 
 
-def _work(work: list[dict[str, str]]) -> str:
-    names = [(_(hosts.WORK.get(each["kind"], each["kind"])), each.get("label")) for each in work]
+def work_words(work: object) -> str:
+    names = [(_(hosts.WORK.get(each["kind"], each["kind"])), each.get("label")) for each in msgspec.to_builtins(work)]
     return ", ".join(dict.fromkeys(f"{name} ({label})" if label else name for name, label in names))
 
 

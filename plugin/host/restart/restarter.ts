@@ -1,0 +1,182 @@
+// The one course of a restart or shutdown, whichever entrance asked for it.
+
+import { randomUUID } from "node:crypto";
+import { setTimeout as pause } from "node:timers/promises";
+import type { Busy, Power } from "../../shared/api";
+import type { Core } from "../core";
+import { type Agent, alertTabs, type Context } from "../dsh";
+import { asRefusal, Refusal } from "../refusal";
+import { workOf } from "../residents";
+import {
+  armGoal,
+  type Continuations,
+  carry,
+  continueSessions,
+  disarmGoal,
+  interrupt,
+  notice,
+  recent,
+  save,
+} from "./carry";
+import { canReplaceProcess, exit, relaunchOnExit } from "./relaunch";
+import { trialBoot } from "./trial";
+
+const POLL_MS = 100;
+/** Long enough for open tabs to ask what is happening. */
+const FAREWELL_MS = 300;
+const MOST_RESTARTS_BY_A_MODEL = 3;
+/** Queued messages and goals are carried over, and a terminal never ends by itself. */
+const WAITED_FOR = ["turn", "job", "subagent"];
+
+export interface Wish {
+  reason?: string;
+  now?: boolean;
+  /** The session whose model asked. */
+  asker?: string;
+}
+
+export class Restarter {
+  private readonly boot = randomUUID();
+  private readonly ctx: Context;
+  private readonly continuations: Continuations = {};
+  private phase: Power["phase"] = "idle";
+  private failure: Refusal | undefined;
+  private deadline = 0;
+  private stopWaiting = false;
+  private abort = new AbortController();
+  private readonly askers = new Set<string>();
+  private readonly goals = new Set<string>();
+
+  constructor(private readonly core: Core) {
+    this.ctx = core.ctx;
+  }
+
+  continueSessions(): Promise<void> {
+    return continueSessions(this.ctx, this.core.stateFolder, this.continuations);
+  }
+
+  async running(): Promise<Busy[]> {
+    const all = this.ctx.agents
+      .list()
+      .map(async (agent: Agent) => ({ id: agent.id, work: await workOf(this.ctx, agent) }));
+    return (await Promise.all(all)).filter(({ work }) => work.length > 0);
+  }
+
+  async status(): Promise<Power> {
+    return {
+      boot: this.boot,
+      ready: this.core.ready,
+      pid: process.pid,
+      phase: this.phase,
+      same_process: canReplaceProcess(),
+      running: await this.running(),
+      wait_minutes: this.core.settings().restartWaitMinutes,
+      seconds_left: this.phase === "waiting" ? Math.ceil((this.deadline - Date.now()) / 1000) : null,
+      failure: this.failure ? { code: this.failure.code, details: this.failure.details } : null,
+    };
+  }
+
+  /** Throws if this DSH cannot be restarted at all, or not for this session. */
+  async admit({ asker }: Wish = {}): Promise<void> {
+    const profile = this.ctx.get("profileContext").name;
+    if (profile === "desktop") throw new Refusal("restart-desktop");
+    if (!this.ctx.get("webServer")?.port) throw new Refusal("restart-no-server", { profile });
+    if (asker && recent(this.continuations[asker]).length >= MOST_RESTARTS_BY_A_MODEL)
+      throw new Refusal("restart-loop");
+    if (canReplaceProcess()) return;
+    const launcher = await this.core.ask<string | null>("restart", "launcher", { pid: process.pid });
+    if (!launcher.ok) throw new Refusal("host-failed", { cause: launcher.error.message });
+    if (launcher.value) throw new Refusal("restart-under-launcher", { name: launcher.value });
+  }
+
+  /** Resolves once the profile is known to boot. The waiting and the restart follow by themselves. */
+  async restart(wish: Wish): Promise<Power> {
+    await this.admit(wish);
+    if (this.phase !== "idle" && this.phase !== "waiting") throw new Refusal("restart-under-way");
+    if (wish.asker) this.askers.add(wish.asker);
+    this.stopWaiting ||= wish.now === true;
+    if (this.phase === "waiting") return this.status();
+    this.abort = new AbortController();
+    this.failure = undefined;
+    this.enter("checking");
+    await trialBoot(this.ctx, this.abort.signal).catch((error) => {
+      this.askers.clear(); // The asker has the refusal as its answer.
+      throw this.giveUp(error);
+    });
+    this.deadline = Date.now() + this.core.settings().restartWaitMinutes * 60_000;
+    this.enter("waiting");
+    this.core.inBackground(this.finish(wish.reason ?? "").catch((error) => this.giveUp(error)));
+    return this.status();
+  }
+
+  cancel(): void {
+    if (this.phase === "checking" || this.phase === "waiting") this.abort.abort(new Refusal("restart-cancelled"));
+  }
+
+  async shutDown(): Promise<Power> {
+    if (this.ctx.get("profileContext").name === "desktop") throw new Refusal("restart-desktop");
+    if (this.phase === "restarting") throw new Refusal("restart-under-way");
+    this.askers.clear();
+    this.goals.clear();
+    this.abort.abort(new Refusal("restart-cancelled"));
+    this.enter("stopping");
+    this.core.inBackground(
+      pause(FAREWELL_MS)
+        .then(() => interrupt(this.ctx, this.goals))
+        .finally(exit),
+    );
+    return this.status();
+  }
+
+  private async finish(reason: string): Promise<void> {
+    const { signal } = this.abort;
+    // What ran while we waited may have changed the profile; that is usually why it asked.
+    while (await this.waitForWork(signal)) await trialBoot(this.ctx, signal);
+    signal.throwIfAborted();
+    this.enter("restarting");
+    await pause(FAREWELL_MS);
+    const work = await interrupt(this.ctx, this.goals);
+    save(this.core.stateFolder, carry(work, this.goals, this.askers, reason), this.continuations);
+    relaunchOnExit(this.ctx, this.ctx.get("webServer").port);
+    exit();
+  }
+
+  /** Whether there was anything to wait for. */
+  private async waitForWork(signal: AbortSignal): Promise<boolean> {
+    for (let waited = false; !this.stopWaiting; waited = true) {
+      signal.throwIfAborted();
+      // An armed goal would start turn after turn.
+      for (const agent of this.ctx.agents.list()) if (disarmGoal(this.ctx, agent)) this.goals.add(agent.id);
+      if (!(await this.running()).some(({ work }) => work.some(({ kind }) => WAITED_FOR.includes(kind)))) return waited;
+      if (Date.now() > this.deadline)
+        throw new Refusal("restart-gave-up", { minutes: this.core.settings().restartWaitMinutes });
+      await pause(POLL_MS);
+    }
+    return false;
+  }
+
+  private giveUp(error: unknown): Refusal {
+    const failure = asRefusal(error);
+    if (this.phase === "stopping") return failure;
+    for (const agent of this.ctx.agents.list()) {
+      if (this.goals.has(agent.id)) armGoal(this.ctx, agent);
+      if (this.askers.has(agent.id)) this.core.inBackground(this.tellFailure(agent, failure));
+    }
+    this.goals.clear();
+    this.askers.clear();
+    this.stopWaiting = false;
+    this.failure = failure;
+    this.enter("idle");
+    return failure;
+  }
+
+  private async tellFailure(agent: Agent, failure: Refusal): Promise<void> {
+    const { message } = await this.core.word(failure, "en");
+    agent.followup(notice("DSH was not restarted", `DSH was not restarted. ${message}`));
+  }
+
+  private enter(phase: Power["phase"]): void {
+    this.phase = phase;
+    alertTabs(this.ctx);
+  }
+}

@@ -1,0 +1,83 @@
+// Booting the profile once beside this DSH, to learn whether a restart would come back.
+
+import { execFile } from "node:child_process";
+import { existsSync } from "node:fs";
+import { copyFile, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type Context, ownRoots, type RowState, rowStates } from "../dsh";
+import { Refusal } from "../refusal";
+import { command, environment } from "./relaunch";
+
+const PATIENCE_MS = 60_000;
+const MARKER = "dshkeep-trial ";
+const PROBE = `export function apply(ctx) {
+  ctx.get("appReady").onReady(async () => {
+    const rows = await (${rowStates})(ctx);
+    process.stdout.write("\\n${MARKER}" + JSON.stringify(rows) + "\\n", () => process.emit("SIGTERM"));
+  });
+}`;
+
+/** Throws a refusal if DSH would not start, or a row that works now would not. */
+export async function trialBoot(ctx: Context, signal: AbortSignal): Promise<void> {
+  const home = await mkdtemp(join(tmpdir(), "dshkeep-trial-"));
+  try {
+    const { rows, said } = await boot(ctx, home, await furnish(ctx, home), signal);
+    signal.throwIfAborted();
+    if (!rows) throw new Refusal("would-not-boot", { cause: said.trim().slice(-1500) });
+    const working = new Set((await rowStates(ctx)).filter((row) => row.error === null).map((row) => row.id));
+    const broken = rows.filter((row) => row.error !== null && working.has(row.id));
+    if (broken.length > 0)
+      throw new Refusal("row-would-fail", { cause: broken.map((row) => `${row.id}: ${row.error}`).join("; ") });
+  } finally {
+    await rm(home, { recursive: true, force: true });
+  }
+}
+
+/** A home with the real profiles and none of the real sessions. Returns the patch that adds the probe. */
+async function furnish(ctx: Context, home: string): Promise<string> {
+  const real: string = ctx.get("profileContext").home;
+  await symlink(join(real, "profiles"), join(home, "profiles"), "junction");
+  if (existsSync(join(real, "cordis.patch.yml")))
+    await copyFile(join(real, "cordis.patch.yml"), join(home, "cordis.patch.yml"));
+  // Linked, never copied: it holds keys. Windows may refuse the link, and then the trial goes without.
+  await symlink(join(real, ".env"), join(home, ".env")).catch(() => {});
+  const { sessions, storages } = ownRoots(ctx);
+  // A profile that names its stores outright would otherwise run their schedules a second time.
+  const elsewhere = [
+    sessions !== join(real, "sessions") && {
+      id: "session-persistence-jsonl",
+      config: { root: join(home, "sessions") },
+    },
+    storages !== join(real, "storages") && { id: "storage-json", config: { root: join(home, "storages") } },
+  ];
+  const probe = { insert: [{ id: "dshkeep-trial", name: join(home, "probe.mjs") }] };
+  await writeFile(join(home, "probe.mjs"), PROBE);
+  await writeFile(join(home, "probe.yml"), JSON.stringify([...elsewhere.filter(Boolean), probe]));
+  return join(home, "probe.yml");
+}
+
+function boot(
+  ctx: Context,
+  home: string,
+  patch: string,
+  signal: AbortSignal,
+): Promise<{ rows?: RowState[]; said: string }> {
+  const [program = "", ...rest] = command(0, ["--patch", patch]);
+  const options = {
+    env: { ...environment(ctx), DSH_HOME: home },
+    timeout: PATIENCE_MS,
+    killSignal: "SIGKILL" as const,
+  };
+  return new Promise((done) => {
+    // Resolved only once it has exited, so that it leaves no zombie behind the restart.
+    const child = execFile(program, rest, options, (error, out, said) => {
+      const line = out.split("\n").find((each) => each.startsWith(MARKER));
+      done({
+        ...(line && !error ? { rows: JSON.parse(line.slice(MARKER.length)) } : {}),
+        said: said || `${error?.message}`,
+      });
+    });
+    signal.addEventListener("abort", () => child.kill("SIGKILL"), { once: true });
+  });
+}
