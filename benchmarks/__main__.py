@@ -7,7 +7,7 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import deleting, images, listing, plugin, restart, startup, turns
+from benchmarks import deleting, images, listing, plugin, restart, scratch, startup, turns
 from benchmarks.bench import prepare
 
 FEATURES = {
@@ -15,6 +15,7 @@ FEATURES = {
     "listing": listing.measure,
     "deleting": deleting.measure,
     "turns": turns.measure,
+    "scratch": scratch.measure,
     "restart": restart.measure,
     "plugin": plugin.measure,
     "images": images.measure,

@@ -10,6 +10,7 @@ import { followLanguage } from "./locale";
 import { mountManager } from "./manager";
 import css from "./parts.css";
 import { mountPowerNotice, mountRestart } from "./restart";
+import { mountScratch } from "./scratch";
 import { mountSettings } from "./settings";
 import { followState, state } from "./state";
 import { type Dispose, together } from "./store";
@@ -24,6 +25,7 @@ interface View {
 }
 
 const VIEWS: View[] = [
+  { mount: mountScratch, shown: (now) => now.components.includes("scratch") },
   { mount: mountRestart, shown: (now) => now.components.includes("restart") },
   { mount: mountTurns, shown: (now) => now.components.includes("turns") },
   { mount: mountImages, shown: (now) => now.components.includes("images") },

@@ -53,6 +53,7 @@ export function followState(ctx: Context): Dispose {
   void refreshState();
   return together(
     ctx.remote.$on("plugin-manager/changed", refreshState),
+    ctx.remote.$on("plugin-manager/changed", signalChange),
     ctx.remote.$on("settings/document-updated", refreshState),
     ctx.configForms.get(SETTINGS_ROW).subscribe(refreshState),
     ctx.on("connection/reset", refreshState),

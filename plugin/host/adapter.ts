@@ -1,7 +1,7 @@
 // What a dshkeep process may ask of this DSH. Each caller gets its own adapter, which mends what it leaves undone.
 
 import type { Core } from "./core";
-import { dshVersion, internals, type Loose } from "./dsh";
+import { alertTabs, dshVersion, internals, type Loose } from "./dsh";
 import { release, residents, resume, unload } from "./residents";
 import { announce, editStores, forget, recache } from "./stores";
 
@@ -36,6 +36,7 @@ export function adapter(core: Core): Adapter {
   };
   const questions: Methods = {
     residents: () => residents(ctx),
+    alertTabs: () => alertTabs(ctx),
     hello: async () => ({
       pid: process.pid,
       profile: ctx.get("profileContext")?.name ?? null,

@@ -4,7 +4,7 @@ import type { Component } from "../shared/api";
 import type { Core } from "./core";
 import type { Context, Loose } from "./dsh";
 
-interface Answer {
+export interface Answer {
   text: string;
   failed: boolean;
   /** A change to the command's own session, to apply once DSH has logged the command's end. */
@@ -27,6 +27,7 @@ export function slashCommand(
         line: rawInput,
         session: agent.id,
         host: process.pid,
+        cwd: agent.session.header.cwd,
       });
       if (!reply.ok) return { kind: "error", text: [reply.error.message, reply.error.hint].filter(Boolean).join("\n") };
       const { text, failed, afterwards } = reply.value;

@@ -10,6 +10,7 @@ import { Engine, type Progress } from "./engine";
 import { asRefusal, causeOf, Refusal } from "./refusal";
 
 const IDLE_SETTLE_MS = 300;
+const CHORE_TICK_MS = 2000;
 
 export interface Offer {
   /** Page methods that the host answers itself. Any other goes to the engine. */
@@ -108,6 +109,20 @@ export class Core {
     clearTimeout(this.settling);
     const settle = () => existsSync(join(this.stateFolder, "pending.json")) && this.inBackground(this.settle());
     this.settling = setTimeout(settle, IDLE_SETTLE_MS).unref();
+  }
+
+  /** Have the engine do a chore at intervals, for as long as `ctx` lives. Zero minutes means never. */
+  every(ctx: Context, minutes: () => number, component: Component, method: string): void {
+    let last = Date.now();
+    const tick = () => {
+      if (minutes() === 0 || Date.now() - last < minutes() * 60_000) return;
+      last = Date.now();
+      this.inBackground(this.ask(component, method).then((reply) => reply.ok || Promise.reject(reply.error.message)));
+    };
+    ctx.effect(() => {
+      const timer = setInterval(tick, CHORE_TICK_MS).unref();
+      return () => clearInterval(timer);
+    });
   }
 
   /** Serve `component` for as long as `ctx`, its own context, lives. */

@@ -19,6 +19,7 @@ export function internals(ctx: Context): Record<string, boolean> {
     schedules: !ctx.get("schedule") || taskTable(ctx) !== undefined,
     summaries: hasMethods(unwrapped(ctx.sessionController).listState, "summarizeCold"),
     quietSubagents: activations(ctx) instanceof Map,
+    sandbox: hasSandboxSeam(ctx),
     roots: Object.values(ownRoots(ctx)).every(Boolean),
   };
 }
@@ -133,4 +134,36 @@ export async function rowStates(ctx: Context): Promise<RowState[]> {
     rows.push({ id: entry.options.id, error });
   }
   return rows;
+}
+
+/** Without `resolve`, which would make a scratch folder for a session that has only been looked at. */
+export function modeOf(ctx: Context, agent: Agent): string | undefined {
+  const policy = ctx.get("sandboxPolicy");
+  return policy?.overrideOf?.(agent.session) ?? policy?.defaultMode;
+}
+
+export function hasSandboxSeam(ctx: Context): boolean {
+  const service = unwrapped(ctx.get("sandboxPolicy"));
+  return hasMethods(service, "resolve") && Reflect.set(service, "resolve", service.resolve);
+}
+
+/** Every confined tool asks this one method where it may write. Returns the disposer. */
+export function wrapSandbox(ctx: Context, narrow: (session: Loose, policy: Loose) => Loose): () => void {
+  const service = unwrapped(ctx.get("sandboxPolicy"));
+  const inner = service.resolve;
+  let active = true;
+  function resolve(this: Loose, request: Loose = {}) {
+    const policy = inner.call(this, request);
+    return active && request.session ? narrow(request.session, policy) : policy;
+  }
+  service.resolve = resolve;
+  return () => {
+    active = false; // Another plugin may have wrapped ours in turn.
+    if (service.resolve === resolve) service.resolve = inner;
+  };
+}
+
+export function defaultWorkspace(ctx: Context): string | undefined {
+  const registry = unwrapped(ctx.workspaceRegistry);
+  return registry.get(registry.requireState?.().defaultWorkspaceId)?.path;
 }

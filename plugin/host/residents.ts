@@ -1,7 +1,16 @@
 // The sessions that this DSH holds open: what they are doing, and letting go of them.
 
 import type { Work } from "../shared/api";
-import { type Agent, type Context, cacheWritten, driveSchedules, type Loose, lifecycleOf, silence } from "./dsh";
+import {
+  type Agent,
+  type Context,
+  cacheWritten,
+  driveSchedules,
+  type Loose,
+  lifecycleOf,
+  modeOf,
+  silence,
+} from "./dsh";
 import { Refusal } from "./refusal";
 
 export type { Work };
@@ -21,7 +30,7 @@ export async function workOf(ctx: Context, agent: Agent): Promise<Work[]> {
 }
 
 /** Optional services are absent in some profiles, and refuse some agents. */
-function attempt(read: () => Loose): Loose {
+export function attempt(read: () => Loose): Loose {
   try {
     return read();
   } catch {
@@ -36,7 +45,7 @@ export function residents(ctx: Context): Promise<unknown[]> {
     ctx.agents.list().map(async (agent: Agent) => ({
       id: agent.id,
       work: await workOf(ctx, agent),
-      mode: attempt(() => ctx.get("sandboxPolicy").resolve({ session: agent.session }).mode),
+      mode: modeOf(ctx, agent),
       team: (attempt(() => ctx.get("agentTeams").listMembers(agent)) ?? []).map((member: Loose) => member.id),
     })),
   );

@@ -1,6 +1,6 @@
 // Tools for the model, and the user's say over them.
 
-import type { Agent, Context, Loose } from "./dsh";
+import { type Agent, type Context, type Loose, modeOf } from "./dsh";
 
 type Arguments = Record<string, unknown>;
 export type Verdict = { deny: string } | { ask: { en: string; zh: string } } | null;
@@ -47,5 +47,4 @@ export function beforeTool(
 export const asksNobody = (ctx: Context, agent: Agent): boolean =>
   (ctx.get("approval")?.effectivePolicy(agent.session) ?? "never") === "never";
 
-export const hasFullAccess = (ctx: Context, agent: Agent): boolean =>
-  ctx.get("sandboxPolicy")?.resolve({ session: agent.session }).mode === "danger-full-access";
+export const hasFullAccess = (ctx: Context, agent: Agent): boolean => modeOf(ctx, agent) === "danger-full-access";

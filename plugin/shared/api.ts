@@ -1,6 +1,6 @@
 // What the page and the host exchange. The Python engine makes these documents; times are ISO 8601.
 
-export type Component = "core" | "sessions" | "subagents" | "turns" | "images" | "restart";
+export type Component = "core" | "sessions" | "subagents" | "turns" | "images" | "restart" | "scratch";
 export type Kind = "session" | "fork" | "subagent" | "teammate";
 
 /** A refusal or a note, already worded in the page's language. */
@@ -31,6 +31,9 @@ export interface Settings {
   sessionsRoot: string;
   storagesRoot: string;
   restartWaitMinutes: number;
+  scratchCollectMinutes: number;
+  scratchEmptyMinutes: number;
+  scratchGoneHours: number;
   showMenuItem: boolean;
   showManager: boolean;
   showSubagentChip: boolean;
@@ -217,6 +220,38 @@ export interface Power {
   failure: { code: string; details: Record<string, unknown> } | null;
 }
 
+export interface Fencing {
+  id: string;
+  state: "off" | "fenced" | "full-access" | "earlier-work" | "linked" | "no-seam";
+  folder: string | null;
+  /** Jobs and terminals that started before the fence went up. */
+  earlier: string[];
+}
+
+export interface Isolation {
+  workspace: string;
+  isolated: boolean;
+  folders: { id: string; title: string | null; path: string; bytes: number; files: number; gone: boolean }[];
+}
+
+export interface ScratchFile {
+  path: string;
+  state: "new" | "changed" | "blocked";
+  bytes: number;
+  diff: string[];
+}
+
+/** The string itself, or the ids of findings. */
+export type Erasure = { text: string } | { findings: string[] };
+
+export interface ErasePlan {
+  matches: number;
+  /** `kind` is log, cache, store, spill or trash; `id` and `title` name the session, if there is one. */
+  places: { kind: string; path: string; id: string | null; title: string | null; matches: number }[];
+  /** Places that hold it and cannot be cleaned. */
+  unreached: Remark[];
+}
+
 export type Request =
   | {
       verb: "rm";
@@ -247,6 +282,8 @@ export type Request =
       even_if_shared?: boolean;
       delete_source?: boolean;
     }
+  | { verb: "isolate"; workspace: string; on: boolean }
+  | { verb: "keep"; session: string; paths: string[]; overwrite: boolean }
   | { verb: "undo"; operation: string }
   | { verb: "restore"; ids: string[] }
   | { verb: "purge"; ids?: string[]; everything?: boolean };
@@ -270,6 +307,11 @@ export interface Methods {
     status: Method<Nothing, Status>;
     word: Method<NonNullable<Power["failure"]>, Remark>;
   };
+  scratch: Changes & {
+    fencing: Method<{ session: string }, Fencing | null>;
+    workspaces: Method<Nothing, Isolation[]>;
+    files: Method<{ session: string }, ScratchFile[]>;
+  };
   restart: {
     power: Method<Nothing, Power>;
     /** Refuses if this DSH cannot be restarted at all. */
@@ -284,6 +326,9 @@ export interface Methods {
     usage: Method<Nothing, Usage>;
     trash: Method<Nothing, Item[]>;
     history: Method<Nothing, HistoryEntry[]>;
+    erasePlan: Method<Erasure, ErasePlan>;
+    /** `remarks` say that the key must be rotated. */
+    erase: Method<Erasure, { erased: number; unreached: Remark[]; remarks: Remark[] }>;
   };
   turns: Changes & {
     choices: Method<{ session: string; turns: number[] }, TurnChoices>;

@@ -48,6 +48,7 @@ def do(store, planner):
 class Made:
     def __init__(self, base):
         self.root, self.temp = base / "home", base / "temp"
+        self.project = base / "project"
         self.home = Home(self.root, self.root / "sessions", self.root / "storages", self.temp)
         for folder in (self.home.sessions, self.home.caches, self.temp):
             folder.mkdir(parents=True, exist_ok=True)
@@ -57,7 +58,7 @@ class Made:
         return Store(self.home, disk, self.told.append)
 
     def state(self):
-        return snapshot(self.home.sessions, self.home.storages, self.temp)
+        return snapshot(self.home.sessions, self.home.storages, self.project, self.temp)
 
     def session(self, id, title=None, *, parent=None, fork_of=None, days_old=0, cwd=CWD, text="hello", **options):
         """A one-turn session with its cache. Returns the log's path."""
@@ -126,6 +127,28 @@ class Made:
         rows = [row("subagent/catalog", seq, **entry) for seq, entry in enumerate(entries, 4)]
         log.write_bytes(log.read_bytes() + frame(*rows))
         return log
+
+    def scratch(self, id, **files):
+        """A scratch folder with the record that the plugin writes."""
+        (folder := self.project / ".dsh-scratch" / id).mkdir(parents=True)
+        for name, text in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text)
+        record = {
+            "format": 1,
+            "session": id,
+            "workspace": str(self.project),
+            "folder": str(folder),
+            "home": str(self.root),
+        }
+        (self.home.state / "scratch").mkdir(parents=True, exist_ok=True)
+        (self.home.state / "scratch" / f"{id}.json").write_text(json.dumps(record))
+        return folder
+
+    def with_work(self):
+        self.scratch("alpha", **{"notes.txt": "better", "new/plan.txt": "a plan"})
+        (self.project / "notes.txt").write_text("first")
+        return self
 
     def rich(self):
         """Two families and a bystander, with every kind of belonging."""

@@ -9,6 +9,7 @@ import pytest
 
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
+from dshkeep.operations.keep import Keeping, plan_keep
 from dshkeep.operations.purge import Purge, plan_purge
 from dshkeep.operations.remove import Removal, plan_removal
 from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
@@ -33,7 +34,13 @@ def remove_turn(store):
     return plan_turn_removal(store, TurnRemoval("alpha", (1,)))
 
 
+def keep(store):
+    return plan_keep(store, Keeping("alpha", overwrite=True))
+
+
 OPERATIONS = {
+    "keep": [keep],
+    "keep-undo": [keep, plan_undo],
     "turn-rm": [remove_turn],
     "turn-undo": [remove_turn, plan_undo],
     "rm": [remove],
@@ -52,8 +59,8 @@ def _quick(monkeypatch):
 class Trial:
     def __init__(self, base, operation, other_disks=False):
         self.base, self.work = base, base / "work"
-        self.made = Made(self.work).rich()
-        self.mounts = (self.made.temp, self.made.home.sessions) if other_disks else ()
+        self.made = Made(self.work).rich().with_work()
+        self.mounts = (self.made.temp, self.made.home.sessions, self.made.project) if other_disks else ()
         *earlier, self.planner = OPERATIONS[operation]
         for planner in earlier:
             do(self.made.store(), planner)

@@ -1,13 +1,27 @@
 // A plan, laid out for reading: first what needs attention, then every session with its paths.
 
-import { type ReactNode, useState } from "react";
+import { type ComponentType, type ReactNode, useState } from "react";
 import type { Item, Plan, Remark } from "../../shared/api";
 import { ui } from "../dsh";
 import { size, titleOf } from "../format";
 import { PagedList } from "../paged";
 import { RemarkText } from "../parts";
+import type { Dispose } from "../store";
 import { subjectOf } from "./subject";
 import { t } from "./words";
+
+const remarkActions = new Map<string, ComponentType<{ remark: Remark }>>();
+
+/** Lets a component offer the next step beside a remark of the engine's, while it is mounted. */
+export function addRemarkAction(code: string, View: ComponentType<{ remark: Remark }>): Dispose {
+  remarkActions.set(code, View);
+  return () => void remarkActions.delete(code);
+}
+
+function RemarkAction({ remark }: { remark: Remark }) {
+  const View = remarkActions.get(remark.code);
+  return View ? <View remark={remark} /> : null;
+}
 
 export function PlanView({ plan }: { plan: Plan }) {
   const empty = plan.items.length === 0;
@@ -42,6 +56,7 @@ export function Remarks({ title, remarks, urgent = false }: { title: string; rem
         {(remark, index) => (
           <li key={index}>
             <RemarkText remark={remark} />
+            <RemarkAction remark={remark} />
           </li>
         )}
       </PagedList>

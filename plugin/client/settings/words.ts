@@ -1,6 +1,12 @@
 import { translator, type Words } from "../locale";
 
 const en = {
+  scratchCollectMinutes: "Minutes between collections",
+  "scratchCollectMinutes.note": "Zero turns automatic collection off. A running session's folder is never touched.",
+  scratchEmptyMinutes: "Minutes before an empty folder is removed",
+  "scratchEmptyMinutes.note": "It is made again when it is needed.",
+  scratchGoneHours: "Hours before a missing session's folder goes to the trash",
+  "scratchGoneHours.note": "Counted from when the session was first found missing.",
   restartWaitMinutes: "Minutes to wait for running work",
   "restartWaitMinutes.note": "After that, a restart gives up and says so.",
   settings: "Settings",
@@ -34,6 +40,12 @@ const en = {
 };
 
 const zh: Words<typeof en> = {
+  scratchCollectMinutes: "回收间隔（分钟）",
+  "scratchCollectMinutes.note": "设为 0 可关闭自动回收。运行中会话的文件夹不会被改动。",
+  scratchEmptyMinutes: "空文件夹保留时间（分钟）",
+  "scratchEmptyMinutes.note": "需要时会重新创建。",
+  scratchGoneHours: "会话消失多久后将其文件夹移到回收站（小时）",
+  "scratchGoneHours.note": "从首次发现会话消失时算起。",
   restartWaitMinutes: "等待正在进行的工作（分钟）",
   "restartWaitMinutes.note": "超过这个时间，重启会放弃并说明原因。",
   settings: "设置",

@@ -75,9 +75,9 @@ function followLanguage({ locale }) {
   read();
   return locale.subscribe(read);
 }
-function translator(en10, zh10) {
+function translator(en11, zh11) {
   return (key, values = {}) => {
-    const words = language.getSnapshot() === "zh" ? zh10 : en10;
+    const words = language.getSnapshot() === "zh" ? zh11 : en11;
     const phrase = words[key];
     const text = typeof phrase === "string" ? phrase : values.count === 1 ? phrase.one : phrase.other;
     return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
@@ -497,6 +497,15 @@ function clipped(title) {
 
 // client/change/plan.tsx
 var import_jsx_runtime4 = require("react/jsx-runtime");
+var remarkActions = /* @__PURE__ */ new Map();
+function addRemarkAction(code, View) {
+  remarkActions.set(code, View);
+  return () => void remarkActions.delete(code);
+}
+function RemarkAction({ remark }) {
+  const View = remarkActions.get(remark.code);
+  return View ? /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(View, { remark }) : null;
+}
 function PlanView({ plan }) {
   const empty = plan.items.length === 0;
   return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(import_jsx_runtime4.Fragment, { children: [
@@ -511,7 +520,10 @@ function PlanView({ plan }) {
 }
 function Remarks({ title, remarks, urgent = false }) {
   if (remarks.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Section, { title, urgent, children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: remarks, label: title, children: (remark, index) => /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(RemarkText, { remark }) }, index) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Section, { title, urgent, children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: remarks, label: title, children: (remark, index) => /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(RemarkText, { remark }),
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(RemarkAction, { remark })
+  ] }, index) }) });
 }
 function Copies({ copies }) {
   if (copies.length === 0) return null;
@@ -657,6 +669,7 @@ function followState(ctx) {
   void refreshState();
   return together(
     ctx.remote.$on("plugin-manager/changed", refreshState),
+    ctx.remote.$on("plugin-manager/changed", signalChange),
     ctx.remote.$on("settings/document-updated", refreshState),
     ctx.configForms.get(SETTINGS_ROW).subscribe(refreshState),
     ctx.on("connection/reset", refreshState),
@@ -793,6 +806,7 @@ var Change = class {
 };
 function needsConsent(plan) {
   if (plan.action === "purge" || plan.items.length === 0 || plan.stops.length + plan.skipped.length > 0) return true;
+  if (plan.remarks.some(({ code }) => code === "scratch-unkept")) return true;
   if (plan.action === "restore") return plan.remarks.some(({ code }) => code !== "back-in-context");
   return state.getSnapshot()?.settings.confirmBeforeDelete ?? true;
 }
@@ -1019,12 +1033,12 @@ function Fetched({ url, alt, queued }) {
   (0, import_react8.useEffect)(() => {
     const element = ref.current;
     if (!element) return;
-    const load3 = () => new Promise((resolve) => {
+    const load4 = () => new Promise((resolve) => {
       element.onload = () => resolve("loaded");
       element.onerror = () => resolve("failed");
       element.src = url;
     }).then(setOutcome);
-    return queued ? enqueue(load3) : void load3();
+    return queued ? enqueue(load4) : void load4();
   }, [url, queued]);
   if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Blank, { label: alt, note: t5("unreadable") });
   return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
@@ -1210,20 +1224,20 @@ var import_react13 = require("react");
 
 // client/loading.ts
 var import_react9 = require("react");
-function useLoaded(load3, also) {
+function useLoaded(load4, also) {
   const [loaded, setLoaded] = (0, import_react9.useState)({});
   (0, import_react9.useEffect)(() => {
     let shown = true;
     let loading = false;
     let outdated = false;
     let value;
-    const show = (more) => shown && setLoaded({ from: load3, value, ...more });
+    const show = (more) => shown && setLoaded({ from: load4, value, ...more });
     async function reload() {
       outdated = loading;
       if (loading) return;
       loading = true;
       try {
-        value = await load3({ onProgress: (progress) => show({ progress }) });
+        value = await load4({ onProgress: (progress) => show({ progress }) });
         show({});
       } catch (error) {
         show({ error: remarkOf(error) });
@@ -1237,8 +1251,8 @@ function useLoaded(load3, also) {
     return together(...sources.map((source) => source.subscribe(reload)), () => {
       shown = false;
     });
-  }, [load3, also]);
-  return loaded.from === load3 ? loaded : {};
+  }, [load4, also]);
+  return loaded.from === load4 ? loaded : {};
 }
 
 // client/picker.tsx
@@ -1599,9 +1613,9 @@ var import_jsx_runtime17 = require("react/jsx-runtime");
 var TILE_WIDTH = 108;
 var keyOf = (image) => String(image.number);
 function ImagesTab({ ctx, session }) {
-  const load3 = (0, import_react13.useCallback)(() => call("images", "list", { session }), [session]);
+  const load4 = (0, import_react13.useCallback)(() => call("images", "list", { session }), [session]);
   const events = (0, import_react13.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
-  const { value, error } = useLoaded(load3, events);
+  const { value, error } = useLoaded(load4, events);
   return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("section", { className: "dshkeep-images", "aria-label": t5("title"), children: [
     error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { remark: error }),
     !value && !error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Working, { label: t5("loading") }),
@@ -2274,6 +2288,12 @@ var import_react17 = require("react");
 
 // client/settings/words.ts
 var en5 = {
+  scratchCollectMinutes: "Minutes between collections",
+  "scratchCollectMinutes.note": "Zero turns automatic collection off. A running session's folder is never touched.",
+  scratchEmptyMinutes: "Minutes before an empty folder is removed",
+  "scratchEmptyMinutes.note": "It is made again when it is needed.",
+  scratchGoneHours: "Hours before a missing session's folder goes to the trash",
+  "scratchGoneHours.note": "Counted from when the session was first found missing.",
   restartWaitMinutes: "Minutes to wait for running work",
   "restartWaitMinutes.note": "After that, a restart gives up and says so.",
   settings: "Settings",
@@ -2305,6 +2325,12 @@ var en5 = {
   "storagesRoot.note": "Where the workspace list, schedules and cache are."
 };
 var zh5 = {
+  scratchCollectMinutes: "回收间隔（分钟）",
+  "scratchCollectMinutes.note": "设为 0 可关闭自动回收。运行中会话的文件夹不会被改动。",
+  scratchEmptyMinutes: "空文件夹保留时间（分钟）",
+  "scratchEmptyMinutes.note": "需要时会重新创建。",
+  scratchGoneHours: "会话消失多久后将其文件夹移到回收站（小时）",
+  "scratchGoneHours.note": "从首次发现会话消失时算起。",
   restartWaitMinutes: "等待正在进行的工作（分钟）",
   "restartWaitMinutes.note": "超过这个时间，重启会放弃并说明原因。",
   settings: "设置",
@@ -2661,11 +2687,11 @@ function PowerDialog({ action, onClose }) {
   const [now, setNow] = (0, import_react20.useState)(false);
   const [working, setWorking] = (0, import_react20.useState)(false);
   const [refusal, setRefusal] = (0, import_react20.useState)();
-  const load3 = (0, import_react20.useCallback)(async () => {
+  const load4 = (0, import_react20.useCallback)(async () => {
     if (action === "restart") await call("restart", "admit", {});
     return call("restart", "power", {});
   }, [action]);
-  const { value: power2, error } = useLoaded(load3, activity);
+  const { value: power2, error } = useLoaded(load4, activity);
   const problem = refusal ?? error;
   async function go() {
     setWorking(true);
@@ -2756,14 +2782,181 @@ function mountPowerNotice(ctx) {
   return together(addStyle(style_default7), seat(ctx, "shell.overlay", { id: "dshkeep.power" }, PowerNotice));
 }
 
-// client/subagents/index.tsx
+// client/scratch/index.tsx
 var import_react23 = require("react");
 
-// client/subagents/dialog.tsx
+// client/scratch/keep.tsx
 var import_react22 = require("react");
 
-// client/subagents/words.ts
+// client/scratch/words.ts
 var en8 = {
+  group: "Scratch isolation",
+  explanation: "In an isolated workspace, each session and its subagents can write only in .dsh-scratch/<session id>, which git ignores. The project stays readable. You copy results into the project with “Keep files”. The switch is a .dsh-isolate file, so it travels with the folder. Full access lifts the fence.",
+  isolate: "Isolate {workspace}",
+  isolated: "Isolated",
+  unfenced: "Not fenced",
+  refused: "Writes refused",
+  fenced: "This session writes only in {folder}",
+  "full-access": "Full access ignores isolation: this session can write anywhere.",
+  "earlier-work": "Started before isolation, and can still write in the project: {work}",
+  linked: "{folder} is a link, so all writes are refused.",
+  "no-seam": "This version of DSH cannot be fenced, so all writes are refused.",
+  keep: "Keep files…",
+  keepTitle: "Keep files",
+  copy: { one: "Copy 1 file into the project", other: "Copy {count} files into the project" },
+  loading: "Comparing…",
+  nothing: "This session has no new or changed files.",
+  "new": "New",
+  changed: "Replaces the project's",
+  blocked: "Cannot be copied",
+  gone: "{id} (deleted)",
+  contents: { one: "1 file, {size}", other: "{count} files, {size}" }
+};
+var zh8 = {
+  group: "写入隔离",
+  explanation: "在隔离的工作区中，每个会话及其子智能体只能写入 .dsh-scratch/<会话 ID>（git 会忽略它），项目仍然可读。用“保留文件”把成果复制到项目中。开关是一个 .dsh-isolate 文件，会随文件夹一起移动。完全访问权限不受此限制。",
+  isolate: "隔离 {workspace}",
+  isolated: "已隔离",
+  unfenced: "未受限制",
+  refused: "写入被拒绝",
+  fenced: "此会话只能写入 {folder}",
+  "full-access": "完全访问权限不受隔离限制：此会话可以写入任何位置。",
+  "earlier-work": "以下工作在隔离之前启动，仍可写入项目：{work}",
+  linked: "{folder} 是链接，因此所有写入都被拒绝。",
+  "no-seam": "无法在此版本的 DSH 上限制写入，因此所有写入都被拒绝。",
+  keep: "保留文件…",
+  keepTitle: "保留文件",
+  copy: "将 {count} 个文件复制到项目",
+  loading: "正在比较…",
+  nothing: "此会话没有新增或修改的文件。",
+  "new": "新增",
+  changed: "将替换项目中的文件",
+  blocked: "无法复制",
+  gone: "{id}（已删除）",
+  contents: "{count} 个文件，{size}"
+};
+var t10 = translator(en8, zh8);
+
+// client/scratch/keep.tsx
+var import_jsx_runtime31 = require("react/jsx-runtime");
+function KeepButton({ session, children }) {
+  const [open, setOpen] = (0, import_react22.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
+  ] });
+}
+function KeepDialog({ session, onClose }) {
+  const { value: files, error } = useLoaded((0, import_react22.useCallback)(() => call("scratch", "files", { session }), [session]));
+  const [flipped, setFlipped] = (0, import_react22.useState)(/* @__PURE__ */ new Set());
+  const isChosen = (file) => file.state === "new" !== flipped.has(file.path);
+  const chosen = (files ?? []).filter(isChosen);
+  async function keep() {
+    const overwrite = chosen.some((file) => file.state === "changed");
+    if (await runChange("scratch", { verb: "keep", session, paths: chosen.map((file) => file.path), overwrite }))
+      onClose();
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(
+    ui.Modal,
+    {
+      open: true,
+      className: "dshkeep-dialog dshkeep-keep",
+      title: t10("keepTitle"),
+      closeLabel: t("close"),
+      onClose,
+      footer: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t10("copy", { count: chosen.length }) }),
+      children: [
+        error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Problem, { remark: error }),
+        !files && !error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Working, { label: t10("loading") }),
+        files?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshkeep-quiet", children: t10("nothing") }),
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(PagedList, { rows: files ?? [], label: t10("keepTitle"), children: (file) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-bar", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+              ui.Checkbox,
+              {
+                label: file.path,
+                checked: isChosen(file),
+                disabled: file.state === "blocked",
+                onChange: () => setFlipped(
+                  new Set(
+                    flipped.has(file.path) ? [...flipped].filter((each) => each !== file.path) : [...flipped, file.path]
+                  )
+                )
+              }
+            ),
+            /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t10(file.state) }),
+            /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: size(file.bytes) })
+          ] }),
+          file.diff.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("pre", { className: "dshkeep-diff dshkeep-code", children: file.diff.map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { "data-sign": line[0], children: line }, at)) })
+        ] }, file.path) })
+      ]
+    }
+  );
+}
+
+// client/scratch/folders.tsx
+var import_jsx_runtime32 = require("react/jsx-runtime");
+var load3 = (options) => call("scratch", "workspaces", {}, options);
+function Folders({ form }) {
+  const { value: workspaces, error } = useLoaded(load3);
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Group, { title: t10("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { className: "dshkeep-setting-note", children: t10("explanation") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Problem, { remark: error }),
+    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-workspace", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-bar", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+          ui.Switch,
+          {
+            label: t10("isolate", { workspace }),
+            checked: isolated,
+            onChange: (on) => runChange("scratch", { verb: "isolate", workspace, on })
+          }
+        )
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t10("gone", { id: folder.id }) : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-quiet", children: t10("contents", { count: folder.files, size: size(folder.bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(KeepButton, { session: folder.id, children: t10("keep") })
+      ] }, folder.id) })
+    ] }, workspace)),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "scratchGoneHours" })
+  ] });
+}
+
+// client/scratch/style.css
+var style_default8 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-diff {\n  max-height: 200px;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n';
+
+// client/scratch/index.tsx
+var import_jsx_runtime33 = require("react/jsx-runtime");
+function mountScratch(ctx) {
+  return together(
+    addStyle(style_default8),
+    seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(KeepButton, { session: remark.id ?? "", children: t10("keep") }))
+  );
+}
+function Badge({ sessionId, useProjection }) {
+  const permissions = JSON.stringify(useProjection("permissions"));
+  const load4 = (0, import_react23.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const fencing = useLoaded(load4, activity).value;
+  if (!fencing || fencing.state === "off") return null;
+  const { state: state2, folder, earlier } = fencing;
+  const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Tooltip, { label: t10(state2, { folder: folder ?? "", work: earlier.join(", ") }), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(KeepButton, { session: sessionId, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t10(name) }) }) }) });
+}
+
+// client/subagents/index.tsx
+var import_react25 = require("react");
+
+// client/subagents/dialog.tsx
+var import_react24 = require("react");
+
+// client/subagents/words.ts
+var en9 = {
   chip: "Clean up",
   chipLabel: "Clean up subagents ({count})",
   title: "Subagents",
@@ -2781,7 +2974,7 @@ var en8 = {
   delete: "Delete {name}",
   deleteIdle: "Delete all idle ({count})"
 };
-var zh8 = {
+var zh9 = {
   chip: "清理",
   chipLabel: "清理子智能体（{count}）",
   title: "子智能体",
@@ -2799,19 +2992,19 @@ var zh8 = {
   delete: "删除 {name}",
   deleteIdle: "删除全部空闲项（{count}）"
 };
-var t10 = translator(en8, zh8);
+var t11 = translator(en9, zh9);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react22.useId)();
-  const [scope, setScope] = (0, import_react22.useState)("own");
-  const [deleting, setDeleting] = (0, import_react22.useState)(/* @__PURE__ */ new Set());
-  const load3 = (0, import_react22.useCallback)(
+  const tabs = (0, import_react24.useId)();
+  const [scope, setScope] = (0, import_react24.useState)("own");
+  const [deleting, setDeleting] = (0, import_react24.useState)(/* @__PURE__ */ new Set());
+  const load4 = (0, import_react24.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
-  const { value, error, progress } = useLoaded(load3, activity);
+  const { value, error, progress } = useLoaded(load4, activity);
   const rows = value?.subagents ?? [];
   const idle = whollyIdle(rows).filter((id) => !deleting.has(id));
   async function remove(ids, stop) {
@@ -2820,32 +3013,32 @@ function SubagentsDialog({ sessionId, onClose }) {
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(
     ui.Modal,
     {
       open: true,
       className: "dshkeep-dialog",
-      title: t10("title"),
+      title: t11("title"),
       closeLabel: t("close"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t10("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t11("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
             className: "dshkeep-subagent-tabs",
-            label: t10("scope"),
+            label: t11("scope"),
             value: scope,
-            options: ["own", "all"].map((each) => ({ value: each, label: t10(each) })),
+            options: ["own", "all"].map((each) => ({ value: each, label: t11(each) })),
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t10(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Working, { label: t10("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshkeep-quiet", children: t10("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(PagedList, { rows, label: t10("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t11(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Working, { label: t11("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { className: "dshkeep-quiet", children: t11("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(PagedList, { rows, label: t11("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
             Row2,
             {
               row,
@@ -2862,26 +3055,26 @@ function SubagentsDialog({ sessionId, onClose }) {
 }
 function Row2({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
-  const parent = showParent && t10("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  const parent = showParent && t11("parent", { title: titleOf({ title: row.parent_title }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { children: t10("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { children: t10(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t10(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tag, { children: t11("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tag, { children: t11(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t11(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t10("delete", { name }),
+        "aria-label": t11("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
@@ -2895,37 +3088,37 @@ function whollyIdle(rows) {
 }
 
 // client/subagents/style.css
-var style_default8 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
+var style_default9 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react23.useState)(false);
-    const load3 = (0, import_react23.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
-    const count2 = useLoaded(load3).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(
+    const [open, setOpen] = (0, import_react25.useState)(false);
+    const load4 = (0, import_react25.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const count2 = useLoaded(load4).value?.subagents.length ?? 0;
+    return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(
         "button",
         {
           type: "button",
           className: "dshkeep-chip",
-          "aria-label": t10("chipLabel", { count: count2 }),
+          "aria-label": t11("chipLabel", { count: count2 }),
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
-            t10("chip"),
+            /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            t11("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
-    addStyle(style_default8),
+    addStyle(style_default9),
     // DSH's own count of subagents has order 10.
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.subagents", order: 11 }, Chip)
   );
@@ -2953,10 +3146,10 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react24 = require("react");
+var import_react26 = require("react");
 
 // client/turns/words.ts
-var en9 = {
+var en10 = {
   delete: "Delete turn",
   notices: {
     one: "Also delete the notice that followed it",
@@ -2971,7 +3164,7 @@ var en9 = {
   edit: "Edit the summary",
   drop: "Drop the summary, and give the model the full history"
 };
-var zh9 = {
+var zh10 = {
   delete: "删除此轮",
   notices: "同时删除随后的 {count} 条通知",
   subagents: "同时删除它启动的 {count} 个子智能体",
@@ -2980,40 +3173,40 @@ var zh9 = {
   edit: "编辑摘要",
   drop: "丢弃摘要，让模型看到完整历史"
 };
-var t11 = translator(en9, zh9);
+var t12 = translator(en10, zh10);
 
 // client/turns/options.tsx
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Options, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Options, { request, revise });
 }
 function Options({ request, revise }) {
   const { session, turns } = request;
-  const group = (0, import_react24.useId)();
-  const choices = useLoaded((0, import_react24.useCallback)(() => call("turns", "choices", { session, turns }), [session, turns])).value;
-  const [edited, setEdited] = (0, import_react24.useState)();
+  const group = (0, import_react26.useId)();
+  const choices = useLoaded((0, import_react26.useCallback)(() => call("turns", "choices", { session, turns }), [session, turns])).value;
+  const [edited, setEdited] = (0, import_react26.useState)();
   if (!choices) return null;
   const text = edited ?? choices.summary ?? "";
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
       ui.Checkbox,
       {
-        label: t11("notices", { count: choices.notices.length }),
+        label: t12("notices", { count: choices.notices.length }),
         checked: request.with_notices ?? false,
         onChange: (with_notices) => revise({ ...request, with_notices })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
       ui.Checkbox,
       {
-        label: t11("subagents", { count: choices.subagents }),
+        label: t12("subagents", { count: choices.subagents }),
         checked: request.with_subagents ?? false,
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
     ),
-    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         "input",
         {
           type: "radio",
@@ -3022,12 +3215,12 @@ function Options({ request, revise }) {
           onChange: () => revise({ ...request, summary, summary_text: text })
         }
       ),
-      t11(summary)
+      t12(summary)
     ] }, summary)),
-    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
       "textarea",
       {
-        "aria-label": t11("summary"),
+        "aria-label": t12("summary"),
         rows: 7,
         value: text,
         onChange: ({ target }) => {
@@ -3040,48 +3233,49 @@ function Options({ request, revise }) {
 }
 
 // client/turns/style.css
-var style_default9 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
+var style_default10 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
-    addStyle(style_default9),
+    addStyle(style_default10),
     seat(ctx, "conversation.chat.turnTail", { id: "dshkeep.turn" }, AtTheEnd),
     seat(ctx, "conversation.chat.assistant-actions", { id: "dshkeep.turn", order: 90 }, BesideTheReply),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.deleted-turns" }, HideDeleted)
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   const remove = (button) => runChange(
     "turns",
     { verb: "turn-rm", session, turns: [turnOf(button)] },
-    { title: t11("delete"), Options: TurnOptions }
+    { title: t12("delete"), Options: TurnOptions }
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tooltip, { label: t11("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tooltip, { label: t12("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
-      "aria-label": t11("delete"),
+      "aria-label": t12("delete"),
       onClick: (event) => remove(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
 function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
 }
 
 // client/index.ts
 var VIEWS = [
+  { mount: mountScratch, shown: (now) => now.components.includes("scratch") },
   { mount: mountRestart, shown: (now) => now.components.includes("restart") },
   { mount: mountTurns, shown: (now) => now.components.includes("turns") },
   { mount: mountImages, shown: (now) => now.components.includes("images") },

@@ -4,4 +4,5 @@
     - { id: dshkeep-turns, name: dshkeep/turns }
     - { id: dshkeep-images, name: dshkeep/images }
     - { id: dshkeep-restart, name: dshkeep/restart }
+    - { id: dshkeep-scratch, name: dshkeep/scratch }
     - { id: dshkeep-subagents, name: dshkeep/subagents }

@@ -14,6 +14,7 @@ function internals(ctx) {
     schedules: !ctx.get("schedule") || taskTable(ctx) !== void 0,
     summaries: hasMethods(unwrapped(ctx.sessionController).listState, "summarizeCold"),
     quietSubagents: activations(ctx) instanceof Map,
+    sandbox: hasSandboxSeam(ctx),
     roots: Object.values(ownRoots(ctx)).every(Boolean)
   };
 }
@@ -76,6 +77,17 @@ async function summaries(ctx, stored2) {
   const ids = new Set(stored2.map((record) => record.header.id));
   return (await ctx.sessionController.list({})).items.filter((row) => ids.has(row.sessionId));
 }
+function alertTabs(ctx) {
+  ctx.emit("plugin-manager/changed");
+}
+function modeOf(ctx, agent) {
+  const policy = ctx.get("sandboxPolicy");
+  return policy?.overrideOf?.(agent.session) ?? policy?.defaultMode;
+}
+function hasSandboxSeam(ctx) {
+  const service = unwrapped(ctx.get("sandboxPolicy"));
+  return hasMethods(service, "resolve") && Reflect.set(service, "resolve", service.resolve);
+}
 
 // host/refusal.ts
 var Refusal = class extends Error {
@@ -114,7 +126,7 @@ function residents(ctx) {
     ctx.agents.list().map(async (agent) => ({
       id: agent.id,
       work: await workOf(ctx, agent),
-      mode: attempt(() => ctx.get("sandboxPolicy").resolve({ session: agent.session }).mode),
+      mode: modeOf(ctx, agent),
       team: (attempt(() => ctx.get("agentTeams").listMembers(agent)) ?? []).map((member) => member.id)
     }))
   );
@@ -237,6 +249,7 @@ function adapter(core) {
   };
   const questions = {
     residents: () => residents(ctx),
+    alertTabs: () => alertTabs(ctx),
     hello: async () => ({
       pid: process.pid,
       profile: ctx.get("profileContext")?.name ?? null,
@@ -475,6 +488,7 @@ var Engine = class {
 
 // host/core.ts
 var IDLE_SETTLE_MS = 300;
+var CHORE_TICK_MS = 2e3;
 var Core = class {
   constructor(ctx, config) {
     this.ctx = ctx;
@@ -554,6 +568,19 @@ var Core = class {
     const settle = () => existsSync2(join3(this.stateFolder, "pending.json")) && this.inBackground(this.settle());
     this.settling = setTimeout(settle, IDLE_SETTLE_MS).unref();
   }
+  /** Have the engine do a chore at intervals, for as long as `ctx` lives. Zero minutes means never. */
+  every(ctx, minutes, component, method) {
+    let last = Date.now();
+    const tick = () => {
+      if (minutes() === 0 || Date.now() - last < minutes() * 6e4) return;
+      last = Date.now();
+      this.inBackground(this.ask(component, method).then((reply) => reply.ok || Promise.reject(reply.error.message)));
+    };
+    ctx.effect(() => {
+      const timer = setInterval(tick, CHORE_TICK_MS).unref();
+      return () => clearInterval(timer);
+    });
+  }
   /** Serve `component` for as long as `ctx`, its own context, lives. */
   offer(ctx, component, offer = {}) {
     ctx.effect(() => {
@@ -628,6 +655,9 @@ var Config = z.object({
   sessionsRoot: folder(),
   storagesRoot: folder(),
   restartWaitMinutes: amount(10),
+  scratchCollectMinutes: amount(30),
+  scratchEmptyMinutes: amount(5),
+  scratchGoneHours: amount(24),
   showMenuItem: flag(true),
   showManager: flag(true),
   showSubagentChip: flag(true)

@@ -9,7 +9,8 @@ function slashCommand(ctx, core, component, command2) {
       const reply = await core.ask(component, "command", {
         line: rawInput,
         session: agent.id,
-        host: process.pid
+        host: process.pid,
+        cwd: agent.session.header.cwd
       });
       if (!reply.ok) return { kind: "error", text: [reply.error.message, reply.error.hint].filter(Boolean).join("\n") };
       const { text, failed, afterwards } = reply.value;
@@ -72,6 +73,10 @@ async function rowStates(ctx) {
     rows.push({ id: entry.options.id, error });
   }
   return rows;
+}
+function modeOf(ctx, agent) {
+  const policy = ctx.get("sandboxPolicy");
+  return policy?.overrideOf?.(agent.session) ?? policy?.defaultMode;
 }
 
 // host/residents.ts
@@ -497,7 +502,7 @@ function beforeTool(ctx, name, judge) {
   });
 }
 var asksNobody = (ctx, agent) => (ctx.get("approval")?.effectivePolicy(agent.session) ?? "never") === "never";
-var hasFullAccess = (ctx, agent) => ctx.get("sandboxPolicy")?.resolve({ session: agent.session }).mode === "danger-full-access";
+var hasFullAccess = (ctx, agent) => modeOf(ctx, agent) === "danger-full-access";
 
 // host/restart/tool.ts
 var NAME = "restart_dsh";

@@ -9,7 +9,8 @@ function slashCommand(ctx, core, component, command) {
       const reply = await core.ask(component, "command", {
         line: rawInput,
         session: agent.id,
-        host: process.pid
+        host: process.pid,
+        cwd: agent.session.header.cwd
       });
       if (!reply.ok) return { kind: "error", text: [reply.error.message, reply.error.hint].filter(Boolean).join("\n") };
       const { text, failed, afterwards } = reply.value;

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from dshkeep.cli import deleting, hosting, images, installing, looking, power, turns
+from dshkeep.cli import deleting, hosting, images, installing, looking, power, scratch, turns
 from dshkeep.cli.options import Roots
 from dshkeep.present.language import _
 
@@ -26,6 +26,6 @@ def dshkeep(context: click.Context, home: str | None, sessions_root: str | None,
     context.obj = Roots(home, sessions_root, storages_root)
 
 
-for module in (looking, deleting, turns, images, hosting, power, installing):
+for module in (looking, deleting, turns, images, hosting, power, scratch, installing):
     for command in module.COMMANDS:
         dshkeep.add_command(command)

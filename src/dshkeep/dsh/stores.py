@@ -99,6 +99,8 @@ class Stores:
         for key in registry.section("tables", "workspaces"):
             workspace = registry.section("tables", "workspaces", key)
             self._owners[f"{WORKSPACE}{workspace.get('path')}"] = workspace, "sessionIds"
+        default = registry.section("tables", "workspaces", str(state.get("defaultWorkspaceId")))
+        self.default_workspace: str | None = default.get("path")
         self.lists = {name: registry.ids(owner, key) for name, (owner, key) in self._owners.items()}
         self.tasks = {
             key: self._schedule.section("tables", "tasks", key) for key in self._schedule.section("tables", "tasks")

@@ -29,6 +29,8 @@ class Settings(Struct, rename="camel", frozen=True):
     block_active: bool = False
     clean_workspace_registry: bool = True
     clean_projection_cache: bool = True
+    scratch_empty_minutes: float = 5
+    scratch_gone_hours: float = 24
 
 
 class Roots(Struct, frozen=True):

@@ -49,6 +49,8 @@ def apply(store: Store, planner: Planner, digest: str) -> Outcome:
             unreached = finish(store, operation)
         except (OSError, Problem) as error:
             return Outcome(plan, operation.id, unreached=[unfinished(operation, error)])
+        if any(item.kind != "session" for item in plan.items):
+            store.hosts.alert_tabs()  # DSH itself tells them only of sessions that come and go.
         return _checked(store, plan, operation, unreached)
 
 
@@ -63,10 +65,13 @@ def _record(store: Store, plan: Plan) -> tuple[Operation, list[Item]]:
         size=sum(item.size for item in plan.items),
         taken=[item.key for item in taken],
         restored=[item.key for item in plan.restore],
-        destroyed=[item.key for item in (*plan.destroy, *(taken if plan.permanent else ()))],
+        destroyed=[
+            item.key for item in (*plan.destroy, *(each for each in taken if plan.permanent or each.kind == "vacant"))
+        ],
         sessions_root=store.home.portable(store.home.sessions),
         storages_root=store.home.portable(store.home.storages),
         undoes=plan.undoes,
+        automatic=plan.automatic,
         redoable={item.subject.id for item in plan.restore}
         == {item.subject.id for item in plan.restore if item.folder},
         released=tuple(id for family in plan.take for id in family.open),
@@ -131,13 +136,14 @@ def _released(store: Store, family: Family, *, stop: bool) -> Family:
 
 def _checked(store: Store, plan: Plan, operation: Operation, unreached: list[Problem]) -> Outcome:
     """Look at the disk before calling it done."""
-    for items, wanted, code in ((plan.taken, False, "still-there"), (plan.restore, True, "not-back")):
+    moved = [item for item in plan.taken if not hasattr(editor_of(item) if item.edit else None, "withdraw")]
+    for items, wanted, code in ((moved, False, "still-there"), (plan.restore, True, "not-back")):
         for item in items:
             for part in item.files:
                 path = store.home.locate(part.path)
                 if (part.role == "folder" or not wanted) and os.path.lexists(path) != wanted:
                     unreached.append(Problem(code, path=str(path)))
-    if operation.destroyed:
+    if plan.permanent:
         unreached += traces_of(store, [*plan.destroy, *plan.taken])
     waiting = [Problem("edits-pending")] if marking.is_waiting(store, operation.sessions) else []
     if relisting.is_waiting(store, operation.sessions):

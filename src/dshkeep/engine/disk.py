@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from dshkeep.dsh.home import LOCK_NAME
+from dshkeep.dsh.home import LOCK_NAME, log_format
 
 TEMP_SUFFIX = ".dshkeep.tmp"
 _BLOCK = 1 << 20
@@ -64,6 +64,10 @@ class Disk:
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(clash))
         self._copy(source, target)
         self.sync()
+        logs = [path for path in _children(source) if log_format(path.name) is not None] if _is_folder(source) else []
+        for older in logs[:-1]:
+            self.remove(older)
+            self.sync()  # Or a power cut could bring it back alone, and the session with it.
         return self.remove(source)
 
     def _copy(self, source: Path, target: Path) -> None:
@@ -74,7 +78,8 @@ class Disk:
             for child in reversed(_children(source)):
                 if not child.name.endswith(TEMP_SUFFIX):
                     self._copy(child, target / child.name)
-                    self.sync()
+                    if child.name.startswith("session."):
+                        self.sync()
         elif os.path.lexists(target):
             return
         elif source.is_symlink():
@@ -86,6 +91,8 @@ class Disk:
     def remove(self, path: Path) -> None:
         """Remove a file, a link or a whole folder, if it is there. Links are never followed."""
         if _is_folder(path):
+            if not os.access(path, os.R_OK | os.W_OK | os.X_OK):  # Some build tools make their folders read-only.
+                os.chmod(path, 0o700)
             for child in _children(path):
                 self.remove(child)
             self._os_rmdir(path)
@@ -107,7 +114,7 @@ class Disk:
 
     def make_folder(self, path: Path, mode: int = 0o700) -> None:
         if not path.is_dir():
-            self.make_folder(path.parent)
+            self.make_folder(path.parent, mode)
             self._os_mkdir(path, mode)
             # At once: a file moved into a folder that a power cut then forgets would be gone.
             self._os_sync_folder(path.parent)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from dshkeep.dsh.home import absolute
 from dshkeep.dsh.lock import is_live, live_ids
 from dshkeep.dsh.session import Session
-from dshkeep.engine.adapter import Adapter, Resident, connect
+from dshkeep.engine.adapter import Adapter, Resident, Settings, connect
 from dshkeep.errors import Problem
 
 if TYPE_CHECKING:
@@ -86,6 +86,15 @@ class Hosts:
     def announce(self, ids: Collection[str]) -> None:
         for adapter in self.managed if ids else ():
             adapter.call("announce", caches={id: self._cache_of(id) for id in ids})
+
+    def alert_tabs(self) -> None:
+        for adapter in self.managed:
+            with suppress(Problem):
+                adapter.call("alertTabs")
+
+    def settings(self) -> Settings:
+        """The plugin's, if it is running; else the defaults."""
+        return self.managed[0].hello.settings if self.managed else Settings()
 
     def _cache_of(self, id: str) -> str | None:
         path = self._home.caches / f"{id}.json"

@@ -10,6 +10,7 @@ from dshkeep.dsh.home import log_format
 from dshkeep.dsh.spill import is_ours
 from dshkeep.engine.disk import first_clash
 from dshkeep.engine.edits import editor_of
+from dshkeep.engine.scratch import PARENT
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -46,7 +47,7 @@ def _link_above(store: Store, target: Path) -> Path | None:
     if in_temp:
         between = [folder for folder in target.parents[:2] if folder.name.startswith(("dsh-s", "session-"))]
     else:
-        between = [target.parent] if target.parent.parent == home.sessions else []
+        between = [target.parent] if target.parent.parent == home.sessions or target.parent.name == PARENT else []
     for folder in between:
         if os.path.lexists(folder):
             status = folder.lstat()

@@ -36,6 +36,7 @@ class Plan(Struct, frozen=True):
     permanent: bool = False
     """What is taken is destroyed at once."""
     undoes: str | None = None
+    automatic: bool = False
     keep_listed: bool = False
     keep_cache: bool = False
     stops: list[Problem] = field(default_factory=list)

@@ -94,6 +94,9 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
         if problem := obstacle(store, item):
             left.append(problem)
             continue
+        if item.edit is not None and (withdraw := getattr(editor_of(item), "withdraw", None)):
+            withdraw(store, item)
+            store.disk.sync()
         blocked = _move_in(store, item)
         if item.edit is not None:
             store.disk.sync()  # What the edit's undo needs is back first.
@@ -163,6 +166,7 @@ def destroy(store: Store, items: Sequence[Item]) -> None:
         store.progress(done, len(items))
         for part in item.parts:
             store.disk.remove(store.trash.slot(item, part))
-    index.discard(store.home, store.disk)
+    if any(item.kind != "vacant" for item in items):
+        index.discard(store.home, store.disk)
     store.disk.sync()
     store.trash.strike(items)

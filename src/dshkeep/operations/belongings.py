@@ -10,7 +10,10 @@ from dshkeep.dsh import legacy, spill
 from dshkeep.dsh.home import LOCK_NAME, Home
 from dshkeep.dsh.session import Session
 from dshkeep.engine.disk import measure
+from dshkeep.engine.scratch import scratches
 from dshkeep.engine.trash import Item, Part, Subject
+from dshkeep.errors import Problem
+from dshkeep.operations.collect_scratch import scratch_parts, unkept_remarks
 from dshkeep.operations.survey import Survey
 
 
@@ -30,6 +33,12 @@ class Belongings:
             for id, part in _legacy_entries(self._home, ids):
                 self._parts[id].append(part)
         self._add_spills(leaving, ids)
+        self.remarks: list[Problem] = []
+        titles = {each.id: each.title for each in leaving}
+        for id, record in scratches(self._home).items():
+            if id in ids:
+                self._parts[id] += scratch_parts(survey.store, record)
+                self.remarks += unkept_remarks(survey.store, record, titles.get(id))
 
     def of_session(self, session: Session) -> Item:
         folder = Part("folder", self._home.portable(session.folder), session.size, session.files)

@@ -52,7 +52,7 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     gone = [subject for id, subject in sessions.items() if id not in survey.catalog.by_id]
     belongings = Belongings(survey, [], gone)
     residue = [Family([item]) for item in map(belongings.residue, gone) if item]
-    remarks = [*plan.remarks]
+    remarks = [*plan.remarks, *belongings.remarks]
     if sessions and (survey.store.home.root / "attachments").is_dir():
         remarks.append(Problem("attachments-stay"))
     copies = _copies(survey, trashed, sessions) if sessions else []

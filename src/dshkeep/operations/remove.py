@@ -77,7 +77,9 @@ def _taking(survey: Survey, families: list[list[Session]], request: Removal) -> 
         for session in leaving
         if session.id in survey.busy
     ]
-    return Plan("rm", take=take, stops=stops, keep_listed=keep_listed, keep_cache=keep_cache)
+    return Plan(
+        "rm", take=take, stops=stops, remarks=belongings.remarks, keep_listed=keep_listed, keep_cache=keep_cache
+    )
 
 
 def _listings(survey: Survey, tops: list[Session]) -> dict[str, Json | None]:

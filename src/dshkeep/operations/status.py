@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from dshkeep.engine import pending
 from dshkeep.engine.adapter import Adapter
 from dshkeep.engine.store import Store
+from dshkeep.operations.isolation import Fencing, fences
 from dshkeep.operations.profiles import Profile, installed_profiles
 
 
@@ -33,6 +34,8 @@ class Status(Struct):
     hosts: list[HostStatus]
     profiles: list[Profile]
     pending: int
+    unfenced: list[Fencing]
+    """Open sessions of isolated workspaces that can write elsewhere, or not at all."""
 
 
 def status(store: Store) -> Status:
@@ -46,6 +49,7 @@ def status(store: Store) -> Status:
         sessions_root=str(home.sessions),
         storages_root=str(home.storages),
         hosts=[*hosts, *(HostStatus(pid, plugin=False) for pid in sorted(silent))],
+        unfenced=[each for each in fences(store) if each.state not in ("off", "fenced")],
         profiles=installed_profiles(home),
         pending=sum(map(len, queue.marks.values())) + sum(map(len, queue.listings.values())),
     )

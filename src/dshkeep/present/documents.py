@@ -88,6 +88,18 @@ def path_document(home: Home, part: Part) -> PathDocument:
     return PathDocument(part.role, str(home.locate(part.path)), part.size)
 
 
+def _edited_paths(home: Home, item: Item) -> list[PathDocument]:
+    edit = item.edit or {}
+    paths = (
+        [file["path"] for file in edit["files"]]
+        if item.kind == "placed"
+        else [edit["folder"]]
+        if item.kind == "vacant"
+        else []
+    )
+    return [PathDocument(item.kind, str(home.locate(path)), 0) for path in paths]
+
+
 def item_document(home: Home, item: Item) -> ItemDocument:
     subject, marks = item.subject, item.marks or Marks(item.subject.id)
     return ItemDocument(
@@ -109,7 +121,7 @@ def item_document(home: Home, item: Item) -> ItemDocument:
         item=item.key or None,
         operation=item.operation or None,
         deleted=moment(item.deleted) if item.key else None,
-        paths=[path_document(home, part) for part in item.parts],
+        paths=[path_document(home, part) for part in item.parts] + _edited_paths(home, item),
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -48,14 +49,49 @@ def _offloading(plan: Plan, what: str) -> PlanWords:
     return PlanWords(_("Offload images"), lead, _("Offload") if count else _("Move to trash"), done)
 
 
+def _placed(item: Item) -> str:
+    copies = [file for file in (item.edit or {})["files"] if "source" in file]
+    return ngettext("{count} kept file", "{count} kept files", len(copies)) if copies else _("the isolation switch")
+
+
+def _switching(plan: Plan, what: str) -> PlanWords:
+    on = plan.verb == "isolate"
+    title, done = (_("Isolate"), _("{path} is isolated.")) if on else (_("End isolation"), _("{path} is not isolated."))
+    lead = (
+        _("Let each session in {path} write only in its own folder")
+        if on
+        else _("Let sessions write anywhere in {path}")
+    )
+    path = plan.items[0].subject.workspace
+    return PlanWords(title, lead.format(path=path), title, done.format(path=path))
+
+
+def _keeping(plan: Plan, what: str) -> PlanWords:
+    item = plan.items[0]
+    names = [os.path.relpath(file["path"], item.subject.workspace) for file in (item.edit or {})["files"]]
+    files = ", ".join(names[:20]) + (" …" if len(names) > 20 else "")
+    lead = _("Copy into the project, replacing {replaced}: {files}").format(replaced=len(item.parts), files=files)
+    return PlanWords(_("Keep files"), lead, _("Copy"), _("Copied into the project: {what}.").format(what=what))
+
+
+def _clearing(plan: Plan, what: str) -> PlanWords:
+    lead, done = _("Clear away: {what}"), _("Cleared away: {what}.")
+    return PlanWords(_("Clear away"), lead.format(what=what), _("Move to trash"), done.format(what=what))
+
+
 # By kind of item; any other kind has a plain name.
 _ITEMS: dict[str, Callable[[Item], str]] = {
     "turns": _turns,
+    "placed": _placed,
     "offload": _offloaded,
 }
 # By verb, for plans that take something. Each is given the plan's items in words.
 _PLANS: dict[str, Callable[[Plan, str], PlanWords]] = {
     "turn-rm": _deleting_turns,
+    "isolate": _switching,
+    "unisolate": _switching,
+    "keep": _keeping,
+    "scratch-gc": _clearing,
     "offload": _offloading,
 }
 
@@ -85,5 +121,7 @@ def plan_words(plan: Plan) -> PlanWords | None:
         )
     if plan.restore:
         lead, done = _("Restore: {amount}"), _("Restored: {amount}.")
+        if all(item.kind in ("offload", "placed", "repair", "moved") for item in plan.items):
+            lead, done = _("Take back: {amount}"), _("Taken back: {amount}.")
         return PlanWords(_("Restore"), lead.format(amount=what), _("Restore"), done.format(amount=what))
     return _PLANS[plan.verb](plan, what)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -19,14 +20,20 @@ class Line(Struct):
     line: str
     session: str
     host: int
+    cwd: str | None = None
 
     def parse(self, *known_flags: str) -> tuple[list[str], set[str]]:
         """The words, and the flags. Smart punctuation turns `--` into a dash, and Chinese input makes it wide."""
-        typed = [word.replace("—", "--") for word in unicodedata.normalize("NFKC", self.line).split()]
+        typed = [_as_flag(quoted or bare) for quoted, bare in re.findall(r'"([^"]+)"|(\S+)', self.line)]
         flags = {word.lower() for word in typed if word.startswith("--")}
         if unknown := flags.difference(known_flags):
             raise BadUsage("usage", cause=_("No such option {name!r}.").format(name=min(unknown)))
         return [word for word in typed if not word.startswith("--")], flags
+
+
+def _as_flag(word: str) -> str:
+    plain = unicodedata.normalize("NFKC", word).replace("—", "--")
+    return plain if plain.startswith("--") else word
 
 
 class Answer(Struct):

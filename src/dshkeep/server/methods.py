@@ -16,7 +16,7 @@ from dshkeep.operations.undo import history
 from dshkeep.operations.usage import disk_usage
 from dshkeep.present.documents import history_document, item_document, usage_document
 from dshkeep.present.problems import WORDS, describe
-from dshkeep.server import changes, commands, images, power, turns
+from dshkeep.server import changes, commands, images, power, scratch, turns
 from dshkeep.server.call import Call
 
 
@@ -78,6 +78,7 @@ METHODS: dict[str, Callable[[Call], object]] = {
     "sessions.command": commands.delete_session,
     **changes.change_methods("sessions", changes.Remove, changes.Undo, changes.Restore, changes.EmptyTrash),
     **turns.METHODS,
+    **scratch.METHODS,
     **power.METHODS,
     **images.METHODS,
     "subagents.list": _subagents,

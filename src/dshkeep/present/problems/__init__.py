@@ -9,11 +9,12 @@ import msgspec
 from dshkeep.errors import Problem
 from dshkeep.present import words
 from dshkeep.present.language import _
-from dshkeep.present.problems import hosts, images, installing, power, sessions, turns
+from dshkeep.present.problems import hosts, images, installing, power, scratch, sessions, turns
 
 WORDS = {
     **sessions.WORDS,
     **hosts.WORDS,
+    **scratch.WORDS,
     **power.WORDS,
     **turns.WORDS,
     **images.WORDS,

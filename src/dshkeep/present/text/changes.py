@@ -80,7 +80,9 @@ def _item_lines(items: Sequence[ItemDocument], every_path: bool) -> list[str]:
         lines.append(row)
         for path in item.paths:
             shown = _("part of {path}").format(path=path.path) if path.role in ("legacy", "rows") else path.path
-            lines.append(styled(f"    {words.size(path.bytes):>10}  {safe(shown)}", "dim"))
+            lines.append(
+                styled(f"    {words.size(path.bytes) if path.role != 'placed' else '→':>10}  {safe(shown)}", "dim")
+            )
     return lines
 
 

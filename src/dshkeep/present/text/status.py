@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dshkeep.operations.status import HostStatus, Status
 from dshkeep.present.language import _
+from dshkeep.present.text.scratch import fence_lines
 from dshkeep.present.text.style import safe, styled
 from dshkeep.present.text.table import Column, table
 
@@ -27,6 +28,8 @@ def status_lines(status: Status) -> list[str]:
     ]
     for host in status.hosts:
         lines += ["", *_host_lines(host)]
+    if status.unfenced:
+        lines += ["", _("Isolated sessions that need attention"), *fence_lines(status.unfenced)]
     return lines if status.hosts else [*lines, "", _("No DSH is running on this home.")]
 
 

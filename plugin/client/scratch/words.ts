@@ -1,0 +1,53 @@
+import { translator, type Words } from "../locale";
+
+const en = {
+  group: "Scratch isolation",
+  explanation:
+    "In an isolated workspace, each session and its subagents can write only in .dsh-scratch/<session id>, which git ignores. The project stays readable. You copy results into the project with “Keep files”. The switch is a .dsh-isolate file, so it travels with the folder. Full access lifts the fence.",
+  isolate: "Isolate {workspace}",
+  isolated: "Isolated",
+  unfenced: "Not fenced",
+  refused: "Writes refused",
+  fenced: "This session writes only in {folder}",
+  "full-access": "Full access ignores isolation: this session can write anywhere.",
+  "earlier-work": "Started before isolation, and can still write in the project: {work}",
+  linked: "{folder} is a link, so all writes are refused.",
+  "no-seam": "This version of DSH cannot be fenced, so all writes are refused.",
+  keep: "Keep files…",
+  keepTitle: "Keep files",
+  copy: { one: "Copy 1 file into the project", other: "Copy {count} files into the project" },
+  loading: "Comparing…",
+  nothing: "This session has no new or changed files.",
+  "new": "New",
+  changed: "Replaces the project's",
+  blocked: "Cannot be copied",
+  gone: "{id} (deleted)",
+  contents: { one: "1 file, {size}", other: "{count} files, {size}" },
+};
+
+const zh: Words<typeof en> = {
+  group: "写入隔离",
+  explanation:
+    "在隔离的工作区中，每个会话及其子智能体只能写入 .dsh-scratch/<会话 ID>（git 会忽略它），项目仍然可读。用“保留文件”把成果复制到项目中。开关是一个 .dsh-isolate 文件，会随文件夹一起移动。完全访问权限不受此限制。",
+  isolate: "隔离 {workspace}",
+  isolated: "已隔离",
+  unfenced: "未受限制",
+  refused: "写入被拒绝",
+  fenced: "此会话只能写入 {folder}",
+  "full-access": "完全访问权限不受隔离限制：此会话可以写入任何位置。",
+  "earlier-work": "以下工作在隔离之前启动，仍可写入项目：{work}",
+  linked: "{folder} 是链接，因此所有写入都被拒绝。",
+  "no-seam": "无法在此版本的 DSH 上限制写入，因此所有写入都被拒绝。",
+  keep: "保留文件…",
+  keepTitle: "保留文件",
+  copy: "将 {count} 个文件复制到项目",
+  loading: "正在比较…",
+  nothing: "此会话没有新增或修改的文件。",
+  "new": "新增",
+  changed: "将替换项目中的文件",
+  blocked: "无法复制",
+  gone: "{id}（已删除）",
+  contents: "{count} 个文件，{size}",
+};
+
+export const t = translator(en, zh);

@@ -1,0 +1,96 @@
+// Which folder a session may write in. The sandbox asks synchronously, so this one rule cannot live in the engine.
+
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { type Context, defaultWorkspace, type Loose } from "../dsh";
+
+export const MARKER = ".dsh-isolate";
+export const PARENT = ".dsh-scratch";
+
+export interface Place {
+  /** The header of the top-level session, whose folder its subagents share. */
+  owner: Loose;
+  project: string;
+  folder: string;
+  isDefault: boolean;
+}
+
+const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+
+/** As DSH names a session's own folder. */
+function nameOf(id: string): string {
+  const escaped = (unit: string) => `~${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+  return id.replace(/^\.+$/.test(id) ? /./g : /[^A-Za-z0-9._-]/g, escaped);
+}
+
+export class Folders {
+  private readonly records: string;
+  private readonly since: number;
+
+  constructor(
+    private readonly ctx: Context,
+    private readonly state: string,
+  ) {
+    this.records = join(state, "scratch");
+    mkdirSync(this.records, { recursive: true, mode: 0o700 });
+    const file = join(state, "scratch-since.json");
+    if (!existsSync(file)) this.write(file, { since: Date.now() });
+    this.since = JSON.parse(readFileSync(file, "utf8")).since;
+  }
+
+  /** Undefined if the session's workspace is not isolated. */
+  placeOf(session: Loose): Place | undefined {
+    let owner = session.header;
+    while (owner.origin === "subagent")
+      owner = this.ctx.sessions.get(owner.parentSession)?.header ?? {
+        ...owner,
+        id: owner.parentSession,
+        origin: undefined,
+      };
+    const project = owner.cwd;
+    if (!project) return undefined;
+    const isDefault = project === defaultWorkspace(this.ctx);
+    const byDefault = isDefault && owner.createdAt >= this.since && !isThere(join(this.state, "scratch-default-off"));
+    if (!byDefault && !isThere(join(project, MARKER))) return undefined;
+    return { owner, project, folder: join(project, PARENT, nameOf(owner.id)), isDefault };
+  }
+
+  /** A link here would make whatever it points to writable. */
+  isLinked({ folder }: Place): boolean {
+    return [dirname(folder), folder].some(
+      (path) => lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false,
+    );
+  }
+
+  /** Makes the folder if it is not there, and says whether it did. Throws if it cannot be used safely. */
+  ensure(place: Place): boolean {
+    const { owner, project, folder } = place;
+    if (this.isLinked(place)) throw new Error(`${folder} is a link, or lies in one`);
+    if (isThere(folder)) return false;
+    // Record first: a folder with no record is never ours to collect.
+    const record = { session: owner.id, workspace: project, folder, home: realpathSync(dirname(this.state)) };
+    this.write(join(this.records, `${basename(folder)}.json`), record);
+    if (!isThere(dirname(folder))) mkdirSync(dirname(folder));
+    if (!isThere(join(dirname(folder), ".gitignore")))
+      writeFileSync(join(dirname(folder), ".gitignore"), "*\n", { flag: "wx" });
+    mkdirSync(folder);
+    const source = owner.parentSession && join(project, PARENT, nameOf(owner.parentSession));
+    if (source && lstatSync(source, { throwIfNoEntry: false })?.isDirectory())
+      cpSync(source, folder, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    return true;
+  }
+
+  private write(file: string, value: object): void {
+    writeFileSync(`${file}.tmp`, JSON.stringify({ format: 1, ...value }), { mode: 0o600, flush: true });
+    renameSync(`${file}.tmp`, file);
+  }
+}

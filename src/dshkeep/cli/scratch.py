@@ -1,0 +1,83 @@
+"""`scratch status`, `enable`, `disable`, `gc` and `keep`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from dshkeep.cli.options import change_options, json_option, open_store
+from dshkeep.present.language import _
+
+workspace_option = click.option("--workspace", metavar="PATH", help=_("Default: the current folder."))
+
+
+@click.command(help=_("Show whether the workspace is isolated, and its scratch folders."))
+@workspace_option
+@json_option
+def status(workspace: str | None, as_json: bool) -> None:
+    from dshkeep.cli import terminal
+    from dshkeep.operations.isolation import find_workspace, isolation
+    from dshkeep.present.text.scratch import isolation_lines
+
+    terminal.show(isolation(open_store(), find_workspace(workspace)), as_json, isolation_lines)
+
+
+def _switch(name: str, help: str) -> click.Command:
+    @click.command(name, help=help)
+    @workspace_option
+    @change_options
+    def switch(workspace: str | None, **options: Any) -> int:
+        from dshkeep.cli.confirm import change
+        from dshkeep.operations.isolation import find_workspace, plan_isolation
+
+        folder = find_workspace(workspace)
+        return change(lambda store: plan_isolation(store, folder, on=name == "enable"), **options)
+
+    return switch
+
+
+@click.command(help=_("Remove empty scratch folders, and trash those of sessions that are long gone."))
+@workspace_option
+@change_options
+def gc(workspace: str | None, **options: Any) -> int:
+    from dshkeep.cli.confirm import change
+    from dshkeep.operations.collect_scratch import note_who_is_gone, plan_collection
+    from dshkeep.operations.isolation import find_workspace
+
+    folder = find_workspace(workspace)
+    if not options["dry_run"]:
+        note_who_is_gone(open_store())
+    return change(lambda store: plan_collection(store, store.hosts.settings(), folder), **options)
+
+
+@click.command(
+    short_help=_("Copy a session's new and changed files into the project."),
+    help=_("Copy a session's new and changed files into the project. ID may be left out if only one session has any."),
+)
+@click.argument("id", required=False)
+@click.argument("paths", metavar="[FILE]...", nargs=-1)
+@workspace_option
+@click.option("--overwrite", is_flag=True, help=_("Replace the project's files; they go to the trash."))
+@change_options
+def keep(id: str | None, paths: tuple[str, ...], workspace: str | None, overwrite: bool, **options: Any) -> int:
+    from dshkeep.cli import terminal
+    from dshkeep.cli.confirm import change
+    from dshkeep.operations.isolation import find_workspace
+    from dshkeep.operations.keep import Keeping, changed_files, only_session_in, plan_keep
+    from dshkeep.present.text.scratch import diff_lines
+
+    store = open_store()
+    request = Keeping(only_session_in(store, find_workspace(workspace)) if id is None else id, paths, overwrite)
+    if not options["as_json"]:
+        terminal.print_lines(diff_lines(changed_files(store, request.session)))
+    return change(lambda store: plan_keep(store, request), **options)
+
+
+_SWITCHES = (
+    _switch("enable", _("Let each session in the workspace write only in its own folder.")),
+    _switch("disable", _("Let sessions write in the workspace again. Their folders stay.")),
+)
+COMMANDS = (
+    click.Group("scratch", [status, *_SWITCHES, gc, keep], help=_("Give each session its own folder to write in.")),
+)

@@ -1,0 +1,88 @@
+"""Putting files in place. Those that they displace are the item's parts, and so go to the trash first."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from dshkeep.engine import steps
+from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
+from dshkeep.errors import Problem
+
+
+class Placement(Struct, omit_defaults=True):
+    """A copy of `source`, or without one, `text`, at `path` (see `Home.portable`)."""
+
+    path: str
+    sha256: str
+    source: str | None = None
+    text: str = ""
+
+
+class Placing(Struct):
+    files: list[Placement]
+    new_folders: list[str]
+
+
+def digest_of(path: Path) -> str | None:
+    """None unless it is a regular file that can be read."""
+    if path.is_file() and not path.is_symlink():
+        with suppress(OSError), path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
+
+
+def placing(item: Item) -> Placing:
+    return msgspec.convert(item.edit, Placing)
+
+
+def make(store: Store, items: Sequence[Item]) -> None:
+    steps.move_out(store, items)
+    store.disk.sync()
+    for file in placing(items[0]).files:
+        target, source = store.home.locate(file.path), Path(file.source) if file.source else None
+        store.disk.make_folder(target.parent, 0o777)
+        staged = store.disk.stage(target, read_blocks(source) if source else file.text.encode(), like=source)
+        if os.path.lexists(target) or digest_of(staged) != file.sha256:
+            raise Problem("stale-plan")
+        store.disk.publish(staged, target)
+
+
+def _is_ours(store: Store, item: Item, file: Placement) -> bool:
+    """Whether what is at the file's path can only be our copy: the original, if there was one, is in the trash."""
+    original = next((part for part in item.parts if part.path == file.path), None)
+    return original is None or os.path.lexists(store.trash.slot(item, original))
+
+
+def obstacle(store: Store, item: Item) -> Problem | None:
+    for file in placing(item).files:
+        target = store.home.locate(file.path)
+        if _is_ours(store, item, file) and os.path.lexists(target):
+            if digest_of(target) != file.sha256:
+                return Problem("changed-since", path=str(target))
+            if file.source and digest_of(Path(file.source)) != file.sha256:
+                return Problem("only-copy", path=str(target))
+    return None
+
+
+def withdraw(store: Store, item: Item) -> None:
+    placed = placing(item)
+    for file in placed.files:
+        target = store.home.locate(file.path)
+        store.disk.remove(target.with_name(target.name + TEMP_SUFFIX))
+        if _is_ours(store, item, file) and digest_of(target) == file.sha256:
+            store.disk.remove(target)
+    for folder in sorted(placed.new_folders, reverse=True):
+        store.disk.remove_if_empty(Path(folder))
+
+
+def revert(store: Store, item: Item) -> None:
+    """Nothing is left to do once the originals are back."""

@@ -1,0 +1,23 @@
+"""Words for scratch folders."""
+
+from dshkeep.present.language import N_
+
+WORDS: dict[str, tuple[str, str | None]] = {
+    "scratch-unkept": (
+        N_("The scratch folder of {session} goes too. Files that were never kept ({count}): {files}"),
+        N_("To copy them into the project first: dshkeep scratch keep {id}"),
+    ),
+    "nothing-to-keep": (N_("There is no scratch folder with new or changed files."), None),
+    "which-scratch": (N_("Several sessions have files to keep: {candidates}."), N_("Name one.")),
+    "unknown-file": (N_('"{text}" is not among the new or changed files.'), None),
+    "keep-blocked": (
+        N_("{path} is not a plain file, or its place in the project is a link, a folder or guarded."),
+        None,
+    ),
+    "keep-would-overwrite": (
+        N_("{path} would replace the project's file."),
+        N_("Pass --overwrite; the project's file then goes to the trash."),
+    ),
+    "changed-since": (N_("{path} has been changed since, and is not overwritten."), None),
+    "only-copy": (N_("{path} is now the only copy of that file, and is not removed."), None),
+}

@@ -1,0 +1,83 @@
+import os
+import shutil
+
+import pytest
+
+from dshkeep.engine.adapter import Settings
+from dshkeep.errors import Problem
+from dshkeep.operations.collect_scratch import note_who_is_gone, plan_collection
+from dshkeep.operations.keep import Keeping, changed_files, plan_keep
+from tests.unit.made import Made, do, snapshot
+from tests.unit.test_deleting import opened, posix_only, rm, undo
+
+AT_ONCE = Settings(scratch_empty_minutes=0, scratch_gone_hours=0)
+
+
+def keep(made, *paths, overwrite=False):
+    return do(made.store(), lambda store: plan_keep(store, Keeping("alpha", paths, overwrite)))
+
+
+def collect(made, settings=AT_ONCE):
+    note_who_is_gone(made.store())
+    return do(made.store(), lambda store: plan_collection(store, settings))
+
+
+def test_keep_shows_a_diff_never_overwrites_unasked_and_can_be_undone(made):
+    before = snapshot(made.rich().with_work().project)
+    assert changed_files(made.store(), "child")[0].diff[1:] == ["-first", "+better"]
+    assert [problem.code for problem in keep(made).plan.skipped] == ["keep-would-overwrite"]
+    assert [(made.project / name).read_text() for name in ("notes.txt", "new/plan.txt")] == ["first", "a plan"]
+    keep(made, "./notes.txt", overwrite=True)
+    assert (made.project / "notes.txt").read_text() == "better"
+    undo(made)
+    undo(made)
+    assert snapshot(made.project) == before and not (made.project / "new").exists()
+
+
+@pytest.mark.parametrize(
+    ("path", "code"), [("new/plan.txt", "changed-since"), (".dsh-scratch/alpha/new/plan.txt", "only-copy")]
+)
+def test_undoing_a_keep_loses_no_later_work(made, path, code):
+    keep(made.rich().with_work(), "new")
+    (made.project / path).write_text("edited")
+    with pytest.raises(Problem, match=code):
+        undo(made)
+
+
+@posix_only
+def test_keep_reaches_nothing_through_a_link_nor_git_nor_the_fence(made, tmp_path):
+    made.session("alpha")
+    folder = made.scratch("alpha", **{"out/file": "x", ".git/hooks/pre-commit": "x", ".dsh-isolate": "x"})
+    (outside := tmp_path / "outside").mkdir()
+    (made.project / "out").symlink_to(outside)
+    (folder / "link").symlink_to(made.cache("alpha"))
+    outcome = keep(made, overwrite=True)
+    assert (len(outcome.plan.skipped), outcome.operation, os.listdir(outside)) == (4, None, [])
+    with pytest.raises(Problem, match="unknown-file"):
+        keep(made, "../../home/storages")
+
+
+def test_a_delete_lists_the_files_that_were_never_kept(made):
+    keep(made.rich().with_work(), "new")
+    (made.project / "new/plan.txt").write_text("worked on since")
+    (remark,) = rm(made, "alpha").plan.remarks
+    assert remark.details["files"] == ["notes.txt"]
+    assert os.listdir(made.project / ".dsh-scratch") == []
+
+
+def test_collection_waits_and_touches_only_our_own_idle_folders(made, tmp_path):
+    """Field report 21."""
+    running = made.session("running")
+    made.session("idle")
+    folders = {id: made.scratch(id) for id in ("running", "idle")} | {"gone": made.scratch("gone", work="x")}
+    for name in ("session-notes-20260101", "empty-but-mine"):
+        (folders["idle"].parent / name).mkdir()
+    (folders["idle"].parent / "session-notes-20260101" / "notes").write_text("mine")
+    shutil.copytree(made.root, tmp_path / "copy" / "home")
+    assert collect(Made(tmp_path / "copy")).operation is None
+    assert collect(made, Settings()).operation is None
+    with opened(running):
+        collect(made)
+    assert sorted(os.listdir(folders["idle"].parent)) == ["empty-but-mine", "running", "session-notes-20260101"]
+    undo(made)
+    assert (folders["gone"] / "work").read_text() == "x"
