@@ -11,6 +11,7 @@ from typing import TypeVar
 import click
 
 from dshkeep import jsonio
+from dshkeep.cli.progress import progress_line
 from dshkeep.errors import Problem
 from dshkeep.present.text.style import remark_lines
 
@@ -21,12 +22,14 @@ _UNSAFE_IN_JSON = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa
 
 def print_lines(lines: Iterable[str], *, aside: bool = False) -> None:
     """`aside` is standard error."""
+    progress_line.clear()
     plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     if text := "\n".join(lines):
         click.echo(text, err=aside, color=False if plain else None)
 
 
 def print_json(document: object) -> None:
+    progress_line.clear()
     encoded = jsonio.encode(document)
     if b"\xc2" in encoded or b"\xe2" in encoded:
         encoded = _UNSAFE_IN_JSON.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), encoded)
