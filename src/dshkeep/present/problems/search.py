@@ -1,0 +1,10 @@
+"""Words for a search that cannot start, or cannot read everything."""
+
+from dshkeep.present.language import N_
+
+WORDS: dict[str, tuple[str, str | None]] = {
+    "empty-search": (N_("There is no text to search for."), None),
+    "bad-regex": (N_("That is not a regular expression: {cause}"), None),
+    "not-searched": (N_("{session} could not be searched to the end: {cause}"), None),
+    "searched-newer": (N_("{session} has a newer log format, so the search may have missed something."), None),
+}
