@@ -7,18 +7,21 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import deleting, images, listing, plugin, restart, scratch, startup, turns
+from benchmarks import deleting, images, listing, plugin, reclaiming, restart, scratch, search, secrets, startup, turns
 from benchmarks.bench import prepare
 
 FEATURES = {
     "startup": startup.measure,
     "listing": listing.measure,
+    "search": search.measure,
+    "secrets": secrets.measure,
     "deleting": deleting.measure,
     "turns": turns.measure,
     "scratch": scratch.measure,
     "restart": restart.measure,
     "plugin": plugin.measure,
     "images": images.measure,
+    "reclaiming": reclaiming.measure,
 }
 
 

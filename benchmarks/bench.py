@@ -35,20 +35,24 @@ class Bench:
     """The header of every generated session."""
     runs: int
 
-    def run(self, *arguments: str) -> Run:
+    def run(self, *arguments: str, typed: str = "") -> Run:
         """One whole process, from start to exit, with its output read through a pipe."""
         command, env = keeper.command(*arguments), keeper.environment(self.site)
         start = time.perf_counter()
-        done = subprocess.run(command, env=env, stdout=subprocess.PIPE, check=False)
+        done = subprocess.run(command, env=env, input=typed.encode(), stdout=subprocess.PIPE, check=False)
         seconds = time.perf_counter() - start
         require(done.returncode == 0, f"dshkeep {arguments[0]} failed: {done.stdout[:500].decode(errors='replace')}")
         return Run(seconds, done.stdout)
 
-    def peak_mb(self, *arguments: str) -> float:
+    def peak_mb(self, *arguments: str, typed: str = "") -> float:
         """The most memory that the command and its workers hold at once. Sampling slows it, so it is not timed."""
         peak = 0
         env = keeper.environment(self.site)
-        with psutil.Popen(keeper.command(*arguments), env=env, stdout=subprocess.DEVNULL) as process:
+        with psutil.Popen(
+            keeper.command(*arguments), env=env, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
+        ) as process:
+            process.stdin.write(typed.encode())
+            process.stdin.close()
             while process.poll() is None:
                 with suppress(psutil.Error):
                     peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))

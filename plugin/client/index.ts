@@ -9,6 +9,7 @@ import { mountImages } from "./images";
 import { followLanguage } from "./locale";
 import { mountManager } from "./manager";
 import css from "./parts.css";
+import { mountRetention } from "./reclaim/retention";
 import { mountPowerNotice, mountRestart } from "./restart";
 import { mountScratch } from "./scratch";
 import { mountSettings } from "./settings";
@@ -27,6 +28,7 @@ interface View {
 const VIEWS: View[] = [
   { mount: mountScratch, shown: (now) => now.components.includes("scratch") },
   { mount: mountRestart, shown: (now) => now.components.includes("restart") },
+  { mount: mountRetention, shown: (now) => now.components.includes("sessions") },
   { mount: mountTurns, shown: (now) => now.components.includes("turns") },
   { mount: mountImages, shown: (now) => now.components.includes("images") },
   { mount: mountDelete, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },

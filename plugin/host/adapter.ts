@@ -3,7 +3,7 @@
 import type { Core } from "./core";
 import { alertTabs, dshVersion, internals, type Loose } from "./dsh";
 import { release, residents, resume, unload } from "./residents";
-import { announce, editStores, forget, recache } from "./stores";
+import { announce, editStores, forget, recache, replaceTasks } from "./stores";
 
 declare const PLUGIN_VERSION: string;
 
@@ -21,6 +21,7 @@ export function adapter(core: Core): Adapter {
   const changes: Methods = {
     release: ({ ids, stop }) => release(ctx, ids, stop),
     edit: (edit) => editStores(ctx, edit),
+    replaceTasks: ({ tasks }) => replaceTasks(ctx, tasks),
     forget: ({ ids, keepCache }) => forget(ctx, ids, keepCache),
     announce: ({ caches }) => announce(ctx, caches),
     async unload({ id }) {

@@ -56,6 +56,12 @@ export async function editStores(ctx: Context, edit: StoreEdit): Promise<void> {
   if (returning.length > 0) driveSchedules(ctx);
 }
 
+export async function replaceTasks(ctx: Context, tasks: Record<string, unknown>): Promise<void> {
+  const table = taskTable(ctx);
+  for (const [key, task] of Object.entries(tasks)) if (table?.get(key)) await table.put(key, task);
+  driveSchedules(ctx);
+}
+
 export async function forget(ctx: Context, ids: string[], keepCache: boolean): Promise<void> {
   for (const id of ids) ctx.emit("api-session/removed", id);
   if (!keepCache) await Promise.all(ids.map((id) => cacheTable(ctx).delete(id)));

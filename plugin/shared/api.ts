@@ -34,6 +34,10 @@ export interface Settings {
   scratchCollectMinutes: number;
   scratchEmptyMinutes: number;
   scratchGoneHours: number;
+  retention: boolean;
+  retainSubagentDays: number;
+  retainArchivedDays: number;
+  retainTrashDays: number;
   showMenuItem: boolean;
   showManager: boolean;
   showSubagentChip: boolean;
@@ -108,6 +112,7 @@ export interface Plan {
   spared: Remark[];
   remarks: Remark[];
   copies: { id: string; title: string | null; relation: "fork" | "parent" | "source" | "subagent"; trashed: boolean }[];
+  categories: { kind: string; name: string; count: number; bytes: number; optional: boolean }[];
   digest: string;
 }
 
@@ -241,6 +246,16 @@ export interface ScratchFile {
   diff: string[];
 }
 
+/** A likely secret. The value itself is never sent. */
+export interface Finding {
+  id: string;
+  rule: string;
+  masked: string;
+  count: number;
+  /** `path` is given for a place that belongs to no session. */
+  where: { kind: string; id: string | null; title: string | null; path: string | null }[];
+}
+
 /** The string itself, or the ids of findings. */
 export type Erasure = { text: string } | { findings: string[] };
 
@@ -250,6 +265,30 @@ export interface ErasePlan {
   places: { kind: string; path: string; id: string | null; title: string | null; matches: number }[];
   /** Places that hold it and cannot be cleaned. */
   unreached: Remark[];
+}
+
+export interface Search {
+  text: string;
+  regex?: boolean;
+  trash?: boolean;
+  limit?: number;
+}
+
+export interface Hit {
+  id: string;
+  title: string | null;
+  turn: number | null;
+  role: "title" | "prompt" | "reply" | "reasoning" | "tool-input" | "tool-output" | "summary";
+  excerpt: string;
+  /** In code points of the excerpt. */
+  highlight: [number, number];
+  workspace: string | null;
+  /** The session to open: for a subagent, the top one above it. */
+  root: string;
+  /** Its key, if it is in the trash. */
+  item: string | null;
+  /** Later hits in this session were left out. */
+  more: boolean;
 }
 
 export type Request =
@@ -284,6 +323,7 @@ export type Request =
     }
   | { verb: "isolate"; workspace: string; on: boolean }
   | { verb: "keep"; session: string; paths: string[]; overwrite: boolean }
+  | { verb: "gc"; chosen: string[] }
   | { verb: "undo"; operation: string }
   | { verb: "restore"; ids: string[] }
   | { verb: "purge"; ids?: string[]; everything?: boolean };
@@ -323,9 +363,13 @@ export interface Methods {
   };
   sessions: Changes & {
     list: Method<Nothing, Session[]>;
+    search: Method<Search, { hits: Hit[]; remarks: Remark[] }>;
     usage: Method<Nothing, Usage>;
     trash: Method<Nothing, Item[]>;
     history: Method<Nothing, HistoryEntry[]>;
+    retention: Method<Nothing, { trash: Plan; purge: Plan }>;
+    /** `remarks` name the files that could not be read. */
+    secrets: Method<Nothing, { findings: Finding[]; remarks: Remark[] }>;
     erasePlan: Method<Erasure, ErasePlan>;
     /** `remarks` say that the key must be rotated. */
     erase: Method<Erasure, { erased: number; unreached: Remark[]; remarks: Remark[] }>;

@@ -19,11 +19,11 @@ class World:
 
     # The command
 
-    def run(self, *arguments, status=0):
+    def run(self, *arguments, status=0, typed=""):
         done = subprocess.run(
             keeper.command(*arguments),
             env=keeper.environment(self.site),
-            stdin=subprocess.DEVNULL,
+            input=typed,
             capture_output=True,
             encoding="utf-8",
         )
@@ -36,6 +36,11 @@ class World:
 
     def change(self, *arguments, status=0):
         return self.ask(*arguments, "--yes", status=status)
+
+    def erase(self, text, status=0):
+        done = self.run("erase", "--yes", "--json", status=status, typed=text + "\r\n")
+        assert text[:12] not in done.stdout + done.stderr
+        return json.loads(done.stdout)
 
     def listed(self, *filters):
         return {session["id"]: session for session in self.ask("ls", *filters)}

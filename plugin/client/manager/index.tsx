@@ -3,7 +3,13 @@
 import { type ComponentType, useId, useState } from "react";
 import type { Component } from "../../shared/api";
 import { type Context, ui } from "../dsh";
+import { ReclaimTab } from "../reclaim/tab";
+import { t as reclaim } from "../reclaim/words";
+import { SearchTab } from "../search/tab";
+import { t as search } from "../search/words";
 import { Boundary, seat } from "../seat";
+import { SecretsTab } from "../secrets/tab";
+import { t as secrets } from "../secrets/words";
 import { state } from "../state";
 import { createStore, type Dispose, together, useStore } from "../store";
 import { addStyle } from "../style";
@@ -17,7 +23,10 @@ import { t } from "./words";
 
 const TABS: { id: string; label(): string; needs: Component; View: ComponentType<TabProps> }[] = [
   { id: "sessions", label: () => t("tab.sessions"), needs: "sessions", View: SessionsTab },
+  { id: "search", label: () => search("tab"), needs: "sessions", View: SearchTab },
+  { id: "secrets", label: () => secrets("tab"), needs: "sessions", View: SecretsTab },
   { id: "usage", label: () => t("tab.usage"), needs: "sessions", View: UsageTab },
+  { id: "reclaim", label: () => reclaim("tab"), needs: "sessions", View: ReclaimTab },
   { id: "trash", label: () => t("tab.trash"), needs: "sessions", View: TrashTab },
 ];
 

@@ -4,9 +4,12 @@ import type { Context } from "../dsh";
 
 export const inject = ["dshkeep", "connection", "commands"];
 
+const HOUSEKEEPING_MINUTES = 10;
+
 export function apply(ctx: Context): void {
   const core: Core = ctx.dshkeep.core();
   core.offer(ctx, "sessions");
+  core.every(ctx, () => HOUSEKEEPING_MINUTES, "sessions", "keepHouse");
   slashCommand(ctx, core, "sessions", {
     name: "delete-session",
     description: "Move a session to the trash; a dry run without --confirm · 将会话移到回收站",

@@ -75,9 +75,9 @@ function followLanguage({ locale }) {
   read();
   return locale.subscribe(read);
 }
-function translator(en11, zh11) {
+function translator(en14, zh14) {
   return (key, values = {}) => {
-    const words = language.getSnapshot() === "zh" ? zh11 : en11;
+    const words = language.getSnapshot() === "zh" ? zh14 : en14;
     const phrase = words[key];
     const text = typeof phrase === "string" ? phrase : values.count === 1 ? phrase.one : phrase.other;
     return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
@@ -408,6 +408,7 @@ var en2 = {
   archived: "Archived",
   inTrash: "In the trash",
   "kind.fork": "Fork",
+  "kind.data": "Data",
   "kind.subagent": "Subagent",
   "kind.teammate": "Team member",
   "relation.fork": "Fork",
@@ -456,6 +457,7 @@ var zh2 = {
   archived: "已归档",
   inTrash: "在回收站中",
   "kind.fork": "分叉",
+  "kind.data": "数据",
   "kind.subagent": "子智能体",
   "kind.teammate": "团队成员",
   "relation.fork": "分叉",
@@ -1033,12 +1035,12 @@ function Fetched({ url, alt, queued }) {
   (0, import_react8.useEffect)(() => {
     const element = ref.current;
     if (!element) return;
-    const load4 = () => new Promise((resolve) => {
+    const load6 = () => new Promise((resolve) => {
       element.onload = () => resolve("loaded");
       element.onerror = () => resolve("failed");
       element.src = url;
     }).then(setOutcome);
-    return queued ? enqueue(load4) : void load4();
+    return queued ? enqueue(load6) : void load6();
   }, [url, queued]);
   if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Blank, { label: alt, note: t5("unreadable") });
   return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
@@ -1224,20 +1226,20 @@ var import_react13 = require("react");
 
 // client/loading.ts
 var import_react9 = require("react");
-function useLoaded(load4, also) {
+function useLoaded(load6, also) {
   const [loaded, setLoaded] = (0, import_react9.useState)({});
   (0, import_react9.useEffect)(() => {
     let shown = true;
     let loading = false;
     let outdated = false;
     let value;
-    const show = (more) => shown && setLoaded({ from: load4, value, ...more });
+    const show = (more) => shown && setLoaded({ from: load6, value, ...more });
     async function reload() {
       outdated = loading;
       if (loading) return;
       loading = true;
       try {
-        value = await load4({ onProgress: (progress) => show({ progress }) });
+        value = await load6({ onProgress: (progress) => show({ progress }) });
         show({});
       } catch (error) {
         show({ error: remarkOf(error) });
@@ -1251,8 +1253,8 @@ function useLoaded(load4, also) {
     return together(...sources.map((source) => source.subscribe(reload)), () => {
       shown = false;
     });
-  }, [load4, also]);
-  return loaded.from === load4 ? loaded : {};
+  }, [load6, also]);
+  return loaded.from === load6 ? loaded : {};
 }
 
 // client/picker.tsx
@@ -1263,7 +1265,7 @@ var import_jsx_runtime10 = (
 );
 var ROW_HEIGHT = 52;
 var SPARE_PIXELS = 300;
-function Picker({ label, rows, keyOf: keyOf3, chosen, onChoose, onOpen, tile, children }) {
+function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, children }) {
   const id = (0, import_react10.useId)();
   const box = (0, import_react10.useRef)(null);
   const anchor = (0, import_react10.useRef)(void 0);
@@ -1277,12 +1279,12 @@ function Picker({ label, rows, keyOf: keyOf3, chosen, onChoose, onOpen, tile, ch
   const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / height));
   (0, import_react10.useLayoutEffect)(follow);
   function toggle(index, asRange) {
-    const anchored = asRange ? rows.findIndex((row) => keyOf3(row) === anchor.current) : -1;
+    const anchored = asRange ? rows.findIndex((row) => keyOf5(row) === anchor.current) : -1;
     const from = anchored < 0 ? index : anchored;
-    const keys = rows.slice(Math.min(from, index), Math.max(from, index) + 1).map(keyOf3);
+    const keys = rows.slice(Math.min(from, index), Math.max(from, index) + 1).map(keyOf5);
     const next = new Set(chosen);
     for (const key of keys) if (asRange || !next.delete(key)) next.add(key);
-    anchor.current = rows.slice(from, from + 1).map(keyOf3)[0];
+    anchor.current = rows.slice(from, from + 1).map(keyOf5)[0];
     setCursor(index);
     onChoose(next);
   }
@@ -1304,7 +1306,7 @@ function Picker({ label, rows, keyOf: keyOf3, chosen, onChoose, onOpen, tile, ch
     event.preventDefault();
     if (move === void 0) return event.key === " " ? toggle(active, event.shiftKey) : onOpen?.(row);
     const next = Math.max(0, Math.min(rows.length - 1, active + move));
-    anchor.current = event.shiftKey ? anchor.current ?? keyOf3(row) : void 0;
+    anchor.current = event.shiftKey ? anchor.current ?? keyOf5(row) : void 0;
     if (event.shiftKey) toggle(next, true);
     setCursor(next);
     list.scrollTop = Math.min(topOf(next), Math.max(list.scrollTop, topOf(next) + height - list.clientHeight));
@@ -1333,7 +1335,7 @@ function Picker({ label, rows, keyOf: keyOf3, chosen, onChoose, onOpen, tile, ch
             id: `${id}-${index}`,
             className: tile ? "dshkeep-picker-tile" : "dshkeep-picker-row",
             role: "option",
-            "aria-selected": chosen.has(keyOf3(row)),
+            "aria-selected": chosen.has(keyOf5(row)),
             "aria-posinset": index + 1,
             "aria-setsize": rows.length,
             "data-active": index === active || void 0,
@@ -1613,9 +1615,9 @@ var import_jsx_runtime17 = require("react/jsx-runtime");
 var TILE_WIDTH = 108;
 var keyOf = (image) => String(image.number);
 function ImagesTab({ ctx, session }) {
-  const load4 = (0, import_react13.useCallback)(() => call("images", "list", { session }), [session]);
+  const load6 = (0, import_react13.useCallback)(() => call("images", "list", { session }), [session]);
   const events = (0, import_react13.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
-  const { value, error } = useLoaded(load4, events);
+  const { value, error } = useLoaded(load6, events);
   return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("section", { className: "dshkeep-images", "aria-label": t5("title"), children: [
     error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { remark: error }),
     !value && !error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Working, { label: t5("loading") }),
@@ -1708,52 +1710,10 @@ function mountImages(ctx) {
 }
 
 // client/manager/index.tsx
-var import_react16 = require("react");
+var import_react20 = require("react");
 
-// client/manager/sessions.tsx
+// client/reclaim/tab.tsx
 var import_react14 = require("react");
-
-// client/manager/kin.ts
-var isSubagent = ({ kind }) => kind === "subagent" || kind === "teammate";
-var Kin = class {
-  byId;
-  children = /* @__PURE__ */ new Map();
-  constructor(sessions) {
-    this.byId = new Map(sessions.map((session) => [session.id, session]));
-    for (const session of sessions.filter(isSubagent)) {
-      const siblings = this.children.get(session.parent) ?? [];
-      this.children.set(session.parent, siblings);
-      siblings.push(session);
-    }
-  }
-  /** The session, the parent that it belongs to, and so on up to its root. */
-  line(session) {
-    const line = /* @__PURE__ */ new Set([session]);
-    for (const member of line) {
-      const owner = isSubagent(member) && this.byId.get(member.parent ?? "");
-      if (owner) line.add(owner);
-    }
-    return [...line];
-  }
-  withSubagents(sessions) {
-    const all = new Set(sessions);
-    for (const member of all) for (const child of this.children.get(member.id) ?? []) all.add(child);
-    return [...all];
-  }
-  team(sessions) {
-    const parents = new Set(sessions.filter(isSubagent).map((session) => session.parent));
-    return [...sessions, ...[...parents].flatMap((parent) => this.children.get(parent) ?? [])];
-  }
-  family(sessions) {
-    return this.withSubagents(this.team(sessions.flatMap((session) => this.line(session))));
-  }
-  /** Like a filter, a sweeping selection leaves out what is pinned or busy, and what would take it along. */
-  unprotected(sessions) {
-    const guarded = [...this.byId.values()].filter((session) => session.pinned || session.busy);
-    const kept = /* @__PURE__ */ new Set([...this.withSubagents(guarded), ...guarded.flatMap((session) => this.line(session))]);
-    return sessions.filter((session) => !kept.has(session));
-  }
-};
 
 // client/manager/words.ts
 var en4 = {
@@ -1900,30 +1860,523 @@ function LoadState({ loaded }) {
 }
 var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
 
-// client/manager/sessions.tsx
+// client/reclaim/words.ts
+var en5 = {
+  tab: "Reclaim",
+  loading: "Looking through the store…",
+  lead: "Nothing needs these any more. They go to the trash; the space is free once that is emptied.",
+  nothing: "There is nothing to reclaim.",
+  go: "Move to trash…",
+  retention: "Retention",
+  preview: "Preview",
+  trash: {
+    one: "With these settings, {count} item would go to the trash now ({size}).",
+    other: "With these settings, {count} items would go to the trash now ({size})."
+  },
+  purge: {
+    one: "{count} item would be deleted for good ({size}).",
+    other: "{count} items would be deleted for good ({size})."
+  }
+};
+var zh5 = {
+  tab: "回收空间",
+  loading: "正在检查存储…",
+  lead: "以下内容已不再需要。它们会移到回收站，清空回收站后才会释放空间。",
+  nothing: "没有可回收的内容。",
+  go: "移到回收站…",
+  retention: "保留期限",
+  preview: "预览",
+  trash: "按当前设置，现在会有 {count} 项移到回收站（{size}）。",
+  purge: "{count} 项会被永久删除（{size}）。"
+};
+var t7 = translator(en5, zh5);
+
+// client/reclaim/tab.tsx
 var import_jsx_runtime20 = require("react/jsx-runtime");
-var KINDS = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"];
+var load = (options) => call("sessions", "plan", { request: { verb: "gc", chosen: [] } }, options);
+function ReclaimTab() {
+  const loaded = useLoaded(load);
+  const [chosen, choose] = (0, import_react14.useState)([]);
+  const plan = loaded.value;
+  if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded });
+  const goes = (each) => !each.optional || chosen.includes(each.kind);
+  const toggle = (kind) => choose(chosen.includes(kind) ? chosen.filter((each) => each !== kind) : [...chosen, kind]);
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { className: "dshkeep-quiet", children: t7(plan.categories.length > 0 ? "lead" : "nothing") }),
+    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("span", { className: "dshkeep-grow", children: [
+        each.name,
+        " (",
+        each.count.toLocaleString(),
+        ")"
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
+    ] }, each.kind)),
+    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Problem, { remark }, remark.message)),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshkeep-bar dshkeep-actions", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+      ui.Button,
+      {
+        variant: "primary",
+        className: "dshkeep-end",
+        disabled: !plan.categories.some(goes),
+        onClick: () => runChange("sessions", { verb: "gc", chosen }),
+        children: t7("go")
+      }
+    ) })
+  ] });
+}
+
+// client/search/tab.tsx
+var import_react15 = require("react");
+
+// client/search/words.ts
+var en6 = {
+  tab: "Search",
+  field: "Search all conversations",
+  go: "Find",
+  regex: "Regular expression",
+  trash: "Include the trash",
+  lead: "Looks in prompts, replies, tool calls and titles. Case matters only if you type a capital.",
+  searching: "Searching…",
+  nothing: "Nothing was found.",
+  hits: "Hits",
+  cut: "Only the newest {count} hits are shown.",
+  more: "More in this session",
+  trashed: "In the trash",
+  turn: "Turn {turn}",
+  selected: "Sessions selected: {count}",
+  open: "Open",
+  delete: "Delete sessions…",
+  "role.title": "Title",
+  "role.prompt": "Prompt",
+  "role.reply": "Reply",
+  "role.reasoning": "Reasoning",
+  "role.tool-input": "Tool input",
+  "role.tool-output": "Tool output",
+  "role.summary": "Summary"
+};
+var zh6 = {
+  tab: "搜索",
+  field: "搜索所有对话",
+  go: "查找",
+  regex: "正则表达式",
+  trash: "包含回收站",
+  lead: "搜索提问、回复、工具调用和标题。仅当输入含大写字母时才区分大小写。",
+  searching: "正在搜索…",
+  nothing: "未找到任何内容。",
+  hits: "搜索结果",
+  cut: "仅显示最新的 {count} 条结果。",
+  more: "此会话中还有更多",
+  trashed: "在回收站中",
+  turn: "第 {turn} 轮",
+  selected: "已选会话：{count}",
+  open: "打开",
+  delete: "删除会话…",
+  "role.title": "标题",
+  "role.prompt": "提问",
+  "role.reply": "回复",
+  "role.reasoning": "思考",
+  "role.tool-input": "工具输入",
+  "role.tool-output": "工具输出",
+  "role.summary": "摘要"
+};
+var t8 = translator(en6, zh6);
+
+// client/search/tab.tsx
+var import_jsx_runtime21 = require("react/jsx-runtime");
+var LIMIT = 1e3;
+var keyOf2 = (hit) => hit.item ? `trash:${hit.item}` : `session:${hit.id}`;
+function SearchTab({ openSession }) {
+  const [draft, setDraft] = (0, import_react15.useState)({ text: "", regex: false, trash: false });
+  const [asked, ask] = (0, import_react15.useState)();
+  function submit(event) {
+    event.preventDefault();
+    if (draft.text.trim()) ask({ search: { ...draft, limit: LIMIT }, round: (asked?.round ?? 0) + 1 });
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+        ui.Input,
+        {
+          icon: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t8("field"),
+          placeholder: t8("field"),
+          value: draft.text,
+          onChange: (event) => setDraft({ ...draft, text: event.target.value })
+        }
+      ) }),
+      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+        ui.Checkbox,
+        {
+          label: t8(name),
+          checked: draft[name],
+          onChange: (on) => setDraft({ ...draft, [name]: on })
+        },
+        name
+      )),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { type: "submit", disabled: !draft.text.trim(), children: t8("go") })
+    ] }),
+    asked ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Hits, { search: asked.search, openSession }, asked.round) : /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t8("lead") })
+  ] });
+}
+function Hits({ search, openSession }) {
+  const loaded = useLoaded(
+    (0, import_react15.useCallback)((options) => call("sessions", "search", search, options), [search])
+  );
+  const [chosen, setChosen] = (0, import_react15.useState)(/* @__PURE__ */ new Set());
+  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Problem, { remark: loaded.error });
+  if (!loaded.value) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Working, { label: t8("searching"), progress: loaded.progress });
+  const { hits, remarks } = loaded.value;
+  const selected = hits.filter((hit) => chosen.has(keyOf2(hit)));
+  const ids = [...new Set(selected.map((hit) => hit.id))];
+  const open = (hit) => !hit.item && openSession(hit.root);
+  async function remove() {
+    if (await runChange("sessions", { verb: "rm", ids }, { alwaysAsk: true })) setChosen(/* @__PURE__ */ new Set());
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Problem, { remark }, remark.message)),
+    hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t8("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+      Picker,
+      {
+        label: t8("hits"),
+        rows: hits,
+        keyOf: keyOf2,
+        chosen,
+        onChoose: (keys) => setChosen(new Set([...keys].filter((key) => key.startsWith("session:")))),
+        onOpen: open,
+        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(HitRow, { hit })
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t8("selected", { count: ids.length }),
+        hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t8("cut", { count: LIMIT }) })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { disabled: ids.length !== 1, onClick: () => selected[0] && open(selected[0]), children: t8("open") }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove, children: t8("delete") })
+    ] })
+  ] });
+}
+function HitRow({ hit }) {
+  const piece = (from, to) => [...hit.excerpt].slice(from, to).join("");
+  const [start, end] = hit.highlight;
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+    RowText,
+    {
+      name: hit.title ?? shortId(hit.id),
+      tags: /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+        hit.item && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Tag, { tone: "warning", children: t8("trashed") }),
+        hit.more && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Tag, { children: t8("more") })
+      ] }),
+      facts: /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+        piece(0, start),
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("mark", { children: piece(start, end) }),
+        piece(end)
+      ] }),
+      figure: [hit.turn && t8("turn", { turn: hit.turn }), t8(`role.${hit.role}`)].filter(Boolean).join(" · ")
+    }
+  );
+}
+
+// client/secrets/tab.tsx
+var import_react17 = require("react");
+
+// client/secrets/dialog.tsx
+var import_react16 = require("react");
+
+// client/secrets/words.ts
+var en7 = {
+  tab: "Secrets",
+  lead: "Looks for keys, tokens and passwords in all sessions, caches and the trash. Nothing leaves this computer.",
+  scan: "Scan",
+  scanning: "Scanning…",
+  nothing: "No likely secrets were found.",
+  findings: "Likely secrets",
+  matches: { one: "{count} match", other: "{count} matches" },
+  others: "and {count} more",
+  eraseChosen: "Erase selected…",
+  field: "Another string to erase",
+  eraseTyped: "Erase string…",
+  title: "Erase",
+  planning: "Looking for it…",
+  erasing: "Erasing…",
+  plan: { one: "{count} match will be replaced by [erased].", other: "{count} matches will be replaced by [erased]." },
+  noMatch: "There is nothing that can be erased.",
+  forGood: "This cannot be undone.",
+  places: "Places",
+  unreachable: "Cannot be cleaned",
+  unreached: "Not cleaned",
+  remarks: "What to do next",
+  erased: { one: "Erased {count} match.", other: "Erased {count} matches." },
+  erase: "Erase for good",
+  cancel: "Cancel",
+  done: "Done",
+  "kind.log": "Log",
+  "kind.cache": "Cache",
+  "kind.store": "Store",
+  "kind.spill": "Spilled output",
+  "kind.trash": "Trash",
+  "kind.upload": "Upload",
+  "kind.foreign": "Other file"
+};
+var zh7 = {
+  tab: "密钥",
+  lead: "在所有会话、缓存和回收站中查找密钥、令牌和密码。不会向本机之外发送任何内容。",
+  scan: "扫描",
+  scanning: "正在扫描…",
+  nothing: "未发现疑似密钥。",
+  findings: "疑似密钥",
+  matches: "{count} 处匹配",
+  others: "及另外 {count} 处",
+  eraseChosen: "抹除所选…",
+  field: "要抹除的其他字符串",
+  eraseTyped: "抹除字符串…",
+  title: "抹除",
+  planning: "正在查找…",
+  erasing: "正在抹除…",
+  plan: "{count} 处匹配将被替换为 [erased]。",
+  noMatch: "没有可以抹除的内容。",
+  forGood: "此操作无法撤销。",
+  places: "位置",
+  unreachable: "无法清理",
+  unreached: "未清理",
+  remarks: "下一步",
+  erased: "已抹除 {count} 处匹配。",
+  erase: "永久抹除",
+  cancel: "取消",
+  done: "完成",
+  "kind.log": "日志",
+  "kind.cache": "缓存",
+  "kind.store": "存储",
+  "kind.spill": "溢出的输出",
+  "kind.trash": "回收站",
+  "kind.upload": "上传的文件",
+  "kind.foreign": "其他文件"
+};
+var t9 = translator(en7, zh7);
+
+// client/secrets/place.ts
+var KINDS = ["log", "cache", "store", "spill", "trash", "upload", "foreign"];
+function kindName(kind) {
+  const known = KINDS.find((each) => each === kind);
+  return known ? t9(`kind.${known}`) : kind;
+}
+function placeName(place) {
+  return place.title ?? (place.id ? shortId(place.id) : place.path ?? "");
+}
+
+// client/secrets/dialog.tsx
+var import_jsx_runtime22 = require("react/jsx-runtime");
+function EraseDialog({ erasure, onClose }) {
+  const [{ working, progress, plan, result, error }, show] = (0, import_react16.useState)({ working: "planning" });
+  const [attempted, setAttempted] = (0, import_react16.useState)(false);
+  const close = () => working !== "erasing" && onClose(attempted);
+  (0, import_react16.useEffect)(() => {
+    const onProgress = (progress2) => show({ working: "planning", progress: progress2 });
+    call("sessions", "erasePlan", erasure, { onProgress }).then(
+      (plan2) => show({ plan: plan2 }),
+      (thrown) => show({ error: remarkOf(thrown) })
+    );
+  }, [erasure]);
+  async function erase() {
+    setAttempted(true);
+    show({ working: "erasing" });
+    const onProgress = (progress2) => show({ working: "erasing", progress: progress2 });
+    try {
+      show({ result: await call("sessions", "erase", erasure, { onProgress }) });
+    } catch (thrown) {
+      show({ error: remarkOf(thrown) });
+    }
+    signalChange();
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+    ui.Modal,
+    {
+      open: true,
+      className: "dshkeep-dialog",
+      title: t9("title"),
+      closeLabel: t("close"),
+      onClose: close,
+      footer: /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, disabled: working === "erasing", onClick: close, children: t9(result || error ? "done" : "cancel") }),
+        !result && !error && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { variant: "outline", className: "dshkeep-danger", disabled: !plan?.places.length, onClick: erase, children: t9("erase") })
+      ] }),
+      children: /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-plan", children: [
+        plan && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(PlanView2, { plan }),
+        working && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Working, { label: t9(working), progress }),
+        result && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { role: "status", children: t9("erased", { count: result.erased }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Remarks, { title: t9("unreached"), remarks: result.unreached, urgent: true }),
+          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Remarks, { title: t9("remarks"), remarks: result.remarks })
+        ] }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Problem, { remark: error })
+      ] })
+    }
+  );
+}
+function PlanView2({ plan }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { children: t9("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("p", { children: [
+      t9("plan", { count: plan.matches }),
+      " ",
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("strong", { children: t9("forGood") })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(PagedList, { rows: plan.places, label: t9("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: placeName(place) }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Tag, { children: kindName(place.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-figure", children: t9("matches", { count: place.matches }) })
+    ] }, place.path) }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Remarks, { title: t9("unreachable"), remarks: plan.unreached, urgent: true })
+  ] });
+}
+
+// client/secrets/tab.tsx
+var import_jsx_runtime23 = require("react/jsx-runtime");
+var NAMED_PLACES = 3;
+var keyOf3 = (finding) => finding.id;
+function SecretsTab() {
+  const [{ working, progress, findings, remarks }, setScan] = (0, import_react17.useState)({});
+  const [chosen, setChosen] = (0, import_react17.useState)(/* @__PURE__ */ new Set());
+  const [text, setText] = (0, import_react17.useState)("");
+  const [erasure, setErasure] = (0, import_react17.useState)();
+  const ids = (findings ?? []).map(keyOf3).filter((id) => chosen.has(id));
+  async function scan() {
+    setScan({ working: true });
+    const onProgress = (progress2) => setScan({ working: true, progress: progress2 });
+    setScan(await call("sessions", "secrets", {}, { onProgress }).catch((thrown) => ({ remarks: [remarkOf(thrown)] })));
+  }
+  function eraseTyped(event) {
+    event.preventDefault();
+    if (text.trim()) setErasure({ text });
+  }
+  function close(attempted) {
+    if (attempted && erasure && "text" in erasure) setText("");
+    if (attempted && findings) void scan();
+    setErasure(void 0);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t9("lead") }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t9("scan") })
+    ] }),
+    working && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Working, { label: t9("scanning"), progress }),
+    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Problem, { remark }, remark.message)),
+    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("p", { className: "dshkeep-quiet", children: t9("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Picker, { label: t9("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(FindingRow, { finding }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+        ui.Input,
+        {
+          type: "password",
+          autoComplete: "off",
+          "aria-label": t9("field"),
+          placeholder: t9("field"),
+          value: text,
+          onChange: (event) => setText(event.target.value)
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t9("eraseTyped") }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+        ui.Button,
+        {
+          type: "button",
+          variant: "primary",
+          disabled: ids.length === 0,
+          onClick: () => setErasure({ findings: ids }),
+          children: t9("eraseChosen")
+        }
+      )
+    ] }),
+    erasure && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(EraseDialog, { erasure, onClose: close })
+  ] });
+}
+function FindingRow({ finding }) {
+  const names = [...new Set(finding.where.map(placeName))];
+  const kinds = [...new Set(finding.where.map((place) => kindName(place.kind)))];
+  const others = names.length > NAMED_PLACES ? [t9("others", { count: names.length - NAMED_PLACES })] : [];
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+    RowText,
+    {
+      name: finding.masked,
+      tags: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Tag, { children: finding.rule }),
+      facts: [kinds.join(", "), ...names.slice(0, NAMED_PLACES), ...others].join(" · "),
+      figure: t9("matches", { count: finding.count })
+    }
+  );
+}
+
+// client/manager/sessions.tsx
+var import_react18 = require("react");
+
+// client/manager/kin.ts
+var isSubagent = ({ kind }) => kind === "subagent" || kind === "teammate";
+var Kin = class {
+  byId;
+  children = /* @__PURE__ */ new Map();
+  constructor(sessions) {
+    this.byId = new Map(sessions.map((session) => [session.id, session]));
+    for (const session of sessions.filter(isSubagent)) {
+      const siblings = this.children.get(session.parent) ?? [];
+      this.children.set(session.parent, siblings);
+      siblings.push(session);
+    }
+  }
+  /** The session, the parent that it belongs to, and so on up to its root. */
+  line(session) {
+    const line = /* @__PURE__ */ new Set([session]);
+    for (const member of line) {
+      const owner = isSubagent(member) && this.byId.get(member.parent ?? "");
+      if (owner) line.add(owner);
+    }
+    return [...line];
+  }
+  withSubagents(sessions) {
+    const all = new Set(sessions);
+    for (const member of all) for (const child of this.children.get(member.id) ?? []) all.add(child);
+    return [...all];
+  }
+  team(sessions) {
+    const parents = new Set(sessions.filter(isSubagent).map((session) => session.parent));
+    return [...sessions, ...[...parents].flatMap((parent) => this.children.get(parent) ?? [])];
+  }
+  family(sessions) {
+    return this.withSubagents(this.team(sessions.flatMap((session) => this.line(session))));
+  }
+  /** Like a filter, a sweeping selection leaves out what is pinned or busy, and what would take it along. */
+  unprotected(sessions) {
+    const guarded = [...this.byId.values()].filter((session) => session.pinned || session.busy);
+    const kept = /* @__PURE__ */ new Set([...this.withSubagents(guarded), ...guarded.flatMap((session) => this.line(session))]);
+    return sessions.filter((session) => !kept.has(session));
+  }
+};
+
+// client/manager/sessions.tsx
+var import_jsx_runtime24 = require("react/jsx-runtime");
+var KINDS2 = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"];
 var ORDERS = {
   newest: (a, b) => b.time - a.time,
   oldest: (a, b) => a.time - b.time,
   largest: (a, b) => b.session.bytes - a.session.bytes
 };
-var load = (options) => call("sessions", "list", {}, options);
+var load2 = (options) => call("sessions", "list", {}, options);
 var folded = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 function isOfKind(session, kind) {
   if (kind === "archived" || kind === "leftover") return Boolean(session[kind]);
   return kind === "all" || session.kind === kind;
 }
 function SessionsTab({ openSession }) {
-  const loaded = useLoaded(load, activity);
-  const [typed, setTyped] = (0, import_react14.useState)("");
-  const [workspace, setWorkspace] = (0, import_react14.useState)("");
-  const [kind, setKind] = (0, import_react14.useState)("all");
-  const [order, setOrder] = (0, import_react14.useState)("newest");
-  const [chosen, setChosen] = (0, import_react14.useState)(/* @__PURE__ */ new Set());
-  const [spared, setSpared] = (0, import_react14.useState)(0);
-  const query = folded((0, import_react14.useDeferredValue)(typed));
-  const { kin, rows, workspaces } = (0, import_react14.useMemo)(() => {
+  const loaded = useLoaded(load2, activity);
+  const [typed, setTyped] = (0, import_react18.useState)("");
+  const [workspace, setWorkspace] = (0, import_react18.useState)("");
+  const [kind, setKind] = (0, import_react18.useState)("all");
+  const [order, setOrder] = (0, import_react18.useState)("newest");
+  const [chosen, setChosen] = (0, import_react18.useState)(/* @__PURE__ */ new Set());
+  const [spared, setSpared] = (0, import_react18.useState)(0);
+  const query = folded((0, import_react18.useDeferredValue)(typed));
+  const { kin, rows, workspaces } = (0, import_react18.useMemo)(() => {
     const sessions = loaded.value ?? [];
     return {
       kin: new Kin(sessions),
@@ -1935,7 +2388,7 @@ function SessionsTab({ openSession }) {
       workspaces: [...new Set(sessions.flatMap((session) => session.workspace ?? []))].sort()
     };
   }, [loaded.value]);
-  const shown = (0, import_react14.useMemo)(
+  const shown = (0, import_react18.useMemo)(
     () => rows.filter(
       ({ session, text }) => text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace)
     ).sort(ORDERS[order]).map((row) => row.session),
@@ -1963,20 +2416,20 @@ function SessionsTab({ openSession }) {
     ["team", () => select(kin.team(selected)), selected.some(isSubagent)],
     ["family", () => select(kin.family(selected)), selected.length > 0]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         ui.Input,
         {
           "data-modal-autofocus": true,
-          icon: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
           "aria-label": t6("search"),
           placeholder: t6("search"),
           value: typed,
           onChange: (event) => setTyped(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         Choice,
         {
           label: t6("workspace"),
@@ -1985,16 +2438,16 @@ function SessionsTab({ openSession }) {
           options: [["", t6("anyWorkspace")], ...workspaces.map((path) => [path, path])]
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         Choice,
         {
           label: t6("kind"),
           value: kind,
           onChange: setKind,
-          options: KINDS.map((each) => [each, t6(`kinds.${each}`)])
+          options: KINDS2.map((each) => [each, t6(`kinds.${each}`)])
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         Choice,
         {
           label: t6("order"),
@@ -2004,14 +2457,14 @@ function SessionsTab({ openSession }) {
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
-      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t6(`select.${name}`) }, name)),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("count", { count: shown.length, size: total(shown) }) })
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
+      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t6(`select.${name}`) }, name)),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("count", { count: shown.length, size: total(shown) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded }),
-    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { className: "dshkeep-quiet", children: t6(rows.length ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(LoadState, { loaded }),
+    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("p", { className: "dshkeep-quiet", children: t6(rows.length ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
       Picker,
       {
         label: t6("tab.sessions"),
@@ -2023,17 +2476,17 @@ function SessionsTab({ openSession }) {
           setSpared(0);
         },
         onOpen: (session) => !session.leftover && openSession(kin.line(session).at(-1)?.id ?? session.id),
-        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SessionRow, { session })
+        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(SessionRow, { session })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
         t6("selected", { count: selected.length, size: total(going) }),
         going.length > selected.length && t6("along", { count: going.length - selected.length }),
-        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t6("hidden", { count: hidden }) }),
-        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t6("spared", { count: spared }) })
+        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t6("hidden", { count: hidden }) }),
+        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t6("spared", { count: spared }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove, children: t6("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove, children: t6("delete") })
     ] })
   ] });
 }
@@ -2045,15 +2498,15 @@ function SessionRow({ session }) {
     t6("paths", { count: session.files }),
     ago(session.last_active)
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { children: t6(`kind.${session.kind}`) }),
-    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { tone: "success", children: t6("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { children: t6("open") }),
-    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { children: t6("pinned") }),
-    session.archived && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { children: t6("kinds.archived") }),
-    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { tone: "warning", children: t6(session.problem === "newer-format" ? "newer" : "damaged") }),
-    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { tone: "warning", children: t6(`leftover.${session.leftover}`) })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { children: t6(`kind.${session.kind}`) }),
+    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { tone: "success", children: t6("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { children: t6("open") }),
+    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { children: t6("pinned") }),
+    session.archived && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { children: t6("kinds.archived") }),
+    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { tone: "warning", children: t6(session.problem === "newer-format" ? "newer" : "damaged") }),
+    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { tone: "warning", children: t6(`leftover.${session.leftover}`) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
     RowText,
     {
       name: titleOf(session),
@@ -2068,32 +2521,32 @@ function SessionRow({ session }) {
 var style_default4 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 72px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
 
 // client/manager/trash.tsx
-var import_react15 = require("react");
-var import_jsx_runtime21 = require("react/jsx-runtime");
+var import_react19 = require("react");
+var import_jsx_runtime25 = require("react/jsx-runtime");
 var loadTrash = async (options) => (await call("sessions", "trash", {}, options)).sort(
   (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? "")
 );
 var loadHistory = (options) => call("sessions", "history", {}, options);
-var keyOf2 = (item) => item.item ?? item.id;
+var keyOf4 = (item) => item.item ?? item.id;
 function TrashTab() {
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
-  const [chosen, setChosen] = (0, import_react15.useState)(/* @__PURE__ */ new Set());
+  const [chosen, setChosen] = (0, import_react19.useState)(/* @__PURE__ */ new Set());
   const items = trash.value ?? [];
-  const ids = items.map(keyOf2).filter((key) => chosen.has(key));
+  const ids = items.map(keyOf4).filter((key) => chosen.has(key));
   const run = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf2))), children: t6("select.all") }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t6("select.none") }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t6("select.all") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t6("select.none") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(LoadState, { loaded: trash }),
-    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t6("emptyTrash") }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Picker, { label: t6("tab.trash"), rows: items, keyOf: keyOf2, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(TrashRow, { item }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(LoadState, { loaded: trash }),
+    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dshkeep-quiet", children: t6("emptyTrash") }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Picker, { label: t6("tab.trash"), rows: items, keyOf: keyOf4, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(TrashRow, { item }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         ui.Button,
         {
           className: "dshkeep-danger",
@@ -2102,7 +2555,7 @@ function TrashTab() {
           children: t6("purgeAll")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         ui.Button,
         {
           variant: "outline",
@@ -2112,13 +2565,13 @@ function TrashTab() {
           children: t6("purge")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t6("restore") })
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t6("restore") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("section", { className: "dshkeep-history", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("h3", { children: t6("history") }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(LoadState, { loaded: history }),
-      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t6("noHistory") }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(PagedList, { rows: history.value ?? [], label: t6("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(HistoryRow, { entry }, entry.id) })
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("section", { className: "dshkeep-history", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("h3", { children: t6("history") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(LoadState, { loaded: history }),
+      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dshkeep-quiet", children: t6("noHistory") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(PagedList, { rows: history.value ?? [], label: t6("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(HistoryRow, { entry }, entry.id) })
     ] })
   ] });
 }
@@ -2128,24 +2581,24 @@ function TrashRow({ item }) {
     folderName(item.workspace),
     item.deleted && t6("deleted", { when: ago(item.deleted) })
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Tag, { children: t6("kind.subagent") }),
-    item.what && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Tag, { tone: "info", children: item.what })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("kind.subagent") }),
+    item.what && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "info", children: item.what })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
 }
 function HistoryRow({ entry }) {
   const others = entry.sessions.length > 1 ? t6("others", { count: entry.sessions.length - 1 }) : "";
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("li", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("li", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
       entry.what,
       " ",
       entry.title ?? shortId(entry.sessions[0] ?? ""),
       others
     ] }),
-    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Tag, { children: t6("automatic") }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
-    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("automatic") }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
+    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
       ui.Button,
       {
         size: "sm",
@@ -2153,27 +2606,27 @@ function HistoryRow({ entry }) {
         onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }),
         children: t6("undo")
       }
-    ) : /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Tag, { children: t6(entry.state) })
+    ) : /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6(entry.state) })
   ] });
 }
 
 // client/manager/usage.tsx
-var import_jsx_runtime22 = require("react/jsx-runtime");
-var load2 = (options) => call("sessions", "usage", {}, options);
+var import_jsx_runtime26 = require("react/jsx-runtime");
+var load3 = (options) => call("sessions", "usage", {}, options);
 function UsageTab() {
-  const loaded = useLoaded(load2);
+  const loaded = useLoaded(load3);
   const usage = loaded.value;
-  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(LoadState, { loaded });
+  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(LoadState, { loaded });
   const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-usage", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(LoadState, { loaded }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("p", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("strong", { children: t6("count", { count: usage.sessions, size: size(usage.bytes) }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-usage", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("strong", { children: t6("count", { count: usage.sessions, size: size(usage.bytes) }) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Bars, { title: t6("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Bars, { title: t6("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
       Bars,
       {
         title: t6("freeable"),
@@ -2181,7 +2634,7 @@ function UsageTab() {
         shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
       Bars,
       {
         title: t6("byWorkspace"),
@@ -2193,27 +2646,30 @@ function UsageTab() {
 }
 function Bars({ title, total: total2, shares }) {
   if (shares.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("section", { "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("h3", { children: title }),
-    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-share", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("section", { "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("h3", { children: title }),
+    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-share", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
     ] }, name))
   ] });
 }
 
 // client/manager/index.tsx
-var import_jsx_runtime23 = require("react/jsx-runtime");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 var TABS = [
   { id: "sessions", label: () => t6("tab.sessions"), needs: "sessions", View: SessionsTab },
+  { id: "search", label: () => t8("tab"), needs: "sessions", View: SearchTab },
+  { id: "secrets", label: () => t9("tab"), needs: "sessions", View: SecretsTab },
   { id: "usage", label: () => t6("tab.usage"), needs: "sessions", View: UsageTab },
+  { id: "reclaim", label: () => t7("tab"), needs: "sessions", View: ReclaimTab },
   { id: "trash", label: () => t6("tab.trash"), needs: "sessions", View: TrashTab }
 ];
 function mountManager(ctx) {
   const shown = createStore(false);
   function Opener({ wide }) {
-    return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Tooltip, { label: t6("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tooltip, { label: t6("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(
       "button",
       {
         type: "button",
@@ -2222,7 +2678,7 @@ function mountManager(ctx) {
         "aria-haspopup": "dialog",
         onClick: () => shown.set(true),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
+          /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
           wide && t6("title")
         ]
       }
@@ -2233,7 +2689,7 @@ function mountManager(ctx) {
       shown.set(false);
       ctx.uiWorkspace.openSession(id);
     };
-    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Manager, { openSession, onClose: () => shown.set(false) }) : null;
+    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Manager, { openSession, onClose: () => shown.set(false) }) : null;
   }
   return together(
     addStyle(style_default4),
@@ -2242,13 +2698,13 @@ function mountManager(ctx) {
   );
 }
 function Manager({ onClose, ...props }) {
-  const id = (0, import_react16.useId)();
+  const id = (0, import_react20.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS.filter((tab2) => components.includes(tab2.needs));
-  const [chosen, choose] = (0, import_react16.useState)("sessions");
+  const [chosen, choose] = (0, import_react20.useState)("sessions");
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(
     ui.Modal,
     {
       open: true,
@@ -2257,7 +2713,7 @@ function Manager({ onClose, ...props }) {
       closeLabel: t("close"),
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
           ui.SegmentedControl,
           {
             id,
@@ -2268,7 +2724,7 @@ function Manager({ onClose, ...props }) {
             onChange: choose
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshkeep-manager-panel", role: "tabpanel", id: `${id}-${tab.id}-panel`, "aria-label": tab.label(), children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(tab.View, { ...props }) }, tab.id) })
+        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshkeep-manager-panel", role: "tabpanel", id: `${id}-${tab.id}-panel`, "aria-label": tab.label(), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(tab.View, { ...props }) }, tab.id) })
       ]
     }
   );
@@ -2277,23 +2733,28 @@ function Manager({ onClose, ...props }) {
 // client/parts.css
 var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n';
 
-// client/restart/index.tsx
-var import_react21 = require("react");
-
 // client/settings/index.tsx
-var import_react18 = require("react");
+var import_react22 = require("react");
 
 // client/settings/fields.tsx
-var import_react17 = require("react");
+var import_react21 = require("react");
 
 // client/settings/words.ts
-var en5 = {
+var en8 = {
   scratchCollectMinutes: "Minutes between collections",
   "scratchCollectMinutes.note": "Zero turns automatic collection off. A running session's folder is never touched.",
   scratchEmptyMinutes: "Minutes before an empty folder is removed",
   "scratchEmptyMinutes.note": "It is made again when it is needed.",
   scratchGoneHours: "Hours before a missing session's folder goes to the trash",
   "scratchGoneHours.note": "Counted from when the session was first found missing.",
+  retention: "Delete by age, without asking",
+  "retention.note": "Never a pinned, open or scheduled session, or one with scratch files that were never kept.",
+  retainSubagentDays: "Days before a finished subagent goes to the trash",
+  "retainSubagentDays.note": "Counted from its last activity. Zero means never.",
+  retainArchivedDays: "Days before an archived session goes to the trash",
+  "retainArchivedDays.note": "Counted from its last activity. Zero means never.",
+  retainTrashDays: "Days before what is in the trash is deleted for good",
+  "retainTrashDays.note": "This cannot be undone. Zero means never.",
   restartWaitMinutes: "Minutes to wait for running work",
   "restartWaitMinutes.note": "After that, a restart gives up and says so.",
   settings: "Settings",
@@ -2324,13 +2785,21 @@ var en5 = {
   storagesRoot: "Storages folder",
   "storagesRoot.note": "Where the workspace list, schedules and cache are."
 };
-var zh5 = {
+var zh8 = {
   scratchCollectMinutes: "回收间隔（分钟）",
   "scratchCollectMinutes.note": "设为 0 可关闭自动回收。运行中会话的文件夹不会被改动。",
   scratchEmptyMinutes: "空文件夹保留时间（分钟）",
   "scratchEmptyMinutes.note": "需要时会重新创建。",
   scratchGoneHours: "会话消失多久后将其文件夹移到回收站（小时）",
   "scratchGoneHours.note": "从首次发现会话消失时算起。",
+  retention: "按时间自动删除，不再询问",
+  "retention.note": "不会删除置顶、已打开、有自动化任务或有未保留临时文件的会话。",
+  retainSubagentDays: "已完成的子智能体多少天后移到回收站",
+  "retainSubagentDays.note": "从最后活动算起。0 表示从不。",
+  retainArchivedDays: "已归档的会话多少天后移到回收站",
+  "retainArchivedDays.note": "从最后活动算起。0 表示从不。",
+  retainTrashDays: "回收站中的内容多少天后永久删除",
+  "retainTrashDays.note": "无法撤销。0 表示从不。",
   restartWaitMinutes: "等待正在进行的工作（分钟）",
   "restartWaitMinutes.note": "超过这个时间，重启会放弃并说明原因。",
   settings: "设置",
@@ -2361,25 +2830,25 @@ var zh5 = {
   storagesRoot: "存储文件夹",
   "storagesRoot.note": "工作区列表、自动化任务和缓存所在的位置。"
 };
-var t7 = translator(en5, zh5);
+var t10 = translator(en8, zh8);
 
 // client/settings/fields.tsx
-var import_jsx_runtime24 = require("react/jsx-runtime");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 function Group({ title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("h3", { children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("h3", { children: title }),
     children
   ] });
 }
 function SwitchRow({ form, field }) {
   const { value, disabled, failure: failure2, save } = useField(form, field);
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Switch, { label: t7(field), checked: value ?? false, disabled, onChange: save }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Switch, { label: t10(field), checked: value ?? false, disabled, onChange: save }) });
 }
 function FolderRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t7("hostsOwn"), parse: (text) => text });
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t10("hostsOwn"), parse: (text) => text });
 }
 function NumberRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
     TypedRow,
     {
       form,
@@ -2391,16 +2860,16 @@ function NumberRow({ form, field }) {
 }
 function TypedRow({ form, field, parse, ...looks }) {
   const { value = "", disabled, failure: failure2, save } = useField(form, field);
-  const [draft, setDraft] = (0, import_react17.useState)(null);
+  const [draft, setDraft] = (0, import_react21.useState)(null);
   async function commit() {
     if (draft !== null && draft.trim() !== String(value)) await save(parse(draft.trim()));
     setDraft(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
     ui.Input,
     {
       ...looks,
-      "aria-label": t7(field),
+      "aria-label": t10(field),
       spellCheck: false,
       disabled,
       value: draft ?? String(value),
@@ -2411,21 +2880,21 @@ function TypedRow({ form, field, parse, ...looks }) {
   ) });
 }
 function Row({ field, failure: failure2, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { children: [
-      t7(field),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-setting-note", children: t7(`${field}.note`) }),
-      failure2 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { children: [
+      t10(field),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-setting-note", children: t10(`${field}.note`) }),
+      failure2 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
     ] }),
     children
   ] });
 }
 function useField(form, field) {
   const { value, writable } = useStore(form);
-  const [failure2, setFailure] = (0, import_react17.useState)(null);
+  const [failure2, setFailure] = (0, import_react21.useState)(null);
   async function save(next) {
     try {
-      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t7("refused"));
+      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t10("refused"));
     } catch (error) {
       setFailure(remarkOf(error).message);
     }
@@ -2434,7 +2903,7 @@ function useField(form, field) {
 }
 
 // client/diagnostics/words.ts
-var en6 = {
+var en9 = {
   loading: "Asking the engine…",
   engine: "Engine",
   version: "Version",
@@ -2457,7 +2926,7 @@ var en6 = {
   page: "This page",
   unknown: "Unknown"
 };
-var zh6 = {
+var zh9 = {
   loading: "正在询问引擎…",
   engine: "引擎",
   version: "版本",
@@ -2480,56 +2949,56 @@ var zh6 = {
   page: "当前页面",
   unknown: "未知"
 };
-var t8 = translator(en6, zh6);
+var t11 = translator(en9, zh9);
 
 // client/diagnostics/index.tsx
-var import_jsx_runtime25 = require("react/jsx-runtime");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 var loadStatus = () => call("core", "status", {});
 function Diagnostics({ ctx }) {
   const { value: status, error } = useLoaded(loadStatus, state);
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Problem, { remark: error }),
-    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Working, { label: t8("loading") }),
-    status && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Engine, { status }),
-    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Host, { host }, host.pid)),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Group, { title: t8("page"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("plugin"), children: "0.1.0" }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Internals, { found: internals(ctx) })
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Problem, { remark: error }),
+    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Working, { label: t11("loading") }),
+    status && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Engine, { status }),
+    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Host, { host }, host.pid)),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Group, { title: t11("page"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("plugin"), children: "0.1.0" }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Internals, { found: internals(ctx) })
     ] })
   ] });
 }
 function Engine({ status }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Group, { title: t8("engine"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("version"), children: status.version }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("python"), children: status.python }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("home"), children: status.home }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("sessionsRoot"), children: status.sessions_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("storagesRoot"), children: status.storages_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("pending"), children: status.pending })
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Group, { title: t11("engine"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("version"), children: status.version }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("python"), children: status.python }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("home"), children: status.home }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("sessionsRoot"), children: status.sessions_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("storagesRoot"), children: status.storages_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("pending"), children: status.pending })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Group, { title: t8("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name, children: installed ?? t8("notInstalled") }, name)) })
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Group, { title: t11("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name, children: installed ?? t11("notInstalled") }, name)) })
   ] });
 }
 function Host({ host }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(Group, { title: t8("host", { pid: String(host.pid) }), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("plugin"), children: host.plugin ? host.plugin_version ?? t8("unknown") : t8("noPlugin") }),
-    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("dsh"), children: host.dsh_version ?? t8("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("profile"), children: host.profile ?? t8("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("components"), children: host.components.join(", ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("openSessions"), children: host.open_sessions }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Internals, { found: host.internals })
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Group, { title: t11("host", { pid: String(host.pid) }), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("plugin"), children: host.plugin ? host.plugin_version ?? t11("unknown") : t11("noPlugin") }),
+    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("dsh"), children: host.dsh_version ?? t11("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("profile"), children: host.profile ?? t11("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("components"), children: host.components.join(", ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("openSessions"), children: host.open_sessions }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Internals, { found: host.internals })
     ] })
   ] });
 }
 function Internals({ found }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Fact, { name: t8("internals"), children: Object.entries(found).map(([name, present]) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: present ? "success" : "danger", children: present ? name : t8("missing", { name }) }, name)) });
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("internals"), children: Object.entries(found).map(([name, present]) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { tone: present ? "success" : "danger", children: present ? name : t11("missing", { name }) }, name)) });
 }
 function Fact({ name, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("dl", { className: "dshkeep-fact", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("dt", { children: name }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("dd", { children })
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("dl", { className: "dshkeep-fact", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dt", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dd", { children })
   ] });
 }
 
@@ -2540,7 +3009,7 @@ var style_default5 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns
 var style_default6 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n';
 
 // client/settings/index.tsx
-var import_jsx_runtime26 = require("react/jsx-runtime");
+var import_jsx_runtime30 = require("react/jsx-runtime");
 var NAME = "dshkeep";
 var parts = createStore([]);
 function addSettingsPart(id, View) {
@@ -2550,20 +3019,20 @@ function addSettingsPart(id, View) {
 function mountSettings(ctx) {
   const form = ctx.configForms.get(SETTINGS_ROW);
   function Page() {
-    const tabs = (0, import_react18.useId)();
-    const [tab, setTab] = (0, import_react18.useState)("settings");
-    return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-settings", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+    const tabs = (0, import_react22.useId)();
+    const [tab, setTab] = (0, import_react22.useState)("settings");
+    return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshkeep-settings", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
         ui.SegmentedControl,
         {
           id: tabs,
           label: NAME,
           value: tab,
-          options: ["settings", "diagnostics"].map((value) => ({ value, label: t7(value) })),
+          options: ["settings", "diagnostics"].map((value) => ({ value, label: t10(value) })),
           onChange: setTab
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t7(tab), children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Diagnostics, { ctx }) }, tab) })
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t10(tab), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Diagnostics, { ctx }) }, tab) })
     ] });
   }
   return together(
@@ -2574,29 +3043,60 @@ function mountSettings(ctx) {
 }
 function Fields({ form }) {
   const added = useStore(parts);
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Group, { title: t7("deleting"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "stopActivity" }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "blockActive" }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t10("deleting"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "stopActivity" }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "blockActive" }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Group, { title: t7("entryPoints"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "showMenuItem" }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "showManager" }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(SwitchRow, { form, field: "showSubagentChip" })
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t10("entryPoints"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "showMenuItem" }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "showManager" }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "showSubagentChip" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Group, { title: t7("folders"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(FolderRow, { form, field: "sessionsRoot" }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(FolderRow, { form, field: "storagesRoot" })
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t10("folders"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(FolderRow, { form, field: "sessionsRoot" }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(FolderRow, { form, field: "storagesRoot" })
     ] }),
-    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(View, {}) }, id))
+    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(View, {}) }, id))
   ] });
 }
 
+// client/reclaim/retention.tsx
+var import_jsx_runtime31 = require("react/jsx-runtime");
+var load4 = (options) => call("sessions", "retention", {}, options);
+function mountRetention(ctx) {
+  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
+}
+function Retention({ form }) {
+  const loaded = useLoaded(load4, state);
+  const plans = loaded.value;
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t7("retention"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(NumberRow, { form, field: "retainTrashDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("section", { "aria-label": t7("preview"), className: "dshkeep-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded }),
+      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: t7(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(PagedList, { rows: plans[name].items, label: t7("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { className: "dshkeep-clipped", children: [
+          titleOf(item),
+          " · ",
+          item.what ?? shortId(item.id)
+        ] }, item.item ?? item.id) })
+      ] }, name))
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "retention" })
+  ] });
+}
+
+// client/restart/index.tsx
+var import_react25 = require("react");
+
 // client/restart/dialog.tsx
-var import_react20 = require("react");
+var import_react24 = require("react");
 
 // client/restart/power.ts
 var POLL_MS2 = 250;
@@ -2623,20 +3123,20 @@ function followPower(ctx) {
 }
 
 // client/restart/running.tsx
-var import_react19 = require("react");
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_react23 = require("react");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 function Running({ running: running2 }) {
   const key = JSON.stringify(running2);
-  const rows = useLoaded((0, import_react19.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("li", { children: [
+  const rows = useLoaded((0, import_react23.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { children: [
     titleOf(row),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet", children: row.work })
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-quiet", children: row.work })
   ] }, row.id)) });
 }
 
 // client/restart/words.ts
-var en7 = {
+var en10 = {
   group: "Restart and shutdown",
   restart: "Restart DSH",
   shutdown: "Shut down",
@@ -2657,7 +3157,7 @@ var en7 = {
   stopping: "DSH is shutting down…",
   stopped: "DSH has stopped. You can close this page."
 };
-var zh7 = {
+var zh10 = {
   group: "重启与关闭",
   restart: "重启 DSH",
   shutdown: "关闭 DSH",
@@ -2678,20 +3178,20 @@ var zh7 = {
   stopping: "DSH 正在关闭…",
   stopped: "DSH 已停止，可以关闭此页面。"
 };
-var t9 = translator(en7, zh7);
+var t12 = translator(en10, zh10);
 
 // client/restart/dialog.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 function PowerDialog({ action, onClose }) {
-  const [confirmed, setConfirmed] = (0, import_react20.useState)(false);
-  const [now, setNow] = (0, import_react20.useState)(false);
-  const [working, setWorking] = (0, import_react20.useState)(false);
-  const [refusal, setRefusal] = (0, import_react20.useState)();
-  const load4 = (0, import_react20.useCallback)(async () => {
+  const [confirmed, setConfirmed] = (0, import_react24.useState)(false);
+  const [now, setNow] = (0, import_react24.useState)(false);
+  const [working, setWorking] = (0, import_react24.useState)(false);
+  const [refusal, setRefusal] = (0, import_react24.useState)();
+  const load6 = (0, import_react24.useCallback)(async () => {
     if (action === "restart") await call("restart", "admit", {});
     return call("restart", "power", {});
   }, [action]);
-  const { value: power2, error } = useLoaded(load4, activity);
+  const { value: power2, error } = useLoaded(load6, activity);
   const problem = refusal ?? error;
   async function go() {
     setWorking(true);
@@ -2706,29 +3206,29 @@ function PowerDialog({ action, onClose }) {
     await refreshPower();
     failure.set(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
     ui.Modal,
     {
       open: true,
       className: "dshkeep-dialog",
-      title: t9(action),
+      title: t12(action),
       closeLabel: t("close"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t9("cancel") }),
-        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t9(action) })
+      footer: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t12("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t12(action) })
       ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-power-dialog", children: [
-        power2 && /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { children: t9(`${action}.lead`, { minutes: power2.wait_minutes }) }),
-          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { children: t9("newProcess") }),
-          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { children: t9(power2.running.length > 0 ? "running" : "nothingRunning") }),
-          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Running, { running: power2.running }),
-          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Checkbox, { label: t9("interrupt"), checked: now, onChange: setNow }),
-          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Checkbox, { label: t9(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
+      children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshkeep-power-dialog", children: [
+        power2 && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { children: t12(`${action}.lead`, { minutes: power2.wait_minutes }) }),
+          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { children: t12("newProcess") }),
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { children: t12(power2.running.length > 0 ? "running" : "nothingRunning") }),
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Running, { running: power2.running }),
+          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Checkbox, { label: t12("interrupt"), checked: now, onChange: setNow }),
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Checkbox, { label: t12(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
         ] }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Working, { label: t9(action === "restart" ? "checking" : "stopping") }),
-        problem && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Problem, { remark: problem })
+        working && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Working, { label: t12(action === "restart" ? "checking" : "stopping") }),
+        problem && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Problem, { remark: problem })
       ] })
     }
   );
@@ -2736,26 +3236,26 @@ function PowerDialog({ action, onClose }) {
 
 // client/restart/notice.tsx
 var import_react_dom = require("react-dom");
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 var act = (action) => action.catch((error) => failure.set(remarkOf(error))).then(refreshPower);
 function PowerNotice() {
   const now = useStore(power);
   const failed = useStore(failure);
   if (!failed && (!now || now.phase === "idle")) return null;
   return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("section", { className: "dshkeep-power", "aria-label": t9("group"), children: [
-      now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { role: "status", children: t9("stopped") }),
-      now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Working, { label: t9(now.phase, { seconds: now.seconds_left ?? 0 }) }),
-      now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Running, { running: now.running }),
-        /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-power-buttons", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "cancel", {})), children: t9("cancelRestart") }),
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "restart", { now: true })), children: t9("restartNow") })
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("section", { className: "dshkeep-power", "aria-label": t12("group"), children: [
+      now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { role: "status", children: t12("stopped") }),
+      now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Working, { label: t12(now.phase, { seconds: now.seconds_left ?? 0 }) }),
+      now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Running, { running: now.running }),
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-power-buttons", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "cancel", {})), children: t12("cancelRestart") }),
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "restart", { now: true })), children: t12("restartNow") })
         ] })
       ] }),
-      failed && /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Problem, { remark: failed }),
-        /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
+      failed && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { remark: failed }),
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
       ] })
     ] }),
     document.body
@@ -2766,14 +3266,14 @@ function PowerNotice() {
 var style_default7 = ".dshkeep-power {\n  position: fixed;\n  top: 16px;\n  left: 50%;\n  z-index: 2000;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
 
 // client/restart/index.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
-    const [asking, setAsking] = (0, import_react21.useState)(null);
-    return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t9("group"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t9(action) }, action)) }),
-      asking && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
+    const [asking, setAsking] = (0, import_react25.useState)(null);
+    return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(Group, { title: t12("group"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t12(action) }, action)) }),
+      asking && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
     ] });
   }
   return together(followPower(ctx), addSettingsPart("restart", Buttons2));
@@ -2783,13 +3283,13 @@ function mountPowerNotice(ctx) {
 }
 
 // client/scratch/index.tsx
-var import_react23 = require("react");
+var import_react27 = require("react");
 
 // client/scratch/keep.tsx
-var import_react22 = require("react");
+var import_react26 = require("react");
 
 // client/scratch/words.ts
-var en8 = {
+var en11 = {
   group: "Scratch isolation",
   explanation: "In an isolated workspace, each session and its subagents can write only in .dsh-scratch/<session id>, which git ignores. The project stays readable. You copy results into the project with “Keep files”. The switch is a .dsh-isolate file, so it travels with the folder. Full access lifts the fence.",
   isolate: "Isolate {workspace}",
@@ -2812,7 +3312,7 @@ var en8 = {
   gone: "{id} (deleted)",
   contents: { one: "1 file, {size}", other: "{count} files, {size}" }
 };
-var zh8 = {
+var zh11 = {
   group: "写入隔离",
   explanation: "在隔离的工作区中，每个会话及其子智能体只能写入 .dsh-scratch/<会话 ID>（git 会忽略它），项目仍然可读。用“保留文件”把成果复制到项目中。开关是一个 .dsh-isolate 文件，会随文件夹一起移动。完全访问权限不受此限制。",
   isolate: "隔离 {workspace}",
@@ -2835,20 +3335,20 @@ var zh8 = {
   gone: "{id}（已删除）",
   contents: "{count} 个文件，{size}"
 };
-var t10 = translator(en8, zh8);
+var t13 = translator(en11, zh11);
 
 // client/scratch/keep.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 function KeepButton({ session, children }) {
-  const [open, setOpen] = (0, import_react22.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
+  const [open, setOpen] = (0, import_react26.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
   ] });
 }
 function KeepDialog({ session, onClose }) {
-  const { value: files, error } = useLoaded((0, import_react22.useCallback)(() => call("scratch", "files", { session }), [session]));
-  const [flipped, setFlipped] = (0, import_react22.useState)(/* @__PURE__ */ new Set());
+  const { value: files, error } = useLoaded((0, import_react26.useCallback)(() => call("scratch", "files", { session }), [session]));
+  const [flipped, setFlipped] = (0, import_react26.useState)(/* @__PURE__ */ new Set());
   const isChosen = (file) => file.state === "new" !== flipped.has(file.path);
   const chosen = (files ?? []).filter(isChosen);
   async function keep() {
@@ -2856,22 +3356,22 @@ function KeepDialog({ session, onClose }) {
     if (await runChange("scratch", { verb: "keep", session, paths: chosen.map((file) => file.path), overwrite }))
       onClose();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(
     ui.Modal,
     {
       open: true,
       className: "dshkeep-dialog dshkeep-keep",
-      title: t10("keepTitle"),
+      title: t13("keepTitle"),
       closeLabel: t("close"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t10("copy", { count: chosen.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t13("copy", { count: chosen.length }) }),
       children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Problem, { remark: error }),
-        !files && !error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Working, { label: t10("loading") }),
-        files?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshkeep-quiet", children: t10("nothing") }),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(PagedList, { rows: files ?? [], label: t10("keepTitle"), children: (file) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-bar", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+        error && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark: error }),
+        !files && !error && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Working, { label: t13("loading") }),
+        files?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshkeep-quiet", children: t13("nothing") }),
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(PagedList, { rows: files ?? [], label: t13("keepTitle"), children: (file) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("li", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-bar", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
               ui.Checkbox,
               {
                 label: file.path,
@@ -2884,10 +3384,10 @@ function KeepDialog({ session, onClose }) {
                 )
               }
             ),
-            /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t10(file.state) }),
-            /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: size(file.bytes) })
+            /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t13(file.state) }),
+            /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: size(file.bytes) })
           ] }),
-          file.diff.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("pre", { className: "dshkeep-diff dshkeep-code", children: file.diff.map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { "data-sign": line[0], children: line }, at)) })
+          file.diff.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("pre", { className: "dshkeep-diff dshkeep-code", children: file.diff.map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { "data-sign": line[0], children: line }, at)) })
         ] }, file.path) })
       ]
     }
@@ -2895,34 +3395,34 @@ function KeepDialog({ session, onClose }) {
 }
 
 // client/scratch/folders.tsx
-var import_jsx_runtime32 = require("react/jsx-runtime");
-var load3 = (options) => call("scratch", "workspaces", {}, options);
+var import_jsx_runtime37 = require("react/jsx-runtime");
+var load5 = (options) => call("scratch", "workspaces", {}, options);
 function Folders({ form }) {
-  const { value: workspaces, error } = useLoaded(load3);
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Group, { title: t10("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { className: "dshkeep-setting-note", children: t10("explanation") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Problem, { remark: error }),
-    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-workspace", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-bar", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+  const { value: workspaces, error } = useLoaded(load5);
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Group, { title: t13("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshkeep-setting-note", children: t13("explanation") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Problem, { remark: error }),
+    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-workspace", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
           ui.Switch,
           {
-            label: t10("isolate", { workspace }),
+            label: t13("isolate", { workspace }),
             checked: isolated,
             onChange: (on) => runChange("scratch", { verb: "isolate", workspace, on })
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t10("gone", { id: folder.id }) : titleOf(folder) }),
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-quiet", children: t10("contents", { count: folder.files, size: size(folder.bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(KeepButton, { session: folder.id, children: t10("keep") })
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t13("gone", { id: folder.id }) : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-quiet", children: t13("contents", { count: folder.files, size: size(folder.bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(KeepButton, { session: folder.id, children: t13("keep") })
       ] }, folder.id) })
     ] }, workspace)),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "scratchGoneHours" })
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(NumberRow, { form, field: "scratchGoneHours" })
   ] });
 }
 
@@ -2930,33 +3430,33 @@ function Folders({ form }) {
 var style_default8 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-diff {\n  max-height: 200px;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n';
 
 // client/scratch/index.tsx
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 function mountScratch(ctx) {
   return together(
     addStyle(style_default8),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
-    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
-    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(KeepButton, { session: remark.id ?? "", children: t10("keep") }))
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepButton, { session: remark.id ?? "", children: t13("keep") }))
   );
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load4 = (0, import_react23.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
-  const fencing = useLoaded(load4, activity).value;
+  const load6 = (0, import_react27.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const fencing = useLoaded(load6, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Tooltip, { label: t10(state2, { folder: folder ?? "", work: earlier.join(", ") }), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(KeepButton, { session: sessionId, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t10(name) }) }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tooltip, { label: t13(state2, { folder: folder ?? "", work: earlier.join(", ") }), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepButton, { session: sessionId, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t13(name) }) }) }) });
 }
 
 // client/subagents/index.tsx
-var import_react25 = require("react");
+var import_react29 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react24 = require("react");
+var import_react28 = require("react");
 
 // client/subagents/words.ts
-var en9 = {
+var en12 = {
   chip: "Clean up",
   chipLabel: "Clean up subagents ({count})",
   title: "Subagents",
@@ -2974,7 +3474,7 @@ var en9 = {
   delete: "Delete {name}",
   deleteIdle: "Delete all idle ({count})"
 };
-var zh9 = {
+var zh12 = {
   chip: "清理",
   chipLabel: "清理子智能体（{count}）",
   title: "子智能体",
@@ -2992,19 +3492,19 @@ var zh9 = {
   delete: "删除 {name}",
   deleteIdle: "删除全部空闲项（{count}）"
 };
-var t11 = translator(en9, zh9);
+var t14 = translator(en12, zh12);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react24.useId)();
-  const [scope, setScope] = (0, import_react24.useState)("own");
-  const [deleting, setDeleting] = (0, import_react24.useState)(/* @__PURE__ */ new Set());
-  const load4 = (0, import_react24.useCallback)(
+  const tabs = (0, import_react28.useId)();
+  const [scope, setScope] = (0, import_react28.useState)("own");
+  const [deleting, setDeleting] = (0, import_react28.useState)(/* @__PURE__ */ new Set());
+  const load6 = (0, import_react28.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
-  const { value, error, progress } = useLoaded(load4, activity);
+  const { value, error, progress } = useLoaded(load6, activity);
   const rows = value?.subagents ?? [];
   const idle = whollyIdle(rows).filter((id) => !deleting.has(id));
   async function remove(ids, stop) {
@@ -3013,32 +3513,32 @@ function SubagentsDialog({ sessionId, onClose }) {
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(
     ui.Modal,
     {
       open: true,
       className: "dshkeep-dialog",
-      title: t11("title"),
+      title: t14("title"),
       closeLabel: t("close"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t11("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t14("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
             className: "dshkeep-subagent-tabs",
-            label: t11("scope"),
+            label: t14("scope"),
             value: scope,
-            options: ["own", "all"].map((each) => ({ value: each, label: t11(each) })),
+            options: ["own", "all"].map((each) => ({ value: each, label: t14(each) })),
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t11(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Working, { label: t11("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { className: "dshkeep-quiet", children: t11("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(PagedList, { rows, label: t11("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t14(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Working, { label: t14("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-quiet", children: t14("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(PagedList, { rows, label: t14("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
             Row2,
             {
               row,
@@ -3055,26 +3555,26 @@ function SubagentsDialog({ sessionId, onClose }) {
 }
 function Row2({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
-  const parent = showParent && t11("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  const parent = showParent && t14("parent", { title: titleOf({ title: row.parent_title }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tag, { children: t11("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tag, { children: t11(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t11(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t14("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t14(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t14(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t11("delete", { name }),
+        "aria-label": t14("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
@@ -3091,30 +3591,30 @@ function whollyIdle(rows) {
 var style_default9 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react25.useState)(false);
-    const load4 = (0, import_react25.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
-    const count2 = useLoaded(load4).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(
+    const [open, setOpen] = (0, import_react29.useState)(false);
+    const load6 = (0, import_react29.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const count2 = useLoaded(load6).value?.subagents.length ?? 0;
+    return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(
         "button",
         {
           type: "button",
           className: "dshkeep-chip",
-          "aria-label": t11("chipLabel", { count: count2 }),
+          "aria-label": t14("chipLabel", { count: count2 }),
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
-            t11("chip"),
+            /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            t14("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
@@ -3146,10 +3646,10 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react26 = require("react");
+var import_react30 = require("react");
 
 // client/turns/words.ts
-var en10 = {
+var en13 = {
   delete: "Delete turn",
   notices: {
     one: "Also delete the notice that followed it",
@@ -3164,7 +3664,7 @@ var en10 = {
   edit: "Edit the summary",
   drop: "Drop the summary, and give the model the full history"
 };
-var zh10 = {
+var zh13 = {
   delete: "删除此轮",
   notices: "同时删除随后的 {count} 条通知",
   subagents: "同时删除它启动的 {count} 个子智能体",
@@ -3173,40 +3673,40 @@ var zh10 = {
   edit: "编辑摘要",
   drop: "丢弃摘要，让模型看到完整历史"
 };
-var t12 = translator(en10, zh10);
+var t15 = translator(en13, zh13);
 
 // client/turns/options.tsx
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Options, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Options, { request, revise });
 }
 function Options({ request, revise }) {
   const { session, turns } = request;
-  const group = (0, import_react26.useId)();
-  const choices = useLoaded((0, import_react26.useCallback)(() => call("turns", "choices", { session, turns }), [session, turns])).value;
-  const [edited, setEdited] = (0, import_react26.useState)();
+  const group = (0, import_react30.useId)();
+  const choices = useLoaded((0, import_react30.useCallback)(() => call("turns", "choices", { session, turns }), [session, turns])).value;
+  const [edited, setEdited] = (0, import_react30.useState)();
   if (!choices) return null;
   const text = edited ?? choices.summary ?? "";
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
       ui.Checkbox,
       {
-        label: t12("notices", { count: choices.notices.length }),
+        label: t15("notices", { count: choices.notices.length }),
         checked: request.with_notices ?? false,
         onChange: (with_notices) => revise({ ...request, with_notices })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
       ui.Checkbox,
       {
-        label: t12("subagents", { count: choices.subagents }),
+        label: t15("subagents", { count: choices.subagents }),
         checked: request.with_subagents ?? false,
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
     ),
-    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
         "input",
         {
           type: "radio",
@@ -3215,12 +3715,12 @@ function Options({ request, revise }) {
           onChange: () => revise({ ...request, summary, summary_text: text })
         }
       ),
-      t12(summary)
+      t15(summary)
     ] }, summary)),
-    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
       "textarea",
       {
-        "aria-label": t12("summary"),
+        "aria-label": t15("summary"),
         rows: 7,
         value: text,
         onChange: ({ target }) => {
@@ -3236,7 +3736,7 @@ function Options({ request, revise }) {
 var style_default10 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_jsx_runtime42 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
     addStyle(style_default10),
@@ -3246,37 +3746,38 @@ function mountTurns(ctx) {
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   const remove = (button) => runChange(
     "turns",
     { verb: "turn-rm", session, turns: [turnOf(button)] },
-    { title: t12("delete"), Options: TurnOptions }
+    { title: t15("delete"), Options: TurnOptions }
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tooltip, { label: t12("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tooltip, { label: t15("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
-      "aria-label": t12("delete"),
+      "aria-label": t15("delete"),
       onClick: (event) => remove(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
 function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
 }
 
 // client/index.ts
 var VIEWS = [
   { mount: mountScratch, shown: (now) => now.components.includes("scratch") },
   { mount: mountRestart, shown: (now) => now.components.includes("restart") },
+  { mount: mountRetention, shown: (now) => now.components.includes("sessions") },
   { mount: mountTurns, shown: (now) => now.components.includes("turns") },
   { mount: mountImages, shown: (now) => now.components.includes("images") },
   { mount: mountDelete, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },

@@ -202,6 +202,11 @@ async function editStores(ctx, edit) {
   for (const [key, task] of returning) await tasks.put(key, task);
   if (returning.length > 0) driveSchedules(ctx);
 }
+async function replaceTasks(ctx, tasks) {
+  const table2 = taskTable(ctx);
+  for (const [key, task] of Object.entries(tasks)) if (table2?.get(key)) await table2.put(key, task);
+  driveSchedules(ctx);
+}
 async function forget(ctx, ids, keepCache) {
   for (const id of ids) ctx.emit("api-session/removed", id);
   if (!keepCache) await Promise.all(ids.map((id) => cacheTable(ctx).delete(id)));
@@ -234,6 +239,7 @@ function adapter(core) {
   const changes = {
     release: ({ ids, stop }) => release(ctx, ids, stop),
     edit: (edit) => editStores(ctx, edit),
+    replaceTasks: ({ tasks }) => replaceTasks(ctx, tasks),
     forget: ({ ids, keepCache }) => forget(ctx, ids, keepCache),
     announce: ({ caches }) => announce(ctx, caches),
     async unload({ id }) {
@@ -658,6 +664,10 @@ var Config = z.object({
   scratchCollectMinutes: amount(30),
   scratchEmptyMinutes: amount(5),
   scratchGoneHours: amount(24),
+  retention: flag(false),
+  retainSubagentDays: amount(30),
+  retainArchivedDays: amount(0),
+  retainTrashDays: amount(0),
   showMenuItem: flag(true),
   showManager: flag(true),
   showSubagentChip: flag(true)

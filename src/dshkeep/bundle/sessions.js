@@ -26,9 +26,11 @@ function slashCommand(ctx, core, component, command) {
 
 // host/rows/sessions.ts
 var inject = ["dshkeep", "connection", "commands"];
+var HOUSEKEEPING_MINUTES = 10;
 function apply(ctx) {
   const core = ctx.dshkeep.core();
   core.offer(ctx, "sessions");
+  core.every(ctx, () => HOUSEKEEPING_MINUTES, "sessions", "keepHouse");
   slashCommand(ctx, core, "sessions", {
     name: "delete-session",
     description: "Move a session to the trash; a dry run without --confirm · 将会话移到回收站",

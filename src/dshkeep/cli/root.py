@@ -4,7 +4,20 @@ from __future__ import annotations
 
 import click
 
-from dshkeep.cli import deleting, hosting, images, installing, looking, power, scratch, turns
+from dshkeep.cli import (
+    deleting,
+    erasing,
+    hosting,
+    images,
+    installing,
+    looking,
+    power,
+    reclaiming,
+    scratch,
+    searching,
+    secrets,
+    turns,
+)
 from dshkeep.cli.options import Roots
 from dshkeep.present.language import _
 
@@ -26,6 +39,19 @@ def dshkeep(context: click.Context, home: str | None, sessions_root: str | None,
     context.obj = Roots(home, sessions_root, storages_root)
 
 
-for module in (looking, deleting, turns, images, hosting, power, scratch, installing):
+for module in (
+    looking,
+    searching,
+    deleting,
+    turns,
+    images,
+    hosting,
+    power,
+    reclaiming,
+    scratch,
+    secrets,
+    erasing,
+    installing,
+):
     for command in module.COMMANDS:
         dshkeep.add_command(command)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from hashlib import sha256
@@ -16,6 +17,8 @@ from dshkeep.dsh.log import read_json
 
 FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
 _ID = re.compile(r"sha256:([0-9a-f]{64})")
+_OBJECT_FOLDERS = ("objects", "file-objects")
+_RESIZED = "cache/attachments/request-images"
 _BYTE_BUDGETS = (2 << 20, 1 << 20, 4 << 20, 5 << 20, 1 << 19)
 
 
@@ -43,6 +46,27 @@ def is_upload(home: Home, id: str) -> bool:
     return _is_plain(_named(home.root / "attachments/v1/file-objects", id))
 
 
+def objects(home: Home, id: str) -> list[Path]:
+    """The same bytes can be stored both as an image and as an uploaded file."""
+    paths = (_named(home.root / "attachments/v1" / folder, id) for folder in _OBJECT_FOLDERS)
+    return [path for path in paths if path and _is_plain(path)]
+
+
+def upload_names(home: Home, id: str) -> Path | None:
+    """The folder of hard links that give an upload its names."""
+    folder = _named(home.root / "attachments/v1/files", id)
+    return folder if folder and folder.is_dir() and not folder.is_symlink() and not folder.parent.is_symlink() else None
+
+
+def all_ids(home: Home) -> set[str]:
+    paths = (path for folder in _OBJECT_FOLDERS for path in home.root.glob(f"attachments/v1/{folder}/*/*"))
+    return {id for path in paths if objects(home, id := f"sha256:{path.name}")}
+
+
+def all_resized(home: Home) -> Iterator[Path]:
+    return filter(_is_plain, (home.root / _RESIZED).glob("*/*"))
+
+
 def id_of_file(path: Path | str) -> str:
     digest = sha256()
     with open(path, "rb") as file:
@@ -59,18 +83,23 @@ def is_intact(home: Home, id: str) -> bool:
 
 
 def resized_copies(home: Home, ids: Collection[str]) -> dict[str, set[Path]]:
-    folder = home.root / "cache/attachments/request-images"
+    folder = home.root / _RESIZED
     found: dict[str, set[Path]] = {id: set() for id in ids}
     for id, variant in _uploads(home):
         if id in found and (path := _named(folder, variant)) and _is_plain(path):
             found[id].add(path)
     # A copy's name hashes its object's id and the size that the route asked for, which is the copy's own size.
-    shapes = {id: _size(path) if (path := stored(home, id)) else None for id in ids}
-    for path in folder.glob("*/*") if ids else ():
-        if _is_plain(path) and (size := _size(path)):
-            for id, shape in shapes.items():
-                if (shape is None or _is_scaled(size, shape)) and path.name in _names(id, *size):
-                    found[id].add(path)
+    by_size = defaultdict(list)
+    for path in all_resized(home) if ids else ():
+        if size := _size(path):
+            by_size[size].append(path)
+    shapes = {id: _size(path) if (path := stored(home, id)) else None for id in ids} if by_size else {}
+    for size, paths in by_size.items():
+        sources = (id for id, shape in shapes.items() if shape is None or _is_scaled(size, shape))
+        owners = {name: id for id in sources for name in _names(id, *size)}
+        for path in paths:
+            if path.name in owners:
+                found[owners[path.name]].add(path)
     return found
 
 

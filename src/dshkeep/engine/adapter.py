@@ -31,6 +31,10 @@ class Settings(Struct, rename="camel", frozen=True):
     clean_projection_cache: bool = True
     scratch_empty_minutes: float = 5
     scratch_gone_hours: float = 24
+    retention: bool = False
+    retain_subagent_days: float = 30
+    retain_archived_days: float = 0
+    retain_trash_days: float = 0
 
 
 class Roots(Struct, frozen=True):
@@ -107,7 +111,8 @@ class Adapter:
         with self._socket:  # The stream keeps it open.
             self._socket.settimeout(_GREETING_PATIENCE_SECONDS)
             self._socket.connect(address)
-            return self._socket.makefile("rwb")  # type: ignore[no-any-return]
+            stream: IO[bytes] = self._socket.makefile("rwb")
+            return stream
 
     def wait_up_to(self, seconds: float | None) -> None:
         if self._socket:

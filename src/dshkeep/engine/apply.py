@@ -15,7 +15,7 @@ from dshkeep.engine.plan import Family, Outcome, Plan
 from dshkeep.engine.recovery import finish, roll_back, settle_journal, unfinished
 from dshkeep.engine.store import Store
 from dshkeep.engine.traces import traces_of
-from dshkeep.engine.trash import Item, numbered
+from dshkeep.engine.trash import DATA, FREED, Item, numbered
 from dshkeep.errors import Problem, cause_of
 
 Planner = Callable[[Store], Plan]
@@ -61,12 +61,16 @@ def _record(store: Store, plan: Plan) -> tuple[Operation, list[Item]]:
         id=id,
         verb=plan.verb,
         time=now,
-        sessions=list(dict.fromkeys(item.subject.id for item in plan.items)),
+        sessions=list(dict.fromkeys(item.subject.id for item in plan.items if item.subject.kind != DATA)),
         size=sum(item.size for item in plan.items),
         taken=[item.key for item in taken],
         restored=[item.key for item in plan.restore],
         destroyed=[
-            item.key for item in (*plan.destroy, *(each for each in taken if plan.permanent or each.kind == "vacant"))
+            item.key
+            for item in (
+                *plan.destroy,
+                *(each for each in taken if each.kind == "vacant" or (plan.permanent and each.kind != FREED)),
+            )
         ],
         sessions_root=store.home.portable(store.home.sessions),
         storages_root=store.home.portable(store.home.storages),
@@ -144,7 +148,7 @@ def _checked(store: Store, plan: Plan, operation: Operation, unreached: list[Pro
                 if (part.role == "folder" or not wanted) and os.path.lexists(path) != wanted:
                     unreached.append(Problem(code, path=str(path)))
     if plan.permanent:
-        unreached += traces_of(store, [*plan.destroy, *plan.taken])
+        unreached += traces_of(store, [item for item in (*plan.destroy, *plan.taken) if item.subject.kind != DATA])
     waiting = [Problem("edits-pending")] if marking.is_waiting(store, operation.sessions) else []
     if relisting.is_waiting(store, operation.sessions):
         waiting.append(Problem("listing-pending" if store.hosts.managed else "listing-after-exit"))

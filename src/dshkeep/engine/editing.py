@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 from typing import Any
@@ -53,6 +53,11 @@ class Editor:
             raise
         disk.publish(staged, self.path)
         disk.sync()
+
+    def is_sound(self) -> bool:
+        with suppress(ValueError), FileIO(self.path) as log:
+            return bool(validate(log))
+        return False
 
     def recache(self, edit: Callable[[dict[str, Any]], None]) -> None:
         """DSH's cache does not notice a rewrite, and without one the session is listed untitled."""

@@ -20,6 +20,9 @@ def obstacle(store: Store, item: Item) -> Problem | None:
     """Why the item cannot return: it would overwrite something, or stop DSH from listing or loading."""
     if item.edit is not None:
         return editor_of(item).obstacle(store, item)
+    if item.kind == "generations" and item.subject.id not in store.catalog.by_id:
+        # By itself it would bring the session back, in an old state.
+        return Problem("generation-alone", id=item.subject.id, title=item.subject.title)
     if not (part := item.folder) or not (slot := store.trash.slot(item, part)).is_dir():
         return None
     target, subject = store.home.locate(part.path), item.subject

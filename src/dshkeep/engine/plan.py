@@ -28,6 +28,14 @@ class Copy(Struct, frozen=True):
     trashed: bool = False
 
 
+class Category(Struct, frozen=True):
+    kind: str
+    count: int
+    bytes: int
+    optional: bool
+    chosen: bool
+
+
 class Plan(Struct, frozen=True):
     verb: str
     take: list[Family] = field(default_factory=list)
@@ -46,6 +54,7 @@ class Plan(Struct, frozen=True):
     """Matched by a filter, but protected."""
     remarks: list[Problem] = field(default_factory=list)
     copies: list[Copy] = field(default_factory=list)
+    categories: list[Category] = field(default_factory=list)
 
     @property
     def taken(self) -> list[Item]:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from dshkeep.dsh.spill import spill_files
 from dshkeep.dsh.stores import ARCHIVED
 from dshkeep.engine import marking, pending, relisting, steps
 from dshkeep.engine.journal import COMMITTED, MOVING, Operation
@@ -32,7 +34,9 @@ def settle_journal(store: Store) -> list[tuple[Operation, Problem]]:
         theirs = Store(store.home._replace(sessions=roots[0], storages=roots[1]), store.disk, store.tell)
         try:
             store.disk.distrust(_folders_touched(theirs, operation))
-            if store.journal.stage_of(operation) == COMMITTED:
+            if operation.verb == "erase":
+                _drop_erase(theirs, operation)
+            elif store.journal.stage_of(operation) == COMMITTED:
                 for problem in finish(theirs, operation):
                     store.tell(problem)
                 store.tell(Problem("recovered-forward", operation=operation.id))
@@ -63,6 +67,17 @@ def _folders_touched(store: Store, operation: Operation) -> Iterator[Path]:
     for item in store.trash.find([*operation.taken, *operation.restored, *operation.destroyed]):
         for part in item.parts:
             yield from (store.trash.slot(item, part).parent, *store.home.locate(part.path).parents[:2])
+
+
+def _drop_erase(store: Store, operation: Operation) -> None:
+    """Each file is whole, erased or not. What was being written holds no copy of the string."""
+    sessions = (store.catalog.by_id[id] for id in operation.sessions if id in store.catalog.by_id)
+    trash = (Path(folder) for folder, _, _ in os.walk(store.trash.folder))
+    spills = {file.path.parent for file in spill_files(store.home.temp)}
+    for folder in (store.home.storages, store.home.caches, *(Path(each.folder) for each in sessions), *trash, *spills):
+        store.disk.sweep(folder)
+    store.journal.advance(operation, None)
+    store.tell(Problem("erase-interrupted", operation=operation.id))
 
 
 def roll_back(store: Store, operation: Operation) -> None:

@@ -29,7 +29,7 @@ def traces_of(store: Store, destroyed: Sequence[Item]) -> list[Problem]:
         return found
     if any(marks.tasks for marks in Stores(store.home.storages).marks(gone).values()):
         found.append(Problem("schedule-remains", path=str(store.home.storages / "schedule.json")))
-    for path in _foreign_files(store):
+    for path in foreign_files(store):
         try:
             if _mentions(path, gone):
                 code = "database-remains" if _DATABASE.fullmatch(path.name) else "file-mentions"
@@ -39,7 +39,7 @@ def traces_of(store: Store, destroyed: Sequence[Item]) -> list[Problem]:
     return found
 
 
-def _foreign_files(store: Store) -> Iterator[Path]:
+def foreign_files(store: Store) -> Iterator[Path]:
     """Files that may hold a session's text but that we cannot edit: search databases, and unknown stores."""
     home = store.home
     for folder, subfolders, names in os.walk(home.storages):

@@ -19,6 +19,10 @@ from dshkeep.engine.records import Record, read_record
 from dshkeep.errors import Problem
 
 MANIFEST = "manifest.json"
+DATA = "data"
+"""The kind of a subject that is not a session."""
+UNUSED, FREED = "unused", "freed"
+"""Kinds of item: an attachment that nothing cited, and one that a purge freed but that must wait a day."""
 
 
 class Subject(Struct):

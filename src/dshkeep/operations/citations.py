@@ -20,7 +20,6 @@ from dshkeep.errors import Problem
 
 _ID = re.compile(rb"sha256:[0-9a-f]{64}")
 _JOBS_PER_PROCESS = 32
-_SEGMENTS = ".segments"
 
 
 class Citer(Struct, frozen=True):
@@ -45,12 +44,16 @@ def citations(store: Store, only: Collection[str] | None = None) -> Citations:
     for item in store.trash.items(problems):
         jobs.append((Citer(item.subject.id, item.subject.title, item.key), list(_slots(store, item))))
     unreadable = [Citer(str(problem.details.get("path", store.trash.folder))) for problem in problems]
-    if os.path.lexists(segments := store.home.sessions / _SEGMENTS):
-        unreadable.append(Citer(str(segments)))
+    unreadable += [Citer(str(remark.details["path"])) for remark in store.catalog.remarks]
+    # Attachments belong to the home, whichever folder of logs we were pointed at.
+    if (usual := store.home.root / "sessions").resolve() != store.home.sessions.resolve():
+        jobs += [(Citer(str(folder)), [str(folder)]) for folder in usual.glob("*/*/")]
     work = partial(_job, None if only is None else frozenset(only))
     numbered = [(number, paths) for number, (_, paths) in enumerate(jobs) if paths]
     users = defaultdict(list)
-    for number, ids, whole in sorted(map_in_processes(work, numbered, tuple[int, list[str], bool], _JOBS_PER_PROCESS)):
+    for number, ids, whole in sorted(
+        map_in_processes(work, numbered, tuple[int, list[str], bool], _JOBS_PER_PROCESS, store.progress)
+    ):
         for id in ids:
             users[id].append(jobs[number][0])
         if not whole:
@@ -62,6 +65,11 @@ def cited_by(store: Store, item: Item) -> set[str] | None:
     """What one trashed item cites, or None if it cannot all be read."""
     ids, whole = _search(_slots(store, item))
     return ids if whole else None
+
+
+def cited_in(folders: Iterable[str]) -> set[str]:
+    """What the readable logs in these session folders cite."""
+    return _search(folders)[0]
 
 
 def _slots(store: Store, item: Item) -> Iterator[str]:

@@ -10,11 +10,12 @@ from msgspec import Struct, structs
 from dshkeep.engine.plan import Copy, Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Subject
-from dshkeep.errors import BadUsage, Problem
+from dshkeep.errors import BadUsage
 from dshkeep.operations.belongings import Belongings
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.trash_items import find_items, with_subagents
 from dshkeep.operations.turn_items import holding_the_same_rows
+from dshkeep.operations.unused import freed_by
 
 
 class Purge(Struct, frozen=True):
@@ -52,11 +53,11 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     gone = [subject for id, subject in sessions.items() if id not in survey.catalog.by_id]
     belongings = Belongings(survey, [], gone)
     residue = [Family([item]) for item in map(belongings.residue, gone) if item]
-    remarks = [*plan.remarks, *belongings.remarks]
-    if sessions and (survey.store.home.root / "attachments").is_dir():
-        remarks.append(Problem("attachments-stay"))
+    freed, held, reasons = freed_by(survey.store, structs.replace(plan, destroy=destroy))
+    destroy = [item for item in destroy if item not in held]
+    remarks = [*plan.remarks, *belongings.remarks, *reasons]
     copies = _copies(survey, trashed, sessions) if sessions else []
-    take = [*plan.take, *residue]
+    take = [*plan.take, *residue, *(Family([item]) for item in freed)]
     return structs.replace(
         plan, verb="purge", take=take, destroy=destroy, permanent=True, copies=copies, remarks=remarks
     )

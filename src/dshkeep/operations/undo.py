@@ -40,9 +40,9 @@ def _history(store: Store) -> list[tuple[Operation, str]]:
     undone = {operation.undoes for operation in operations}
 
     def state(operation: Operation) -> str:
-        if in_trash.intersection(operation.taken):
+        if operation.verb != "purge" and in_trash.intersection(operation.taken):
             return "undoable"
-        if operation.destroyed or destroyed.intersection(operation.taken):
+        if operation.verb in ("erase", "purge") or operation.destroyed or destroyed.intersection(operation.taken):
             return "permanent"
         return "undone" if operation.taken or operation.id in undone else "undoable" if operation.redoable else "final"
 

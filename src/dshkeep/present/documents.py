@@ -71,6 +71,7 @@ class PlanDocument(Struct):
     spared: list[Remark]
     remarks: list[Remark]
     copies: list[CopyDocument]
+    categories: list[dict[str, Any]]
     digest: str
 
 
@@ -138,6 +139,7 @@ def plan_document(home: Home, plan: Plan) -> PlanDocument:
         spared=list(map(describe, plan.spared)),
         remarks=list(map(describe, plan.remarks)),
         copies=[CopyDocument(each.subject.id, each.subject.title, each.relation, each.trashed) for each in plan.copies],
+        categories=[structs.asdict(each) | {"name": words.kind_of_data(each.kind)} for each in plan.categories],
         digest=plan.digest,
     )
 

@@ -92,6 +92,7 @@ _PLANS: dict[str, Callable[[Plan, str], PlanWords]] = {
     "unisolate": _switching,
     "keep": _keeping,
     "scratch-gc": _clearing,
+    "gc": _clearing,
     "offload": _offloading,
 }
 
@@ -109,9 +110,7 @@ def _listed(items: list[Item]) -> str:
 
 
 def plan_words(plan: Plan) -> PlanWords | None:
-    if all(item.kind == "session" for item in plan.items) or (
-        plan.verb not in _PLANS and plan.items[0].kind == "session"
-    ):
+    if not plan.items or (plan.verb not in _PLANS and plan.items[0].kind == "session"):
         return None
     what = _listed(plan.items)
     if plan.permanent:

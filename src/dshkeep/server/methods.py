@@ -16,7 +16,7 @@ from dshkeep.operations.undo import history
 from dshkeep.operations.usage import disk_usage
 from dshkeep.present.documents import history_document, item_document, usage_document
 from dshkeep.present.problems import WORDS, describe
-from dshkeep.server import changes, commands, images, power, scratch, turns
+from dshkeep.server import changes, commands, erasing, images, power, reclaiming, scratch, searching, secrets, turns
 from dshkeep.server.call import Call
 
 
@@ -76,8 +76,14 @@ METHODS: dict[str, Callable[[Call], object]] = {
     "sessions.trash": lambda call: [item_document(call.store.home, item) for item in call.store.trashed()],
     "sessions.history": lambda call: list(map(history_document, history(call.store))),
     "sessions.command": commands.delete_session,
-    **changes.change_methods("sessions", changes.Remove, changes.Undo, changes.Restore, changes.EmptyTrash),
+    **changes.change_methods(
+        "sessions", changes.Remove, changes.Undo, changes.Restore, changes.EmptyTrash, reclaiming.Reclaim
+    ),
+    **searching.METHODS,
     **turns.METHODS,
+    **reclaiming.METHODS,
+    **secrets.METHODS,
+    **erasing.METHODS,
     **scratch.METHODS,
     **power.METHODS,
     **images.METHODS,

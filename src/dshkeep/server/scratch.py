@@ -6,12 +6,11 @@ from collections.abc import Callable
 
 from msgspec import Struct, structs
 
-from dshkeep.engine.apply import apply
 from dshkeep.engine.plan import Plan
-from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage
 from dshkeep.operations import isolation, keep
 from dshkeep.operations.collect_scratch import note_who_is_gone, plan_collection
+from dshkeep.operations.retention import unasked
 from dshkeep.present.text.scratch import diff_lines, isolation_lines
 from dshkeep.server.call import Call
 from dshkeep.server.changes import Request, Undo, change_methods
@@ -47,12 +46,8 @@ class _Session(Struct):
 
 
 def _collect(call: Call) -> None:
-    def planner(store: Store) -> Plan:
-        return structs.replace(plan_collection(store, call.settings), automatic=True)
-
     note_who_is_gone(call.store)
-    if (plan := planner(call.store)).items:
-        apply(call.store, planner, plan.digest)
+    unasked(call.store, lambda store: plan_collection(store, call.settings))
 
 
 def _command(call: Call) -> Answer:

@@ -9,13 +9,29 @@ import msgspec
 from dshkeep.errors import Problem
 from dshkeep.present import words
 from dshkeep.present.language import _
-from dshkeep.present.problems import hosts, images, installing, power, scratch, sessions, turns
+from dshkeep.present.problems import (
+    erase,
+    hosts,
+    images,
+    installing,
+    power,
+    reclaim,
+    scratch,
+    search,
+    secrets,
+    sessions,
+    turns,
+)
 
 WORDS = {
     **sessions.WORDS,
     **hosts.WORDS,
+    **erase.WORDS,
     **scratch.WORDS,
     **power.WORDS,
+    **reclaim.WORDS,
+    **search.WORDS,
+    **secrets.WORDS,
     **turns.WORDS,
     **images.WORDS,
     **installing.WORDS,

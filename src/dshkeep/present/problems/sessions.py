@@ -88,7 +88,6 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "workspace-gone": (N_("The workspace {path} is no longer in DSH, so its sessions come back ungrouped."), None),
     "partly-out-of-trash": (N_("Of this operation's items, {count} had already been restored or purged."), None),
-    "attachments-stay": (N_("Images and uploaded files are shared between sessions, and stay in the home."), None),
     "file-in-the-way": (N_("{path} exists and differs, so the trashed file stays in the trash."), None),
     "still-there": (N_("{path} is still there."), None),
     "not-back": (N_("{path} is not back."), None),

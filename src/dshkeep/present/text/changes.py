@@ -49,7 +49,9 @@ def plan_lines(plan: PlanDocument, *, every_path: bool) -> list[str]:
         heading = safe(plan.words.lead) if plan.words else headings[plan.action].format(amount=_amount(plan.items))
         if plan.undoes:
             heading = _("Undo {operation}. {heading}").format(operation=plan.undoes, heading=heading)
-        lines = [styled(heading, "bold"), *_item_lines(plan.items, every_path)]
+        is_summed_up = plan.categories and not every_path
+        lines = [styled(heading, "bold"), *([] if is_summed_up else _item_lines(plan.items, every_path))]
+    lines += _category_lines(plan)
     for remarks, level in (
         (plan.stops, "note"),
         (plan.spared, "kept"),
@@ -58,6 +60,18 @@ def plan_lines(plan: PlanDocument, *, every_path: bool) -> list[str]:
     ):
         lines += _remarks(remarks, level)
     return [*lines, *_copy_lines(plan, _("These sessions repeat some of the text, and stay:"))]
+
+
+def _category_lines(plan: PlanDocument) -> list[str]:
+    rows = [
+        (
+            words.size(each["bytes"]),
+            f"{each['name']} ({each['count']:,})",
+            "" if each["chosen"] else _("only with {option}").format(option=f"--{each['kind']}"),
+        )
+        for each in plan.categories
+    ]
+    return list(table([Column(right=True), Column(), Column(style="yellow")], rows, "  ")) if rows else []
 
 
 def _item_lines(items: Sequence[ItemDocument], every_path: bool) -> list[str]:

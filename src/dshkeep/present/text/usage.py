@@ -15,6 +15,8 @@ _FREED_BY = {
     "trash": "dshkeep trash purge --all",
     "leftovers": "dshkeep rm --leftovers",
     "archived": "dshkeep rm --archived",
+    "old-generations": "dshkeep gc --old-generations",
+    "stale-caches": "dshkeep gc",
 }
 
 

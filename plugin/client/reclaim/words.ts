@@ -1,0 +1,33 @@
+import { translator, type Words } from "../locale";
+
+const en = {
+  tab: "Reclaim",
+  loading: "Looking through the store…",
+  lead: "Nothing needs these any more. They go to the trash; the space is free once that is emptied.",
+  nothing: "There is nothing to reclaim.",
+  go: "Move to trash…",
+  retention: "Retention",
+  preview: "Preview",
+  trash: {
+    one: "With these settings, {count} item would go to the trash now ({size}).",
+    other: "With these settings, {count} items would go to the trash now ({size}).",
+  },
+  purge: {
+    one: "{count} item would be deleted for good ({size}).",
+    other: "{count} items would be deleted for good ({size}).",
+  },
+};
+
+const zh: Words<typeof en> = {
+  tab: "回收空间",
+  loading: "正在检查存储…",
+  lead: "以下内容已不再需要。它们会移到回收站，清空回收站后才会释放空间。",
+  nothing: "没有可回收的内容。",
+  go: "移到回收站…",
+  retention: "保留期限",
+  preview: "预览",
+  trash: "按当前设置，现在会有 {count} 项移到回收站（{size}）。",
+  purge: "{count} 项会被永久删除（{size}）。",
+};
+
+export const t = translator(en, zh);

@@ -1,0 +1,77 @@
+"""Every file that may hold a conversation's text: in the home, in the temp folder and in our trash."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from dshkeep.dsh import legacy
+from dshkeep.dsh.home import LOCK_NAME, log_format
+from dshkeep.dsh.session import Session
+from dshkeep.engine.store import Store
+from dshkeep.engine.traces import foreign_files
+from dshkeep.operations.survey import Survey
+
+
+class Place(Struct, frozen=True, gc=False):
+    """`kind` is `log`, `cache`, `store`, `spill`, `trash`, or one that we cannot edit: `upload` or `foreign`."""
+
+    kind: str
+    path: str
+    is_log: bool = False
+    id: str | None = None
+    title: str | None = None
+
+
+def places(store: Store) -> list[Place]:
+    store.refresh(thoroughly=True)
+    survey, home = Survey(store, lenient=True), store.home
+    titles = {id: session.title for id, session in survey.catalog.by_id.items()}
+    found = [place for session in survey.catalog.sessions for place in _in_folder(session)]
+    for id, entries in survey.caches.by_id.items():
+        found += [Place("cache", each.path, False, id, titles.get(id)) for each in entries if not each.is_symlink()]
+    found += [Place("cache", entry.path) for entry in survey.caches.unfinished]
+    stores = [home.storages / name for name in ("schedule.json", "workspace.json", *legacy.FILE_NAMES)]
+    ours = [home.state / "pending.json", *home.state.glob("restart/*")]
+    found += [Place("store", str(path)) for path in (*stores, *home.storages.glob(".*.tmp"), *ours) if path.is_file()]
+    owners = {file: id for id in titles for file in survey.own_spills(id)}
+    found += [
+        Place("spill", str(file.path), False, owners.get(file), titles.get(owners.get(file, "")))
+        for file in survey.spills
+    ]
+    found += _in_trash(store)
+    found += [Place("upload", path) for path in _files_under(home.root / "attachments/v1/file-objects")]
+    known = {place.path for place in found}
+    return found + [Place("foreign", str(path)) for path in foreign_files(store) if str(path) not in known]
+
+
+def is_log_name(name: str) -> bool:
+    """Also what a crash or a user left beside a log, such as `session.v4.jsonl.zstd.bak`."""
+    return log_format(name) is not None or (name.startswith("session.") and ".jsonl" in name)
+
+
+def _in_folder(session: Session) -> Iterator[Place]:
+    is_usual = session.log_path and session.files <= 1 + bool(session.lock_inode) and not session.problem
+    for path in [session.log_path] if is_usual and session.log_path else _files_under(Path(session.folder)):
+        yield Place("log", path, is_log_name(os.path.basename(path)), session.id, session.title)
+
+
+def _in_trash(store: Store) -> Iterator[Place]:
+    parts = {store.trash.slot(item, part): (item, part) for item in store.trash.items([]) for part in item.parts}
+    for entry in sorted(store.trash.folder.glob("*/*")):
+        item, part = parts.get(entry, (None, None))
+        for path in _files_under(entry):
+            name = os.path.basename(part.path if part and path == str(entry) else path)
+            # An object is named by its hash, and DSH refuses one that no longer matches.
+            kind = "upload" if part and "attachments/v1/" in part.path else "trash"
+            yield Place(kind, path, is_log_name(name), *((item.subject.id, item.subject.title) if item else ()))
+
+
+def _files_under(root: Path) -> list[str]:
+    """Regular files only. Links are never followed."""
+    inside = (os.path.join(folder, name) for folder, _, names in os.walk(root) for name in names if name != LOCK_NAME)
+    paths = [] if root.is_symlink() else [str(root)] if root.is_file() else sorted(inside)
+    return [path for path in paths if os.path.isfile(path) and not os.path.islink(path)]

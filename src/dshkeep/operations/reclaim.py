@@ -1,0 +1,147 @@
+"""`gc`: what nothing needs any more, by category. All of it goes to the trash."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import structs
+
+from dshkeep.dsh import attachments, legacy
+from dshkeep.dsh.session import Session
+from dshkeep.engine.plan import Category, Family, Plan
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import DATA, UNUSED, Item, Part, Subject
+from dshkeep.errors import Problem
+from dshkeep.operations.belongings import Belongings
+from dshkeep.operations.citations import citations
+from dshkeep.operations.filters import Filters
+from dshkeep.operations.remove import Removal, plan_removal
+from dshkeep.operations.survey import Survey
+from dshkeep.operations.unused import GRACE_SECONDS, attachment_items, unknown_citers
+from dshkeep.operations.usage import superseded_logs
+
+OPTIONAL = ("orphans", "old-generations")
+
+
+def plan_reclaim(store: Store, chosen: Collection[str] = ()) -> Plan:
+    """`chosen` names those of the `OPTIONAL` categories that go too."""
+    unused, resized, remarks = _attachments(store)
+    survey = Survey(store)
+    orphans = Plan("rm")
+    with suppress(Problem):  # The only orphan is in use.
+        if any(session.is_subagent and survey.leftover(session) for session in survey.catalog.sessions):
+            orphans = plan_removal(store, Removal(filters=Filters(orphans=True)))
+    leaving = {session.id for session in orphans.sessions} if "orphans" in chosen else set()
+    roomy = [
+        session
+        for session in survey.catalog.sessions
+        if session.files > 1 + bool(session.lock_inode) and session.id not in survey.live and session.id not in leaving
+    ]
+    residue = _residue(survey)
+    groups = {
+        "unused-attachments": unused,
+        "stale-resized": resized,
+        "stale-caches": [Family([item]) for item in residue if item.kind == "files"],
+        "lock-only": _lock_only(survey),
+        "temp-files": _loose(store, "temp", _temp_files(survey, roomy)),
+        "stale-spills": [Family([item]) for item in residue if item.kind == "spills"],
+        "old-generations": list(_generations(survey, roomy)),
+        "orphans": orphans.take,
+    }
+    plan = Plan("gc", remarks=[*remarks, *(orphans.remarks if leaving else ())])
+    for name, families in groups.items():
+        if items := [item for family in families for item in family.items]:
+            goes = name not in OPTIONAL or name in chosen
+            count = sum(len(item.parts) if item.kind in ("resized", "temp", "spills") else 1 for item in items)
+            plan.categories.append(Category(name, count, sum(item.size for item in items), name in OPTIONAL, goes))
+            plan.take.extend(families if goes else ())
+    return plan
+
+
+def _old(paths: Iterable[Path]) -> Iterator[Path]:
+    """Anything newer may be about to be used."""
+    cutoff = time.time() - GRACE_SECONDS
+    for path in sorted(paths):
+        with suppress(FileNotFoundError):
+            if path.lstat().st_mtime < cutoff and path.is_file() and not path.is_symlink():
+                yield path
+
+
+def _parts(store: Store, role: str, paths: Iterable[Path]) -> tuple[Part, ...]:
+    return tuple(Part(role, store.home.portable(path), path.lstat().st_size) for path in paths)
+
+
+def _loose(store: Store, kind: str, paths: Iterable[Path]) -> list[Family]:
+    parts = _parts(store, kind, _old(paths))
+    return [Family([Item(kind, Subject(kind, kind, DATA), parts)])] if parts else []
+
+
+def _attachments(store: Store) -> tuple[list[Family], list[Family], list[Problem]]:
+    home, unused, remarks = store.home, [], []
+    stored = attachments.all_ids(home)
+    if old := {id for id in stored if len(list(_old(paths := attachments.objects(home, id)))) == len(paths)}:
+        cited = citations(store, old)
+        remarks = unknown_citers(cited.unreadable)
+        unused = [] if remarks else attachment_items(store, UNUSED, old - cited.users.keys())
+    else:
+        store.refresh(thoroughly=True)
+    copies = set(attachments.all_resized(home))
+    stale = copies.difference(*attachments.resized_copies(home, stored).values()) if copies else ()
+    return [Family([item]) for item in unused], _loose(store, "resized", stale), remarks
+
+
+def _residue(survey: Survey) -> list[Item]:
+    """Of sessions that are gone. The temp folder is shared between homes, so only ids that this home knew count."""
+    store = survey.store
+    if survey.catalog.remarks:
+        return []  # A session that we cannot see may well be there.
+    known = {*survey.caches.by_id, *(id for ids in survey.stores.lists.values() for id in ids)}
+    known |= {id for operation in store.journal.history([]) for id in operation.sessions}
+    for name in legacy.FILE_NAMES:
+        if table := legacy.read_table(store.home.storages / name):
+            known |= {entry.key for entry in table.entries}
+    known -= {*survey.catalog.by_id, *survey.residents, *(item.subject.id for item in store.trashed() if item.folder)}
+    gone = [Subject(id) for id in sorted(known)]
+    items = []
+    for item in filter(None, map(Belongings(survey, [], gone).residue, gone)) if gone else ():
+        # A scratch folder has a wait of its own.
+        cached = tuple(part for part in item.parts if part.role in ("cache", "legacy"))
+        if cached or (item.marks and (item.marks.lists or item.marks.tasks)):
+            items.append(structs.replace(item, parts=cached))
+        if spills := tuple(part for part in item.parts if part.role == "spill"):
+            items.append(Item("spills", item.subject, spills))
+    return items
+
+
+def _lock_only(survey: Survey) -> list[Family]:
+    empty = [
+        session
+        for session in survey.catalog.sessions
+        if session.problem == "no-log"
+        and session.files == bool(session.lock_inode)
+        and survey.leftover(session)
+        and len(survey.catalog.folders_of(session.id)) == 1
+    ]
+    if not empty:
+        return []
+    belongings = Belongings(survey, empty)
+    families = [Family([belongings.of_session(session)], [session]) for session in empty]
+    return [family for family in families if all(part.role != "scratch" for part in family.items[0].parts)]
+
+
+def _temp_files(survey: Survey, sessions: list[Session]) -> Iterator[Path]:
+    home = survey.store.home
+    yield from map(Path, survey.caches.unfinished)
+    yield from home.storages.glob(".*.tmp")
+    yield from home.root.glob("attachments/v1/tmp/*")
+    for session in sessions:
+        yield from Path(session.folder).glob("session.*.tmp")
+
+
+def _generations(survey: Survey, sessions: list[Session]) -> Iterator[Family]:
+    for session in sessions:
+        if not session.problem and (parts := _parts(survey.store, "generation", sorted(superseded_logs(session)))):
+            yield Family([Item("generations", survey.subject(session), parts)], [session])

@@ -1,0 +1,101 @@
+"""What happens without being asked: retention, once it is turned on, and the second look at freed attachments."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from functools import partial
+
+from msgspec import structs
+
+from dshkeep.dsh.session import Session
+from dshkeep.dsh.stores import PINNED
+from dshkeep.engine.adapter import Settings
+from dshkeep.engine.apply import Planner, apply
+from dshkeep.engine.plan import Plan
+from dshkeep.engine.scratch import scratches
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
+from dshkeep.errors import Problem
+from dshkeep.operations import unused
+from dshkeep.operations.keep import never_kept
+from dshkeep.operations.purge import for_good
+from dshkeep.operations.remove import Removal, plan_removal
+from dshkeep.operations.survey import Survey
+
+
+def _cutoff(days: float) -> float:
+    """Nothing is older than the cutoff of a rule that is off."""
+    return (time.time() - days * 86_400) * 1000 if days > 0 else 0
+
+
+def plan_trashing(store: Store, settings: Settings) -> Plan:
+    store.refresh(thoroughly=True)
+    survey = Survey(store)
+    catalog = survey.catalog
+    guarded = {*survey.pinned, *survey.live, *survey.residents}
+    guarded |= {task.get("sessionId", "") for task in survey.stores.tasks.values()}
+    guarded |= {id for id, record in scratches(store.home).items() if never_kept(store, record)}
+
+    def is_due(top: Session, days: float) -> bool:
+        members, cutoff = catalog.with_subagents(top), _cutoff(days)
+        is_old = all(0 < member.last_active < cutoff and not member.problem for member in members)
+        return is_old and guarded.isdisjoint(each.id for each in (*members, *catalog.owners(top)))
+
+    ids = tuple(
+        session.id
+        for session in catalog.sessions
+        if (session.is_subagent and is_due(session, settings.retain_subagent_days))
+        or (session.id in survey.archived and is_due(session, settings.retain_archived_days))
+    )
+    return structs.replace(plan_removal(store, Removal(ids)), verb="retention") if ids else Plan("retention")
+
+
+def plan_purging(store: Store, settings: Settings) -> Plan:
+    trashed, cutoff = store.trashed(), _cutoff(settings.retain_trash_days)
+    owners = {item.subject.id: item.subject.owner for item in trashed}
+    guarded: set[str | None] = {item.subject.id for item in trashed if _is_precious(item)}
+    # A purge takes a session's subagents, and all else that the trash holds of it, along.
+    guarded |= {item.subject.id for item in trashed if item.folder and item.deleted >= cutoff}
+    while not guarded.issuperset(above := {owners.get(id or "") for id in guarded}):
+        guarded |= above
+    old = [item for item in trashed if item.deleted < cutoff]
+    return _purging(
+        store, [item for item in old if item.subject.id not in guarded and not _has_owner(item, trashed, guarded)]
+    )
+
+
+def _has_owner(item: Item, trashed: list[Item], guarded: set[str | None]) -> bool:
+    """Whether it went to the trash with a parent that stays there."""
+    owner = item.subject.owner
+    return bool(owner) and owner in guarded and any(each.subject.id == owner for each in trashed)
+
+
+def _is_precious(item: Item) -> bool:
+    is_marked = item.marks is not None and (PINNED in item.marks.lists or bool(item.marks.tasks))
+    return is_marked or any(part.role == "scratch" and part.files for part in item.parts)
+
+
+def _purging(store: Store, items: list[Item]) -> Plan:
+    return for_good(Survey(store), Plan("purge", destroy=items)) if items else Plan("purge")
+
+
+def unasked(store: Store, planner: Planner) -> None:
+    def automatic(store: Store) -> Plan:
+        return structs.replace(planner(store), automatic=True)
+
+    if (plan := automatic(store)).items:
+        apply(store, automatic, plan.digest)
+
+
+def look_again(store: Store) -> None:
+    """Return the attachments that are cited after all, and destroy those that a purge freed a day ago."""
+    for planner in (unused.plan_return, lambda store: _purging(store, unused.due(store.trashed()))):
+        with suppress(Problem):  # They stay in the trash until the next time.
+            unasked(store, planner)
+
+
+def keep_house(store: Store, settings: Settings) -> None:
+    look_again(store)
+    for planner in (plan_purging, plan_trashing) if settings.retention else ():
+        unasked(store, partial(planner, settings=settings))

@@ -1,0 +1,29 @@
+"""Erasing from the page."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from dshkeep.operations.erase import Erasure
+from dshkeep.present import erasing
+from dshkeep.server.call import Call
+
+
+class _Wanted(Struct):
+    text: str = ""
+    findings: tuple[str, ...] = ()
+
+
+def _erasure(call: Call) -> Erasure:
+    from dshkeep.operations.secrets import values_of
+
+    wanted = call.params(_Wanted)
+    return Erasure(call.store, values_of(call.store, wanted.findings) if wanted.findings else [wanted.text.strip()])
+
+
+METHODS: dict[str, Callable[[Call], object]] = {
+    "sessions.erasePlan": lambda call: erasing.plan_document(_erasure(call).find()),
+    "sessions.erase": lambda call: erasing.result_document(*_erasure(call).apply()),
+}

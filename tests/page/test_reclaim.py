@@ -1,0 +1,43 @@
+"""The Reclaim tab and retention, on a running DSH."""
+
+import shutil
+
+from playwright.sync_api import expect
+
+from rig.waiting import until
+from tests.page.steps import open_manager, open_settings, press
+from tests.unit.test_reclaiming import aged
+
+
+def test_reclaiming_takes_orphans_only_when_chosen_and_leaves_cited_images(world, ids, page):
+    images = set(world.home.glob("attachments/v1/objects/*/*"))
+    for path in images:
+        path.chmod(0o600)
+        aged(path, path.read_bytes())
+    unused = aged(world.home / "attachments/v1/objects/ab" / ("ab" * 32))
+    shutil.rmtree(world.folder(ids.parent))
+    manager = open_manager(page)
+    manager.get_by_role("tab", name="Reclaim").click()
+    expect(manager).to_contain_text("Images and uploads that nothing cites")
+    manager.get_by_label("Subagents whose parent is gone").check()
+    press(manager, "Move to trash…")
+    press(page.get_by_role("dialog", name="Clear away"), "Move to trash")
+    expect(manager).to_contain_text("There is nothing to reclaim.")
+    assert not unused.exists() and not world.listed("--orphans")
+    world.change("undo")
+    assert unused.exists() and all(path.exists() for path in images) and world.listed("--orphans")
+
+
+def test_retention_shows_what_it_would_take_before_it_is_on(world, ids, api, page, configure):
+    world.backdate(ids.archived, 40)
+    open_settings(page)
+    preview = page.get_by_role("region", name="Preview")
+    expect(preview).to_contain_text("0 items would go to the trash")
+    configure(retainArchivedDays=30)
+    expect(preview).to_contain_text("1 item would go to the trash")
+    api.keep("sessions", "keepHouse")
+    assert not world.trashed()
+    configure(retention=True)
+    api.keep("sessions", "keepHouse")
+    until(lambda: world.trashed() == {ids.archived})
+    assert [(entry["verb"], entry["automatic"]) for entry in world.ask("history")] == [("retention", True)]

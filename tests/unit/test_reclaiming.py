@@ -1,0 +1,160 @@
+import os
+import time
+from hashlib import sha256
+
+import pytest
+
+from dshkeep.engine.adapter import Settings
+from dshkeep.engine.hosts import Hosts
+from dshkeep.errors import Problem
+from dshkeep.operations import retention
+from dshkeep.operations.purge import Purge, plan_purge
+from dshkeep.operations.reclaim import OPTIONAL, plan_reclaim
+from dshkeep.operations.remove import Removal, plan_removal
+from dshkeep.operations.undo import history, plan_undo
+from tests.unit.made import Made, do, frame, snapshot
+
+
+def aged(path, content=b"x", days=2):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    os.utime(path, (time.time() - days * 86_400,) * 2)
+    return path
+
+
+def attachment(made, content, folder="objects", days=2):
+    digest = sha256(content).hexdigest()
+    return aged(made.root / "attachments/v1" / folder / digest[:2] / digest, content, days)
+
+
+def citing(*objects):
+    return " ".join(f"sha256:{path.name}" for path in objects)
+
+
+def gc(made, *chosen):
+    return do(made.store(), lambda store: plan_reclaim(store, chosen))
+
+
+def rm(made, id, **options):
+    return do(made.store(), lambda store: plan_removal(store, Removal((id,), **options)))
+
+
+def everything(made):
+    return snapshot(made.root, made.temp)
+
+
+def a_day_later(monkeypatch, days=1.1):
+    now = time.time()
+    monkeypatch.setattr(time, "time", lambda: now + days * 86_400)
+
+
+def littered(made):
+    log = made.session("alpha")
+    made.session("alpha", version=3, cached=False)
+    made.session("orphan", parent="nobody")
+    made.session("gone").unlink()
+    (gone := log.parents[1] / "gone").joinpath("session.lock").unlink()
+    gone.rmdir()
+    made.registry(["alpha", "gone"])
+    made.spill("gone")
+    upload = attachment(made, b"an upload", "file-objects")
+    (names := made.root / "attachments/v1/files" / upload.name[:2] / upload.name).mkdir(parents=True)
+    os.link(upload, names / "report.pdf")
+    aged(log.parents[1] / "empty" / "session.lock", b"")
+    aged(log.with_name(f"{log.name}.ab12.tmp"))
+    aged(made.root / "cache/attachments/request-images/ab" / ("ab" * 32))
+    return made
+
+
+def test_every_category_is_counted_taken_and_returned(tmp_path):
+    made = littered(Made(tmp_path))
+    strangers = made.spill("of-another-home")
+    before = everything(made)
+    categories = {each.kind: each for each in plan_reclaim(made.store()).categories}
+    assert len(categories) == 8 and categories["unused-attachments"].bytes == len(b"an upload")
+    assert gc(made).complete
+    assert made.ids() == {"alpha", "orphan"} and made.members() == ["alpha"] and strangers.exists()
+    assert [each.kind for each in plan_reclaim(made.store()).categories] == ["old-generations", "orphans"]
+    assert gc(made, *OPTIONAL).complete
+    assert made.ids() == {"alpha"} and not plan_reclaim(made.store()).categories
+    for _ in range(2):
+        assert do(made.store(), plan_undo).complete
+    assert everything(made) == before
+
+
+def test_attachments_that_are_cited_anywhere_or_new_stay(tmp_path):
+    made = Made(tmp_path)
+    current, older, trashed, unused = (attachment(made, bytes([number])) for number in range(4))
+    new = attachment(made, b"new", days=0.9)
+    made.session("alpha", text=citing(current))
+    made.session("alpha", text=citing(older), version=3, cached=False)
+    made.session("beta", text=citing(trashed))
+    rm(made, "beta")
+    gc(made)
+    assert [path.exists() for path in (current, older, trashed, new, unused)] == [True] * 4 + [False]
+
+
+def test_an_unreadable_log_keeps_every_attachment(tmp_path):
+    made = Made(tmp_path)
+    log = made.session("alpha")
+    log.write_bytes(log.read_bytes() + b"junk" * 9 + frame({"type": "x"}))
+    unused = attachment(made, b"unused")
+    assert [each.code for each in gc(made).plan.remarks] == ["attachments-stay"] and unused.exists()
+
+
+def test_an_older_log_does_not_return_without_its_session(tmp_path):
+    made = littered(Made(tmp_path))
+    gc(made)
+    operation = gc(made, "old-generations").operation
+    rm(made, "alpha")
+    with pytest.raises(Problem, match="generation-alone"):
+        plan_undo(made.store(), operation)
+
+
+def test_a_purge_frees_only_what_it_alone_used(tmp_path):
+    made = Made(tmp_path)
+    own, shared = attachment(made, b"own"), attachment(made, b"shared")
+    made.session("alpha", text=citing(own, shared))
+    made.session("beta", text=citing(shared))
+    assert rm(made, "alpha", purge=True).complete
+    assert (own.exists(), shared.exists(), made.store().trashed()) == (False, True, [])
+
+
+@pytest.mark.parametrize("cited_again", [False, True])
+def test_beside_a_host_a_freed_attachment_waits_a_day(tmp_path, monkeypatch, cited_again):
+    made = Made(tmp_path)
+    monkeypatch.setattr(Hosts, "unmanaged_pids", lambda self: {1})
+    own = attachment(made, b"own")
+    made.session("alpha", text=citing(own))
+    rm(made, "alpha", purge=True)
+    retention.look_again(made.store())
+    do(made.store(), lambda store: plan_purge(store, Purge(everything=True)))
+    assert not own.exists() and [item.kind for item in made.store().trashed()] == ["freed"]
+    assert [entry.state for entry in history(made.store())] == ["permanent"]
+    if cited_again:
+        made.session("beta", text=citing(own))
+    a_day_later(monkeypatch)
+    retention.look_again(made.store())
+    assert (own.exists(), made.store().trashed()) == (cited_again, [])
+
+
+def test_retention_is_off_until_turned_on_and_spares_what_is_protected(tmp_path, monkeypatch):
+    made = Made(tmp_path)
+    for id in ("archived", "scheduled", "working", "pinned", "plain"):
+        made.session(id, days_old=40)
+    made.session("recent", days_old=3)
+    for id, parent, days in (("finished", "plain", 40), ("young", "plain", 3), ("of-pinned", "pinned", 40)):
+        made.session(id, parent=parent, days_old=days)
+    made.registry([], pinned=["pinned"], archived=["archived", "scheduled", "working", "recent"])
+    made.schedules("scheduled")
+    made.scratch("working", notes="never kept")
+    before, days = made.ids(), {"retain_archived_days": 30, "retain_trash_days": 7}
+    retention.keep_house(made.store(), Settings(**days))
+    assert made.ids() == before
+    retention.keep_house(made.store(), Settings(retention=True, **days))
+    assert before - made.ids() == {"archived", "finished"} and len(made.store().trashed()) == 2
+    assert [(entry.verb, entry.automatic) for entry in history(made.store())] == [("retention", True)]
+    rm(made, "pinned")
+    a_day_later(monkeypatch, 8)
+    retention.keep_house(made.store(), Settings(retention=True, **days))
+    assert {item.subject.id for item in made.store().trashed()} == {"pinned", "of-pinned"}
