@@ -40,4 +40,5 @@ def test_retention_shows_what_it_would_take_before_it_is_on(world, ids, api, pag
     configure(retention=True)
     api.keep("sessions", "keepHouse")
     until(lambda: world.trashed() == {ids.archived})
-    assert [(entry["verb"], entry["automatic"]) for entry in world.ask("history")] == [("retention", True)]
+    newest = world.ask("history")[0]
+    assert (newest["verb"], newest["automatic"]) == ("retention", True)

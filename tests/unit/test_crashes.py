@@ -11,6 +11,7 @@ from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
 from dshkeep.operations.keep import Keeping, plan_keep
 from dshkeep.operations.purge import Purge, plan_purge
+from dshkeep.operations.reclaim import OPTIONAL, plan_reclaim
 from dshkeep.operations.remove import Removal, plan_removal
 from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
 from dshkeep.operations.undo import plan_undo
@@ -38,6 +39,10 @@ def keep(store):
     return plan_keep(store, Keeping("alpha", overwrite=True))
 
 
+def reclaim(store):
+    return plan_reclaim(store, OPTIONAL)
+
+
 OPERATIONS = {
     "keep": [keep],
     "keep-undo": [keep, plan_undo],
@@ -47,6 +52,8 @@ OPERATIONS = {
     "undo": [remove, plan_undo],
     "purge": [remove, purge],
     "rm-purge": [remove_for_good],
+    "gc": [reclaim],
+    "gc-undo": [reclaim, plan_undo],
 }
 
 
