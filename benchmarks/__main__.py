@@ -7,7 +7,20 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import deleting, images, listing, plugin, reclaiming, restart, scratch, search, secrets, startup, turns
+from benchmarks import (
+    deleting,
+    doctor,
+    images,
+    listing,
+    plugin,
+    reclaiming,
+    restart,
+    scratch,
+    search,
+    secrets,
+    startup,
+    turns,
+)
 from benchmarks.bench import prepare
 
 FEATURES = {
@@ -21,6 +34,7 @@ FEATURES = {
     "restart": restart.measure,
     "plugin": plugin.measure,
     "images": images.measure,
+    "doctor": doctor.measure,
     "reclaiming": reclaiming.measure,
 }
 

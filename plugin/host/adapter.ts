@@ -22,6 +22,7 @@ export function adapter(core: Core): Adapter {
     release: ({ ids, stop }) => release(ctx, ids, stop),
     edit: (edit) => editStores(ctx, edit),
     replaceTasks: ({ tasks }) => replaceTasks(ctx, tasks),
+    addWorkspace: async ({ path }) => void (await ctx.workspaceRegistry.create(path)),
     forget: ({ ids, keepCache }) => forget(ctx, ids, keepCache),
     announce: ({ caches }) => announce(ctx, caches),
     async unload({ id }) {

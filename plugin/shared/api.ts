@@ -324,6 +324,8 @@ export type Request =
   | { verb: "isolate"; workspace: string; on: boolean }
   | { verb: "keep"; session: string; paths: string[]; overwrite: boolean }
   | { verb: "gc"; chosen: string[] }
+  | { verb: "repair" }
+  | { verb: "mv"; old: string; new: string; ids: string[] }
   | { verb: "undo"; operation: string }
   | { verb: "restore"; ids: string[] }
   | { verb: "purge"; ids?: string[]; everything?: boolean };
@@ -367,6 +369,7 @@ export interface Methods {
     usage: Method<Nothing, Usage>;
     trash: Method<Nothing, Item[]>;
     history: Method<Nothing, HistoryEntry[]>;
+    doctor: Method<Nothing, { fixable: Remark[]; unfixable: Remark[]; notes: (Remark & { path?: string })[] }>;
     retention: Method<Nothing, { trash: Plan; purge: Plan }>;
     /** `remarks` name the files that could not be read. */
     secrets: Method<Nothing, { findings: Finding[]; remarks: Remark[] }>;

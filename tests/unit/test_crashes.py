@@ -9,6 +9,7 @@ import pytest
 
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
+from dshkeep.operations.doctor import plan_repair
 from dshkeep.operations.keep import Keeping, plan_keep
 from dshkeep.operations.purge import Purge, plan_purge
 from dshkeep.operations.reclaim import OPTIONAL, plan_reclaim
@@ -52,6 +53,8 @@ OPERATIONS = {
     "undo": [remove, plan_undo],
     "purge": [remove, purge],
     "rm-purge": [remove_for_good],
+    "repair": [plan_repair],
+    "repair-undo": [plan_repair, plan_undo],
     "gc": [reclaim],
     "gc-undo": [reclaim, plan_undo],
 }
@@ -68,6 +71,10 @@ class Trial:
         self.base, self.work = base, base / "work"
         self.made = Made(self.work).rich().with_work()
         self.mounts = (self.made.temp, self.made.home.sessions, self.made.project) if other_disks else ()
+        if operation.startswith("repair"):
+            log = self.made.session("broken")
+            log.write_bytes(log.read_bytes() + frame(row("turn/start", 9, turn=5)))
+            self.made.registry(["alpha", "bystander", "beta", "broken"])
         *earlier, self.planner = OPERATIONS[operation]
         for planner in earlier:
             do(self.made.store(), planner)

@@ -189,7 +189,7 @@ class Change {
 /** Undo takes back neither a purge nor stopped work, and a plan that falls short of the request needs explaining. */
 function needsConsent(plan: Plan): boolean {
   if (plan.action === "purge" || plan.items.length === 0 || plan.stops.length + plan.skipped.length > 0) return true;
-  if (plan.remarks.some(({ code }) => code === "scratch-unkept")) return true;
+  if (plan.remarks.some(({ code }) => code === "scratch-unkept" || code.startsWith("lost-"))) return true;
   if (plan.action === "restore") return plan.remarks.some(({ code }) => code !== "back-in-context");
   return state.getSnapshot()?.settings.confirmBeforeDelete ?? true;
 }

@@ -2,6 +2,8 @@
 
 import { type ComponentType, useId, useState } from "react";
 import type { Component } from "../../shared/api";
+import { DoctorTab } from "../doctor/tab";
+import { t as doctor } from "../doctor/words";
 import { type Context, ui } from "../dsh";
 import { ReclaimTab } from "../reclaim/tab";
 import { t as reclaim } from "../reclaim/words";
@@ -27,6 +29,7 @@ const TABS: { id: string; label(): string; needs: Component; View: ComponentType
   { id: "secrets", label: () => secrets("tab"), needs: "sessions", View: SecretsTab },
   { id: "usage", label: () => t("tab.usage"), needs: "sessions", View: UsageTab },
   { id: "reclaim", label: () => reclaim("tab"), needs: "sessions", View: ReclaimTab },
+  { id: "doctor", label: () => doctor("tab"), needs: "sessions", View: DoctorTab },
   { id: "trash", label: () => t("tab.trash"), needs: "sessions", View: TrashTab },
 ];
 

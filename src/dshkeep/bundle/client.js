@@ -75,9 +75,9 @@ function followLanguage({ locale }) {
   read();
   return locale.subscribe(read);
 }
-function translator(en14, zh14) {
+function translator(en15, zh15) {
   return (key, values = {}) => {
-    const words = language.getSnapshot() === "zh" ? zh14 : en14;
+    const words = language.getSnapshot() === "zh" ? zh15 : en15;
     const phrase = words[key];
     const text = typeof phrase === "string" ? phrase : values.count === 1 ? phrase.one : phrase.other;
     return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
@@ -808,7 +808,7 @@ var Change = class {
 };
 function needsConsent(plan) {
   if (plan.action === "purge" || plan.items.length === 0 || plan.stops.length + plan.skipped.length > 0) return true;
-  if (plan.remarks.some(({ code }) => code === "scratch-unkept")) return true;
+  if (plan.remarks.some(({ code }) => code === "scratch-unkept" || code.startsWith("lost-"))) return true;
   if (plan.action === "restore") return plan.remarks.some(({ code }) => code !== "back-in-context");
   return state.getSnapshot()?.settings.confirmBeforeDelete ?? true;
 }
@@ -1035,12 +1035,12 @@ function Fetched({ url, alt, queued }) {
   (0, import_react8.useEffect)(() => {
     const element = ref.current;
     if (!element) return;
-    const load6 = () => new Promise((resolve) => {
+    const load7 = () => new Promise((resolve) => {
       element.onload = () => resolve("loaded");
       element.onerror = () => resolve("failed");
       element.src = url;
     }).then(setOutcome);
-    return queued ? enqueue(load6) : void load6();
+    return queued ? enqueue(load7) : void load7();
   }, [url, queued]);
   if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Blank, { label: alt, note: t5("unreadable") });
   return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
@@ -1226,20 +1226,20 @@ var import_react13 = require("react");
 
 // client/loading.ts
 var import_react9 = require("react");
-function useLoaded(load6, also) {
+function useLoaded(load7, also) {
   const [loaded, setLoaded] = (0, import_react9.useState)({});
   (0, import_react9.useEffect)(() => {
     let shown = true;
     let loading = false;
     let outdated = false;
     let value;
-    const show = (more) => shown && setLoaded({ from: load6, value, ...more });
+    const show = (more) => shown && setLoaded({ from: load7, value, ...more });
     async function reload() {
       outdated = loading;
       if (loading) return;
       loading = true;
       try {
-        value = await load6({ onProgress: (progress) => show({ progress }) });
+        value = await load7({ onProgress: (progress) => show({ progress }) });
         show({});
       } catch (error) {
         show({ error: remarkOf(error) });
@@ -1253,8 +1253,8 @@ function useLoaded(load6, also) {
     return together(...sources.map((source) => source.subscribe(reload)), () => {
       shown = false;
     });
-  }, [load6, also]);
-  return loaded.from === load6 ? loaded : {};
+  }, [load7, also]);
+  return loaded.from === load7 ? loaded : {};
 }
 
 // client/picker.tsx
@@ -1615,9 +1615,9 @@ var import_jsx_runtime17 = require("react/jsx-runtime");
 var TILE_WIDTH = 108;
 var keyOf = (image) => String(image.number);
 function ImagesTab({ ctx, session }) {
-  const load6 = (0, import_react13.useCallback)(() => call("images", "list", { session }), [session]);
+  const load7 = (0, import_react13.useCallback)(() => call("images", "list", { session }), [session]);
   const events = (0, import_react13.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
-  const { value, error } = useLoaded(load6, events);
+  const { value, error } = useLoaded(load7, events);
   return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("section", { className: "dshkeep-images", "aria-label": t5("title"), children: [
     error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { remark: error }),
     !value && !error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Working, { label: t5("loading") }),
@@ -1710,9 +1710,9 @@ function mountImages(ctx) {
 }
 
 // client/manager/index.tsx
-var import_react20 = require("react");
+var import_react21 = require("react");
 
-// client/reclaim/tab.tsx
+// client/doctor/tab.tsx
 var import_react14 = require("react");
 
 // client/manager/words.ts
@@ -1860,8 +1860,86 @@ function LoadState({ loaded }) {
 }
 var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
 
-// client/reclaim/words.ts
+// client/doctor/style.css
+var style_default4 = ".dshkeep-doctor {\n  flex: 1;\n  min-height: 0;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n}\n\n.dshkeep-doctor h3 {\n  margin: 16px 0 8px;\n  font-size: 14px;\n}\n\n.dshkeep-doctor ul {\n  display: grid;\n  gap: 8px;\n  margin: 0 0 8px;\n  padding-left: 20px;\n}\n";
+
+// client/doctor/words.ts
 var en5 = {
+  tab: "Doctor",
+  sound: "No damage found.",
+  fixable: "Damage that can be repaired",
+  unfixable: "Damage that is left alone",
+  notes: "Notes",
+  repair: "Repair",
+  moved: "A project that has moved",
+  old: "Old folder",
+  "new": "New folder",
+  ids: "Only these ids (optional)",
+  move: "Move sessions…"
+};
+var zh5 = {
+  tab: "诊断修复",
+  sound: "未发现损坏。",
+  fixable: "可以修复的损坏",
+  unfixable: "不会处理的损坏",
+  notes: "说明",
+  repair: "修复",
+  moved: "已移动的项目",
+  old: "原文件夹",
+  "new": "新文件夹",
+  ids: "仅限这些 ID（可选）",
+  move: "移动会话…"
+};
+var t7 = translator(en5, zh5);
+
+// client/doctor/tab.tsx
+var import_jsx_runtime20 = require("react/jsx-runtime");
+var load = (options) => call("sessions", "doctor", {}, options);
+function DoctorTab() {
+  (0, import_react14.useEffect)(() => addStyle(style_default4), []);
+  const loaded = useLoaded(load);
+  const report = loaded.value;
+  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded });
+  const groups = ["fixable", "unfixable", "notes"].filter((name) => report[name].length > 0);
+  const gone = report.notes.find((note) => note.code === "project-gone");
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-doctor", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded }),
+    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { children: t7("sound") }),
+    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("section", { "aria-label": t7(name), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("h3", { children: t7(name) }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(RemarkText, { remark }) }, remark.message)) }),
+      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t7("repair") })
+    ] }, name)),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Rehome, { from: gone?.path ?? "" }, gone?.path)
+  ] });
+}
+function Rehome({ from }) {
+  const [typed, type] = (0, import_react14.useState)({ old: from, new: "", ids: "" });
+  const move = () => runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("section", { "aria-label": t7("moved"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("h3", { children: t7("moved") }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-bar", children: [
+      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+        ui.Input,
+        {
+          className: "dshkeep-grow",
+          "aria-label": t7(name),
+          placeholder: t7(name),
+          value: typed[name],
+          onChange: (event) => type({ ...typed, [name]: event.target.value })
+        },
+        name
+      )),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), onClick: move, children: t7("move") })
+    ] })
+  ] });
+}
+
+// client/reclaim/tab.tsx
+var import_react15 = require("react");
+
+// client/reclaim/words.ts
+var en6 = {
   tab: "Reclaim",
   loading: "Looking through the store…",
   lead: "Nothing needs these any more. They go to the trash; the space is free once that is emptied.",
@@ -1878,7 +1956,7 @@ var en5 = {
     other: "{count} items would be deleted for good ({size})."
   }
 };
-var zh5 = {
+var zh6 = {
   tab: "回收空间",
   loading: "正在检查存储…",
   lead: "以下内容已不再需要。它们会移到回收站，清空回收站后才会释放空间。",
@@ -1889,50 +1967,50 @@ var zh5 = {
   trash: "按当前设置，现在会有 {count} 项移到回收站（{size}）。",
   purge: "{count} 项会被永久删除（{size}）。"
 };
-var t7 = translator(en5, zh5);
+var t8 = translator(en6, zh6);
 
 // client/reclaim/tab.tsx
-var import_jsx_runtime20 = require("react/jsx-runtime");
-var load = (options) => call("sessions", "plan", { request: { verb: "gc", chosen: [] } }, options);
+var import_jsx_runtime21 = require("react/jsx-runtime");
+var load2 = (options) => call("sessions", "plan", { request: { verb: "gc", chosen: [] } }, options);
 function ReclaimTab() {
-  const loaded = useLoaded(load);
-  const [chosen, choose] = (0, import_react14.useState)([]);
+  const loaded = useLoaded(load2);
+  const [chosen, choose] = (0, import_react15.useState)([]);
   const plan = loaded.value;
-  if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded });
+  if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(LoadState, { loaded });
   const goes = (each) => !each.optional || chosen.includes(each.kind);
   const toggle = (kind) => choose(chosen.includes(kind) ? chosen.filter((each) => each !== kind) : [...chosen, kind]);
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { className: "dshkeep-quiet", children: t7(plan.categories.length > 0 ? "lead" : "nothing") }),
-    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("span", { className: "dshkeep-grow", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t8(plan.categories.length > 0 ? "lead" : "nothing") }),
+    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("span", { className: "dshkeep-grow", children: [
         each.name,
         " (",
         each.count.toLocaleString(),
         ")"
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
     ] }, each.kind)),
-    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Problem, { remark }, remark.message)),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshkeep-bar dshkeep-actions", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Problem, { remark }, remark.message)),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshkeep-bar dshkeep-actions", children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
       ui.Button,
       {
         variant: "primary",
         className: "dshkeep-end",
         disabled: !plan.categories.some(goes),
         onClick: () => runChange("sessions", { verb: "gc", chosen }),
-        children: t7("go")
+        children: t8("go")
       }
     ) })
   ] });
 }
 
 // client/search/tab.tsx
-var import_react15 = require("react");
+var import_react16 = require("react");
 
 // client/search/words.ts
-var en6 = {
+var en7 = {
   tab: "Search",
   field: "Search all conversations",
   go: "Find",
@@ -1957,7 +2035,7 @@ var en6 = {
   "role.tool-output": "Tool output",
   "role.summary": "Summary"
 };
-var zh6 = {
+var zh7 = {
   tab: "搜索",
   field: "搜索所有对话",
   go: "查找",
@@ -1982,52 +2060,52 @@ var zh6 = {
   "role.tool-output": "工具输出",
   "role.summary": "摘要"
 };
-var t8 = translator(en6, zh6);
+var t9 = translator(en7, zh7);
 
 // client/search/tab.tsx
-var import_jsx_runtime21 = require("react/jsx-runtime");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 var LIMIT = 1e3;
 var keyOf2 = (hit) => hit.item ? `trash:${hit.item}` : `session:${hit.id}`;
 function SearchTab({ openSession }) {
-  const [draft, setDraft] = (0, import_react15.useState)({ text: "", regex: false, trash: false });
-  const [asked, ask] = (0, import_react15.useState)();
+  const [draft, setDraft] = (0, import_react16.useState)({ text: "", regex: false, trash: false });
+  const [asked, ask] = (0, import_react16.useState)();
   function submit(event) {
     event.preventDefault();
     if (draft.text.trim()) ask({ search: { ...draft, limit: LIMIT }, round: (asked?.round ?? 0) + 1 });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
         ui.Input,
         {
-          icon: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-          "aria-label": t8("field"),
-          placeholder: t8("field"),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t9("field"),
+          placeholder: t9("field"),
           value: draft.text,
           onChange: (event) => setDraft({ ...draft, text: event.target.value })
         }
       ) }),
-      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
         ui.Checkbox,
         {
-          label: t8(name),
+          label: t9(name),
           checked: draft[name],
           onChange: (on) => setDraft({ ...draft, [name]: on })
         },
         name
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { type: "submit", disabled: !draft.text.trim(), children: t8("go") })
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { type: "submit", disabled: !draft.text.trim(), children: t9("go") })
     ] }),
-    asked ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Hits, { search: asked.search, openSession }, asked.round) : /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t8("lead") })
+    asked ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Hits, { search: asked.search, openSession }, asked.round) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { className: "dshkeep-quiet", children: t9("lead") })
   ] });
 }
 function Hits({ search, openSession }) {
   const loaded = useLoaded(
-    (0, import_react15.useCallback)((options) => call("sessions", "search", search, options), [search])
+    (0, import_react16.useCallback)((options) => call("sessions", "search", search, options), [search])
   );
-  const [chosen, setChosen] = (0, import_react15.useState)(/* @__PURE__ */ new Set());
-  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Problem, { remark: loaded.error });
-  if (!loaded.value) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Working, { label: t8("searching"), progress: loaded.progress });
+  const [chosen, setChosen] = (0, import_react16.useState)(/* @__PURE__ */ new Set());
+  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Problem, { remark: loaded.error });
+  if (!loaded.value) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Working, { label: t9("searching"), progress: loaded.progress });
   const { hits, remarks } = loaded.value;
   const selected = hits.filter((hit) => chosen.has(keyOf2(hit)));
   const ids = [...new Set(selected.map((hit) => hit.id))];
@@ -2035,60 +2113,60 @@ function Hits({ search, openSession }) {
   async function remove() {
     if (await runChange("sessions", { verb: "rm", ids }, { alwaysAsk: true })) setChosen(/* @__PURE__ */ new Set());
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Problem, { remark }, remark.message)),
-    hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t8("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Problem, { remark }, remark.message)),
+    hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { className: "dshkeep-quiet", children: t9("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
       Picker,
       {
-        label: t8("hits"),
+        label: t9("hits"),
         rows: hits,
         keyOf: keyOf2,
         chosen,
         onChoose: (keys) => setChosen(new Set([...keys].filter((key) => key.startsWith("session:")))),
         onOpen: open,
-        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(HitRow, { hit })
+        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(HitRow, { hit })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        t8("selected", { count: ids.length }),
-        hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t8("cut", { count: LIMIT }) })
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t9("selected", { count: ids.length }),
+        hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t9("cut", { count: LIMIT }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { disabled: ids.length !== 1, onClick: () => selected[0] && open(selected[0]), children: t8("open") }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove, children: t8("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { disabled: ids.length !== 1, onClick: () => selected[0] && open(selected[0]), children: t9("open") }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove, children: t9("delete") })
     ] })
   ] });
 }
 function HitRow({ hit }) {
   const piece = (from, to) => [...hit.excerpt].slice(from, to).join("");
   const [start, end] = hit.highlight;
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
     RowText,
     {
       name: hit.title ?? shortId(hit.id),
-      tags: /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-        hit.item && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Tag, { tone: "warning", children: t8("trashed") }),
-        hit.more && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Tag, { children: t8("more") })
+      tags: /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+        hit.item && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Tag, { tone: "warning", children: t9("trashed") }),
+        hit.more && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Tag, { children: t9("more") })
       ] }),
-      facts: /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+      facts: /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
         piece(0, start),
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("mark", { children: piece(start, end) }),
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("mark", { children: piece(start, end) }),
         piece(end)
       ] }),
-      figure: [hit.turn && t8("turn", { turn: hit.turn }), t8(`role.${hit.role}`)].filter(Boolean).join(" · ")
+      figure: [hit.turn && t9("turn", { turn: hit.turn }), t9(`role.${hit.role}`)].filter(Boolean).join(" · ")
     }
   );
 }
 
 // client/secrets/tab.tsx
-var import_react17 = require("react");
+var import_react18 = require("react");
 
 // client/secrets/dialog.tsx
-var import_react16 = require("react");
+var import_react17 = require("react");
 
 // client/secrets/words.ts
-var en7 = {
+var en8 = {
   tab: "Secrets",
   lead: "Looks for keys, tokens and passwords in all sessions, caches and the trash. Nothing leaves this computer.",
   scan: "Scan",
@@ -2122,7 +2200,7 @@ var en7 = {
   "kind.upload": "Upload",
   "kind.foreign": "Other file"
 };
-var zh7 = {
+var zh8 = {
   tab: "密钥",
   lead: "在所有会话、缓存和回收站中查找密钥、令牌和密码。不会向本机之外发送任何内容。",
   scan: "扫描",
@@ -2156,25 +2234,25 @@ var zh7 = {
   "kind.upload": "上传的文件",
   "kind.foreign": "其他文件"
 };
-var t9 = translator(en7, zh7);
+var t10 = translator(en8, zh8);
 
 // client/secrets/place.ts
 var KINDS = ["log", "cache", "store", "spill", "trash", "upload", "foreign"];
 function kindName(kind) {
   const known = KINDS.find((each) => each === kind);
-  return known ? t9(`kind.${known}`) : kind;
+  return known ? t10(`kind.${known}`) : kind;
 }
 function placeName(place) {
   return place.title ?? (place.id ? shortId(place.id) : place.path ?? "");
 }
 
 // client/secrets/dialog.tsx
-var import_jsx_runtime22 = require("react/jsx-runtime");
+var import_jsx_runtime23 = require("react/jsx-runtime");
 function EraseDialog({ erasure, onClose }) {
-  const [{ working, progress, plan, result, error }, show] = (0, import_react16.useState)({ working: "planning" });
-  const [attempted, setAttempted] = (0, import_react16.useState)(false);
+  const [{ working, progress, plan, result, error }, show] = (0, import_react17.useState)({ working: "planning" });
+  const [attempted, setAttempted] = (0, import_react17.useState)(false);
   const close = () => working !== "erasing" && onClose(attempted);
-  (0, import_react16.useEffect)(() => {
+  (0, import_react17.useEffect)(() => {
     const onProgress = (progress2) => show({ working: "planning", progress: progress2 });
     call("sessions", "erasePlan", erasure, { onProgress }).then(
       (plan2) => show({ plan: plan2 }),
@@ -2192,56 +2270,56 @@ function EraseDialog({ erasure, onClose }) {
     }
     signalChange();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
     ui.Modal,
     {
       open: true,
       className: "dshkeep-dialog",
-      title: t9("title"),
+      title: t10("title"),
       closeLabel: t("close"),
       onClose: close,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, disabled: working === "erasing", onClick: close, children: t9(result || error ? "done" : "cancel") }),
-        !result && !error && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { variant: "outline", className: "dshkeep-danger", disabled: !plan?.places.length, onClick: erase, children: t9("erase") })
+      footer: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, disabled: working === "erasing", onClick: close, children: t10(result || error ? "done" : "cancel") }),
+        !result && !error && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { variant: "outline", className: "dshkeep-danger", disabled: !plan?.places.length, onClick: erase, children: t10("erase") })
       ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-plan", children: [
-        plan && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(PlanView2, { plan }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Working, { label: t9(working), progress }),
-        result && /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { role: "status", children: t9("erased", { count: result.erased }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Remarks, { title: t9("unreached"), remarks: result.unreached, urgent: true }),
-          /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Remarks, { title: t9("remarks"), remarks: result.remarks })
+      children: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshkeep-plan", children: [
+        plan && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(PlanView2, { plan }),
+        working && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Working, { label: t10(working), progress }),
+        result && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("p", { role: "status", children: t10("erased", { count: result.erased }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Remarks, { title: t10("unreached"), remarks: result.unreached, urgent: true }),
+          /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Remarks, { title: t10("remarks"), remarks: result.remarks })
         ] }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Problem, { remark: error })
+        error && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Problem, { remark: error })
       ] })
     }
   );
 }
 function PlanView2({ plan }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { children: t9("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("p", { children: [
-      t9("plan", { count: plan.matches }),
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("p", { children: t10("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("p", { children: [
+      t10("plan", { count: plan.matches }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("strong", { children: t9("forGood") })
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("strong", { children: t10("forGood") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(PagedList, { rows: plan.places, label: t9("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: placeName(place) }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Tag, { children: kindName(place.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-figure", children: t9("matches", { count: place.matches }) })
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(PagedList, { rows: plan.places, label: t10("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: placeName(place) }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Tag, { children: kindName(place.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-figure", children: t10("matches", { count: place.matches }) })
     ] }, place.path) }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Remarks, { title: t9("unreachable"), remarks: plan.unreached, urgent: true })
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Remarks, { title: t10("unreachable"), remarks: plan.unreached, urgent: true })
   ] });
 }
 
 // client/secrets/tab.tsx
-var import_jsx_runtime23 = require("react/jsx-runtime");
+var import_jsx_runtime24 = require("react/jsx-runtime");
 var NAMED_PLACES = 3;
 var keyOf3 = (finding) => finding.id;
 function SecretsTab() {
-  const [{ working, progress, findings, remarks }, setScan] = (0, import_react17.useState)({});
-  const [chosen, setChosen] = (0, import_react17.useState)(/* @__PURE__ */ new Set());
-  const [text, setText] = (0, import_react17.useState)("");
-  const [erasure, setErasure] = (0, import_react17.useState)();
+  const [{ working, progress, findings, remarks }, setScan] = (0, import_react18.useState)({});
+  const [chosen, setChosen] = (0, import_react18.useState)(/* @__PURE__ */ new Set());
+  const [text, setText] = (0, import_react18.useState)("");
+  const [erasure, setErasure] = (0, import_react18.useState)();
   const ids = (findings ?? []).map(keyOf3).filter((id) => chosen.has(id));
   async function scan() {
     setScan({ working: true });
@@ -2257,59 +2335,59 @@ function SecretsTab() {
     if (attempted && findings) void scan();
     setErasure(void 0);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t9("lead") }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t9("scan") })
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t10("lead") }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t10("scan") })
     ] }),
-    working && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Working, { label: t9("scanning"), progress }),
-    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Problem, { remark }, remark.message)),
-    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("p", { className: "dshkeep-quiet", children: t9("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Picker, { label: t9("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(FindingRow, { finding }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+    working && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Working, { label: t10("scanning"), progress }),
+    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Problem, { remark }, remark.message)),
+    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("p", { className: "dshkeep-quiet", children: t10("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Picker, { label: t10("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(FindingRow, { finding }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         ui.Input,
         {
           type: "password",
           autoComplete: "off",
-          "aria-label": t9("field"),
-          placeholder: t9("field"),
+          "aria-label": t10("field"),
+          placeholder: t10("field"),
           value: text,
           onChange: (event) => setText(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t9("eraseTyped") }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t10("eraseTyped") }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         ui.Button,
         {
           type: "button",
           variant: "primary",
           disabled: ids.length === 0,
           onClick: () => setErasure({ findings: ids }),
-          children: t9("eraseChosen")
+          children: t10("eraseChosen")
         }
       )
     ] }),
-    erasure && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(EraseDialog, { erasure, onClose: close })
+    erasure && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(EraseDialog, { erasure, onClose: close })
   ] });
 }
 function FindingRow({ finding }) {
   const names = [...new Set(finding.where.map(placeName))];
   const kinds = [...new Set(finding.where.map((place) => kindName(place.kind)))];
-  const others = names.length > NAMED_PLACES ? [t9("others", { count: names.length - NAMED_PLACES })] : [];
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+  const others = names.length > NAMED_PLACES ? [t10("others", { count: names.length - NAMED_PLACES })] : [];
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
     RowText,
     {
       name: finding.masked,
-      tags: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Tag, { children: finding.rule }),
+      tags: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { children: finding.rule }),
       facts: [kinds.join(", "), ...names.slice(0, NAMED_PLACES), ...others].join(" · "),
-      figure: t9("matches", { count: finding.count })
+      figure: t10("matches", { count: finding.count })
     }
   );
 }
 
 // client/manager/sessions.tsx
-var import_react18 = require("react");
+var import_react19 = require("react");
 
 // client/manager/kin.ts
 var isSubagent = ({ kind }) => kind === "subagent" || kind === "teammate";
@@ -2354,29 +2432,29 @@ var Kin = class {
 };
 
 // client/manager/sessions.tsx
-var import_jsx_runtime24 = require("react/jsx-runtime");
+var import_jsx_runtime25 = require("react/jsx-runtime");
 var KINDS2 = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"];
 var ORDERS = {
   newest: (a, b) => b.time - a.time,
   oldest: (a, b) => a.time - b.time,
   largest: (a, b) => b.session.bytes - a.session.bytes
 };
-var load2 = (options) => call("sessions", "list", {}, options);
+var load3 = (options) => call("sessions", "list", {}, options);
 var folded = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 function isOfKind(session, kind) {
   if (kind === "archived" || kind === "leftover") return Boolean(session[kind]);
   return kind === "all" || session.kind === kind;
 }
 function SessionsTab({ openSession }) {
-  const loaded = useLoaded(load2, activity);
-  const [typed, setTyped] = (0, import_react18.useState)("");
-  const [workspace, setWorkspace] = (0, import_react18.useState)("");
-  const [kind, setKind] = (0, import_react18.useState)("all");
-  const [order, setOrder] = (0, import_react18.useState)("newest");
-  const [chosen, setChosen] = (0, import_react18.useState)(/* @__PURE__ */ new Set());
-  const [spared, setSpared] = (0, import_react18.useState)(0);
-  const query = folded((0, import_react18.useDeferredValue)(typed));
-  const { kin, rows, workspaces } = (0, import_react18.useMemo)(() => {
+  const loaded = useLoaded(load3, activity);
+  const [typed, setTyped] = (0, import_react19.useState)("");
+  const [workspace, setWorkspace] = (0, import_react19.useState)("");
+  const [kind, setKind] = (0, import_react19.useState)("all");
+  const [order, setOrder] = (0, import_react19.useState)("newest");
+  const [chosen, setChosen] = (0, import_react19.useState)(/* @__PURE__ */ new Set());
+  const [spared, setSpared] = (0, import_react19.useState)(0);
+  const query = folded((0, import_react19.useDeferredValue)(typed));
+  const { kin, rows, workspaces } = (0, import_react19.useMemo)(() => {
     const sessions = loaded.value ?? [];
     return {
       kin: new Kin(sessions),
@@ -2388,7 +2466,7 @@ function SessionsTab({ openSession }) {
       workspaces: [...new Set(sessions.flatMap((session) => session.workspace ?? []))].sort()
     };
   }, [loaded.value]);
-  const shown = (0, import_react18.useMemo)(
+  const shown = (0, import_react19.useMemo)(
     () => rows.filter(
       ({ session, text }) => text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace)
     ).sort(ORDERS[order]).map((row) => row.session),
@@ -2416,20 +2494,20 @@ function SessionsTab({ openSession }) {
     ["team", () => select(kin.team(selected)), selected.some(isSubagent)],
     ["family", () => select(kin.family(selected)), selected.length > 0]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         ui.Input,
         {
           "data-modal-autofocus": true,
-          icon: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
           "aria-label": t6("search"),
           placeholder: t6("search"),
           value: typed,
           onChange: (event) => setTyped(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         Choice,
         {
           label: t6("workspace"),
@@ -2438,7 +2516,7 @@ function SessionsTab({ openSession }) {
           options: [["", t6("anyWorkspace")], ...workspaces.map((path) => [path, path])]
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         Choice,
         {
           label: t6("kind"),
@@ -2447,7 +2525,7 @@ function SessionsTab({ openSession }) {
           options: KINDS2.map((each) => [each, t6(`kinds.${each}`)])
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         Choice,
         {
           label: t6("order"),
@@ -2457,14 +2535,14 @@ function SessionsTab({ openSession }) {
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
-      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t6(`select.${name}`) }, name)),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("count", { count: shown.length, size: total(shown) }) })
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
+      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t6(`select.${name}`) }, name)),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("count", { count: shown.length, size: total(shown) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(LoadState, { loaded }),
-    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("p", { className: "dshkeep-quiet", children: t6(rows.length ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(LoadState, { loaded }),
+    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dshkeep-quiet", children: t6(rows.length ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
       Picker,
       {
         label: t6("tab.sessions"),
@@ -2476,17 +2554,17 @@ function SessionsTab({ openSession }) {
           setSpared(0);
         },
         onOpen: (session) => !session.leftover && openSession(kin.line(session).at(-1)?.id ?? session.id),
-        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(SessionRow, { session })
+        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(SessionRow, { session })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
         t6("selected", { count: selected.length, size: total(going) }),
         going.length > selected.length && t6("along", { count: going.length - selected.length }),
-        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t6("hidden", { count: hidden }) }),
-        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t6("spared", { count: spared }) })
+        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t6("hidden", { count: hidden }) }),
+        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t6("spared", { count: spared }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove, children: t6("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove, children: t6("delete") })
     ] })
   ] });
 }
@@ -2498,15 +2576,15 @@ function SessionRow({ session }) {
     t6("paths", { count: session.files }),
     ago(session.last_active)
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { children: t6(`kind.${session.kind}`) }),
-    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { tone: "success", children: t6("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { children: t6("open") }),
-    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { children: t6("pinned") }),
-    session.archived && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { children: t6("kinds.archived") }),
-    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { tone: "warning", children: t6(session.problem === "newer-format" ? "newer" : "damaged") }),
-    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { tone: "warning", children: t6(`leftover.${session.leftover}`) })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6(`kind.${session.kind}`) }),
+    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "success", children: t6("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("open") }),
+    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("pinned") }),
+    session.archived && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("kinds.archived") }),
+    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "warning", children: t6(session.problem === "newer-format" ? "newer" : "damaged") }),
+    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "warning", children: t6(`leftover.${session.leftover}`) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
     RowText,
     {
       name: titleOf(session),
@@ -2518,11 +2596,11 @@ function SessionRow({ session }) {
 }
 
 // client/manager/style.css
-var style_default4 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 72px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
+var style_default5 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 72px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
 
 // client/manager/trash.tsx
-var import_react19 = require("react");
-var import_jsx_runtime25 = require("react/jsx-runtime");
+var import_react20 = require("react");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 var loadTrash = async (options) => (await call("sessions", "trash", {}, options)).sort(
   (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? "")
 );
@@ -2531,22 +2609,22 @@ var keyOf4 = (item) => item.item ?? item.id;
 function TrashTab() {
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
-  const [chosen, setChosen] = (0, import_react19.useState)(/* @__PURE__ */ new Set());
+  const [chosen, setChosen] = (0, import_react20.useState)(/* @__PURE__ */ new Set());
   const items = trash.value ?? [];
   const ids = items.map(keyOf4).filter((key) => chosen.has(key));
   const run = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t6("select.all") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t6("select.none") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t6("select.all") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t6("select.none") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(LoadState, { loaded: trash }),
-    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dshkeep-quiet", children: t6("emptyTrash") }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Picker, { label: t6("tab.trash"), rows: items, keyOf: keyOf4, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(TrashRow, { item }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(LoadState, { loaded: trash }),
+    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "dshkeep-quiet", children: t6("emptyTrash") }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Picker, { label: t6("tab.trash"), rows: items, keyOf: keyOf4, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(TrashRow, { item }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
         ui.Button,
         {
           className: "dshkeep-danger",
@@ -2555,7 +2633,7 @@ function TrashTab() {
           children: t6("purgeAll")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
         ui.Button,
         {
           variant: "outline",
@@ -2565,13 +2643,13 @@ function TrashTab() {
           children: t6("purge")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t6("restore") })
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t6("restore") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("section", { className: "dshkeep-history", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("h3", { children: t6("history") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(LoadState, { loaded: history }),
-      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dshkeep-quiet", children: t6("noHistory") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(PagedList, { rows: history.value ?? [], label: t6("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(HistoryRow, { entry }, entry.id) })
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("section", { className: "dshkeep-history", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("h3", { children: t6("history") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(LoadState, { loaded: history }),
+      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "dshkeep-quiet", children: t6("noHistory") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(PagedList, { rows: history.value ?? [], label: t6("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(HistoryRow, { entry }, entry.id) })
     ] })
   ] });
 }
@@ -2581,24 +2659,24 @@ function TrashRow({ item }) {
     folderName(item.workspace),
     item.deleted && t6("deleted", { when: ago(item.deleted) })
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("kind.subagent") }),
-    item.what && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "info", children: item.what })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t6("kind.subagent") }),
+    item.what && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { tone: "info", children: item.what })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
 }
 function HistoryRow({ entry }) {
   const others = entry.sessions.length > 1 ? t6("others", { count: entry.sessions.length - 1 }) : "";
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("li", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("li", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
       entry.what,
       " ",
       entry.title ?? shortId(entry.sessions[0] ?? ""),
       others
     ] }),
-    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("automatic") }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
-    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t6("automatic") }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
+    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
       ui.Button,
       {
         size: "sm",
@@ -2606,27 +2684,27 @@ function HistoryRow({ entry }) {
         onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }),
         children: t6("undo")
       }
-    ) : /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6(entry.state) })
+    ) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t6(entry.state) })
   ] });
 }
 
 // client/manager/usage.tsx
-var import_jsx_runtime26 = require("react/jsx-runtime");
-var load3 = (options) => call("sessions", "usage", {}, options);
+var import_jsx_runtime27 = require("react/jsx-runtime");
+var load4 = (options) => call("sessions", "usage", {}, options);
 function UsageTab() {
-  const loaded = useLoaded(load3);
+  const loaded = useLoaded(load4);
   const usage = loaded.value;
-  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(LoadState, { loaded });
+  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(LoadState, { loaded });
   const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-usage", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(LoadState, { loaded }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("p", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("strong", { children: t6("count", { count: usage.sessions, size: size(usage.bytes) }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-usage", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("strong", { children: t6("count", { count: usage.sessions, size: size(usage.bytes) }) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Bars, { title: t6("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Bars, { title: t6("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
       Bars,
       {
         title: t6("freeable"),
@@ -2634,7 +2712,7 @@ function UsageTab() {
         shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
       Bars,
       {
         title: t6("byWorkspace"),
@@ -2646,30 +2724,31 @@ function UsageTab() {
 }
 function Bars({ title, total: total2, shares }) {
   if (shares.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("section", { "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("h3", { children: title }),
-    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-share", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("section", { "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("h3", { children: title }),
+    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-share", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
     ] }, name))
   ] });
 }
 
 // client/manager/index.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 var TABS = [
   { id: "sessions", label: () => t6("tab.sessions"), needs: "sessions", View: SessionsTab },
-  { id: "search", label: () => t8("tab"), needs: "sessions", View: SearchTab },
-  { id: "secrets", label: () => t9("tab"), needs: "sessions", View: SecretsTab },
+  { id: "search", label: () => t9("tab"), needs: "sessions", View: SearchTab },
+  { id: "secrets", label: () => t10("tab"), needs: "sessions", View: SecretsTab },
   { id: "usage", label: () => t6("tab.usage"), needs: "sessions", View: UsageTab },
-  { id: "reclaim", label: () => t7("tab"), needs: "sessions", View: ReclaimTab },
+  { id: "reclaim", label: () => t8("tab"), needs: "sessions", View: ReclaimTab },
+  { id: "doctor", label: () => t7("tab"), needs: "sessions", View: DoctorTab },
   { id: "trash", label: () => t6("tab.trash"), needs: "sessions", View: TrashTab }
 ];
 function mountManager(ctx) {
   const shown = createStore(false);
   function Opener({ wide }) {
-    return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tooltip, { label: t6("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tooltip, { label: t6("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(
       "button",
       {
         type: "button",
@@ -2678,7 +2757,7 @@ function mountManager(ctx) {
         "aria-haspopup": "dialog",
         onClick: () => shown.set(true),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
+          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
           wide && t6("title")
         ]
       }
@@ -2689,22 +2768,22 @@ function mountManager(ctx) {
       shown.set(false);
       ctx.uiWorkspace.openSession(id);
     };
-    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Manager, { openSession, onClose: () => shown.set(false) }) : null;
+    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Manager, { openSession, onClose: () => shown.set(false) }) : null;
   }
   return together(
-    addStyle(style_default4),
+    addStyle(style_default5),
     seat(ctx, "sidebar.footer.action", { id: "dshkeep.manager" }, Opener),
     seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay)
   );
 }
 function Manager({ onClose, ...props }) {
-  const id = (0, import_react20.useId)();
+  const id = (0, import_react21.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS.filter((tab2) => components.includes(tab2.needs));
-  const [chosen, choose] = (0, import_react20.useState)("sessions");
+  const [chosen, choose] = (0, import_react21.useState)("sessions");
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(
     ui.Modal,
     {
       open: true,
@@ -2713,7 +2792,7 @@ function Manager({ onClose, ...props }) {
       closeLabel: t("close"),
       onClose,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
           ui.SegmentedControl,
           {
             id,
@@ -2724,7 +2803,7 @@ function Manager({ onClose, ...props }) {
             onChange: choose
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshkeep-manager-panel", role: "tabpanel", id: `${id}-${tab.id}-panel`, "aria-label": tab.label(), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(tab.View, { ...props }) }, tab.id) })
+        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-manager-panel", role: "tabpanel", id: `${id}-${tab.id}-panel`, "aria-label": tab.label(), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(tab.View, { ...props }) }, tab.id) })
       ]
     }
   );
@@ -2734,13 +2813,13 @@ function Manager({ onClose, ...props }) {
 var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n';
 
 // client/settings/index.tsx
-var import_react22 = require("react");
+var import_react23 = require("react");
 
 // client/settings/fields.tsx
-var import_react21 = require("react");
+var import_react22 = require("react");
 
 // client/settings/words.ts
-var en8 = {
+var en9 = {
   scratchCollectMinutes: "Minutes between collections",
   "scratchCollectMinutes.note": "Zero turns automatic collection off. A running session's folder is never touched.",
   scratchEmptyMinutes: "Minutes before an empty folder is removed",
@@ -2785,7 +2864,7 @@ var en8 = {
   storagesRoot: "Storages folder",
   "storagesRoot.note": "Where the workspace list, schedules and cache are."
 };
-var zh8 = {
+var zh9 = {
   scratchCollectMinutes: "回收间隔（分钟）",
   "scratchCollectMinutes.note": "设为 0 可关闭自动回收。运行中会话的文件夹不会被改动。",
   scratchEmptyMinutes: "空文件夹保留时间（分钟）",
@@ -2830,25 +2909,25 @@ var zh8 = {
   storagesRoot: "存储文件夹",
   "storagesRoot.note": "工作区列表、自动化任务和缓存所在的位置。"
 };
-var t10 = translator(en8, zh8);
+var t11 = translator(en9, zh9);
 
 // client/settings/fields.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 function Group({ title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("h3", { children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("h3", { children: title }),
     children
   ] });
 }
 function SwitchRow({ form, field }) {
   const { value, disabled, failure: failure2, save } = useField(form, field);
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Switch, { label: t10(field), checked: value ?? false, disabled, onChange: save }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Switch, { label: t11(field), checked: value ?? false, disabled, onChange: save }) });
 }
 function FolderRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t10("hostsOwn"), parse: (text) => text });
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t11("hostsOwn"), parse: (text) => text });
 }
 function NumberRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
     TypedRow,
     {
       form,
@@ -2860,16 +2939,16 @@ function NumberRow({ form, field }) {
 }
 function TypedRow({ form, field, parse, ...looks }) {
   const { value = "", disabled, failure: failure2, save } = useField(form, field);
-  const [draft, setDraft] = (0, import_react21.useState)(null);
+  const [draft, setDraft] = (0, import_react22.useState)(null);
   async function commit() {
     if (draft !== null && draft.trim() !== String(value)) await save(parse(draft.trim()));
     setDraft(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
     ui.Input,
     {
       ...looks,
-      "aria-label": t10(field),
+      "aria-label": t11(field),
       spellCheck: false,
       disabled,
       value: draft ?? String(value),
@@ -2880,21 +2959,21 @@ function TypedRow({ form, field, parse, ...looks }) {
   ) });
 }
 function Row({ field, failure: failure2, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { children: [
-      t10(field),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-setting-note", children: t10(`${field}.note`) }),
-      failure2 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { children: [
+      t11(field),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshkeep-setting-note", children: t11(`${field}.note`) }),
+      failure2 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
     ] }),
     children
   ] });
 }
 function useField(form, field) {
   const { value, writable } = useStore(form);
-  const [failure2, setFailure] = (0, import_react21.useState)(null);
+  const [failure2, setFailure] = (0, import_react22.useState)(null);
   async function save(next) {
     try {
-      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t10("refused"));
+      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t11("refused"));
     } catch (error) {
       setFailure(remarkOf(error).message);
     }
@@ -2903,7 +2982,7 @@ function useField(form, field) {
 }
 
 // client/diagnostics/words.ts
-var en9 = {
+var en10 = {
   loading: "Asking the engine…",
   engine: "Engine",
   version: "Version",
@@ -2926,7 +3005,7 @@ var en9 = {
   page: "This page",
   unknown: "Unknown"
 };
-var zh9 = {
+var zh10 = {
   loading: "正在询问引擎…",
   engine: "引擎",
   version: "版本",
@@ -2949,67 +3028,67 @@ var zh9 = {
   page: "当前页面",
   unknown: "未知"
 };
-var t11 = translator(en9, zh9);
+var t12 = translator(en10, zh10);
 
 // client/diagnostics/index.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime30 = require("react/jsx-runtime");
 var loadStatus = () => call("core", "status", {});
 function Diagnostics({ ctx }) {
   const { value: status, error } = useLoaded(loadStatus, state);
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Problem, { remark: error }),
-    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Working, { label: t11("loading") }),
-    status && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Engine, { status }),
-    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Host, { host }, host.pid)),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Group, { title: t11("page"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("plugin"), children: "0.1.0" }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Internals, { found: internals(ctx) })
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Problem, { remark: error }),
+    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Working, { label: t12("loading") }),
+    status && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Engine, { status }),
+    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Host, { host }, host.pid)),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t12("page"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("plugin"), children: "0.1.0" }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Internals, { found: internals(ctx) })
     ] })
   ] });
 }
 function Engine({ status }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Group, { title: t11("engine"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("version"), children: status.version }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("python"), children: status.python }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("home"), children: status.home }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("sessionsRoot"), children: status.sessions_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("storagesRoot"), children: status.storages_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("pending"), children: status.pending })
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t12("engine"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("version"), children: status.version }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("python"), children: status.python }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("home"), children: status.home }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("sessionsRoot"), children: status.sessions_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("storagesRoot"), children: status.storages_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("pending"), children: status.pending })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Group, { title: t11("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name, children: installed ?? t11("notInstalled") }, name)) })
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Group, { title: t12("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name, children: installed ?? t12("notInstalled") }, name)) })
   ] });
 }
 function Host({ host }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Group, { title: t11("host", { pid: String(host.pid) }), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("plugin"), children: host.plugin ? host.plugin_version ?? t11("unknown") : t11("noPlugin") }),
-    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("dsh"), children: host.dsh_version ?? t11("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("profile"), children: host.profile ?? t11("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("components"), children: host.components.join(", ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("openSessions"), children: host.open_sessions }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Internals, { found: host.internals })
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t12("host", { pid: String(host.pid) }), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("plugin"), children: host.plugin ? host.plugin_version ?? t12("unknown") : t12("noPlugin") }),
+    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("dsh"), children: host.dsh_version ?? t12("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("profile"), children: host.profile ?? t12("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("components"), children: host.components.join(", ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("openSessions"), children: host.open_sessions }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Internals, { found: host.internals })
     ] })
   ] });
 }
 function Internals({ found }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Fact, { name: t11("internals"), children: Object.entries(found).map(([name, present]) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { tone: present ? "success" : "danger", children: present ? name : t11("missing", { name }) }, name)) });
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("internals"), children: Object.entries(found).map(([name, present]) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Tag, { tone: present ? "success" : "danger", children: present ? name : t12("missing", { name }) }, name)) });
 }
 function Fact({ name, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("dl", { className: "dshkeep-fact", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dt", { children: name }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dd", { children })
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("dl", { className: "dshkeep-fact", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("dt", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("dd", { children })
   ] });
 }
 
 // client/diagnostics/style.css
-var style_default5 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
+var style_default6 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
 
 // client/settings/style.css
-var style_default6 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n';
+var style_default7 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n';
 
 // client/settings/index.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 var NAME = "dshkeep";
 var parts = createStore([]);
 function addSettingsPart(id, View) {
@@ -3019,84 +3098,84 @@ function addSettingsPart(id, View) {
 function mountSettings(ctx) {
   const form = ctx.configForms.get(SETTINGS_ROW);
   function Page() {
-    const tabs = (0, import_react22.useId)();
-    const [tab, setTab] = (0, import_react22.useState)("settings");
-    return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshkeep-settings", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+    const tabs = (0, import_react23.useId)();
+    const [tab, setTab] = (0, import_react23.useState)("settings");
+    return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-settings", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
         ui.SegmentedControl,
         {
           id: tabs,
           label: NAME,
           value: tab,
-          options: ["settings", "diagnostics"].map((value) => ({ value, label: t10(value) })),
+          options: ["settings", "diagnostics"].map((value) => ({ value, label: t11(value) })),
           onChange: setTab
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t10(tab), children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Diagnostics, { ctx }) }, tab) })
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t11(tab), children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Diagnostics, { ctx }) }, tab) })
     ] });
   }
   return together(
-    addStyle(style_default6 + style_default5),
+    addStyle(style_default7 + style_default6),
     seat(ctx, "settings.section", { id: NAME, order: 90, label: () => NAME }, Page),
     seat(ctx, "plugins.bundle.config", { key: NAME }, Page)
   );
 }
 function Fields({ form }) {
   const added = useStore(parts);
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t10("deleting"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "stopActivity" }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "blockActive" }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t11("deleting"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "stopActivity" }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "blockActive" }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t10("entryPoints"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "showMenuItem" }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "showManager" }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(SwitchRow, { form, field: "showSubagentChip" })
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t11("entryPoints"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "showMenuItem" }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "showManager" }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "showSubagentChip" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t10("folders"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(FolderRow, { form, field: "sessionsRoot" }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(FolderRow, { form, field: "storagesRoot" })
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t11("folders"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(FolderRow, { form, field: "sessionsRoot" }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(FolderRow, { form, field: "storagesRoot" })
     ] }),
-    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(View, {}) }, id))
+    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(View, {}) }, id))
   ] });
 }
 
 // client/reclaim/retention.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
-var load4 = (options) => call("sessions", "retention", {}, options);
+var import_jsx_runtime32 = require("react/jsx-runtime");
+var load5 = (options) => call("sessions", "retention", {}, options);
 function mountRetention(ctx) {
-  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
+  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
 }
 function Retention({ form }) {
-  const loaded = useLoaded(load4, state);
+  const loaded = useLoaded(load5, state);
   const plans = loaded.value;
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t7("retention"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(NumberRow, { form, field: "retainTrashDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("section", { "aria-label": t7("preview"), className: "dshkeep-quiet", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded }),
-      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: t7(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(PagedList, { rows: plans[name].items, label: t7("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { className: "dshkeep-clipped", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Group, { title: t8("retention"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "retainTrashDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("section", { "aria-label": t8("preview"), className: "dshkeep-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(LoadState, { loaded }),
+      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { children: t8(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(PagedList, { rows: plans[name].items, label: t8("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { className: "dshkeep-clipped", children: [
           titleOf(item),
           " · ",
           item.what ?? shortId(item.id)
         ] }, item.item ?? item.id) })
       ] }, name))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "retention" })
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "retention" })
   ] });
 }
 
 // client/restart/index.tsx
-var import_react25 = require("react");
+var import_react26 = require("react");
 
 // client/restart/dialog.tsx
-var import_react24 = require("react");
+var import_react25 = require("react");
 
 // client/restart/power.ts
 var POLL_MS2 = 250;
@@ -3123,20 +3202,20 @@ function followPower(ctx) {
 }
 
 // client/restart/running.tsx
-var import_react23 = require("react");
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_react24 = require("react");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 function Running({ running: running2 }) {
   const key = JSON.stringify(running2);
-  const rows = useLoaded((0, import_react23.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { children: [
+  const rows = useLoaded((0, import_react24.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("li", { children: [
     titleOf(row),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-quiet", children: row.work })
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshkeep-quiet", children: row.work })
   ] }, row.id)) });
 }
 
 // client/restart/words.ts
-var en10 = {
+var en11 = {
   group: "Restart and shutdown",
   restart: "Restart DSH",
   shutdown: "Shut down",
@@ -3157,7 +3236,7 @@ var en10 = {
   stopping: "DSH is shutting down…",
   stopped: "DSH has stopped. You can close this page."
 };
-var zh10 = {
+var zh11 = {
   group: "重启与关闭",
   restart: "重启 DSH",
   shutdown: "关闭 DSH",
@@ -3178,20 +3257,20 @@ var zh10 = {
   stopping: "DSH 正在关闭…",
   stopped: "DSH 已停止，可以关闭此页面。"
 };
-var t12 = translator(en10, zh10);
+var t13 = translator(en11, zh11);
 
 // client/restart/dialog.tsx
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function PowerDialog({ action, onClose }) {
-  const [confirmed, setConfirmed] = (0, import_react24.useState)(false);
-  const [now, setNow] = (0, import_react24.useState)(false);
-  const [working, setWorking] = (0, import_react24.useState)(false);
-  const [refusal, setRefusal] = (0, import_react24.useState)();
-  const load6 = (0, import_react24.useCallback)(async () => {
+  const [confirmed, setConfirmed] = (0, import_react25.useState)(false);
+  const [now, setNow] = (0, import_react25.useState)(false);
+  const [working, setWorking] = (0, import_react25.useState)(false);
+  const [refusal, setRefusal] = (0, import_react25.useState)();
+  const load7 = (0, import_react25.useCallback)(async () => {
     if (action === "restart") await call("restart", "admit", {});
     return call("restart", "power", {});
   }, [action]);
-  const { value: power2, error } = useLoaded(load6, activity);
+  const { value: power2, error } = useLoaded(load7, activity);
   const problem = refusal ?? error;
   async function go() {
     setWorking(true);
@@ -3206,29 +3285,29 @@ function PowerDialog({ action, onClose }) {
     await refreshPower();
     failure.set(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
     ui.Modal,
     {
       open: true,
       className: "dshkeep-dialog",
-      title: t12(action),
+      title: t13(action),
       closeLabel: t("close"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t12("cancel") }),
-        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t12(action) })
+      footer: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t13("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t13(action) })
       ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshkeep-power-dialog", children: [
-        power2 && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { children: t12(`${action}.lead`, { minutes: power2.wait_minutes }) }),
-          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { children: t12("newProcess") }),
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { children: t12(power2.running.length > 0 ? "running" : "nothingRunning") }),
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Running, { running: power2.running }),
-          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Checkbox, { label: t12("interrupt"), checked: now, onChange: setNow }),
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Checkbox, { label: t12(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
+      children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-power-dialog", children: [
+        power2 && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { children: t13(`${action}.lead`, { minutes: power2.wait_minutes }) }),
+          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { children: t13("newProcess") }),
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { children: t13(power2.running.length > 0 ? "running" : "nothingRunning") }),
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Running, { running: power2.running }),
+          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Checkbox, { label: t13("interrupt"), checked: now, onChange: setNow }),
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Checkbox, { label: t13(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
         ] }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Working, { label: t12(action === "restart" ? "checking" : "stopping") }),
-        problem && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Problem, { remark: problem })
+        working && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Working, { label: t13(action === "restart" ? "checking" : "stopping") }),
+        problem && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { remark: problem })
       ] })
     }
   );
@@ -3236,26 +3315,26 @@ function PowerDialog({ action, onClose }) {
 
 // client/restart/notice.tsx
 var import_react_dom = require("react-dom");
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 var act = (action) => action.catch((error) => failure.set(remarkOf(error))).then(refreshPower);
 function PowerNotice() {
   const now = useStore(power);
   const failed = useStore(failure);
   if (!failed && (!now || now.phase === "idle")) return null;
   return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("section", { className: "dshkeep-power", "aria-label": t12("group"), children: [
-      now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { role: "status", children: t12("stopped") }),
-      now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Working, { label: t12(now.phase, { seconds: now.seconds_left ?? 0 }) }),
-      now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Running, { running: now.running }),
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-power-buttons", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "cancel", {})), children: t12("cancelRestart") }),
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "restart", { now: true })), children: t12("restartNow") })
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("section", { className: "dshkeep-power", "aria-label": t13("group"), children: [
+      now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { role: "status", children: t13("stopped") }),
+      now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Working, { label: t13(now.phase, { seconds: now.seconds_left ?? 0 }) }),
+      now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Running, { running: now.running }),
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshkeep-power-buttons", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "cancel", {})), children: t13("cancelRestart") }),
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "restart", { now: true })), children: t13("restartNow") })
         ] })
       ] }),
-      failed && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { remark: failed }),
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
+      failed && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { remark: failed }),
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
       ] })
     ] }),
     document.body
@@ -3263,33 +3342,33 @@ function PowerNotice() {
 }
 
 // client/restart/style.css
-var style_default7 = ".dshkeep-power {\n  position: fixed;\n  top: 16px;\n  left: 50%;\n  z-index: 2000;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
+var style_default8 = ".dshkeep-power {\n  position: fixed;\n  top: 16px;\n  left: 50%;\n  z-index: 2000;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
 
 // client/restart/index.tsx
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
-    const [asking, setAsking] = (0, import_react25.useState)(null);
-    return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(Group, { title: t12("group"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t12(action) }, action)) }),
-      asking && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
+    const [asking, setAsking] = (0, import_react26.useState)(null);
+    return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Group, { title: t13("group"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t13(action) }, action)) }),
+      asking && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
     ] });
   }
   return together(followPower(ctx), addSettingsPart("restart", Buttons2));
 }
 function mountPowerNotice(ctx) {
-  return together(addStyle(style_default7), seat(ctx, "shell.overlay", { id: "dshkeep.power" }, PowerNotice));
+  return together(addStyle(style_default8), seat(ctx, "shell.overlay", { id: "dshkeep.power" }, PowerNotice));
 }
 
 // client/scratch/index.tsx
-var import_react27 = require("react");
+var import_react28 = require("react");
 
 // client/scratch/keep.tsx
-var import_react26 = require("react");
+var import_react27 = require("react");
 
 // client/scratch/words.ts
-var en11 = {
+var en12 = {
   group: "Scratch isolation",
   explanation: "In an isolated workspace, each session and its subagents can write only in .dsh-scratch/<session id>, which git ignores. The project stays readable. You copy results into the project with “Keep files”. The switch is a .dsh-isolate file, so it travels with the folder. Full access lifts the fence.",
   isolate: "Isolate {workspace}",
@@ -3312,7 +3391,7 @@ var en11 = {
   gone: "{id} (deleted)",
   contents: { one: "1 file, {size}", other: "{count} files, {size}" }
 };
-var zh11 = {
+var zh12 = {
   group: "写入隔离",
   explanation: "在隔离的工作区中，每个会话及其子智能体只能写入 .dsh-scratch/<会话 ID>（git 会忽略它），项目仍然可读。用“保留文件”把成果复制到项目中。开关是一个 .dsh-isolate 文件，会随文件夹一起移动。完全访问权限不受此限制。",
   isolate: "隔离 {workspace}",
@@ -3335,20 +3414,20 @@ var zh11 = {
   gone: "{id}（已删除）",
   contents: "{count} 个文件，{size}"
 };
-var t13 = translator(en11, zh11);
+var t14 = translator(en12, zh12);
 
 // client/scratch/keep.tsx
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 function KeepButton({ session, children }) {
-  const [open, setOpen] = (0, import_react26.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
+  const [open, setOpen] = (0, import_react27.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
   ] });
 }
 function KeepDialog({ session, onClose }) {
-  const { value: files, error } = useLoaded((0, import_react26.useCallback)(() => call("scratch", "files", { session }), [session]));
-  const [flipped, setFlipped] = (0, import_react26.useState)(/* @__PURE__ */ new Set());
+  const { value: files, error } = useLoaded((0, import_react27.useCallback)(() => call("scratch", "files", { session }), [session]));
+  const [flipped, setFlipped] = (0, import_react27.useState)(/* @__PURE__ */ new Set());
   const isChosen = (file) => file.state === "new" !== flipped.has(file.path);
   const chosen = (files ?? []).filter(isChosen);
   async function keep() {
@@ -3356,22 +3435,22 @@ function KeepDialog({ session, onClose }) {
     if (await runChange("scratch", { verb: "keep", session, paths: chosen.map((file) => file.path), overwrite }))
       onClose();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(
     ui.Modal,
     {
       open: true,
       className: "dshkeep-dialog dshkeep-keep",
-      title: t13("keepTitle"),
+      title: t14("keepTitle"),
       closeLabel: t("close"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t13("copy", { count: chosen.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t14("copy", { count: chosen.length }) }),
       children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark: error }),
-        !files && !error && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Working, { label: t13("loading") }),
-        files?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshkeep-quiet", children: t13("nothing") }),
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(PagedList, { rows: files ?? [], label: t13("keepTitle"), children: (file) => /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("li", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-bar", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+        error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Problem, { remark: error }),
+        !files && !error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Working, { label: t14("loading") }),
+        files?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshkeep-quiet", children: t14("nothing") }),
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PagedList, { rows: files ?? [], label: t14("keepTitle"), children: (file) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
               ui.Checkbox,
               {
                 label: file.path,
@@ -3384,10 +3463,10 @@ function KeepDialog({ session, onClose }) {
                 )
               }
             ),
-            /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t13(file.state) }),
-            /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: size(file.bytes) })
+            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t14(file.state) }),
+            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: size(file.bytes) })
           ] }),
-          file.diff.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("pre", { className: "dshkeep-diff dshkeep-code", children: file.diff.map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { "data-sign": line[0], children: line }, at)) })
+          file.diff.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("pre", { className: "dshkeep-diff dshkeep-code", children: file.diff.map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { "data-sign": line[0], children: line }, at)) })
         ] }, file.path) })
       ]
     }
@@ -3395,68 +3474,68 @@ function KeepDialog({ session, onClose }) {
 }
 
 // client/scratch/folders.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
-var load5 = (options) => call("scratch", "workspaces", {}, options);
+var import_jsx_runtime38 = require("react/jsx-runtime");
+var load6 = (options) => call("scratch", "workspaces", {}, options);
 function Folders({ form }) {
-  const { value: workspaces, error } = useLoaded(load5);
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Group, { title: t13("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshkeep-setting-note", children: t13("explanation") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Problem, { remark: error }),
-    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-workspace", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+  const { value: workspaces, error } = useLoaded(load6);
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Group, { title: t14("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-setting-note", children: t14("explanation") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Problem, { remark: error }),
+    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-workspace", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-bar", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
           ui.Switch,
           {
-            label: t13("isolate", { workspace }),
+            label: t14("isolate", { workspace }),
             checked: isolated,
             onChange: (on) => runChange("scratch", { verb: "isolate", workspace, on })
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t13("gone", { id: folder.id }) : titleOf(folder) }),
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-quiet", children: t13("contents", { count: folder.files, size: size(folder.bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(KeepButton, { session: folder.id, children: t13("keep") })
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t14("gone", { id: folder.id }) : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-quiet", children: t14("contents", { count: folder.files, size: size(folder.bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepButton, { session: folder.id, children: t14("keep") })
       ] }, folder.id) })
     ] }, workspace)),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(NumberRow, { form, field: "scratchGoneHours" })
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form, field: "scratchGoneHours" })
   ] });
 }
 
 // client/scratch/style.css
-var style_default8 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-diff {\n  max-height: 200px;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n';
+var style_default9 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-diff {\n  max-height: 200px;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n';
 
 // client/scratch/index.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 function mountScratch(ctx) {
   return together(
-    addStyle(style_default8),
+    addStyle(style_default9),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
-    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
-    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepButton, { session: remark.id ?? "", children: t13("keep") }))
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: remark.id ?? "", children: t14("keep") }))
   );
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load6 = (0, import_react27.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
-  const fencing = useLoaded(load6, activity).value;
+  const load7 = (0, import_react28.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const fencing = useLoaded(load7, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tooltip, { label: t13(state2, { folder: folder ?? "", work: earlier.join(", ") }), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepButton, { session: sessionId, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t13(name) }) }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tooltip, { label: t14(state2, { folder: folder ?? "", work: earlier.join(", ") }), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: sessionId, children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t14(name) }) }) }) });
 }
 
 // client/subagents/index.tsx
-var import_react29 = require("react");
+var import_react30 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react28 = require("react");
+var import_react29 = require("react");
 
 // client/subagents/words.ts
-var en12 = {
+var en13 = {
   chip: "Clean up",
   chipLabel: "Clean up subagents ({count})",
   title: "Subagents",
@@ -3474,7 +3553,7 @@ var en12 = {
   delete: "Delete {name}",
   deleteIdle: "Delete all idle ({count})"
 };
-var zh12 = {
+var zh13 = {
   chip: "清理",
   chipLabel: "清理子智能体（{count}）",
   title: "子智能体",
@@ -3492,19 +3571,19 @@ var zh12 = {
   delete: "删除 {name}",
   deleteIdle: "删除全部空闲项（{count}）"
 };
-var t14 = translator(en12, zh12);
+var t15 = translator(en13, zh13);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react28.useId)();
-  const [scope, setScope] = (0, import_react28.useState)("own");
-  const [deleting, setDeleting] = (0, import_react28.useState)(/* @__PURE__ */ new Set());
-  const load6 = (0, import_react28.useCallback)(
+  const tabs = (0, import_react29.useId)();
+  const [scope, setScope] = (0, import_react29.useState)("own");
+  const [deleting, setDeleting] = (0, import_react29.useState)(/* @__PURE__ */ new Set());
+  const load7 = (0, import_react29.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
-  const { value, error, progress } = useLoaded(load6, activity);
+  const { value, error, progress } = useLoaded(load7, activity);
   const rows = value?.subagents ?? [];
   const idle = whollyIdle(rows).filter((id) => !deleting.has(id));
   async function remove(ids, stop) {
@@ -3513,32 +3592,32 @@ function SubagentsDialog({ sessionId, onClose }) {
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(
     ui.Modal,
     {
       open: true,
       className: "dshkeep-dialog",
-      title: t14("title"),
+      title: t15("title"),
       closeLabel: t("close"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t14("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t15("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
             className: "dshkeep-subagent-tabs",
-            label: t14("scope"),
+            label: t15("scope"),
             value: scope,
-            options: ["own", "all"].map((each) => ({ value: each, label: t14(each) })),
+            options: ["own", "all"].map((each) => ({ value: each, label: t15(each) })),
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t14(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Working, { label: t14("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-quiet", children: t14("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(PagedList, { rows, label: t14("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t15(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Working, { label: t15("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshkeep-quiet", children: t15("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(PagedList, { rows, label: t15("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
             Row2,
             {
               row,
@@ -3555,26 +3634,26 @@ function SubagentsDialog({ sessionId, onClose }) {
 }
 function Row2({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
-  const parent = showParent && t14("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  const parent = showParent && t15("parent", { title: titleOf({ title: row.parent_title }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t14("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t14(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t14(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t15(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t14("delete", { name }),
+        "aria-label": t15("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
@@ -3588,37 +3667,37 @@ function whollyIdle(rows) {
 }
 
 // client/subagents/style.css
-var style_default9 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
+var style_default10 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react29.useState)(false);
-    const load6 = (0, import_react29.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
-    const count2 = useLoaded(load6).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(
+    const [open, setOpen] = (0, import_react30.useState)(false);
+    const load7 = (0, import_react30.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const count2 = useLoaded(load7).value?.subagents.length ?? 0;
+    return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
         "button",
         {
           type: "button",
           className: "dshkeep-chip",
-          "aria-label": t14("chipLabel", { count: count2 }),
+          "aria-label": t15("chipLabel", { count: count2 }),
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
-            t14("chip"),
+            /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            t15("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
-    addStyle(style_default9),
+    addStyle(style_default10),
     // DSH's own count of subagents has order 10.
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.subagents", order: 11 }, Chip)
   );
@@ -3646,10 +3725,10 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react30 = require("react");
+var import_react31 = require("react");
 
 // client/turns/words.ts
-var en13 = {
+var en14 = {
   delete: "Delete turn",
   notices: {
     one: "Also delete the notice that followed it",
@@ -3664,7 +3743,7 @@ var en13 = {
   edit: "Edit the summary",
   drop: "Drop the summary, and give the model the full history"
 };
-var zh13 = {
+var zh14 = {
   delete: "删除此轮",
   notices: "同时删除随后的 {count} 条通知",
   subagents: "同时删除它启动的 {count} 个子智能体",
@@ -3673,40 +3752,40 @@ var zh13 = {
   edit: "编辑摘要",
   drop: "丢弃摘要，让模型看到完整历史"
 };
-var t15 = translator(en13, zh13);
+var t16 = translator(en14, zh14);
 
 // client/turns/options.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime42 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Options, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Options, { request, revise });
 }
 function Options({ request, revise }) {
   const { session, turns } = request;
-  const group = (0, import_react30.useId)();
-  const choices = useLoaded((0, import_react30.useCallback)(() => call("turns", "choices", { session, turns }), [session, turns])).value;
-  const [edited, setEdited] = (0, import_react30.useState)();
+  const group = (0, import_react31.useId)();
+  const choices = useLoaded((0, import_react31.useCallback)(() => call("turns", "choices", { session, turns }), [session, turns])).value;
+  const [edited, setEdited] = (0, import_react31.useState)();
   if (!choices) return null;
   const text = edited ?? choices.summary ?? "";
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       ui.Checkbox,
       {
-        label: t15("notices", { count: choices.notices.length }),
+        label: t16("notices", { count: choices.notices.length }),
         checked: request.with_notices ?? false,
         onChange: (with_notices) => revise({ ...request, with_notices })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       ui.Checkbox,
       {
-        label: t15("subagents", { count: choices.subagents }),
+        label: t16("subagents", { count: choices.subagents }),
         checked: request.with_subagents ?? false,
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
     ),
-    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
         "input",
         {
           type: "radio",
@@ -3715,12 +3794,12 @@ function Options({ request, revise }) {
           onChange: () => revise({ ...request, summary, summary_text: text })
         }
       ),
-      t15(summary)
+      t16(summary)
     ] }, summary)),
-    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       "textarea",
       {
-        "aria-label": t15("summary"),
+        "aria-label": t16("summary"),
         rows: 7,
         value: text,
         onChange: ({ target }) => {
@@ -3733,44 +3812,44 @@ function Options({ request, revise }) {
 }
 
 // client/turns/style.css
-var style_default10 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
+var style_default11 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
-    addStyle(style_default10),
+    addStyle(style_default11),
     seat(ctx, "conversation.chat.turnTail", { id: "dshkeep.turn" }, AtTheEnd),
     seat(ctx, "conversation.chat.assistant-actions", { id: "dshkeep.turn", order: 90 }, BesideTheReply),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.deleted-turns" }, HideDeleted)
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   const remove = (button) => runChange(
     "turns",
     { verb: "turn-rm", session, turns: [turnOf(button)] },
-    { title: t15("delete"), Options: TurnOptions }
+    { title: t16("delete"), Options: TurnOptions }
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tooltip, { label: t15("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tooltip, { label: t16("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
-      "aria-label": t15("delete"),
+      "aria-label": t16("delete"),
       onClick: (event) => remove(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
 function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
 }
 
 // client/index.ts

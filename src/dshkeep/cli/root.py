@@ -6,6 +6,7 @@ import click
 
 from dshkeep.cli import (
     deleting,
+    doctoring,
     erasing,
     hosting,
     images,
@@ -43,6 +44,7 @@ for module in (
     looking,
     searching,
     deleting,
+    doctoring,
     turns,
     images,
     hosting,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,8 @@ NEWEST_FORMAT = 4
 LOCK_NAME = "session.lock"
 
 _LOG_NAME = re.compile(r"session(?:\.v([1-9][0-9]*))?\.jsonl(?:\.zstd)?")
+_UNSAFE = re.compile(r"[^A-Za-z0-9._-]+")
+_SEPARATORS = re.compile(r"[/\\:]+")
 _ESCAPED_UNIT = re.compile(r"~([0-9A-F]{4})")
 
 
@@ -78,6 +81,31 @@ def log_format(name: str) -> int | None:
     """The format version in a log's file name, or None for any other file."""
     match = _LOG_NAME.fullmatch(name)
     return int(match[1] or 0) if match else None
+
+
+def log_name(version: int, compressed: bool) -> str:
+    return f"session{f'.v{version}' if version else ''}.jsonl{'.zstd' if compressed else ''}"
+
+
+def _escaped(text: str) -> str:
+    def units(unsafe: re.Match[str]) -> str:
+        return "~" + unsafe[0].encode("utf-16-be", "surrogatepass").hex("~", 2).upper()
+
+    return _UNSAFE.sub(units, text)
+
+
+@lru_cache
+def project_name(cwd: str | None) -> str:
+    if cwd is None:
+        return "_no-cwd"
+    readable = _escaped(_SEPARATORS.sub("-", cwd)).lstrip("-")
+    return f"--{(readable or 'root')[:251]}--"
+
+
+def session_folder(sessions: Path, cwd: str | None, id: str) -> Path:
+    if not id:
+        raise ValueError("the session has no id")
+    return sessions.joinpath(project_name(cwd), "~002E" * len(id) if id in (".", "..") else _escaped(id))
 
 
 def id_of_folder(name: str) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -150,6 +151,23 @@ class Stores:
             if task.key not in self.tasks:
                 tasks.insert(task.index, (task.key, task.value))
         self._set_tasks(dict(tasks))
+
+    def add_workspace(self, path: str) -> None:
+        """Without a registry there is no need: DSH builds one from the sessions."""
+        if WORKSPACE + path not in self.lists and (document := self._registry.value):
+            import uuid
+
+            id, now = str(uuid.uuid4()), datetime.now(UTC).isoformat("T", "milliseconds").replace("+00:00", "Z")
+            record = {
+                "path": path,
+                "title": Path(path).name or path,
+                "sessionIds": [],
+                "createdAt": now,
+                "updatedAt": now,
+            }
+            document.setdefault("tables", {}).setdefault("workspaces", {})[id] = record
+            document["global"]["workspaceIds"].insert(0, id)
+            self._registry.edited = True
 
     def _set_list(self, name: str, ids: list[str]) -> None:
         if ids != self.lists[name] and self._registry.value:

@@ -31,13 +31,17 @@ def validate(log: FileIO) -> Replay:
     return replay
 
 
+def check_header_frame(log: FileIO) -> None:
+    if frames.is_compressed(log):
+        first = next(frames.spans(log), None)
+        need(first and b"".join(frames.chunks(log, first)).count(b"\n") == 1, "the header must have its own frame")
+
+
 def replayed(log: FileIO) -> Iterator[tuple[Replay, bytes, Json]]:
     """Each line and its row, the header first, once the replay has accepted it."""
     replay = None
     try:
-        if frames.is_compressed(log):
-            first = next(frames.spans(log), None)
-            need(first and b"".join(frames.chunks(log, first)).count(b"\n") == 1, "the header must have its own frame")
+        check_header_frame(log)
         for chunk in frames.chunks(log):
             for line in chunk[:-1].split(b"\n"):
                 row = read_json(line)
@@ -71,6 +75,8 @@ class Replay:
         self.inherited: int | None = None
         """The seq of the marker that ends a fork's copied rows."""
         self.prompts: set[int] = set()
+        self.local_children: set[str] = set()
+        """The subagents that it lists as its own, and that have a log in this store."""
         self._summarised = self._crossed = False
         self._requests: set[int] = set()
         self._commands: set[str] = set()
@@ -233,6 +239,7 @@ class Replay:
         if data.get("inherited") is True:
             self.inherited, self._unless_inherited = row["seq"], None
             self._children.clear()
+            self.local_children.clear()
 
     def _delivery(self, row: Json, data: Json) -> None:
         if data.get("sessionFormatVersion") == 4:
@@ -244,6 +251,8 @@ class Replay:
         if data["childId"] in self._children:
             self._unless_inherited = "a subagent is listed twice"
         self._children.add(data["childId"])
+        if data.get("mode") != "external":
+            self.local_children.add(data["childId"])
 
 
 _CHECKS: dict[str, Callable[[Replay, Json, Any], None]] = {

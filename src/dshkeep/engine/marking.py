@@ -47,6 +47,15 @@ def settle(store: Store, wishes: Wishes) -> None:
     pending.save(store.home, store.disk, queue)
 
 
+def add_workspace(store: Store, path: str) -> None:
+    for adapter in store.hosts.managed:
+        adapter.call("addWorkspace", path=path)
+    if not store.hosts.managed and not store.hosts.any_unmanaged():
+        (stores := Stores(store.home.storages)).add_workspace(path)
+        for file, content in stores.edited():
+            store.disk.write(file.resolve(), content)
+
+
 def _is_return(wish: Marks | None) -> bool:
     return wish is not None and not wish.gone
 

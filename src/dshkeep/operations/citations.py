@@ -74,7 +74,7 @@ def cited_in(folders: Iterable[str]) -> set[str]:
 
 def _slots(store: Store, item: Item) -> Iterator[str]:
     for part in item.parts:
-        is_log = part.role in ("folder", "rows") or log_format(os.path.basename(part.path)) is not None
+        is_log = part.role in ("folder", "rows", "original") or log_format(os.path.basename(part.path)) is not None
         if is_log and os.path.lexists(slot := store.trash.slot(item, part)):
             yield str(slot)
 

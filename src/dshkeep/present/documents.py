@@ -122,7 +122,8 @@ def item_document(home: Home, item: Item) -> ItemDocument:
         item=item.key or None,
         operation=item.operation or None,
         deleted=moment(item.deleted) if item.key else None,
-        paths=[path_document(home, part) for part in item.parts] + _edited_paths(home, item),
+        paths=[path_document(home, part) for part in item.parts if part.role != "rows" or part.files]
+        + _edited_paths(home, item),
     )
 
 

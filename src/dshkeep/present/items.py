@@ -79,6 +79,19 @@ def _clearing(plan: Plan, what: str) -> PlanWords:
     return PlanWords(_("Clear away"), lead.format(what=what), _("Move to trash"), done.format(what=what))
 
 
+def _repairing(plan: Plan, what: str) -> PlanWords:
+    count = ngettext("{count} item", "{count} items", len(plan.items))
+    lead, done = _("Repair {amount}. The originals go to the trash."), _("Repaired {amount}.")
+    return PlanWords(_("Repair"), lead.format(amount=count), _("Repair"), done.format(amount=count))
+
+
+def _rehoming(plan: Plan, what: str) -> PlanWords:
+    folders = (recipe["header"]["cwd"] for item in plan.items for recipe in (item.edit or {})["files"])
+    told = {"sessions": words.sessions(len(plan.items)), "path": min(folders, key=len)}
+    lead, done = _("Move {sessions} to {path}"), _("Moved {sessions} to {path}.")
+    return PlanWords(_("Move sessions"), lead.format_map(told), _("Move"), done.format_map(told))
+
+
 # By kind of item; any other kind has a plain name.
 _ITEMS: dict[str, Callable[[Item], str]] = {
     "turns": _turns,
@@ -93,6 +106,8 @@ _PLANS: dict[str, Callable[[Plan, str], PlanWords]] = {
     "keep": _keeping,
     "scratch-gc": _clearing,
     "gc": _clearing,
+    "repair": _repairing,
+    "mv": _rehoming,
     "offload": _offloading,
 }
 

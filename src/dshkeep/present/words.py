@@ -35,6 +35,8 @@ _NAMES = {
     "temp": N_("temp files"),
     "spills": N_("spilled output"),
     "generations": N_("older copies of the log"),
+    "repair": N_("repair"),
+    "moved": N_("move"),
     "source-file": N_("source file"),
     # Relations
     "parent": N_("parent"),
@@ -71,6 +73,8 @@ _DEEDS = {
     "erase": N_("Erased a string from"),
     "gc": N_("Reclaimed space"),
     "retention": N_("Retention deleted"),
+    "repair": N_("Repaired"),
+    "mv": N_("Moved"),
     "isolate": N_("Isolated"),
     "unisolate": N_("Ended the isolation of"),
     "keep": N_("Kept files of"),

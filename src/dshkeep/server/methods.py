@@ -16,7 +16,19 @@ from dshkeep.operations.undo import history
 from dshkeep.operations.usage import disk_usage
 from dshkeep.present.documents import history_document, item_document, usage_document
 from dshkeep.present.problems import WORDS, describe
-from dshkeep.server import changes, commands, erasing, images, power, reclaiming, scratch, searching, secrets, turns
+from dshkeep.server import (
+    changes,
+    commands,
+    doctoring,
+    erasing,
+    images,
+    power,
+    reclaiming,
+    scratch,
+    searching,
+    secrets,
+    turns,
+)
 from dshkeep.server.call import Call
 
 
@@ -77,10 +89,18 @@ METHODS: dict[str, Callable[[Call], object]] = {
     "sessions.history": lambda call: list(map(history_document, history(call.store))),
     "sessions.command": commands.delete_session,
     **changes.change_methods(
-        "sessions", changes.Remove, changes.Undo, changes.Restore, changes.EmptyTrash, reclaiming.Reclaim
+        "sessions",
+        changes.Remove,
+        changes.Undo,
+        changes.Restore,
+        changes.EmptyTrash,
+        reclaiming.Reclaim,
+        doctoring.Repair,
+        doctoring.Rehome,
     ),
     **searching.METHODS,
     **turns.METHODS,
+    **doctoring.METHODS,
     **reclaiming.METHODS,
     **secrets.METHODS,
     **erasing.METHODS,

@@ -10,6 +10,7 @@ from dshkeep.errors import Problem
 from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.problems import (
+    doctor,
     erase,
     hosts,
     images,
@@ -29,6 +30,7 @@ WORDS = {
     **erase.WORDS,
     **scratch.WORDS,
     **power.WORDS,
+    **doctor.WORDS,
     **reclaim.WORDS,
     **search.WORDS,
     **secrets.WORDS,

@@ -1,0 +1,72 @@
+// The manager's Doctor tab: the findings, their repair, and re-homing a project that has moved.
+
+import { useEffect, useState } from "react";
+import { type CallOptions, call } from "../api";
+import { runChange } from "../change";
+import { ui } from "../dsh";
+import { useLoaded } from "../loading";
+import { LoadState } from "../manager/tab";
+import { RemarkText } from "../parts";
+import { addStyle } from "../style";
+import css from "./style.css";
+import { t } from "./words";
+
+const load = (options: CallOptions) => call("sessions", "doctor", {}, options);
+
+export function DoctorTab() {
+  useEffect(() => addStyle(css), []);
+  const loaded = useLoaded(load);
+  const report = loaded.value;
+  if (!report) return <LoadState loaded={loaded} />;
+  const groups = (["fixable", "unfixable", "notes"] as const).filter((name) => report[name].length > 0);
+  const gone = report.notes.find((note) => note.code === "project-gone");
+  return (
+    <div className="dshkeep-doctor">
+      <LoadState loaded={loaded} />
+      {report.fixable.length + report.unfixable.length === 0 && <p>{t("sound")}</p>}
+      {groups.map((name) => (
+        <section key={name} aria-label={t(name)}>
+          <h3>{t(name)}</h3>
+          <ul>
+            {report[name].map((remark) => (
+              <li key={remark.message}>
+                <RemarkText remark={remark} />
+              </li>
+            ))}
+          </ul>
+          {name === "fixable" && (
+            <ui.Button variant="primary" onClick={() => runChange("sessions", { verb: "repair" })}>
+              {t("repair")}
+            </ui.Button>
+          )}
+        </section>
+      ))}
+      <Rehome key={gone?.path} from={gone?.path ?? ""} />
+    </div>
+  );
+}
+
+function Rehome({ from }: { from: string }) {
+  const [typed, type] = useState({ old: from, new: "", ids: "" });
+  const move = () => runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
+  return (
+    <section aria-label={t("moved")}>
+      <h3>{t("moved")}</h3>
+      <div className="dshkeep-bar">
+        {(["old", "new", "ids"] as const).map((name) => (
+          <ui.Input
+            key={name}
+            className="dshkeep-grow"
+            aria-label={t(name)}
+            placeholder={t(name)}
+            value={typed[name]}
+            onChange={(event) => type({ ...typed, [name]: event.target.value })}
+          />
+        ))}
+        <ui.Button variant="outline" disabled={!typed.old.trim() || !typed.new.trim()} onClick={move}>
+          {t("move")}
+        </ui.Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,44 @@
+"""`doctor` and `mv`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from dshkeep.cli import terminal
+from dshkeep.cli.options import change_options, open_store
+from dshkeep.present.language import _
+
+
+@click.command(
+    short_help=_("Find what DSH cannot list, load or run, and mend it."),
+    help=_("Find what DSH cannot list, load or run. Without --fix it only reads. Exits 1 if there is damage."),
+)
+@click.option("--fix", is_flag=True, help=_("Mend it. The originals go to the trash."))
+@change_options
+def doctor(fix: bool, **options: Any) -> int:
+    from dshkeep.cli.confirm import change
+    from dshkeep.operations.doctor import examine, plan_repair
+    from dshkeep.present.doctor import report_document, report_lines
+
+    if fix:
+        return change(plan_repair, **options)
+    report = report_document(examine(open_store()))
+    terminal.print_json(report) if options["as_json"] else terminal.print_lines(report_lines(report))
+    return int(bool(report.fixable or report.unfixable))
+
+
+@click.command(help=_("Give the sessions of a project that has moved its new folder. The project's files stay put."))
+@click.argument("old")
+@click.argument("new")
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@change_options
+def mv(old: str, new: str, ids: tuple[str, ...], **options: Any) -> int:
+    from dshkeep.cli.confirm import change
+    from dshkeep.operations.rehome import plan_rehoming
+
+    return change(lambda store: plan_rehoming(store, old, new, ids), **options)
+
+
+COMMANDS = (doctor, mv)

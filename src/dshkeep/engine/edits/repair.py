@@ -1,0 +1,199 @@
+"""Swapping a session's files for remade ones. The originals are the item's parts, after a receipt for the new files.
+
+The new files are written and checked first, then the receipt, and only then does anything move.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from io import FileIO
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field, structs
+
+from dshkeep import jsonio
+from dshkeep.dsh import frames
+from dshkeep.dsh.home import LOCK_NAME, NEWEST_FORMAT
+from dshkeep.dsh.log import Json, envelopes_backwards
+from dshkeep.dsh.remaking import Recipe, remade_cache, remade_log
+from dshkeep.dsh.rewrite import FILLER
+from dshkeep.dsh.session import read_session
+from dshkeep.dsh.stores import WORKSPACE, Marks, Position
+from dshkeep.dsh.validation import validate
+from dshkeep.engine import marking, steps
+from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
+from dshkeep.errors import Problem
+
+_ADDED_BY_VIEWING = ("session/end-seed", FILLER)
+
+
+class Repair(Struct, omit_defaults=True):
+    files: list[Recipe] = field(default_factory=list)
+    texts: dict[str, str] = field(default_factory=dict)
+    new_folders: list[str] = field(default_factory=list)
+    joins: str | None = None
+    """The path of the workspace that is to list the session."""
+    marks: Marks | None = None
+    """The session's marks before that."""
+
+
+_read_receipt = jsonio.Reader(dict[str, tuple[int, str]])
+
+
+def _repair_of(item: Item) -> Repair:
+    return msgspec.convert(item.edit, Repair)
+
+
+def _receipt(store: Store, item: Item) -> dict[str, tuple[int, str]] | None:
+    with suppress(FileNotFoundError):
+        return _read_receipt(store.trash.slot(item, item.parts[0]).read_bytes())
+    return None
+
+
+def _fingerprint(path: Path, most: int) -> tuple[int, str]:
+    digest, size = hashlib.sha256(), 0
+    for block in read_blocks(path):
+        digest.update(part := block[: most - size])
+        size += len(part)
+    return size, digest.hexdigest()
+
+
+@contextmanager
+def _held(store: Store, id: str) -> Iterator[None]:
+    store.refresh()
+    with ExitStack() as stack:
+        if id in store.catalog.by_id:
+            sessions = store.catalog.folders_of(id)
+            stack.enter_context(store.hosts.unloaded(sessions[0]))
+            stack.enter_context(steps.holding(read_session(each.folder, str(store.home.caches)) for each in sessions))
+            stack.callback(store.refresh, *sessions)
+        yield
+        store.disk.sync()
+        store.refresh()
+
+
+def make(store: Store, items: Sequence[Item]) -> None:
+    (item,), disk = items, store.disk
+    repair = _repair_of(item)
+    if item.files or repair.files:
+        with _held(store, item.subject.id):
+            staged = _stage(store, item, repair)
+            receipt = {path: _fingerprint(file, file.stat().st_size) for path, file in staged.items()}
+            disk.write(store.trash.slot(item, item.parts[0]), jsonio.encode(receipt) + b"\n")
+            disk.sync()
+            steps.move_out(store, items)
+            disk.sync()
+            for path, file in staged.items():
+                if os.path.lexists(target := store.home.locate(path)):
+                    raise Problem("stale-plan")
+                disk.publish(file, target)
+    if repair.joins and repair.marks:
+        marking.add_workspace(store, repair.joins)
+        kept = {name: at for name, at in repair.marks.lists.items() if not name.startswith(WORKSPACE)}
+        _remark(store, structs.replace(repair.marks, lists=kept | {WORKSPACE + repair.joins: Position(0, None, None)}))
+
+
+def _remark(store: Store, marks: Marks) -> None:
+    marking.settle(store, {marks.session: None})
+    marking.settle(store, {marks.session: marks})
+    store.disk.sync()
+
+
+def _stage(store: Store, item: Item, repair: Repair) -> dict[str, Path]:
+    home, disk, now = store.home, store.disk, time.time_ns() // 1_000_000
+    staged = {path: disk.stage(home.locate(path), text.encode()) for path, text in repair.texts.items()}
+    newest: tuple[Json, int] | None = None
+    for recipe in repair.files:
+        source, header = home.locate(recipe.source), recipe.header
+        content = remade_log(source, recipe, header, now) if header else read_blocks(source)
+        try:
+            staged[recipe.path] = disk.stage(home.locate(recipe.path), content)
+            if header and header["version"] == NEWEST_FORMAT:
+                with FileIO(staged[recipe.path]) as log:
+                    count = validate(log).count
+                newest = (header, count - 1) if header["id"] == item.subject.id else newest
+        except ValueError as error:
+            raise Problem("log-invalid", id=item.subject.id, title=item.subject.title, cause=str(error)) from None
+    for part in item.parts:
+        if part.role == "cache" and newest:
+            with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+                cache = remade_cache((path := home.locate(part.path)).read_bytes(), *newest)
+                staged[part.path] = disk.stage(path, cache)
+    return staged
+
+
+def _placed(store: Store, item: Item) -> Iterator[tuple[Path, tuple[int, str]]]:
+    """The new files, apart from the cache, whose place no original has taken back."""
+    at_home = {part.path for part in item.parts if not os.path.lexists(store.trash.slot(item, part))}
+    caches = {part.path for part in item.parts if part.role == "cache"}
+    for path, fingerprint in (_receipt(store, item) or {}).items():
+        if path not in at_home and path not in caches:
+            yield store.home.locate(path), fingerprint
+
+
+def _is_as_placed(path: Path, fingerprint: tuple[int, str]) -> bool:
+    size, now = fingerprint[0], path.stat().st_size
+    if _fingerprint(path, size) != fingerprint:
+        return False
+    with suppress(ValueError), FileIO(path) as log:
+        later = frames.chunks(log, frames.Span(size, now, True)) if now > size else ()
+        return all(row.type.startswith(_ADDED_BY_VIEWING) for chunk in later for row in envelopes_backwards(chunk))
+    return False
+
+
+def obstacle(store: Store, item: Item) -> Problem | None:
+    named = {"id": item.subject.id, "title": item.subject.title}
+    if _receipt(store, item) is None:
+        return None
+    for part in item.files:
+        slot, origin = store.trash.slot(item, part), store.home.locate(part.path)
+        if part.role != "cache" and not os.path.lexists(slot) and not os.path.lexists(origin):
+            return Problem("trash-damaged", **named, path=str(slot))
+    placed = dict(_placed(store, item))
+    for path, fingerprint in placed.items():
+        if path.exists() and not _is_as_placed(path, fingerprint):
+            return Problem("used-since", **named, path=str(path))
+        # In the middle of an operation, a file that is missing is one that we have yet to place.
+        if not path.exists() and store.journal.is_clear():
+            return Problem("session-gone", **named)
+    for folder in map(store.home.locate, _repair_of(item).new_folders):
+        # DSH has migrated an older log since, and gone on in the new one.
+        for path in set(folder.glob("session*.jsonl*")) - placed.keys():
+            if not path.name.endswith(TEMP_SUFFIX):
+                return Problem("used-since", **named, path=str(path))
+    session = store.catalog.by_id.get(item.subject.id)
+    return store.hosts.edit_refusal(session) if session else None
+
+
+def withdraw(store: Store, item: Item) -> None:
+    home, disk, repair = store.home, store.disk, _repair_of(item)
+    for path in (*repair.texts, *(each.path for each in (*repair.files, *item.files))):  # type: ignore[attr-defined]
+        disk.remove(home.locate(path + TEMP_SUFFIX))
+    with _held(store, item.subject.id) if _receipt(store, item) is not None else ExitStack():
+        for placed, _ in list(_placed(store, item)):
+            disk.remove(placed)
+        for folder in map(home.locate, repair.new_folders):
+            if folder.is_dir() and set(os.listdir(folder)) <= {LOCK_NAME}:
+                disk.remove(folder)
+                disk.remove_if_empty(folder.parent)
+        trashed = {part.path: slot for part in item.files if os.path.lexists(slot := store.trash.slot(item, part))}
+        for part in item.files:
+            if part.role == "cache" and part.path in trashed:
+                disk.remove(home.locate(part.path))
+        disk.sync()
+        for path, slot in trashed.items():
+            with suppress(FileExistsError):  # It stays in the trash, and the user is told.
+                disk.move(slot, home.locate(path))
+
+
+def revert(store: Store, item: Item) -> None:
+    if marks := _repair_of(item).marks:
+        store.refresh()
+        _remark(store, marks)

@@ -1,0 +1,57 @@
+"""`mv`: give the sessions of a project that has moved its new folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from dshkeep.dsh.home import absolute, log_format
+from dshkeep.dsh.inspection import inspect
+from dshkeep.dsh.remaking import Recipe, moved_path
+from dshkeep.dsh.session import Session
+from dshkeep.engine.edits.repair import Repair
+from dshkeep.engine.plan import Family, Plan
+from dshkeep.engine.store import Store
+from dshkeep.errors import Problem
+from dshkeep.operations.filters import Filters, select
+from dshkeep.operations.survey import Survey
+from dshkeep.operations.swaps import proper_path, swap
+
+
+def plan_rehoming(store: Store, old: str, new: str, ids: Sequence[str] = ()) -> Plan:
+    if not new.strip() or not (folder := absolute(new.strip()).resolve()).is_dir():
+        raise Problem("no-folder", path=new)
+    survey = Survey(store)
+    catalog = survey.catalog
+    chosen = select(survey, Filters(workspace=old), map(survey.find, ids) if ids else None)
+    if not chosen or len(chosen) < len(set(ids)):
+        raise Problem("not-in-workspace", path=old)
+    if store.hosts.any_unmanaged():
+        raise Problem("quit-dsh-first")
+    moving = {member.id: (member, top.cwd or "") for top in chosen for member in catalog.with_subagents(top)}
+    homes = ((session, moved_path(session.cwd or "", was, str(folder))) for session, was in moving.values())
+    return Plan("mv", take=[_moved(survey, session, cwd) for session, cwd in homes if cwd != session.cwd])
+
+
+def _moved(survey: Survey, session: Session, cwd: str) -> Family:
+    store, named, recipes = survey.store, {"id": session.id, "title": session.title}, []
+    if refusal := store.hosts.edit_refusal(session):
+        raise refusal
+    if session.problem == "newer-format":
+        raise Problem("newer-format", **named, found=session.format)
+    folder = Path(session.folder)
+    logs = sorted(path for path in folder.iterdir() if log_format(path.name) is not None)
+    for log in map(inspect, map(str, logs)):
+        if log.fault or not log.header or len(survey.catalog.folders_of(session.id)) > 1:
+            raise Problem("repair-first", **named)
+        target = proper_path(store, header := log.header | {"cwd": cwd}, log.is_compressed)
+        if target.parent != folder and os.path.lexists(target.parent):
+            raise Problem("session-exists", **named, path=str(target.parent))
+        recipes.append(Recipe(store.home.portable(target), store.home.portable(log.path), header))
+    repair = Repair(recipes)
+    if not session.is_subagent:
+        repair.joins, repair.marks = cwd, survey.stores.marks([session.id])[session.id]
+    # Two paths can be spelled as one project folder.
+    stays = any(store.home.locate(recipe.path).parent == folder for recipe in recipes)
+    return swap(store, "moved", survey.subject(session), logs if stays else [folder], repair)

@@ -1,0 +1,35 @@
+"""The doctor's report, as a document and as text."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from dshkeep.operations.doctor_sessions import Report
+from dshkeep.present.documents import Remark
+from dshkeep.present.language import _
+from dshkeep.present.problems import describe
+from dshkeep.present.text.style import safe, styled
+
+
+class ReportDocument(Struct):
+    fixable: list[Remark]
+    unfixable: list[Remark]
+    notes: list[Remark]
+
+
+def report_document(report: Report) -> ReportDocument:
+    return ReportDocument(*(list(map(describe, each)) for each in (report.fixable, report.plan.skipped, report.notes)))
+
+
+def report_lines(report: ReportDocument) -> list[str]:
+    lines = [] if report.fixable or report.unfixable else [styled(_("No damage found."), "green")]
+    for heading, remarks in (
+        (_("Damage that dshkeep doctor --fix mends:"), report.fixable),
+        (_("Damage that is left alone:"), report.unfixable),
+        (_("Notes:"), report.notes),
+    ):
+        lines += [styled(heading, "bold")] if remarks else []
+        for remark in remarks:
+            lines.append(f"- {safe(str(remark['message']))}")
+            lines += [styled(f"  {safe(str(remark['hint']))}", "dim")] if remark["hint"] else []
+    return lines

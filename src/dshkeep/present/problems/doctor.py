@@ -1,0 +1,90 @@
+"""Words for the doctor's findings: what is wrong, what the user sees, and the fix."""
+
+from dshkeep.present.language import N_
+
+WORDS: dict[str, tuple[str, str | None]] = {
+    "misplaced-log": (
+        N_("{path} is not where its header says, so DSH lists no session at all."),
+        N_("Fix: move it to {target}."),
+    ),
+    "misnamed-log": (
+        N_("The name of {path} disagrees with its header, so DSH lists no session at all."),
+        N_("Fix: move it to {target}."),
+    ),
+    "mixed-compression": (
+        N_("{path} is packed differently from the other logs, so DSH lists no session at all."),
+        N_("Fix: pack it like them."),
+    ),
+    "needless-copy": (
+        N_("{path} is a second copy of {session} with nothing new in it, so DSH lists no session at all."),
+        N_("Fix: move that copy to the trash."),
+    ),
+    "diverged-copy": (
+        N_("{path} is a copy of {session} that went on differently, so DSH lists no session at all."),
+        N_("Fix: keep both, this one as {new}."),
+    ),
+    "stray-file": (
+        N_("{path} is named like a log but is none, so DSH may list no session at all."),
+        N_("Fix: move it to the trash."),
+    ),
+    "log-damaged": (
+        N_("DSH cannot open {session}: {cause}."),
+        N_("Fix: rebuild the log, with the turns after the damage. Nothing is lost but what is named here."),
+    ),
+    "lost-bytes": (N_("Lost from {id}: bytes that cannot be read ({count})."), None),
+    "lost-rows": (N_("Lost from {id}: rows that are no longer in the file (seq {seqs})."), None),
+    "lost-content": (
+        N_("Left out of {id}, since they no longer fit: {rows}. The original in the trash keeps them."),
+        None,
+    ),
+    "lost-results": (
+        N_("Lost from {id}: results of tool calls ({count}). The model is told that their outcome is unknown."),
+        None,
+    ),
+    "overtaken-turns": (
+        N_("Some turns of {session} were written over."),
+        N_("Fix: keep them as a second session, {new}."),
+    ),
+    "beyond-repair": (N_("DSH cannot open {path}, and dshkeep cannot mend it: {cause}."), None),
+    "dead-subagents": (
+        N_("{session} lists subagents that are gone, which the page and the model still see: {children}."),
+        N_("Fix: take them off its list."),
+    ),
+    "images-gone": (
+        N_("Every turn of {session} fails, because images are missing or altered: {attachments}."),
+        N_("Fix: offload them, so that the model gets a note instead."),
+    ),
+    "image-in-trash": (
+        N_("Every turn of {session} fails, because an image is missing or altered: {attachment}."),
+        N_("Fix: copy it back from the trash."),
+    ),
+    "registry-broken": (
+        N_("DSH cannot read {path}, and shows no workspace: {cause}."),
+        N_("Fix: move it to the trash. DSH builds a new one from the sessions, without pins and archive marks."),
+    ),
+    "registry-encoding": (
+        N_("{path} was saved in an encoding that DSH cannot read, so it shows no workspace."),
+        N_("Fix: save it as plain UTF-8."),
+    ),
+    "in-two-workspaces": (
+        N_("DSH shows no workspace, because these sessions are listed twice: {ids}."),
+        N_("Fix: list each only in its own workspace."),
+    ),
+    "ungrouped": (
+        N_("{session} is missing from its workspace, and shows as ungrouped."),
+        N_("Fix: list it in {path} again."),
+    ),
+    "quit-dsh-first": (
+        N_("DSH is running, and would overwrite the list of workspaces."),
+        N_("Quit DSH, and try again."),
+    ),
+    "empty-log": (N_("{path} is empty. DSH hides it."), None),
+    "cannot-migrate": (N_("{session} is sound, but DSH 0.2.1 cannot migrate subagents of its age."), None),
+    "project-gone": (
+        N_("The folder {path} is gone, so its sessions ({count}) cannot work there."),
+        N_("If it has moved: dshkeep mv OLD NEW"),
+    ),
+    "not-in-workspace": (N_("No such session has the workspace {path}."), None),
+    "repair-first": (N_("{session} is damaged, and must be mended before it moves."), N_("Run dshkeep doctor.")),
+    "used-since": (N_("{path} has been written to since, and taking this back would lose that."), None),
+}

@@ -1,0 +1,24 @@
+"""The Doctor tab."""
+
+from playwright.sync_api import expect
+
+from rig import logs
+from tests.page.steps import open_manager, press
+
+
+def test_a_log_is_repaired_and_a_project_moved_from_the_page(world, ids, api, page):
+    header, *rows = logs.rows(log := world.log(ids.plain))
+    logs.write(log, logs.framed(header, rows[:5] + rows[2:]))
+    manager = open_manager(page, "Doctor")
+    expect(manager).to_contain_text("DSH cannot open")
+    press(manager, "Repair")
+    press(page.get_by_role("dialog", name="Repair"), "Repair")
+    expect(manager).to_contain_text("No damage found.")
+    assert world.continues(api, ids.plain, "")
+    manager.get_by_label("Old folder").fill(header["cwd"])
+    manager.get_by_label("New folder").fill(str(new := world.site.workspace("elsewhere")))
+    manager.get_by_label("Only these ids").fill(ids.plain)
+    press(manager, "Move sessions…")
+    press(page.get_by_role("dialog", name="Move sessions"), "Move")
+    expect(page.get_by_text("Moved 1 session")).to_be_visible()
+    assert set(world.listed("--workspace", str(new))) == {ids.plain} and world.continues(api, ids.plain, "")
