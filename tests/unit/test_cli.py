@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -121,3 +122,32 @@ def test_parallel_commands_never_interleave(made):
     runs = [subprocess.Popen(command, env=made.environment(), stdout=subprocess.DEVNULL) for command in commands]
     assert [run.wait() for run in runs] == [0] * 5
     assert (made.members(), len(made.store().trash.operations())) == (["s0"], 5)
+
+
+def test_the_shell_completes_commands_and_session_ids(made, cli):
+    made.rich().session("session-6ea2")
+    cli("rm", "beta", "--yes")
+
+    def completions(line):
+        words = {"COMP_WORDS": f"dshkeep {line}", "COMP_CWORD": str(len(line.split()))}
+        return [each.partition(",")[2] for each in cli(_DSHKEEP_COMPLETE="bash_complete", **words).stdout.split()]
+
+    assert completions("doc") == ["doctor"]
+    assert (completions("rm b"), completions("trash restore b")) == (["bystander"], ["beta"])
+    assert (completions("show 6e"), completions("turn ls sess")) == (["6ea2"], ["session-6ea2"])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_ctrl_c_and_a_closed_pipe_end_cleanly(made):
+    command, pipes = [sys.executable, "-m", "dshkeep"], {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*command, "ls"], env=made.rich().environment(), **pipes) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+    with (
+        made.store().locked(),
+        subprocess.Popen([*command, "rm", "alpha", "--yes"], env=made.environment(), **pipes) as process,
+    ):
+        process.stderr.readline()  # It says that it is waiting for the lock.
+        process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in process.stderr.read() and process.wait() == 130
+    assert "alpha" in made.ids()

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from dshkeep.cli.completion import session_ids, trashed_ids
 from dshkeep.cli.looking import trash_ls
 from dshkeep.cli.options import change_options, filter_options, filters_from
 from dshkeep.present.language import _
@@ -18,7 +19,7 @@ from dshkeep.present.language import _
         "An ID is any unambiguous start of one. A filter never selects a pinned or busy session, or its subagents."
     ),
 )
-@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=session_ids)
 @filter_options
 @click.option("--team", is_flag=True, help=_("Also delete a subagent's siblings."))
 @click.option("--family", is_flag=True, help=_("Also delete a subagent's root, and all of the root's subagents."))
@@ -44,7 +45,7 @@ def undo(operation: str | None, **options: Any) -> int:
 
 
 @click.command(help=_("Bring sessions back, with their subagents."))
-@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=trashed_ids)
 @change_options
 def restore(ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli.confirm import change
@@ -54,7 +55,7 @@ def restore(ids: tuple[str, ...], **options: Any) -> int:
 
 
 @click.command(help=_("Delete from the trash, for good."))
-@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=trashed_ids)
 @click.option("--all", "everything", is_flag=True, help=_("Everything in the trash."))
 @click.option("--older-than", metavar="AGE", help=_("What has been in the trash for this long (12h, 30d, 6mo)."))
 @change_options

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from dshkeep.cli import terminal
+from dshkeep.cli.completion import session_ids
 from dshkeep.cli.options import change_options, open_store
 from dshkeep.present.language import _
 
@@ -32,7 +33,7 @@ def doctor(fix: bool, **options: Any) -> int:
 @click.command(help=_("Give the sessions of a project that has moved its new folder. The project's files stay put."))
 @click.argument("old")
 @click.argument("new")
-@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=session_ids)
 @change_options
 def mv(old: str, new: str, ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli.confirm import change

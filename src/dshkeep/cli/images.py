@@ -6,12 +6,13 @@ from typing import Any
 
 import click
 
+from dshkeep.cli.completion import session_ids
 from dshkeep.cli.options import change_options, json_option, open_store
 from dshkeep.present.language import _
 
 
 @click.command(help=_("List a session's images."))
-@click.argument("id")
+@click.argument("id", shell_complete=session_ids)
 @json_option
 def ls(id: str, as_json: bool) -> None:
     from dshkeep.cli import terminal
@@ -22,7 +23,7 @@ def ls(id: str, as_json: bool) -> None:
 
 
 @click.command(help=_("Stop sending images to the model. N is a number or a range, such as 2-5."))
-@click.argument("id")
+@click.argument("id", shell_complete=session_ids)
 @click.argument("numbers", metavar="[N]...", nargs=-1)
 @click.option("--oldest", type=click.IntRange(0), metavar="N", help=_("The oldest N that are in context."))
 @click.option("--keep-newest", type=click.IntRange(0), metavar="N", help=_("All in context but the newest N."))

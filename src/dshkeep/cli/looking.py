@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from dshkeep.cli.completion import session_ids
 from dshkeep.cli.options import filter_options, filters_from, json_option, open_store
 from dshkeep.present.language import _
 
@@ -39,7 +40,7 @@ def ls(tree: bool, sort: str, as_json: bool, **options: Any) -> None:
 
 
 @click.command(help=_("Show one session, its files and its relatives."))
-@click.argument("id")
+@click.argument("id", shell_complete=session_ids)
 @json_option
 def show(id: str, as_json: bool) -> None:
     from dshkeep.cli import terminal

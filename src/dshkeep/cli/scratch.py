@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from dshkeep.cli.completion import session_ids
 from dshkeep.cli.options import change_options, json_option, open_store
 from dshkeep.present.language import _
 
@@ -55,7 +56,7 @@ def gc(workspace: str | None, **options: Any) -> int:
     short_help=_("Copy a session's new and changed files into the project."),
     help=_("Copy a session's new and changed files into the project. ID may be left out if only one session has any."),
 )
-@click.argument("id", required=False)
+@click.argument("id", required=False, shell_complete=session_ids)
 @click.argument("paths", metavar="[FILE]...", nargs=-1)
 @workspace_option
 @click.option("--overwrite", is_flag=True, help=_("Replace the project's files; they go to the trash."))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dshkeep.cli.completion import session_ids
 from dshkeep.cli.options import change_options, json_option, open_store
 from dshkeep.errors import Problem
 from dshkeep.present.language import _
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @click.command(help=_("List a session's turns."))
-@click.argument("id")
+@click.argument("id", shell_complete=session_ids)
 @json_option
 def ls(id: str, as_json: bool) -> None:
     from dshkeep.cli import terminal
@@ -27,7 +28,7 @@ def ls(id: str, as_json: bool) -> None:
 
 
 @click.command(help=_("Move turns to the trash. N is a number or a range, such as 2-5."))
-@click.argument("id")
+@click.argument("id", shell_complete=session_ids)
 @click.argument("numbers", metavar="N...", nargs=-1, required=True)
 @click.option(
     "--summary",
