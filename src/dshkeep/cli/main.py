@@ -31,8 +31,11 @@ def run() -> NoReturn:
         sys.stdout.flush()
     except BrokenPipeError:
         status = _PIPE_CLOSED
-    except SystemExit as leaving:  # click turns a closed pipe into status 1, and leaves after completing a word.
-        status = _PIPE_CLOSED if isinstance(leaving.__context__, BrokenPipeError) else int(leaving.code or 0)
+    except SystemExit:
+        # click exits by itself only after completing a word, or on a closed pipe.
+        if "_DSHKEEP_COMPLETE" in os.environ:
+            raise
+        status = _PIPE_CLOSED
     sys.stderr.flush()
     os._exit(status)  # Freeing ten thousand sessions one by one would only take time.
 
