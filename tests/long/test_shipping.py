@@ -25,7 +25,9 @@ def test_an_installed_copy_deletes_undoes_and_serves_the_page(world, ids, everyo
     bare = {"PATH": str(root / "bin")}
 
     def run(*arguments):
-        done = subprocess.run(["dshkeep", *arguments, "--json"], env=world.site.env() | bare, cwd=root, stdout=subprocess.PIPE)
+        done = subprocess.run(
+            ["dshkeep", *arguments, "--json"], env=world.site.env() | bare, cwd=root, stdout=subprocess.PIPE
+        )
         assert done.returncode == 0
         return json.loads(done.stdout)
 

@@ -110,7 +110,7 @@ def test_help_loads_nothing_heavy():
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.rpartition("|")[2].strip() for line in imports.splitlines()}
     assert "click" in loaded
-    assert not loaded & {"msgspec", "zstandard", "rich", "psutil", "dshkeep.engine"}
+    assert loaded & {"msgspec", "zstandard", "rich", "psutil", "dshkeep.engine"} == set()
 
 
 def test_parallel_commands_never_interleave(made):

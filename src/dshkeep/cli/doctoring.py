@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from dshkeep.cli import terminal
 from dshkeep.cli.completion import session_ids
 from dshkeep.cli.options import change_options, open_store
 from dshkeep.present.language import _
@@ -19,6 +18,7 @@ from dshkeep.present.language import _
 @click.option("--fix", is_flag=True, help=_("Mend it. The originals go to the trash."))
 @change_options
 def doctor(fix: bool, **options: Any) -> int:
+    from dshkeep.cli import terminal
     from dshkeep.cli.confirm import change
     from dshkeep.operations.doctor import examine, plan_repair
     from dshkeep.present.doctor import report_document, report_lines

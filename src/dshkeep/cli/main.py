@@ -20,7 +20,8 @@ def run() -> NoReturn:
     gc.disable()  # A short process that makes many objects and next to no cycles.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # On Windows, a pipe would get the ANSI code page, which turns most titles into question marks.
+            stream.reconfigure(encoding="utf-8" if sys.platform == "win32" else None, errors="replace")
     language.set(system_language())
     # click words its own messages through gettext's global domain.
     os.environ["LANGUAGE"] = language.get()

@@ -127,7 +127,8 @@ else:
 
 def live_ids(sessions: Iterable[Session]) -> set[str]:
     """The sessions whose lock is held. On Linux, only the files that the kernel lists as locked are tried."""
-    with suppress(OSError), open("/proc/locks") as table:
-        inodes = {int(word.rpartition(":")[2]) for word in table.read().split() if word.count(":") == 2}
-        sessions = [session for session in sessions if session.lock_inode in inodes]
+    if sys.platform == "linux":
+        with suppress(OSError), open("/proc/locks") as table:
+            inodes = {int(word.rpartition(":")[2]) for word in table.read().split() if word.count(":") == 2}
+            sessions = [session for session in sessions if session.lock_inode in inodes]
     return {session.id for session in sessions if is_live(session.folder)}

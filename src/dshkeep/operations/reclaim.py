@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -10,6 +11,7 @@ from pathlib import Path
 from msgspec import structs
 
 from dshkeep.dsh import attachments, legacy
+from dshkeep.dsh.home import LOCK_NAME
 from dshkeep.dsh.session import Session
 from dshkeep.engine.plan import Category, Family, Plan
 from dshkeep.engine.store import Store
@@ -121,7 +123,7 @@ def _lock_only(survey: Survey) -> list[Family]:
         session
         for session in survey.catalog.sessions
         if session.problem == "no-log"
-        and session.files == bool(session.lock_inode)
+        and set(os.listdir(session.folder)) <= {LOCK_NAME}
         and survey.leftover(session)
         and len(survey.catalog.folders_of(session.id)) == 1
     ]
