@@ -40,10 +40,15 @@ def test_every_tab_follows_a_restart_and_a_shutdown(web, ids, api, new_tab):
     dialog.get_by_text("Yes, restart DSH").click()
     press(dialog, "Restart DSH")
     expect(tabs[1].get_by_text("DSH restarts when this has ended")).to_be_visible()
+    for page in tabs:
+        page.evaluate("window.isFromBefore = true")
     press(tabs[1], "Restart now")
     for page in tabs:
         expect(page.get_by_text("DSH is restarting…")).to_be_visible()
     for page in tabs:
+        # The page reloads after a restart, which would close a dialog opened too early.
+        page.wait_for_function("!window.isFromBefore")
+        expect(page.get_by_role("button", name="Session manager")).to_be_visible()
         expect(page.get_by_text("DSH is restarting…")).to_have_count(0)
     assert web.boots() == boots + 1
 

@@ -85,7 +85,7 @@ def test_placeholders_and_lookalikes_are_not_findings(text):
     assert not list(matches(json.dumps(text).encode()))
 
 
-@pytest.mark.parametrize("version", sorted(path.name for path in HOMES.iterdir() if path.is_dir()))
+@pytest.mark.parametrize("version", sorted(path.name for path in HOMES.glob("0.*")))
 def test_the_recorded_homes_have_no_findings(made, cli, version):
     shutil.copytree(HOMES / version, made.root, dirs_exist_ok=True)
     assert made.ids()
