@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from dshkeep.engine import pending
 from dshkeep.engine.adapter import Adapter
 from dshkeep.engine.store import Store
+from dshkeep.errors import Problem
 from dshkeep.operations.isolation import Fencing, fences
 from dshkeep.operations.profiles import Profile, installed_profiles
 
@@ -39,6 +40,16 @@ class Status(Struct):
 
 
 def status(store: Store) -> Status:
+    try:
+        return _status(store)
+    except Problem as problem:
+        if problem.code != "host-failed":
+            raise
+    store.hosts.disconnect()  # A host may have exited since it greeted us.
+    return _status(store)
+
+
+def _status(store: Store) -> Status:
     home, queue = store.home, pending.load(store.home)
     hosts = list(map(_host, store.hosts.connected))
     silent = store.hosts.unmanaged_pids() - {host.pid for host in hosts}
