@@ -48,6 +48,7 @@ def manage_plugins(model: Model, site: Site, *arguments: str) -> subprocess.Comp
     """Run `dsh plugin --profile web ...`, with the pnpm among the plugin's build tools."""
     tools = Path(__file__).parents[1] / "plugin" / "node_modules" / ".bin"
     pnpm = {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}", "npm_config_update_notifier": "false"}
+    pnpm["CI"] = "false"  # As in a user's terminal. On a build server, pnpm refuses to update its lock file.
     pnpm |= {f"npm_config_{kind}_dir": str(site.root / "pnpm" / kind) for kind in ("store", "cache", "state")}
     return subprocess.run(
         [str(bundled_runtime_path()), "plugin", "--profile", "web", *arguments],

@@ -7,7 +7,8 @@ import { engineCommand, engineEnvironment } from "./launch";
 import { causeOf } from "./refusal";
 
 const RESULT = /^\{"jsonrpc":"2\.0","id":(\d+),"result":/;
-const RESTART_DELAYS_MS = [100, 1000, 5000, 30_000];
+// The last one repeats, so it is also the longest wait after `dshkeep install` has mended the engine.
+const RESTART_DELAYS_MS = [100, 1000, 3000];
 const EXIT_PATIENCE_MS = 3000;
 
 export type Progress = { done: number; total: number };

@@ -90,5 +90,6 @@ def test_dshs_own_installer_takes_our_folder_or_git_url(blank, source):
 
     assert blank.change("install")["plan"]["profiles"][0]["action"] == "upgrade"
     installed = {name: (package / name).read_bytes() for name in ("core.js", "engine.json")}
-    assert host.manage_plugins(blank.model, blank.site, "install").returncode == 0
+    reinstalled = host.manage_plugins(blank.model, blank.site, "install")
+    assert reinstalled.returncode == 0, reinstalled.stdout + reinstalled.stderr
     assert {name: (package / name).read_bytes() for name in installed} == installed

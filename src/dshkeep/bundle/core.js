@@ -406,7 +406,7 @@ function engineEnvironment() {
 
 // host/engine.ts
 var RESULT = /^\{"jsonrpc":"2\.0","id":(\d+),"result":/;
-var RESTART_DELAYS_MS = [100, 1e3, 5e3, 3e4];
+var RESTART_DELAYS_MS = [100, 1e3, 3e3];
 var EXIT_PATIENCE_MS = 3e3;
 var Engine = class {
   constructor(home, onRestart) {
