@@ -6,22 +6,31 @@ import json
 import os
 import shutil
 import subprocess
-import time
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import psutil
-
-from rig import bighome, keeper
+from benchmarks.stores import cached, home_of
+from rig import keeper
 from rig.model import Json
 from rig.site import Site, throwaway
+
+# Linux counts a parent's memory towards its child's peak, so a small process starts the command and times it.
+_STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\n{time.perf_counter() - start} {usage.ru_maxrss * 1024 / 1e6}", end="")
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
 
 
 class Run(NamedTuple):
     seconds: float
+    megabytes: float
+    """The peak of the command or of one of its workers, whichever is largest."""
     output: bytes
 
     def json(self) -> Any:
@@ -34,31 +43,20 @@ class Bench:
     truth: list[Json]
     """The header of every generated session."""
     runs: int
+    seed: int
 
-    def run(self, *arguments: str, typed: str = "") -> Run:
+    def smaller(self, sessions: int) -> Bench:
+        made = cached(self.site.root.parent, *home_of(min(sessions, len(self.truth)), self.seed))
+        return Bench(*made, self.runs, self.seed)
+
+    def run(self, *arguments: str, typed: str = "", status: int = 0) -> Run:
         """One whole process, from start to exit, with its output read through a pipe."""
-        command, env = keeper.command(*arguments), keeper.environment(self.site)
-        start = time.perf_counter()
-        done = subprocess.run(command, env=env, input=typed.encode(), stdout=subprocess.PIPE, check=False)
-        seconds = time.perf_counter() - start
-        require(done.returncode == 0, f"dshkeep {arguments[0]} failed: {done.stdout[:500].decode(errors='replace')}")
-        return Run(seconds, done.stdout)
-
-    def peak_mb(self, *arguments: str, typed: str = "") -> float:
-        """The most memory that the command and its workers hold at once. Sampling slows it, so it is not timed."""
-        peak = 0
-        env = keeper.environment(self.site)
-        with psutil.Popen(
-            keeper.command(*arguments), env=env, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL
-        ) as process:
-            process.stdin.write(typed.encode())
-            process.stdin.close()
-            while process.poll() is None:
-                with suppress(psutil.Error):
-                    peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))
-                time.sleep(0.001)
-            require(process.wait() == 0, f"dshkeep {arguments[0]} failed")
-        return peak / 1e6
+        command = [sys.executable, "-S", "-c", _STOPWATCH, *keeper.command(*arguments)]
+        done = subprocess.run(command, env=keeper.environment(self.site), input=typed.encode(), stdout=subprocess.PIPE)
+        output, _, figures = done.stdout.rpartition(b"\n")
+        require(done.returncode == status, f"dshkeep {arguments[0]} failed: {output[-500:]!r}")
+        seconds, megabytes = map(float, figures.split())
+        return Run(seconds, megabytes, output)
 
     def forget(self) -> None:
         """As if dshkeep had never run on this home."""
@@ -72,17 +70,6 @@ class Bench:
             shutil.copytree(self.site.home, site.home)
             os.sync()  # Or the command's first sync would pay for the copy.
             yield replace(self, site=site)
-
-
-def prepare(cache: Path, sessions: int, seed: int, runs: int) -> Bench:
-    site = Site(cache.resolve() / f"{sessions}-{seed}")
-    truth = site.root / "truth.json"
-    if not truth.exists():
-        print(f"Generating {sessions:,} sessions in {site.root} (once)...", flush=True)
-        shutil.rmtree(site.home, ignore_errors=True)  # Left by an interrupted run.
-        bighome.make(site, sessions, seed)
-        os.sync()
-    return Bench(site, json.loads(truth.read_bytes()), runs)
 
 
 def require(holds: bool, otherwise: str) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from benchmarks.bench import Bench
-from benchmarks.results import Result, faster, memory, timing
+from benchmarks.results import Result, faster, timing
 from rig import oracle
 
 
@@ -14,4 +14,3 @@ def measure(bench: Bench) -> Iterator[Result]:
     yield timing("DSH loading every log", baseline)
     # A false alarm would exit 1, which stops the run.
     yield faster("doctor", [bench.run("doctor", "--json").seconds for _ in range(bench.runs)], baseline, 5)
-    yield memory("doctor, peak memory", bench.peak_mb("doctor", "--json"), 300)

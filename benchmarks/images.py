@@ -8,8 +8,8 @@ from statistics import quantiles
 from playwright.sync_api import Browser
 
 from benchmarks.bench import Bench, require
-from benchmarks.plugin import seconds_until
 from benchmarks.results import Result, within
+from benchmarks.views import seconds_until
 from rig import browser, host, swatches
 from rig.api import Api
 from rig.model import Model
@@ -57,7 +57,7 @@ def _open_and_scroll(chromium: Browser, web: host.Web, session: str) -> tuple[fl
     with browser.tab(chromium, web) as page:
         browser.open_session(page, session)
         entry = browser.pane_entry(page, "dshkeep-images")
-        seconds = seconds_until(entry, ".dshkeep-images img[data-loaded]", present=True)
+        seconds = seconds_until(entry, ".dshkeep-images img[data-loaded]")
         wall = page.get_by_role("listbox", name="Images")
         size = wall.get_by_role("option").first.get_attribute("aria-setsize")
         require(size == str(IMAGES), f"the wall holds {size} images")

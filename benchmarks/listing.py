@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import subprocess
+import time
 from collections.abc import Iterator
+from contextlib import suppress
+
+import psutil
 
 from benchmarks.bench import Bench, require
 from benchmarks.results import Result, faster, memory, timing
-from rig import oracle
+from rig import keeper, oracle
 
 
 def measure(bench: Bench) -> Iterator[Result]:
@@ -24,8 +29,20 @@ def measure(bench: Bench) -> Iterator[Result]:
     yield faster("ls --json, repeated", repeated, warm, 5)
 
     bench.forget()
-    yield memory("ls --json, first time, peak memory", bench.peak_mb("ls", "--json"), 150)
-    yield memory("ls --json, repeated, peak memory", bench.peak_mb("ls", "--json"), 150)
+    yield memory("ls --json, first time, peak memory", _peak_with_workers(bench), 150)
+    yield memory("ls --json, repeated, peak memory", _peak_with_workers(bench), 150)
+
+
+def _peak_with_workers(bench: Bench) -> float:
+    """The most megabytes that the command and its workers hold at once. Sampling slows it, so it is not timed."""
+    peak, env = 0, keeper.environment(bench.site)
+    with psutil.Popen(keeper.command("ls", "--json"), env=env, stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, sum(each.memory_info().rss for each in [process, *process.children(True)]))
+            time.sleep(0.001)
+        require(process.wait() == 0, "ls failed")
+    return peak / 1e6
 
 
 def _list(bench: Bench) -> float:

@@ -7,26 +7,14 @@ import time
 from collections.abc import Iterator
 from statistics import median
 
-from playwright.sync_api import Locator, Page
+from playwright.sync_api import Page
 
 from benchmarks.bench import Bench, require
 from benchmarks.results import Result, timing, within
+from benchmarks.views import open_manager, seconds_until
 from rig import browser, host
 from rig.api import Api
 from rig.model import Model
-
-_CLICK_AND_WAIT = """(button, [selector, present]) => new Promise((done) => {
-    const start = performance.now();
-    const look = () => !!document.querySelector(selector) === present
-        ? done((performance.now() - start) / 1000) : requestAnimationFrame(look);
-    button.click();
-    requestAnimationFrame(look);
-})"""
-
-
-def seconds_until(button: Locator, selector: str, *, present: bool) -> float:
-    button.click(trial=True)
-    return float(button.evaluate(_CLICK_AND_WAIT, [selector, present]))
 
 
 def measure(bench: Bench) -> Iterator[Result]:
@@ -82,7 +70,7 @@ def _api_while_scanning(api: Api, session: str) -> Iterator[Result]:
 
 
 def _open_manager(page: Page) -> float:
-    seconds = seconds_until(page.get_by_role("button", name="Session manager"), ".dshkeep-picker-row", present=True)
+    seconds = open_manager(page)
     page.keyboard.press("Escape")
     return seconds
 

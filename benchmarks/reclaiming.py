@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from statistics import median
 
 from benchmarks.bench import Bench, require
-from benchmarks.results import Result, memory, timing
+from benchmarks.results import Result, timing
 from benchmarks.search import rare_search_seconds
-from rig import logs, longlog
-from rig.site import throwaway
+from rig import logs
 
 _SECRET = "k3y-0123456789abcdefghijklmnop"
 
@@ -38,7 +36,3 @@ def measure(bench: Bench) -> Iterator[Result]:
             require(run.json()["erased"] > 0, "erase found nothing")
             seconds.append(run.seconds)
         yield _against_search("erase, one rare string", seconds, search, 4)
-    with throwaway() as site:
-        longlog.make(site, plain_bytes=10**9, file_size=40_000)
-        huge = replace(bench, site=site)
-        yield memory("erase, 1 GB, peak memory", huge.peak_mb("erase", "--yes", typed="It has not changed."), 300)

@@ -15,7 +15,7 @@ class Result(NamedTuple):
 
     def line(self) -> str:
         verdict = "" if not self.target else "ok" if self.met else "MISS"
-        return f"{self.name:<38}{self.figure:<40}{self.target:<15}{verdict}".rstrip()
+        return f"{self.name:<37} {self.figure:<40}{self.target:<15}{verdict}".rstrip()
 
 
 def timing(name: str, seconds: Sequence[float]) -> Result:

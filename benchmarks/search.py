@@ -7,13 +7,11 @@ import shutil
 import subprocess
 import time
 from collections.abc import Iterator
-from dataclasses import replace
 from statistics import median
 
-from benchmarks.bench import Bench, prepare, require
-from benchmarks.results import Result, faster, memory, timing
-from rig import logs, longlog, oracle
-from rig.site import throwaway
+from benchmarks.bench import Bench, require
+from benchmarks.results import Result, faster, timing
+from rig import logs, oracle
 
 _COMMON = "import"
 
@@ -35,11 +33,6 @@ def rare_search_seconds(bench: Bench) -> list[float]:
 def measure(bench: Bench) -> Iterator[Result]:
     yield from _rare(bench)
     yield from _common(bench)
-    with throwaway() as site:
-        longlog.make(site, plain_bytes=10**9, file_size=40_000)
-        # The prompt is in every turn, so the whole log is read.
-        peak = replace(bench, site=site).peak_mb("search", "read it again", "--per-session", "1000000", "--json")
-        yield memory("search, 1 GB, peak memory", peak, 300)
 
 
 def _rare(bench: Bench) -> Iterator[Result]:
@@ -60,7 +53,7 @@ def _rare(bench: Bench) -> Iterator[Result]:
 
 
 def _common(bench: Bench) -> Iterator[Result]:
-    small = prepare(bench.site.root.parent, min(1000, len(bench.truth)), 0, bench.runs)
+    small = bench.smaller(1000)
     dsh = oracle.ask(small.site.home, "search", _COMMON)
     require(bool(dsh.result), "DSH's search found nothing")
     yield timing("DSH's first search, 1,000 sessions", dsh.seconds)

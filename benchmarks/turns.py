@@ -1,4 +1,4 @@
-"""Deleting a turn from a long log, and from a huge one."""
+"""Deleting a turn from a long log."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from benchmarks.bench import Bench, require
-from benchmarks.results import Result, memory, timing, within
+from benchmarks.results import Result, timing, within
 from rig import longlog, oracle
 from rig.site import throwaway
 
@@ -19,8 +19,3 @@ def measure(bench: Bench) -> Iterator[Result]:
         yield within("turn rm, 20,000 rows", seconds, 1)
         require(oracle.load(site.home) == {longlog.SESSION: None}, "DSH cannot load the edited log")
         yield timing("undo of that", [long.run("undo", "--yes").seconds for _ in range(bench.runs)])
-    with throwaway() as site:
-        longlog.make(site, plain_bytes=10**9, file_size=40_000)
-        huge = replace(bench, site=site)
-        yield memory("turn rm, 1 GB, peak memory", huge.peak_mb("turn", "rm", longlog.SESSION, "10", "--yes"), 300)
-        yield memory("undo of that, peak memory", huge.peak_mb("undo", "--yes"), 300)

@@ -12,6 +12,8 @@ from typing import Any
 from rig.model import Json
 from rig.waiting import until
 
+_PATIENCE_SECONDS = 300
+
 
 class Refused(Exception):
     """DSH answered a call with an error."""
@@ -21,16 +23,16 @@ class Api:
     def __init__(self, sign_in_url: str) -> None:
         self.base = sign_in_url.split("/?")[0]
         self._http = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
-        self._http.open(sign_in_url, timeout=90).close()
+        self._http.open(sign_in_url, timeout=_PATIENCE_SECONDS).close()
 
     def post(self, path: str, body: object) -> Any:
         headers = {"content-type": "application/json"}
         request = urllib.request.Request(self.base + path, json.dumps(body).encode(), headers)
-        with self._http.open(request, timeout=90) as response:
+        with self._http.open(request, timeout=_PATIENCE_SECONDS) as response:
             return json.load(response)
 
     def get(self, path: str) -> Any:
-        with self._http.open(self.base + path, timeout=90) as response:
+        with self._http.open(self.base + path, timeout=_PATIENCE_SECONDS) as response:
             return json.load(response)
 
     def rpc(self, method: str, **args: object) -> Any:

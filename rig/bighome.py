@@ -1,10 +1,7 @@
 """Make a large DSH home.
 
-    python -m rig.bighome DIR SESSIONS [SEED]
-
 The real DSH records three conversations (short, medium with a subagent, long with subagents). They are cloned
 frame for frame with fresh ids, dates, workspaces and text, the text drawn from Python's own library source.
-DIR gets `home/`, the workspaces, and last of all `truth.json`, which lists what was made.
 """
 
 from __future__ import annotations
@@ -12,7 +9,6 @@ from __future__ import annotations
 import json
 import random
 import re
-import sys
 import sysconfig
 import time
 import uuid
@@ -64,7 +60,25 @@ def make(site: Site, sessions: int, seed: int = 0, shapes: tuple[Shape, ...] = S
         disguise = _Disguise(rng, corpus, rng.choice(workspaces))
         made += [_clone(recording, disguise, site.home) for recording in family]
     _write_registry(site.home, made)
-    (site.root / "truth.json").write_text(json.dumps(made))
+    return made
+
+
+def make_family(site: Site, subagents: int, seed: int = 0) -> list[Json]:
+    """One session with that many subagents, all copies of the one that it really started."""
+    made = make(site, 1, seed, (Shape(3, 1, 1, 1),))
+    (root,), (child,) = ([each for each in made if ("origin" in each) == wanted] for wanted in (False, True))
+    project = site.home / "sessions" / logs.project_folder(Path(root["cwd"]))
+    frames, rows = list(logs.frames(project / child["id"] / _LOG)), logs.rows(project / root["id"] / _LOG)
+    cache = (site.home / _CACHES / f"{child['id']}.json").read_text("utf-8")
+    entry, rng, entries = next(row for row in rows if row["type"] == "subagent/catalog"), random.Random(seed), []
+    for seq in range(len(rows) - 1, len(rows) + subagents - 2):
+        id = str(uuid.UUID(int=rng.getrandbits(128), version=4))
+        (project / id).mkdir()
+        logs.write(project / id / _LOG, [frame.replace(child["id"].encode(), id.encode()) for frame in frames])
+        (site.home / _CACHES / f"{id}.json").write_text(cache.replace(child["id"], id), "utf-8")
+        entries.append(entry | {"seq": seq, "data": entry["data"] | {"childId": id}})
+        made.append(child | {"id": id})
+    logs.append(project / root["id"] / _LOG, entries)
     return made
 
 
@@ -164,8 +178,3 @@ def _write_registry(home: Path, made: list[Json]) -> None:
         "tables": {"workspaces": workspaces},
     }
     (home / "storages/workspace.json").write_text(json.dumps(registry, indent=2))
-
-
-if __name__ == "__main__":
-    headers = make(Site(Path(sys.argv[1]).resolve()), int(sys.argv[2]), int(sys.argv[3]) if sys.argv[3:] else 0)
-    print(len(headers), "sessions,", sum(header["bytes"] for header in headers) >> 20, "MiB")

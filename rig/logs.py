@@ -20,6 +20,13 @@ def frames(log: Path) -> Iterator[bytes]:
         raw = reader.unused_data
 
 
+def blocks(log: Path) -> Iterator[bytes]:
+    """The plain text of a log of any size."""
+    with zstandard.ZstdDecompressor().stream_reader(log.open("rb"), read_across_frames=True) as reader:
+        while block := reader.read(1 << 17):
+            yield block
+
+
 def rows(log: Path) -> list[Json]:
     """The header, then every row."""
     return [json.loads(line) for line in b"".join(frames(log)).split(b"\n") if line]
@@ -33,6 +40,11 @@ def write(log: Path, plain_frames: Iterable[bytes]) -> int:
         return stream.compress(lines) + stream.flush()
 
     return log.write_bytes(b"".join(map(pack, plain_frames)))
+
+
+def append(log: Path, body: list[Json]) -> None:
+    with log.open("ab") as file:
+        file.write(zstandard.ZstdCompressor(write_checksum=True).compress(lines(body)))
 
 
 def project_folder(workspace: Path) -> str:
