@@ -12,6 +12,11 @@ import {
   taskTable,
 } from "./dsh";
 
+// DSH lists this many sessions in the time that it takes to look one up.
+const LISTED_PER_LOOKUP = 20;
+// To make a cache record DSH loads the whole log, and does nothing else meanwhile.
+const LARGEST_RECACHED = 2_000_000;
+
 export interface StoreEdit {
   /** Sessions to take off every list, with their schedules. */
   drop: string[];
@@ -22,9 +27,14 @@ export interface StoreEdit {
 }
 
 async function stored(ctx: Context, ids: Iterable<string>): Promise<Loose[]> {
+  const wanted = new Set(ids);
+  if (wanted.size > 1 && wanted.size * LISTED_PER_LOOKUP > cacheTable(ctx).size) {
+    const all = await ctx.sessionPersistence.list().catch(() => undefined);
+    if (all) return all.filter((record: Loose) => wanted.has(record.header.id));
+  }
   const records = [];
   // One that DSH cannot read is back on disk all the same.
-  for (const id of new Set(ids)) records.push(await ctx.sessionPersistence.stat(id).catch(() => undefined));
+  for (const id of wanted) records.push(await ctx.sessionPersistence.stat(id).catch(() => undefined));
   return records.filter(Boolean);
 }
 
@@ -73,15 +83,16 @@ export async function announce(ctx: Context, caches: Record<string, string | nul
     ctx,
     Object.keys(caches).filter((id) => !ctx.agents.get(id)),
   );
-  for (const { header } of records) await recache(ctx, header.id, caches[header.id] ?? null);
+  for (const { header, sizeBytes } of records) await recache(ctx, header.id, caches[header.id] ?? null, sizeBytes);
   await cacheWritten(ctx);
   for (const row of await summaries(ctx, records)) if (row.cwd !== undefined) ctx.emit("api-session/added", row);
 }
 
-export async function recache(ctx: Context, id: string, file: string | null): Promise<void> {
+export async function recache(ctx: Context, id: string, file: string | null, logBytes = 0): Promise<void> {
   try {
     if (file) return await cacheTable(ctx).put(id, JSON.parse(await readFile(file, "utf8")).record);
     await cacheTable(ctx).delete(id);
+    if (logBytes > LARGEST_RECACHED) return;
     // Without a record, DSH lists the session untitled until it is opened.
     const log = await ctx.sessionController.inspect(id);
     ctx.sessionProjectionCache.coldSnapshot(log.meta, log.inheritedEventCount, log.events);

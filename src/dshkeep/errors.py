@@ -24,4 +24,6 @@ class BadUsage(Problem):
 def cause_of(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.strerror}: {error.filename}" if error.filename else error.strerror
+    if isinstance(error, RecursionError):
+        return "it is nested too deeply"
     return str(error) or type(error).__name__

@@ -7,6 +7,8 @@ from typing import Any, Generic, TypeVar
 
 import msgspec
 
+from dshkeep.errors import cause_of
+
 T = TypeVar("T")
 
 
@@ -24,7 +26,7 @@ class Reader(Generic[T]):
             try:
                 return msgspec.convert(json.loads(data), self._shape)
             except (msgspec.ValidationError, RecursionError) as error:
-                raise ValueError(str(error)) from None
+                raise ValueError(cause_of(error)) from None
 
 
 def encode(value: object) -> bytes:

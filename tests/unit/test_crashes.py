@@ -4,20 +4,26 @@ import errno
 import itertools
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
+from dshkeep.engine.adapter import Settings
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
+from dshkeep.operations.collect_scratch import note_who_is_gone, plan_collection
 from dshkeep.operations.doctor import plan_repair
+from dshkeep.operations.isolation import plan_isolation
 from dshkeep.operations.keep import Keeping, plan_keep
 from dshkeep.operations.purge import Purge, plan_purge
 from dshkeep.operations.reclaim import OPTIONAL, plan_reclaim
+from dshkeep.operations.rehome import plan_rehoming
 from dshkeep.operations.remove import Removal, plan_removal
 from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
+from dshkeep.operations.restore import plan_restore
 from dshkeep.operations.undo import plan_undo
 from tests.unit.faults import FAULTS, FaultyDisk, Killed
-from tests.unit.made import Made, do, frame, row, snapshot
+from tests.unit.made import CWD, Made, do, frame, row, snapshot
 
 
 def remove(store):
@@ -44,7 +50,40 @@ def reclaim(store):
     return plan_reclaim(store, OPTIONAL)
 
 
+def move(store):
+    return plan_rehoming(store, CWD, str(project_of(store)))
+
+
+def restore(store):
+    return plan_restore(store, ["beta", "helper"])
+
+
+def isolate(store):
+    return plan_isolation(store, project_of(store), on=True)
+
+
+def unisolate(store):
+    return plan_isolation(store, project_of(store), on=False)
+
+
+def collect_scratch(store):
+    return plan_collection(store, Settings(scratch_empty_minutes=0, scratch_gone_hours=0))
+
+
+def project_of(store):
+    return store.home.root.with_name("project")
+
+
 OPERATIONS = {
+    "mv": [move],
+    "mv-undo": [move, plan_undo],
+    "restore": [remove, restore],
+    "isolate": [isolate],
+    "isolate-undo": [isolate, plan_undo],
+    "unisolate": [isolate, unisolate],
+    "unisolate-undo": [isolate, unisolate, plan_undo],
+    "scratch-gc": [collect_scratch],
+    "scratch-gc-undo": [collect_scratch, plan_undo],
     "keep": [keep],
     "keep-undo": [keep, plan_undo],
     "turn-rm": [remove_turn],
@@ -64,6 +103,7 @@ OPERATIONS = {
 def _quick(monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # FaultyDisk decides what is durable.
     monkeypatch.setattr("dshkeep.dsh.processes.running_hosts", lambda home: set())
+    monkeypatch.setattr("dshkeep.engine.edits.repair.time", SimpleNamespace(time_ns=lambda: 0))
 
 
 class Trial:
@@ -75,6 +115,15 @@ class Trial:
             log = self.made.session("broken")
             log.write_bytes(log.read_bytes() + frame(row("turn/start", 9, turn=5)))
             self.made.registry(["alpha", "bystander", "beta", "broken"])
+        self.moves_all = operation.startswith("mv")
+        if self.moves_all:
+            registry = self.made.read("workspace")
+            registry["tables"]["workspaces"]["new"] = {"path": str(self.made.project), "sessionIds": []}
+            self.made.write("workspace", 2, registry["global"], registry["tables"])
+        if operation.startswith("scratch-gc"):
+            self.made.scratch("departed", **{"left.txt": "behind"})
+            self.made.scratch("beta")
+            note_who_is_gone(self.made.store())
         *earlier, self.planner = OPERATIONS[operation]
         for planner in earlier:
             do(self.made.store(), planner)
@@ -118,7 +167,10 @@ class Trial:
         for session in self.made.store().catalog.sessions:
             assert session.problem in (None, "no-log")
             assert session.format in (None, 4), "an older generation has come to the top"
-        assert "bystander" in self.made.members()
+        listed = [
+            id for each in self.made.read("workspace")["tables"]["workspaces"].values() for id in each["sessionIds"]
+        ]
+        assert len(listed) == len(set(listed)) and ("bystander" in listed or self.moves_all)
 
     def recover(self):
         recover(store := self.made.store(self.disk()))

@@ -10,8 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dshkeep.dsh import frames
+from dshkeep.dsh.outline import outline_of
+from dshkeep.dsh.salvage import salvage
 from dshkeep.operations.doctor import examine
 from dshkeep.server.methods import METHODS
+from rig import logs
 from tests.unit.made import Made, frame
 
 VALUES = st.recursive(
@@ -20,6 +23,7 @@ VALUES = st.recursive(
     max_leaves=4,
 )
 TYPES = ["user/message", "tool/result", "turn/start", "session/title", "agent/inbox/spliced", "session/end-seed"]
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs a memory cap")
 
 
 def is_examined(made, log, content):
@@ -41,17 +45,60 @@ def test_rows_of_any_shape_are_listed_and_examined(tmp_path_factory, shapes):
     assert is_examined(made, log, log.read_bytes() + frame(*rows))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a memory cap")
-@pytest.mark.parametrize(("filling", "megabytes"), [(b"x", 2000), (b"[", 1)])
-def test_an_endless_or_deeply_nested_row_is_refused_under_a_memory_cap(made, filling, megabytes):
+def capped(made, *arguments, typed=""):
+    """The command, with a gigabyte of address space."""
+    command = ["sh", "-c", 'ulimit -v 1000000; exec "$@"', "sh", sys.executable, "-m", "dshkeep", *arguments]
+    done = subprocess.run(command, env=made.environment(), input=typed, capture_output=True, encoding="utf-8")
+    assert "Traceback" not in done.stderr and "MemoryError" not in done.stderr
+    return done
+
+
+@on_linux
+@pytest.mark.parametrize(
+    ("megabyte", "count", "cause"),
+    [
+        (b"x" * (1 << 20), 2000, "longer than 128 MiB"),
+        (b"[" * (1 << 20), 1, "nested too deeply"),
+        (b" " * ((1 << 20) - 1) + b"\n", 2000, "1,000 times its size"),
+        (b"\n" * (1 << 20), 2000, "1,000 times its size"),
+    ],
+    ids=["long", "deep", "large", "empty-lines"],
+)
+def test_a_log_past_a_limit_is_refused_under_a_memory_cap_and_hides_no_other(made, megabyte, count, cause):
     log, stream = made.session("alpha"), zstandard.ZstdCompressor().compressobj()
-    packed = b"".join(stream.compress(filling * (1 << 20)) for _ in range(megabytes))
-    log.write_bytes(log.read_bytes() + packed + stream.compress(b"\n") + stream.flush())
-    for arguments in (["ls"], ["search", "xx"], ["doctor"], ["turn", "rm", "alpha", "1", "--yes"]):
-        capped = ["sh", "-c", 'ulimit -v 1000000; exec "$@"', "sh", sys.executable, "-m", "dshkeep", *arguments]
-        done = subprocess.run(capped, env=made.environment(), capture_output=True, encoding="utf-8")
-        assert "Traceback" not in done.stderr
-    assert done.returncode == 1
+    made.session("beta", text="the other one")
+    packed = b"".join(stream.compress(megabyte) for _ in range(count))
+    log.write_bytes(before := log.read_bytes() + packed + stream.compress(b"\n") + stream.flush())
+    assert "title of beta" in capped(made, "ls").stdout
+    search = capped(made, "search", "other one")
+    assert "beta" in search.stdout
+    doctor, edit = capped(made, "doctor"), capped(made, "turn", "rm", "alpha", "1", "--yes")
+    assert cause in search.stderr + edit.stderr
+    assert doctor.returncode == edit.returncode == 1 and log.read_bytes() == before
+
+
+def test_a_log_with_too_many_rows_is_neither_edited_nor_repaired(made, monkeypatch):
+    log = made.session("alpha")
+    for module in ("outline", "salvage"):
+        monkeypatch.setattr(f"dshkeep.dsh.{module}.MOST_ROWS", 3)
+    for read in (outline_of, salvage):
+        with pytest.raises(ValueError, match="more than 2,000,000 rows"):
+            read(str(log))
+
+
+@on_linux
+@pytest.mark.parametrize("depth", [256, 600, 975])
+def test_a_key_in_a_deeply_nested_row_is_erased_or_the_row_is_refused(made, depth):
+    log, key = made.session("alpha"), "hunter2-hunter3-hunter4"
+    data = '{"a":' * depth + f'"{key}"' + "}" * depth
+    line = f'{{"type":"plugin:other/state","seq":4,"time":1,"data":{data},"ignorable":true}}\n'
+    log.write_bytes(log.read_bytes() + zstandard.compress(line.encode()))
+    statuses = [
+        capped(made, *arguments, typed=key).returncode
+        for arguments in (["doctor"], ["turn", "rm", "alpha", "1", "--yes"], ["undo", "--yes"], ["erase", "--yes"])
+    ]
+    assert depth > 256 or statuses == [0, 0, 0, 0]
+    assert (key.encode() in b"".join(logs.blocks(log))) == bool(statuses[-1])
 
 
 def test_the_server_answers_every_request_however_odd(made):
@@ -59,7 +106,7 @@ def test_the_server_answers_every_request_however_odd(made):
     oddities = [None, 7, [], {"session": 1}, {"session": ""}, {"request": {"verb": []}}, {"text": "\ud800"}]
     context = {"roots": {"home": str(made.root)}, "settings": {}}
     requests = [{"method": name, "params": context | {"params": odd}} for name in METHODS for odd in oddities]
-    lines = [json.dumps(request | {"id": id}).encode() for id, request in enumerate(requests)]
+    lines = [json.dumps({"id": id} | request).encode() for id, request in enumerate(requests)]
     lines += [b"", b"\xff\xfe", b"[" * 100_000, b'{"id": 1, "method": "' + b"x" * (17 << 20) + b'"}']
     command = [sys.executable, "-m", "dshkeep", "serve"]
     done = subprocess.run(command, env=made.environment(), input=b"\n".join(lines) + b"\n", capture_output=True)

@@ -13,6 +13,7 @@ from dshkeep.dsh.home import find_home
 from dshkeep.dsh.query import Query
 from dshkeep.engine import parallel
 from dshkeep.engine.store import Store
+from dshkeep.errors import BadUsage
 from dshkeep.jsonio import as_node_writes
 from dshkeep.operations.filters import Filters
 from dshkeep.operations.search import Search, search
@@ -129,3 +130,18 @@ def test_progress_is_drawn_on_a_terminal_and_wiped(monkeypatch, capsys):
     drawn, wiped, _ = capsys.readouterr().err.split("\r")
     assert drawn.endswith("1/2")
     assert wiped == " " * len(drawn)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "match"), [(r"\p{Han}{2}", "部署"), ("[[:alpha:]]+ 部", "deploy 部"), ("(?:deploi){s<=1}", "deploy")]
+)
+def test_syntax_that_re_lacks_finds_its_matches(made, pattern, match):
+    made.session("alpha", "-", text="deploy 部署")
+    assert found(made, pattern, regex=True) == [("prompt", match)]
+
+
+def test_a_pattern_that_backtracks_without_end_is_refused(made, monkeypatch):
+    monkeypatch.setattr("dshkeep.dsh.query.PATIENCE_SECONDS", 0.05)
+    made.session("alpha", text="a" * 60 + "!")
+    with pytest.raises(BadUsage, match="slow-regex"):
+        found(made, "(a|aa)+$", regex=True)

@@ -170,9 +170,16 @@ async function resume(ctx, id) {
 
 // host/stores.ts
 import { readFile } from "node:fs/promises";
+var LISTED_PER_LOOKUP = 20;
+var LARGEST_RECACHED = 2e6;
 async function stored(ctx, ids) {
+  const wanted = new Set(ids);
+  if (wanted.size > 1 && wanted.size * LISTED_PER_LOOKUP > cacheTable(ctx).size) {
+    const all = await ctx.sessionPersistence.list().catch(() => void 0);
+    if (all) return all.filter((record) => wanted.has(record.header.id));
+  }
   const records = [];
-  for (const id of new Set(ids)) records.push(await ctx.sessionPersistence.stat(id).catch(() => void 0));
+  for (const id of wanted) records.push(await ctx.sessionPersistence.stat(id).catch(() => void 0));
   return records.filter(Boolean);
 }
 async function editStores(ctx, edit) {
@@ -216,14 +223,15 @@ async function announce(ctx, caches) {
     ctx,
     Object.keys(caches).filter((id) => !ctx.agents.get(id))
   );
-  for (const { header } of records) await recache(ctx, header.id, caches[header.id] ?? null);
+  for (const { header, sizeBytes } of records) await recache(ctx, header.id, caches[header.id] ?? null, sizeBytes);
   await cacheWritten(ctx);
   for (const row of await summaries(ctx, records)) if (row.cwd !== void 0) ctx.emit("api-session/added", row);
 }
-async function recache(ctx, id, file) {
+async function recache(ctx, id, file, logBytes = 0) {
   try {
     if (file) return await cacheTable(ctx).put(id, JSON.parse(await readFile(file, "utf8")).record);
     await cacheTable(ctx).delete(id);
+    if (logBytes > LARGEST_RECACHED) return;
     const log = await ctx.sessionController.inspect(id);
     ctx.sessionProjectionCache.coldSnapshot(log.meta, log.inheritedEventCount, log.events);
   } catch (error) {

@@ -62,7 +62,7 @@ def main(arguments: Sequence[str]) -> int:
         return _fail(problem, as_json)
     except BrokenPipeError:
         raise
-    except OSError as error:
+    except (OSError, MemoryError, RecursionError) as error:
         return _fail(Problem("system-error", cause=cause_of(error)), as_json)
 
 

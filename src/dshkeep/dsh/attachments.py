@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from itertools import product
 from pathlib import Path
 
@@ -60,19 +60,21 @@ def upload_names(home: Home, id: str) -> Path | None:
 
 def all_ids(home: Home) -> set[str]:
     paths = (path for folder in _OBJECT_FOLDERS for path in home.root.glob(f"attachments/v1/{folder}/*/*"))
-    return {id for path in paths if objects(home, id := f"sha256:{path.name}")}
+    return {id for path in paths if objects(home, id := id_of_object(path))}
 
 
 def all_resized(home: Home) -> Iterator[Path]:
     return filter(_is_plain, (home.root / _RESIZED).glob("*/*"))
 
 
+def id_of_object(path: Path | str) -> str:
+    """By its name."""
+    return f"sha256:{os.path.basename(path)}"
+
+
 def id_of_file(path: Path | str) -> str:
-    digest = sha256()
     with open(path, "rb") as file:
-        while block := file.read(1 << 20):
-            digest.update(block)
-    return f"sha256:{digest.hexdigest()}"
+        return f"sha256:{file_digest(file, 'sha256').hexdigest()}"
 
 
 def is_intact(home: Home, id: str) -> bool:

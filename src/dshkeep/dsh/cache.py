@@ -98,9 +98,9 @@ def read_projections(folder: str, header: Header) -> Projections | None:
     return record.rows if same_log and (identity.format_version or 0) == header.version else None
 
 
-def edited(folder: Path, id: str, edit: Callable[[dict[str, Any]], None]) -> Iterator[tuple[Path, bytes]]:
+def edited(path: Path | None, edit: Callable[[dict[str, Any]], None]) -> Iterator[tuple[Path, bytes]]:
     """The session's cache file with `edit` applied to its rows, if there is one and that changes it."""
-    if (path := folder / f"{id}.json").parent == folder:
+    if path:
         with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
             document = json.loads(before := path.read_bytes())
             edit(document["record"]["rows"])

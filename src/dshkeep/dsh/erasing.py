@@ -9,6 +9,7 @@ from contextlib import suppress
 from io import FileIO
 from typing import Any
 
+from dshkeep import quickbytes
 from dshkeep.dsh import frames
 from dshkeep.dsh.log import Json, read_json
 from dshkeep.dsh.needle import Needle
@@ -82,7 +83,7 @@ class Eraser:
         before = self.matches
         try:
             erased = as_node_writes(self.value(read_json(line)))
-        except (ValueError, TypeError, AttributeError):
+        except (ValueError, TypeError, AttributeError, RecursionError):
             erased = self.text(line.decode(errors="surrogateescape")).encode(errors="surrogateescape")
         return erased if self.matches > before else line
 
@@ -90,9 +91,9 @@ class Eraser:
         """Each line that holds the string, erased, by its position: -1 is the header. `rows` is set at the end."""
         position, run = -1, list[tuple[int, bytes, Json]]()
         for chunk in frames.chunks(log):
-            has_fragments = any(marker in chunk for marker in _ONLY_FRAGMENTS)
+            has_fragments = any(quickbytes.contains(chunk, marker) for marker in _ONLY_FRAGMENTS)
             if not (run or has_fragments or self.needle.may_be_in(chunk)):
-                position += chunk.count(b"\n")
+                position += quickbytes.count(chunk, b"\n")
                 continue
             for position, line in enumerate(chunk.split(b"\n")[:-1], position):  # noqa: B020
                 if has_fragments and (row := _stream_row(line)):

@@ -8,8 +8,7 @@ from io import FileIO
 from msgspec import Struct
 
 from dshkeep.dsh import frames
-from dshkeep.dsh.log import rows_of_type
-from dshkeep.dsh.outline import row_lines
+from dshkeep.dsh.log import row_lines, rows_of_type
 from dshkeep.dsh.query import Query
 from dshkeep.dsh.visible import Role, Text, visible_texts
 

@@ -12,6 +12,8 @@ import zstandard
 
 MAGIC = b"\x28\xb5\x2f\xfd"
 MAX_LINE = 128 << 20
+_MOST_EXPANSION = 1000
+_ANY_EXPANSION_UP_TO = 256 << 20
 _BLOCK = 120 << 10
 _CHUNK = 1 << 20
 _TAIL_WINDOWS = (4 << 10, 64 << 10, 1 << 20)
@@ -119,13 +121,15 @@ def chunks(log: FileIO, span: Span | None = None) -> Iterator[bytes]:
     Everything before a damaged frame is yielded before DamagedLog is raised.
     """
     held: list[bytes] = []
-    size = 0
+    size = total = 0
     damage = None
     decompressor = _shared.idle.pop() if _shared.idle else zstandard.ZstdDecompressor()
     try:
         for block in _blocks(log, decompressor, _BLOCK, span):
             held.append(block)
-            size += len(block)
+            size, total = size + len(block), total + len(block)
+            if total > _ANY_EXPANSION_UP_TO and total > _MOST_EXPANSION * os.fstat(log.fileno()).st_size:
+                raise DamagedLog(f"it unpacks to more than {_MOST_EXPANSION:,} times its size")
             if size > MAX_LINE + _CHUNK:
                 raise DamagedLog(f"a row is longer than {MAX_LINE >> 20} MiB")
             if size >= _CHUNK and (end := block.rfind(b"\n") + 1):

@@ -34,6 +34,10 @@ class Home(NamedTuple):
     def caches(self) -> Path:
         return self.storages / "session_projcache" / "sessions"
 
+    def cache_of(self, id: str) -> Path | None:
+        """None for an id that cannot be a file's name."""
+        return path if (path := self.caches / f"{id}.json").parent == self.caches else None
+
     def portable(self, path: Path | str) -> str:
         """`path` as we record it: relative if it is in the home, so that a moved or copied home stays whole."""
         text, prefix = str(path), os.path.join(self.root, "")

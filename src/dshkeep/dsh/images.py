@@ -11,8 +11,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from dshkeep.dsh.home import well_formed
-from dshkeep.dsh.log import Json, read_json
-from dshkeep.dsh.outline import row_lines
+from dshkeep.dsh.log import Json, read_json, row_lines
 from dshkeep.dsh.rules import MESSAGE_ROLES, message_of, need
 from dshkeep.dsh.surface import Inbox, Surface
 from dshkeep.dsh.tokens import PROMPT_USAGE

@@ -11,9 +11,8 @@ from msgspec import Struct, field
 from dshkeep.dsh import frames
 from dshkeep.dsh.home import NEWEST_FORMAT, log_format
 from dshkeep.dsh.images import read_images
-from dshkeep.dsh.log import Json, read_header, read_json, rows_of_type
+from dshkeep.dsh.log import Json, read_header, read_json, row_lines, rows_of_type
 from dshkeep.dsh.older_logs import check_seqs
-from dshkeep.dsh.outline import row_lines
 from dshkeep.dsh.rules import need
 from dshkeep.dsh.validation import check_header_frame, validate
 from dshkeep.errors import cause_of

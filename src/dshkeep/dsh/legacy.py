@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from dshkeep.dsh.stamps import Stamp, stamp_of
 from dshkeep.errors import Problem, cause_of
 
 FILE_NAMES = ("session_projcache.json", "message_feedback.json")
@@ -100,8 +101,7 @@ class _Cursor:
 def read_table(path: Path) -> Table | None:
     """None if the file is absent or has no session table."""
     try:
-        status = path.stat()
-        return _read_table(path, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        return _read_table(path, stamp_of(path))
     except FileNotFoundError:
         return None
     except (OSError, ValueError, RecursionError) as error:
@@ -109,7 +109,7 @@ def read_table(path: Path) -> Table | None:
 
 
 @lru_cache(maxsize=len(FILE_NAMES))
-def _read_table(path: Path, _version: object) -> Table | None:
+def _read_table(path: Path, _version: Stamp) -> Table | None:
     with path.open("rb") as file:
         cursor = _Cursor(file)
         for wanted in ("tables", "sessions"):

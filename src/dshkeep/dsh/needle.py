@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from urllib.parse import quote
 
+from dshkeep import quickbytes
+
 ERASED = "[erased]"
 SHORTEST = 8
 LONGEST = 16_384
@@ -51,7 +53,7 @@ class Needle:
         self.reach = 8 * len(self._texts[0]) + 64
 
     def may_be_in(self, data: bytes) -> bool:
-        return any(anchor in data for anchor in self.anchors)
+        return any(quickbytes.contains(data, anchor) for anchor in self.anchors)
 
     def is_whole_in(self, text: str) -> bool:
         return self._whole.search(text) is not None

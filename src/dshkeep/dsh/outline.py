@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import os
 import sys
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable
 from io import FileIO
 
 from msgspec import Struct
 
-from dshkeep.dsh import frames, spill
+from dshkeep import quickbytes
+from dshkeep.dsh import spill
 from dshkeep.dsh.home import well_formed
-from dshkeep.dsh.log import Json, read_json
-from dshkeep.dsh.rules import MESSAGE_ROLES, expanded, message_of, need
+from dshkeep.dsh.log import Json, read_json, row_lines
+from dshkeep.dsh.rules import MESSAGE_ROLES, MOST_ROWS, TOO_MANY_ROWS, expanded, message_of, need
+from dshkeep.dsh.stamps import stamp_of
 from dshkeep.dsh.tokens import estimate
 from dshkeep.dsh.validation import InvalidLog
 
@@ -45,6 +45,7 @@ class Outline:
         turn = 0
         try:
             for seq, line in enumerate(lines):
+                need(seq < MOST_ROWS, TOO_MANY_ROWS)
                 row = read_json(line)
                 need(not dense or row["seq"] == seq, "the seqs have a gap or a repeat")
                 if (kind := row["type"]) == "turn/start":
@@ -54,7 +55,7 @@ class Outline:
                 self.nodes.append(_node(row, seq, turn, len(line), dense))
                 if kind == "turn/end":
                     turn = 0
-                elif b"dsh-s" in line:
+                elif quickbytes.contains(line, b"dsh-s"):
                     self.spills[seq] = spill.announced_in(line)
         except (KeyError, TypeError, AttributeError) as error:
             raise InvalidLog(len(self.nodes), f"the row is not well formed ({error!r})") from None
@@ -95,19 +96,21 @@ def _preview(message: Json) -> str:
     return ""
 
 
-def row_lines(log: FileIO) -> Iterator[bytes]:
-    """Every line after the header."""
-    for index, chunk in enumerate(frames.chunks(log)):
-        yield from chunk.split(b"\n")[not index : -1]
+_newest: dict[object, Outline] = {}
+
+
+def remembered(key: object, make: Callable[[], Outline]) -> Outline:
+    """Planning and applying ask for the same outline, so the newest is kept. Do not change it."""
+    if (outline := _newest.get(key)) is None:
+        forget()  # First, since two of a huge log would be too much.
+        _newest[key] = outline = make()
+    return outline
+
+
+def forget() -> None:
+    _newest.clear()
 
 
 def outline_of(path: str, *, dense: bool = True) -> Outline:
-    """Planning and applying ask for the same one, so the newest is remembered. Do not change it."""
-    status = os.stat(path)
-    return _outline_of(path, dense, (status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-
-
-@lru_cache(maxsize=1)
-def _outline_of(path: str, dense: bool, _version: object) -> Outline:
     with FileIO(path) as log:
-        return Outline(row_lines(log), dense=dense)
+        return remembered((path, dense, stamp_of(path)), lambda: Outline(row_lines(log), dense=dense))

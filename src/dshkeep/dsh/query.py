@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import partial
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
-import stringzilla  # type: ignore[import-not-found]
-
+from dshkeep import quickbytes
 from dshkeep.errors import BadUsage
 
 # JSON escapes these, once or twice. The Turkish i's are folded differently by `re` and by Unicode.
 _UNRELIABLE = re.compile('["\\\\\x00-\x1f\ud800-\udfff\u0130\u0131]')
 _TURKISH = ("\u0130".encode(), "\u0131".encode())
-_REGEX_SYNTAX = re.compile(r"\\N\{.*?\}|\\x..|\\u.{4}|\\U.{8}|\\.|\(\?P[<=]\w+")
+_REGEX_SYNTAX = re.compile(r"\\[NpP]\{.*?\}|\\[pP].|\\x..|\\u.{4}|\\U.{8}|\\.|\(\?P[<=]\w+")
+# The markers come from `re`'s parser, which would take POSIX classes and fuzzy matching for literal text.
+_UNLIKE_RE = re.compile(r"\[:|\{\d*[^\d,}]|\(\?\w*[fV]")
 _MOST_MARKERS = 16
+PATIENCE_SECONDS = 5
 
 
 class Query:
@@ -26,11 +30,11 @@ class Query:
             raise BadUsage("empty-search")
         letters = _REGEX_SYNTAX.sub("", text) if regex else text
         flags = re.MULTILINE | (re.IGNORECASE if letters == letters.lower() else 0)
-        try:
-            self._pattern = re.compile(text if regex else re.escape(text), flags)
-            literals = _required(_parser.parse(self._pattern.pattern, flags))
-        except (re.error, OverflowError, RecursionError, ValueError) as error:
-            raise BadUsage("bad-regex", cause=str(error)) from None
+        self._matches = _patient_matcher(text, flags) if regex else re.compile(re.escape(text), flags).finditer
+        literals: list[str] = []
+        with suppress(re.error, OverflowError, RecursionError, ValueError):
+            if not (regex and _UNLIKE_RE.search(text)):
+                literals = _required(_parser.parse(text if regex else re.escape(text), flags))
         uncased = bool(flags & re.IGNORECASE) or (regex and "(?" in text)
         self._markers = {(literal.encode(), uncased) for literal in literals}
         joined = "".join(literals)
@@ -44,7 +48,10 @@ class Query:
 
     def find(self, text: str) -> tuple[int, int] | None:
         """The first match that is not empty."""
-        return next((found.span() for found in self._pattern.finditer(text) if found.end() > found.start()), None)
+        try:
+            return next((found.span() for found in self._matches(text) if found.end() > found.start()), None)
+        except TimeoutError:
+            raise BadUsage("slow-regex", seconds=PATIENCE_SECONDS) from None
 
     def candidates(self, chunk: bytes) -> Iterator[tuple[int, int]]:
         """Where the lines that may match start and end, in order."""
@@ -60,10 +67,24 @@ class Query:
             start = end + 1
 
 
+def _patient_matcher(pattern: str, flags: int) -> Callable[[str], Iterator[Any]]:
+    """Unlike `re`, this library can give up on a pattern that backtracks without end, and lets other threads run."""
+    import regex
+
+    try:
+        return partial(_matches, regex.compile(pattern, flags))
+    except (regex.error, OverflowError, RecursionError, ValueError) as error:
+        raise BadUsage("bad-regex", cause=str(error)) from None
+
+
+def _matches(pattern: Any, text: str) -> Iterator[Any]:
+    yield from pattern.finditer(text, timeout=PATIENCE_SECONDS, concurrent=True)
+
+
 def _next(chunk: bytes, start: int, marker: bytes, uncased: bool) -> int:
-    rest = memoryview(chunk)[start:]
-    at: int = stringzilla.utf8_uncased_search(rest, marker) if uncased else stringzilla.find(rest, marker)
-    return start + at if at >= 0 else len(chunk)
+    if not uncased:
+        return at if (at := quickbytes.find(chunk, marker, start)) >= 0 else len(chunk)
+    return start + at if (at := quickbytes.find_in_any_case(memoryview(chunk)[start:], marker)) >= 0 else len(chunk)
 
 
 def _required(sequence: Iterable[tuple[Any, Any]]) -> list[str]:

@@ -12,9 +12,8 @@ from dshkeep.dsh import frames
 from dshkeep.dsh.home import NEWEST_FORMAT
 from dshkeep.dsh.images import read_images, targets_of
 from dshkeep.dsh.listing import Listing
-from dshkeep.dsh.log import Json, read_json
+from dshkeep.dsh.log import Json, read_json, row_lines
 from dshkeep.dsh.older_logs import runs
-from dshkeep.dsh.outline import row_lines
 from dshkeep.dsh.repairing import repaired
 from dshkeep.dsh.rewrite import filler, packed
 from dshkeep.dsh.salvage import salvage

@@ -8,6 +8,7 @@ from io import FileIO
 
 import zstandard
 
+from dshkeep import quickbytes
 from dshkeep.dsh import frames
 from dshkeep.jsonio import as_node_writes
 
@@ -37,19 +38,24 @@ def rewritten(log: FileIO, changes: Mapping[int, Change], appended: Sequence[byt
 
     changed = sorted(changes)
     seq = -1  # The header.
+    untouched = frames.Span(0, 0, True)
     for span in frames.spans(log):
         if span.whole and compressed:
-            following = seq + sum(chunk.count(b"\n") for chunk in frames.chunks(log, span))
-            if bisect_left(changed, seq) == bisect_left(changed, following):
-                yield from frames.raw(log, span)
-                seq = following
+            ahead = bisect_left(changed, seq)
+            chunks = frames.chunks(log, span) if ahead < len(changed) else ()
+            following = seq + sum(quickbytes.count(chunk, b"\n") for chunk in chunks)
+            if ahead == bisect_left(changed, following):
+                untouched, seq = frames.Span(untouched.start, span.end, True), following
                 continue
+        yield from frames.raw(log, untouched)
+        untouched = frames.Span(span.end, span.end, True)
         for chunk in frames.chunks(log, span):
             lines = chunk.split(b"\n")[:-1]
             edited = (_changed(changes.get(at, line), line) for at, line in enumerate(lines, seq))
             if kept := b"".join(line + b"\n" for line in edited if line is not None):
                 yield pack(kept, sized=compressed and frames.states_its_size(log, span))
             seq += len(lines)
+    yield from frames.raw(log, untouched)
     if appended:
         yield pack(b"".join(line + b"\n" for line in appended))
 

@@ -7,6 +7,10 @@ from typing import Any
 
 from dshkeep.dsh.log import Json
 
+MOST_ROWS = 2_000_000
+"""For an edit or a repair, which holds something of every row."""
+TOO_MANY_ROWS = f"it has more than {MOST_ROWS:,} rows"
+
 MESSAGE_ROLES = {
     "system/message": "system",
     "developer/message": "developer",

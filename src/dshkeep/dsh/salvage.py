@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from io import FileIO
@@ -11,10 +12,11 @@ from msgspec import Struct, field
 
 from dshkeep.dsh import frames
 from dshkeep.dsh.log import Json, read_json
-from dshkeep.dsh.rules import need
+from dshkeep.dsh.rules import MOST_ROWS, TOO_MANY_ROWS, need
 
 LARGEST = 256 << 20
 _BITE = 1 << 12
+_LINE = re.compile(rb"[^\n]+")
 
 
 class Salvage(Struct):
@@ -25,7 +27,8 @@ class Salvage(Struct):
 
 def salvage(path: str) -> Salvage:
     found, seen = Salvage(), set()
-    for line in _lines(path, found):
+    for count, line in enumerate(_lines(path, found)):
+        need(count < MOST_ROWS, TOO_MANY_ROWS)
         if line.strip() and line not in seen:
             seen.add(line)
             try:
@@ -49,7 +52,7 @@ def _lines(path: str, found: Salvage) -> Iterator[bytes]:
         size = 0
         for text in _frames(log, raw, found) if frames.MAGIC in raw or frames.is_compressed(log) else [raw]:
             need(max(len(raw), size := size + len(text)) <= LARGEST, f"it is larger than {LARGEST >> 20} MiB")
-            yield from text.split(b"\n")
+            yield from (line[0] for line in _LINE.finditer(text))
 
 
 def _frames(log: FileIO, raw: bytes, found: Salvage) -> Iterator[bytes]:

@@ -46,6 +46,16 @@ class Session(Struct, array_like=True, gc=False):
     def log_path(self) -> str | None:
         return self.log and f"{self.folder}{os.sep}{self.log}"
 
+    @property
+    def has_other_files(self) -> bool:
+        """Besides its log and its lock."""
+        return self.files > bool(self.log) + bool(self.lock_inode)
+
+    def log_paths(self) -> list[str]:
+        """Of every generation."""
+        names = os.listdir(self.folder) if self.has_other_files else filter(None, [self.log])
+        return [f"{self.folder}{os.sep}{name}" for name in names if log_format(name) is not None]
+
 
 def _stamp(folder: os.stat_result, log: os.stat_result | None) -> int:
     return hash((folder.st_mtime_ns, *((log.st_size, log.st_mtime_ns, log.st_ctime_ns) if log else ())))

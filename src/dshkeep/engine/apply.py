@@ -120,6 +120,7 @@ def _take(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
             steps.move_out(store, items)
     store.journal.advance(operation, UNLISTING)
     store.refresh()
+    steps.regroup(store, taken, back=False)
     steps.cut_entries(store, taken)
     marks = [item.marks for item in taken if item.marks]
     store.hosts.forget([each.session for each in marks], keep_cache=plan.keep_cache)

@@ -13,6 +13,7 @@ from dshkeep.engine.parallel import map_in_processes
 from dshkeep.errors import Problem, cause_of
 
 _SESSIONS_PER_PROCESS = 1000
+_BYTES_LIKE_ONE_SESSION = 50_000
 
 
 class Catalog:
@@ -21,6 +22,7 @@ class Catalog:
         self.remarks = remarks
         """What lies in the store that we could not list."""
         self.reread = reread
+        """How much had to be read, in sessions of the usual size."""
         self.by_id = {session.id: session for session in sessions}
         self._copies: dict[str, list[Session]] = defaultdict(list)
         if len(self.by_id) < len(sessions):
@@ -108,8 +110,8 @@ def scan(home: Home, known: Mapping[str, Session], *, thoroughly: bool) -> Catal
         else:
             changed.append(folder)
     read = partial(read_session, caches=str(home.caches))
-    sessions += map_in_processes(read, changed, Session, _SESSIONS_PER_PROCESS)
-    return Catalog(sessions, remarks, len(changed))
+    fresh = map_in_processes(read, changed, Session, _SESSIONS_PER_PROCESS)
+    return Catalog(sessions + fresh, remarks, sum(1 + each.size // _BYTES_LIKE_ONE_SESSION for each in fresh))
 
 
 def _session_folders(home: Home, remarks: list[Problem]) -> Iterator[str]:

@@ -33,7 +33,7 @@ class Disk:
     def stage(self, path: Path, content: bytes | Iterable[bytes], like: Path | None = None) -> Path:
         """Write the next version of `path` beside it, under a name that DSH ignores."""
         self.make_folder(path.parent)
-        temp = path.with_name(path.name + TEMP_SUFFIX)
+        temp = staged_name(path)
         self.remove(temp)
         model = like or path
         try:
@@ -166,6 +166,10 @@ class Disk:
                 os.fsync(descriptor)
             finally:
                 os.close(descriptor)
+
+
+def staged_name(path: Path) -> Path:
+    return path.with_name(path.name + TEMP_SUFFIX)
 
 
 def read_blocks(path: Path) -> Iterator[bytes]:

@@ -9,12 +9,15 @@ from io import FileIO
 from pathlib import Path
 from typing import Any
 
-from dshkeep.dsh import cache
+from dshkeep.dsh import cache, outline
+from dshkeep.dsh.home import NEWEST_FORMAT
 from dshkeep.dsh.rewrite import Change, filler, rewritten
 from dshkeep.dsh.session import Session, read_session
 from dshkeep.dsh.validation import validate
+from dshkeep.engine.disk import staged_name
 from dshkeep.engine.steps import holding
 from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 
 
@@ -25,6 +28,12 @@ def unloadable(session: Session) -> Iterator[None]:
         yield
     except ValueError as error:
         raise Problem("log-invalid", id=session.id, title=session.title, cause=str(error)) from None
+
+
+def session_of(store: Store, item: Item) -> Session | None:
+    """The session whose log an item edited, if it is still there."""
+    session = store.catalog.by_id.get(item.subject.id)
+    return session if session and session.format == NEWEST_FORMAT and session.created == item.subject.created else None
 
 
 class Editor:
@@ -61,7 +70,7 @@ class Editor:
 
     def recache(self, edit: Callable[[dict[str, Any]], None]) -> None:
         """DSH's cache does not notice a rewrite, and without one the session is listed untitled."""
-        for path, content in cache.edited(self._store.home.caches, self.session.id, edit):
+        for path, content in cache.edited(self._store.home.cache_of(self.session.id), edit):
             self._store.disk.write(path, content)
         self._store.disk.sync()
 
@@ -70,10 +79,12 @@ class Editor:
 def editing(store: Store, session: Session) -> Iterator[Editor]:
     with store.hosts.unloaded(session) as was_open:
         store.disk.sweep(Path(session.folder))
-        store.disk.sweep(store.home.caches)
+        if cached := store.home.cache_of(session.id):
+            store.disk.remove(staged_name(cached))
         session = read_session(session.folder, str(store.home.caches))
         try:
             with holding([session]):
                 yield Editor(store, session, was_open)
         finally:
             store.refresh(session)
+            outline.forget()

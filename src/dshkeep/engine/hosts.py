@@ -97,8 +97,7 @@ class Hosts:
         return self.managed[0].hello.settings if self.managed else Settings()
 
     def _cache_of(self, id: str) -> str | None:
-        path = self._home.caches / f"{id}.json"
-        return str(path) if path.parent == self._home.caches and os.path.isfile(path) else None
+        return str(path) if (path := self._home.cache_of(id)) and path.is_file() else None
 
     def edit_refusal(self, session: Session) -> Problem | None:
         """Why the session's log cannot be edited now."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from dshkeep import jsonio
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.session import Session
-from dshkeep.engine.disk import TEMP_SUFFIX, Disk
+from dshkeep.engine.disk import Disk, staged_name
 from dshkeep.engine.records import Record, read_record
 from dshkeep.errors import Problem
 
@@ -43,4 +43,4 @@ def save(home: Home, disk: Disk, sessions: Iterable[Session]) -> None:
 def discard(home: Home, disk: Disk) -> None:
     """The index holds titles, so whatever removes text for good removes it too."""
     disk.remove(_path(home))
-    disk.remove(_path(home).with_suffix(f".json{TEMP_SUFFIX}"))
+    disk.remove(staged_name(_path(home)))

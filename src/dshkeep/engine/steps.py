@@ -76,6 +76,12 @@ def _entries_by_file(store: Store, items: Iterable[Item]) -> dict[Path, dict[str
     return files
 
 
+def regroup(store: Store, items: Sequence[Item], *, back: bool) -> None:
+    for item in {item.kind: item for item in items if item.edit is not None}.values():
+        if act := getattr(editor_of(item), "regroup", None):
+            act(store, [each for each in items if each.kind == item.kind], back=back)
+
+
 class Returned(NamedTuple):
     items: list[Item]
     remains: list[Item]
@@ -87,10 +93,13 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
     """Return `items` to DSH. What is in the way is kept, and ours stays trashed."""
     store.refresh()
     left: list[Problem] = []
-    returned, remains = [], []
+    returned, remains, touched = [], [], set[str]()
     # Subagents first, so that a parent never appears without them.
     for done, item in enumerate(reversed(items)):
         store.progress(done, len(items))
+        if item.edit is not None and item.subject.id in touched:
+            store.refresh()
+        touched.add(item.subject.id)
         if problem := obstacle(store, item):
             left.append(problem)
             continue
@@ -113,6 +122,7 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
     _insert_entries(store, returned)
     store.disk.sync()
     store.refresh()
+    regroup(store, returned[::-1], back=True)
     marks = [item.marks for item in reversed(returned) if item.marks]
     marking.settle(store, {each.session: each for each in marks})
     store.hosts.announce([item.subject.id for item in reversed(returned) if item.folder])

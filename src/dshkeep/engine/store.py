@@ -71,8 +71,12 @@ class Store:
     def refresh(self, *suspects: Session, thoroughly: bool = False) -> None:
         """Look again, when next needed, at which folders there are, and inside those of `suspects` or all."""
         self.__dict__.pop("catalog", None)
-        self._suspects += suspects
+        self.suspect(*suspects)
         self._thoroughly |= thoroughly
+
+    def suspect(self, *sessions: Session) -> None:
+        """Look inside their folders after the next `refresh`."""
+        self._suspects += sessions
 
     def remember(self) -> None:
         """Save the index, if that helps and can be done at once."""

@@ -65,7 +65,7 @@ class Belongings:
                     unfinished.pop(session.created, None)
         for id, time in created.items():
             paths = set(map(Path, caches.by_id.get(id, ())))
-            if id in self._survey.residents and (last := self._home.caches / f"{id}.json").parent == self._home.caches:
+            if id in self._survey.residents and (last := self._home.cache_of(id)):
                 paths.add(last)  # DSH writes it as it lets go.
             for path in (*sorted(paths), *unfinished.pop(time, ())):
                 self._add_file(id, "cache", path)

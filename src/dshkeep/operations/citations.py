@@ -6,20 +6,20 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import partial
+from contextlib import suppress
 from io import FileIO
 
 from msgspec import Struct
 
 from dshkeep.dsh import frames
 from dshkeep.dsh.home import NEWEST_FORMAT, log_format
-from dshkeep.engine.parallel import map_in_processes
+from dshkeep.dsh.log import lines_with
+from dshkeep.engine.readings import Readings
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 
 _ID = re.compile(rb"sha256:[0-9a-f]{64}")
-_JOBS_PER_PROCESS = 32
 
 
 class Citer(Struct, frozen=True):
@@ -36,6 +36,11 @@ class Citations(Struct):
     """These may cite anything."""
 
 
+class _Cited(Struct, array_like=True, gc=False):
+    ids: list[str]
+    whole: bool
+
+
 def citations(store: Store, only: Collection[str] | None = None) -> Citations:
     """Of all attachments, or of `only` these."""
     store.refresh(thoroughly=True)
@@ -48,16 +53,14 @@ def citations(store: Store, only: Collection[str] | None = None) -> Citations:
     # Attachments belong to the home, whichever folder of logs we were pointed at.
     if (usual := store.home.root / "sessions").resolve() != store.home.sessions.resolve():
         jobs += [(Citer(str(folder)), [str(folder)]) for folder in usual.glob("*/*/")]
-    work = partial(_job, None if only is None else frozenset(only))
-    numbered = [(number, paths) for number, (_, paths) in enumerate(jobs) if paths]
+    listed = [(citer, *_logs_at(paths)) for citer, paths in jobs]
+    read = _readings.of({log: log for _, logs, _ in listed for log in logs}, store.progress)
     users = defaultdict(list)
-    for number, ids, whole in sorted(
-        map_in_processes(work, numbered, tuple[int, list[str], bool], _JOBS_PER_PROCESS, store.progress)
-    ):
-        for id in ids:
-            users[id].append(jobs[number][0])
-        if not whole:
-            unreadable.append(jobs[number][0])
+    for citer, logs, known in listed:
+        for id in {id for log in logs for id in read[log].ids if only is None or id in only}:
+            users[id].append(citer)
+        if not (known and all(read[log].whole for log in logs)):
+            unreadable.append(citer)
     return Citations(dict(users), unreadable)
 
 
@@ -79,25 +82,36 @@ def _slots(store: Store, item: Item) -> Iterator[str]:
             yield str(slot)
 
 
-def _job(only: frozenset[str] | None, job: tuple[int, list[str]]) -> tuple[int, list[str], bool]:
-    ids, whole = _search(job[1])
-    return job[0], list(ids if only is None else ids & only), whole
+def _logs_at(paths: Iterable[str]) -> tuple[list[str], bool]:
+    """The logs, given singly or by their folder, and whether that is all of them and we know their formats."""
+    logs, known = [], True
+    for path in paths:
+        try:
+            formats = {name: version for name in os.listdir(path) if (version := log_format(name)) is not None}
+        except NotADirectoryError:
+            logs.append(path)
+        except OSError:
+            known = False
+        else:
+            known &= max(formats.values(), default=0) <= NEWEST_FORMAT
+            logs += [f"{path}{os.sep}{name}" for name in formats]
+    return logs, known
 
 
 def _search(paths: Iterable[str]) -> tuple[set[str], bool]:
+    logs, known = _logs_at(paths)
+    read = list(map(_read, logs))
+    return {id for each in read for id in each.ids}, known and all(each.whole for each in read)
+
+
+def _read(path: str) -> _Cited:
     found: set[bytes] = set()
-    whole = True
-    for path in paths:
-        try:
-            logs = [path]
-            if os.path.isdir(path):
-                formats = {name: version for name in os.listdir(path) if (version := log_format(name)) is not None}
-                whole &= max(formats.values(), default=0) <= NEWEST_FORMAT
-                logs = [os.path.join(path, name) for name in formats]
-            for name in logs:
-                with FileIO(name) as log:
-                    for chunk in frames.chunks(log):
-                        found.update(_ID.findall(chunk))
-        except (OSError, ValueError):
-            whole = False
-    return {id.decode() for id in found}, whole
+    whole = False
+    with suppress(OSError, ValueError), FileIO(path) as log:
+        for chunk in frames.chunks(log):
+            found.update(*map(_ID.findall, lines_with(chunk, b"sha256:")))
+        whole = True
+    return _Cited([id.decode() for id in found], whole)
+
+
+_readings = Readings(_read, _Cited, lasts=lambda cited: cited.whole)

@@ -7,28 +7,24 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from dshkeep.dsh.home import NEWEST_FORMAT, id_of_folder, log_format, project_name
-from dshkeep.dsh.inspection import Inspected, inspect
+from dshkeep.dsh.home import NEWEST_FORMAT, id_of_folder, project_name
+from dshkeep.dsh.inspection import Inspected
 from dshkeep.dsh.log import Json, read_json
 from dshkeep.dsh.salvage import salvage
 from dshkeep.engine.edits.repair import Repair
-from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, Subject
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.doctor_sessions import Patients, Report
 from dshkeep.operations.doctor_stores import check_membership, check_registry
-from dshkeep.operations.swaps import swap
-
-_LOGS_PER_PROCESS = 25
+from dshkeep.operations.swaps import inspect_all, swap
 
 
 def examine(store: Store) -> Report:
     store.refresh(thoroughly=True)
     report = Report(Plan("repair"), [], [each for each in store.catalog.remarks if each.code != "stray-log"])
-    logs = map_in_processes(inspect, list(_log_files(store)), Inspected, _LOGS_PER_PROCESS, store.progress)
-    logs.sort(key=lambda log: log.path)
+    logs = list(inspect_all(store, sorted(_log_files(store))).values())
     by_id = defaultdict(list)
     for log in logs:
         if log.version > NEWEST_FORMAT:
@@ -58,12 +54,7 @@ def plan_repair(store: Store) -> Plan:
 
 
 def _log_files(store: Store) -> Iterator[str]:
-    for session in store.catalog.sessions:
-        if session.log and session.files == 1 + bool(session.lock_inode):
-            names = [session.log]
-        else:
-            names = [name for name in os.listdir(session.folder) if log_format(name) is not None] if session.log else []
-        yield from (os.path.join(session.folder, name) for name in names)
+    yield from (path for session in store.catalog.sessions if session.log for path in session.log_paths())
     yield from (str(each.details["path"]) for each in store.catalog.remarks if each.code == "stray-log")
 
 

@@ -44,7 +44,7 @@ class Patients:
         trashed = store.trashed()
         self._known = {*ids, *store.catalog.by_id, *store.hosts.residents(), *(item.subject.id for item in trashed)}
         objects = ((item, part) for item in trashed for part in item.parts if part.role == "object")
-        self._spares = {f"sha256:{os.path.basename(part.path)}": store.trash.slot(item, part) for item, part in objects}
+        self._spares = {attachments.id_of_object(part.path): store.trash.slot(item, part) for item, part in objects}
         self._is_intact = cache(partial(attachments.is_intact, store.home))
         self._wanted: dict[str, Path] = {}
 

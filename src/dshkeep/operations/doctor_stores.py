@@ -8,7 +8,6 @@ from collections import defaultdict
 
 from dshkeep.dsh.stores import WORKSPACE, Stores
 from dshkeep.engine.edits.repair import Repair
-from dshkeep.engine.marking import current_stores
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, Subject
 from dshkeep.errors import Problem
@@ -64,12 +63,16 @@ def _drop_second_homes(
 
 
 def check_membership(store: Store, report: Report) -> None:
-    stores, live = current_stores(store), store.hosts.live()
+    survey = Survey(store)
+    stores, live = survey.stores, survey.live
     housed = {id for name, ids in stores.lists.items() if name.startswith(WORKSPACE) for id in ids}
-    for id, session in store.catalog.by_id.items():
-        # DSH may be about to list a session that it has open.
-        is_listable = not (session.is_subagent or session.problem or id in live)
-        if is_listable and id not in housed and f"{WORKSPACE}{session.cwd}" in stores.lists:
-            report.fixable.append(Problem("ungrouped", id=id, title=session.title, path=session.cwd))
-            repair = Repair(joins=session.cwd, marks=stores.marks([id])[id])
-            report.plan.take.append(swap(store, "repair", Survey(store).subject(session), [], repair))
+    # DSH may be about to list a session that it has open.
+    listable = (
+        each for each in survey.catalog.by_id.values() if not (each.is_subagent or each.problem or each.id in live)
+    )
+    loose = [each for each in listable if each.id not in housed and f"{WORKSPACE}{each.cwd}" in stores.lists]
+    marks = stores.marks([session.id for session in loose])
+    for session in loose:
+        report.fixable.append(Problem("ungrouped", id=session.id, title=session.title, path=session.cwd))
+        repair = Repair(joins=session.cwd, marks=marks[session.id])
+        report.plan.take.append(swap(store, "repair", survey.subject(session), [], repair))

@@ -18,16 +18,15 @@ from dshkeep.dsh.needle import ERASED, LONGEST, SHORTEST, Needle
 from dshkeep.dsh.rewrite import rewritten
 from dshkeep.dsh.session import Session
 from dshkeep.engine import index
-from dshkeep.engine.editing import editing
+from dshkeep.engine.editing import Editor, editing
 from dshkeep.engine.journal import COMMITTED, Operation
-from dshkeep.engine.parallel import map_in_processes
+from dshkeep.engine.readings import Readings
 from dshkeep.engine.recovery import settle_journal
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
-from dshkeep.operations.erase_files import Held, erased_file, examine, log_changes, stamp_of
+from dshkeep.operations.erase_files import Held, erased_file, examine, log_changes
 from dshkeep.operations.places import Place, places
 
-_FILES_PER_PROCESS = 100
 _SHORTEST_WORD = 16
 
 
@@ -56,15 +55,13 @@ class Erasure:
             if is_word or text in ERASED:
                 raise Problem("erase-too-common")
         self._store, self._needle = store, Needle(strings)
-        self._seen: dict[str, Held] = {}
+        self._readings = Readings(partial(examine, self._needle), Held, lasts=lambda held: not held.cause)
         self._reachable: list[Place] = []
 
     def find(self) -> Findings:
         """Looks at every place. Of those that it has looked at before, it reads the ones that have changed."""
-        store, seen, everywhere = self._store, self._seen, places(self._store)
-        unread = [each for each in everywhere if each.path not in seen or seen[each.path].stamp != stamp_of(each.path)]
-        for held in map_in_processes(partial(examine, self._needle), unread, Held, _FILES_PER_PROCESS, store.progress):
-            seen[held.path] = held
+        store, everywhere = self._store, places(self._store)
+        seen = self._readings.of({place.path: place for place in everywhere}, store.progress)
         if any(seen[each.path].in_structure for each in everywhere):
             raise Problem("erase-in-structure")
         unreached = [each for each in store.catalog.remarks if each.code != "link-not-followed"]
@@ -156,12 +153,21 @@ class Erasure:
             cache = Place("cache", str(self._store.home.caches / f"{session.id}.json"))
             late = [cache] if examine(self._needle, cache).matches else []
             for place in {each.path: each for each in (*known, *late)}.values():
-                if place.path == str(editor.path) and editor.session.format == NEWEST_FORMAT and editor.is_sound():
-                    with FileIO(place.path) as log:
-                        changes = log_changes(eraser := Eraser(self._needle), log)
-                    editor.replace(changes, eraser.rows)
-                else:
+                is_current = place.path == str(editor.path) and editor.session.format == NEWEST_FORMAT
+                if not (is_current and self._erase_validated(editor)):
                     self._erase_file(place)
+
+    def _erase_validated(self, editor: Editor) -> bool:
+        """False for a log that was damaged before, and so cannot be validated afterwards."""
+        with FileIO(editor.path) as log:
+            changes = log_changes(eraser := Eraser(self._needle), log)
+        try:
+            editor.replace(changes, eraser.rows)
+        except Problem:
+            if editor.is_sound():
+                raise
+            return False
+        return True
 
     def _erase_file(self, place: Place) -> None:
         store, path, eraser = self._store, Path(place.path), Eraser(self._needle)

@@ -23,8 +23,6 @@ _BLOCK = 1 << 20
 
 
 class Held(Struct, gc=False):
-    path: str
-    stamp: tuple[int, int, int] | None
     matches: int = 0
     in_structure: bool = False
     is_binary: bool = False
@@ -32,16 +30,8 @@ class Held(Struct, gc=False):
     """Why it could not be read through."""
 
 
-def stamp_of(path: str) -> tuple[int, int, int] | None:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns
-
-
 def examine(needle: Needle, place: Place) -> Held:
-    held, eraser = Held(place.path, stamp_of(place.path)), Eraser(needle)
+    held, eraser = Held(), Eraser(needle)
     try:
         if place.is_log:
             with FileIO(place.path) as log:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from contextlib import suppress
 
 from dshkeep.dsh import attachments
 from dshkeep.dsh.home import NEWEST_FORMAT, log_format
 from dshkeep.dsh.images import read_images
-from dshkeep.engine.edits import offload
+from dshkeep.engine.editing import session_of
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -49,12 +48,12 @@ def with_objects(store: Store, trashed: Sequence[Item], items: list[Item], remar
 
 def _objects(items: Sequence[Item]) -> dict[str, Item]:
     parts = ((part, item) for item in items for part in item.parts if part.role == "object")
-    return {f"sha256:{os.path.basename(part.path)}": item for part, item in parts}
+    return {attachments.id_of_object(part.path): item for part, item in parts}
 
 
 def _uncovered(store: Store, item: Item, remarks: list[Problem]) -> set[str]:
     """The offload's attachments whose messages are still in the log, and that no summary has replaced."""
-    if not (session := offload.session_of(store, item)):
+    if not (session := session_of(store, item)):
         return set()
     log, images = image_log(session), (item.edit or {})["images"]
     ids = [id for seq, _, id in images if seq in log.surface]

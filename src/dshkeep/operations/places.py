@@ -54,8 +54,9 @@ def is_log_name(name: str) -> bool:
 
 
 def _in_folder(session: Session) -> Iterator[Place]:
-    is_usual = session.log_path and session.files <= 1 + bool(session.lock_inode) and not session.problem
-    for path in [session.log_path] if is_usual and session.log_path else _files_under(Path(session.folder)):
+    for path in (
+        _files_under(Path(session.folder)) if session.has_other_files or session.problem else session.log_paths()
+    ):
         yield Place("log", path, is_log_name(os.path.basename(path)), session.id, session.title)
 
 

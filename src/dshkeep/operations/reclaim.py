@@ -40,7 +40,7 @@ def plan_reclaim(store: Store, chosen: Collection[str] = ()) -> Plan:
     roomy = [
         session
         for session in survey.catalog.sessions
-        if session.files > 1 + bool(session.lock_inode) and session.id not in survey.live and session.id not in leaving
+        if session.has_other_files and session.id not in survey.live and session.id not in leaving
     ]
     residue = _residue(survey)
     groups = {

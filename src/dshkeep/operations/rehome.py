@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from dshkeep.dsh.home import absolute, log_format
-from dshkeep.dsh.inspection import inspect
+from dshkeep.dsh.home import absolute
+from dshkeep.dsh.inspection import Inspected
 from dshkeep.dsh.remaking import Recipe, moved_path
 from dshkeep.dsh.session import Session
+from dshkeep.dsh.stores import Marks
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.filters import Filters, select
 from dshkeep.operations.survey import Survey
-from dshkeep.operations.swaps import proper_path, swap
+from dshkeep.operations.swaps import inspect_all, proper_path, swap
 
 
 def plan_rehoming(store: Store, old: str, new: str, ids: Sequence[str] = ()) -> Plan:
@@ -31,18 +32,21 @@ def plan_rehoming(store: Store, old: str, new: str, ids: Sequence[str] = ()) -> 
         raise Problem("quit-dsh-first")
     moving = {member.id: (member, top.cwd or "") for top in chosen for member in catalog.with_subagents(top)}
     homes = ((session, moved_path(session.cwd or "", was, str(folder))) for session, was in moving.values())
-    return Plan("mv", take=[_moved(survey, session, cwd) for session, cwd in homes if cwd != session.cwd])
+    leaving = [(session, cwd) for session, cwd in homes if cwd != session.cwd]
+    marks = survey.stores.marks([session.id for session, _ in leaving])
+    logs = inspect_all(store, (path for session, _ in leaving for path in session.log_paths()))
+    return Plan("mv", take=[_moved(survey, session, cwd, marks[session.id], logs) for session, cwd in leaving])
 
 
-def _moved(survey: Survey, session: Session, cwd: str) -> Family:
+def _moved(survey: Survey, session: Session, cwd: str, marks: Marks, inspected: Mapping[str, Inspected]) -> Family:
     store, named, recipes = survey.store, {"id": session.id, "title": session.title}, []
     if refusal := store.hosts.edit_refusal(session):
         raise refusal
     if session.problem == "newer-format":
         raise Problem("newer-format", **named, found=session.format)
     folder = Path(session.folder)
-    logs = sorted(path for path in folder.iterdir() if log_format(path.name) is not None)
-    for log in map(inspect, map(str, logs)):
+    logs = sorted(session.log_paths())
+    for log in (inspected[path] for path in logs):
         if log.fault or not log.header or len(survey.catalog.folders_of(session.id)) > 1:
             raise Problem("repair-first", **named)
         target = proper_path(store, header := log.header | {"cwd": cwd}, log.is_compressed)
@@ -51,7 +55,7 @@ def _moved(survey: Survey, session: Session, cwd: str) -> Family:
         recipes.append(Recipe(store.home.portable(target), store.home.portable(log.path), header))
     repair = Repair(recipes)
     if not session.is_subagent:
-        repair.joins, repair.marks = cwd, survey.stores.marks([session.id])[session.id]
+        repair.joins, repair.marks = cwd, marks
     # Two paths can be spelled as one project folder.
     stays = any(store.home.locate(recipe.path).parent == folder for recipe in recipes)
-    return swap(store, "moved", survey.subject(session), logs if stays else [folder], repair)
+    return swap(store, "moved", survey.subject(session), map(Path, logs) if stays else [folder], repair)

@@ -60,15 +60,10 @@ def plan_purging(store: Store, settings: Settings) -> Plan:
     while not guarded.issuperset(above := {owners.get(id or "") for id in guarded}):
         guarded |= above
     old = [item for item in trashed if item.deleted < cutoff]
+    staying = guarded & owners.keys()  # A subagent stays with the parent that it went to the trash with.
     return _purging(
-        store, [item for item in old if item.subject.id not in guarded and not _has_owner(item, trashed, guarded)]
+        store, [item for item in old if item.subject.id not in guarded and item.subject.owner not in staying]
     )
-
-
-def _has_owner(item: Item, trashed: list[Item], guarded: set[str | None]) -> bool:
-    """Whether it went to the trash with a parent that stays there."""
-    owner = item.subject.owner
-    return bool(owner) and owner in guarded and any(each.subject.id == owner for each in trashed)
 
 
 def _is_precious(item: Item) -> bool:

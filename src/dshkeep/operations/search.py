@@ -65,8 +65,6 @@ def search(store: Store, wanted: Search, filters: Filters) -> list[Hit]:
     sources = [_Source(session, session.log_path) for session in sessions]
     if wanted.trash:
         sources += _trashed(store, survey, filters)
-    for remark in store.catalog.remarks:
-        store.tell(remark)
     work = partial(_look, query, wanted.per_session + 1)
     hits: list[Hit] = []
     start, total = 0, len(sources)
@@ -148,10 +146,7 @@ def _matches(query: Query, source: _Source) -> Iterator[Match]:
 
 
 def _hits(store: Store, source: _Source, matches: list[Match]) -> Iterator[Hit]:
-    session = root = source.session
-    passed = {root.id}
-    while root.is_subagent and (parent := store.catalog.by_id.get(root.parent or "")) and parent.id not in passed:
-        passed.add((root := parent).id)
+    session, root = source.session, store.catalog.root(source.session)
     title = session.title or session.label
     for each in matches:
         yield Hit(

@@ -34,7 +34,7 @@ def unknown_citers(unreadable: Sequence[Citer]) -> list[Problem]:
 
 
 def _attachment_of(item: Item) -> str:
-    return f"sha256:{os.path.basename(item.parts[0].path)}"
+    return attachments.id_of_object(item.parts[0].path)
 
 
 def _is_young(item: Item) -> bool:

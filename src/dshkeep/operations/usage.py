@@ -11,7 +11,6 @@ from pathlib import Path
 from msgspec import Struct
 
 from dshkeep.dsh import legacy
-from dshkeep.dsh.home import log_format
 from dshkeep.dsh.session import Session
 from dshkeep.engine.store import Store
 from dshkeep.operations.survey import Survey
@@ -111,11 +110,10 @@ def _freeable(survey: Survey, size_of: dict[str, int]) -> dict[str, list[int]]:
             groups["leftovers"].append(size_of[session.folder])
         elif catalog.root(session).id in survey.archived:
             groups["archived"].append(size_of[session.folder])
-        elif session.files > 1 + bool(session.lock_inode):
+        elif session.has_other_files:
             groups["old-generations"] += [path.lstat().st_size for path in superseded_logs(session)]
     return groups
 
 
 def superseded_logs(session: Session) -> list[Path]:
-    paths = Path(session.folder).iterdir()
-    return [path for path in paths if path.name != session.log and log_format(path.name) is not None]
+    return [Path(path) for path in session.log_paths() if path != session.log_path]

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import gc
+import re
 import signal
 import sys
 import threading
 import time
 import traceback
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, BinaryIO
 
 from msgspec import Struct
 
@@ -24,6 +26,7 @@ from dshkeep.server.call import Call
 from dshkeep.server.methods import METHODS
 
 _MAX_REQUEST = 16 << 20
+_NUMBER = re.compile(rb'\{(?:"jsonrpc": ?"2.0", ?)?"id": ?(\d{1,15})\b')
 _PROGRESS_INTERVAL_SECONDS = 0.1
 
 
@@ -40,11 +43,15 @@ class _Request(Struct):
     params: _Context
 
 
-class _Numbered(Struct):
-    id: int
+_read_request = jsonio.Reader(_Request)
 
 
-_read_request, _read_number = jsonio.Reader(_Request), jsonio.Reader(_Numbered)
+def _requests(stream: BinaryIO) -> Iterator[bytes]:
+    """Of a line that is too long, only enough to tell so."""
+    while line := stream.readline(_MAX_REQUEST + 1):
+        yield line
+        while line and not line.endswith(b"\n"):
+            line = stream.readline(_MAX_REQUEST)
 
 
 class Server:
@@ -60,7 +67,7 @@ class Server:
         # Ctrl-C in DSH's terminal reaches us too; DSH then ends us in good order.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         threads: list[threading.Thread] = []
-        for line in sys.stdin.buffer:
+        for line in _requests(sys.stdin.buffer):
             threads = [*filter(threading.Thread.is_alive, threads), threading.Thread(target=self._serve, args=[line])]
             threads[-1].start()
         for thread in threads:
@@ -75,15 +82,14 @@ class Server:
             self._output.flush()
 
     def _serve(self, line: bytes) -> None:
-        try:
-            id = _read_number(line).id
-        except ValueError as error:
-            return self.send(id=None, error={"code": -32600, "message": str(error)})
+        if not (numbered := _NUMBER.match(line)):
+            return self.send(id=None, error={"code": -32600, "message": "The request does not start with its id."})
+        id = int(numbered[1])
         try:
             return self.send(id=id, result={"ok": True, "value": self._answer(line)})
         except Problem as raised:
             problem = raised
-        except OSError as error:
+        except (OSError, MemoryError, RecursionError) as error:
             problem = Problem("system-error", cause=cause_of(error))
         except Exception as error:
             traceback.print_exc()

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
 
 
 class Editor(Protocol):
-    """One that puts new files where the item's were also has `withdraw(store, item)`, to clear their way back."""
+    """One that puts new files where the item's were also has `withdraw(store, item)`, to clear their way back.
+
+    One that changes workspaces has `regroup(store, items, back=)`, which edits DSH's stores once for all its items.
+    """
 
     def make(self, store: Store, items: Sequence[Item]) -> None:
         """Make the edit of the first item, taking DSH's lock, and move the files of all to the trash."""

@@ -5,6 +5,7 @@ The trash holds one line, `Mark`, by which the row is found again.
 
 from __future__ import annotations
 
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -16,12 +17,11 @@ from msgspec import Struct
 
 from dshkeep import jsonio
 from dshkeep.dsh import frames
-from dshkeep.dsh.log import Json, read_json
-from dshkeep.dsh.outline import row_lines
+from dshkeep.dsh.log import Json, count_rows, lines_at, read_json
 from dshkeep.dsh.rewrite import FILLER, filler, packed
 from dshkeep.dsh.session import Session
 from dshkeep.engine.adapter import Adapter
-from dshkeep.engine.editing import editing, unloadable
+from dshkeep.engine.editing import editing, session_of, unloadable
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -70,7 +70,7 @@ def refusal(store: Store, session: Session) -> Problem | None:
 
 def _count(session: Session) -> int:
     with FileIO(session.log_path or "") as log, unloadable(session):
-        return sum(chunk.count(b"\n") for chunk in frames.chunks(log)) - 1
+        return count_rows(log)
 
 
 def make(store: Store, items: Sequence[Item]) -> None:
@@ -99,9 +99,7 @@ def _row(store: Store, item: Item, session: Session) -> Json | None:
     if (mark := mark_of(store, item)) is None:
         return None
     with FileIO(session.log_path or "") as log, unloadable(session):
-        for seq, line in enumerate(row_lines(log)):
-            if seq < mark.seq:
-                continue
+        for _, line in lines_at(log, range(mark.seq, sys.maxsize)):
             row = read_json(line)
             if mark.time is not None:
                 is_ours = row["time"] == mark.time and row["type"].startswith((_TYPE, FILLER))
@@ -109,11 +107,6 @@ def _row(store: Store, item: Item, session: Session) -> Json | None:
             if row["type"] == _TYPE and row["data"]["targets"] == (item.edit or {})["targets"]:
                 return row
     return None
-
-
-def session_of(store: Store, item: Item) -> Session | None:
-    session = store.catalog.by_id.get(item.subject.id)
-    return session if session and session.format == 4 and session.created == item.subject.created else None
 
 
 def obstacle(store: Store, item: Item) -> Problem | None:

@@ -12,7 +12,7 @@ import msgspec
 from msgspec import Struct
 
 from dshkeep.engine import steps
-from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks
+from dshkeep.engine.disk import read_blocks, staged_name
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -77,7 +77,7 @@ def withdraw(store: Store, item: Item) -> None:
     placed = placing(item)
     for file in placed.files:
         target = store.home.locate(file.path)
-        store.disk.remove(target.with_name(target.name + TEMP_SUFFIX))
+        store.disk.remove(staged_name(target))
         if _is_ours(store, item, file) and digest_of(target) == file.sha256:
             store.disk.remove(target)
     for folder in sorted(placed.new_folders, reverse=True):

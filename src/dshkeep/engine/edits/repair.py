@@ -8,17 +8,18 @@ from __future__ import annotations
 import hashlib
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from io import FileIO
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct, field, structs
 
 from dshkeep import jsonio
 from dshkeep.dsh import frames
-from dshkeep.dsh.home import LOCK_NAME, NEWEST_FORMAT
+from dshkeep.dsh.home import LOCK_NAME, NEWEST_FORMAT, log_format
 from dshkeep.dsh.log import Json, envelopes_backwards
 from dshkeep.dsh.remaking import Recipe, remade_cache, remade_log
 from dshkeep.dsh.rewrite import FILLER
@@ -31,6 +32,7 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 
+Where = TypeVar("Where", str, Path)
 _ADDED_BY_VIEWING = ("session/end-seed", FILLER)
 
 
@@ -67,16 +69,16 @@ def _fingerprint(path: Path, most: int) -> tuple[int, str]:
 
 @contextmanager
 def _held(store: Store, id: str) -> Iterator[None]:
-    store.refresh()
+    """The catalog may be from before the operation's other items, since none of them touches this session."""
+    known = store.catalog.folders_of(id) if id in store.catalog.by_id else []
+    sessions = [each for each in known if os.path.isdir(each.folder)]
     with ExitStack() as stack:
-        if id in store.catalog.by_id:
-            sessions = store.catalog.folders_of(id)
+        if sessions:
             stack.enter_context(store.hosts.unloaded(sessions[0]))
             stack.enter_context(steps.holding(read_session(each.folder, str(store.home.caches)) for each in sessions))
-            stack.callback(store.refresh, *sessions)
+            store.suspect(*sessions)
         yield
         store.disk.sync()
-        store.refresh()
 
 
 def make(store: Store, items: Sequence[Item]) -> None:
@@ -90,20 +92,36 @@ def make(store: Store, items: Sequence[Item]) -> None:
             disk.sync()
             steps.move_out(store, items)
             disk.sync()
-            for path, file in staged.items():
+            for path in _newest_first(store, staged):
                 if os.path.lexists(target := store.home.locate(path)):
                     raise Problem("stale-plan")
-                disk.publish(file, target)
-    if repair.joins and repair.marks:
-        marking.add_workspace(store, repair.joins)
-        kept = {name: at for name, at in repair.marks.lists.items() if not name.startswith(WORKSPACE)}
-        _remark(store, structs.replace(repair.marks, lists=kept | {WORKSPACE + repair.joins: Position(0, None, None)}))
+                disk.publish(staged[path], target)
 
 
-def _remark(store: Store, marks: Marks) -> None:
-    marking.settle(store, {marks.session: None})
-    marking.settle(store, {marks.session: marks})
-    store.disk.sync()
+def _newest_first(store: Store, paths: Iterable[Where], *, reverse: bool = False) -> Iterator[Where]:
+    """DSH must never find an older generation of a log alone, not even after a power cut."""
+    versions = {path: log_format(os.path.basename(path)) for path in paths}
+    are_several = len(set(versions.values()) - {None}) > 1
+    for path in sorted(versions, key=lambda path: -(versions[path] or 0), reverse=reverse):
+        yield path
+        if are_several:
+            store.disk.sync()
+
+
+def regroup(store: Store, items: Sequence[Item], *, back: bool) -> None:
+    wishes, homes = {}, set()
+    for repair in map(_repair_of, items):
+        if repair.joins and (marks := repair.marks):
+            kept = {name: at for name, at in marks.lists.items() if not name.startswith(WORKSPACE)}
+            joined = structs.replace(marks, lists=kept | {WORKSPACE + repair.joins: Position(0, None, None)})
+            wishes[marks.session] = marks if back else joined
+            homes.add(repair.joins)
+    for path in () if back else sorted(homes):
+        marking.add_workspace(store, path)
+    if wishes:
+        marking.settle(store, dict.fromkeys(wishes))
+        marking.settle(store, wishes)
+        store.disk.sync()
 
 
 def _stage(store: Store, item: Item, repair: Repair) -> dict[str, Path]:
@@ -177,7 +195,7 @@ def withdraw(store: Store, item: Item) -> None:
     for path in (*repair.texts, *(each.path for each in (*repair.files, *item.files))):  # type: ignore[attr-defined]
         disk.remove(home.locate(path + TEMP_SUFFIX))
     with _held(store, item.subject.id) if _receipt(store, item) is not None else ExitStack():
-        for placed, _ in list(_placed(store, item)):
+        for placed in _newest_first(store, dict(_placed(store, item)), reverse=True):
             disk.remove(placed)
         for folder in map(home.locate, repair.new_folders):
             if folder.is_dir() and set(os.listdir(folder)) <= {LOCK_NAME}:
@@ -188,12 +206,10 @@ def withdraw(store: Store, item: Item) -> None:
             if part.role == "cache" and part.path in trashed:
                 disk.remove(home.locate(part.path))
         disk.sync()
-        for path, slot in trashed.items():
+        for path in _newest_first(store, trashed):
             with suppress(FileExistsError):  # It stays in the trash, and the user is told.
-                disk.move(slot, home.locate(path))
+                disk.move(trashed[path], home.locate(path))
 
 
 def revert(store: Store, item: Item) -> None:
-    if marks := _repair_of(item).marks:
-        store.refresh()
-        _remark(store, marks)
+    """Nothing is left to do once the originals are back."""

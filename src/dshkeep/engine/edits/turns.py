@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from io import FileIO
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +20,14 @@ from dshkeep import jsonio
 from dshkeep.dsh import frames
 from dshkeep.dsh.draft import Draft, surface_of
 from dshkeep.dsh.hollowing import Correction, Hollowing, hollowed, usage_correction
+from dshkeep.dsh.log import lines_at, row_lines
 from dshkeep.dsh.mending import mend
-from dshkeep.dsh.outline import Outline, outline_of, row_lines
+from dshkeep.dsh.outline import Outline, outline_of, remembered
 from dshkeep.dsh.rewrite import FILLER, packed
 from dshkeep.dsh.session import Session
+from dshkeep.dsh.stamps import stamp_of
 from dshkeep.engine import pending, steps
-from dshkeep.engine.editing import Editor, editing, unloadable
+from dshkeep.engine.editing import Editor, editing, session_of, unloadable
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -75,10 +78,8 @@ def make(store: Store, items: Sequence[Item]) -> None:
 
 def _record(log: FileIO, draft: Draft, saved: Saved) -> Iterator[bytes]:
     yield jsonio.encode(saved)
-    changed = draft.changed
-    for seq, line in enumerate(row_lines(log)):
-        if seq in changed:
-            yield from (line, draft.edit(seq, line))
+    for seq, line in lines_at(log, saved.changed):
+        yield from (line, draft.edit(seq, line))
 
 
 def _scrub_cache(store: Store, editor: Editor, draft: Draft) -> None:
@@ -140,34 +141,29 @@ class _Return:
 
 def _undone(store: Store, item: Item, session: Session, saved: Saved) -> tuple[Draft, _Return]:
     """The log with the saved rows back in it, mended to fit whatever has happened since."""
-    with FileIO(session.log_path or "") as log, FileIO(_slot(store, item)) as slot, unloadable(session):
-        back = _Return(slot, saved)
-        draft = Draft(Outline(back(seq, line) for seq, line in enumerate(row_lines(log))))
-        back.finish()
-        if not back.conflicts:
+    compared, paths = _compare(store, item, session, saved), (Path(session.log_path or ""), _slot(store, item))
+    with FileIO(paths[0]) as log, FileIO(paths[1]) as slot, unloadable(session):
+        lines = starmap(_Return(slot, saved), enumerate(row_lines(log)))
+        draft = Draft(remembered((paths, *map(stamp_of, paths)), lambda: Outline(lines)))
+        if not compared.conflicts:
             mend(draft)
-    return draft, back
+    return draft, compared
 
 
 def _compare(store: Store, item: Item, session: Session, saved: Saved) -> _Return:
     with FileIO(session.log_path or "") as log, FileIO(_slot(store, item)) as slot, unloadable(session):
         back = _Return(slot, saved)
-        for seq, line in enumerate(row_lines(log)):
+        for seq, line in lines_at(log, saved.changed):
             back(seq, line)
         back.finish()
     return back
-
-
-def _session_of(store: Store, item: Item) -> Session | None:
-    session = store.catalog.by_id.get(item.subject.id)
-    return session if session and session.format == 4 and session.created == item.subject.created else None
 
 
 def obstacle(store: Store, item: Item) -> Problem | None:
     named = {"id": item.subject.id, "title": item.subject.title}
     if (saved := saved_of(store, item)) is None:
         return None
-    if (session := _session_of(store, item)) is None:
+    if (session := session_of(store, item)) is None:
         return Problem("session-gone", **named)
     try:
         back = _compare(store, item, session, saved)
@@ -180,7 +176,7 @@ def obstacle(store: Store, item: Item) -> Problem | None:
 
 def outlook(store: Store, item: Item) -> Problem | None:
     """What the model will see once the turns are back."""
-    if not (saved := saved_of(store, item)) or not (session := _session_of(store, item)):
+    if not (saved := saved_of(store, item)) or not (session := session_of(store, item)):
         return None
     draft, back = _undone(store, item, session, saved)
     shown = {node.seq for node in surface_of(draft.nodes)}
@@ -189,7 +185,7 @@ def outlook(store: Store, item: Item) -> Problem | None:
 
 
 def revert(store: Store, item: Item) -> None:
-    if not (saved := saved_of(store, item)) or not (session := _session_of(store, item)):
+    if not (saved := saved_of(store, item)) or not (session := session_of(store, item)):
         return
     if store.hosts.edit_refusal(session) and not _compare(store, item, session, saved).returned:
         return
