@@ -65,10 +65,10 @@ class World:
     def sdk(self, *patch):
         return host.sdk(self.model, self.site, self.site.workspace("project"), patch)
 
-    def loadable(self):
+    def loadable(self, but=()):
         """The sessions that DSH lists. It must be able to load every one."""
         errors = oracle.load(self.home)
-        assert {id: error for id, error in errors.items() if error} == {}
+        assert {id: error for id, error in errors.items() if error and id not in but} == {}
         return set(errors)
 
     def continues(self, api, session, earlier):

@@ -129,7 +129,7 @@ class Trial:
             do(self.made.store(), planner)
         self.old = self.state()
         self.save("start")
-        do(self.made.store(self.disk()), self.planner)
+        self.outcome = do(self.made.store(self.disk()), self.planner)
         self.new = self.state()
         assert self.old != self.new
 

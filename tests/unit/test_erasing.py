@@ -110,3 +110,16 @@ def test_an_interrupted_erase_leaves_whole_files_and_asks_for_the_string_again(t
         undo(made, "op-1")
         assert [each.title for each in made.store().catalog.sessions] == ["about [erased]"] * 2
     raise AssertionError("the erase never ran to its end")
+
+
+def test_a_folder_that_cannot_be_listed_is_named_as_not_cleaned(made, monkeypatch):
+    folder, scandir = made.session("closed", text=KEY).parent, os.scandir
+
+    def refusing(path):
+        if os.fspath(path) == str(folder):
+            raise PermissionError(13, "Permission denied", str(folder))
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing)
+    (unreached,) = Erasure(made.store(), [KEY]).apply()[1]
+    assert (unreached.code, unreached.details["path"]) == ("erase-unreadable", str(folder))

@@ -59,8 +59,8 @@ def capped(made, *arguments, typed=""):
     [
         (b"x" * (1 << 20), 2000, "longer than 128 MiB"),
         (b"[" * (1 << 20), 1, "nested too deeply"),
-        (b" " * ((1 << 20) - 1) + b"\n", 2000, "1,000 times its size"),
-        (b"\n" * (1 << 20), 2000, "1,000 times its size"),
+        (b" " * ((1 << 20) - 1) + b"\n", 2100, "1,000 times its size"),
+        (b"\n" * (1 << 20), 2100, "1,000 times its size"),
     ],
     ids=["long", "deep", "large", "empty-lines"],
 )

@@ -1,3 +1,4 @@
+import os
 import shutil
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from tests.unit import test_crashes
 from tests.unit.faults import FAULTS
 from tests.unit.made import NOW, Made, do, frame, row, snapshot
 from tests.unit.test_crashes import _quick  # noqa: F401
+from tests.unit.test_deleting import posix_only
 
 
 def attach(made, id, *numbers):
@@ -97,8 +99,7 @@ def test_a_source_file_goes_only_if_it_is_an_unchanged_image_of_the_users(made, 
     for folder in (tmp_path, tmp_path / "install", tmp_path / "node_modules", made.root):
         folder.mkdir(exist_ok=True)
         (folder / "a.png").write_bytes(png(1, 32, 20))
-    (tmp_path / "link.png").symlink_to(good := tmp_path / "a.png")
-    (tmp_path / "linked").symlink_to(made.root)
+    good, system = tmp_path / "a.png", os.environ.get("SYSTEMROOT", "/usr/share")
     (tmp_path / "text.png").write_text("not an image")
     later = NOW * 2
     assert source_part(made.home, read_from(good, time=later)).path == str(good)
@@ -107,13 +108,23 @@ def test_a_source_file_goes_only_if_it_is_an_unchanged_image_of_the_users(made, 
         (good, 0, "source-changed"),
         ("a.png", later, "source-gone"),
         (tmp_path / "none.png", later, "source-gone"),
-        *((tmp_path / name, later, "source-not-image") for name in ("link.png", "text.png", "temp")),
-        *((tmp_path / name / "a.png", later, "source-protected") for name in ("install", "node_modules", "linked")),
+        *((tmp_path / name, later, "source-not-image") for name in ("text.png", "temp")),
+        *((tmp_path / name / "a.png", later, "source-protected") for name in ("install", "node_modules")),
         (made.root / "a.png", later, "source-protected"),
-        ("/usr/share/a.png", later, "source-protected"),
+        (f"{system}/a.png", later, "source-protected"),
     ):
         with pytest.raises(Problem, match=code):
             source_part(made.home, read_from(path, time=time))
+
+
+@posix_only
+def test_a_link_is_no_source_file_and_no_way_into_the_home(made, tmp_path):
+    (made.root / "a.png").write_bytes(png(1, 32, 20))
+    (tmp_path / "link.png").symlink_to(made.root / "a.png")
+    (tmp_path / "linked").symlink_to(made.root)
+    for name, code in (("link.png", "source-not-image"), ("linked/a.png", "source-protected")):
+        with pytest.raises(Problem, match=code):
+            source_part(made.home, read_from(tmp_path / name, time=NOW * 2))
 
 
 def test_an_unreadable_log_may_cite_anything(pictured):

@@ -76,5 +76,6 @@ def ask(permanent: bool) -> Problem | None:
     sys.stdout.flush()
     question = _("This cannot be undone. Delete for good? [y/N] ") if permanent else _("Go ahead? [y/N] ")
     print(question, end="", file=sys.stderr, flush=True)
-    answer = unicodedata.normalize("NFKC", sys.stdin.readline()).strip().lower()
-    return None if answer in _YES else Problem("declined")
+    if not (answer := sys.stdin.readline()):  # Windows calls its null device a terminal.
+        return Problem("not-confirmed")
+    return None if unicodedata.normalize("NFKC", answer).strip().lower() in _YES else Problem("declined")

@@ -13,7 +13,7 @@ import zstandard
 MAGIC = b"\x28\xb5\x2f\xfd"
 MAX_LINE = 128 << 20
 _MOST_EXPANSION = 1000
-_ANY_EXPANSION_UP_TO = 256 << 20
+_ANY_EXPANSION_UP_TO = 2 << 30
 _BLOCK = 120 << 10
 _CHUNK = 1 << 20
 _TAIL_WINDOWS = (4 << 10, 64 << 10, 1 << 20)

@@ -7,13 +7,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
 
-from dshkeep.dsh.home import Home
+from dshkeep.dsh.home import NEWEST_FORMAT, Home, log_name
 from dshkeep.dsh.session import Session, is_unchanged, read_session
+from dshkeep.engine.disk import longest_path
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.errors import Problem, cause_of
 
 _SESSIONS_PER_PROCESS = 1000
 _BYTES_LIKE_ONE_SESSION = 50_000
+_LONGEST_NAME = len(f"/{log_name(NEWEST_FORMAT, True)}")
 
 
 class Catalog:
@@ -126,9 +128,15 @@ def _session_folders(home: Home, remarks: list[Problem]) -> Iterator[str]:
             remarks.append(Problem("newer-layout", path=project.path))
             continue
         try:
-            yield from (entry.path for entry in _folders(list(os.scandir(project)), remarks))
+            folders = [entry.path for entry in _folders(list(os.scandir(project)), remarks)]
         except OSError as error:
             remarks.append(Problem("folder-unreadable", path=project.path, cause=cause_of(error)))
+            continue
+        # Past the limit, a file that is there looks missing.
+        if max(map(len, folders), default=0) + _LONGEST_NAME > longest_path():
+            remarks.append(Problem("path-too-long", path=project.path))
+        else:
+            yield from folders
 
 
 def _folders(entries: Iterable[os.DirEntry[str]], remarks: list[Problem]) -> Iterator[os.DirEntry[str]]:

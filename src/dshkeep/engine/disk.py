@@ -6,13 +6,17 @@ import errno
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from dshkeep.dsh.home import LOCK_NAME, log_format
 
 TEMP_SUFFIX = ".dshkeep.tmp"
+# On Windows a file cannot be moved while a virus scanner or the indexer has it open.
+RETRY_PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 _BLOCK = 1 << 20
 
 
@@ -143,18 +147,18 @@ class Disk:
             os.fsync(file.fileno())
 
     def _os_rename(self, source: Path, target: Path) -> None:
-        os.replace(source, target)
+        _patiently(os.replace, source, target)
 
     def _os_unlink(self, path: Path) -> None:
         if sys.platform == "win32" and not path.is_symlink():
             os.chmod(path, stat.S_IWRITE)  # Windows does not delete a read-only file.
-        os.unlink(path)
+        _patiently(os.unlink, path)
 
     def _os_mkdir(self, path: Path, mode: int) -> None:
         path.mkdir(mode, exist_ok=True)
 
     def _os_rmdir(self, path: Path) -> None:
-        os.rmdir(path)
+        _patiently(os.rmdir, path)
 
     def _os_symlink(self, destination: str, path: Path) -> None:
         os.symlink(destination, path)
@@ -166,6 +170,28 @@ class Disk:
                 os.fsync(descriptor)
             finally:
                 os.close(descriptor)
+
+
+def _patiently(act: Callable[..., None], *paths: Path) -> None:
+    for pause in RETRY_PAUSES:
+        with suppress(PermissionError):
+            return act(*paths)
+        time.sleep(pause)
+    return act(*paths)
+
+
+@cache
+def longest_path() -> int:
+    """Node, and so DSH, goes past Windows' limit whatever this setting says. Python does not."""
+    if sys.platform == "win32":
+        import winreg
+
+        settings = r"SYSTEM\CurrentControlSet\Control\FileSystem"
+        with suppress(OSError), winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, settings) as key:
+            if winreg.QueryValueEx(key, "LongPathsEnabled")[0]:
+                return sys.maxsize
+        return 259
+    return sys.maxsize
 
 
 def staged_name(path: Path) -> Path:

@@ -72,7 +72,10 @@ def _in_trash(store: Store) -> Iterator[Place]:
 
 
 def _files_under(root: Path) -> list[str]:
-    """Regular files only. Links are never followed."""
-    inside = (os.path.join(folder, name) for folder, _, names in os.walk(root) for name in names if name != LOCK_NAME)
+    """Regular files only, and the folders that cannot be listed, so that they are reported. Links are not followed."""
+    errors: list[OSError] = []
+    walk = os.walk(root, onerror=errors.append)
+    inside = (os.path.join(folder, name) for folder, _, names in walk for name in names if name != LOCK_NAME)
     paths = [] if root.is_symlink() else [str(root)] if root.is_file() else sorted(inside)
-    return [path for path in paths if os.path.isfile(path) and not os.path.islink(path)]
+    closed = [error.filename for error in errors if not isinstance(error, FileNotFoundError)]
+    return [path for path in paths if os.path.isfile(path) and not os.path.islink(path)] + closed

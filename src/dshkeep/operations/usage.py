@@ -90,7 +90,8 @@ def _size_once(roots: Iterable[Path], counted: set[str]) -> int:
                 for entry in (entry for entry in entries if entry.path not in counted):
                     if entry.is_dir(follow_symlinks=False):
                         queue.append(entry.path)
-                    elif (status := entry.stat(follow_symlinks=False)).st_nlink < 2 or status.st_ino not in inodes:
+                    # Not the entry's own `stat`, which on Windows counts no links.
+                    elif (status := os.lstat(entry)).st_nlink < 2 or status.st_ino not in inodes:
                         inodes.add(status.st_ino)
                         total += status.st_size
     return total

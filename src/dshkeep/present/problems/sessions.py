@@ -16,6 +16,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "state-version": (N_("{path} was written by a newer dshkeep (format {found})."), N_("Upgrade dshkeep.")),
     "folder-unreadable": (N_("The sessions in {path} are not listed: {cause}"), None),
+    "path-too-long": (
+        N_("The sessions in {path} are not listed: their paths are longer than Windows allows."),
+        N_("Turn on long paths in Windows (the registry value LongPathsEnabled), then try again."),
+    ),
     "newer-layout": (N_("{path} is a storage layout newer than this dshkeep. It is not listed or changed."), None),
     "link-not-followed": (N_("{path} is a link. Like DSH, dshkeep does not follow it."), None),
     "stray-log": (N_("{path} is a log outside any session folder. It is not listed."), None),
