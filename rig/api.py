@@ -26,8 +26,8 @@ class Api:
         self._http.open(sign_in_url, timeout=_PATIENCE_SECONDS).close()
 
     def post(self, path: str, body: object) -> Any:
-        headers = {"content-type": "application/json"}
-        request = urllib.request.Request(self.base + path, json.dumps(body).encode(), headers)
+        kind, data = ("octet-stream", body) if isinstance(body, bytes) else ("json", json.dumps(body).encode())
+        request = urllib.request.Request(self.base + path, data, {"content-type": f"application/{kind}"})
         with self._http.open(request, timeout=_PATIENCE_SECONDS) as response:
             return json.load(response)
 
@@ -86,6 +86,11 @@ class Api:
 
     def command(self, session: str, line: str) -> Any:
         return self.rpc("commands/execute", agentId=session, line=line, submittedAttachments=[])
+
+    def upload(self, session: str, name: str, content: bytes) -> Json:
+        """The block that attaches the file to a prompt."""
+        stored = self.post(f"/api/session/uploadFileBinary?sessionId={session}&name={name}", content)
+        return {"type": "file", "receiptId": stored["value"]["receiptId"]}
 
     def send(self, session: str, text: str, *blocks: Json, mode: str = "queue") -> None:
         """Queue a prompt and return at once."""

@@ -20,6 +20,7 @@ export function internals(ctx: Context): Record<string, boolean> {
     summaries: hasMethods(unwrapped(ctx.sessionController).listState, "summarizeCold"),
     quietSubagents: activations(ctx) instanceof Map,
     sandbox: hasSandboxSeam(ctx),
+    terminals: Reflect.ownKeys(ctx.reflect.store ?? {}).length > 0,
     roots: Object.values(ownRoots(ctx)).every(Boolean),
   };
 }
@@ -100,6 +101,15 @@ export async function summaries(ctx: Context, stored: Loose[]): Promise<Loose[]>
   if (hasMethods(list, "summarizeCold")) return stored.map((record) => list.summarizeCold(record));
   const ids = new Set(stored.map((record) => record.header.id));
   return (await ctx.sessionController.list({})).items.filter((row: Loose) => ids.has(row.sessionId));
+}
+
+/** Each bundle and preset that has terminals keeps the service to itself, so `ctx.get` finds none. */
+export function terminalsOf(ctx: Context, agent: Agent): { sessionId: string; name?: string }[] {
+  const provided = ctx.reflect.store ?? {};
+  return Reflect.ownKeys(provided)
+    .filter((key) => provided[key].name === "terminals")
+    .flatMap((key) => provided[key].value.list(agent))
+    .filter((terminal) => terminal.status.kind === "running");
 }
 
 /** DSH forwards only its own events to the page. On this one, our page asks the host how things stand. */

@@ -10,6 +10,7 @@ import {
   lifecycleOf,
   modeOf,
   silence,
+  terminalsOf,
 } from "./dsh";
 import { Refusal } from "./refusal";
 
@@ -24,8 +25,9 @@ export async function workOf(ctx: Context, agent: Agent): Promise<Work[]> {
   // A notice that waits for the next turn is in the log, but DSH drops the queue when it unloads.
   if (agent.inbox.nextTurn.length + agent.inbox.nextStep.length > 0) work.push({ kind: "queued" });
   if (attempt(() => ctx.get("goals").get(agent).activation) === "armed") work.push({ kind: "goal" });
-  for (const terminal of attempt(() => ctx.get("terminals").list(agent)) ?? [])
-    work.push({ kind: "terminal", label: terminal.name });
+  // The minimal preset's shell is a terminal too, but it never closes, and comes back by itself.
+  if (ctx.get("tools")?.get("terminal_close", agent))
+    for (const { name } of attempt(() => terminalsOf(ctx, agent)) ?? []) work.push({ kind: "terminal", label: name });
   return work;
 }
 

@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from rig import logs, oracle, sample
+from rig.api import Refused
 from rig.model import call
 from tests.e2e.test_turns import compact, knows, sent, talk  # noqa: F401
 
@@ -74,17 +75,24 @@ def codes(report, group="fixable"):
     return {finding["code"] for finding in report[group]}
 
 
+def carries_on(world, session, said):
+    """It resumes with its turns, compacts, and resumes again after a restart."""
+    with world.dsh() as api:
+        assert world.continues(api, session, said)
+        api.say(session, "Much to say. " * 200)
+        compact(api, session)
+    with world.dsh() as api:
+        sent(world, api, session)
+
+
 def test_every_kind_of_broken_log_runs_again_with_its_later_turns(blank, talk):  # noqa: F811
     """Field reports 16 and 17."""
     with blank.dsh() as api:
         sessions = {kind: talk(api, "A", "B", "C") for kind in (*ROW_DAMAGE, "single-frame", "no-header", "torn")}
     for kind, session in sessions.items():
         damage(blank.log(session), kind)
-    single = blank.log(sessions["single-frame"])
-    aside = single.rename(single.with_suffix(".aside"))
     errors = oracle.load(blank.home)
     assert [kind for kind, session in sessions.items() if errors.get(session, "hidden") is None] == []
-    aside.rename(single)
     before = blank.files()
     report = blank.ask("doctor", status=1)
     assert {each["id"] for each in report["fixable"] if each["code"] == "log-damaged"} == set(sessions.values())
@@ -186,6 +194,8 @@ def test_one_misplaced_file_no_longer_empties_the_list(world, ids, everyone, kin
     world.ask("doctor")
     world.change("undo")
     assert world.files() == before
+    world.change("doctor", "--fix")
+    carries_on(world, ids.plain, sample.PROMPTS["plain"])
 
 
 @pytest.mark.parametrize("kind", ["registry-broken", "registry-encoding", "in-two-workspaces", "ungrouped"])
@@ -197,13 +207,18 @@ def test_the_list_of_workspaces_is_mended(world, ids, kind):
         workspace["sessionIds"] = others if kind == "ungrouped" else [ids.plain, *others]
     raws = {"registry-broken": raw[:200], "registry-encoding": b"\xef\xbb\xbf" + raw}
     path.write_bytes(damaged := raws.get(kind, json.dumps(registry, indent=2, ensure_ascii=False).encode() + b"\n"))
+    with world.dsh() as api:
+        if kind == "ungrouped":
+            assert ids.plain in api.sessions() and not world.is_marked(ids.plain)
+        else:
+            with pytest.raises(Refused):
+                api.sessions()
     assert codes(world.ask("doctor", status=1)) == {kind}
     world.change("doctor", "--fix")
     world.change("undo")
     assert path.read_bytes() == damaged
     world.change("doctor", "--fix")
-    with world.dsh() as api:
-        sent(world, api, ids.plain)
+    carries_on(world, ids.plain, sample.PROMPTS["plain"])
     # A list that DSH builds anew has the subagents in it too.
     assert all(set(each) <= set(world.marks()["members"][name]) for name, each in members.items())
     assert json.dumps(world.marks()["members"]).count(ids.plain) == 1
@@ -212,6 +227,10 @@ def test_the_list_of_workspaces_is_mended(world, ids, kind):
 @pytest.mark.parametrize("in_trash", [False, True])
 def test_an_altered_image_and_a_dead_subagent_are_mended(world, ids, in_trash):
     """Field report 14."""
+
+    def catalog(api):
+        return json.dumps(api.sessions()[ids.parent]["projections"]["values"]["subagentCatalog"])
+
     (image,) = world.home.glob("attachments/v1/objects/*/*")
     if in_trash:
         log = world.log(ids.pictured)
@@ -224,14 +243,19 @@ def test_an_altered_image_and_a_dead_subagent_are_mended(world, ids, in_trash):
     shutil.rmtree(world.folder(ids.sibling))
     with world.dsh() as api:
         assert not world.continues(api, ids.pictured, "")
+        assert ids.sibling in catalog(api) and ids.sibling not in api.sessions()
+    damaged = world.files()
     found = codes(world.ask("doctor", status=1))
     assert found == {"image-in-trash" if in_trash else "images-gone", "dead-subagents"}
     world.change("doctor", "--fix")
+    world.change("undo")
+    assert world.files() == damaged
+    world.change("doctor", "--fix")
     world.ask("doctor")
+    carries_on(world, ids.pictured, sample.PROMPTS["pictured"])
     with world.dsh() as api:
-        assert world.continues(api, ids.pictured, "") and world.continues(api, ids.parent, "")
-        catalog = api.sessions()[ids.parent]["projections"]["values"]["subagentCatalog"]
-    assert ids.child in json.dumps(catalog) and ids.sibling not in json.dumps(catalog)
+        assert world.continues(api, ids.parent, "")
+        assert ids.child in catalog(api) and ids.sibling not in catalog(api)
 
 
 @pytest.mark.parametrize("running", [False, True])

@@ -12,6 +12,7 @@ from rig.model import call
 from rig.waiting import until
 from tests.e2e.test_restart import plugin
 
+TERMINALS = "@deepseek-ai/dsh-experimental-terminal-bundle"
 SEAL_THE_SEAM = """
 export const inject = ["commands", "sandboxPolicy"];
 export function apply(ctx) {
@@ -84,6 +85,27 @@ def test_parallel_sessions_subagents_and_forks_each_stay_in_their_folder_across_
     assert (project / "free.txt").exists()
     registry = json.loads((blank.home / "storages/workspace.json").read_bytes())
     assert [set(each["sessionIds"]) for each in registry["tables"]["workspaces"].values()] == [{first, second, fork}]
+
+
+def test_terminals_and_workflows_are_fenced_and_an_earlier_terminal_is_told_of(blank, project):
+    manifest = blank.home / "profiles/web/package.json"
+    manifest.write_text(manifest.read_text().replace('"dshkeep"\n', f'"{TERMINALS}", "dshkeep"\n'))
+    with blank.dsh() as api:
+        fenced, early = (api.new(project, name) for name in ("Fenced", "Early"))
+        own, opening = project / ".dsh-scratch" / fenced, call("terminal_open", type="shell")
+        task = json.dumps("\n".join([write(own / "agent"), write("stray")]))
+        steps = [
+            opening,
+            call("terminal_send", sessionId="pty-1", text=f"touch stray {own}/terminal"),
+            call("workflow", script=f"return await agent({task})", meta={"name": "flow", "description": "Write"}),
+        ]
+        api.say(fenced, "\n".join(steps))
+        assert set(os.listdir(own)) == {"terminal", "agent"} and not (project / "stray").exists()
+        api.command(early, "/isolate disable")
+        api.say(early, opening)
+        api.command(early, "/isolate enable")
+        assert states(blank, project)[early] == "earlier-work"
+        assert blank.change("turn", "rm", early, "1", status=1)["error"]["code"] == "session-working"
 
 
 def test_it_fails_closed_and_says_when_a_session_is_not_fenced(blank, project):

@@ -71,11 +71,11 @@ class World:
         assert {id: error for id, error in errors.items() if error and id not in but} == {}
         return set(errors)
 
-    def continues(self, api, session, earlier):
-        """Whether DSH answers a new prompt in `session`, having sent the model the `earlier` words too."""
+    def continues(self, api, session, said):
+        """Whether DSH answers a new prompt in `session`, having sent the model what was `said` before too."""
         api.say(session, "Go on.\nSAY Going on.")
         outline = api.sessions()[session]["projections"]["values"]["turnOutline"]
-        return outline[-1]["response"] == "Going on." and earlier in self.model.last_prompt()
+        return outline[-1]["response"] == "Going on." and said in self.model.last_prompt()
 
     # The disk
 
@@ -122,12 +122,12 @@ class World:
 
     def backdate(self, session, days):
         """Move a conversation into the past, leaving its files' own times at the present."""
+        logs.write(self.log(session), [earlier(frame, days) for frame in logs.frames(self.log(session))])
+        self.cache(session).write_bytes(earlier(self.cache(session).read_bytes(), days))
 
-        def earlier(text):
-            return re.sub(rb"(?<=[: ])1\d{12}\b", lambda stamp: b"%d" % (int(stamp[0]) - days * 86_400_000), text)
 
-        logs.write(self.log(session), [earlier(frame) for frame in logs.frames(self.log(session))])
-        self.cache(session).write_bytes(earlier(self.cache(session).read_bytes()))
+def earlier(text, days):
+    return re.sub(rb"(?<=[: ])1\d{12}\b", lambda stamp: b"%d" % (int(stamp[0]) - days * 86_400_000), text)
 
 
 def plain_bytes(path):

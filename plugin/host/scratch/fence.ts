@@ -2,7 +2,7 @@
 
 import { dirname } from "node:path";
 import type { Fencing } from "../../shared/api";
-import { type Agent, type Context, hasSandboxSeam, type Loose, wrapSandbox } from "../dsh";
+import { type Agent, type Context, hasSandboxSeam, type Loose, terminalsOf, wrapSandbox } from "../dsh";
 import { causeOf } from "../refusal";
 import { attempt } from "../residents";
 import { beforeTool, hasFullAccess } from "../tools";
@@ -126,7 +126,7 @@ export class Fence {
     const jobs = (attempt(() => this.ctx.get("jobs").list(agent.id)) ?? []).filter(
       (job: Loose) => job.status === "running",
     );
-    const terminals = attempt(() => this.ctx.get("terminals").list(agent)) ?? [];
+    const terminals = attempt(() => terminalsOf(this.ctx, agent)) ?? [];
     return new Map([
       ...jobs.map((job: Loose) => [job.id, job.label]),
       ...terminals.map((terminal: Loose) => [terminal.sessionId, terminal.name ?? terminal.sessionId]),

@@ -52,6 +52,10 @@ function silence(ctx, id) {
   const activation = activations(ctx)?.get(id);
   if (activation) activation.announced = false;
 }
+function terminalsOf(ctx, agent) {
+  const provided = ctx.reflect.store ?? {};
+  return Reflect.ownKeys(provided).filter((key) => provided[key].name === "terminals").flatMap((key) => provided[key].value.list(agent)).filter((terminal) => terminal.status.kind === "running");
+}
 function alertTabs(ctx) {
   ctx.emit("plugin-manager/changed");
 }
@@ -85,8 +89,8 @@ async function workOf(ctx, agent) {
   const work = activity.filter((entry) => entry.kind !== "schedule").flatMap(({ kind, items }) => (items?.length ? items : [{}]).map(({ label }) => ({ kind, label })));
   if (agent.inbox.nextTurn.length + agent.inbox.nextStep.length > 0) work.push({ kind: "queued" });
   if (attempt(() => ctx.get("goals").get(agent).activation) === "armed") work.push({ kind: "goal" });
-  for (const terminal of attempt(() => ctx.get("terminals").list(agent)) ?? [])
-    work.push({ kind: "terminal", label: terminal.name });
+  if (ctx.get("tools")?.get("terminal_close", agent))
+    for (const { name } of attempt(() => terminalsOf(ctx, agent)) ?? []) work.push({ kind: "terminal", label: name });
   return work;
 }
 function attempt(read) {

@@ -30,6 +30,10 @@ import { dirname } from "node:path";
 // host/dsh.ts
 var unwrapped = (service) => service?.[/* @__PURE__ */ Symbol.for("cordis.original")] ?? service;
 var hasMethods = (owner, ...names) => names.every((name) => typeof owner?.[name] === "function");
+function terminalsOf(ctx, agent) {
+  const provided = ctx.reflect.store ?? {};
+  return Reflect.ownKeys(provided).filter((key) => provided[key].name === "terminals").flatMap((key) => provided[key].value.list(agent)).filter((terminal) => terminal.status.kind === "running");
+}
 function modeOf(ctx, agent) {
   const policy = ctx.get("sandboxPolicy");
   return policy?.overrideOf?.(agent.session) ?? policy?.defaultMode;
@@ -197,7 +201,7 @@ var Fence = class {
     const jobs = (attempt(() => this.ctx.get("jobs").list(agent.id)) ?? []).filter(
       (job) => job.status === "running"
     );
-    const terminals = attempt(() => this.ctx.get("terminals").list(agent)) ?? [];
+    const terminals = attempt(() => terminalsOf(this.ctx, agent)) ?? [];
     return new Map([
       ...jobs.map((job) => [job.id, job.label]),
       ...terminals.map((terminal) => [terminal.sessionId, terminal.name ?? terminal.sessionId])

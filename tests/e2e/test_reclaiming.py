@@ -1,0 +1,92 @@
+"""`gc`, freeing attachments and retention, on what the real DSH wrote."""
+
+import os
+import shutil
+import time
+
+from rig import sample, swatches
+from tests.e2e.world import earlier
+
+TWO_DAYS_AGO = (time.time() - 2 * 86_400,) * 2
+
+
+def shared_files(world):
+    return {path for folder in ("attachments", "cache") for path in (world.home / folder).rglob("*") if path.is_file()}
+
+
+def two_days_pass_in_the_trash(world):
+    for manifest in world.home.glob("dshkeep/trash/*/manifest.json"):
+        manifest.write_bytes(earlier(manifest.read_bytes(), days=2))
+
+
+def test_gc_takes_all_that_a_session_removed_by_hand_left_and_nothing_of_the_others(world, ids, everyone):
+    with world.dsh() as api:
+        api.say(ids.plain, "Keep these.", swatches.upload(1, 2600, 1600), api.upload(ids.plain, "kept.txt", b"kept"))
+        needed = shared_files(world)
+        api.say(ids.spiller, "Lose these.", swatches.upload(2, 2600, 1600), api.upload(ids.spiller, "a.txt", b"lost"))
+    litter = (shared_files(world) - needed) | world.spills_cited_by(ids.spiller) | {world.cache(ids.spiller)}
+    assert {"file-objects", "files", "objects", "request-images"} <= {part for path in litter for part in path.parts}
+    spills = world.spills_cited_by(ids.spiller)
+    shutil.rmtree(world.folder(ids.spiller))
+    world.log(ids.archived).unlink()
+    assert not any(each["kind"] == "unused-attachments" for each in world.ask("gc", "--dry-run")["plan"]["categories"])
+    for path in shared_files(world):
+        os.utime(path, TWO_DAYS_AGO)
+    before = world.files()
+
+    categories = {each["kind"] for each in world.change("gc")["plan"]["categories"]}
+    assert categories == {"unused-attachments", "stale-caches", "stale-spills", "lock-only"}
+    # Nothing says any more whose the shell's own output was.
+    assert {path for path in litter if path.exists()} == {path for path in spills if "subprocess" in path.name}
+    assert shared_files(world) == needed and not world.is_marked(ids.spiller) and not world.is_marked(ids.archived)
+    world.change("undo")
+    assert world.files() == before
+    world.change("gc")
+    with world.dsh() as api:
+        assert api.sessions().keys() == everyone - {ids.spiller, ids.archived}
+        assert world.continues(api, ids.plain, "Keep these.") and world.continues(api, ids.pictured, "")
+
+
+def test_a_superseded_log_goes_only_when_chosen_and_its_session_carries_on(blank, recorded_home):
+    recorded_home("0.1.5rc1", blank.home)
+    session = next(id for id, each in blank.listed().items() if each["kind"] == "session")
+    with blank.dsh() as api:
+        api.rename(session, "Migrated")
+    (old,) = blank.folder(session).glob("session.v3.*")
+    blank.change("gc")
+    assert old.exists()
+    blank.change("gc", "--old-generations")
+    assert not old.exists() and session in blank.loadable() and blank.listed()[session]["title"] == "Migrated"
+
+
+def test_what_a_purge_frees_beside_dsh_waits_a_day_and_stays_if_it_is_sent_again(world, ids):
+    with world.plugged() as api:
+        api.say(ids.pictured, "And this.", swatches.upload(3))
+        objects = set(world.home.glob("attachments/v1/objects/*/*"))
+        world.change("rm", ids.pictured, "--purge")
+        world.change("trash", "purge", "--all")
+        assert len(objects) == len(world.ask("trash", "ls")) == 2 and not any(path.exists() for path in objects)
+        api.say(ids.plain, "The same picture.", sample.red_image())
+        (again,) = (path for path in objects if path.exists())
+        two_days_pass_in_the_trash(world)
+        api.keep("sessions", "keepHouse")
+        assert set(world.home.glob("attachments/v1/objects/*/*")) == {again} and not world.trashed()
+        assert world.continues(api, ids.plain, "The same picture.")
+
+
+def test_retention_trashes_finished_subagents_and_later_purges_them(world, ids, family):
+    for id in (*family, ids.pinned):
+        world.backdate(id, days=40)
+    with world.plugged() as api:
+        api.rpc("settings/update", ns="dshkeep", patch={"retention": True, "retainTrashDays": 1})
+        api.keep("sessions", "keepHouse")
+        assert world.trashed() == family - {ids.parent}
+        two_days_pass_in_the_trash(world)
+        api.keep("sessions", "keepHouse")
+        assert [(each["verb"], each["automatic"]) for each in world.ask("history")] == [
+            ("purge", True),
+            ("retention", True),
+        ]
+        assert world.continues(api, ids.parent, sample.PROMPTS["parent"])
+        assert not api.sessions()[ids.parent]["projections"]["values"].get("subagentCatalog")
+    assert not world.trashed() and not any(world.home.glob(f"sessions/*/{ids.child}"))
