@@ -19,6 +19,8 @@ def test_a_hit_is_highlighted_and_its_session_can_be_deleted_or_opened(world, id
     hit = hits.filter(has_text="Turn 1 · Prompt")
     expect(hit.locator("mark")).to_have_text(sample.PROMPTS["plain"])
     hit.click()
+    for tab in ("Trash", "Search"):  # The hits and the selection outlast a look elsewhere.
+        manager.get_by_role("tab", name=tab).click()
     press(manager, "Delete sessions…")
     press(plan_dialog(page), "Move to trash")
     expect(manager).to_contain_text("Nothing was found.")

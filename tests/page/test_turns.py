@@ -60,6 +60,8 @@ def test_the_dialog_offers_the_subagent_its_notice_and_the_choice_of_summary(wor
     browser.open_session(page, session)
     dialog = ask_to_delete(page, 1)
     expect(dialog).to_contain_text("A summary covers")
+    dialog.get_by_label("Keep the summary").check()
+    expect(dialog).to_contain_text("It can go too.")  # No word of the command line's option.
     dialog.get_by_text("Also delete the notice").click()
     dialog.get_by_text("Also delete the subagent").click()
     dialog.get_by_label("Edit the summary").check()

@@ -23,9 +23,10 @@ import { TrashTab } from "./trash";
 import { UsageTab } from "./usage";
 import { t } from "./words";
 
-const TABS: { id: string; label(): string; needs: Component; View: ComponentType<TabProps> }[] = [
-  { id: "sessions", label: () => t("tab.sessions"), needs: "sessions", View: SessionsTab },
-  { id: "search", label: () => search("tab"), needs: "sessions", View: SearchTab },
+/** One that `stays` keeps its filters and selection while another is shown. */
+const TABS: { id: string; label(): string; needs: Component; View: ComponentType<TabProps>; stays?: true }[] = [
+  { id: "sessions", label: () => t("tab.sessions"), needs: "sessions", View: SessionsTab, stays: true },
+  { id: "search", label: () => search("tab"), needs: "sessions", View: SearchTab, stays: true },
   { id: "secrets", label: () => secrets("tab"), needs: "sessions", View: SecretsTab },
   { id: "usage", label: () => t("tab.usage"), needs: "sessions", View: UsageTab },
   { id: "reclaim", label: () => reclaim("tab"), needs: "sessions", View: ReclaimTab },
@@ -72,7 +73,8 @@ function Manager({ onClose, ...props }: TabProps & { onClose(): void }) {
   const id = useId();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS.filter((tab) => components.includes(tab.needs));
-  const [chosen, choose] = useState("sessions");
+  const [visited, setVisited] = useState(["sessions"]);
+  const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
   return (
@@ -89,13 +91,24 @@ function Manager({ onClose, ...props }: TabProps & { onClose(): void }) {
         label={t("tabs")}
         value={tab.id}
         options={tabs.map((each) => ({ value: each.id, label: each.label() }))}
-        onChange={choose}
+        onChange={(next) => setVisited([...visited, next])}
       />
-      <div className="dshkeep-manager-panel" role="tabpanel" id={`${id}-${tab.id}-panel`} aria-label={tab.label()}>
-        <Boundary key={tab.id}>
-          <tab.View {...props} />
-        </Boundary>
-      </div>
+      {tabs
+        .filter((each) => each === tab || (each.stays && visited.includes(each.id)))
+        .map(({ id: name, label, View }) => (
+          <div
+            key={name}
+            className="dshkeep-manager-panel"
+            role="tabpanel"
+            id={`${id}-${name}-panel`}
+            aria-label={label()}
+            hidden={name !== tab.id}
+          >
+            <Boundary>
+              <View {...props} />
+            </Boundary>
+          </div>
+        ))}
     </ui.Modal>
   );
 }

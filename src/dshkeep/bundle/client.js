@@ -2596,7 +2596,7 @@ function SessionRow({ session }) {
 }
 
 // client/manager/style.css
-var style_default5 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 72px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
+var style_default5 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 72px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
 
 // client/manager/trash.tsx
 var import_react20 = require("react");
@@ -2737,8 +2737,8 @@ function Bars({ title, total: total2, shares }) {
 // client/manager/index.tsx
 var import_jsx_runtime28 = require("react/jsx-runtime");
 var TABS = [
-  { id: "sessions", label: () => t6("tab.sessions"), needs: "sessions", View: SessionsTab },
-  { id: "search", label: () => t9("tab"), needs: "sessions", View: SearchTab },
+  { id: "sessions", label: () => t6("tab.sessions"), needs: "sessions", View: SessionsTab, stays: true },
+  { id: "search", label: () => t9("tab"), needs: "sessions", View: SearchTab, stays: true },
   { id: "secrets", label: () => t10("tab"), needs: "sessions", View: SecretsTab },
   { id: "usage", label: () => t6("tab.usage"), needs: "sessions", View: UsageTab },
   { id: "reclaim", label: () => t8("tab"), needs: "sessions", View: ReclaimTab },
@@ -2780,7 +2780,8 @@ function Manager({ onClose, ...props }) {
   const id = (0, import_react21.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS.filter((tab2) => components.includes(tab2.needs));
-  const [chosen, choose] = (0, import_react21.useState)("sessions");
+  const [visited, setVisited] = (0, import_react21.useState)(["sessions"]);
+  const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(
@@ -2800,10 +2801,21 @@ function Manager({ onClose, ...props }) {
             label: t6("tabs"),
             value: tab.id,
             options: tabs.map((each) => ({ value: each.id, label: each.label() })),
-            onChange: choose
+            onChange: (next) => setVisited([...visited, next])
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-manager-panel", role: "tabpanel", id: `${id}-${tab.id}-panel`, "aria-label": tab.label(), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(tab.View, { ...props }) }, tab.id) })
+        tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+          "div",
+          {
+            className: "dshkeep-manager-panel",
+            role: "tabpanel",
+            id: `${id}-${name}-panel`,
+            "aria-label": label(),
+            hidden: name !== tab.id,
+            children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(View, { ...props }) })
+          },
+          name
+        ))
       ]
     }
   );

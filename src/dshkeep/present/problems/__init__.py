@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
+from contextvars import ContextVar
 
 import msgspec
 
@@ -38,6 +40,9 @@ WORDS = {
     **images.WORDS,
     **installing.WORDS,
 }
+has_options: ContextVar[bool] = ContextVar("has_options", default=True)
+"""False in the page, which has a control for each option that a hint names in brackets."""
+_OPTION = re.compile(r" ?[(（]--[\w-]+[)）]")
 
 
 def describe(problem: Problem) -> dict[str, object]:
@@ -51,7 +56,8 @@ def describe(problem: Problem) -> dict[str, object]:
     if isinstance(size := details.get("bytes"), int):
         values["size"] = words.size(size)
     message, hint = WORDS[problem.code]
-    worded = {"message": _(message).format_map(values), "hint": hint and _(hint).format_map(values)}
+    hint = hint and (_(hint) if has_options.get() else _OPTION.sub("", _(hint)))
+    worded = {"message": _(message).format_map(values), "hint": hint and hint.format_map(values)}
     return {"code": problem.code, **worded, **details}
 
 

@@ -16,7 +16,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "keep-would-overwrite": (
         N_("{path} would replace the project's file."),
-        N_("Pass --overwrite; the project's file then goes to the trash."),
+        N_("It can be overwritten (--overwrite); the project's file then goes to the trash."),
     ),
     "changed-since": (N_("{path} has been changed since, and is not overwritten."), None),
     "only-copy": (N_("{path} is now the only copy of that file, and is not removed."), None),
