@@ -7,7 +7,7 @@ import random
 import string
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from benchmarks.bench import Bench, require
 from rig import logs, swatches
@@ -27,7 +27,6 @@ class Step(NamedTuple):
     """A component with a change, or `component.method` with its parameters."""
     slash: str = ""
     shows: str = ""
-    baseline: Literal["listing", "reading"] = "listing"
     typed: str = ""
     status: int = 0
 
@@ -51,13 +50,13 @@ def furnish(bench: Bench, api: Api) -> Furnished:
     return Furnished(session, marker.parent)
 
 
-def largest_root(truth: list[Json]) -> Json:
+def _largest_root(truth: list[Json]) -> Json:
     return max((each for each in truth if "parentSession" not in each), key=lambda each: int(each["bytes"]))
 
 
 def steps(bench: Bench, own: Furnished) -> Iterator[Step]:
     """What a step needs is put on the disk just before it is yielded."""
-    largest = largest_root(bench.truth)
+    largest = _largest_root(bench.truth)
     tenth = [each["id"] for each in bench.truth if "parentSession" not in each][::10]
     yield Step("restart", ["restart"], ("restart.restart", {}), "/restart --confirm")
     yield Step("shutdown", ["shutdown"])  # The terminal goes on without DSH.
@@ -67,14 +66,14 @@ def steps(bench: Bench, own: Furnished) -> Iterator[Step]:
     yield from _scratch(bench, own)
     yield from _scanning(bench, largest["id"])
     yield from _mending(bench, largest)
-    yield _removal("rm --purge, a tenth", tenth, purge=True)._replace(baseline="reading")
+    yield _removal("rm --purge, a tenth", tenth, purge=True)
     yield Step("uninstall", ["uninstall"])
     yield Step("install", ["install"])
     yield Step("shutdown", [], ("restart.shutdown", {}))
 
 
-def _undo(component: str, baseline: Literal["listing", "reading"] = "listing") -> Step:
-    return Step("undo", ["undo"], (component, {"verb": "undo"}), baseline=baseline)
+def _undo(component: str) -> Step:
+    return Step("undo", ["undo"], (component, {"verb": "undo"}))
 
 
 def _removal(name: str, ids: list[str], *, purge: bool = False) -> Step:
@@ -107,14 +106,14 @@ def _deleting(bench: Bench, largest: Json, tenth: list[str]) -> Iterator[Step]:
 
 def _editing(id: str, pictured: str) -> Iterator[Step]:
     turn = {"session": id, "turns": [2]}
-    yield Step("turn ls", ["turn", "ls", id, "--json"], shows="tool_calls", baseline="reading")
-    yield Step("turn rm", ["turn", "rm", id, "2"], ("turns", {"verb": "turn-rm", **turn}), baseline="reading")
-    yield _undo("turns", "reading")
+    yield Step("turn ls", ["turn", "ls", id, "--json"], shows="tool_calls")
+    yield Step("turn rm", ["turn", "rm", id, "2"], ("turns", {"verb": "turn-rm", **turn}))
+    yield _undo("turns")
     listing = "images.list", {"session": id}
-    yield Step("image ls", ["image", "ls", id, "--json"], listing, shows="[]", baseline="reading")
+    yield Step("image ls", ["image", "ls", id, "--json"], listing, shows="[]")
     offload = {"verb": "offload", "session": pictured, "images": [1, 2], "delete_stored": True}
     words = ["image", "offload", pictured, "1-2", "--delete-stored"]
-    yield Step("image offload", words, ("images", offload), baseline="reading")
+    yield Step("image offload", words, ("images", offload))
     yield _undo("images")
 
 
@@ -138,34 +137,31 @@ def _scratch(bench: Bench, own: Furnished) -> Iterator[Step]:
 
 
 def _scanning(bench: Bench, largest: str) -> Iterator[Step]:
-    def scan(name: str, words: list[str], page: tuple[str, Json], shows: str = "", typed: str = "") -> Step:
-        return Step(name, words, page, shows=shows, baseline="reading", typed=typed)
-
     pattern = _RARE.replace(" ", r"\s+")
-    yield scan("search", ["search", _RARE], ("sessions.search", {"text": _RARE}), _RARE)
+    yield Step("search", ["search", _RARE], ("sessions.search", {"text": _RARE}), shows=_RARE)
     by_pattern = "sessions.search", {"text": pattern, "regex": True}
-    yield scan("search --regex", ["search", "--regex", pattern], by_pattern, _RARE)
-    yield scan("gc", ["gc"], ("sessions", {"verb": "gc"}))
+    yield Step("search --regex", ["search", "--regex", pattern], by_pattern, shows=_RARE)
+    yield Step("gc", ["gc"], ("sessions", {"verb": "gc"}))
     yield _undo("sessions")
-    yield scan("gc, again", ["gc"], ("sessions", {"verb": "gc"}))
-    yield scan("trash purge", ["trash", "purge", "--all"], ("sessions", {"verb": "purge", "everything": True}))
+    yield Step("gc, again", ["gc"], ("sessions", {"verb": "gc"}))
+    yield Step("trash purge", ["trash", "purge", "--all"], ("sessions", {"verb": "purge", "everything": True}))
     for id in {largest, *(each["id"] for each in bench.truth[::50])}:
         _rename(bench, id, f"Use {_KEY} to push")
-    yield scan("secrets", ["secrets"], ("sessions.secrets", {}), _KEY[:4])._replace(status=1)
-    yield scan("erase, from a fiftieth", ["erase"], ("sessions.erase", {"text": _KEY}), typed=_KEY)
+    yield Step("secrets", ["secrets"], ("sessions.secrets", {}), shows=_KEY[:4], status=1)
+    yield Step("erase, from a fiftieth", ["erase"], ("sessions.erase", {"text": _KEY}), typed=_KEY)
 
 
 def _mending(bench: Bench, largest: Json) -> Iterator[Step]:
     old, new = largest["cwd"], str(bench.site.workspace("moved"))
     request = {"verb": "mv", "old": old, "new": new}
-    yield Step("mv, a workspace", ["mv", old, new], ("sessions", request), baseline="reading")
-    yield _undo("sessions", "reading")
-    yield Step("doctor", ["doctor", "--json"], ("sessions.doctor", {}), shows="fixable", baseline="reading")
+    yield Step("mv, a workspace", ["mv", old, new], ("sessions", request))
+    yield _undo("sessions")
+    yield Step("doctor", ["doctor", "--json"], ("sessions.doctor", {}), shows="fixable")
     for header in bench.truth[1::100]:
         _rename(bench, header["id"], "After a gap", gap=3)
     (log := _log(bench, largest["id"])).rename(log.with_name("session.v3.jsonl.zstd"))
-    yield Step("doctor --fix, a hundredth", ["doctor", "--fix"], ("sessions", {"verb": "repair"}), baseline="reading")
-    yield _undo("sessions", "reading")
+    yield Step("doctor --fix, a hundredth", ["doctor", "--fix"], ("sessions", {"verb": "repair"}))
+    yield _undo("sessions")
 
 
 def _log(bench: Bench, id: str) -> Path:

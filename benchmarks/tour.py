@@ -28,11 +28,11 @@ def measure(stores: Mapping[str, Bench], ways: Collection[str]) -> Iterator[Resu
         baselines = _baselines(bench)
         print(f"\n{store}:", ", ".join(f"{name} {seconds * 1000:,.0f} ms" for name, seconds in baselines.items()))
         for way in ways:
-            for name, baseline, cost in _drawn(bench) if way == "drawn" else _walk(bench, way):
+            for name, cost in _drawn(bench) if way == "drawn" else _walk(bench, way):
                 costs[way, name][store] = cost
-                figures = f"{cost.seconds * 1000:>9,.0f} ms{cost.seconds / baselines[baseline]:>9.2f}x {baseline}"
+                ratios = "".join(f"{cost.seconds / seconds:>11,.2f}x {each}" for each, seconds in baselines.items())
                 peak = f"{cost.megabytes:>6.0f} MB" if cost.megabytes else ""
-                print(f"  {way:<10}{name:<36}{figures}{peak}", flush=True)
+                print(f"  {way:<10}{name:<36}{cost.seconds * 1000:>7,.0f} ms{ratios}{peak}", flush=True)
     print()
     peaks = ((cost.megabytes, *key, store) for key, by_store in costs.items() for store, cost in by_store.items())
     megabytes, *where = max(peaks)
@@ -73,19 +73,17 @@ def _in_use(bench: Bench) -> Iterator[tuple[Bench, host.Web, Furnished]]:
             yield copy, web, own
 
 
-def _walk(bench: Bench, entrance: str) -> Iterator[tuple[str, str, Cost]]:
+def _walk(bench: Bench, entrance: str) -> Iterator[tuple[str, Cost]]:
     with _in_use(bench) as (copy, web, own):
         visit, last = Visit(copy, web, own.session), ""
         for step in steps(copy, own):
             if cost := ENTRANCES[entrance](visit, step):
-                yield f"{last}: undo" if step.name == "undo" else step.name, step.baseline, cost
+                yield f"{last}: undo" if step.name == "undo" else step.name, cost
             last = step.name
 
 
-def _drawn(bench: Bench) -> Iterator[tuple[str, str, Cost]]:
+def _drawn(bench: Bench) -> Iterator[tuple[str, Cost]]:
     with _in_use(bench) as (_, web, own), browser.chromium() as chromium:
         browser.skip_welcome(web.api)
         with browser.tab(chromium, web) as page:
-            for name, seconds in views(page, own):
-                reads = name.startswith(("Reclaim", "Doctor", "Search", "Secrets"))
-                yield name, "reading" if reads else "listing", Cost(seconds, 0)
+            yield from ((name, Cost(seconds, 0)) for name, seconds in views(page, own))

@@ -61,7 +61,10 @@ def _manager(page: Page) -> Iterator[tuple[str, float]]:
 def _deleting(page: Page, session: str) -> Iterator[tuple[str, float]]:
     confirm, undo = (page.get_by_role("button", name=name) for name in ("Move to trash", "Undo"))
     turn, row = '[data-chat-turn="1"] img', f'[data-row-key="session:{session}"]'
-    yield "Delete turn, plan", seconds_until(page.get_by_role("button", name="Delete turn").first, ".dshkeep-plan-items")
+    yield (
+        "Delete turn, plan",
+        seconds_until(page.get_by_role("button", name="Delete turn").first, ".dshkeep-plan-items"),
+    )
     yield "Delete turn, gone", seconds_until(confirm, turn, present=False)
     yield "Delete turn, undone", seconds_until(undo, turn)
     browser.open_menu(page, session)

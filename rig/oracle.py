@@ -23,7 +23,6 @@ class Answer:
     result: Any
     seconds: list[float]
     """The job alone, once per repeat. DSH's start-up is not in it."""
-    peak_mb: int
 
 
 def ask(home: Path, job: str, argument: object = None, repeat: int = 1) -> Answer:

@@ -1,9 +1,15 @@
 // Small pieces that several views show.
 
+import type { ComponentProps } from "react";
 import type { Remark } from "../shared/api";
 import type { Progress } from "./api";
 import { ui } from "./dsh";
 import { count } from "./format";
+import { t } from "./words";
+
+export function Modal({ className = "", ...props }: Omit<ComponentProps<typeof ui.Modal>, "open" | "closeLabel">) {
+  return <ui.Modal open className={`dshkeep-dialog ${className}`} closeLabel={t("close")} {...props} />;
+}
 
 export function RemarkText({ remark }: { remark: Remark }) {
   return (

@@ -1,26 +1,22 @@
-import shutil
 from dataclasses import astuple
 
 import pytest
 
-from rig import sample
 from rig.model import Model
 from rig.site import throwaway
 from tests.e2e.world import World
+from tests.fixtures import written_once
 
 
 @pytest.fixture(scope="session")
 def _written():
-    """DSH writes the sample once. Its logs name their own paths, so each test gets it back in the same place."""
-    with throwaway() as site, throwaway() as spare:
-        ids = sample.write(site)
-        shutil.copytree(site.root, spare.root, symlinks=True, dirs_exist_ok=True)
-        yield site, spare, ids
+    with written_once(installed=False) as written:
+        yield written
 
 
 @pytest.fixture
 def ids(_written):
-    return _written[2]
+    return _written[0]
 
 
 @pytest.fixture
@@ -36,12 +32,8 @@ def family(ids):
 @pytest.fixture
 def world(_written):
     """The sample home, as DSH left it."""
-    site, spare, _ = _written
-    for entry in site.root.iterdir():
-        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
-    shutil.copytree(spare.root, site.root, symlinks=True, dirs_exist_ok=True)
-    with Model() as model:
-        yield World(site, model)
+    with _written[1]() as fresh:
+        yield fresh
 
 
 @pytest.fixture

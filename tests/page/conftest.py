@@ -1,32 +1,25 @@
 """One browser for the whole run, and one DSH for each module, on its own copy of the sample home."""
 
-import shutil
 from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
 
-from rig import browser, host, sample
-from rig.model import Model
-from rig.site import throwaway
-from tests.e2e.world import World
+from rig import browser, host
+from tests.fixtures import written_once
 
 expect.set_options(timeout=browser.PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
 def _installed():
-    """DSH writes the sample once. Its logs name their own paths, so each module gets it back in the same place."""
-    with throwaway() as site, throwaway() as spare, Model() as model:
-        ids = sample.write(site)
-        World(site, model).change("install")
-        shutil.copytree(site.root, spare.root, symlinks=True, dirs_exist_ok=True)
-        yield site, spare, ids
+    with written_once(installed=True) as written:
+        yield written
 
 
 @pytest.fixture(scope="session")
 def ids(_installed):
-    return _installed[2]
+    return _installed[0]
 
 
 @pytest.fixture(scope="session")
@@ -38,12 +31,8 @@ def chromium():
 @pytest.fixture(scope="module")
 def world(_installed):
     """The sample home with the plugin installed."""
-    site, spare, _ = _installed
-    for entry in site.root.iterdir():
-        shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
-    shutil.copytree(spare.root, site.root, symlinks=True, dirs_exist_ok=True)
-    with Model() as model:
-        yield World(site, model)
+    with _installed[1]() as fresh:
+        yield fresh
 
 
 @pytest.fixture(scope="module")

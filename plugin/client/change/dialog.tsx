@@ -3,7 +3,7 @@
 import { useEffect, useRef } from "react";
 import type { Plan, Request } from "../../shared/api";
 import { ui } from "../dsh";
-import { Problem, Working } from "../parts";
+import { Modal, Problem, Working } from "../parts";
 import { t as shared } from "../words";
 import { PlanView, Remarks } from "./plan";
 import type { Choice, Dialog } from "./run";
@@ -14,11 +14,8 @@ export function ChangeDialog({ dialog }: { dialog: Dialog }) {
   const { phase, plan, error, result, Options } = dialog;
   const action = plan?.action ?? expectedAction(dialog.request);
   return (
-    <ui.Modal
-      open
-      className="dshkeep-dialog"
+    <Modal
       title={plan?.words?.title ?? dialog.title ?? t(`title.${action}`, { count: (plan && leaders(plan).length) || 1 })}
-      closeLabel={shared("close")}
       onClose={() => dialog.choose("cancel")}
       footer={<Buttons dialog={dialog} action={action} />}
     >
@@ -38,7 +35,7 @@ export function ChangeDialog({ dialog }: { dialog: Dialog }) {
         )}
         {plan && !result && <PlanView plan={plan} />}
       </div>
-    </ui.Modal>
+    </Modal>
   );
 }
 

@@ -4,7 +4,7 @@ import { useEffect } from "react";
 import type { Image } from "../../shared/api";
 import { ui } from "../dsh";
 import { dateTime, size } from "../format";
-import { t as shared } from "../words";
+import { Modal } from "../parts";
 import { Picture } from "./picture";
 import { Marks, nameOf } from "./tile";
 import { t } from "./words";
@@ -56,14 +56,7 @@ export function Viewer({ images, number, selected, onSelect, onView }: Props) {
     </>
   );
   return (
-    <ui.Modal
-      open
-      className="dshkeep-dialog dshkeep-viewer"
-      title={nameOf(image)}
-      closeLabel={shared("close")}
-      onClose={() => onView(undefined)}
-      footer={footer}
-    >
+    <Modal className="dshkeep-viewer" title={nameOf(image)} onClose={() => onView(undefined)} footer={footer}>
       <div className="dshkeep-viewer-stage">
         <Picture image={image} size="full" alt={nameOf(image)} />
       </div>
@@ -72,6 +65,6 @@ export function Viewer({ images, number, selected, onSelect, onView }: Props) {
         <Marks image={image} />
       </div>
       {image.path && <div className="dshkeep-quiet dshkeep-code">{image.path}</div>}
-    </ui.Modal>
+    </Modal>
   );
 }

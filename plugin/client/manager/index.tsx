@@ -5,6 +5,7 @@ import type { Component } from "../../shared/api";
 import { DoctorTab } from "../doctor/tab";
 import { t as doctor } from "../doctor/words";
 import { type Context, ui } from "../dsh";
+import { Modal } from "../parts";
 import { ReclaimTab } from "../reclaim/tab";
 import { t as reclaim } from "../reclaim/words";
 import { SearchTab } from "../search/tab";
@@ -15,7 +16,6 @@ import { t as secrets } from "../secrets/words";
 import { state } from "../state";
 import { createStore, type Dispose, together, useStore } from "../store";
 import { addStyle } from "../style";
-import { t as shared } from "../words";
 import { SessionsTab } from "./sessions";
 import css from "./style.css";
 import type { TabProps } from "./tab";
@@ -78,13 +78,7 @@ function Manager({ onClose, ...props }: TabProps & { onClose(): void }) {
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
   return (
-    <ui.Modal
-      open
-      className="dshkeep-dialog dshkeep-manager"
-      title={t("title")}
-      closeLabel={shared("close")}
-      onClose={onClose}
-    >
+    <Modal className="dshkeep-manager" title={t("title")} onClose={onClose}>
       <ui.SegmentedControl
         id={id}
         className="dshkeep-manager-tabs"
@@ -109,6 +103,6 @@ function Manager({ onClose, ...props }: TabProps & { onClose(): void }) {
             </Boundary>
           </div>
         ))}
-    </ui.Modal>
+    </Modal>
   );
 }

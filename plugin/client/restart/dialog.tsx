@@ -5,9 +5,8 @@ import type { Remark } from "../../shared/api";
 import { call, remarkOf } from "../api";
 import { ui } from "../dsh";
 import { useLoaded } from "../loading";
-import { Problem, Working } from "../parts";
+import { Modal, Problem, Working } from "../parts";
 import { activity } from "../state";
-import { t as shared } from "../words";
 import { failure, refreshPower } from "./power";
 import { Running } from "./running";
 import { t } from "./words";
@@ -39,11 +38,8 @@ export function PowerDialog({ action, onClose }: { action: "restart" | "shutdown
   }
 
   return (
-    <ui.Modal
-      open
-      className="dshkeep-dialog"
+    <Modal
       title={t(action)}
-      closeLabel={shared("close")}
       onClose={onClose}
       footer={
         <>
@@ -72,6 +68,6 @@ export function PowerDialog({ action, onClose }: { action: "restart" | "shutdown
         {working && <Working label={t(action === "restart" ? "checking" : "stopping")} />}
         {problem && <Problem remark={problem} />}
       </div>
-    </ui.Modal>
+    </Modal>
   );
 }

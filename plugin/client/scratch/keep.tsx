@@ -8,8 +8,7 @@ import { ui } from "../dsh";
 import { size } from "../format";
 import { useLoaded } from "../loading";
 import { PagedList } from "../paged";
-import { Problem, Working } from "../parts";
-import { t as shared } from "../words";
+import { Modal, Problem, Working } from "../parts";
 import { t } from "./words";
 
 export function KeepButton({ session, children }: { session: string; children: ReactNode }) {
@@ -38,11 +37,9 @@ function KeepDialog({ session, onClose }: { session: string; onClose(): void }) 
   }
 
   return (
-    <ui.Modal
-      open
-      className="dshkeep-dialog dshkeep-keep"
+    <Modal
+      className="dshkeep-keep"
       title={t("keepTitle")}
-      closeLabel={shared("close")}
       onClose={onClose}
       footer={
         <ui.Button variant="primary" disabled={chosen.length === 0} onClick={keep}>
@@ -86,6 +83,6 @@ function KeepDialog({ session, onClose }: { session: string; onClose(): void }) 
           </li>
         )}
       </PagedList>
-    </ui.Modal>
+    </Modal>
   );
 }

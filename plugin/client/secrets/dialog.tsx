@@ -6,9 +6,8 @@ import { call, type Progress, remarkOf } from "../api";
 import { Remarks } from "../change/plan";
 import { ui } from "../dsh";
 import { PagedList } from "../paged";
-import { Problem, Working } from "../parts";
+import { Modal, Problem, Working } from "../parts";
 import { signalChange } from "../state";
-import { t as shared } from "../words";
 import { kindName, placeName } from "./place";
 import { t } from "./words";
 
@@ -46,11 +45,8 @@ export function EraseDialog({ erasure, onClose }: { erasure: Erasure; onClose(at
   }
 
   return (
-    <ui.Modal
-      open
-      className="dshkeep-dialog"
+    <Modal
       title={t("title")}
-      closeLabel={shared("close")}
       onClose={close}
       footer={
         <>
@@ -77,7 +73,7 @@ export function EraseDialog({ erasure, onClose }: { erasure: Erasure; onClose(at
         )}
         {error && <Problem remark={error} />}
       </div>
-    </ui.Modal>
+    </Modal>
   );
 }
 

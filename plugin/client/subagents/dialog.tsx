@@ -8,9 +8,8 @@ import { ui } from "../dsh";
 import { shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
 import { PagedList } from "../paged";
-import { Problem, Working } from "../parts";
+import { Modal, Problem, Working } from "../parts";
 import { activity } from "../state";
-import { t as shared } from "../words";
 import { t } from "./words";
 
 type Subagent = Methods["subagents"]["list"]["value"]["subagents"][number];
@@ -40,11 +39,8 @@ export function SubagentsDialog({ sessionId, onClose }: Props) {
   }
 
   return (
-    <ui.Modal
-      open
-      className="dshkeep-dialog"
+    <Modal
       title={t("title")}
-      closeLabel={shared("close")}
       onClose={onClose}
       footer={
         <ui.Button variant="outline" disabled={idle.length === 0} onClick={() => remove(idle, false)}>
@@ -76,7 +72,7 @@ export function SubagentsDialog({ sessionId, onClose }: Props) {
           )}
         </PagedList>
       </div>
-    </ui.Modal>
+    </Modal>
   );
 }
 

@@ -332,6 +332,9 @@ function shortId(id) {
 
 // client/parts.tsx
 var import_jsx_runtime2 = require("react/jsx-runtime");
+function Modal({ className = "", ...props }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(ui.Modal, { open: true, className: `dshkeep-dialog ${className}`, closeLabel: t("close"), ...props });
+}
 function RemarkText({ remark }) {
   return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)(import_jsx_runtime2.Fragment, { children: [
     remark.message,
@@ -574,12 +577,9 @@ function ChangeDialog({ dialog }) {
   const { phase, plan, error, result, Options: Options2 } = dialog;
   const action = plan?.action ?? expectedAction(dialog.request);
   return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
-    ui.Modal,
+    Modal,
     {
-      open: true,
-      className: "dshkeep-dialog",
       title: plan?.words?.title ?? dialog.title ?? t2(`title.${action}`, { count: plan && leaders(plan).length || 1 }),
-      closeLabel: t("close"),
       onClose: () => dialog.choose("cancel"),
       footer: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Buttons, { dialog, action }),
       children: /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { className: "dshkeep-plan", children: [
@@ -1589,25 +1589,14 @@ function Viewer({ images, number, selected, onSelect, onView }) {
     /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.Button, { variant: "outline", "aria-label": t5("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
     /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.Button, { variant: "outline", "aria-label": t5("next"), disabled: !next, onClick: () => onView(next), children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.IconChevronRightOutlineRegular, { size: 14 }) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(
-    ui.Modal,
-    {
-      open: true,
-      className: "dshkeep-dialog dshkeep-viewer",
-      title: nameOf(image),
-      closeLabel: t("close"),
-      onClose: () => onView(void 0),
-      footer,
-      children: [
-        /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshkeep-bar", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
-          /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Marks, { image })
-        ] }),
-        image.path && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
-      ]
-    }
-  );
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Modal, { className: "dshkeep-viewer", title: nameOf(image), onClose: () => onView(void 0), footer, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Marks, { image })
+    ] }),
+    image.path && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
+  ] });
 }
 
 // client/images/tab.tsx
@@ -2271,12 +2260,9 @@ function EraseDialog({ erasure, onClose }) {
     signalChange();
   }
   return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
-    ui.Modal,
+    Modal,
     {
-      open: true,
-      className: "dshkeep-dialog",
       title: t10("title"),
-      closeLabel: t("close"),
       onClose: close,
       footer: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
         /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, disabled: working === "erasing", onClick: close, children: t10(result || error ? "done" : "cancel") }),
@@ -2784,41 +2770,31 @@ function Manager({ onClose, ...props }) {
   const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(
-    ui.Modal,
-    {
-      open: true,
-      className: "dshkeep-dialog dshkeep-manager",
-      title: t6("title"),
-      closeLabel: t("close"),
-      onClose,
-      children: [
-        /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
-          ui.SegmentedControl,
-          {
-            id,
-            className: "dshkeep-manager-tabs",
-            label: t6("tabs"),
-            value: tab.id,
-            options: tabs.map((each) => ({ value: each.id, label: each.label() })),
-            onChange: (next) => setVisited([...visited, next])
-          }
-        ),
-        tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
-          "div",
-          {
-            className: "dshkeep-manager-panel",
-            role: "tabpanel",
-            id: `${id}-${name}-panel`,
-            "aria-label": label(),
-            hidden: name !== tab.id,
-            children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(View, { ...props }) })
-          },
-          name
-        ))
-      ]
-    }
-  );
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(Modal, { className: "dshkeep-manager", title: t6("title"), onClose, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+      ui.SegmentedControl,
+      {
+        id,
+        className: "dshkeep-manager-tabs",
+        label: t6("tabs"),
+        value: tab.id,
+        options: tabs.map((each) => ({ value: each.id, label: each.label() })),
+        onChange: (next) => setVisited([...visited, next])
+      }
+    ),
+    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+      "div",
+      {
+        className: "dshkeep-manager-panel",
+        role: "tabpanel",
+        id: `${id}-${name}-panel`,
+        "aria-label": label(),
+        hidden: name !== tab.id,
+        children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(View, { ...props }) })
+      },
+      name
+    ))
+  ] });
 }
 
 // client/parts.css
@@ -3298,12 +3274,9 @@ function PowerDialog({ action, onClose }) {
     failure.set(null);
   }
   return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
-    ui.Modal,
+    Modal,
     {
-      open: true,
-      className: "dshkeep-dialog",
       title: t13(action),
-      closeLabel: t("close"),
       onClose,
       footer: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
         /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t13("cancel") }),
@@ -3448,12 +3421,10 @@ function KeepDialog({ session, onClose }) {
       onClose();
   }
   return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(
-    ui.Modal,
+    Modal,
     {
-      open: true,
-      className: "dshkeep-dialog dshkeep-keep",
+      className: "dshkeep-keep",
       title: t14("keepTitle"),
-      closeLabel: t("close"),
       onClose,
       footer: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t14("copy", { count: chosen.length }) }),
       children: [
@@ -3605,12 +3576,9 @@ function SubagentsDialog({ sessionId, onClose }) {
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
   return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(
-    ui.Modal,
+    Modal,
     {
-      open: true,
-      className: "dshkeep-dialog",
       title: t15("title"),
-      closeLabel: t("close"),
       onClose,
       footer: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t15("deleteIdle", { count: idle.length }) }),
       children: [

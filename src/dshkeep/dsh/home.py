@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from functools import lru_cache
+import sys
+from contextlib import suppress
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -73,6 +75,20 @@ def find_home(
 def absolute(path: str) -> Path:
     # Links stay unresolved: DSH names its Windows lock after the path as given.
     return Path(os.path.abspath(os.path.expanduser(path)))
+
+
+@cache
+def longest_path() -> int:
+    """Node, and so DSH, goes past Windows' limit whatever this setting says. Python does not."""
+    if sys.platform == "win32":
+        import winreg
+
+        settings = r"SYSTEM\CurrentControlSet\Control\FileSystem"
+        with suppress(OSError), winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, settings) as key:
+            if winreg.QueryValueEx(key, "LongPathsEnabled")[0]:
+                return sys.maxsize
+        return 259
+    return sys.maxsize
 
 
 def _temp_folder() -> Path:

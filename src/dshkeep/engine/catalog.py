@@ -7,9 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
 
-from dshkeep.dsh.home import NEWEST_FORMAT, Home, log_name
+from dshkeep.dsh.home import NEWEST_FORMAT, Home, log_name, longest_path
 from dshkeep.dsh.session import Session, is_unchanged, read_session
-from dshkeep.engine.disk import longest_path
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.errors import Problem, cause_of
 

@@ -9,7 +9,6 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
 from dshkeep.dsh.home import LOCK_NAME, log_format
@@ -178,20 +177,6 @@ def _patiently(act: Callable[..., None], *paths: Path) -> None:
             return act(*paths)
         time.sleep(pause)
     return act(*paths)
-
-
-@cache
-def longest_path() -> int:
-    """Node, and so DSH, goes past Windows' limit whatever this setting says. Python does not."""
-    if sys.platform == "win32":
-        import winreg
-
-        settings = r"SYSTEM\CurrentControlSet\Control\FileSystem"
-        with suppress(OSError), winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, settings) as key:
-            if winreg.QueryValueEx(key, "LongPathsEnabled")[0]:
-                return sys.maxsize
-        return 259
-    return sys.maxsize
 
 
 def staged_name(path: Path) -> Path:

@@ -38,6 +38,10 @@ class Subject(Struct):
     seeded: bool = False
     label: str | None = None
 
+    @classmethod
+    def data(cls, name: str) -> Subject:
+        return cls(name, name, DATA)
+
     @property
     def owner(self) -> str | None:
         return self.parent if self.kind in ("subagent", "teammate") else None

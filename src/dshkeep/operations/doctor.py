@@ -14,7 +14,7 @@ from dshkeep.dsh.salvage import salvage
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import DATA, Subject
+from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.doctor_sessions import Patients, Report
 from dshkeep.operations.doctor_stores import check_membership, check_registry
@@ -71,7 +71,7 @@ def _find_header(store: Store, log: Inspected, logs: list[Inspected], report: Re
         log.header = found.header
     elif is_stray:
         report.fixable.append(Problem("stray-file", path=log.path))
-        report.plan.take.append(swap(store, "repair", Subject(path.name, path.name, DATA), [path], Repair()))
+        report.plan.take.append(swap(store, "repair", Subject.data(path.name), [path], Repair()))
     elif not path.stat().st_size:
         report.notes.append(Problem("empty-log", path=log.path))
     elif found.rows and log.version == NEWEST_FORMAT and (header := _header(store, path, found.rows, logs)):

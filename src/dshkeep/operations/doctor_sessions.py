@@ -23,7 +23,7 @@ from dshkeep.dsh.salvage import salvage
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import DATA, Subject
+from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem, cause_of
 from dshkeep.jsonio import as_node_writes
 from dshkeep.operations.survey import Survey
@@ -88,9 +88,7 @@ class Patients:
             if target := attachments.object_path(home, id):
                 repair = Repair([Recipe(home.portable(target), home.portable(spare))])
                 altered = [target] if os.path.lexists(target) else []
-                self._report.plan.take.append(
-                    swap(self._store, "repair", Subject(id[:19], id[:19], DATA), altered, repair)
-                )
+                self._report.plan.take.append(swap(self._store, "repair", Subject.data(id[:19]), altered, repair))
 
 
 class _Case:

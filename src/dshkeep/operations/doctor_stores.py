@@ -9,7 +9,7 @@ from collections import defaultdict
 from dshkeep.dsh.stores import WORKSPACE, Stores
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import DATA, Subject
+from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem
 from dshkeep.jsonio import as_node_writes
 from dshkeep.operations.doctor_sessions import Report
@@ -43,7 +43,7 @@ def check_registry(store: Store, report: Report) -> bool:
     else:
         report.fixable.append(finding)
         repair = Repair(texts={store.home.portable(path): text} if text else {})
-        report.plan.take.append(swap(store, "repair", Subject(path.name, path.name, DATA), [path], repair))
+        report.plan.take.append(swap(store, "repair", Subject.data(path.name), [path], repair))
     return False
 
 

@@ -15,7 +15,7 @@ from dshkeep.dsh.home import LOCK_NAME
 from dshkeep.dsh.session import Session
 from dshkeep.engine.plan import Category, Family, Plan
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import DATA, UNUSED, Item, Part, Subject
+from dshkeep.engine.trash import UNUSED, Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.belongings import Belongings
 from dshkeep.operations.citations import citations
@@ -78,7 +78,7 @@ def _parts(store: Store, role: str, paths: Iterable[Path]) -> tuple[Part, ...]:
 
 def _loose(store: Store, kind: str, paths: Iterable[Path]) -> list[Family]:
     parts = _parts(store, kind, _old(paths))
-    return [Family([Item(kind, Subject(kind, kind, DATA), parts)])] if parts else []
+    return [Family([Item(kind, Subject.data(kind), parts)])] if parts else []
 
 
 def _attachments(store: Store) -> tuple[list[Family], list[Family], list[Problem]]:

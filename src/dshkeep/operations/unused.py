@@ -10,7 +10,7 @@ from dshkeep.dsh import attachments
 from dshkeep.engine.disk import measure
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import DATA, FREED, UNUSED, Item, Part, Subject
+from dshkeep.engine.trash import FREED, UNUSED, Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.citations import Citer, citations, cited_by, cited_in
 
@@ -25,7 +25,7 @@ def attachment_items(store: Store, kind: str, ids: Collection[str]) -> list[Item
             # Hard links to the object, so they take no room of their own.
             parts.append(Part("names", home.portable(names), 0, measure(names)[1]))
         parts += [Part("resized", home.portable(path), path.lstat().st_size) for path in sorted(copies)]
-        items.append(Item(kind, Subject(id[:19], id[:19], DATA), tuple(parts)))
+        items.append(Item(kind, Subject.data(id[:19]), tuple(parts)))
     return items
 
 

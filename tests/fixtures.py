@@ -1,0 +1,29 @@
+"""The sample home, for the tests that need the real DSH."""
+
+import shutil
+from contextlib import contextmanager
+
+from rig import sample
+from rig.model import Model
+from rig.site import throwaway
+from tests.e2e.world import World
+
+
+@contextmanager
+def written_once(*, installed):
+    """Yields the sample's ids, and a way to get it back as it was. Its logs name their paths, so it stays in place."""
+    with throwaway() as site, throwaway() as spare:
+        ids = sample.write(site)
+        if installed:
+            World(site, None).change("install")
+        shutil.copytree(site.root, spare.root, symlinks=True, dirs_exist_ok=True)
+
+        @contextmanager
+        def afresh():
+            for entry in site.root.iterdir():
+                shutil.rmtree(entry) if entry.is_dir() else entry.unlink()
+            shutil.copytree(spare.root, site.root, symlinks=True, dirs_exist_ok=True)
+            with Model() as model:
+                yield World(site, model)
+
+        yield ids, afresh
