@@ -8,11 +8,15 @@ from dshkeep.engine.adapter import Settings
 from dshkeep.engine.hosts import Hosts
 from dshkeep.errors import Problem
 from dshkeep.operations import retention
+from dshkeep.operations.doctor import plan_repair
 from dshkeep.operations.purge import Purge, plan_purge
 from dshkeep.operations.reclaim import OPTIONAL, plan_reclaim
+from dshkeep.operations.rehome import plan_rehoming
 from dshkeep.operations.remove import Removal, plan_removal
+from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
 from dshkeep.operations.undo import history, plan_undo
-from tests.unit.made import Made, do, frame, snapshot
+from tests.e2e.world import plain_bytes
+from tests.unit.made import CWD, Made, do, frame, row, snapshot
 
 
 def aged(path, content=b"x", days=2):
@@ -158,3 +162,21 @@ def test_retention_is_off_until_turned_on_and_spares_what_is_protected(tmp_path,
     a_day_later(monkeypatch, 8)
     retention.keep_house(made.store(), Settings(retention=True, **days))
     assert {item.subject.id for item in made.store().trashed()} == {"pinned", "of-pinned"}
+
+
+@pytest.mark.parametrize("earlier", ["gc", "mv", "repair"])
+def test_purging_a_turn_takes_the_copies_of_its_log_that_other_operations_trashed(made, earlier):
+    log = made.session("alpha", text="REGRETTED")
+    made.session("alpha", text="REGRETTED", version=3, cached=False)
+    made.project.mkdir()
+    if earlier == "repair":
+        log.write_bytes(log.read_bytes() + frame(row("turn/start", 9, turn=5)))
+    planner = {
+        "gc": lambda store: plan_reclaim(store, OPTIONAL),
+        "mv": lambda store: plan_rehoming(store, CWD, str(made.project)),
+        "repair": plan_repair,
+    }[earlier]
+    assert do(made.store(), planner).operation
+    operation = do(made.store(), lambda store: plan_turn_removal(store, TurnRemoval("alpha", (1,)))).operation
+    assert do(made.store(), lambda store: plan_purge(store, Purge((operation,)))).complete
+    assert not [path for path in made.root.rglob("*") if path.is_file() and b"REGRETTED" in plain_bytes(path)]

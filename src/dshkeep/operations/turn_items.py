@@ -9,6 +9,8 @@ from dshkeep.engine.journal import number_of
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 
+_WHOLE_LOGS = ("generations", "moved", "repair")
+
 
 def holding_the_same_rows(store: Store, trashed: Sequence[Item], doomed: Sequence[Item]) -> list[Item]:
     """Older copies of the log, and earlier deletions that saved a row from which a doomed one took text."""
@@ -18,9 +20,10 @@ def holding_the_same_rows(store: Store, trashed: Sequence[Item], doomed: Sequenc
         for other in trashed:
             if other.subject.id != item.subject.id or other.subject.created != item.subject.created:
                 continue
-            is_earlier = other.kind == "turns" and number_of(other.operation) < number_of(item.operation)
-            theirs = turns.saved_of(store, other) if is_earlier else None
-            if other.kind in ("copies", "repair") or (theirs and not scrubbed.isdisjoint(theirs.changed)):
+            is_earlier = number_of(other.operation) < number_of(item.operation)
+            theirs = turns.saved_of(store, other) if is_earlier and other.kind == "turns" else None
+            is_copy = other.kind == "copies" or (is_earlier and other.kind in _WHOLE_LOGS)
+            if is_copy or (theirs and not scrubbed.isdisjoint(theirs.changed)):
                 found.append(other)
     return found
 
