@@ -1,3 +1,4 @@
+import ast
 import gettext
 import re
 from pathlib import Path
@@ -19,6 +20,12 @@ def test_every_message_is_in_the_compiled_chinese_catalogue_with_its_placeholder
         english, key = (message, message) if isinstance(message, str) else (message[1], (message[0], 0))
         assert key in chinese, "run scripts/translations"
         assert set(re.findall(r"{\w+", chinese[key])) == set(re.findall(r"{\w+", english))
+
+
+def test_no_message_hides_in_an_f_string_where_the_catalogue_would_miss_it():
+    trees = (ast.parse(path.read_text("utf-8")) for path in SOURCE.rglob("*.py"))
+    strings = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.JoinedStr))
+    assert [text for text in map(ast.unparse, strings) if re.search(r"\b(_|ngettext)\(['\"]", text)] == []
 
 
 def test_every_problem_code_has_words():

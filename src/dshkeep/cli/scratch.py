@@ -71,7 +71,7 @@ def keep(id: str | None, paths: tuple[str, ...], workspace: str | None, overwrit
     store = open_store()
     request = Keeping(only_session_in(store, find_workspace(workspace)) if id is None else id, paths, overwrite)
     if not options["as_json"]:
-        terminal.print_lines(diff_lines(changed_files(store, request.session)))
+        terminal.print_lines(diff_lines(changed_files(store, request.session, request.paths)))
     return change(lambda store: plan_keep(store, request), **options)
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct
 from dshkeep import quickbytes
 from dshkeep.dsh import spill
 from dshkeep.dsh.home import well_formed
+from dshkeep.dsh.listing import LISTED, UNLISTED
 from dshkeep.dsh.log import Json, read_json, row_lines
 from dshkeep.dsh.rules import MESSAGE_ROLES, MOST_ROWS, TOO_MANY_ROWS, expanded, message_of, need
 from dshkeep.dsh.stamps import stamp_of
@@ -19,7 +20,7 @@ from dshkeep.dsh.validation import InvalidLog
 
 _PREVIEW = 120
 _NO_DATA: Json = {}
-_KEPT_WHOLE = ("compaction/", "job/", "turn/", "image/", "subagent/catalog", "session/end-seed", "request/context")
+_KEPT_WHOLE = ("compaction/", "job/", "turn/", "image/", LISTED, UNLISTED, "session/end-seed", "request/context")
 
 
 class Node(Struct, gc=False):

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from dshkeep.dsh.hollowing import MARK
 from dshkeep.dsh.log import Json
 from dshkeep.dsh.rules import KNOWN_TYPES, MESSAGE_ROLES, expanded
 
+_BOUNDS = ("turn/start", "turn/end", "step/start", "step/end")
 _IN_STEP = ("system/message", "developer/message", "assistant/message", "assistant/attempt")
 _IN_TURN = ("request/header", "request/context", "tool/ptc-dispatch-start", "tool/ptc-dispatch")
 _HAS_TURN = ("compaction/start", "compaction/end", "deliverables/", "workspace/changes", "hook/", "llm/retry")
@@ -46,6 +48,8 @@ class Restaged:
                 is_kept = False
             if is_kept:
                 self._seqs[old] = self._add(row)
+            elif row["type"] in _BOUNDS and self.rows:
+                self._seqs[old] = len(self.rows) - 1  # It has been made anew.
             else:
                 self._seqs.pop(old, None)
                 self.dropped.append(row)
@@ -110,10 +114,12 @@ class Restaged:
     def _place(self, row: Json) -> bool:
         """Adds what must come before the row. False if the row itself has no place, or has been made anew."""
         kind, data = row["type"], row["data"]
-        if kind in ("turn/start", "turn/end", "step/start", "step/end"):
+        if kind in _BOUNDS:
             self._end_turn(data.get("reason")) if kind.startswith("turn/") else self._end_step()
             if kind.endswith("/start"):
                 self._enter(data, step=kind == "step/start")
+                if MARK in data:
+                    self.rows[-1]["data"][MARK] = data[MARK]
             return False
         if kind in MESSAGE_ROLES and row["surfaceOp"] != "append" and kind != "system/message":
             if kind == "tool/result":

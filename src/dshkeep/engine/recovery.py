@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dshkeep.dsh.spill import spill_files
 from dshkeep.dsh.stores import ARCHIVED
-from dshkeep.engine import marking, pending, relisting, steps
+from dshkeep.engine import marking, pending, relisting, shared_spills, steps
 from dshkeep.engine.journal import COMMITTED, MOVING, Operation
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
@@ -103,10 +103,12 @@ def finish(store: Store, operation: Operation) -> list[Problem]:
     restoring = store.trash.find(operation.restored)
     returned = steps.put_back(store, restoring) if restoring else steps.Returned([], [], [])
     relisting.settle(store, gone=store.trash.find(operation.taken), back=returned.items)
+    destroying = store.trash.find(operation.destroyed)
+    shared_spills.hand_back(store, returned.items, destroying)
     store.disk.sync()
     store.trash.strike(returned.items, returned.remains)
     if operation.destroyed:
-        steps.destroy(store, store.trash.find(operation.destroyed))
+        steps.destroy(store, destroying)
     for emptied in {key.partition(".")[0] for key in (*operation.restored, *operation.destroyed)}:
         store.trash.tidy(emptied)
     store.journal.advance(operation, None)

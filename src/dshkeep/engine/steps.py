@@ -178,5 +178,16 @@ def destroy(store: Store, items: Sequence[Item]) -> None:
             store.disk.remove(store.trash.slot(item, part))
     if any(item.kind != "vacant" for item in items):
         index.discard(store.home, store.disk)
+    _forget_titles(store, {item.subject.id for item in items if item.kind == "turns"})
     store.disk.sync()
     store.trash.strike(items)
+
+
+def _forget_titles(store: Store, ids: set[str]) -> None:
+    """A session's other items have its title as it then was, which may have been made from a purged prompt."""
+    trashed = [item for item in store.trash.items([]) if item.subject.id in ids] if ids else []
+    titles = {item.subject.id: item.subject.title for item in trashed if item.folder}
+    titles |= {id: store.catalog.by_id[id].title for id in ids if id in store.catalog.by_id}
+    for item in trashed:
+        item.subject.title = titles.get(item.subject.id)
+    store.trash.strike((), remains=trashed)

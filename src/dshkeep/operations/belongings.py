@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from dshkeep.dsh import legacy, spill
@@ -11,6 +12,7 @@ from dshkeep.dsh.home import LOCK_NAME, Home
 from dshkeep.dsh.session import Session
 from dshkeep.engine.disk import measure
 from dshkeep.engine.scratch import scratches
+from dshkeep.engine.shared_spills import trashed_logs
 from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.collect_scratch import scratch_parts, unkept_remarks
@@ -21,8 +23,15 @@ class Belongings:
     """Finds the parts of many sessions at once, reading each shared file one time."""
 
     def __init__(
-        self, survey: Survey, leaving: Sequence[Session], gone: Sequence[Subject] = (), *, keep_cache: bool = False
+        self,
+        survey: Survey,
+        leaving: Sequence[Session],
+        gone: Sequence[Subject] = (),
+        trashed: Sequence[Item] = (),
+        *,
+        keep_cache: bool = False,
     ) -> None:
+        """`trashed` holds the logs of the `gone`, as far as we have them."""
         self._survey = survey
         self._home = survey.store.home
         ids = {session.id for session in leaving} | {subject.id for subject in gone}
@@ -32,7 +41,7 @@ class Belongings:
             self._add_caches({each.id: each.created for each in (*leaving, *gone)})  # type: ignore[attr-defined]
             for id, part in _legacy_entries(self._home, ids):
                 self._parts[id].append(part)
-        self._add_spills(leaving, ids)
+        self._add_spills(chain(leaving, trashed_logs(survey.store, trashed)), ids)
         self.remarks: list[Problem] = []
         titles = {each.id: each.title for each in leaving}
         for id, record in scratches(self._home).items():
@@ -70,10 +79,11 @@ class Belongings:
             for path in (*sorted(paths), *unfinished.pop(time, ())):
                 self._add_file(id, "cache", path)
 
-    def _add_spills(self, leaving: Sequence[Session], ids: Collection[str]) -> None:
+    def _add_spills(self, logs: Iterable[Session], ids: Collection[str]) -> None:
         survey = self._survey
         if not survey.spills:
             return
+        leaving = list(logs)
         folders = {spill.folder_name(id): id for id in ids}
         owners = {file: folders[file.folder] for file in survey.spills if file.folder in folders}
         # A fork also cites its source's files; they are the fork's once the source has gone.
@@ -102,7 +112,8 @@ def _cited_by_no_survivor(
     survey: Survey, files: Collection[spill.SpillFile], leaving: Sequence[Session], ids: Collection[str]
 ) -> list[spill.SpillFile]:
     """Only a session that was seeded, or that seeded another, can share rows with those leaving."""
-    sessions, uncited = survey.catalog.sessions, sorted(files)
+    trashed = (item for item in survey.store.trash.items([]) if item.subject.id not in ids)
+    sessions, uncited = [*survey.catalog.sessions, *trashed_logs(survey.store, trashed if files else ())], sorted(files)
     sources = {each.parent for each in sessions if each.seeded} | {each.parent for each in leaving}
     for each in sessions:
         if uncited and each.id not in ids and (each.seeded or each.id in sources):

@@ -45,6 +45,7 @@ class Patients:
         self._known = {*ids, *store.catalog.by_id, *store.hosts.residents(), *(item.subject.id for item in trashed)}
         objects = ((item, part) for item in trashed for part in item.parts if part.role == "object")
         self._spares = {attachments.id_of_object(part.path): store.trash.slot(item, part) for item, part in objects}
+        self._hollowed = {item.subject.id for item in trashed if item.kind == "turns"}
         self._is_intact = cache(partial(attachments.is_intact, store.home))
         self._wanted: dict[str, Path] = {}
 
@@ -58,6 +59,7 @@ class Patients:
                 self._report.notes.append(Problem("cannot-migrate", **named))
             if log.fault:
                 case.repair(log)
+                case.findings += [Problem("turns-stranded", **named)] if id in self._hollowed else []
             else:
                 case.tidy(log, [child for child in log.children if child not in self._known], self._lost(log, case))
             if not case.originals:

@@ -56,7 +56,8 @@ def _uncovered(store: Store, item: Item, remarks: list[Problem]) -> set[str]:
     if not (session := session_of(store, item)):
         return set()
     log, images = image_log(session), (item.edit or {})["images"]
-    ids = [id for seq, _, id in images if seq in log.surface]
+    shown = {image.attachment for image in log.images if image.seq in log.surface}
+    ids = [id for _, _, id in images if id in shown]
     if len(ids) < len(images):
         remarks.append(Problem("images-stay-out", count=len(images) - len(ids)))
     return set(ids)

@@ -16,7 +16,7 @@ from dshkeep.engine.disk import measure
 from dshkeep.engine.edits.placed import Placement, Placing
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import Item, Part, Subject
+from dshkeep.engine.trash import DATA, Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.filters import workspace_key
 
@@ -110,6 +110,6 @@ def plan_isolation(store: Store, workspace: Path, *, on: bool) -> Plan:
     digest = hashlib.sha256(_MARKER_TEXT.encode()).hexdigest()
     files = [Placement(home.portable(path), digest, text=_MARKER_TEXT) for path in put if not os.path.lexists(path)]
     parts = tuple(Part("marker", home.portable(path), *measure(path)) for path in take if os.path.lexists(path))
-    subject = Subject(workspace.name, str(workspace), workspace=str(workspace))
+    subject = Subject(workspace.name, str(workspace), DATA, workspace=str(workspace))
     item = Item("placed", subject, parts, edit=msgspec.to_builtins(Placing(files, [])))
     return Plan("isolate" if on else "unisolate", take=[Family([item])] if files or parts else [])

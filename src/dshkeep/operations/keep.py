@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import filecmp
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -82,10 +82,10 @@ def _differing(record: scratch.Scratch) -> Iterator[ScratchFile]:
                 yield ScratchFile(relative.as_posix(), "changed" if target.exists() else "new", source.stat().st_size)
 
 
-def changed_files(store: Store, typed: str) -> list[ScratchFile]:
+def changed_files(store: Store, typed: str, paths: Sequence[str] = ()) -> list[ScratchFile]:
     if (record := scratch_of(store, typed)) is None:
         return []
-    files = list(_differing(record))
+    files = _chosen(record, paths)
     for file in islice((file for file in files if file.state != "blocked"), _MOST_DIFFS):
         old, new = _lines(Path(record.workspace, file.path)), _lines(record.path / file.path)
         if old is not None and new is not None:
@@ -113,9 +113,7 @@ def never_kept(store: Store, record: scratch.Scratch) -> list[str]:
 def plan_keep(store: Store, request: Keeping) -> Plan:
     if (record := scratch_of(store, request.session)) is None:
         raise Problem("nothing-to-keep")
-    files = list(_differing(record))
-    if request.paths:
-        files = list({file.path: file for typed in request.paths for file in _named(record, files, typed)}.values())
+    files = _chosen(record, request.paths)
     refused = {"blocked": "keep-blocked"} | ({} if request.overwrite else {"changed": "keep-would-overwrite"})
     skipped = [Problem(refused[file.state], path=file.path) for file in files if file.state in refused]
     placements, originals, folders = [], [], set[Path]()
@@ -130,6 +128,11 @@ def plan_keep(store: Store, request: Keeping) -> Plan:
     edit = msgspec.to_builtins(Placing(placements, sorted(map(str, folders))))
     take = [Family([Item("placed", subject, tuple(originals), edit=edit)])] if placements else []
     return Plan("keep", take=take, skipped=skipped)
+
+
+def _chosen(record: scratch.Scratch, paths: Sequence[str]) -> list[ScratchFile]:
+    files = list(_differing(record))
+    return list({file.path: file for typed in paths for file in _named(record, files, typed)}.values()) or files
 
 
 def _named(record: scratch.Scratch, files: list[ScratchFile], typed: str) -> list[ScratchFile]:

@@ -14,7 +14,7 @@ from dshkeep.errors import BadUsage
 from dshkeep.operations.belongings import Belongings
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.trash_items import find_items, with_subagents
-from dshkeep.operations.turn_items import holding_the_same_rows
+from dshkeep.operations.turn_items import forks_with_turns, holding_the_same_rows
 from dshkeep.operations.unused import freed_by
 
 
@@ -51,12 +51,16 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     destroy = with_subagents(trashed, [*plan.destroy, *related], any_operation=True)
     sessions |= {item.subject.id: item.subject for item in destroy if item.kind == "session"}
     gone = [subject for id, subject in sessions.items() if id not in survey.catalog.by_id]
-    belongings = Belongings(survey, [], gone)
+    belongings = Belongings(survey, [], gone, [item for item in destroy if item.subject.id not in survey.catalog.by_id])
     residue = [Family([item]) for item in map(belongings.residue, gone) if item]
     freed, held, reasons = freed_by(survey.store, structs.replace(plan, destroy=destroy))
     destroy = [item for item in destroy if item not in held]
     remarks = [*plan.remarks, *belongings.remarks, *reasons]
     copies = _copies(survey, trashed, sessions) if sessions else []
+    named = {*sessions, *(copy.subject.id for copy in copies)}
+    copies += {
+        copy.subject.id: copy for copy in forks_with_turns(survey, destroy) if copy.subject.id not in named
+    }.values()
     take = [*plan.take, *residue, *(Family([item]) for item in freed)]
     return structs.replace(
         plan, verb="purge", take=take, destroy=destroy, permanent=True, copies=copies, remarks=remarks
@@ -92,5 +96,9 @@ def _copies(survey: Survey, trashed: Sequence[Item], doomed: dict[str, Subject])
             if id in doomed or relations.get(id) != "parent" or heir.created >= first_child[id]:
                 relations.setdefault(heir.id, "fork")
                 queue.append(heir.id)
+    for id, other in others.items():
+        # The doctor keeps a copy that went on differently as `<id>-2`.
+        if (original := doomed.get(id.rpartition("-")[0])) and original.created == other.created:
+            relations.setdefault(id, "fork")
     holders = others.keys() - doomed.keys()
     return [Copy(others[id], how, id not in present) for id, how in relations.items() if id in holders]

@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import os
 from collections import defaultdict
 from collections.abc import Collection
-from contextlib import suppress
-from io import FileIO
 
 import msgspec
 from msgspec import Struct
 
-from dshkeep.dsh import frames
 from dshkeep.dsh.attachments import is_intact
 from dshkeep.dsh.draft import Draft, surface_of
 from dshkeep.dsh.hollowing import MARK, Hollowing, SummaryChoice, context_and_window, hollowed, surviving_summary
 from dshkeep.dsh.home import NEWEST_FORMAT
+from dshkeep.dsh.listing import LISTED, UNLISTED
 from dshkeep.dsh.outline import Node, Outline
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import unloadable
@@ -27,6 +24,7 @@ from dshkeep.operations.belongings import older_copies, spills_only_of
 from dshkeep.operations.images import image_log
 from dshkeep.operations.remove import Removal, plan_removal
 from dshkeep.operations.survey import Survey
+from dshkeep.operations.turn_items import forks_holding
 from dshkeep.operations.turns import SPOKEN, read_outline, turns_of
 
 # The next compaction needs room for its own answer.
@@ -68,7 +66,7 @@ class _Reach:
                     self.turns.add(node.turn)
             elif node.type == "job/registered":
                 jobs[node.data["jobId"]] = node.turn in self.turns  # A restarted DSH counts its jobs from 1 again.
-            elif node.type == "subagent/catalog" and node.turn in self.turns:
+            elif node.type in (LISTED, UNLISTED) and node.turn in self.turns:
                 self.children.append(node.data["childId"])
 
     def _is_notice(self, message: Node, jobs: dict[str, bool]) -> bool:
@@ -194,17 +192,8 @@ def _copies(survey: Survey, session: Session, rows: list[Node], children: list[S
     copies += [Copy(survey.subject(owner), "parent") for owner in catalog.owners(session)]
     ids = [node.data["id"].encode() for node in rows if node.type == "user/message"]
     named = {copy.subject.id for copy in copies}
-    for relative in catalog.sharing_history(session):
-        if relative.id not in named and _holds(relative, ids):
-            copies.append(Copy(survey.subject(relative), "fork" if relative.created > session.created else "source"))
+    copies += [copy for copy in forks_holding(survey, session, ids) if copy.subject.id not in named]
     forks = (item.subject for item in survey.store.trashed() if item.kind == "session" and item.subject.seeded)
     return copies + [
         Copy(each, "fork", True) for each in forks if each.parent == session.id and each.created >= rows[0].time
     ]
-
-
-def _holds(session: Session, message_ids: list[bytes]) -> bool:
-    """An inherited message keeps its id. A log that cannot be read may hold anything."""
-    with suppress(OSError, ValueError), FileIO(session.log_path or os.devnull) as log:
-        return any(id in chunk for chunk in frames.chunks(log) for id in message_ids)
-    return True

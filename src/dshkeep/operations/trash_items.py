@@ -2,29 +2,30 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from dshkeep.engine.trash import Item
+from dshkeep.errors import Problem
 from dshkeep.operations.ids import Ids
 
-_KEY = re.compile(r"op-\d+(\.\d+)?")
 
-
-def find_items(trashed: Sequence[Item], typed: Iterable[str]) -> list[list[Item]]:
+def find_items(trashed: Sequence[Item], typed: Iterable[str], by_id: Callable[[Item], bool] = bool) -> list[list[Item]]:
     """For each name, the items that it means. A session can be in the trash more than once."""
-    named = defaultdict(list)
+    named, keyed = defaultdict(list), defaultdict(list)
     for item in trashed:
         named[item.subject.id].append(item)
+        for key in (item.key, item.operation):
+            keyed[key].append(item)
     ids = Ids(named, unknown="not-in-trash")
     found = []
     for text in typed:
-        key = text.strip().lower()
-        if _KEY.fullmatch(key) and (items := [item for item in trashed if key in (item.key, item.operation)]):
-            found += [[item] for item in items]
+        if (key := text.strip().lower()) in keyed:
+            found += [[item] for item in keyed[key]]
+        elif items := list(filter(by_id, named[id := ids.resolve(text)])):
+            found.append(items)
         else:
-            found.append(named[ids.resolve(text)])
+            raise Problem("not-deleted", id=id, candidates=list(dict.fromkeys(item.operation for item in named[id])))
     return found
 
 

@@ -1,13 +1,21 @@
-"""Which other trash items must go, or stay, with a deleted turn."""
+"""What else holds a deleted turn: trash items that must go or stay with it, and forks."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from io import FileIO
 
+from dshkeep import quickbytes
+from dshkeep.dsh import frames
+from dshkeep.dsh.session import Session
 from dshkeep.engine.edits import turns
 from dshkeep.engine.journal import number_of
+from dshkeep.engine.plan import Copy
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
+from dshkeep.operations.survey import Survey
 
 _WHOLE_LOGS = ("generations", "moved", "repair")
 
@@ -26,6 +34,25 @@ def holding_the_same_rows(store: Store, trashed: Sequence[Item], doomed: Sequenc
             if is_copy or (theirs and not scrubbed.isdisjoint(theirs.changed)):
                 found.append(other)
     return found
+
+
+def forks_holding(survey: Survey, session: Session, message_ids: list[bytes]) -> Iterator[Copy]:
+    for relative in survey.catalog.sharing_history(session):
+        if _holds(relative, message_ids):
+            yield Copy(survey.subject(relative), "fork" if relative.created > session.created else "source")
+
+
+def _holds(session: Session, message_ids: list[bytes]) -> bool:
+    """An inherited message keeps its id. A log that cannot be read may hold anything."""
+    with suppress(OSError, ValueError), FileIO(session.log_path or os.devnull) as log:
+        return any(quickbytes.contains(chunk, id) for chunk in frames.chunks(log) for id in message_ids)
+    return True
+
+
+def forks_with_turns(survey: Survey, items: Sequence[Item]) -> Iterator[Copy]:
+    for item in items:
+        if item.kind == "turns" and (session := survey.catalog.by_id.get(item.subject.id)):
+            yield from forks_holding(survey, session, turns.saved_message_ids(survey.store, item))
 
 
 def with_older_copies(trashed: Sequence[Item], returning: Sequence[Item]) -> list[Item]:

@@ -76,7 +76,7 @@ def plan_undo(store: Store, typed: str | None = None) -> Plan:
         entries = [
             (each, state)
             for each, state in entries
-            if state not in ("undone", "final") and not (each.automatic or each.undoes)
+            if state not in ("undone", "final") and not each.automatic and (each.taken or not each.undoes)
         ]
         if not entries:
             return Plan("undo")

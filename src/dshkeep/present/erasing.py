@@ -6,7 +6,7 @@ from typing import Any
 
 from dshkeep.errors import Problem
 from dshkeep.operations.erase import Findings
-from dshkeep.present.language import _, ngettext
+from dshkeep.present.language import _, ngettext, sentences
 from dshkeep.present.problems import describe
 from dshkeep.present.text.style import remark_lines, styled
 from dshkeep.present.text.table import Column, table
@@ -21,14 +21,16 @@ def plan_document(findings: Findings) -> dict[str, Any]:
 
 
 def result_document(erased: int, unreached: list[Problem]) -> dict[str, Any]:
-    return {"erased": erased, "unreached": list(map(describe, unreached)), "remarks": [describe(Problem("rotate-key"))]}
+    remarks = [describe(Problem("rotate-key"))] if erased or unreached else []
+    return {"erased": erased, "unreached": list(map(describe, unreached)), "remarks": remarks}
 
 
 def plan_lines(findings: Findings) -> list[str]:
     heading = ngettext("Erase {count} match, for good.", "Erase {count} matches, for good.", findings.matches)
     rows = [(str(hit.matches), hit.title or "", hit.path) for hit in findings.places]
+    lead = sentences(heading, _("This cannot be undone.")) if rows else _("Nothing can be erased.")
     return [
-        styled(f"{heading} {_('This cannot be undone.')}" if rows else _("Nothing to do."), "bold"),
+        styled(lead, "bold"),
         *table([Column(right=True), Column(elastic=True), Column(style="dim")], rows, "  "),
         *(line for problem in findings.unreached for line in remark_lines(describe(problem), "skipped")),
     ]

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from dshkeep.engine.plan import Plan
-from dshkeep.engine.trash import Item
+from dshkeep.engine.trash import FREED, Item
 from dshkeep.present import words
 from dshkeep.present.language import _, ngettext
 
@@ -127,7 +127,8 @@ def _listed(items: list[Item]) -> str:
 def plan_words(plan: Plan) -> PlanWords | None:
     if not plan.items or (plan.verb not in _PLANS and plan.items[0].kind == "session"):
         return None
-    what = _listed(plan.items)
+    # What a purge frees beside a running DSH only goes to the trash.
+    what = _listed([item for item in plan.items if item.key or item.kind != FREED])
     if plan.permanent:
         lead, done = _("Delete for good: {amount}"), _("Deleted for good: {amount}.")
         return PlanWords(

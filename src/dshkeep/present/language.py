@@ -46,6 +46,10 @@ def ngettext(one: str, many: str, count: int) -> str:
     return _catalog(language.get()).ngettext(one, many, count).replace("{count}", f"{count:,}")
 
 
+def sentences(*each: str) -> str:
+    return ("" if language.get() == "zh" else " ").join(each)
+
+
 def N_(message: str) -> str:
     """Marks a message for the catalogue; it is translated where it is used."""
     return message

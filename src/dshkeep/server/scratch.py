@@ -63,7 +63,7 @@ def _command(call: Call) -> Answer:
         return change(call, _Collect(workspace), confirmed=True)
     if action != "keep":
         raise BadUsage("usage", cause="status | enable | disable | gc | keep")
-    diff = as_text(diff_lines(keep.changed_files(call.store, line.session)))
+    diff = as_text(diff_lines(keep.changed_files(call.store, line.session, words[1:])))
     answer = change(call, Keep(line.session, tuple(words[1:]), "--overwrite" in flags), confirmed="--confirm" in flags)
     return structs.replace(answer, text=f"{diff}\n{answer.text}".strip())
 

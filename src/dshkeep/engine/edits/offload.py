@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from dshkeep import jsonio
 from dshkeep.dsh import frames
-from dshkeep.dsh.log import Json, count_rows, lines_at, read_json
+from dshkeep.dsh.log import Json, count_rows, lines_at, lines_with, read_json
 from dshkeep.dsh.rewrite import FILLER, filler, packed
 from dshkeep.dsh.session import Session
 from dshkeep.engine.adapter import Adapter
@@ -26,7 +26,8 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 
-_TYPE = "image/offload"
+_TYPE, _UNDONE = "image/offload", f"{FILLER}offload"
+_ITS_FORMS = (_TYPE, _UNDONE, f"{FILLER}removed")
 
 
 class Mark(Struct):
@@ -99,14 +100,15 @@ def _row(store: Store, item: Item, session: Session) -> Json | None:
     if (mark := mark_of(store, item)) is None:
         return None
     with FileIO(session.log_path or "") as log, unloadable(session):
-        for _, line in lines_at(log, range(mark.seq, sys.maxsize)):
-            row = read_json(line)
-            if mark.time is not None:
-                is_ours = row["time"] == mark.time and row["type"].startswith((_TYPE, FILLER))
-                return row if is_ours and row["type"] != f"{FILLER}offload" else None
-            if row["type"] == _TYPE and row["data"]["targets"] == (item.edit or {})["targets"]:
-                return row
-    return None
+        if mark.time is None:
+            rows = (read_json(line) for _, line in lines_at(log, range(mark.seq, sys.maxsize)))
+            wanted = _TYPE, {"targets": (item.edit or {})["targets"]}
+            return next((row for row in rows if (row["type"], row["data"]) == wanted), None)
+        # By its time, since a repair numbers the rows anew.
+        lines = (line for chunk in frames.chunks(log) for line in lines_with(chunk, b'"time":%d,' % mark.time))
+        ours = [row for row in map(read_json, lines) if row["time"] == mark.time and row["type"] in _ITS_FORMS]
+    nearest = min(ours, key=lambda row: abs(row["seq"] - mark.seq), default=None)
+    return nearest if nearest and nearest["type"] != _UNDONE else None
 
 
 def obstacle(store: Store, item: Item) -> Problem | None:

@@ -180,7 +180,7 @@ def obstacle(store: Store, item: Item) -> Problem | None:
             return Problem("used-since", **named, path=str(path))
         # In the middle of an operation, a file that is missing is one that we have yet to place.
         if not path.exists() and store.journal.is_clear():
-            return Problem("session-gone", **named)
+            return Problem("changed-again", **named)
     for folder in map(store.home.locate, _repair_of(item).new_folders):
         # DSH has migrated an older log since, and gone on in the new one.
         for path in set(folder.glob("session*.jsonl*")) - placed.keys():

@@ -20,7 +20,7 @@ from dshkeep import jsonio
 from dshkeep.dsh import frames
 from dshkeep.dsh.draft import Draft, surface_of
 from dshkeep.dsh.hollowing import Correction, Hollowing, hollowed, usage_correction
-from dshkeep.dsh.log import lines_at, row_lines
+from dshkeep.dsh.log import lines_at, row_lines, rows_of_type
 from dshkeep.dsh.mending import mend
 from dshkeep.dsh.outline import Outline, outline_of, remembered
 from dshkeep.dsh.rewrite import FILLER, packed
@@ -28,6 +28,7 @@ from dshkeep.dsh.session import Session
 from dshkeep.dsh.stamps import stamp_of
 from dshkeep.engine import pending, steps
 from dshkeep.engine.editing import Editor, editing, session_of, unloadable
+from dshkeep.engine.journal import number_of
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -56,6 +57,13 @@ def saved_of(store: Store, item: Item) -> Saved | None:
     with suppress(FileNotFoundError), FileIO(_slot(store, item)) as file:
         return _read_saved(next(frames.chunks(file)).partition(b"\n")[0])
     return None
+
+
+def saved_message_ids(store: Store, item: Item) -> list[bytes]:
+    with suppress(OSError, ValueError), FileIO(_slot(store, item)) as file:
+        rows = (row for chunk in frames.chunks(file) for row in rows_of_type(chunk, "user/message"))
+        return [row.data["id"].encode() for row in rows]
+    return []
 
 
 def make(store: Store, items: Sequence[Item]) -> None:
@@ -170,7 +178,9 @@ def obstacle(store: Store, item: Item) -> Problem | None:
     except Problem as problem:
         return problem
     if back.conflicts:
-        return Problem("later-edit", **named)
+        later = (each for each in store.trash.items([]) if number_of(each.operation) > number_of(item.operation))
+        is_edited = any(each.subject.id == session.id and each.kind in ("turns", "offload") for each in later)
+        return Problem("later-edit" if is_edited else "rows-moved", **named)
     return store.hosts.edit_refusal(session) if back.returned else None
 
 

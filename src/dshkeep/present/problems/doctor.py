@@ -41,6 +41,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Lost from {id}: results of tool calls ({count}). The model is told that their outcome is unknown."),
         None,
     ),
+    "turns-stranded": (
+        N_("Deleted turns of {id} that came after the damage cannot be put back. Their text stays in the trash."),
+        None,
+    ),
     "overtaken-turns": (
         N_("Some turns of {session} were written over."),
         N_("Fix: keep them as a second session, {new}."),
@@ -87,4 +91,5 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "not-in-workspace": (N_("No such session has the workspace {path}."), None),
     "repair-first": (N_("{session} is damaged, and must be mended before it moves."), N_("Run dshkeep doctor.")),
     "used-since": (N_("{path} has been written to since, and taking this back would lose that."), None),
+    "changed-again": (N_("{session} has been moved or deleted since."), N_("Undo that first.")),
 }

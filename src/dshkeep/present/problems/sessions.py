@@ -33,6 +33,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Type more of the id."),
     ),
     "ambiguous-item": (N_("{id} is in the trash more than once."), N_("Name one of these items: {candidates}.")),
+    "not-deleted": (N_("{session} has not been deleted."), N_("Undo takes back what was done to it: {candidates}.")),
     "unknown-operation": (N_('There is no operation "{text}".'), N_("See `dshkeep history`.")),
     "ambiguous-age": (
         N_('"{text}" could mean minutes or months.'),

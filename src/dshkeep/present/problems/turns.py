@@ -45,6 +45,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "session-gone": (N_("{session} is no longer here."), N_("Restore the session first.")),
     "later-edit": (N_("The log of {session} was edited again, in the same rows."), N_("Undo the later edit first.")),
+    "rows-moved": (
+        N_("The log of {session} has been damaged or rebuilt since, and the turns no longer fit into it."),
+        N_("Their text stays in the trash, where a search finds it."),
+    ),
     "back-in-context": (N_("The model will see it again."), None),
     "back-in-chat-only": (
         N_("It returns to the chat, but the model sees a summary in its place."),

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from dshkeep.operations.ids import Ids
 from dshkeep.operations.undo import HistoryEntry
 from dshkeep.present import words
 from dshkeep.present.documents import ItemDocument, PlanDocument, Remark, ResultDocument
-from dshkeep.present.language import _, ngettext
+from dshkeep.present.language import _, ngettext, sentences
 from dshkeep.present.text.style import remark_lines, safe, styled
 from dshkeep.present.text.table import Column, table
 from dshkeep.present.text.tree import as_tree
@@ -16,9 +17,13 @@ from dshkeep.present.text.tree import as_tree
 _MOST_ITEMS_WITH_PATHS = 20
 
 
-def _amount(items: Sequence[ItemDocument]) -> str:
+def _amount(items: Sequence[ItemDocument], *, each_item: bool = False) -> str:
     count = sum(item.content == "session" for item in items)
-    what = words.sessions(count) if count else ngettext("{count} item", "{count} items", len(items))
+    what = (
+        words.sessions(count)
+        if count and not (each_item and count < len(items))
+        else ngettext("{count} item", "{count} items", len(items))
+    )
     return f"{what}, {words.size(sum(item.bytes for item in items))}"
 
 
@@ -120,7 +125,7 @@ def result_lines(result: ResultDocument) -> list[str]:
     report = reports[plan.action].format(amount=_amount(plan.items), operation=result.operation)
     if plan.words:
         way_back = _("To take it back: dshkeep undo {operation}").format(operation=result.operation)
-        report = safe(f"{plan.words.done} {way_back}" if plan.action == "trash" else plan.words.done)
+        report = safe(sentences(plan.words.done, way_back) if plan.action == "trash" else plan.words.done)
     lines = [styled(_("Partly done."), "yellow") if result.unreached else styled(report, "green")]
     if plan.skipped:
         lines.append(ngettext("{count} was skipped; see above.", "{count} were skipped; see above.", len(plan.skipped)))
@@ -152,9 +157,10 @@ def trash_lines(items: Sequence[ItemDocument]) -> list[str]:
             item.item or "",
             _state(item),
         )
-        for branch, item in as_tree(items)
+        for _operation, taken in groupby(items, lambda item: item.operation)
+        for branch, item in as_tree(list(taken))
     ]
-    return [*table(columns, rows), styled(_amount(items), "dim")]
+    return [*table(columns, rows), styled(_amount(items, each_item=True), "dim")]
 
 
 def history_lines(entries: Sequence[HistoryEntry]) -> list[str]:
