@@ -144,6 +144,19 @@ export async function revive({ sessions }: Context, id: string): Promise<void> {
   await session.resync();
 }
 
+/** A chat box that comes back to life takes the focus, even from a dialog, and would send what is typed there. */
+export function keepFocusInDialogs(): Dispose {
+  function giveBack({ target, relatedTarget }: FocusEvent) {
+    const top = [...document.querySelectorAll<HTMLElement>("[role=dialog][aria-modal=true]")].at(-1);
+    if (!top || !(target instanceof HTMLElement) || !target.isContentEditable || top.contains(target)) return;
+    const before = relatedTarget instanceof HTMLElement && top.contains(relatedTarget) ? relatedTarget : null;
+    // Once the editor has set its selection, which would take the focus again.
+    queueMicrotask(() => (before ?? top.querySelector<HTMLElement>("[data-modal-autofocus], button"))?.focus());
+  }
+  document.addEventListener("focusin", giveBack);
+  return () => document.removeEventListener("focusin", giveBack);
+}
+
 /** Moves when an open session's images may have changed. Without its events, whenever a turn starts or ends. */
 export function imageEvents({ sessions, remote }: Context, id: string): Source<unknown> {
   function subscribe(listener: () => void): Dispose {

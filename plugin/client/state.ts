@@ -51,6 +51,8 @@ export async function refreshState(): Promise<void> {
 export function followState(ctx: Context): Dispose {
   following = true;
   void refreshState();
+  // Slash commands answer in the language of the tab that called last.
+  window.addEventListener("focus", refreshState);
   return together(
     ctx.remote.$on("plugin-manager/changed", refreshState),
     ctx.remote.$on("plugin-manager/changed", signalChange),
@@ -63,6 +65,7 @@ export function followState(ctx: Context): Dispose {
     ctx.remote.$on("api-session/status", () => activity.set(activity.getSnapshot() + 1)),
     () => {
       following = false;
+      window.removeEventListener("focus", refreshState);
       clearTimeout(retry);
       state.set(null);
     },

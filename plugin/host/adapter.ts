@@ -38,7 +38,10 @@ export function adapter(core: Core): Adapter {
   };
   const questions: Methods = {
     residents: () => residents(ctx),
-    alertTabs: () => alertTabs(ctx),
+    alertTabs({ repaired }) {
+      if (repaired) core.repairs++;
+      alertTabs(ctx);
+    },
     hello: async () => ({
       pid: process.pid,
       profile: ctx.get("profileContext")?.name ?? null,

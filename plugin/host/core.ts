@@ -25,6 +25,7 @@ export class Core {
   readonly engine: Engine;
   /** Whether DSH has finished starting. */
   ready = false;
+  repairs = 0;
   /** That of the page which called last. A slash command does not say which page it came from. */
   private language: string | undefined;
   private readonly progress = new Map<string, Progress>();
@@ -57,7 +58,8 @@ export class Core {
   }
 
   state(): State {
-    return { components: [...this.components.keys()], settings: this.settings(), fault: this.engine.fault };
+    const { components, engine, repairs } = this;
+    return { components: [...components.keys()], settings: this.settings(), fault: engine.fault, repairs };
   }
 
   progressOf(ticket: string): Progress | null {

@@ -53,6 +53,8 @@ export interface State {
   components: Component[];
   settings: Settings;
   fault: EngineFault | null;
+  /** Counts the repairs since the plugin was loaded. */
+  repairs: number;
 }
 
 export interface Session {
@@ -285,6 +287,8 @@ export interface Hit {
   workspace: string | null;
   /** The session to open: for a subagent, the top one above it. */
   root: string;
+  /** Whether `root` is. */
+  archived: boolean;
   /** Its key, if it is in the trash. */
   item: string | null;
   /** Later hits in this session were left out. */
@@ -322,7 +326,7 @@ export type Request =
       delete_source?: boolean;
     }
   | { verb: "isolate"; workspace: string; on: boolean }
-  | { verb: "keep"; session: string; paths: string[]; overwrite: boolean }
+  | { verb: "keep"; session: string; paths: string[]; overwrite: string[] }
   | { verb: "gc"; chosen: string[] }
   | { verb: "repair" }
   | { verb: "mv"; old: string; new: string; ids: string[] }

@@ -150,6 +150,8 @@ def test_a_read_only_session_cannot_delete_its_subagents(world, ids):
 def test_the_slash_command_is_a_dry_run_unless_confirmed_and_can_delete_its_own_session(world, ids):
     with world.plugged() as api:
         assert sample.TITLES["source"] in api.command(ids.plain, f"/delete-session {ids.source}")["result"]["text"]
+        answer = api.command(ids.plain, f"/delete-session {ids.source} --purge")["result"]["text"]
+        assert answer.startswith("This was a dry run.") and sample.TITLES["source"] not in answer
         assert world.trashed() == set()
         assert (
             api.command(ids.plain, f"/delete-session  {ids.source[:16].upper()} —confirm")["result"]["kind"]

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from rig import sample
 from rig.waiting import until
-from tests.page.steps import open_manager, plan_dialog, press
+from tests.page.steps import alert, open_manager, plan_dialog, press
 
 
 def option(manager, text):
@@ -36,7 +36,7 @@ def test_search_filters_and_order_narrow_the_list(world, ids, page):
 
 def test_select_all_leaves_out_what_is_pinned_or_running(world, ids, api, page):
     manager = open_manager(page)
-    api.send(ids.spiller, "SLEEP 4")
+    api.send(ids.spiller, "SLEEP 600")
     expect(option(manager, sample.TITLES["spiller"])).to_contain_text("Running")
     press(manager, "All")
     expect(manager.get_by_role("option", selected=False).filter(has=page.locator(".dshkeep-picker-box"))).to_have_count(
@@ -49,6 +49,9 @@ def test_select_all_leaves_out_what_is_pinned_or_running(world, ids, api, page):
     for name, count in (("Team", 2), ("Whole family", 4), ("Subagents", 3)):
         press(manager, name)
         expect(manager.get_by_role("status")).to_contain_text(f"{count} selected")
+    api.rpc("session/cancel", request={"sessionId": ids.spiller})
+    option(manager, sample.TITLES["archived"]).dblclick()
+    expect(alert(page, "does not open an archived session")).to_be_visible()
 
 
 def test_delete_restore_purge_and_history_by_keyboard_and_mouse(world, ids, page):

@@ -4,6 +4,7 @@ import hashlib
 
 from playwright.sync_api import expect
 
+from rig import browser
 from tests.page.steps import open_manager, press, start
 
 KEY = "sk-" + hashlib.sha256(b"page").hexdigest()[:32]
@@ -41,3 +42,15 @@ def test_a_finding_and_a_typed_string_are_erased_from_the_disk(world, api, page)
     confirm(PHRASE)
     expect(field).to_have_value("")
     assert not [url for url in urls if PHRASE in url]
+
+
+def test_what_is_typed_in_a_dialog_stays_there_while_the_open_session_is_edited(world, api, page):
+    session = start(world, api, "Edited meanwhile")
+    api.say(session, "SAY REGRETTED")
+    browser.open_session(page, session)
+    expect(browser.conversation(page, session)).to_contain_text("REGRETTED")
+    (field := open_manager(page, "Secrets").get_by_label("Another string to erase")).fill("TOP")
+    world.change("turn", "rm", session, "2")
+    expect(browser.conversation(page, session)).not_to_contain_text("REGRETTED")
+    page.keyboard.type("SECRET", delay=100)
+    expect(field).to_have_value("TOPSECRET", timeout=1000)

@@ -81,3 +81,15 @@ def test_collection_waits_and_touches_only_our_own_idle_folders(made, tmp_path):
     assert sorted(os.listdir(folders["idle"].parent)) == ["empty-but-mine", "running", "session-notes-20260101"]
     undo(made)
     assert (folders["gone"] / "work").read_text() == "x"
+
+
+def test_only_the_files_that_were_shown_as_changed_are_overwritten(made):
+    made.with_work().session("alpha")
+    (made.project / "new").mkdir()
+    (made.project / "new/plan.txt").write_text("written meanwhile")
+    plan = do(made.store(), lambda store: plan_keep(store, Keeping("alpha", overwrite=("notes.txt",)))).plan
+    assert [(each.code, each.details["path"]) for each in plan.skipped] == [("keep-would-overwrite", "new/plan.txt")]
+    assert [(made.project / name).read_text() for name in ("notes.txt", "new/plan.txt")] == [
+        "better",
+        "written meanwhile",
+    ]

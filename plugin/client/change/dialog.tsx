@@ -15,7 +15,7 @@ export function ChangeDialog({ dialog }: { dialog: Dialog }) {
   const action = plan?.action ?? expectedAction(dialog.request);
   return (
     <Modal
-      title={plan?.words?.title ?? dialog.title ?? t(`title.${action}`, { count: (plan && leaders(plan).length) || 1 })}
+      title={plan?.words?.title ?? titleFor(dialog, action)}
       onClose={() => dialog.choose("cancel")}
       footer={<Buttons dialog={dialog} action={action} />}
     >
@@ -95,6 +95,11 @@ function Buttons({ dialog, action }: { dialog: Dialog; action: Plan["action"] })
       </ui.Button>
     </>
   );
+}
+
+function titleFor({ request: { verb }, plan }: Dialog, action: Plan["action"]): string {
+  if (verb !== "rm" && verb !== "undo" && verb !== "restore" && verb !== "purge") return t(`verb.${verb}`);
+  return t(`title.${action}`, { count: (plan && leaders(plan).length) || 1 });
 }
 
 /** For the title, until the plan says. */

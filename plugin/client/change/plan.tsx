@@ -32,6 +32,7 @@ export function PlanView({ plan }: { plan: Plan }) {
           ? t("nothing")
           : (plan.words?.lead ?? t(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }))}
       </p>
+      {plan.words && plan.action === "purge" && <p className="dshkeep-plan-urgent">{t("final")}</p>}
       <Remarks title={t("stops")} remarks={plan.stops} urgent />
       <Remarks title={t("skipped")} remarks={plan.skipped} urgent />
       {!empty && (

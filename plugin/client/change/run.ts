@@ -5,12 +5,11 @@ import type { Changing, Plan, Remark, Request, Result } from "../../shared/api";
 import { call, type Progress, remarkOf } from "../api";
 import { refreshState, signalChange, state } from "../state";
 import { createStore } from "../store";
+import { isDeletion } from "./subject";
 
 export interface ChangeOptions {
   /** Show the plan even if it could be applied unasked. */
   alwaysAsk?: boolean;
-  /** Until the plan has one. */
-  title?: string;
   /** Choices shown above the plan. Revising the request plans again. */
   Options?: ComponentType<OptionsProps>;
 }
@@ -190,6 +189,7 @@ class Change {
 function needsConsent(plan: Plan): boolean {
   if (plan.action === "purge" || plan.items.length === 0 || plan.stops.length + plan.skipped.length > 0) return true;
   if (plan.remarks.some(({ code }) => code === "scratch-unkept" || code.startsWith("lost-"))) return true;
+  if (plan.verb === "restore" && !plan.items.every(isDeletion)) return true;
   if (plan.action === "restore") return plan.remarks.some(({ code }) => code !== "back-in-context");
-  return state.getSnapshot()?.settings.confirmBeforeDelete ?? true;
+  return !plan.items.every(isDeletion) || (state.getSnapshot()?.settings.confirmBeforeDelete ?? true);
 }

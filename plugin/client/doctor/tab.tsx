@@ -1,6 +1,6 @@
 // The manager's Doctor tab: the findings, their repair, and re-homing a project that has moved.
 
-import { useEffect, useState } from "react";
+import { type FormEvent, useEffect, useState } from "react";
 import { type CallOptions, call } from "../api";
 import { runChange } from "../change";
 import { ui } from "../dsh";
@@ -48,11 +48,14 @@ export function DoctorTab() {
 
 function Rehome({ from }: { from: string }) {
   const [typed, type] = useState({ old: from, new: "", ids: "" });
-  const move = () => runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
+  function move(event: FormEvent) {
+    event.preventDefault();
+    void runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
+  }
   return (
     <section aria-label={t("moved")}>
       <h3>{t("moved")}</h3>
-      <div className="dshkeep-bar">
+      <form className="dshkeep-bar" onSubmit={move}>
         {(["old", "new", "ids"] as const).map((name) => (
           <ui.Input
             key={name}
@@ -63,10 +66,10 @@ function Rehome({ from }: { from: string }) {
             onChange={(event) => type({ ...typed, [name]: event.target.value })}
           />
         ))}
-        <ui.Button variant="outline" disabled={!typed.old.trim() || !typed.new.trim()} onClick={move}>
+        <ui.Button type="submit" variant="outline" disabled={!typed.old.trim() || !typed.new.trim()}>
           {t("move")}
         </ui.Button>
-      </div>
+      </form>
     </section>
   );
 }

@@ -59,7 +59,7 @@ export function mountManager(ctx: Context): Dispose {
       shown.set(false);
       ctx.uiWorkspace.openSession(id);
     };
-    return useStore(shown) ? <Manager openSession={openSession} onClose={() => shown.set(false)} /> : null;
+    return useStore(shown) ? <Manager onOpen={openSession} onClose={() => shown.set(false)} /> : null;
   }
 
   return together(
@@ -69,7 +69,9 @@ export function mountManager(ctx: Context): Dispose {
   );
 }
 
-function Manager({ onClose, ...props }: TabProps & { onClose(): void }) {
+function Manager({ onClose, onOpen }: { onClose(): void; onOpen(id: string): void }) {
+  const [refused, setRefused] = useState(false);
+  const openSession: TabProps["openSession"] = ({ id, archived }) => (archived ? setRefused(true) : onOpen(id));
   const id = useId();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS.filter((tab) => components.includes(tab.needs));
@@ -79,14 +81,16 @@ function Manager({ onClose, ...props }: TabProps & { onClose(): void }) {
   if (!tab) return null;
   return (
     <Modal className="dshkeep-manager" title={t("title")} onClose={onClose}>
-      <ui.SegmentedControl
-        id={id}
-        className="dshkeep-manager-tabs"
-        label={t("tabs")}
-        value={tab.id}
-        options={tabs.map((each) => ({ value: each.id, label: each.label() }))}
-        onChange={(next) => setVisited([...visited, next])}
-      />
+      <div className="dshkeep-manager-tabs">
+        <ui.SegmentedControl
+          id={id}
+          label={t("tabs")}
+          value={tab.id}
+          options={tabs.map((each) => ({ value: each.id, label: each.label() }))}
+          onChange={(next) => setVisited([...visited, next])}
+        />
+      </div>
+      {refused && <ui.Toast text={t("cannotOpen")} holdMs={4000} onDone={() => setRefused(false)} />}
       {tabs
         .filter((each) => each === tab || (each.stays && visited.includes(each.id)))
         .map(({ id: name, label, View }) => (
@@ -99,7 +103,7 @@ function Manager({ onClose, ...props }: TabProps & { onClose(): void }) {
             hidden={name !== tab.id}
           >
             <Boundary>
-              <View {...props} />
+              <View openSession={openSession} />
             </Boundary>
           </div>
         ))}

@@ -38,7 +38,7 @@ function isOfKind(session: Session, kind: (typeof KINDS)[number]): boolean {
 export function SessionsTab({ openSession }: TabProps) {
   const loaded = useLoaded(load, activity);
   const [typed, setTyped] = useState("");
-  const [workspace, setWorkspace] = useState("");
+  const [wantedWorkspace, setWorkspace] = useState("");
   const [kind, setKind] = useState<(typeof KINDS)[number]>("all");
   const [order, setOrder] = useState<keyof typeof ORDERS>("newest");
   const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
@@ -57,6 +57,7 @@ export function SessionsTab({ openSession }: TabProps) {
       workspaces: [...new Set(sessions.flatMap((session) => session.workspace ?? []))].sort(),
     };
   }, [loaded.value]);
+  const workspace = workspaces.includes(wantedWorkspace) ? wantedWorkspace : "";
   const shown = useMemo(
     () =>
       rows
@@ -146,7 +147,7 @@ export function SessionsTab({ openSession }: TabProps) {
           setChosen(next);
           setSpared(0);
         }}
-        onOpen={(session) => !session.leftover && openSession(kin.line(session).at(-1)?.id ?? session.id)}
+        onOpen={(session) => !session.leftover && openSession(kin.line(session).at(-1) ?? session)}
       >
         {(session) => <SessionRow session={session} />}
       </Picker>

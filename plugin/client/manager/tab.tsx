@@ -6,7 +6,7 @@ import { t } from "./words";
 
 export interface TabProps {
   /** Closes the manager and shows the session. */
-  openSession(id: string): void;
+  openSession(session: { id: string; archived: boolean }): void;
 }
 
 export function LoadState({ loaded }: { loaded: Loaded<unknown> }) {

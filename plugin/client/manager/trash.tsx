@@ -4,6 +4,7 @@ import { useState } from "react";
 import type { HistoryEntry, Item, Request } from "../../shared/api";
 import { type CallOptions, call } from "../api";
 import { runChange } from "../change";
+import { isDeletion } from "../change/subject";
 import { ui } from "../dsh";
 import { ago, dateTime, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
@@ -82,7 +83,7 @@ function TrashRow({ item }: { item: Item }) {
   const facts = [
     shortId(item.id),
     folderName(item.workspace),
-    item.deleted && t("deleted", { when: ago(item.deleted) }),
+    item.deleted && t(isDeletion(item) ? "deleted" : "changed", { when: ago(item.deleted) }),
   ];
   const tags = (
     <>
@@ -109,7 +110,9 @@ function HistoryRow({ entry }: { entry: HistoryEntry }) {
         <ui.Button
           size="sm"
           aria-label={t("undoOperation", { operation: entry.id })}
-          onClick={() => runChange("sessions", { verb: "undo", operation: entry.id })}
+          onClick={() =>
+            runChange("sessions", { verb: "undo", operation: entry.id }, { alwaysAsk: entry.verb !== "rm" })
+          }
         >
           {t("undo")}
         </ui.Button>

@@ -33,12 +33,8 @@ function Badge({ sessionId, useProjection }: SessionProps) {
   const { state, folder, earlier } = fencing;
   const name = state === "fenced" ? "isolated" : state === "linked" || state === "no-seam" ? "refused" : "unfenced";
   return (
-    <ui.Tooltip label={t(state, { folder: folder ?? "", work: earlier.join(", ") })} side="bottom" portal>
-      <span>
-        <KeepButton session={sessionId}>
-          <ui.Tag tone={state === "fenced" ? "info" : "warning"}>{t(name)}</ui.Tag>
-        </KeepButton>
-      </span>
-    </ui.Tooltip>
+    <KeepButton session={sessionId} tip={t(state, { folder: folder ?? "", work: earlier.join(", ") })}>
+      <ui.Tag tone={state === "fenced" ? "info" : "warning"}>{t(name)}</ui.Tag>
+    </KeepButton>
   );
 }

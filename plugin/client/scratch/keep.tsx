@@ -11,13 +11,17 @@ import { PagedList } from "../paged";
 import { Modal, Problem, Working } from "../parts";
 import { t } from "./words";
 
-export function KeepButton({ session, children }: { session: string; children: ReactNode }) {
+export function KeepButton({ session, tip, children }: { session: string; tip?: string; children: ReactNode }) {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <ui.Button size="sm" aria-haspopup="dialog" onClick={() => setOpen(true)}>
-        {children}
-      </ui.Button>
+      <ui.Tooltip label={tip ?? ""} side="bottom" disabled={!tip || open} portal>
+        <span>
+          <ui.Button size="sm" aria-haspopup="dialog" onClick={() => setOpen(true)}>
+            {children}
+          </ui.Button>
+        </span>
+      </ui.Tooltip>
       {open && <KeepDialog session={session} onClose={() => setOpen(false)} />}
     </>
   );
@@ -31,7 +35,7 @@ function KeepDialog({ session, onClose }: { session: string; onClose(): void }) 
   const chosen = (files ?? []).filter(isChosen);
 
   async function keep() {
-    const overwrite = chosen.some((file) => file.state === "changed");
+    const overwrite = chosen.filter((file) => file.state === "changed").map((file) => file.path);
     if (await runChange("scratch", { verb: "keep", session, paths: chosen.map((file) => file.path), overwrite }))
       onClose();
   }

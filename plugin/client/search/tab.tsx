@@ -67,7 +67,7 @@ function Hits({ search, openSession }: TabProps & { search: Search }) {
   const { hits, remarks } = loaded.value;
   const selected = hits.filter((hit) => chosen.has(keyOf(hit)));
   const ids = [...new Set(selected.map((hit) => hit.id))];
-  const open = (hit: Hit) => !hit.item && openSession(hit.root);
+  const open = (hit: Hit) => !hit.item && openSession({ id: hit.root, archived: hit.archived });
   async function remove() {
     if (await runChange("sessions", { verb: "rm", ids }, { alwaysAsk: true })) setChosen(new Set());
   }

@@ -37,11 +37,7 @@ function BesideTheReply({ sessionId }: SessionProps) {
 
 function DeleteTurn({ session, turnOf }: { session: string; turnOf(button: Element): number }) {
   const remove = (button: Element) =>
-    runChange(
-      "turns",
-      { verb: "turn-rm", session, turns: [turnOf(button)] },
-      { title: t("delete"), Options: TurnOptions },
-    );
+    runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, { Options: TurnOptions });
   return (
     <ui.Tooltip label={t("delete")} portal>
       <button

@@ -264,6 +264,16 @@ async function revive({ sessions }, id) {
   session.projections.clear();
   await session.resync();
 }
+function keepFocusInDialogs() {
+  function giveBack({ target, relatedTarget }) {
+    const top = [...document.querySelectorAll("[role=dialog][aria-modal=true]")].at(-1);
+    if (!top || !(target instanceof HTMLElement) || !target.isContentEditable || top.contains(target)) return;
+    const before = relatedTarget instanceof HTMLElement && top.contains(relatedTarget) ? relatedTarget : null;
+    queueMicrotask(() => (before ?? top.querySelector("[data-modal-autofocus], button"))?.focus());
+  }
+  document.addEventListener("focusin", giveBack);
+  return () => document.removeEventListener("focusin", giveBack);
+}
 function imageEvents({ sessions, remote }, id) {
   function subscribe(listener) {
     const events = sessions.binding?.(id)?.eventSource;
@@ -378,6 +388,14 @@ var en2 = {
   "title.trash": { one: "Delete session", other: "Delete {count} sessions" },
   "title.purge": { one: "Delete permanently", other: "Delete {count} sessions permanently" },
   "title.restore": { one: "Restore session", other: "Restore {count} sessions" },
+  "verb.turn-rm": "Delete turn",
+  "verb.offload": "Offload images",
+  "verb.isolate": "Isolation",
+  "verb.keep": "Keep files",
+  "verb.gc": "Clear away",
+  "verb.repair": "Repair",
+  "verb.mv": "Move sessions",
+  final: "This cannot be undone.",
   "lead.trash": "Moves {what} ({size}) to the trash. You can undo this.",
   "lead.purge": "Deletes {what} ({size}) for good. This cannot be undone.",
   "lead.restore": "Brings back {what} ({size}).",
@@ -428,6 +446,14 @@ var zh2 = {
   "title.purge": { one: "永久删除", other: "永久删除 {count} 个会话" },
   "title.restore": { one: "恢复会话", other: "恢复 {count} 个会话" },
   "lead.trash": "将把{what}（{size}）移到回收站，之后可以撤销。",
+  "verb.turn-rm": "删除此轮",
+  "verb.offload": "将图片移出上下文",
+  "verb.isolate": "写入隔离",
+  "verb.keep": "保留文件",
+  "verb.gc": "清理",
+  "verb.repair": "修复",
+  "verb.mv": "移动会话",
+  final: "此操作无法撤销。",
   "lead.purge": "将永久删除{what}（{size}），无法撤销。",
   "lead.restore": "将恢复{what}（{size}）。",
   "confirm.trash": "移到回收站",
@@ -492,6 +518,9 @@ function subjectOf(plan) {
 function withSubagents(first, count2) {
   return count2 === 0 ? first : t2("both", { first, second: t2("subagents", { count: count2 }) });
 }
+function isDeletion({ content }) {
+  return !["moved", "placed", "repair"].includes(content);
+}
 function isChild(item) {
   return item.kind === "subagent" || item.kind === "teammate";
 }
@@ -515,6 +544,7 @@ function PlanView({ plan }) {
   const empty = plan.items.length === 0;
   return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(import_jsx_runtime4.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t2("nothing") : plan.words?.lead ?? t2(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
+    plan.words && plan.action === "purge" && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { className: "dshkeep-plan-urgent", children: t2("final") }),
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Remarks, { title: t2("stops"), remarks: plan.stops, urgent: true }),
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Remarks, { title: t2("skipped"), remarks: plan.skipped, urgent: true }),
     !empty && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { className: "dshkeep-plan-items", children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: plan.items, label: t2("items"), children: (item, index) => /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ItemRow, { item }, index) }) }),
@@ -579,7 +609,7 @@ function ChangeDialog({ dialog }) {
   return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
     Modal,
     {
-      title: plan?.words?.title ?? dialog.title ?? t2(`title.${action}`, { count: plan && leaders(plan).length || 1 }),
+      title: plan?.words?.title ?? titleFor(dialog, action),
       onClose: () => dialog.choose("cancel"),
       footer: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Buttons, { dialog, action }),
       children: /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { className: "dshkeep-plan", children: [
@@ -630,6 +660,10 @@ function Buttons({ dialog, action }) {
     )
   ] });
 }
+function titleFor({ request: { verb }, plan }, action) {
+  if (verb !== "rm" && verb !== "undo" && verb !== "restore" && verb !== "purge") return t2(`verb.${verb}`);
+  return t2(`title.${action}`, { count: plan && leaders(plan).length || 1 });
+}
 function expectedAction(request) {
   if (request.verb === "rm") return request.purge ? "purge" : "trash";
   if (request.verb === "undo" || request.verb === "restore") return "restore";
@@ -669,6 +703,7 @@ async function refreshState() {
 function followState(ctx) {
   following = true;
   void refreshState();
+  window.addEventListener("focus", refreshState);
   return together(
     ctx.remote.$on("plugin-manager/changed", refreshState),
     ctx.remote.$on("plugin-manager/changed", signalChange),
@@ -681,6 +716,7 @@ function followState(ctx) {
     ctx.remote.$on("api-session/status", () => activity.set(activity.getSnapshot() + 1)),
     () => {
       following = false;
+      window.removeEventListener("focus", refreshState);
       clearTimeout(retry);
       state.set(null);
     }
@@ -809,8 +845,9 @@ var Change = class {
 function needsConsent(plan) {
   if (plan.action === "purge" || plan.items.length === 0 || plan.stops.length + plan.skipped.length > 0) return true;
   if (plan.remarks.some(({ code }) => code === "scratch-unkept" || code.startsWith("lost-"))) return true;
+  if (plan.verb === "restore" && !plan.items.every(isDeletion)) return true;
   if (plan.action === "restore") return plan.remarks.some(({ code }) => code !== "back-in-context");
-  return state.getSnapshot()?.settings.confirmBeforeDelete ?? true;
+  return !plan.items.every(isDeletion) || (state.getSnapshot()?.settings.confirmBeforeDelete ?? true);
 }
 
 // client/change/overlay.tsx
@@ -1756,6 +1793,8 @@ var en4 = {
   delete: "Delete…",
   emptyTrash: "The trash is empty.",
   deleted: "deleted {when}",
+  changed: "changed {when}",
+  cannotOpen: "DSH does not open an archived session. Unarchive it there first.",
   restore: "Restore",
   purge: "Delete permanently…",
   purgeAll: "Empty the trash…",
@@ -1823,6 +1862,8 @@ var zh4 = {
   delete: "删除…",
   emptyTrash: "回收站是空的。",
   deleted: "删除于{when}",
+  changed: "{when}更改",
+  cannotOpen: "DSH 无法打开已归档的会话，请先在 DSH 中取消归档。",
   restore: "恢复",
   purge: "永久删除…",
   purgeAll: "清空回收站…",
@@ -1904,10 +1945,13 @@ function DoctorTab() {
 }
 function Rehome({ from }) {
   const [typed, type] = (0, import_react14.useState)({ old: from, new: "", ids: "" });
-  const move = () => runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
+  function move(event) {
+    event.preventDefault();
+    void runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
+  }
   return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("section", { "aria-label": t7("moved"), children: [
     /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("h3", { children: t7("moved") }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
       ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
         ui.Input,
         {
@@ -1919,7 +1963,7 @@ function Rehome({ from }) {
         },
         name
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), onClick: move, children: t7("move") })
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t7("move") })
     ] })
   ] });
 }
@@ -2098,7 +2142,7 @@ function Hits({ search, openSession }) {
   const { hits, remarks } = loaded.value;
   const selected = hits.filter((hit) => chosen.has(keyOf2(hit)));
   const ids = [...new Set(selected.map((hit) => hit.id))];
-  const open = (hit) => !hit.item && openSession(hit.root);
+  const open = (hit) => !hit.item && openSession({ id: hit.root, archived: hit.archived });
   async function remove() {
     if (await runChange("sessions", { verb: "rm", ids }, { alwaysAsk: true })) setChosen(/* @__PURE__ */ new Set());
   }
@@ -2434,7 +2478,7 @@ function isOfKind(session, kind) {
 function SessionsTab({ openSession }) {
   const loaded = useLoaded(load3, activity);
   const [typed, setTyped] = (0, import_react19.useState)("");
-  const [workspace, setWorkspace] = (0, import_react19.useState)("");
+  const [wantedWorkspace, setWorkspace] = (0, import_react19.useState)("");
   const [kind, setKind] = (0, import_react19.useState)("all");
   const [order, setOrder] = (0, import_react19.useState)("newest");
   const [chosen, setChosen] = (0, import_react19.useState)(/* @__PURE__ */ new Set());
@@ -2452,6 +2496,7 @@ function SessionsTab({ openSession }) {
       workspaces: [...new Set(sessions.flatMap((session) => session.workspace ?? []))].sort()
     };
   }, [loaded.value]);
+  const workspace = workspaces.includes(wantedWorkspace) ? wantedWorkspace : "";
   const shown = (0, import_react19.useMemo)(
     () => rows.filter(
       ({ session, text }) => text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace)
@@ -2539,7 +2584,7 @@ function SessionsTab({ openSession }) {
           setChosen(next);
           setSpared(0);
         },
-        onOpen: (session) => !session.leftover && openSession(kin.line(session).at(-1)?.id ?? session.id),
+        onOpen: (session) => !session.leftover && openSession(kin.line(session).at(-1) ?? session),
         children: (session) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(SessionRow, { session })
       }
     ),
@@ -2582,7 +2627,7 @@ function SessionRow({ session }) {
 }
 
 // client/manager/style.css
-var style_default5 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 72px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
+var style_default5 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
 
 // client/manager/trash.tsx
 var import_react20 = require("react");
@@ -2643,7 +2688,7 @@ function TrashRow({ item }) {
   const facts = [
     shortId(item.id),
     folderName(item.workspace),
-    item.deleted && t6("deleted", { when: ago(item.deleted) })
+    item.deleted && t6(isDeletion(item) ? "deleted" : "changed", { when: ago(item.deleted) })
   ];
   const tags = /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
     isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t6("kind.subagent") }),
@@ -2667,7 +2712,7 @@ function HistoryRow({ entry }) {
       {
         size: "sm",
         "aria-label": t6("undoOperation", { operation: entry.id }),
-        onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }),
+        onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }, { alwaysAsk: entry.verb !== "rm" }),
         children: t6("undo")
       }
     ) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t6(entry.state) })
@@ -2754,7 +2799,7 @@ function mountManager(ctx) {
       shown.set(false);
       ctx.uiWorkspace.openSession(id);
     };
-    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Manager, { openSession, onClose: () => shown.set(false) }) : null;
+    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Manager, { onOpen: openSession, onClose: () => shown.set(false) }) : null;
   }
   return together(
     addStyle(style_default5),
@@ -2762,7 +2807,9 @@ function mountManager(ctx) {
     seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay)
   );
 }
-function Manager({ onClose, ...props }) {
+function Manager({ onClose, onOpen }) {
+  const [refused, setRefused] = (0, import_react21.useState)(false);
+  const openSession = ({ id: id2, archived }) => archived ? setRefused(true) : onOpen(id2);
   const id = (0, import_react21.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS.filter((tab2) => components.includes(tab2.needs));
@@ -2771,17 +2818,17 @@ function Manager({ onClose, ...props }) {
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(Modal, { className: "dshkeep-manager", title: t6("title"), onClose, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       ui.SegmentedControl,
       {
         id,
-        className: "dshkeep-manager-tabs",
         label: t6("tabs"),
         value: tab.id,
         options: tabs.map((each) => ({ value: each.id, label: each.label() })),
         onChange: (next) => setVisited([...visited, next])
       }
-    ),
+    ) }),
+    refused && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Toast, { text: t6("cannotOpen"), holdMs: 4e3, onDone: () => setRefused(false) }),
     tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       "div",
       {
@@ -2790,7 +2837,7 @@ function Manager({ onClose, ...props }) {
         id: `${id}-${name}-panel`,
         "aria-label": label(),
         hidden: name !== tab.id,
-        children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(View, { ...props }) })
+        children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(View, { openSession }) })
       },
       name
     ))
@@ -3403,10 +3450,10 @@ var t14 = translator(en12, zh12);
 
 // client/scratch/keep.tsx
 var import_jsx_runtime37 = require("react/jsx-runtime");
-function KeepButton({ session, children }) {
+function KeepButton({ session, tip, children }) {
   const [open, setOpen] = (0, import_react27.useState)(false);
   return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
     open && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
   ] });
 }
@@ -3416,7 +3463,7 @@ function KeepDialog({ session, onClose }) {
   const isChosen = (file) => file.state === "new" !== flipped.has(file.path);
   const chosen = (files ?? []).filter(isChosen);
   async function keep() {
-    const overwrite = chosen.some((file) => file.state === "changed");
+    const overwrite = chosen.filter((file) => file.state === "changed").map((file) => file.path);
     if (await runChange("scratch", { verb: "keep", session, paths: chosen.map((file) => file.path), overwrite }))
       onClose();
   }
@@ -3508,7 +3555,7 @@ function Badge({ sessionId, useProjection }) {
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tooltip, { label: t14(state2, { folder: folder ?? "", work: earlier.join(", ") }), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: sessionId, children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t14(name) }) }) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: sessionId, tip: t14(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t14(name) }) });
 }
 
 // client/subagents/index.tsx
@@ -3692,7 +3739,15 @@ function followOtherTabs(ctx) {
     burst2 = void 0;
     if (removed.splice(0).some((id) => stillLists(ctx, id))) refreshSessions(ctx).catch(console.error);
   }
+  let repairs = state.getSnapshot()?.repairs;
+  function listAfterRepair() {
+    const [before, now] = [repairs, state.getSnapshot()?.repairs];
+    repairs = now;
+    if (now && before !== void 0 && now !== before) refreshSessions(ctx).catch(console.error);
+  }
   return together(
+    keepFocusInDialogs(),
+    state.subscribe(listAfterRepair),
     ctx.remote.$on("api-session/removed", (id) => {
       removed.push(id);
       burst2 ??= setTimeout(dropRemoved, BURST_MS2);
@@ -3811,11 +3866,7 @@ function BesideTheReply({ sessionId }) {
   return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
-  const remove = (button) => runChange(
-    "turns",
-    { verb: "turn-rm", session, turns: [turnOf(button)] },
-    { title: t16("delete"), Options: TurnOptions }
-  );
+  const remove = (button) => runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, { Options: TurnOptions });
   return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tooltip, { label: t16("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
     "button",
     {

@@ -269,7 +269,10 @@ function adapter(core) {
   };
   const questions = {
     residents: () => residents(ctx),
-    alertTabs: () => alertTabs(ctx),
+    alertTabs({ repaired }) {
+      if (repaired) core.repairs++;
+      alertTabs(ctx);
+    },
     hello: async () => ({
       pid: process.pid,
       profile: ctx.get("profileContext")?.name ?? null,
@@ -523,6 +526,7 @@ var Core = class {
   engine;
   /** Whether DSH has finished starting. */
   ready = false;
+  repairs = 0;
   /** That of the page which called last. A slash command does not say which page it came from. */
   language;
   progress = /* @__PURE__ */ new Map();
@@ -543,7 +547,8 @@ var Core = class {
     };
   }
   state() {
-    return { components: [...this.components.keys()], settings: this.settings(), fault: this.engine.fault };
+    const { components, engine, repairs } = this;
+    return { components: [...components.keys()], settings: this.settings(), fault: engine.fault, repairs };
   }
   progressOf(ticket) {
     return this.progress.get(ticket) ?? null;

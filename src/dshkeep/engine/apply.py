@@ -50,7 +50,8 @@ def apply(store: Store, planner: Planner, digest: str) -> Outcome:
         except (OSError, Problem) as error:
             return Outcome(plan, operation.id, unreached=[unfinished(operation, error)])
         if any(item.kind != "session" for item in plan.items):
-            store.hosts.alert_tabs()  # DSH itself tells them only of sessions that come and go.
+            # DSH itself tells them only of sessions that come and go.
+            store.hosts.alert_tabs(repaired=plan.verb == "repair")
         return _checked(store, plan, operation, unreached)
 
 

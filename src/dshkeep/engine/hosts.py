@@ -87,10 +87,10 @@ class Hosts:
         for adapter in self.managed if ids else ():
             adapter.call("announce", caches={id: self._cache_of(id) for id in ids})
 
-    def alert_tabs(self) -> None:
+    def alert_tabs(self, *, repaired: bool) -> None:
         for adapter in self.managed:
             with suppress(Problem):
-                adapter.call("alertTabs")
+                adapter.call("alertTabs", repaired=repaired)
 
     def settings(self) -> Settings:
         """The plugin's, if it is running; else the defaults."""

@@ -41,7 +41,8 @@ class ScratchFile(Struct):
 class Keeping(Struct, frozen=True):
     session: str
     paths: tuple[str, ...] = ()
-    overwrite: bool = False
+    overwrite: bool | tuple[str, ...] = False
+    """Any file of the project, or only these."""
 
 
 def scratch_of(store: Store, typed: str) -> scratch.Scratch | None:
@@ -114,10 +115,13 @@ def plan_keep(store: Store, request: Keeping) -> Plan:
     if (record := scratch_of(store, request.session)) is None:
         raise Problem("nothing-to-keep")
     files = _chosen(record, request.paths)
-    refused = {"blocked": "keep-blocked"} | ({} if request.overwrite else {"changed": "keep-would-overwrite"})
-    skipped = [Problem(refused[file.state], path=file.path) for file in files if file.state in refused]
+    changed = [file.path for file in files if file.state == "changed"]
+    allowed = set(changed if request.overwrite is True else request.overwrite or ())
+    refused = {path: "keep-would-overwrite" for path in changed if path not in allowed}
+    refused |= {file.path: "keep-blocked" for file in files if file.state == "blocked"}
+    skipped = [Problem(code, path=path) for path, code in refused.items()]
     placements, originals, folders = [], [], set[Path]()
-    for file in (file for file in files if file.state not in refused):
+    for file in (file for file in files if file.path not in refused):
         source, target = record.path / file.path, Path(record.workspace, file.path)
         placements.append(Placement(store.home.portable(target), digest_of(source) or "", str(source)))
         folders.update(folder for folder in target.parents if not folder.exists())

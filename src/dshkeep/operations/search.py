@@ -43,6 +43,8 @@ class Hit(Struct, gc=False):
     workspace: str | None
     root: str
     """The session in which DSH's page shows this one: itself, unless it is a subagent."""
+    archived: bool
+    """Whether `root` is."""
     item: str | None
     """Its key, if it is in the trash."""
     more: bool = False
@@ -81,7 +83,7 @@ def search(store: Store, wanted: Search, filters: Filters) -> list[Hit]:
             elif session.problem == "newer-format":
                 store.tell(Problem("searched-newer", id=session.id, title=session.title))
             if matches:
-                hits += _hits(store, sources[number], matches[: wanted.per_session])
+                hits += _hits(survey, sources[number], matches[: wanted.per_session])
                 hits[-1].more = len(matches) > wanted.per_session
         start = end
     store.progress(total, total)
@@ -145,10 +147,10 @@ def _matches(query: Query, source: _Source) -> Iterator[Match]:
                 yield from matches_in_log(query, log)
 
 
-def _hits(store: Store, source: _Source, matches: list[Match]) -> Iterator[Hit]:
-    session, root = source.session, store.catalog.root(source.session)
-    title = session.title or session.label
+def _hits(survey: Survey, source: _Source, matches: list[Match]) -> Iterator[Hit]:
+    session, root = source.session, survey.catalog.root(source.session).id
+    place = session.cwd, root, root in survey.archived, source.item
     for each in matches:
         yield Hit(
-            session.id, title, each.turn, each.role, each.excerpt, each.highlight, session.cwd, root.id, source.item
+            session.id, session.label or session.title, each.turn, each.role, each.excerpt, each.highlight, *place
         )

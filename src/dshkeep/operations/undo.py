@@ -51,8 +51,8 @@ def _history(store: Store) -> list[tuple[Operation, str]]:
 
 def history(store: Store) -> list[HistoryEntry]:
     # Titles are looked up, not recorded, so that a purge has nothing to remove from the history.
-    titles = {item.subject.id: item.subject.title for item in store.trashed()}
-    titles |= {session.id: session.title for session in store.catalog.sessions}
+    titles = {item.subject.id: item.subject.label or item.subject.title for item in store.trashed()}
+    titles |= {session.id: session.label or session.title for session in store.catalog.sessions}
     return [
         HistoryEntry(
             each.id,

@@ -101,7 +101,7 @@ def _edited_paths(home: Home, item: Item) -> list[PathDocument]:
     return [PathDocument(item.kind, str(home.locate(path)), 0) for path in paths]
 
 
-def item_document(home: Home, item: Item) -> ItemDocument:
+def item_document(home: Home, item: Item, *, purged: bool = False) -> ItemDocument:
     subject, marks = item.subject, item.marks or Marks(item.subject.id)
     return ItemDocument(
         id=subject.id,
@@ -123,7 +123,7 @@ def item_document(home: Home, item: Item) -> ItemDocument:
         operation=item.operation or None,
         deleted=moment(item.deleted) if item.key else None,
         paths=[path_document(home, part) for part in item.parts if part.role != "rows" or part.files]
-        + _edited_paths(home, item),
+        + ([] if purged else _edited_paths(home, item)),
     )
 
 
@@ -134,12 +134,15 @@ def plan_document(home: Home, plan: Plan) -> PlanDocument:
         words=plan_words(plan),
         undoes=plan.undoes,
         bytes=sum(item.size for item in plan.items),
-        items=[item_document(home, item) for item in plan.items],
+        items=[item_document(home, item, purged=plan.permanent) for item in plan.items],
         stops=list(map(describe, plan.stops)),
         skipped=list(map(describe, plan.skipped)),
         spared=list(map(describe, plan.spared)),
         remarks=list(map(describe, plan.remarks)),
-        copies=[CopyDocument(each.subject.id, each.subject.title, each.relation, each.trashed) for each in plan.copies],
+        copies=[
+            CopyDocument(each.subject.id, each.subject.label or each.subject.title, each.relation, each.trashed)
+            for each in plan.copies
+        ],
         categories=[structs.asdict(each) | {"name": words.kind_of_data(each.kind)} for each in plan.categories],
         digest=plan.digest,
     )

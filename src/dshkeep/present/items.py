@@ -10,7 +10,7 @@ from msgspec import Struct
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.trash import FREED, Item
 from dshkeep.present import words
-from dshkeep.present.language import _, ngettext
+from dshkeep.present.language import N_, _, ngettext
 
 
 class PlanWords(Struct):
@@ -68,9 +68,17 @@ def _switching(plan: Plan, what: str) -> PlanWords:
 
 def _keeping(plan: Plan, what: str) -> PlanWords:
     item = plan.items[0]
-    names = [os.path.relpath(file["path"], item.subject.workspace) for file in (item.edit or {})["files"]]
-    files = ", ".join(names[:20]) + (" …" if len(names) > 20 else "")
-    lead = _("Copy into the project, replacing {replaced}: {files}").format(replaced=len(item.parts), files=files)
+
+    def named(paths: list[str]) -> str:
+        return ", ".join(os.path.relpath(path, item.subject.workspace) for path in paths[:20]) + " …" * (
+            len(paths) > 20
+        )
+
+    lead = _("Copy into the project: {files}").format(
+        files=named([file["path"] for file in (item.edit or {})["files"]])
+    )
+    if item.parts:
+        lead = _("{lead}. This replaces: {files}").format(lead=lead, files=named([part.path for part in item.parts]))
     return PlanWords(_("Keep files"), lead, _("Copy"), _("Copied into the project: {what}.").format(what=what))
 
 
@@ -98,6 +106,12 @@ _ITEMS: dict[str, Callable[[Item], str]] = {
     "placed": _placed,
     "offload": _offloaded,
 }
+_HELD = {
+    "placed": N_("the project's files as they were before, and the way to undo"),
+    "offload": N_("the way to undo an offload"),
+    "moved": N_("logs as they were before a move"),
+    "repair": N_("files as they were before a repair"),
+}
 # By verb, for plans that take something. Each is given the plan's items in words.
 _PLANS: dict[str, Callable[[Plan, str], PlanWords]] = {
     "turn-rm": _deleting_turns,
@@ -116,9 +130,14 @@ def item_words(item: Item) -> str:
     return _ITEMS[item.kind](item) if item.kind in _ITEMS else words.name_of(item.kind)
 
 
-def _listed(items: list[Item]) -> str:
+def _held_words(item: Item) -> str:
+    """What a purge of the item destroys, where that is not what it is named after."""
+    return _(_HELD[item.kind]) if item.kind in _HELD else item_words(item)
+
+
+def _listed(items: list[Item], name_of: Callable[[Item], str]) -> str:
     sessions = sum(item.kind == "session" for item in items)
-    names = list(dict.fromkeys(item_words(item) for item in items if item.kind != "session"))
+    names = list(dict.fromkeys(name_of(item) for item in items if item.kind != "session"))
     if len(names) > 4:
         names = [ngettext("{count} item", "{count} items", len(items) - sessions)]
     return _("; ").join([*names, words.sessions(sessions)] if sessions else names)
@@ -128,7 +147,9 @@ def plan_words(plan: Plan) -> PlanWords | None:
     if not plan.items or (plan.verb not in _PLANS and plan.items[0].kind == "session"):
         return None
     # What a purge frees beside a running DSH only goes to the trash.
-    what = _listed([item for item in plan.items if item.key or item.kind != FREED])
+    what = _listed(
+        [item for item in plan.items if item.key or item.kind != FREED], _held_words if plan.permanent else item_words
+    )
     if plan.permanent:
         lead, done = _("Delete for good: {amount}"), _("Deleted for good: {amount}.")
         return PlanWords(

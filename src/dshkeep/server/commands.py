@@ -10,6 +10,7 @@ from click import unstyle
 from msgspec import Struct
 
 from dshkeep.errors import BadUsage
+from dshkeep.present.documents import PlanDocument
 from dshkeep.present.language import _
 from dshkeep.present.text.changes import plan_lines, result_lines
 from dshkeep.server.call import Call
@@ -47,11 +48,13 @@ def as_text(lines: Iterable[str]) -> str:
 
 
 def dry_run(lines: Iterable[str]) -> Answer:
-    return Answer(as_text([*lines, _("This was a dry run. Add --confirm to go ahead.")]))
+    return Answer(as_text([_("This was a dry run. Add --confirm to go ahead."), *lines]))
 
 
 def change(call: Call, request: Request, *, confirmed: bool) -> Answer:
     plan = preview(call, request)
+    if plan.action == "purge":
+        _hide_titles(plan)
     lines = plan_lines(plan, every_path=False)
     if not plan.items:
         return Answer(as_text(lines), failed=bool(plan.skipped))
@@ -60,9 +63,16 @@ def change(call: Call, request: Request, *, confirmed: bool) -> Answer:
     if any(item.id == call.params(Line).session and item.content == "session" for item in plan.items):
         return Answer(as_text(lines), afterwards={"request": request, "digest": plan.digest})
     result = carry_out(call, request, plan.digest)
-    # The answer is logged in the asking session, which must not gain a title that was just destroyed.
-    shown = result_lines(result) if plan.action == "purge" else [*lines, *result_lines(result)]
-    return Answer(as_text(shown), failed=bool(result.unreached or plan.skipped))
+    return Answer(as_text([*result_lines(result), *lines[1:]]), failed=bool(result.unreached or plan.skipped))
+
+
+def _hide_titles(plan: PlanDocument) -> None:
+    """The answer is logged in the asking session, which must not gain a title that is about to be destroyed."""
+    for item in plan.items:
+        item.title, item.label = "…", None
+    for remark in (*plan.stops, *plan.remarks):
+        if title := remark.get("title"):
+            remark["message"] = str(remark["message"]).replace(str(title), "…")
 
 
 def delete_session(call: Call) -> Answer:

@@ -28,7 +28,7 @@ class Isolate(Request, tag="isolate"):
 class Keep(Request, tag="keep"):
     session: str
     paths: tuple[str, ...] = ()
-    overwrite: bool = False
+    overwrite: bool | tuple[str, ...] = False
 
     def plan(self, call: Call) -> Plan:
         return keep.plan_keep(call.store, keep.Keeping(self.session, self.paths, self.overwrite))

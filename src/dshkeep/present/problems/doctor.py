@@ -86,7 +86,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "cannot-migrate": (N_("{session} is sound, but DSH 0.2.1 cannot migrate subagents of its age."), None),
     "project-gone": (
         N_("The folder {path} is gone, so its sessions ({count}) cannot work there."),
-        N_("If it has moved: dshkeep mv OLD NEW"),
+        N_("If it has moved, move its sessions too (dshkeep mv OLD NEW)."),
     ),
     "not-in-workspace": (N_("No such session has the workspace {path}."), None),
     "repair-first": (N_("{session} is damaged, and must be mended before it moves."), N_("Run dshkeep doctor.")),
