@@ -1,4 +1,4 @@
-"""Spilled output that a fork shares with its source, when both went to the trash at once and then part ways."""
+"""Spilled output that a fork shares with its source goes to the trash with one of them, and may have to leave it."""
 
 from __future__ import annotations
 

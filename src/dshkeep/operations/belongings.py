@@ -30,6 +30,7 @@ class Belongings:
         trashed: Sequence[Item] = (),
         *,
         keep_cache: bool = False,
+        for_good: bool = False,
     ) -> None:
         """`trashed` holds the logs of the `gone`, as far as we have them."""
         self._survey = survey
@@ -41,7 +42,7 @@ class Belongings:
             self._add_caches({each.id: each.created for each in (*leaving, *gone)})  # type: ignore[attr-defined]
             for id, part in _legacy_entries(self._home, ids):
                 self._parts[id].append(part)
-        self._add_spills(chain(leaving, trashed_logs(survey.store, trashed)), ids)
+        self._add_spills(chain(leaving, trashed_logs(survey.store, trashed)), ids, for_good=for_good)
         self.remarks: list[Problem] = []
         titles = {each.id: each.title for each in leaving}
         for id, record in scratches(self._home).items():
@@ -79,7 +80,7 @@ class Belongings:
             for path in (*sorted(paths), *unfinished.pop(time, ())):
                 self._add_file(id, "cache", path)
 
-    def _add_spills(self, logs: Iterable[Session], ids: Collection[str]) -> None:
+    def _add_spills(self, logs: Iterable[Session], ids: Collection[str], *, for_good: bool) -> None:
         survey = self._survey
         if not survey.spills:
             return
@@ -92,7 +93,7 @@ class Belongings:
         for session in leaving if loose else ():
             for name in (spill.cited_names(session) or set()) & loose.keys():
                 owners.setdefault(loose[name], session.id)
-        for file in _cited_by_no_survivor(survey, owners, leaving, ids):
+        for file in _cited_by_no_survivor(survey, owners, leaving, ids, trashed_too=for_good):
             self._add_file(owners[file], "spill", file.path)
 
 
@@ -109,10 +110,15 @@ def _legacy_entries(home: Home, ids: Collection[str]) -> Iterator[tuple[str, Par
 
 
 def _cited_by_no_survivor(
-    survey: Survey, files: Collection[spill.SpillFile], leaving: Sequence[Session], ids: Collection[str]
+    survey: Survey,
+    files: Collection[spill.SpillFile],
+    leaving: Sequence[Session],
+    ids: Collection[str],
+    *,
+    trashed_too: bool,
 ) -> list[spill.SpillFile]:
     """Only a session that was seeded, or that seeded another, can share rows with those leaving."""
-    trashed = (item for item in survey.store.trash.items([]) if item.subject.id not in ids)
+    trashed = (item for item in survey.store.trash.items([]) if item.subject.id not in ids) if trashed_too else ()
     sessions, uncited = [*survey.catalog.sessions, *trashed_logs(survey.store, trashed if files else ())], sorted(files)
     sources = {each.parent for each in sessions if each.seeded} | {each.parent for each in leaving}
     for each in sessions:
@@ -125,7 +131,7 @@ def _cited_by_no_survivor(
 def spills_only_of(survey: Survey, session: Session, names: Collection[str]) -> list[Part]:
     """The spilled output called `names`, unless another session needs it."""
     files = [file for file in survey.spills if file.path.name in names] if names else []
-    uncited = _cited_by_no_survivor(survey, files, [session], {session.id})
+    uncited = _cited_by_no_survivor(survey, files, [session], {session.id}, trashed_too=True)
     return [_file(survey.store.home, "spill", file.path) for file in uncited]
 
 

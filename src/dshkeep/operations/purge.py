@@ -51,7 +51,8 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     destroy = with_subagents(trashed, [*plan.destroy, *related], any_operation=True)
     sessions |= {item.subject.id: item.subject for item in destroy if item.kind == "session"}
     gone = [subject for id, subject in sessions.items() if id not in survey.catalog.by_id]
-    belongings = Belongings(survey, [], gone, [item for item in destroy if item.subject.id not in survey.catalog.by_id])
+    their_logs = [item for item in destroy if item.subject.id not in survey.catalog.by_id]
+    belongings = Belongings(survey, [], gone, their_logs, for_good=True)
     residue = [Family([item]) for item in map(belongings.residue, gone) if item]
     freed, held, reasons = freed_by(survey.store, structs.replace(plan, destroy=destroy))
     destroy = [item for item in destroy if item not in held]

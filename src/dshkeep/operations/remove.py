@@ -65,7 +65,7 @@ def plan_removal(store: Store, request: Removal) -> Plan:
 def _taking(survey: Survey, families: list[list[Session]], request: Removal) -> Plan:
     leaving = [session for family in families for session in family]
     keep_listed, keep_cache = (request.keep_listed and not request.purge), (request.keep_cache and not request.purge)
-    belongings = Belongings(survey, leaving, keep_cache=keep_cache)
+    belongings = Belongings(survey, leaving, keep_cache=keep_cache, for_good=request.purge)
     listings = _listings(survey, [family[0] for family in families])
     take = []
     for family in families:
