@@ -21,6 +21,8 @@ export interface StoreEdit {
   /** Sessions to take off every list, with their schedules. */
   drop: string[];
   unarchive: string[];
+  /** Sessions to take out of their workspace, before `insert`. */
+  moving: string[];
   /** By list, from the right: each id with the id that follows it. */
   insert: Record<string, [string, string | null][]>;
   tasks: Record<string, unknown>;
@@ -41,6 +43,10 @@ async function stored(ctx: Context, ids: Iterable<string>): Promise<Loose[]> {
 export async function editStores(ctx: Context, edit: StoreEdit): Promise<void> {
   const dropped = new Set(edit.drop);
   const unarchived = new Set(edit.unarchive);
+  const moving = new Set(edit.moving);
+  // By itself, and first: each workspace is written singly, and DSH does not start with an id in two.
+  if (moving.size > 0)
+    await editLists(ctx, [], (name, ids) => ids.filter((id) => !(name.startsWith("workspace:") && moving.has(id))));
   const arriving = await stored(
     ctx,
     Object.values(edit.insert).flatMap((list) => list.map(([id]) => id)),

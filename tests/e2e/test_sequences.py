@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from rig import logs, sample
-from tests.e2e.test_turns import knows, talk  # noqa: F401
+from tests.e2e.test_turns import compact, knows, talk  # noqa: F401
 from tests.e2e.world import ids_of
 from tests.unit.made import Made
 
@@ -99,3 +99,37 @@ def test_purging_a_turn_names_its_fork_and_takes_its_title_out_of_the_trash(blan
     first = blank.change("turn", "rm", session, "1")["operation"]
     assert title and ids_of(blank.change("trash", "purge", first)["copies"]) == {fork}
     assert [item["title"] for item in blank.ask("trash", "ls")] == [None]
+
+
+def test_purging_a_turn_takes_a_summary_of_it_that_an_earlier_deletion_dropped(blank, talk):  # noqa: F811
+    with blank.dsh() as api:
+        compact(api, session := talk(api, "A", "B", "C"))
+    dropping = blank.change("turn", "rm", session, "1", "--summary", "drop")["operation"]
+    second = blank.change("turn", "rm", session, "2")["operation"]
+    assert {item["operation"] for item in blank.change("trash", "purge", second)["plan"]["items"]} == {dropping, second}
+
+
+def test_undoing_a_move_keeps_the_pins_that_were_changed_since(world, ids):
+    members = world.marks()["members"]
+    with world.plugged() as api:
+        world.change("mv", str(world.site.workspace(sample.SHOP)), str(world.site.workspace("new")))
+        api.pin(ids.plain)
+        world.change("undo")
+    assert ids.plain in world.marks()["pinned"] and world.marks()["members"] == members | {"new": []}
+
+
+def test_the_doctor_joins_generations_of_one_log_that_lie_in_two_projects(blank, recorded_home):
+    recorded_home("0.1.5rc1", blank.home)
+    session, found = next((id, each) for id, each in blank.listed().items() if each["kind"] == "session")
+    older = (log := blank.folder(session) / "session.v3.jsonl.zstd").read_bytes()
+    blank.change("mv", found["workspace"], str(blank.site.workspace("new")))
+    with blank.dsh() as api:
+        api.rename(session, "Migrated")
+    everyone = blank.loadable()
+    (blank.folder(session) / log.name).unlink()
+    log.parent.mkdir(parents=True)
+    log.write_bytes(older)
+    with pytest.raises(RuntimeError, match="duplicate"):
+        blank.loadable()
+    blank.change("doctor", "--fix")
+    assert blank.loadable() == everyone and blank.listed()[session]["title"] == "Migrated"

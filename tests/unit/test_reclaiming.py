@@ -1,5 +1,6 @@
 import os
 import time
+from contextlib import suppress
 from hashlib import sha256
 
 import pytest
@@ -41,6 +42,10 @@ def gc(made, *chosen):
 
 def rm(made, id, **options):
     return do(made.store(), lambda store: plan_removal(store, Removal((id,), **options)))
+
+
+def remove_turn(made):
+    return do(made.store(), lambda store: plan_turn_removal(store, TurnRemoval("alpha", (1,))))
 
 
 def everything(made):
@@ -177,6 +182,28 @@ def test_purging_a_turn_takes_the_copies_of_its_log_that_other_operations_trashe
         "repair": plan_repair,
     }[earlier]
     assert do(made.store(), planner).operation
-    operation = do(made.store(), lambda store: plan_turn_removal(store, TurnRemoval("alpha", (1,)))).operation
+    operation = remove_turn(made).operation
     assert do(made.store(), lambda store: plan_purge(store, Purge((operation,)))).complete
     assert not [path for path in made.root.rglob("*") if path.is_file() and b"REGRETTED" in plain_bytes(path)]
+
+
+@pytest.mark.parametrize("taken_by", ["gc", "turn rm"])
+def test_an_older_log_does_not_return_to_a_folder_that_its_session_has_left(made, taken_by):
+    made.session("alpha")
+    made.session("alpha", version=3, cached=False)
+    made.project.mkdir()
+    gc(made, *OPTIONAL) if taken_by == "gc" else remove_turn(made)
+    do(made.store(), lambda store: plan_rehoming(store, CWD, str(made.project)))
+    with suppress(Problem):
+        do(made.store(), lambda store: plan_undo(store, "op-1"))
+    assert len(made.store().catalog.sessions) == 1
+    assert [item.kind for item in made.store().trashed()] == ["generations" if taken_by == "gc" else "copies", "moved"]
+
+
+def test_an_older_log_does_not_return_while_one_of_its_turns_is_deleted(made):
+    made.session("alpha")
+    made.session("alpha", version=3, cached=False)
+    gc(made, *OPTIONAL)
+    remove_turn(made)
+    with pytest.raises(Problem, match="generation-has-turn"):
+        plan_undo(made.store(), "op-1")

@@ -190,6 +190,9 @@ async function stored(ctx, ids) {
 async function editStores(ctx, edit) {
   const dropped = new Set(edit.drop);
   const unarchived = new Set(edit.unarchive);
+  const moving = new Set(edit.moving);
+  if (moving.size > 0)
+    await editLists(ctx, [], (name, ids) => ids.filter((id) => !(name.startsWith("workspace:") && moving.has(id))));
   const arriving = await stored(
     ctx,
     Object.values(edit.insert).flatMap((list) => list.map(([id]) => id))

@@ -42,6 +42,8 @@ class Marks(Struct, omit_defaults=True):
     """Set when we archived the session ourselves, to make DSH let go of it."""
     gone: bool = False
     """Set when a deleted session is to stay on the lists all the same."""
+    moves: bool = False
+    """Set when the session leaves its workspace for the one in `lists`, and keeps its other marks."""
 
 
 class _Document:
@@ -134,6 +136,9 @@ class Stores:
     def put(self, returning: Sequence[Marks], absent: Sequence[Marks] = ()) -> None:
         """Give sessions their marks back, keeping whatever the user has added since."""
         wanted: dict[str, set[str]] = defaultdict(set)
+        moving = {marks.session for marks in returning if marks.moves}
+        for name, present in self.lists.items() if moving else ():
+            self._set_list(name, [id for id in present if id not in moving or not name.startswith(WORKSPACE)])
         housed = {id for name, ids in self.lists.items() if name.startswith(WORKSPACE) for id in ids}
         for marks in returning:
             for name in marks.lists:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from msgspec import structs
+
 from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
 from dshkeep.engine import pending
 from dshkeep.engine.store import Store
@@ -79,6 +81,7 @@ def _for_plugin(wishes: Wishes, after: Stores) -> dict[str, Any]:
     return {
         "drop": [id for id, wish in wishes.items() if not _is_return(wish)],
         "unarchive": [marks.session for marks in returning if marks.unarchive],
+        "moving": [marks.session for marks in returning if marks.moves],
         "insert": insert,
         "tasks": {task.key: task.value for marks in returning for task in marks.tasks},
     }
@@ -95,6 +98,6 @@ def _still_needed(stores: Stores, wishes: Wishes) -> dict[str, Marks | None]:
         # Membership stays on the list: a DSH that started while the session was away drops it at its next write.
         lists = {name: at for name, at in wish.lists.items() if name not in now.lists or name.startswith(WORKSPACE)}
         tasks = [task for task in wish.tasks if task.key not in stores.tasks]
-        if lists or tasks or wish.unarchive:
-            needed[id] = Marks(id, lists, tasks, wish.unarchive)
+        if lists or tasks or wish.unarchive or wish.moves:
+            needed[id] = structs.replace(wish, lists=lists, tasks=tasks)
     return needed

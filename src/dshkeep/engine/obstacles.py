@@ -20,9 +20,12 @@ def obstacle(store: Store, item: Item) -> Problem | None:
     """Why the item cannot return: it would overwrite something, or stop DSH from listing or loading."""
     if item.edit is not None:
         return editor_of(item).obstacle(store, item)
-    if item.kind == "generations" and item.subject.id not in store.catalog.by_id:
-        # By itself it would bring the session back, in an old state.
-        return Problem("generation-alone", id=item.subject.id, title=item.subject.title)
+    if older := [store.home.locate(part.path) for part in item.parts if part.role == "generation"]:
+        # By itself it would bring the session back in an old state, or make its id appear twice.
+        if (session := store.catalog.by_id.get(item.subject.id)) is None:
+            return Problem("generation-alone", id=item.subject.id, title=item.subject.title)
+        if older[0].parent != Path(session.folder):
+            return Problem("changed-again", id=session.id, title=session.title)
     if not (part := item.folder) or not (slot := store.trash.slot(item, part)).is_dir():
         return None
     target, subject = store.home.locate(part.path), item.subject

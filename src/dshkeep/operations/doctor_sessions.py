@@ -118,7 +118,9 @@ class _Case:
         for log in logs:
             by_version[log.version].append(log)
         kept = [self._fullest(copies) for _, copies in sorted(by_version.items())]
+        home = {key: value for key, value in (kept[-1].header or {}).items() if key == "cwd"}
         for log in kept:
+            log.header = (log.header or {}) | home  # All generations of one id must lie in one folder.
             if (path := Path(log.path)) != (target := self._target(log)):
                 if target.exists() and target not in self.originals:
                     raise ValueError(f"{target} holds another session")

@@ -15,7 +15,7 @@ from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 from dshkeep.operations.image_items import with_objects
 from dshkeep.operations.trash_items import find_items, with_subagents
-from dshkeep.operations.turn_items import with_older_copies
+from dshkeep.operations.turn_items import still_hollow, with_older_copies
 
 _NO_DELETIONS = ("moved", "placed", "repair")
 
@@ -34,9 +34,11 @@ def plan_restore(store: Store, typed: Sequence[str]) -> Plan:
 def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: str, undoes: str | None = None) -> Plan:
     stores = current_stores(store)
     items = with_subagents(trashed, _with_owners(store, trashed, chosen), any_operation=False)
-    skipped, blocked, returning = [], [], set()
+    skipped, blocked, returning, hollow = [], [], set(), still_hollow(trashed, items)
     for item in items:
         problem = _other_root(store, item) or _damage(store, item) or obstacle(store, item)
+        if item.kind == "generations" and item.subject.id in hollow:
+            problem = problem or Problem("generation-has-turn", id=item.subject.id, title=item.subject.title)
         if item.kind == "session" and item.subject.id in returning:
             # One id in two folders stops DSH from listing anything.
             problem = problem or Problem("second-copy", id=item.subject.id, title=item.subject.title)
@@ -47,7 +49,7 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
             returning.add(item.subject.id)
     lost_owners = [item for item in blocked if item.subject.id not in returning]
     staying = {item.key for item in (*blocked, *with_subagents(trashed, lost_owners, any_operation=True))}
-    items = with_older_copies(trashed, [item for item in items if item.key not in staying])
+    items = with_older_copies(store, trashed, [item for item in items if item.key not in staying])
     # An edit that must stay keeps the rest of its operation with it.
     if edit := next((problem for item, problem in zip(blocked, skipped, strict=True) if item.edit and undoes), None):
         raise edit

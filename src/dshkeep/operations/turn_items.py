@@ -12,6 +12,7 @@ from dshkeep.dsh import frames
 from dshkeep.dsh.session import Session
 from dshkeep.engine.edits import turns
 from dshkeep.engine.journal import number_of
+from dshkeep.engine.obstacles import obstacle
 from dshkeep.engine.plan import Copy
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
@@ -31,7 +32,10 @@ def holding_the_same_rows(store: Store, trashed: Sequence[Item], doomed: Sequenc
             is_earlier = number_of(other.operation) < number_of(item.operation)
             theirs = turns.saved_of(store, other) if is_earlier and other.kind == "turns" else None
             is_copy = other.kind == "copies" or (is_earlier and other.kind in _WHOLE_LOGS)
-            if is_copy or (theirs and not scrubbed.isdisjoint(theirs.changed)):
+            # A summary that was dropped may have told of any turn before it.
+            summaries = turns.saved_rows(store, other, "compaction/summary") if theirs else []
+            is_summarised = any(row.seq > min(scrubbed, default=row.seq) for row in summaries)
+            if is_copy or is_summarised or (theirs and not scrubbed.isdisjoint(theirs.changed)):
                 found.append(other)
     return found
 
@@ -52,20 +56,25 @@ def _holds(session: Session, message_ids: list[bytes]) -> bool:
 def forks_with_turns(survey: Survey, items: Sequence[Item]) -> Iterator[Copy]:
     for item in items:
         if item.kind == "turns" and (session := survey.catalog.by_id.get(item.subject.id)):
-            yield from forks_holding(survey, session, turns.saved_message_ids(survey.store, item))
+            ids = [row.data["id"].encode() for row in turns.saved_rows(survey.store, item, "user/message")]
+            yield from forks_holding(survey, session, ids)
 
 
-def with_older_copies(trashed: Sequence[Item], returning: Sequence[Item]) -> list[Item]:
-    """An older copy of a log holds every turn, so it comes back with the session's last deleted turn, not before."""
+def still_hollow(trashed: Sequence[Item], returning: Sequence[Item]) -> set[str]:
+    """The sessions that have a deleted turn which is not among `returning`."""
     keys = {item.key for item in returning}
-    hollow = {item.subject.id for item in trashed if item.kind == "turns" and item.key not in keys}
-    whole = {item.subject.id for item in returning if item.kind == "turns"} - hollow
-    return [
-        item
-        for item in trashed
-        if (
-            item.subject.id in whole or (item.key in keys and item.subject.id not in hollow)
-            if item.kind == "copies"
-            else item.key in keys
-        )
-    ]
+    return {item.subject.id for item in trashed if item.kind == "turns" and item.key not in keys}
+
+
+def with_older_copies(store: Store, trashed: Sequence[Item], returning: Sequence[Item]) -> list[Item]:
+    """An older copy of a log holds every turn, so it comes back with the session's last deleted turn, not before."""
+    keys, hollow = {item.key for item in returning}, still_hollow(trashed, returning)
+    refilled = {item.subject.id for item in returning if item.kind == "turns"}
+
+    def returns(item: Item) -> bool:
+        if item.kind != "copies":
+            return item.key in keys
+        is_wanted = item.key in keys or item.subject.id in refilled
+        return is_wanted and item.subject.id not in hollow and not obstacle(store, item)
+
+    return list(filter(returns, trashed))

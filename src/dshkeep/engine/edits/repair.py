@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
-from msgspec import Struct, field, structs
+from msgspec import Struct, field
 
 from dshkeep import jsonio
 from dshkeep.dsh import frames
@@ -109,17 +109,15 @@ def _newest_first(store: Store, paths: Iterable[Where], *, reverse: bool = False
 
 
 def regroup(store: Store, items: Sequence[Item], *, back: bool) -> None:
-    wishes, homes = {}, set()
-    for repair in map(_repair_of, items):
-        if repair.joins and (marks := repair.marks):
-            kept = {name: at for name, at in marks.lists.items() if not name.startswith(WORKSPACE)}
-            joined = structs.replace(marks, lists=kept | {WORKSPACE + repair.joins: Position(0, None, None)})
-            wishes[marks.session] = marks if back else joined
-            homes.add(repair.joins)
-    for path in () if back else sorted(homes):
+    moves = [(each.marks, each.joins) for each in map(_repair_of, items) if each.marks and each.joins]
+    wishes = {}
+    for before, joins in moves:
+        old_home = {name: at for name, at in before.lists.items() if name.startswith(WORKSPACE)}
+        home = old_home if back else {WORKSPACE + joins: Position(0, None, None)}
+        wishes[before.session] = Marks(before.session, home, moves=True)
+    for path in () if back else sorted({joins for _, joins in moves}):
         marking.add_workspace(store, path)
     if wishes:
-        marking.settle(store, dict.fromkeys(wishes))
         marking.settle(store, wishes)
         store.disk.sync()
 

@@ -20,7 +20,7 @@ from dshkeep import jsonio
 from dshkeep.dsh import frames
 from dshkeep.dsh.draft import Draft, surface_of
 from dshkeep.dsh.hollowing import Correction, Hollowing, hollowed, usage_correction
-from dshkeep.dsh.log import lines_at, row_lines, rows_of_type
+from dshkeep.dsh.log import Row, lines_at, row_lines, rows_of_type
 from dshkeep.dsh.mending import mend
 from dshkeep.dsh.outline import Outline, outline_of, remembered
 from dshkeep.dsh.rewrite import FILLER, packed
@@ -59,10 +59,9 @@ def saved_of(store: Store, item: Item) -> Saved | None:
     return None
 
 
-def saved_message_ids(store: Store, item: Item) -> list[bytes]:
+def saved_rows(store: Store, item: Item, row_type: str) -> list[Row]:
     with suppress(OSError, ValueError), FileIO(_slot(store, item)) as file:
-        rows = (row for chunk in frames.chunks(file) for row in rows_of_type(chunk, "user/message"))
-        return [row.data["id"].encode() for row in rows]
+        return [row for chunk in frames.chunks(file) for row in rows_of_type(chunk, row_type)]
     return []
 
 

@@ -16,5 +16,9 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Images or uploads ({count}) stay in the trash, because a session now cites them."),
         N_("dshkeep gc brings them back."),
     ),
+    "generation-has-turn": (
+        N_("The older log of {session} holds a turn that has been deleted since."),
+        N_("Restore that turn first."),
+    ),
     "generation-alone": (N_("An older log of {session} cannot return without the session."), None),
 }
