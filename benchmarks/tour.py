@@ -36,7 +36,8 @@ def measure(stores: Mapping[str, Bench], ways: Collection[str]) -> Iterator[Resu
     print()
     peaks = ((cost.megabytes, *key, store) for key, by_store in costs.items() for store, cost in by_store.items())
     megabytes, *where = max(peaks)
-    yield memory(f"most memory: {', '.join(where)}", megabytes, 300)
+    if megabytes:
+        yield memory(f"most memory: {', '.join(where)}", megabytes, 300)
     yield from _growth(costs)
 
 

@@ -30,6 +30,7 @@ def open_manager(page: Page) -> float:
 
 
 def views(page: Page, own: Furnished) -> Iterator[tuple[str, float]]:
+    browser.reveal(page, own.session)  # Until then, DSH is busy with its own list.
     yield from _manager(page)
     browser.open_session(page, own.session)
     yield "Subagents", seconds_until(page.get_by_role("button", name="Clean up subagents"), ".dshkeep-list li")

@@ -70,7 +70,11 @@ def make_family(site: Site, subagents: int, seed: int = 0) -> list[Json]:
     project = site.home / "sessions" / logs.project_folder(Path(root["cwd"]))
     frames, rows = list(logs.frames(project / child["id"] / _LOG)), logs.rows(project / root["id"] / _LOG)
     cache = (site.home / _CACHES / f"{child['id']}.json").read_text("utf-8")
-    entry, rng, entries = next(row for row in rows if row["type"] == "subagent/catalog"), random.Random(seed), []
+    entry, rng, entries = (
+        next(row for row in rows if row["type"] == "subagent/catalog"),
+        random.Random(f"family {seed}"),
+        [],
+    )
     for seq in range(len(rows) - 1, len(rows) + subagents - 2):
         id = str(uuid.UUID(int=rng.getrandbits(128), version=4))
         (project / id).mkdir()
