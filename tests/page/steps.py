@@ -52,6 +52,7 @@ def say(page, text):
 
 
 def open_settings(page):
+    page.locator('[data-row-key^="session:"]').first.wait_for()  # DSH closes its settings when its list arrives.
     press(page, "Account menu")
     page.get_by_role("menuitem", name="Settings").click()
     press(page.get_by_role("dialog"), "dshkeep")
