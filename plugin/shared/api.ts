@@ -91,6 +91,8 @@ export interface Item {
   archived: boolean;
   schedules: number;
   content: string;
+  /** False for what a move, a repair or a kept file replaced. */
+  is_deletion: boolean;
   /** In words, if it is not a whole session. */
   what: string | null;
   /** Its key in the trash, such as `op-7.2`. */

@@ -5,7 +5,6 @@ import type { Changing, Plan, Remark, Request, Result } from "../../shared/api";
 import { call, type Progress, remarkOf } from "../api";
 import { refreshState, signalChange, state } from "../state";
 import { createStore } from "../store";
-import { isDeletion } from "./subject";
 
 export interface ChangeOptions {
   /** Show the plan even if it could be applied unasked. */
@@ -189,7 +188,8 @@ class Change {
 function needsConsent(plan: Plan): boolean {
   if (plan.action === "purge" || plan.items.length === 0 || plan.stops.length + plan.skipped.length > 0) return true;
   if (plan.remarks.some(({ code }) => code === "scratch-unkept" || code.startsWith("lost-"))) return true;
-  if (plan.verb === "restore" && !plan.items.every(isDeletion)) return true;
+  const onlyDeletions = plan.items.every((item) => item.is_deletion);
+  if (plan.verb === "restore" && !onlyDeletions) return true;
   if (plan.action === "restore") return plan.remarks.some(({ code }) => code !== "back-in-context");
-  return !plan.items.every(isDeletion) || (state.getSnapshot()?.settings.confirmBeforeDelete ?? true);
+  return !onlyDeletions || (state.getSnapshot()?.settings.confirmBeforeDelete ?? true);
 }

@@ -27,11 +27,6 @@ function withSubagents(first: string, count: number): string {
   return count === 0 ? first : t("both", { first, second: t("subagents", { count }) });
 }
 
-/** The trash also holds what a move, a repair or a kept file replaced. Restoring that takes the change back. */
-export function isDeletion({ content }: Item): boolean {
-  return !["moved", "placed", "repair"].includes(content);
-}
-
 function isChild(item: Item): boolean {
   return item.kind === "subagent" || item.kind === "teammate";
 }

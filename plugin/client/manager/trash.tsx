@@ -4,7 +4,6 @@ import { useState } from "react";
 import type { HistoryEntry, Item, Request } from "../../shared/api";
 import { type CallOptions, call } from "../api";
 import { runChange } from "../change";
-import { isDeletion } from "../change/subject";
 import { ui } from "../dsh";
 import { ago, dateTime, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
@@ -83,7 +82,7 @@ function TrashRow({ item }: { item: Item }) {
   const facts = [
     shortId(item.id),
     folderName(item.workspace),
-    item.deleted && t(isDeletion(item) ? "deleted" : "changed", { when: ago(item.deleted) }),
+    item.deleted && t(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) }),
   ];
   const tags = (
     <>

@@ -518,9 +518,6 @@ function subjectOf(plan) {
 function withSubagents(first, count2) {
   return count2 === 0 ? first : t2("both", { first, second: t2("subagents", { count: count2 }) });
 }
-function isDeletion({ content }) {
-  return !["moved", "placed", "repair"].includes(content);
-}
 function isChild(item) {
   return item.kind === "subagent" || item.kind === "teammate";
 }
@@ -845,9 +842,10 @@ var Change = class {
 function needsConsent(plan) {
   if (plan.action === "purge" || plan.items.length === 0 || plan.stops.length + plan.skipped.length > 0) return true;
   if (plan.remarks.some(({ code }) => code === "scratch-unkept" || code.startsWith("lost-"))) return true;
-  if (plan.verb === "restore" && !plan.items.every(isDeletion)) return true;
+  const onlyDeletions = plan.items.every((item) => item.is_deletion);
+  if (plan.verb === "restore" && !onlyDeletions) return true;
   if (plan.action === "restore") return plan.remarks.some(({ code }) => code !== "back-in-context");
-  return !plan.items.every(isDeletion) || (state.getSnapshot()?.settings.confirmBeforeDelete ?? true);
+  return !onlyDeletions || (state.getSnapshot()?.settings.confirmBeforeDelete ?? true);
 }
 
 // client/change/overlay.tsx
@@ -2688,7 +2686,7 @@ function TrashRow({ item }) {
   const facts = [
     shortId(item.id),
     folderName(item.workspace),
-    item.deleted && t6(isDeletion(item) ? "deleted" : "changed", { when: ago(item.deleted) })
+    item.deleted && t6(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
   ];
   const tags = /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
     isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t6("kind.subagent") }),

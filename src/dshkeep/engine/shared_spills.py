@@ -24,9 +24,9 @@ def hand_back(store: Store, restored: list[Item], doomed: list[Item]) -> None:
     """Return to the temp folder what a restored session needs, or what one in the trash would lose to a purge."""
     if not restored and not doomed:
         return
-    leaving, present = {item.key for item in (*restored, *doomed)}, store.catalog.by_id
+    leaving = {item.key for item in (*restored, *doomed)}
     staying = [item for item in store.trash.items([]) if item.key not in leaving]
-    back = (present[item.subject.id] for item in _may_share(restored, staying) if item.subject.id in present)
+    back = filter(None, (store.catalog.by_id.get(item.subject.id) for item in _may_share(restored, staying)))
     _return_cited(store, staying, back)
     _return_cited(store, doomed, trashed_logs(store, _may_share(staying, doomed)))
 

@@ -79,6 +79,11 @@ class Item(Struct, omit_defaults=True):
         return self.key.partition(".")[0]
 
     @property
+    def is_deletion(self) -> bool:
+        """False for what a move, a repair or a kept file replaced. Restoring that takes the change back."""
+        return self.kind not in ("moved", "placed", "repair")
+
+    @property
     def size(self) -> int:
         return sum(part.size for part in self.parts)
 

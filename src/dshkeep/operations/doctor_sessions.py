@@ -28,6 +28,7 @@ from dshkeep.errors import Problem, cause_of
 from dshkeep.jsonio import as_node_writes
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.swaps import proper_path, swap
+from dshkeep.operations.turn_items import still_hollow
 
 
 class Report(Struct):
@@ -45,7 +46,7 @@ class Patients:
         self._known = {*ids, *store.catalog.by_id, *store.hosts.residents(), *(item.subject.id for item in trashed)}
         objects = ((item, part) for item in trashed for part in item.parts if part.role == "object")
         self._spares = {attachments.id_of_object(part.path): store.trash.slot(item, part) for item, part in objects}
-        self._hollowed = {item.subject.id for item in trashed if item.kind == "turns"}
+        self._hollowed = still_hollow(trashed, returning=())
         self._is_intact = cache(partial(attachments.is_intact, store.home))
         self._wanted: dict[str, Path] = {}
 

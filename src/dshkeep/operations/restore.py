@@ -17,13 +17,11 @@ from dshkeep.operations.image_items import with_objects
 from dshkeep.operations.trash_items import find_items, with_subagents
 from dshkeep.operations.turn_items import still_hollow, with_older_copies
 
-_NO_DELETIONS = ("moved", "placed", "repair")
-
 
 def plan_restore(store: Store, typed: Sequence[str]) -> Plan:
     trashed = store.trashed()
     chosen = []
-    for items in find_items(trashed, typed, by_id=lambda item: item.kind not in _NO_DELETIONS):
+    for items in find_items(trashed, typed, by_id=lambda item: item.is_deletion):
         items = [item for item in items if item.kind == "session"] or items
         if len({item.operation for item in items}) > 1:
             raise Problem("ambiguous-item", id=items[0].subject.id, candidates=[item.key for item in items])

@@ -43,6 +43,7 @@ class ItemDocument(Struct):
     archived: bool
     schedules: int
     content: str
+    is_deletion: bool
     what: str | None
     item: str | None
     operation: str | None
@@ -118,6 +119,7 @@ def item_document(home: Home, item: Item, *, purged: bool = False) -> ItemDocume
         archived=ARCHIVED in marks.lists,
         schedules=len(marks.tasks),
         content=item.kind,
+        is_deletion=item.is_deletion,
         what=None if item.kind == "session" else item_words(item),
         item=item.key or None,
         operation=item.operation or None,

@@ -157,7 +157,7 @@ def plan_words(plan: Plan) -> PlanWords | None:
         )
     if plan.restore:
         lead, done = _("Restore: {amount}"), _("Restored: {amount}.")
-        if all(item.kind in ("offload", "placed", "repair", "moved") for item in plan.items):
+        if all(item.kind == "offload" or not item.is_deletion for item in plan.items):
             lead, done = _("Take back: {amount}"), _("Taken back: {amount}.")
         return PlanWords(_("Restore"), lead.format(amount=what), _("Restore"), done.format(amount=what))
     return _PLANS[plan.verb](plan, what)
