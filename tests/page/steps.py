@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 from rig import browser
 from rig.model import call
-from rig.waiting import until
 
 
 def start(world, api, title, *script):
@@ -48,14 +47,7 @@ def alert(page, text):
 
 def say(page, text):
     box = page.locator("[contenteditable=true][role=textbox]")
-
-    def is_typed():
-        """The box is drawn anew while a session opens, which may lose what was filled in."""
-        box.fill(text)
-        page.wait_for_timeout(300)
-        return box.inner_text().strip() == text and page.get_by_role("button", name="Send message").is_enabled()
-
-    until(is_typed)
+    box.fill(text)
     box.press("Enter")
 
 

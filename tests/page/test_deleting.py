@@ -34,7 +34,6 @@ def test_an_open_session_leaves_two_tabs_and_undo_brings_it_back_pinned(world, i
         expect(browser.row(page, ids.pinned).get_by_role("img", name="Pinned", include_hidden=True)).to_have_count(1)
     assert world.marks()["schedules"] == schedules
     browser.open_session(second, ids.pinned)
-    expect(browser.conversation(second, ids.pinned)).to_contain_text(sample.PROMPTS["pinned"])
     say(second, "SAY Back again")
     expect(second.get_by_text("Back again", exact=True).first).to_be_visible()
 

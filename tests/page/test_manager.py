@@ -49,9 +49,9 @@ def test_select_all_leaves_out_what_is_pinned_or_running(world, ids, api, page):
     for name, count in (("Team", 2), ("Whole family", 4), ("Subagents", 3)):
         press(manager, name)
         expect(manager.get_by_role("status")).to_contain_text(f"{count} selected")
-    api.rpc("session/cancel", request={"sessionId": ids.spiller})
     option(manager, sample.TITLES["archived"]).dblclick()
     expect(alert(page, "does not open an archived session")).to_be_visible()
+    api.rpc("session/cancel", request={"sessionId": ids.spiller})  # Last, since it reorders the list.
 
 
 def test_delete_restore_purge_and_history_by_keyboard_and_mouse(world, ids, page):
