@@ -11,7 +11,7 @@ from dshkeep.dsh import frames
 from dshkeep.dsh.cache import Projections, read_projections
 from dshkeep.dsh.home import LOCK_NAME, NEWEST_FORMAT, id_of_folder, log_format, well_formed
 from dshkeep.dsh.log import envelopes_backwards, read_header, rows_of_type
-from dshkeep.errors import cause_of
+from dshkeep.errors import Problem, cause_of
 
 # Viewing a session appends rows too, so only these count as activity.
 _CONVERSATION = frozenset({"turn/end", "user/message", "assistant/message"})
@@ -45,6 +45,13 @@ class Session(Struct, array_like=True, gc=False):
     @property
     def log_path(self) -> str | None:
         return self.log and f"{self.folder}{os.sep}{self.log}"
+
+    @property
+    def refusal(self) -> Problem | None:
+        """Why no change can be made to it, whoever holds it."""
+        if self.problem == "newer-format":
+            return Problem("newer-format", id=self.id, title=self.title, found=self.format)
+        return None
 
     @property
     def has_other_files(self) -> bool:

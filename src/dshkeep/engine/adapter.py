@@ -1,18 +1,18 @@
-"""Our end of the private channel to the plugin inside one running DSH."""
+"""What we ask of the plugin inside one running DSH, and what it answers."""
 
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct, field
 
 from dshkeep import jsonio
 from dshkeep.dsh.home import Home
+from dshkeep.engine.channel import Channel
 from dshkeep.engine.records import Record, read_record
 from dshkeep.errors import Problem, cause_of
 
@@ -82,8 +82,7 @@ _read_message = jsonio.Reader(dict[str, Any])
 
 class Adapter:
     def __init__(self, home: Home, address: str) -> None:
-        self._socket: Any = None
-        self._stream = self._open(address)
+        self._channel = Channel(address, _GREETING_PATIENCE_SECONDS)
         try:
             name = self._receive()["proof"]
             if not _PROOF.fullmatch(name):
@@ -97,40 +96,19 @@ class Adapter:
         except BaseException:
             self.close()
             raise
-        self.wait_up_to(_PATIENCE_SECONDS)
-
-    def _open(self, address: str) -> IO[bytes]:
-        if sys.platform == "win32":
-            import io
-
-            pipe = io.FileIO(address, "r+")
-            return io.BufferedRWPair(pipe, pipe)  # type: ignore[return-value]
-        import socket
-
-        self._socket = socket.socket(socket.AF_UNIX)
-        with self._socket:  # The stream keeps it open.
-            self._socket.settimeout(_GREETING_PATIENCE_SECONDS)
-            self._socket.connect(address)
-            stream: IO[bytes] = self._socket.makefile("rwb")
-            return stream
-
-    def wait_up_to(self, seconds: float | None) -> None:
-        if self._socket:
-            self._socket.settimeout(seconds)
+        self._channel.wait_up_to(_PATIENCE_SECONDS)
 
     def close(self) -> None:
-        with suppress(OSError, ValueError):
-            self._stream.close()
+        self._channel.close()
 
     def _receive(self) -> dict[str, Any]:
-        if not (line := self._stream.readline()):
+        if not (line := self._channel.read_line()):
             raise ConnectionError("DSH closed the connection")
         return _read_message(line)
 
     def call(self, method: str, **params: object) -> Any:
         try:
-            self._stream.write(jsonio.encode({"method": method, "params": params}) + b"\n")
-            self._stream.flush()
+            self._channel.write_line(jsonio.encode({"method": method, "params": params}))
             reply = self._receive()
         except (OSError, ValueError) as error:
             raise Problem("host-failed", cause=cause_of(error)) from None

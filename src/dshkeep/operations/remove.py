@@ -128,8 +128,8 @@ def _is_protected(survey: Survey, session: Session, spared: list[Problem], skipp
 
 def _refusal(survey: Survey, session: Session, stop: bool) -> Problem | None:
     named = {"id": session.id, "title": session.title}
-    if session.problem == "newer-format":
-        return Problem("newer-format", **named, found=session.format)
+    if refusal := session.refusal:
+        return refusal
     if (holder := survey.store.hosts.holder(session.id)) is None:
         return Problem("session-live", **named) if is_live(session.folder) else None
     settings, work = holder.hello.settings, survey.residents[session.id].work
