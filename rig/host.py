@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+import shutil
 import subprocess
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,8 +17,10 @@ from pathlib import Path
 from deepseek_harness import DeepSeekHarness
 from deepseek_harness_runtime import bundled_runtime_path
 
+from rig import newer
 from rig.api import Api
 from rig.model import Json, Model
+from rig.shape import Shape
 from rig.site import Site
 from rig.waiting import until
 
@@ -25,7 +28,7 @@ _SIGN_IN_URL = re.compile(r"(http://127\.0\.0\.1:\d+\S*)\s")
 
 
 def environment(model: Model, site: Site) -> dict[str, str]:
-    wheel_fix = Path(__file__).with_name("wheel-fix.cjs").as_posix()
+    preloads = [Path(__file__).with_name("wheel-fix.cjs"), *([newer.SHIM] if site.shape.is_newer else [])]
     return site.env() | {
         "DEEPSEEK_API_KEY": "test",
         "DEEPSEEK_BASE_URL": model.url,
@@ -34,7 +37,7 @@ def environment(model: Model, site: Site) -> dict[str, str]:
         "DSH_TELEMETRY_MODE": "DISABLED",
         "DSH_TELEMETRY_OTLP_URL": model.url,
         "DSH_PRODUCT_ANALYTICS_OTLP_URL": model.url,
-        "NODE_OPTIONS": f'--require "{wheel_fix}"',
+        "NODE_OPTIONS": " ".join(f'--require "{each.as_posix()}"' for each in preloads),
     }
 
 
@@ -66,6 +69,14 @@ def _patch_file(site: Site, rows: Sequence[Json]) -> str:
     return str(path)
 
 
+def _desktop_app(site: Site) -> list[str]:
+    """The start of a command that runs the rest as the child of a program with the desktop app's name."""
+    app = site.root / "DeepSeek Harness"
+    if not app.exists():
+        shutil.copy("/usr/bin/timeout", app)  # It waits for its child and passes signals on. 0 means no limit.
+    return [str(app), "--foreground", "0"]
+
+
 def sdk(model: Model, site: Site, workspace: Path, patch: Sequence[Json] = ()) -> DeepSeekHarness:
     """A headless DSH. Use it as a context manager."""
     return DeepSeekHarness(
@@ -85,6 +96,7 @@ class Web:
 
     @property
     def pid(self) -> int:
+        """Of the process that was started: in the desktop shape that is the app, and the host is its child."""
         return self.process.pid
 
     @property
@@ -113,9 +125,10 @@ def web(
 ) -> Iterator[Web]:
     """Run `dsh web` on a free port. It has exited, and so released its locks, when the block ends."""
     log = site.root / f"web-{uuid.uuid4().hex[:8]}.log"
+    app = _desktop_app(site) if site.shape is Shape.DESKTOP else []
     with log.open("wb") as output:
         process = subprocess.Popen(
-            [*under, *command(site, "web", patch), "--no-open", "--port", "0"],
+            [*under, *app, *command(site, "web", patch), "--no-open", "--port", "0"],
             cwd=site.root,
             env={**os.environ, **environment(model, site), **(env or {})},
             stdin=subprocess.DEVNULL,

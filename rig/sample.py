@@ -8,7 +8,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from rig import host, logs
+from rig import host, logs, newer
 from rig.api import Api
 from rig.model import Json, Model, call
 from rig.site import Site
@@ -69,8 +69,11 @@ REMINDER = "该写本周的总结了"
 
 def write(site: Site) -> Sample:
     """DSH has stopped when this returns."""
-    with Model() as model, host.web(model, site, [{"id": "subagent", "config": {"maxDepth": 2}}]) as dsh:
+    patch = [{"id": "subagent", "config": {"maxDepth": 2}}, *([newer.ROW_WRITER] if site.shape.is_newer else [])]
+    with Model() as model, host.web(model, site, patch) as dsh:
         ids = _shop(dsh.api, site.workspace(SHOP)) | _notes(dsh.api, site.workspace(NOTES))
+        if site.shape.is_newer:
+            _add_newer_rows(dsh.api, ids, site.workspace(SHOP))
     return Sample(**ids, **_subagents(site))
 
 
@@ -113,6 +116,14 @@ def _notes(api: Api, workspace: Path) -> dict[str, str]:
     api.pin(ids["pinned"])
     api.archive(ids["archived"])
     return ids
+
+
+def _add_newer_rows(api: Api, ids: dict[str, str], shop: Path) -> None:
+    """A further turn in three sessions, with a row that 0.2.1 does not know inside it or after it."""
+    decision = newer.during("action-cards/decision", cardId="card-1", action="apply", phase="committed")
+    api.say(ids["plain"], f"Apply it.\n{decision}")
+    api.say(ids["parent"], "Work as a team.\n" + newer.after("team/mode", enabled=True))
+    api.say(ids["spiller"], "Stay here.\n" + newer.after("workspace-root/change", cwd=str(shop)))
 
 
 def _long_output(words: str) -> str:

@@ -9,10 +9,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from rig.shape import Shape
+
 
 @dataclass(frozen=True)
 class Site:
     root: Path
+    shape: Shape = Shape.INSTALLED
+    """The kind of DSH that `rig.host` starts here."""
 
     @property
     def home(self) -> Path:
@@ -41,6 +45,6 @@ def scratch_root() -> Path:
 
 
 @contextmanager
-def throwaway() -> Iterator[Site]:
+def throwaway(shape: Shape = Shape.INSTALLED) -> Iterator[Site]:
     with tempfile.TemporaryDirectory(prefix="dshkeep-", dir=scratch_root()) as name:
-        yield Site(Path(name))
+        yield Site(Path(name), shape)

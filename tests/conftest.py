@@ -3,7 +3,29 @@ from pathlib import Path
 
 import pytest
 
+from rig.shape import Shape
+
 HOMES = Path(__file__).with_name("homes")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--shape", type=Shape, choices=Shape, help="run the tests against this kind of DSH only")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "shapes(*shapes): without --shape, run once in each of these shapes")
+
+
+def pytest_generate_tests(metafunc):
+    marker = metafunc.definition.get_closest_marker("shapes")
+    if marker and "shape" in metafunc.fixturenames and not metafunc.config.getoption("shape"):
+        metafunc.parametrize("shape", marker.args, ids=str)
+
+
+@pytest.fixture
+def shape(request):
+    """The kind of DSH that `world` and `blank` start."""
+    return request.config.getoption("shape") or Shape.INSTALLED
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,8 +1,11 @@
+from contextlib import ExitStack
 from dataclasses import astuple
+from functools import cache
 
 import pytest
 
 from rig.model import Model
+from rig.shape import Shape
 from rig.site import throwaway
 from tests.e2e.world import World
 from tests.fixtures import written_once
@@ -10,13 +13,15 @@ from tests.fixtures import written_once
 
 @pytest.fixture(scope="session")
 def _written():
-    with written_once(installed=False) as written:
-        yield written
+    """`_written(shape)` is the sample as that kind of DSH writes it. The desktop app writes what its host does."""
+    with ExitStack() as stack:
+        write = cache(lambda shape: stack.enter_context(written_once(installed=False, shape=shape)))
+        yield lambda shape: write(Shape.NEWER if shape.is_newer else shape)
 
 
 @pytest.fixture
-def ids(_written):
-    return _written[0]
+def ids(_written, shape):
+    return _written(shape)[0]
 
 
 @pytest.fixture
@@ -30,14 +35,14 @@ def family(ids):
 
 
 @pytest.fixture
-def world(_written):
+def world(_written, shape):
     """The sample home, as DSH left it."""
-    with _written[1]() as fresh:
+    with _written(shape)[1](shape) as fresh:
         yield fresh
 
 
 @pytest.fixture
-def blank():
+def blank(shape):
     """A site with no home yet."""
-    with throwaway() as site, Model() as model:
+    with throwaway(shape) as site, Model() as model:
         yield World(site, model)

@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 from contextlib import contextmanager
+from dataclasses import replace
 from hashlib import sha256
 
 from rig import host, keeper, logs, oracle
@@ -16,6 +17,10 @@ class World:
         self.site = site
         self.home = site.home
         self.model = model
+
+    def shaped(self, shape):
+        """The same home under another kind of DSH, as after an upgrade."""
+        return World(replace(self.site, shape=shape), self.model)
 
     # The command
 
@@ -67,7 +72,7 @@ class World:
 
     def loadable(self, but=()):
         """The sessions that DSH lists. It must be able to load every one."""
-        errors = oracle.load(self.home)
+        errors = oracle.load(self.home, self.site.shape)
         assert {id: error for id, error in errors.items() if error and id not in but} == {}
         return set(errors)
 
