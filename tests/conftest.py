@@ -13,13 +13,14 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "shapes(*shapes): without --shape, run once in each of these shapes")
+    config.addinivalue_line("markers", "shapes(*shapes): run once in each of these shapes, and in no other")
 
 
 def pytest_generate_tests(metafunc):
     marker = metafunc.definition.get_closest_marker("shapes")
-    if marker and "shape" in metafunc.fixturenames and not metafunc.config.getoption("shape"):
-        metafunc.parametrize("shape", marker.args, ids=str)
+    if marker:
+        chosen = metafunc.config.getoption("shape")
+        metafunc.parametrize("shape", [each for each in marker.args if chosen in (None, each)], ids=str)
 
 
 @pytest.fixture

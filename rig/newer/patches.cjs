@@ -2,7 +2,8 @@
 // `append` is added at the module's end.
 
 const VERSION = "0.2.2-rc.5";
-const ADDED_EVENT_TYPES = ["team/mode", "workspace-root/change", "action-cards/decision"];
+// The last is made up: dshkeep can learn of it only by asking the host.
+const ADDED_EVENT_TYPES = ["team/mode", "workspace-root/change", "action-cards/decision", "future/note"];
 
 const before = (anchor, text) => [anchor, text + anchor];
 const after = (anchor, text) => [anchor, anchor + text];

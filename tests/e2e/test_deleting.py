@@ -5,9 +5,11 @@ import pytest
 from rig import sample
 from rig.api import Refused
 from rig.sample import PROMPTS
+from rig.shape import Shape
 from tests.e2e.world import ids_of
 
 
+@pytest.mark.shapes(*Shape)
 def test_dsh_agrees_after_a_delete_an_undo_and_a_purge(world, ids, everyone, family):
     world.change("rm", ids.parent)
     assert world.listed().keys() == world.loadable() == everyone - family

@@ -14,6 +14,7 @@ import pytest
 from rig import host, keeper, sample
 from rig.api import Refused
 from rig.model import call
+from rig.shape import Shape
 from rig.waiting import until
 from tests.e2e.world import ids_of
 
@@ -31,6 +32,7 @@ def engine_of(world):
     return until(lambda: [child for child in psutil.Process(pid).children() if "serve" in child.cmdline()])[0]
 
 
+@pytest.mark.shapes(*Shape)
 def test_an_open_session_is_deleted_for_good_and_nothing_is_written_back(world, ids):
     """Field report 2."""
     prompt, marks = sample.PROMPTS["pinned"], world.marks()

@@ -1,10 +1,12 @@
 import pytest
 
 from rig.sample import PROMPTS, REMINDER, TITLES
+from rig.shape import Shape
 from tests.e2e.world import ids_of
 
 
 @pytest.mark.parametrize("at_once", [False, True], ids=["trash purge", "rm --purge"])
+@pytest.mark.shapes(*Shape)
 def test_a_purge_leaves_no_trace_of_the_text(world, ids, at_once):
     roles = ("parent", "spiller", "pinned", "archived")
     texts = [

@@ -8,6 +8,7 @@ import pytest
 
 from rig import logs, sample
 from rig.model import call
+from rig.shape import Shape
 from rig.waiting import until
 
 
@@ -81,6 +82,7 @@ def test_first_middle_last_several_and_all_turns_leave_the_model_forks_and_the_d
             sent(blank, api, session)
 
 
+@pytest.mark.shapes(*Shape)
 def test_a_live_session_loses_its_turn_and_gets_it_back_after_more_turns(blank, talk):
     with blank.plugged() as api:
         session = talk(api, "A", "B")

@@ -1,8 +1,12 @@
+import pytest
+
 from rig import sample
 from rig.sample import PROMPTS
+from rig.shape import Shape
 from tests.e2e.world import ids_of
 
 
+@pytest.mark.shapes(*Shape)
 def test_undo_of_everything_brings_back_every_byte(world, everyone):
     before = world.files()
     world.change("rm", *everyone)
