@@ -4,35 +4,70 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import dataclass
 
 import psutil
 
+from dshkeep.dsh.commandline import CommandLine, read_command_line
 from dshkeep.dsh.home import Home, default_root
 
-_PROGRAM = re.compile(r"(dsh|deepseek[- ]harness(-sdk-runtime-[a-z0-9]+-[a-z0-9]+)?)(\.exe)?", re.IGNORECASE)
-_SCRIPT = re.compile(r"(^|[\\/])dsh$|@deepseek-ai[\\/]dsh[\\/]")
-_NODE = re.compile(r"(node|nodejs|bun)(\.exe)?", re.IGNORECASE)
+_PYTHON = re.compile(r"python[\d.]*w?(\.exe)?", re.IGNORECASE)
+_SET_IN_DSH_SHELLS = ("DSH_SHELL", "DSH_SESSION_ID")
 
 
-def running_hosts(home: Home) -> set[int]:
-    """Process ids of the DSH hosts that use this home."""
+@dataclass(frozen=True)
+class _Process:
+    line: CommandLine
+    boots: bool
+    uses_home: bool
+    shell: tuple[str | None, ...]
+    ancestors: tuple[int, ...]
+    starter: int | None
+    """The nearest ancestor but Python, through which the wheel's `dsh.exe` starts the host."""
+
+
+def running_hosts(home: Home, reported: Collection[int] = ()) -> set[int]:
+    """Process ids of the DSH hosts that use this home, without their launchers and helpers.
+
+    `reported` are the ids that plugins gave. Those are hosts whatever their command lines say.
+    """
     found = {}
     for process in psutil.process_iter():
-        try:
-            if _is_dsh(process.cmdline()) and _uses(process, home):
-                found[process.pid] = process.ppid()
-        except psutil.Error:
-            continue  # Gone by now, or another user's.
-    # A host runs its helpers from its own executable.
-    return {pid for pid, parent in found.items() if parent not in found}
+        with suppress(psutil.Error):  # Gone by now, or another user's.
+            line, is_reported = read_command_line(process.cmdline()), process.pid in reported
+            if is_reported or (line and not line.is_helper):
+                found[process.pid] = _describe(process, line or CommandLine(()), home, is_reported)
+    launchers = {
+        each.starter for each in found.values() if each.starter in found and _launched(found[each.starter], each)
+    }
+    # One that names no profile is a helper of the DSH above it. With none above, it may be a host that we cannot read.
+    return {
+        pid for pid, each in found.items() if each.uses_home and (each.boots or found.keys().isdisjoint(each.ancestors))
+    } - launchers.difference(reported)
 
 
-def _is_dsh(command: list[str]) -> bool:
-    program = os.path.basename(command[0]) if command else ""
-    if _NODE.fullmatch(program):
-        script = next((word for word in command[1:] if not word.startswith("-")), "")
-        return bool(_SCRIPT.search(script))
-    return bool(_PROGRAM.fullmatch(program))
+def _describe(process: psutil.Process, line: CommandLine, home: Home, is_reported: bool) -> _Process:
+    environment = process.environ()
+    ancestors, starter = [], None
+    with suppress(psutil.Error):
+        parent = process.parent()
+        while parent and parent.pid not in ancestors:
+            ancestors.append(parent.pid)
+            if starter is None and not _PYTHON.fullmatch(parent.name()):
+                starter = parent.pid
+            parent = parent.parent()
+    shell = tuple(map(environment.get, _SET_IN_DSH_SHELLS))
+    return _Process(line, is_reported or bool(line.profile), _uses(process, home), shell, tuple(ancestors), starter)
+
+
+def _launched(parent: _Process, child: _Process) -> bool:
+    """Whether `parent` only started the host `child`: it is the app, or it passed its own arguments on."""
+    if not child.boots or child.shell != parent.shell:
+        return False
+    passed = child.line.arguments
+    return not parent.boots or (bool(passed) and parent.line.arguments[-len(passed) :] == passed)
 
 
 def _uses(process: psutil.Process, home: Home) -> bool:

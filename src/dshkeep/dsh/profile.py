@@ -8,11 +8,13 @@ import re
 from pathlib import Path
 from typing import Any
 
+from dshkeep.dsh.commandline import DESKTOP as DESKTOP
+from dshkeep.dsh.commandline import read_command_line
 from dshkeep.dsh.home import Home
 from dshkeep.errors import Problem, cause_of
 from dshkeep.jsonio import as_node_writes
 
-WEB, DESKTOP = "web", "desktop"
+WEB = "web"
 MANIFEST, PATCH = "package.json", "cordis.patch.yml"
 
 _BOM = b"\xef\xbb\xbf"
@@ -98,8 +100,5 @@ class Manifest:
 
 def profile_started_by(command: list[str]) -> str:
     """The profile of a DSH process. The command line must name one, so a process that names none is the app."""
-    words = [part for word in command[1:] for part in (word.split("=", 1) if word.startswith("--") else [word])]
-    if "--profile" in words[:-1]:
-        return words[words.index("--profile") + 1]
-    first = next((word for word in words if "/" not in word and "\\" not in word), "-")  # Not the script's path.
-    return DESKTOP if first.startswith("-") else first
+    line = read_command_line(command)
+    return (line and line.profile) or DESKTOP
