@@ -1,7 +1,7 @@
 // The private socket (on Windows, named pipe) on which dshkeep processes reach this DSH.
 
 import { randomUUID } from "node:crypto";
-import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { unlink } from "node:fs/promises";
 import { createServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
@@ -13,13 +13,30 @@ import { asRefusal } from "./refusal";
 
 const LONGEST_SOCKET_FOLDER = 70;
 const PROOF_PATIENCE_MS = 10_000;
+const CHECK_EVERY_MS = 500;
 
 function newAddress(): string {
   if (process.platform === "win32") return `\\\\.\\pipe\\dshkeep-${randomUUID()}`;
-  const short = [process.env.XDG_RUNTIME_DIR, tmpdir()].find(
-    (at) => at && Buffer.byteLength(at) <= LONGEST_SOCKET_FOLDER,
-  );
-  return join(mkdtempSync(join(short ?? "/tmp", "dshkeep-")), "host");
+  for (const at of [process.env.XDG_RUNTIME_DIR, tmpdir()]) {
+    try {
+      if (at && Buffer.byteLength(at) <= LONGEST_SOCKET_FOLDER) return addressIn(at);
+    } catch {
+      // The variable outlives its folder, which systemd removes at logout.
+    }
+  }
+  return addressIn("/tmp");
+}
+
+/** In a new folder that only this user can enter. */
+const addressIn = (place: string): string => join(mkdtempSync(join(place, "dshkeep-")), "host");
+
+/** Once a name in a shared temp folder is free, anyone can take it. */
+function isOurs(path: string): boolean {
+  try {
+    return lstatSync(path).uid === process.getuid?.();
+  } catch {
+    return false;
+  }
 }
 
 function forgetDeadHosts(folder: string): void {
@@ -31,23 +48,52 @@ function forgetDeadHosts(folder: string): void {
 export function listen(folder: string, connect: () => Adapter, warn: (error: unknown) => void): () => void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   forgetDeadHosts(folder);
-  const address = newAddress();
   const record = join(folder, `${process.pid}.json`);
   const sockets = new Set<Socket>();
-  const server = createServer((socket) => {
+  const accept = (socket: Socket) => {
     sockets.add(socket);
     socket.on("close", () => sockets.delete(socket)).on("error", () => socket.destroy());
     converse(socket, folder, connect).catch(warn);
-  });
-  server.on("error", warn).listen(address).unref();
-  writeFileSync(`${record}.tmp`, JSON.stringify({ format: 1, pid: process.pid, address }), { mode: 0o600 });
-  renameSync(`${record}.tmp`, record);
-  return () => {
-    rmSync(record, { force: true });
-    server.close();
-    for (const socket of sockets) socket.destroy();
-    if (process.platform !== "win32") rmSync(dirname(address), { recursive: true, force: true });
   };
+  let listener = open(record, accept, warn);
+  // Logging out and temp-folder cleaners take the socket away. The home is no place for it: its path may be too
+  // long, its file system may have no sockets, and programs that copy it stumble over one.
+  const watch = setInterval(() => {
+    if (!listener.isLost() || !existsSync(record)) return;
+    try {
+      const lost = listener;
+      listener = open(record, accept, warn);
+      lost.close();
+    } catch {
+      // Tried again at the next check. Until then, commands treat this DSH as one without the plugin.
+    }
+  }, CHECK_EVERY_MS).unref();
+  return () => {
+    clearInterval(watch);
+    rmSync(record, { force: true });
+    listener.close();
+    for (const socket of sockets) socket.destroy();
+  };
+}
+
+/** Listens at a new address, and writes it in `record`. Closing leaves the conversations that have begun. */
+function open(record: string, accept: (socket: Socket) => void, warn: (error: unknown) => void) {
+  const address = newAddress();
+  const server = createServer(accept).on("error", warn).listen(address).unref();
+  const isFile = process.platform !== "win32";
+  const wasMade = isFile && isOurs(address);
+  const close = () => {
+    server.close();
+    if (isFile && isOurs(dirname(address))) rmSync(dirname(address), { recursive: true, force: true });
+  };
+  try {
+    writeFileSync(`${record}.tmp`, JSON.stringify({ format: 1, pid: process.pid, address }), { mode: 0o600 });
+    renameSync(`${record}.tmp`, record);
+  } catch (error) {
+    close();
+    throw error;
+  }
+  return { close, isLost: () => wasMade && !isOurs(address) };
 }
 
 async function converse(socket: Socket, folder: string, connect: () => Adapter): Promise<void> {

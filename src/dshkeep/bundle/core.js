@@ -308,7 +308,7 @@ function adapter(core) {
 
 // host/channel.ts
 import { randomUUID } from "node:crypto";
-import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { unlink } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
@@ -327,12 +327,24 @@ function isAlive(pid) {
 // host/channel.ts
 var LONGEST_SOCKET_FOLDER = 70;
 var PROOF_PATIENCE_MS = 1e4;
+var CHECK_EVERY_MS = 500;
 function newAddress() {
   if (process.platform === "win32") return `\\\\.\\pipe\\dshkeep-${randomUUID()}`;
-  const short = [process.env.XDG_RUNTIME_DIR, tmpdir()].find(
-    (at) => at && Buffer.byteLength(at) <= LONGEST_SOCKET_FOLDER
-  );
-  return join(mkdtempSync(join(short ?? "/tmp", "dshkeep-")), "host");
+  for (const at of [process.env.XDG_RUNTIME_DIR, tmpdir()]) {
+    try {
+      if (at && Buffer.byteLength(at) <= LONGEST_SOCKET_FOLDER) return addressIn(at);
+    } catch {
+    }
+  }
+  return addressIn("/tmp");
+}
+var addressIn = (place) => join(mkdtempSync(join(place, "dshkeep-")), "host");
+function isOurs(path) {
+  try {
+    return lstatSync(path).uid === process.getuid?.();
+  } catch {
+    return false;
+  }
 }
 function forgetDeadHosts(folder2) {
   for (const name of readdirSync(folder2))
@@ -341,23 +353,47 @@ function forgetDeadHosts(folder2) {
 function listen(folder2, connect, warn) {
   mkdirSync(folder2, { recursive: true, mode: 448 });
   forgetDeadHosts(folder2);
-  const address = newAddress();
   const record = join(folder2, `${process.pid}.json`);
   const sockets = /* @__PURE__ */ new Set();
-  const server = createServer((socket) => {
+  const accept = (socket) => {
     sockets.add(socket);
     socket.on("close", () => sockets.delete(socket)).on("error", () => socket.destroy());
     converse(socket, folder2, connect).catch(warn);
-  });
-  server.on("error", warn).listen(address).unref();
-  writeFileSync(`${record}.tmp`, JSON.stringify({ format: 1, pid: process.pid, address }), { mode: 384 });
-  renameSync(`${record}.tmp`, record);
-  return () => {
-    rmSync(record, { force: true });
-    server.close();
-    for (const socket of sockets) socket.destroy();
-    if (process.platform !== "win32") rmSync(dirname(address), { recursive: true, force: true });
   };
+  let listener = open(record, accept, warn);
+  const watch = setInterval(() => {
+    if (!listener.isLost() || !existsSync(record)) return;
+    try {
+      const lost = listener;
+      listener = open(record, accept, warn);
+      lost.close();
+    } catch {
+    }
+  }, CHECK_EVERY_MS).unref();
+  return () => {
+    clearInterval(watch);
+    rmSync(record, { force: true });
+    listener.close();
+    for (const socket of sockets) socket.destroy();
+  };
+}
+function open(record, accept, warn) {
+  const address = newAddress();
+  const server = createServer(accept).on("error", warn).listen(address).unref();
+  const isFile = process.platform !== "win32";
+  const wasMade = isFile && isOurs(address);
+  const close = () => {
+    server.close();
+    if (isFile && isOurs(dirname(address))) rmSync(dirname(address), { recursive: true, force: true });
+  };
+  try {
+    writeFileSync(`${record}.tmp`, JSON.stringify({ format: 1, pid: process.pid, address }), { mode: 384 });
+    renameSync(`${record}.tmp`, record);
+  } catch (error) {
+    close();
+    throw error;
+  }
+  return { close, isLost: () => wasMade && !isOurs(address) };
 }
 async function converse(socket, folder2, connect) {
   const send = (message) => socket.writable && socket.write(`${JSON.stringify(message)}
@@ -391,7 +427,7 @@ async function answer(adapter2, line) {
 }
 
 // host/core.ts
-import { existsSync as existsSync2 } from "node:fs";
+import { existsSync as existsSync3 } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join as join3 } from "node:path";
 
@@ -400,7 +436,7 @@ import { spawn } from "node:child_process";
 import { createInterface as createInterface2 } from "node:readline";
 
 // host/launch.ts
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync as existsSync2, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join as join2 } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -408,15 +444,15 @@ var beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 function onPath(program) {
   const folders = [...(process.env.PATH ?? "").split(delimiter).filter(Boolean), join2(homedir(), ".local", "bin")];
   const name = process.platform === "win32" ? `${program}.exe` : program;
-  return folders.map((folder2) => join2(folder2, name)).find(existsSync);
+  return folders.map((folder2) => join2(folder2, name)).find(existsSync2);
 }
 function engineCommand() {
-  if (existsSync(beside("engine.json"))) return JSON.parse(readFileSync(beside("engine.json"), "utf8")).command;
+  if (existsSync2(beside("engine.json"))) return JSON.parse(readFileSync(beside("engine.json"), "utf8")).command;
   const installed = onPath("dshkeep");
   if (installed) return [installed];
   const uv = onPath("uv");
   const project = beside("../../..");
-  if (uv && existsSync(join2(project, "pyproject.toml"))) return [uv, "tool", "run", "--from", project, "dshkeep"];
+  if (uv && existsSync2(join2(project, "pyproject.toml"))) return [uv, "tool", "run", "--from", project, "dshkeep"];
   throw new Error("neither dshkeep nor uv is on PATH");
 }
 function engineEnvironment() {
@@ -593,7 +629,7 @@ var Core = class {
   }
   settleSoonIfPending() {
     clearTimeout(this.settling);
-    const settle = () => existsSync2(join3(this.stateFolder, "pending.json")) && this.inBackground(this.settle());
+    const settle = () => existsSync3(join3(this.stateFolder, "pending.json")) && this.inBackground(this.settle());
     this.settling = setTimeout(settle, IDLE_SETTLE_MS).unref();
   }
   /** Have the engine do a chore at intervals, for as long as `ctx` lives. Zero minutes means never. */
