@@ -143,7 +143,7 @@ class Disk:
             if like:
                 os.chmod(path, stat.S_IMODE(like.st_mode))
             # On the handle that wrote: Windows refuses to sync one opened for reading.
-            os.fsync(file.fileno())
+            _flush(file.fileno())
 
     def _os_rename(self, source: Path, target: Path) -> None:
         _patiently(os.replace, source, target)
@@ -166,9 +166,23 @@ class Disk:
         if sys.platform != "win32":  # Windows cannot open a folder.
             descriptor = os.open(folder, os.O_RDONLY)
             try:
-                os.fsync(descriptor)
+                _flush(descriptor)
             finally:
                 os.close(descriptor)
+
+
+def _flush(descriptor: int) -> None:
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync leaves the data in the drive's own cache. Network and FUSE file systems offer nothing more.
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.EOPNOTSUPP, errno.EINVAL, errno.ENOTTY):
+                raise
+    os.fsync(descriptor)
 
 
 def _patiently(act: Callable[..., None], *paths: Path) -> None:
