@@ -4,22 +4,19 @@ from __future__ import annotations
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from hashlib import file_digest, sha256
-from itertools import product
+from hashlib import file_digest
 from pathlib import Path
 
-from dshkeep import jsonio
+from dshkeep.dsh import resizing
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.log import read_json
 
-FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+FORMATS = resizing.FORMATS
 _ID = re.compile(r"sha256:([0-9a-f]{64})")
 _OBJECT_FOLDERS = ("objects", "file-objects")
 _RESIZED = "cache/attachments/request-images"
-_BYTE_BUDGETS = (2 << 20, 1 << 20, 4 << 20, 5 << 20, 1 << 19)
 
 
 def _named(folder: Path, id: str) -> Path | None:
@@ -85,23 +82,16 @@ def is_intact(home: Home, id: str) -> bool:
 
 
 def resized_copies(home: Home, ids: Collection[str]) -> dict[str, set[Path]]:
-    folder = home.root / _RESIZED
+    """Each copy has one owner at most: by the provider's records, else by its name, else by its looks."""
+    copies = set(all_resized(home)) if ids else set()
+    owners = {path: id for id, variant in _uploads(home) if (path := _named(home.root / _RESIZED, variant)) in copies}
+    if unrecorded := copies - owners.keys():
+        originals = {id: stored(home, id) for id in all_ids(home).union(ids)}
+        owners |= resizing.sources(unrecorded, originals, ids)
     found: dict[str, set[Path]] = {id: set() for id in ids}
-    for id, variant in _uploads(home):
-        if id in found and (path := _named(folder, variant)) and _is_plain(path):
+    for path, id in owners.items():
+        if path and id in found:
             found[id].add(path)
-    # A copy's name hashes its object's id and the size that the route asked for, which is the copy's own size.
-    by_size = defaultdict(list)
-    for path in all_resized(home) if ids else ():
-        if size := _size(path):
-            by_size[size].append(path)
-    shapes = {id: _size(path) if (path := stored(home, id)) else None for id in ids} if by_size else {}
-    for size, paths in by_size.items():
-        sources = (id for id, shape in shapes.items() if shape is None or _is_scaled(size, shape))
-        owners = {name: id for id in sources for name in _names(id, *size)}
-        for path in paths:
-            if path.name in owners:
-                found[owners[path.name]].add(path)
     return found
 
 
@@ -109,30 +99,3 @@ def _uploads(home: Home) -> Iterator[tuple[str, str]]:
     with suppress(OSError, ValueError, KeyError, TypeError):
         for record in read_json((home.root / "llm-deepseek/files-v3.json").read_bytes())["records"]:
             yield str(record["attachmentId"]), str(record["variantId"])
-
-
-def _size(path: Path) -> tuple[int, int] | None:
-    from PIL import Image
-
-    with (
-        suppress(OSError, ValueError, Image.DecompressionBombError),
-        Image.open(os.fspath(path), formats=FORMATS) as it,
-    ):
-        return it.size
-    return None
-
-
-def _is_scaled(copy: tuple[int, int], original: tuple[int, int]) -> bool:
-    return abs(copy[0] * original[1] - copy[1] * original[0]) <= 2 * max(original)
-
-
-def _names(id: str, width: int, height: int) -> Iterator[str]:
-    qualities = [85, 75, 60]
-    encoding = {"webpQualities": qualities, "webpEffort": 0, "jpegQualities": qualities}
-    encoding |= {"order": ["alpha:webp", "opaque:jpeg"], "colourspace": "srgb"}
-    # The encoder may round the short side the other way.
-    for budget, off in product(_BYTE_BUDGETS, (0, -1, 1)):
-        across, down = (width, height + off) if width >= height else (width + off, height)
-        recipe = {"transformVersion": "request-image-v6", "attachmentId": id, "targetWidth": across}
-        recipe |= {"targetHeight": down, "encodedByteBudget": budget, "encoding": encoding}
-        yield sha256(jsonio.encode(recipe)).hexdigest()
