@@ -1,12 +1,26 @@
-"""Looking through bytes, twenty times faster than Python's own methods do."""
+"""Looking through bytes: with stringzilla, which is twenty times faster, on the Pythons that it has wheels for."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib.util import find_spec
 
-import stringzilla  # type: ignore[import-not-found]
+from dshkeep import plainbytes
 
-find: Callable[[bytes, bytes, int], int] = stringzilla.find
-contains: Callable[[bytes, bytes], bool] = stringzilla.contains
-count: Callable[[bytes, bytes], int] = stringzilla.count
-find_in_any_case: Callable[[memoryview, bytes], int] = stringzilla.utf8_uncased_search
+find: Callable[[bytes, bytes, int], int] = plainbytes.find
+contains: Callable[[bytes, bytes], bool] = plainbytes.contains
+count: Callable[[bytes, bytes], int] = plainbytes.count
+finder_in_any_case: Callable[[bytes], Callable[[bytes, int], int]] = plainbytes.finder_in_any_case
+
+if find_spec("stringzilla"):
+    import stringzilla  # type: ignore[import-not-found]
+
+    def _finder_in_any_case(data: bytes) -> Callable[[bytes, int], int]:
+        def find_from(needle: bytes, start: int) -> int:
+            at: int = stringzilla.utf8_uncased_search(memoryview(data)[start:], needle)
+            return start + at if at >= 0 else -1
+
+        return find_from
+
+    find, contains, count = stringzilla.find, stringzilla.contains, stringzilla.count
+    finder_in_any_case = _finder_in_any_case

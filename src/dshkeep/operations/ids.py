@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from os.path import commonprefix
 
 from dshkeep.dsh.home import id_of_folder
 from dshkeep.errors import Problem
@@ -16,6 +15,13 @@ _SHORTEST = 8
 
 def _bare(id: str) -> str:
     return id.lower().removeprefix(_PREFIX)
+
+
+def _shared_length(one: str, other: str) -> int:
+    length = 0
+    while length < len(one) and one[length] == other[length : length + 1]:
+        length += 1
+    return length
 
 
 class Ids:
@@ -53,7 +59,7 @@ class Ids:
         short: dict[str, str] = {}
         for before, bare, after in zip(order, order[1:], order[2:], strict=False):
             ids = self._by_bare[bare]
-            shared = max(len(commonprefix([before, bare])), len(commonprefix([bare, after])))  # noqa: RUF071
+            shared = max(_shared_length(before, bare), _shared_length(bare, after))
             is_uuid = len(bare) == 36 and bare.count("-") == 4 and len(ids) == 1
             short |= {id: bare[: max(_SHORTEST, shared + 1)] if is_uuid else id for id in ids}
         return short
