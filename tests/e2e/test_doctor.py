@@ -40,7 +40,7 @@ def two_writers(rows):
 
 def unknown_type(rows):
     index = at(rows, "session-log-deepseek/delivery-accepted", 2)
-    return [*rows[:index], rows[index] | {"type": "other-plugin/note", "data": {}}, *rows[index + 1 :]]
+    return [*rows[:index], rows[index] | {"type": "plugin:other/note", "data": {}}, *rows[index + 1 :]]
 
 
 ROW_DAMAGE = {

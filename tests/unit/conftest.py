@@ -20,10 +20,10 @@ def made(tmp_path):
 def cli(made):
     """Runs the real command on `made`. With --json, the result has `.document`."""
 
-    def run(*arguments, **environment):
+    def run(*arguments, typed="", **environment):
         command = [sys.executable, "-m", "dshkeep", *map(str, arguments)]
         env = made.environment(**environment)
-        result = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", stdin=subprocess.DEVNULL)
+        result = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", input=typed)
         assert "Traceback" not in result.stderr
         result.document = json.loads(result.stdout) if "--json" in arguments else None
         return result

@@ -70,7 +70,7 @@ class Made:
         said = row("user/message", 1, when, role="user", content=[{"type": "text", "text": text}])
         title = title or f"title of {id}"
         rows = [row("turn/start", 0, when, turn=1), said, row("session/title", 2, when, title=title)]
-        said["data"] |= {"id": "said", "source": {"kind": "user"}}
+        said["data"] |= {"id": f"said in {fork_of or id}", "source": {"kind": "user"}}
         said["surfaceOp"] = "append"
         rows[2]["data"] |= {"messageSeqs": [1], "source": {"kind": "fallback"}}
         rows.append(row("turn/end", 3, when, turn=1, reason={"kind": "completed"}))

@@ -86,7 +86,6 @@ def test_damage_is_named_and_hides_nothing(made):
     made.session("future", version=5)
     append(made.session("spoiled", "kept", cached=False), b"\0" * 50)
     (copied := made.session("copied").parent).rename(copied.with_name("elsewhere"))
-    (made.home.sessions / ".segments").mkdir()
     sessions = listed(made)
     assert {id: info.problem for id, info in sessions.items()} == {
         "sound": None,
@@ -98,7 +97,6 @@ def test_damage_is_named_and_hides_nothing(made):
         "copied": "misplaced",
     }
     assert sessions["spoiled"].title == "kept"
-    assert [remark.code for remark in made.told] == ["newer-layout"]
     assert set(listed(made, leftovers=True)) == {"empty", "junk", "lock-only"}
 
 

@@ -16,16 +16,17 @@ from dshkeep.present.language import _
     help=_("Find what DSH cannot list, load or run. Without --fix it only reads. Exits 1 if there is damage."),
 )
 @click.option("--fix", is_flag=True, help=_("Mend it. The originals go to the trash."))
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=session_ids)
 @change_options
-def doctor(fix: bool, **options: Any) -> int:
+def doctor(fix: bool, ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli import terminal
     from dshkeep.cli.confirm import change
     from dshkeep.operations.doctor import examine, plan_repair
     from dshkeep.present.doctor import report_document, report_lines
 
     if fix:
-        return change(plan_repair, **options)
-    report = report_document(examine(open_store()))
+        return change(lambda store: plan_repair(store, ids), **options)
+    report = report_document(examine(open_store(), ids))
     terminal.print_json(report) if options["as_json"] else terminal.print_lines(report_lines(report))
     return int(bool(report.fixable or report.unfixable))
 

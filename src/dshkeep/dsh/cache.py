@@ -14,9 +14,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from dshkeep.dsh.log import Header
+from dshkeep.dsh.log import Header, read_json
 from dshkeep.jsonio import Reader, as_node_writes
 
+_NEWEST_VERSION = 7
 _NAME = re.compile(r"([^.]+)\.json(?:\.bak\..*)?")
 _IDENTITY = re.compile(rb'"identity":\s*\{[^{}]*?"createdAt":\s*(\d+)')
 
@@ -57,10 +58,24 @@ class _Team(Struct, gc=False):
     val: _TeamState
 
 
+class _Metadata(Struct, rename="camel", gc=False):
+    last_prompt_at: int | None = None
+
+
+class _Listed(Struct, gc=False):
+    val: _Metadata | None = None
+
+
 class Projections(Struct, rename="camel", gc=False):
     title: _Title
     subagent: _Subagent | None = None
     agent_team: _Team | None = None
+    session_list_metadata: _Listed | None = None
+
+    @property
+    def last_prompt(self) -> int:
+        listed = self.session_list_metadata
+        return (listed.val.last_prompt_at or 0) if listed and listed.val else 0
 
     @property
     def descriptor(self) -> Descriptor | None:
@@ -71,31 +86,42 @@ class Projections(Struct, rename="camel", gc=False):
         return [member.id for member in self.agent_team.val.members] if self.agent_team else []
 
 
-class _Record(Struct, gc=False):
+class CacheRecord(Struct, gc=False):
     identity: _Identity
     rows: Projections
 
 
 class _File(Struct, gc=False):
-    record: _Record
+    record: CacheRecord
 
 
 _read_file = Reader(_File)
+
+
+def read_cache(path: Path | str | None) -> CacheRecord | None:
+    """None if the file is missing or unreadable."""
+    with suppress(OSError, ValueError), FileIO(path or os.devnull) as file:
+        return _read_file(file.readall()).record
+    return None
 
 
 def read_projections(folder: str, header: Header) -> Projections | None:
     """What the cache holds for this very log, or None if it is missing, unreadable or about another."""
     if os.path.basename(header.id) != header.id:
         return None
-    try:
-        with FileIO(f"{folder}{os.sep}{header.id}.json") as file:
-            record = _read_file(file.readall()).record
-    except (OSError, ValueError):
+    if (record := read_cache(f"{folder}{os.sep}{header.id}.json")) is None:
         return None
     identity = record.identity
     same_log = identity.created_at == header.created_at and identity.cwd == header.cwd
     # A migration renumbers the rows, so seqs of another format mean nothing here.
     return record.rows if same_log and (identity.format_version or 0) == header.version else None
+
+
+def is_newer(path: Path) -> bool:
+    """Whether a DSH that we do not know wrote this cache file. Such a file is dropped, never rewritten."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        return bool(read_json(path.read_bytes())["version"] > _NEWEST_VERSION)
+    return False
 
 
 def edited(path: Path | None, edit: Callable[[dict[str, Any]], None]) -> Iterator[tuple[Path, bytes]]:

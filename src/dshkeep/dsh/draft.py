@@ -9,8 +9,8 @@ from msgspec import structs
 
 from dshkeep.dsh.log import Json, read_json
 from dshkeep.dsh.outline import Node, Outline
-from dshkeep.dsh.rewrite import FILLER, filler
-from dshkeep.dsh.rules import MESSAGE_ROLES
+from dshkeep.dsh.rewrite import filler
+from dshkeep.dsh.rules import FILLER
 from dshkeep.jsonio import as_node_writes
 
 Patch = Callable[[Json], object]
@@ -68,6 +68,6 @@ def surface_of(nodes: list[Node]) -> list[Node]:
     for node in nodes:
         if node.replaces:
             surface[surface.index(node.replaces[0]) : surface.index(node.replaces[1]) + 1] = [node.seq]
-        elif node.type in MESSAGE_ROLES:
+        elif node.is_on_surface:
             surface.append(node.seq)
     return [nodes[seq] for seq in surface]

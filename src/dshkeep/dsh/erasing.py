@@ -13,6 +13,7 @@ from dshkeep import quickbytes
 from dshkeep.dsh import frames
 from dshkeep.dsh.log import Json, read_json
 from dshkeep.dsh.needle import Needle
+from dshkeep.dsh.rules import is_unknown
 from dshkeep.jsonio import as_node_writes
 
 _STRUCTURE = frozenset(
@@ -79,10 +80,16 @@ class Eraser:
                 for owner, key in slots:
                     owner[key], erased = erased, ""
 
+    def _row(self, row: Json) -> Any:
+        if "data" not in row or not is_unknown(row.get("type", "")):
+            return self.value(row)
+        # Which of its keys DSH goes by is unknown. A real id also stands in known rows, and is refused there.
+        return {key: self.value(value, key, is_content=key == "data") for key, value in row.items()}
+
     def line(self, line: bytes) -> bytes:
         before = self.matches
         try:
-            erased = as_node_writes(self.value(read_json(line)))
+            erased = as_node_writes(self._row(read_json(line)))
         except (ValueError, TypeError, AttributeError, RecursionError):
             erased = self.text(line.decode(errors="surrogateescape")).encode(errors="surrogateescape")
         return erased if self.matches > before else line

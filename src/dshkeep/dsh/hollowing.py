@@ -11,6 +11,7 @@ from dshkeep.dsh.draft import Draft, surface_of
 from dshkeep.dsh.log import Json
 from dshkeep.dsh.mending import compaction_id, fill_compactions, mend, unqueue
 from dshkeep.dsh.outline import Node, Outline
+from dshkeep.dsh.rules import KNOWN_TYPES
 from dshkeep.dsh.surface import Inbox
 from dshkeep.dsh.tokens import PROMPT_USAGE, estimate
 
@@ -73,7 +74,7 @@ def _hollow(draft: Draft, node: Node) -> None:
         draft.patch(
             node.seq, lambda row: row["data"].update(content=stub), scrubs=True, tokens=estimate(stub), images=0
         )
-    elif node.type.startswith(_CONTENT) and not node.replaces:
+    elif node.type in KNOWN_TYPES and node.type.startswith(_CONTENT) and not node.replaces:
         draft.fill(node.seq)
 
 
@@ -82,6 +83,8 @@ def _fill_strays(draft: Draft, inside: list[Node]) -> None:
     jobs = {(node.data["jobId"], node.data["startedAt"]) for node in inside if node.type == "job/registered"}
     replies = {node.data["id"] for node in inside if node.type == "assistant/message"}
     for node in draft.nodes:
+        if node.type not in KNOWN_TYPES:
+            continue
         of_job = node.type.startswith("job/") and (node.data["jobId"], node.data["startedAt"]) in jobs
         if of_job or (node.type.startswith("feedback/message") and node.data["messageId"] in replies):
             draft.fill(node.seq)

@@ -12,7 +12,7 @@ from msgspec import Struct, field
 
 from dshkeep.dsh.home import well_formed
 from dshkeep.dsh.log import Json, read_json, row_lines
-from dshkeep.dsh.rules import MESSAGE_ROLES, message_of, need
+from dshkeep.dsh.rules import is_on_surface, message_of, need
 from dshkeep.dsh.surface import Inbox, Surface
 from dshkeep.dsh.tokens import PROMPT_USAGE
 from dshkeep.dsh.validation import InvalidLog
@@ -111,7 +111,7 @@ class _Reader:
     def accept(self, row: Json) -> None:
         kind, data = row["type"], row["data"]
         need(row["seq"] == self.log.rows, "the seqs have a gap or a repeat")
-        if kind in MESSAGE_ROLES:
+        if is_on_surface(row):
             self._surface.fold(row)
             if kind in ("user/message", "tool/result"):
                 self._message(row)

@@ -27,6 +27,9 @@ class Inspected(Struct, array_like=True):
     images: list[str] = field(default_factory=list)
     """The attachments that the next request would send."""
     migrates: bool = True
+    unknown: dict[str, int] = field(default_factory=dict)
+    naming_workspace: dict[str, bool] = field(default_factory=dict)
+    """Both as in `Replay`, and only of a log without a fault."""
 
     @property
     def version(self) -> int:
@@ -47,6 +50,7 @@ def inspect(path: str) -> Inspected:
             need(found.header, "it has no header")
             if found.version == NEWEST_FORMAT:
                 replay = validate(log)
+                found.unknown, found.naming_workspace = replay.unknown, replay.naming_workspace
                 found.children = sorted(replay.local_children)
                 if replay.surface.images:
                     found.images = sorted({image.attachment for image in read_images(path).in_context})

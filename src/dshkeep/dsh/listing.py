@@ -7,7 +7,8 @@ from typing import Any
 
 from dshkeep.dsh import frames
 from dshkeep.dsh.log import Json, Row, envelopes_backwards, rows_of_type
-from dshkeep.dsh.rewrite import FILLER, filler
+from dshkeep.dsh.rewrite import filler
+from dshkeep.dsh.rules import FILLER
 from dshkeep.jsonio import as_node_writes
 
 LISTED, UNLISTED = "subagent/catalog", FILLER + "subagent"

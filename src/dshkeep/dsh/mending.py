@@ -8,8 +8,8 @@ from collections.abc import Collection, Iterable
 from dshkeep.dsh.draft import Draft
 from dshkeep.dsh.log import Json
 from dshkeep.dsh.outline import Node
-from dshkeep.dsh.rules import MESSAGE_ROLES
 
+_TITLE_ROWS = ("session/title", "session/title-llm-request")
 _COMPACTION_ROWS = ("compaction/start", "compaction/summary", "compaction/end")
 
 
@@ -43,7 +43,7 @@ class _Mender:
         for node in draft.nodes:
             if node.replaces:
                 self._replacement(node)
-            elif node.type in MESSAGE_ROLES:
+            elif node.is_on_surface:
                 if node.type == "system/message" and not self._surface:
                     self._head = node.seq
                 self._surface.append(node.seq)
@@ -55,7 +55,7 @@ class _Mender:
                     emptied.add(compaction_id(node))
             elif node.type == "image/offload":
                 self._offload(node)
-            elif node.type.startswith("session/title") and not prompts.issuperset(node.data["messageSeqs"]):
+            elif node.type in _TITLE_ROWS and not prompts.issuperset(node.data["messageSeqs"]):
                 draft.fill(node.seq)
         fill_compactions(draft, emptied)
 

@@ -13,7 +13,17 @@ from dshkeep.dsh import spill
 from dshkeep.dsh.home import well_formed
 from dshkeep.dsh.listing import LISTED, UNLISTED
 from dshkeep.dsh.log import Json, read_json, row_lines
-from dshkeep.dsh.rules import MESSAGE_ROLES, MOST_ROWS, TOO_MANY_ROWS, expanded, message_of, need
+from dshkeep.dsh.rules import (
+    KNOWN_TYPES,
+    MESSAGE_ROLES,
+    MOST_ROWS,
+    SENDER_PREFIX,
+    TOO_MANY_ROWS,
+    expanded,
+    is_on_surface,
+    message_of,
+    need,
+)
 from dshkeep.dsh.stamps import stamp_of
 from dshkeep.dsh.tokens import estimate
 from dshkeep.dsh.validation import InvalidLog
@@ -35,6 +45,8 @@ class Node(Struct, gc=False):
     images: int = 0
     replaces: tuple[int, int] | None = None
     sources: tuple[int, ...] = ()
+    is_on_surface: bool = False
+    is_ignorable: bool = False
 
 
 class Outline:
@@ -66,15 +78,19 @@ class Outline:
 
 def _node(row: Json, seq: int, turn: int, size: int, dense: bool) -> Node:
     kind, data = sys.intern(row["type"]), row["data"]
-    node = Node(kind, seq, row.get("time", 0), turn, _NO_DATA, size)
+    node = Node(kind, seq, row.get("time", 0), turn, _NO_DATA, size, is_ignorable="ignorable" in row)
+    if is_on_surface(row):
+        node.is_on_surface = True
+        if dense and (operation := row["surfaceOp"]) != "append":
+            node.replaces = operation["startSeq"], operation["endSeq"]
+            node.sources = tuple(expanded(row["sourceEventSeqs"], seq))
+    if kind not in KNOWN_TYPES and kind != UNLISTED:
+        return node  # Its name may begin like one of those below, but its data is its own.
     if kind in MESSAGE_ROLES:
         message = message_of(row)
         node.tokens = estimate(message["content"])
         if kind != "assistant/message":
             node.images = [block["type"] for block in message["content"]].count("image")
-        if dense and (operation := row["surfaceOp"]) != "append":
-            node.replaces = operation["startSeq"], operation["endSeq"]
-            node.sources = tuple(expanded(row["sourceEventSeqs"], seq))
         if kind == "user/message":
             node.data = {"id": message["id"], "source": message["source"], "text": _preview(message)}
         elif kind == "assistant/message":
@@ -92,7 +108,7 @@ def _node(row: Json, seq: int, turn: int, size: int, dense: bool) -> Node:
 
 def _preview(message: Json) -> str:
     for block in message["content"]:
-        if block["type"] == "text":
+        if block["type"] == "text" and not SENDER_PREFIX.fullmatch(block["text"]):
             return well_formed(block["text"][:_PREVIEW])
     return ""
 

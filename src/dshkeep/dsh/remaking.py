@@ -19,6 +19,7 @@ from dshkeep.dsh.rewrite import filler, packed
 from dshkeep.dsh.salvage import salvage
 from dshkeep.jsonio import as_node_writes
 
+_SETS_THE_FOLDER = (b'{"type":"working-directory/change"', b'{"type":"workspace-root/change"')
 _LISTED_BY = ("title", "sessionListMetadata", "subagent")
 
 
@@ -31,6 +32,8 @@ class Recipe(Struct, omit_defaults=True):
     repair: bool = False
     run: int = 0
     """Which of the logs that a damaged one of an older format splits into."""
+    also_known: tuple[str, ...] = ()
+    """Row types that we do not know but DSH does, and that a repair therefore leaves as they are."""
     unlist: tuple[str, ...] = ()
     offload: tuple[str, ...] = ()
 
@@ -39,7 +42,7 @@ def remade_log(source: Path, recipe: Recipe, header: Json, now: int) -> Iterator
     if not recipe.repair:
         lines = _lines(source, recipe, header, now)
     elif header["version"] == NEWEST_FORMAT:
-        lines = iter(repaired(header, salvage(str(source)))[0])
+        lines = iter(repaired(header, salvage(str(source)), recipe.also_known)[0])
     else:
         lines = map(as_node_writes, (header, *runs(salvage(str(source)).rows)[recipe.run]))
     return packed(lines, recipe.path.endswith(".zstd"))
@@ -55,7 +58,7 @@ def _lines(source: Path, recipe: Recipe, header: Json, now: int) -> Iterator[byt
     with FileIO(source) as log:
         was = read_json(frames.first_line(log)).get("cwd")
         for count, line in enumerate(row_lines(log), 1):
-            is_moved = was != header.get("cwd") and line.startswith(b'{"type":"working-directory/change"')
+            is_moved = was != header.get("cwd") and line.startswith(_SETS_THE_FOLDER)
             yield _rehomed(line, str(was), header["cwd"]) if is_moved else changes.get(count - 1, line)
     if recipe.offload:
         targets = targets_of(each for each in read_images(str(source)).in_context if each.attachment in recipe.offload)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from itertools import pairwise
 
 from msgspec import Struct
@@ -16,7 +17,7 @@ from dshkeep.dsh.rewrite import filler
 from dshkeep.dsh.rules import MESSAGE_ROLES, Broken
 from dshkeep.dsh.salvage import Salvage
 from dshkeep.dsh.surface import Inbox
-from dshkeep.dsh.validation import Replay
+from dshkeep.dsh.validation import Replay, unknown_members
 from dshkeep.jsonio import as_node_writes
 
 _MOST_PASSES = 100
@@ -33,12 +34,13 @@ class Loss(Struct):
     unanswered_calls: int
 
 
-def repaired(header: Json, found: Salvage) -> tuple[list[bytes], Loss]:
+def repaired(header: Json, found: Salvage, also_known: Collection[str] = ()) -> tuple[list[bytes], Loss]:
     """The lines of the new log, its header first. Raises ValueError if no valid log can be made."""
     rows, gaps, is_disturbed = _in_order(found.rows)
-    staged = Restaged(rows)
+    staged = Restaged(rows, also_known)
     cut = max((row["seq"] for row in staged.rows if row["type"] == "session/end-seed" and row["data"]), default=-1)
-    header = header | {"isSeeded": cut >= 0}
+    strays = {name.removeprefix("header.") for name in unknown_members(header)}
+    header = {key: value for key, value in header.items() if key not in strays} | {"isSeeded": cut >= 0}
     unfit = _unfit(staged.rows, header["id"], cut, is_disturbed=is_disturbed or bool(gaps))
     lines = [_filler(row) if row["seq"] in unfit else as_node_writes(row) for row in staged.rows]
     for _ in range(_MOST_PASSES):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from dshkeep.dsh.hollowing import MARK
 from dshkeep.dsh.log import Json
@@ -27,7 +27,9 @@ def is_closer(row: Json) -> bool:
 
 
 class Restaged:
-    def __init__(self, rows: Iterable[Json]) -> None:
+    def __init__(self, rows: Iterable[Json], also_known: Collection[str] = ()) -> None:
+        """A row of a type that neither we know nor is `also_known` becomes one that DSH may ignore."""
+        self._known = KNOWN_TYPES.union(also_known)
         self.rows: list[Json] = []
         self.dropped: list[Json] = []
         self.unanswered = 0
@@ -58,7 +60,7 @@ class Restaged:
         more: Json = {
             key: row[key] for key in ("sourceEventSeqs", "surfaceOp") if key in row and row["type"] in MESSAGE_ROLES
         }
-        if row.get("ignorable") or row["type"] not in KNOWN_TYPES:
+        if row.get("ignorable") or row["type"] not in self._known:
             more["ignorable"] = True
         self.rows.append({"type": row["type"], "seq": len(self.rows), "time": self._time, "data": row["data"], **more})
         return len(self.rows) - 1
@@ -114,6 +116,8 @@ class Restaged:
     def _place(self, row: Json) -> bool:
         """Adds what must come before the row. False if the row itself has no place, or has been made anew."""
         kind, data = row["type"], row["data"]
+        if kind not in KNOWN_TYPES:
+            return True
         if kind in _BOUNDS:
             self._end_turn(data.get("reason")) if kind.startswith("turn/") else self._end_step()
             if kind.endswith("/start"):
@@ -197,6 +201,9 @@ class Restaged:
                 data["source"] = {"kind": "user"}
         elif kind == "image/offload":
             data["targets"] = [each | {"seq": seqs[each["seq"]]} for each in data["targets"] if each["seq"] in seqs]
+        elif kind == "user/message" and data["source"]["kind"] == "action-cards":
+            through = data["source"]["through"]
+            data["source"]["through"] = max((now for old, now in seqs.items() if old <= through), default=0)
         for key in (key for key in _SEQ_KEYS if key in data):
             if data[key] not in seqs:
                 return False

@@ -10,9 +10,9 @@ import zstandard
 
 from dshkeep import quickbytes
 from dshkeep.dsh import frames
+from dshkeep.dsh.rules import FILLER
 from dshkeep.jsonio import as_node_writes
 
-FILLER = "plugin:dshkeep/"
 Change = bytes | Callable[[bytes], bytes] | None
 """A row's new line, a way to make it from the old one, or None to leave the row out."""
 _FRAME_SIZE = 1 << 20

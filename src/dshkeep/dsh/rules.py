@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -59,6 +60,25 @@ KNOWN_TYPES = frozenset(
     }.items()
     for name in names.split()
 )
+
+
+SETTING_TYPES = frozenset({"team/mode", "workspace-root/change"})
+"""Rows of DSH 0.2.2 and 0.2.3 that only change a setting. They hold no conversation and cite no other row."""
+NEWER_TYPES = SETTING_TYPES | {"action-cards/decision"}
+"""What those releases added to format 4. DSH 0.2.1 refuses a log that has one."""
+FILLER = "plugin:dshkeep/"
+
+SENDER_PREFIX = re.compile(r"Agent .{1,200} sent a message: ")
+"""The block that DSH puts before one agent's words to another. Since 0.2.2, a subagent's task arrives that way."""
+
+
+def is_unknown(kind: str) -> bool:
+    return kind not in KNOWN_TYPES and not kind.startswith(FILLER)
+
+
+def is_on_surface(row: Json) -> bool:
+    """Whether the model sees the row: a message, or a newer DSH's row that says so."""
+    return row["type"] in MESSAGE_ROLES or ("surfaceOp" in row and "ignorable" not in row)
 
 
 class Broken(ValueError):

@@ -9,12 +9,16 @@ from msgspec import Struct
 
 from dshkeep.dsh import frames
 from dshkeep.dsh.cache import Projections, read_projections
+from dshkeep.dsh.descent import Descent, read_descent
 from dshkeep.dsh.home import LOCK_NAME, NEWEST_FORMAT, id_of_folder, log_format, well_formed
 from dshkeep.dsh.log import envelopes_backwards, read_header, rows_of_type
 from dshkeep.errors import Problem, cause_of
 
 # Viewing a session appends rows too, so only these count as activity.
 _CONVERSATION = frozenset({"turn/end", "user/message", "assistant/message"})
+
+SQLITE = "sqlite"
+"""The `problem` of a session that DSH keeps in its database. A log in its folder is one that DSH no longer reads."""
 
 
 class Session(Struct, array_like=True, gc=False):
@@ -41,6 +45,15 @@ class Session(Struct, array_like=True, gc=False):
     teammates: tuple[str, ...] = ()
     problem: str | None = None
     cause: str | None = None
+    is_unnamed_fork: bool = False
+    """Its header names no source. The catalog finds `parent` by content."""
+    descent: Descent | None = None
+    """None until it is needed."""
+
+    def read_descent(self) -> Descent:
+        if self.descent is None:
+            self.descent = read_descent(self.log_path, seeded=self.seeded) if self.log_path else Descent()
+        return self.descent
 
     @property
     def log_path(self) -> str | None:
@@ -51,7 +64,7 @@ class Session(Struct, array_like=True, gc=False):
         """Why no change can be made to it, whoever holds it."""
         if self.problem == "newer-format":
             return Problem("newer-format", id=self.id, title=self.title, found=self.format)
-        return None
+        return Problem("in-sqlite", id=self.id, title=self.title) if self.problem == SQLITE else None
 
     @property
     def has_other_files(self) -> bool:
@@ -127,7 +140,8 @@ def _read_log(session: Session, log: FileIO, size: int, caches: str) -> None:
         session.problem = "misplaced"
     session.id, session.cwd, session.parent = header.id, header.cwd, header.parent_session
     session.is_subagent = header.origin == "subagent"
-    session.seeded = bool(session.parent) and (header.is_seeded or header.seed_length > 0 or not session.is_subagent)
+    session.seeded = header.is_seeded or header.seed_length > 0 or (bool(session.parent) and header.origin is None)
+    session.is_unnamed_fork = session.seeded and not session.parent
     session.created = session.last_active = header.created_at
     session.format = max(session.format or 0, header.version)
     cached = read_projections(caches, header)

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dshkeep.dsh import frames
-from dshkeep.dsh.home import well_formed
+from dshkeep.dsh.home import Home, well_formed
 from dshkeep.dsh.log import lines_with
 from dshkeep.dsh.session import Session
 
@@ -38,6 +38,14 @@ def folder_name(session_id: str) -> str:
     import hashlib
 
     return "session-" + hashlib.sha256(well_formed(session_id).encode()).hexdigest()[:12]
+
+
+def converted_documents(home: Home, session_id: str) -> Path:
+    """Where DSH 0.2.2 keeps the office documents that a session and its subagents have had converted."""
+    import hashlib
+
+    digest = hashlib.sha256(well_formed(session_id).encode()).hexdigest()
+    return home.root / "office-kit" / "outputs" / f"session-{digest[:24]}"
 
 
 def is_ours(status: os.stat_result) -> bool:

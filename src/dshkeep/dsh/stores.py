@@ -5,16 +5,18 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from dshkeep.errors import Problem, cause_of
 from dshkeep.jsonio import as_node_writes
 
 PINNED, ARCHIVED, WORKSPACE = "pinned", "archived", "workspace:"
+_VERSIONS = {"workspace.json": (2,), "schedule.json": (1, 2)}
 _GLOBAL_LISTS = {PINNED: "pinnedSessionIds", ARCHIVED: "archivedSessionIds"}
 
 
@@ -49,14 +51,17 @@ class Marks(Struct, omit_defaults=True):
 class _Document:
     """One store file. It is edited as plain JSON, so keys that we do not know survive."""
 
-    def __init__(self, path: Path, version: int) -> None:
+    def __init__(self, path: Path) -> None:
         self.path = path
         self.value: Any = {}
+        self.version: object = None
+        self.edited = False
         self._ending = b""
+        self._unknown_text: str | None = None
         try:
             raw = path.read_bytes()
             self.value = json.loads(raw)
-            found = self.value["unit"]["version"]
+            self.version = self.value["unit"]["version"]
         except FileNotFoundError:
             pass
         except (OSError, ValueError, RecursionError) as error:
@@ -64,10 +69,20 @@ class _Document:
         except (KeyError, TypeError):
             raise Problem("store-unreadable", path=str(path), cause="unit.version is missing") from None
         else:
-            if found != version:
-                raise Problem("store-version", path=str(path), found=found, known=version)
             self._ending = b"\n" if raw.endswith(b"\n") else b""
-        self.edited = False
+            if self.version not in _VERSIONS[path.name]:
+                # It then reads as empty, and nothing is ever put into it.
+                self._unknown_text, self.value = json.dumps(self.value), {}
+
+    @property
+    def is_unknown(self) -> bool:
+        return self._unknown_text is not None
+
+    def may_mention(self, id: str) -> bool:
+        return json.dumps(id) in (self._unknown_text or "")
+
+    def problem(self, code: str, **details: object) -> Problem:
+        return Problem(code, path=str(self.path), found=self.version, **details)
 
     def encoded(self) -> bytes:
         return as_node_writes(self.value, indent=2) + self._ending
@@ -91,12 +106,26 @@ class _Document:
         return Problem("store-unreadable", path=str(self.path), cause=f"{key} has an unexpected shape")
 
 
+def unknown_version(path: Path) -> Problem | None:
+    """Why we leave the file alone, if it is one of the two stores in a version that we do not know."""
+    with suppress(Problem):
+        if path.name in _VERSIONS and (document := _Document(path)).is_unknown:
+            return document.problem("store-version")
+    return None
+
+
+def owner_of(task: dict[str, Any]) -> str | None:
+    """The session that a schedule wakes. Version 2 has a `target`, and may still hold rows of version 1."""
+    owner = (task["target"] if isinstance(task.get("target"), dict) else task).get("sessionId")
+    return owner if isinstance(owner, str) else None
+
+
 class Stores:
     """Both stores as they are on disk. Edits stay in memory; `edited` hands out the new bytes."""
 
     def __init__(self, storages: Path) -> None:
-        self._registry = registry = _Document(storages / "workspace.json", version=2)
-        self._schedule = _Document(storages / "schedule.json", version=1)
+        self._registry = registry = _Document(storages / "workspace.json")
+        self._schedule = _Document(storages / "schedule.json")
         state = registry.section("global")
         self._owners = {name: (state, key) for name, key in _GLOBAL_LISTS.items()}
         for key in registry.section("tables", "workspaces"):
@@ -108,6 +137,29 @@ class Stores:
         self.tasks = {
             key: self._schedule.section("tables", "tasks", key) for key in self._schedule.section("tables", "tasks")
         }
+
+    def unknown(self) -> list[Problem]:
+        return [file.problem("store-version") for file in (self._registry, self._schedule) if file.is_unknown]
+
+    def refusal(self, id: str, title: str | None, *, schedules_too: bool = True) -> Problem | None:
+        """Why the session cannot leave its place: a store that we cannot edit would go on naming it."""
+        for file in (self._registry, self._schedule) if schedules_too else (self._registry,):
+            if file.may_mention(id):
+                return file.problem("in-unknown-store", id=id, title=title)
+        return None
+
+    def homeless(self, marks: Marks) -> tuple[Marks, list[Problem]]:
+        """Those of the marks that the stores cannot hold in their present versions, and why."""
+        lists = marks.lists if self._registry.is_unknown else {}
+        tasks = [task for task in marks.tasks if not self._can_hold(task)]
+        reasons = [
+            file.problem("marks-wait") for file, left in ((self._registry, lists), (self._schedule, tasks)) if left
+        ]
+        return structs.replace(marks, lists=lists, tasks=tasks), reasons
+
+    def _can_hold(self, task: Task) -> bool:
+        # DSH 0.2.1 does not open a file with a task of version 2 in it.
+        return not self._schedule.is_unknown and not (self._schedule.version == 1 and "target" in task.value)
 
     def edited(self) -> Iterator[tuple[Path, bytes]]:
         return ((file.path, file.encoded()) for file in (self._registry, self._schedule) if file.edited)
@@ -123,7 +175,7 @@ class Stores:
                     if id in wanted:
                         found[id].lists[name] = Position(index, padded[index], padded[index + 2])
         for index, (key, task) in enumerate(self.tasks.items()):
-            if marks := found.get(task.get("sessionId", "")):
+            if marks := found.get(owner_of(task) or ""):
                 marks.tasks.append(Task(key, index, task))
         return found
 
@@ -131,7 +183,7 @@ class Stores:
         gone = set(ids)
         for name, present in self.lists.items():
             self._set_list(name, [id for id in present if id not in gone])
-        self._set_tasks({key: task for key, task in self.tasks.items() if task.get("sessionId") not in gone})
+        self._set_tasks({key: task for key, task in self.tasks.items() if owner_of(task) not in gone})
 
     def put(self, returning: Sequence[Marks], absent: Sequence[Marks] = ()) -> None:
         """Give sessions their marks back, keeping whatever the user has added since."""
@@ -153,7 +205,7 @@ class Stores:
             self._set_list(name, [id for id in _merged(self.lists[name], name, [*absent, *returning]) if id in kept])
         tasks = list(self.tasks.items())
         for task in sorted((task for marks in returning for task in marks.tasks), key=lambda task: task.index):
-            if task.key not in self.tasks:
+            if task.key not in self.tasks and self._can_hold(task):
                 tasks.insert(task.index, (task.key, task.value))
         self._set_tasks(dict(tasks))
 
@@ -184,7 +236,8 @@ class Stores:
         if tasks.keys() != self.tasks.keys():
             document = self._schedule.value
             if not document:
-                document |= {"unit": {"name": "schedule", "version": 1}, "global": None}
+                version = 2 if any("target" in task for task in tasks.values()) else 1
+                document |= {"unit": {"name": "schedule", "version": version}, "global": None}
             document.setdefault("tables", {})["tasks"] = self.tasks = tasks
             self._schedule.edited = True
 

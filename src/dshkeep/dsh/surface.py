@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from dshkeep.dsh.log import Json
-from dshkeep.dsh.rules import expanded, message_of, need
+from dshkeep.dsh.rules import MESSAGE_ROLES, expanded, message_of, need
 
 
 class Surface:
@@ -37,9 +37,10 @@ class Surface:
             self.nodes.append(seq)
         else:
             self._replace(row, self.span(operation["startSeq"], operation["endSeq"]), sources)
-        if count := sum(block["type"] == "image" for block in message_of(row)["content"]):
+        content = message_of(row)["content"] if row["type"] in MESSAGE_ROLES else ()
+        if count := sum(block["type"] == "image" for block in content):
             self.images[seq] = count
-            blocks = [block for block in message_of(row)["content"] if block["type"] == "image"]
+            blocks = [block for block in content if block["type"] == "image"]
             self.offloaded[seq] |= {index for index, block in enumerate(blocks) if block.get("offloaded")}
 
     def _replace(self, row: Json, span: list[int], sources: set[int]) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 
 from dshkeep.dsh import frames
 from dshkeep.dsh.log import Json, read_json
-from dshkeep.dsh.rules import KNOWN_TYPES, MESSAGE_ROLES, Broken, message_of, need
+from dshkeep.dsh.rules import KNOWN_TYPES, MESSAGE_ROLES, Broken, is_unknown, message_of, need
 from dshkeep.dsh.surface import Inbox, Surface
 
 _ROW_KEYS = frozenset({"type", "seq", "time", "data", "surfaceOp", "sourceEventSeqs", "ignorable"})
@@ -29,6 +29,16 @@ def validate(log: FileIO) -> Replay:
         pass
     assert replay
     return replay
+
+
+def unknown_members(header: Json) -> list[str]:
+    return [f"header.{key}" for key in sorted(header.keys() - _HEADER_KEYS - _OPTIONAL_HEADER_KEYS)]
+
+
+def _has_path(value: object, folder: str) -> bool:
+    if isinstance(value, dict | list):
+        return any(_has_path(each, folder) for each in (value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and value.startswith(folder)
 
 
 def check_header_frame(log: FileIO) -> None:
@@ -59,9 +69,16 @@ def replayed(log: FileIO) -> Iterator[tuple[Replay, bytes, Json]]:
 
 class Replay:
     def __init__(self, header: Json) -> None:
-        is_known = _HEADER_KEYS <= header.keys() <= _HEADER_KEYS | _OPTIONAL_HEADER_KEYS
-        need(is_known and (header["type"], header["version"]) == ("session", 4), "the header is not of format 4")
+        is_whole = header.keys() >= _HEADER_KEYS
+        need(is_whole and (header["type"], header["version"]) == ("session", 4), "the header is not of format 4")
         self.header = header
+        self.unknown: dict[str, int] = dict.fromkeys(unknown_members(header), 0)
+        """The row types and members that only a DSH which knows them loads, and when each was last written.
+
+        They break no rule here, since a newer DSH may have written them.
+        """
+        self.naming_workspace: dict[str, bool] = {}
+        """The unknown row types that hold a path in the session's workspace, and whether DSH may ignore them."""
         self.count = 0
         self.surface = Surface()
         self.inbox = Inbox()
@@ -90,9 +107,11 @@ class Replay:
         try:
             kind, data = row["type"], row["data"]
             need(row["seq"] == self.count and type(row["time"]) is int, "the seqs have a gap or a repeat")
-            need(row.keys() <= _ROW_KEYS and row.get("ignorable", True) is True, "the row has unknown keys")
+            need(row.get("ignorable", True) is True, "the row is not well formed")
+            if not row.keys() <= _ROW_KEYS:
+                self.unknown |= {f"row.{key}": row["time"] for key in row.keys() - _ROW_KEYS}
             if kind not in KNOWN_TYPES:
-                need("ignorable" in row, f"the type {kind} is unknown to DSH")
+                self._unknown(row)
             elif kind in MESSAGE_ROLES:
                 self._message(row, data)
             else:
@@ -107,6 +126,14 @@ class Replay:
         need(self.header["isSeeded"] == (self.inherited is not None), "the header and the inherited marker disagree")
         need(not self._crossed, "a turn crosses a compaction")
         need(not self._unless_inherited, self._unless_inherited or "")
+
+    def _unknown(self, row: Json) -> None:
+        if (cwd := self.header.get("cwd")) and is_unknown(row["type"]) and _has_path(row["data"], cwd):
+            self.naming_workspace[row["type"]] = "ignorable" in row
+        if "ignorable" not in row:
+            self.unknown[row["type"]] = row["time"]
+            if "surfaceOp" in row:
+                self.surface.fold(row)
 
     def _in_turn(self, row: Json, data: Json) -> None:
         need(self.turn is not None, "the row is outside any turn")

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec import Struct, field
 
+from dshkeep.dsh.rules import SENDER_PREFIX
 from dshkeep.jsonio import Reader
 
 Role = Literal["title", "prompt", "reply", "reasoning", "tool-input", "tool-output", "summary"]
@@ -15,8 +16,10 @@ _SEEN = tuple(
     _TYPE + name + b'"'
     for name in (b"user/message", b"assistant/message", b"tool/call", b"tool/result", b"compaction/summary")
 )
-# DSH adds this block to every subagent's first prompt.
-_BRIEFING = 'Your parent agent id is "'
+# DSH adds one of these blocks to every subagent's first prompt.
+_BRIEFING = ('Your parent agent id is "', "Your final answer is delivered automatically")
+# From the user, from a chat service, or from another agent.
+_PROMPTS = ("user", "im", "agent-message")
 
 
 class Text(NamedTuple):
@@ -62,9 +65,9 @@ def visible_texts(line: bytes) -> list[Text]:
 
 
 def _texts(kind: str, data: _Data) -> Iterator[tuple[Role, str]]:
-    if kind == "user/message" and isinstance(data.source, dict) and data.source.get("kind") == "user":
+    if kind == "user/message" and isinstance(data.source, dict) and data.source.get("kind") in _PROMPTS:
         for index, (role, text) in enumerate(_blocks(data.content, "prompt")):
-            if not (index and text.startswith(_BRIEFING)):
+            if not (text.startswith(_BRIEFING) if index else SENDER_PREFIX.fullmatch(text)):
                 yield role, text
     elif kind == "assistant/message":
         yield from _blocks(data.message.content, "reply")

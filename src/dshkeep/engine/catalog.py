@@ -7,8 +7,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
 
+from dshkeep.dsh import sqlite_store
 from dshkeep.dsh.home import NEWEST_FORMAT, Home, log_name, longest_path
-from dshkeep.dsh.session import Session, is_unchanged, read_session
+from dshkeep.dsh.session import SQLITE, Session, is_unchanged, read_session
+from dshkeep.engine.lineage import Lineage, name_sources, of_lost_sources
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.errors import Problem, cause_of
 
@@ -24,6 +26,7 @@ class Catalog:
         """What lies in the store that we could not list."""
         self.reread = reread
         """How much had to be read, in sessions of the usual size."""
+        name_sources(sessions)
         self.by_id = {session.id: session for session in sessions}
         self._copies: dict[str, list[Session]] = defaultdict(list)
         if len(self.by_id) < len(sessions):
@@ -48,11 +51,15 @@ class Catalog:
                 children[session.parent].append(session)
         return children
 
+    @cached_property
+    def _lineage(self) -> Lineage:
+        return of_lost_sources(self.sessions)
+
     def subagents(self, id: str) -> list[Session]:
         return [child for child in self._children.get(id, ()) if child.is_subagent]
 
     def forks(self, id: str) -> list[Session]:
-        return [child for child in self._children.get(id, ()) if not child.is_subagent]
+        return [child for child in self._children.get(id, ()) if child.seeded and not child.is_subagent]
 
     def with_subagents(self, top: Session) -> list[Session]:
         """`top` and its subagents at any depth, parents first."""
@@ -72,11 +79,12 @@ class Catalog:
             yield (session := parent)
 
     def sharing_history(self, session: Session) -> list[Session]:
-        """The sessions that it was forked from or into, at any remove."""
+        """The sessions that it was forked from or into, at any remove, also by way of one that is gone."""
         related = {session.id: session}
         for member in (queue := [session]):
             source = [self.by_id[member.parent]] if member.seeded and member.parent in self.by_id else []
-            for other in (*source, *(child for child in self._children.get(member.id, ()) if child.seeded)):
+            heirs = (child for child in self._children.get(member.id, ()) if child.seeded)
+            for other in (*source, *heirs, *self._lineage.relatives(member)):
                 if other.id not in related:
                     related[other.id] = other
                     queue.append(other)
@@ -87,7 +95,7 @@ class Catalog:
 
     def kind(self, session: Session) -> str:
         if not session.is_subagent:
-            return "fork" if session.parent else "session"
+            return "fork" if session.seeded else "session"
         parent = self.by_id.get(session.parent or "")
         return "teammate" if parent and session.id in parent.teammates else "subagent"
 
@@ -95,7 +103,9 @@ class Catalog:
         """Why DSH does not show this session, if it does not."""
         if session.problem in ("no-log", "unreadable"):
             return session.problem
-        return "orphan" if session.is_subagent and self.root(session).is_subagent else None
+        # The parent of a subagent in the database is known only to the database.
+        is_orphan = session.is_subagent and (root := self.root(session)).is_subagent and root.problem != SQLITE
+        return "orphan" if is_orphan else None
 
 
 def scan(home: Home, known: Mapping[str, Session], *, thoroughly: bool) -> Catalog:
@@ -112,7 +122,11 @@ def scan(home: Home, known: Mapping[str, Session], *, thoroughly: bool) -> Catal
             changed.append(folder)
     read = partial(read_session, caches=str(home.caches))
     fresh = map_in_processes(read, changed, Session, _SESSIONS_PER_PROCESS)
-    return Catalog(sessions + fresh, remarks, sum(1 + each.size // _BYTES_LIKE_ONE_SESSION for each in fresh))
+    sessions += fresh
+    if os.path.lexists(database := home.sessions / sqlite_store.FOLDER):
+        sessions = sqlite_store.with_sqlite_sessions(home, sessions)
+        remarks.append(Problem("sqlite-store", path=str(database)))
+    return Catalog(sessions, remarks, sum(1 + each.size // _BYTES_LIKE_ONE_SESSION for each in fresh))
 
 
 def _session_folders(home: Home, remarks: list[Problem]) -> Iterator[str]:
@@ -123,8 +137,7 @@ def _session_folders(home: Home, remarks: list[Problem]) -> Iterator[str]:
     except OSError as error:
         raise Problem("store-unreadable", path=str(home.sessions), cause=error.strerror) from None
     for project in _folders(projects, remarks):
-        if project.name == ".segments":
-            remarks.append(Problem("newer-layout", path=project.path))
+        if project.name == sqlite_store.FOLDER:
             continue
         try:
             folders = [entry.path for entry in _folders(list(os.scandir(project)), remarks)]

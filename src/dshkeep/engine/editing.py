@@ -70,13 +70,17 @@ class Editor:
 
     def recache(self, edit: Callable[[dict[str, Any]], None]) -> None:
         """DSH's cache does not notice a rewrite, and without one the session is listed untitled."""
-        for path, content in cache.edited(self._store.home.cache_of(self.session.id), edit):
+        if (cached := self._store.home.cache_of(self.session.id)) and cache.is_newer(cached):
+            self._store.disk.remove(cached)
+        for path, content in cache.edited(cached, edit):
             self._store.disk.write(path, content)
         self._store.disk.sync()
 
 
 @contextmanager
 def editing(store: Store, session: Session) -> Iterator[Editor]:
+    if refusal := session.refusal:
+        raise refusal
     with store.hosts.unloaded(session) as was_open:
         store.disk.sweep(Path(session.folder))
         if cached := store.home.cache_of(session.id):

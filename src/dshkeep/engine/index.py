@@ -14,7 +14,7 @@ from dshkeep.engine.records import Record, read_record
 from dshkeep.errors import Problem
 
 # Raise it when `Session`, or how one is read, changes.
-_READER = 1
+_READER = 2
 
 
 class _Index(Record):

@@ -9,7 +9,9 @@ from msgspec import structs
 
 from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
 from dshkeep.engine import pending
+from dshkeep.engine.adapter import Adapter
 from dshkeep.engine.store import Store
+from dshkeep.errors import Problem
 
 Wishes = Mapping[str, Marks | None]
 """By session: the marks that it should have again, or None if it should have none."""
@@ -39,14 +41,35 @@ def settle(store: Store, wishes: Wishes) -> None:
     earlier = {id: wish for id, wish in queue.marks.pop(root, {}).items() if (id in present) == _is_return(wish)}
     if wishes := {**earlier, **wishes}:
         before, after = Stores(store.home.storages), _edited(store, wishes)
-        for adapter in store.hosts.managed:
-            adapter.call("edit", **_for_plugin(wishes, after))
-        if store.hosts.any_unmanaged():
-            queue.marks[root] = _still_needed(before, wishes)
+        is_told = [_tell(store, adapter, _for_plugin(wishes, before, after)) for adapter in store.hosts.managed]
+        queue.marks[root] = _beyond_us(before, wishes)
+        if not all(is_told) or store.hosts.any_unmanaged():
+            queue.marks[root] |= _still_needed(before, wishes)
         elif not store.hosts.managed:
             for path, content in after.edited():
                 store.disk.write(path.resolve(), content)
     pending.save(store.home, store.disk, queue)
+
+
+def _tell(store: Store, adapter: Adapter, edit: dict[str, Any]) -> bool:
+    try:
+        adapter.call("edit", **edit)
+    except Problem as problem:
+        store.tell(problem)
+        return False
+    return True
+
+
+def _beyond_us(stores: Stores, wishes: Wishes) -> dict[str, Marks | None]:
+    """What must wait for a dshkeep that knows the version of a store."""
+    left: dict[str, Marks | None] = {}
+    for id, wish in wishes.items():
+        if wish is None or wish.gone:
+            left |= {id: wish} if stores.refusal(id, None) else {}
+        else:
+            marks, reasons = stores.homeless(wish)
+            left |= {id: marks} if reasons else {}
+    return left
 
 
 def add_workspace(store: Store, path: str) -> None:
@@ -70,7 +93,7 @@ def _edited(store: Store, wishes: Wishes) -> Stores:
     return stores
 
 
-def _for_plugin(wishes: Wishes, after: Stores) -> dict[str, Any]:
+def _for_plugin(wishes: Wishes, before: Stores, after: Stores) -> dict[str, Any]:
     """The same edits as steps, since the host's memory may be ahead of the disk."""
     returning = [wish for wish in wishes.values() if wish]
     insert = {}
@@ -83,7 +106,8 @@ def _for_plugin(wishes: Wishes, after: Stores) -> dict[str, Any]:
         "unarchive": [marks.session for marks in returning if marks.unarchive],
         "moving": [marks.session for marks in returning if marks.moves],
         "insert": insert,
-        "tasks": {task.key: task.value for marks in returning for task in marks.tasks},
+        "dropTasks": [key for key in before.tasks if key not in after.tasks],
+        "tasks": {task.key: task.value for marks in returning for task in marks.tasks if task.key in after.tasks},
     }
 
 

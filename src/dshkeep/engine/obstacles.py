@@ -18,6 +18,8 @@ from dshkeep.errors import Problem
 
 def obstacle(store: Store, item: Item) -> Problem | None:
     """Why the item cannot return: it would overwrite something, or stop DSH from listing or loading."""
+    if item.edits_log and (present := store.catalog.by_id.get(item.subject.id)) and present.refusal:
+        return present.refusal
     if item.edit is not None:
         return editor_of(item).obstacle(store, item)
     if older := [store.home.locate(part.path) for part in item.parts if part.role == "generation"]:

@@ -20,7 +20,7 @@ _NOT_NOW = ("session-working", "session-live", "stale-plan", "host-failed")
 def entries_of(store: Store, parent: Session, children: Sequence[str]) -> dict[str, Json | None]:
     """What lists each child in its parent, counting the entries that are waiting to be put back."""
     try:
-        listing = Listing(parent.log_path) if parent.log_path and parent.format == 4 else None
+        listing = Listing(parent.log_path) if parent.log_path and parent.format == 4 and not parent.refusal else None
     except (OSError, ValueError):
         listing = None
     waiting = pending.load(store.home).listings.get(parent.id, {})

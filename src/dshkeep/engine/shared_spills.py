@@ -16,7 +16,7 @@ def trashed_logs(store: Store, items: Iterable[Item]) -> Iterator[Session]:
     for item in items:
         if item.folder:
             session = read_session(str(store.trash.slot(item, item.folder)), str(store.home.caches))
-            session.id = item.subject.id
+            session.id, session.parent = item.subject.id, session.parent or item.subject.parent
             yield session
 
 

@@ -7,8 +7,9 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from dshkeep.dsh import legacy
-from dshkeep.dsh.stores import Stores
+from dshkeep.dsh import legacy, sqlite_store
+from dshkeep.dsh.session import SQLITE
+from dshkeep.dsh.stores import Stores, unknown_version
 from dshkeep.engine.disk import read_blocks
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
@@ -24,6 +25,10 @@ def traces_of(store: Store, destroyed: Sequence[Item]) -> list[Problem]:
     found = [Problem("still-there", path=str(slot)) for slot in slots if os.path.lexists(slot)]
     store.trash.items(unreadable=found)
     store.refresh()
+    for session in filter(None, map(store.catalog.by_id.get, {item.subject.id for item in destroyed})):
+        if session.problem == SQLITE:
+            database = str(store.home.sessions / sqlite_store.FOLDER)
+            found.append(Problem("sqlite-remains", id=session.id, title=session.title, path=database))
     gone = {item.subject.id for item in destroyed if item.kind == "session"} - store.catalog.by_id.keys()
     if not gone:
         return found
@@ -44,7 +49,7 @@ def foreign_files(store: Store) -> Iterator[Path]:
     home = store.home
     for folder, subfolders, names in os.walk(home.storages):
         subfolders[:] = [name for name in subfolders if Path(folder, name) != home.caches]
-        paths = (Path(folder, name) for name in names if name not in _UNDERSTOOD)
+        paths = (Path(folder, name) for name in names if name not in _UNDERSTOOD or unknown_version(Path(folder, name)))
         yield from (path for path in paths if path.is_file() and not path.is_symlink())
     yield from home.state.glob("restart/*")  # Queued messages, left by a restart that did not come back.
     for folder, subfolders, names in os.walk(home.root):

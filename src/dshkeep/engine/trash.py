@@ -84,6 +84,10 @@ class Item(Struct, omit_defaults=True):
         return self.kind not in ("moved", "placed", "repair")
 
     @property
+    def edits_log(self) -> bool:
+        return self.kind in ("turns", "offload", "moved", "repair")
+
+    @property
     def size(self) -> int:
         return sum(part.size for part in self.parts)
 

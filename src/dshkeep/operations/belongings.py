@@ -11,6 +11,7 @@ from dshkeep.dsh import legacy, spill
 from dshkeep.dsh.home import LOCK_NAME, Home
 from dshkeep.dsh.session import Session
 from dshkeep.engine.disk import measure
+from dshkeep.engine.lineage import of_lost_sources
 from dshkeep.engine.scratch import scratches
 from dshkeep.engine.shared_spills import trashed_logs
 from dshkeep.engine.trash import Item, Part, Subject
@@ -43,6 +44,9 @@ class Belongings:
             for id, part in _legacy_entries(self._home, ids):
                 self._parts[id].append(part)
         self._add_spills(chain(leaving, trashed_logs(survey.store, trashed)), ids, for_good=for_good)
+        for id in ids if (self._home.root / "office-kit").is_dir() else ():
+            if (converted := spill.converted_documents(self._home, id)).is_dir():
+                self._add_file(id, "converted", converted)
         self.remarks: list[Problem] = []
         titles = {each.id: each.title for each in leaving}
         for id, record in scratches(self._home).items():
@@ -121,6 +125,8 @@ def _cited_by_no_survivor(
     trashed = (item for item in survey.store.trash.items([]) if item.subject.id not in ids) if trashed_too else ()
     sessions, uncited = [*survey.catalog.sessions, *trashed_logs(survey.store, trashed if files else ())], sorted(files)
     sources = {each.parent for each in sessions if each.seeded} | {each.parent for each in leaving}
+    lineage = of_lost_sources([*sessions, *leaving] if files else [])
+    sources |= {relative.id for each in leaving for relative in lineage.relatives(each)}
     for each in sessions:
         if uncited and each.id not in ids and (each.seeded or each.id in sources):
             cited = spill.cited_names(each)

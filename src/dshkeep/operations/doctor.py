@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from dshkeep.dsh.home import NEWEST_FORMAT, id_of_folder, project_name
 from dshkeep.dsh.inspection import Inspected
 from dshkeep.dsh.log import Json, read_json
 from dshkeep.dsh.salvage import salvage
+from dshkeep.dsh.session import SQLITE, Session
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
@@ -18,44 +19,51 @@ from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.doctor_sessions import Patients, Report
 from dshkeep.operations.doctor_stores import check_membership, check_registry
+from dshkeep.operations.ids import Ids
 from dshkeep.operations.swaps import inspect_all, swap
 
 
-def examine(store: Store) -> Report:
+def examine(store: Store, typed: Sequence[str] = ()) -> Report:
+    """Of the whole home, or of the sessions named."""
     store.refresh(thoroughly=True)
-    report = Report(Plan("repair"), [], [each for each in store.catalog.remarks if each.code != "stray-log"])
-    logs = list(inspect_all(store, sorted(_log_files(store))).values())
+    catalog = store.catalog
+    only = set(map(Ids(catalog.by_id).resolve, typed))
+    chosen = [session for session in catalog.sessions if not only or session.id in only]
+    report = Report(Plan("repair"), [], [each for each in catalog.remarks if each.code != "stray-log"])
+    strays = [] if only else [str(each.details["path"]) for each in catalog.remarks if each.code == "stray-log"]
+    paths = (path for session in chosen if session.log and session.problem != SQLITE for path in session.log_paths())
+    logs = list(inspect_all(store, sorted([*paths, *strays])).values())
     by_id = defaultdict(list)
     for log in logs:
-        if log.version > NEWEST_FORMAT:
-            continue
-        if log.header or _find_header(store, log, logs, report):
+        if log.version <= NEWEST_FORMAT and (log.header or _find_header(store, log, logs, report)):
             by_id[(log.header or {})["id"]].append(log)
-    newer = {id: each for id, each in store.catalog.by_id.items() if each.problem == "newer-format"}
-    report.notes += [Problem("newer-format", id=id, title=each.title, found=each.format) for id, each in newer.items()]
-    kinds = Counter(log.is_compressed for log in logs)
-    patients = Patients(store, report, by_id.keys(), compressed=kinds[True] >= kinds[False])
-    for id in by_id.keys() - newer.keys():
+    # The note on the SQLite store stands for all of its sessions.
+    closed = {each.id: each.refusal for each in chosen if each.refusal}
+    report.notes += [refusal for refusal in closed.values() if only or refusal.code != "in-sqlite"]
+    packed = Counter(name.endswith(".zstd") for name in (*strays, *(each.log for each in catalog.sessions if each.log)))
+    patients = Patients(store, report, by_id.keys(), compressed=packed[True] >= packed[False], named=bool(only))
+    for id in sorted(by_id.keys() - closed.keys()):
         patients.check(id, by_id[id])
     patients.finish()
-    if check_registry(store, report):
-        check_membership(store, report)
-    homes = Counter(session.cwd for session in store.catalog.by_id.values() if session.cwd)
-    gone = ((path, count) for path, count in sorted(homes.items()) if not os.path.isdir(path))
-    report.notes += [Problem("project-gone", path=path, count=count) for path, count in gone]
+    if check_registry(store, Report(Plan("repair"), [], []) if only else report):
+        check_membership(store, report, only)
+    _check_workspaces(report, {session.id: session for session in chosen}.values())
     report.plan.take.sort(key=lambda family: family.items[0].subject.id)
     return report
 
 
-def plan_repair(store: Store) -> Plan:
-    report = examine(store)
+def plan_repair(store: Store, typed: Sequence[str] = ()) -> Plan:
+    report = examine(store, typed)
     report.plan.remarks.extend([*report.fixable, *report.notes])
     return report.plan
 
 
-def _log_files(store: Store) -> Iterator[str]:
-    yield from (path for session in store.catalog.sessions if session.log for path in session.log_paths())
-    yield from (str(each.details["path"]) for each in store.catalog.remarks if each.code == "stray-log")
+def _check_workspaces(report: Report, sessions: Iterable[Session]) -> None:
+    for path, count in sorted(Counter(session.cwd for session in sessions if session.cwd).items()):
+        if os.name != "nt" and not os.path.isabs(path):
+            report.plan.skipped.append(Problem("foreign-workspace", path=path, count=count))
+        elif not os.path.isdir(path):
+            report.notes.append(Problem("project-gone", path=path, count=count))
 
 
 def _find_header(store: Store, log: Inspected, logs: list[Inspected], report: Report) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import os
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache, partial
 from pathlib import Path
 
@@ -19,13 +19,16 @@ from dshkeep.dsh.older_logs import runs
 from dshkeep.dsh.remaking import Recipe
 from dshkeep.dsh.repairing import Loss, repaired
 from dshkeep.dsh.restaging import is_closer
-from dshkeep.dsh.salvage import salvage
+from dshkeep.dsh.rules import NEWER_TYPES, is_unknown
+from dshkeep.dsh.salvage import Salvage, salvage
+from dshkeep.dsh.validation import unknown_members
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem, cause_of
 from dshkeep.jsonio import as_node_writes
+from dshkeep.operations.doctor_unknown import Judge
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.swaps import proper_path, swap
 from dshkeep.operations.turn_items import still_hollow
@@ -40,7 +43,9 @@ class Report(Struct):
 
 
 class Patients:
-    def __init__(self, store: Store, report: Report, ids: Collection[str], *, compressed: bool) -> None:
+    def __init__(self, store: Store, report: Report, ids: Collection[str], *, compressed: bool, named: bool) -> None:
+        """`named`: the user has named the sessions, and so asks for the repairs that we would not risk unasked."""
+        self._judge, self._is_named = Judge(store.home), named
         self._store, self._report, self._compressed = store, report, compressed
         trashed = store.trashed()
         self._known = {*ids, *store.catalog.by_id, *store.hosts.residents(), *(item.subject.id for item in trashed)}
@@ -53,11 +58,12 @@ class Patients:
     def check(self, id: str, logs: list[Inspected]) -> None:
         session = self._store.catalog.by_id.get(id)
         named = {"id": id, "title": session.title if session else None}
-        case = _Case(self._store, self._compressed, named)
+        case = _Case(self._store, self._compressed, named, self._renumbering)
         try:
             log = case.settle_places(logs)
             if not log.migrates:
                 self._report.notes.append(Problem("cannot-migrate", **named))
+            log.fault = log.fault or self._unknown_fault(log, named)
             if log.fault:
                 case.repair(log)
                 case.findings += [Problem("turns-stranded", **named)] if id in self._hollowed else []
@@ -72,8 +78,33 @@ class Patients:
                 repair = Repair(list(case.recipes.values()))
                 self._report.plan.take.append(swap(self._store, "repair", subject, case.vacated(), repair))
                 self._report.fixable += case.findings
+        except Problem as problem:
+            self._report.plan.skipped.extend([*case.findings, problem])
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             self._report.plan.skipped.append(Problem("beyond-repair", path=logs[-1].path, cause=cause_of(error)))
+
+    def _unknown_fault(self, log: Inspected, named: dict[str, str | None]) -> str | None:
+        """What is to be mended of a log whose only oddity is rows that we do not know. The rest is reported."""
+        verdict = self._judge.verdict(log.unknown)
+        mended = {*verdict.plugins, *((*verdict.doubtful, *verdict.refused) if self._is_named else ())}
+        if mended:
+            return f"it does not know {', '.join(sorted(mended))}"
+        if refused := [kind for kind in verdict.refused if kind in verdict.doubtful]:
+            self._report.plan.skipped.append(Problem("unknown-rows-refused", **named, types=refused))
+        elif verdict.doubtful:
+            self._report.notes.append(Problem("unknown-rows", **named, types=list(verdict.doubtful)))
+        elif verdict.refused:
+            self._report.notes.append(Problem("newer-rows", **named, types=list(verdict.refused)))
+        return None
+
+    def _renumbering(self, header: Json, found: Salvage, named: dict[str, str | None]) -> tuple[str, ...]:
+        """The unknown types that a rebuilt log keeps as they are. Refuses if a row may cite others by number."""
+        needed = (row for row in found.rows if is_unknown(row["type"]) and "ignorable" not in row)
+        unknown = {row["type"]: row["time"] if type(row.get("time")) is int else 0 for row in needed}
+        verdict = self._judge.verdict(unknown | dict.fromkeys(unknown_members(header), 0))
+        if (unsure := sorted({*verdict.sound, *verdict.doubtful} - NEWER_TYPES)) and not self._is_named:
+            raise Problem("repair-past-unknown-rows", **named, types=unsure)
+        return tuple(kind for kind in verdict.sound if not (self._is_named and kind in verdict.refused))
 
     def _lost(self, log: Inspected, case: _Case) -> list[str]:
         lost = []
@@ -97,15 +128,21 @@ class Patients:
 class _Case:
     """The fix for one id, as it is put together."""
 
-    def __init__(self, store: Store, compressed: bool, named: dict[str, str | None]) -> None:
-        self._store, self._compressed, self.named = store, compressed, named
+    def __init__(
+        self,
+        store: Store,
+        compressed: bool,
+        named: dict[str, str | None],
+        renumbering: Callable[[Json, Salvage, dict[str, str | None]], tuple[str, ...]],
+    ) -> None:
+        self._store, self._compressed, self.named, self._renumbering = store, compressed, named, renumbering
         self.findings: list[Problem] = []
         self.originals: set[Path] = set()
         self.recipes: dict[str, Recipe] = {}
         self._numbers = itertools.count(2)
 
     def _target(self, log: Inspected) -> Path:
-        return proper_path(self._store, log.header or {}, self._compressed)
+        return proper_path(self._store, log.header or {}, self._compressed, Path(log.path).parent)
 
     def _remake(self, log: Inspected, **changes: object) -> None:
         portable = self._store.home.portable
@@ -143,14 +180,21 @@ class _Case:
                 continue
             log.header = self._with_new_id(log)
             self.findings.append(Problem("diverged-copy", **self.named, path=log.path, new=log.header["id"]))
-            # Its delivery marks name the old id.
-            self.repair(log) if log.fault else self._remake(log, repair=log.version == NEWEST_FORMAT)
+            if log.fault:
+                self.repair(log)
+            elif log.version == NEWEST_FORMAT:
+                # DSH refuses rows that record a delivery under another id, and a rebuild takes those out.
+                self._remake(log, repair=True, also_known=self._renumbering(log.header, salvage(log.path), self.named))
+            else:
+                self._remake(log)
         return best
 
     def repair(self, log: Inspected) -> None:
         found = salvage(log.path)
+        also_known: tuple[str, ...] = ()
         if log.version == NEWEST_FORMAT:
-            loss, forks = repaired(log.header or {}, found)[1], 0
+            also_known = self._renumbering(log.header or {}, found, self.named)
+            loss, forks = repaired(log.header or {}, found, also_known)[1], 0
         else:
             loss, forks = Loss(found.unreadable_bytes, [], {}, 0), len(runs(found.rows)) - 1
         self.findings.append(Problem("log-damaged", **self.named, cause=log.fault))
@@ -162,7 +206,7 @@ class _Case:
             "lost-results": {"count": loss.unanswered_calls},
         }
         self.findings += [Problem(code, **self.named, **each) for code, each in losses.items() if all(each.values())]
-        self._remake(log, repair=True)
+        self._remake(log, repair=True, also_known=also_known)
         for run in range(1, forks + 1):
             header = self._with_new_id(log)
             self.findings.append(Problem("overtaken-turns", **self.named, new=header["id"]))

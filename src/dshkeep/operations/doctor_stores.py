@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 import os
 from collections import defaultdict
+from collections.abc import Collection
 
-from dshkeep.dsh.stores import WORKSPACE, Stores
+from dshkeep.dsh.stores import WORKSPACE, Stores, unknown_version
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
@@ -28,7 +29,8 @@ def check_registry(store: Store, report: Report) -> bool:
             return False
         finding, text = Problem("registry-broken", path=str(path), cause=problem.details["cause"]), None
     else:
-        if not path.exists():
+        report.notes += stores.unknown()
+        if not path.exists() or unknown_version(path):
             return True
         document = json.loads(raw := path.read_bytes())
         if twice := _drop_second_homes(store, stores, document):
@@ -62,7 +64,7 @@ def _drop_second_homes(
     return sorted(kept)
 
 
-def check_membership(store: Store, report: Report) -> None:
+def check_membership(store: Store, report: Report, only: Collection[str] = ()) -> None:
     survey = Survey(store)
     stores, live = survey.stores, survey.live
     housed = {id for name, ids in stores.lists.items() if name.startswith(WORKSPACE) for id in ids}
@@ -71,6 +73,7 @@ def check_membership(store: Store, report: Report) -> None:
         each for each in survey.catalog.by_id.values() if not (each.is_subagent or each.problem or each.id in live)
     )
     loose = [each for each in listable if each.id not in housed and f"{WORKSPACE}{each.cwd}" in stores.lists]
+    loose = [each for each in loose if not only or each.id in only]
     marks = stores.marks([session.id for session in loose])
     for session in loose:
         report.fixable.append(Problem("ungrouped", id=session.id, title=session.title, path=session.cwd))

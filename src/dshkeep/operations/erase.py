@@ -17,6 +17,7 @@ from dshkeep.dsh.home import NEWEST_FORMAT
 from dshkeep.dsh.needle import ERASED, LONGEST, SHORTEST, Needle
 from dshkeep.dsh.rewrite import rewritten
 from dshkeep.dsh.session import Session
+from dshkeep.dsh.stores import unknown_version
 from dshkeep.engine import index
 from dshkeep.engine.editing import Editor, editing
 from dshkeep.engine.journal import COMMITTED, Operation
@@ -84,14 +85,14 @@ class Erasure:
         store = self._store
         if held.cause:
             return Problem("erase-unreadable", path=place.path, cause=self._masked(held.cause))
+        if place.kind == "store" and (unknown := unknown_version(Path(place.path))):
+            return unknown
         if place.kind == "foreign":
             return Problem("erase-foreign", path=place.path)
         if place.kind == "upload" or held.is_binary:
             return Problem("erase-upload", path=place.path)
         if place.kind in ("log", "cache") and (session := store.catalog.by_id.get(place.id or "")):
-            problem = store.hosts.edit_refusal(session)
-            if session.problem == "newer-format":
-                problem = Problem("newer-format", id=session.id, found=session.format)
+            problem = session.refusal or store.hosts.edit_refusal(session)
             return problem and self._without_title(problem)
         return None
 

@@ -5,8 +5,10 @@ from __future__ import annotations
 import ntpath
 import os
 import re
+import sys
 import unicodedata
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cache
 
 from msgspec import Struct
@@ -43,7 +45,13 @@ def workspace_key(path: str) -> str:
     """Equal for two spellings of one folder. A Windows path is understood on any system."""
     if _WINDOWS_PATH.match(path) and os.name != "nt":
         return ntpath.normcase(ntpath.normpath(path))
-    return os.path.normcase(os.path.realpath(absolute(path)))
+    real = os.path.realpath(absolute(path))
+    if os.name == "nt":
+        return os.path.normcase(real)
+    # On macOS, names that differ only in case or Unicode form are one folder, and `realpath` does not say so.
+    with suppress(OSError, ValueError):
+        return f"{(status := os.stat(real)).st_dev}:{status.st_ino}"
+    return unicodedata.normalize("NFC", real).casefold() if sys.platform == "darwin" else real
 
 
 def select(survey: Survey, filters: Filters, among: Iterable[Session] | None = None) -> list[Session]:

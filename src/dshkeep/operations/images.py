@@ -47,8 +47,10 @@ def fresh(store: Store, typed: str) -> Session:
 
 def image_log(session: Session) -> ImageLog:
     named = {"id": session.id, "title": session.title}
-    if session.format is not None and session.format != NEWEST_FORMAT:
-        raise Problem("old-format" if session.format < NEWEST_FORMAT else "newer-format", **named, found=session.format)
+    if refusal := session.refusal:
+        raise refusal
+    if session.format is not None and session.format < NEWEST_FORMAT:
+        raise Problem("old-format", **named, found=session.format)
     try:
         with unloadable(session):
             return read_images(session.log_path) if session.log_path else ImageLog()

@@ -7,10 +7,13 @@ from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
+from dshkeep.dsh.sqlite_store import database_files
+from dshkeep.engine.lineage import of_lost_sources
 from dshkeep.engine.plan import Copy, Family, Plan
+from dshkeep.engine.shared_spills import trashed_logs
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Subject
-from dshkeep.errors import BadUsage
+from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.belongings import Belongings
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.trash_items import find_items, with_subagents
@@ -57,6 +60,7 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     freed, held, reasons = freed_by(survey.store, structs.replace(plan, destroy=destroy))
     destroy = [item for item in destroy if item not in held]
     remarks = [*plan.remarks, *belongings.remarks, *reasons]
+    remarks += [Problem("sqlite-unchecked")] if destroy + plan.taken and database_files(survey.store.home) else []
     copies = _copies(survey, trashed, sessions) if sessions else []
     named = {*sessions, *(copy.subject.id for copy in copies)}
     copies += {
@@ -101,5 +105,12 @@ def _copies(survey: Survey, trashed: Sequence[Item], doomed: dict[str, Subject])
         # The doctor keeps a copy that went on differently as `<id>-2`.
         if (original := doomed.get(id.rpartition("-")[0])) and original.created == other.created:
             relations.setdefault(id, "fork")
+    # A fork's source may be gone, or unnamed. Then only the rows tell who its relatives are.
+    if any(each.seeded and each.parent not in others for each in (*others.values(), *doomed.values())):
+        logs = [*present.values(), *trashed_logs(survey.store, trashed)]
+        lineage = of_lost_sources(logs)
+        for log in (log for log in logs if log.id in doomed):
+            for relative in lineage.relatives(log):
+                relations.setdefault(relative.id, "fork" if relative.seeded else "source")
     holders = others.keys() - doomed.keys()
     return [Copy(others[id], how, id not in present) for id, how in relations.items() if id in holders]

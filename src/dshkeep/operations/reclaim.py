@@ -40,7 +40,10 @@ def plan_reclaim(store: Store, chosen: Collection[str] = ()) -> Plan:
     roomy = [
         session
         for session in survey.catalog.sessions
-        if session.has_other_files and session.id not in survey.live and session.id not in leaving
+        if session.has_other_files
+        and not session.refusal
+        and session.id not in survey.live
+        and session.id not in leaving
     ]
     residue = _residue(survey)
     groups = {

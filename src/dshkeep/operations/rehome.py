@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from msgspec import structs
@@ -12,14 +12,15 @@ from dshkeep import jsonio
 from dshkeep.dsh.home import absolute
 from dshkeep.dsh.inspection import Inspected
 from dshkeep.dsh.remaking import Recipe, moved_path
+from dshkeep.dsh.rules import SETTING_TYPES
 from dshkeep.dsh.session import Session
-from dshkeep.dsh.stores import Marks
+from dshkeep.dsh.stores import WORKSPACE, Marks
 from dshkeep.engine import scratch
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage, Problem
-from dshkeep.operations.filters import Filters, select
+from dshkeep.operations.filters import Filters, select, workspace_key
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.swaps import inspect_all, proper_path, swap
 
@@ -30,7 +31,7 @@ def plan_rehoming(store: Store, old: str, new: str, ids: Sequence[str] = ()) -> 
     if not new.strip() or not (folder := absolute(new.strip()).resolve()).is_dir():
         raise Problem("no-folder", path=new)
     survey = Survey(store)
-    catalog = survey.catalog
+    catalog, folder = survey.catalog, _as_dsh_spells(survey, folder)
     chosen = select(survey, Filters(workspace=old), map(survey.find, ids) if ids else None)
     if not chosen or len(chosen) < len(set(ids)):
         raise Problem("not-in-workspace", path=old)
@@ -44,7 +45,28 @@ def plan_rehoming(store: Store, old: str, new: str, ids: Sequence[str] = ()) -> 
     logs = inspect_all(store, (path for session, _ in leaving for path in session.log_paths()))
     records = scratch.scratches(store.home)
     take = [_moved(survey, each, cwd, marks[each.id], logs, records.get(each.id)) for each, cwd in leaving]
-    return Plan("mv", take=take)
+    remarks = [remark for each, _ in leaving for remark in _rows_with_the_path(each, logs.get(each.log_path or ""))]
+    return Plan("mv", take=take, remarks=remarks)
+
+
+def _as_dsh_spells(survey: Survey, folder: Path) -> Path:
+    """Another spelling of a folder that DSH lists would become a second workspace."""
+    paths = (name.removeprefix(WORKSPACE) for name in survey.stores.lists if name.startswith(WORKSPACE))
+    same = (
+        path for path in paths if path == os.path.realpath(path) and workspace_key(path) == workspace_key(str(folder))
+    )
+    return Path(next(same, folder))
+
+
+def _rows_with_the_path(session: Session, log: Inspected | None) -> Iterator[Problem]:
+    """A newer DSH may take the session's folder from a row that we do not know."""
+    named, types = {"id": session.id, "title": session.title}, log.naming_workspace if log else {}
+    if needed := sorted(kind for kind, is_ignorable in types.items() if not is_ignorable and kind not in SETTING_TYPES):
+        raise Problem("move-past-unknown-rows", **named, types=needed)
+    if followed := sorted(SETTING_TYPES & types.keys()):
+        yield Problem("rows-follow-move", **named, types=followed)
+    if staying := sorted(types.keys() - SETTING_TYPES):
+        yield Problem("rows-keep-path", **named, types=staying)
 
 
 def _moved(
@@ -56,16 +78,15 @@ def _moved(
     record: scratch.Scratch | None,
 ) -> Family:
     store, named, recipes = survey.store, {"id": session.id, "title": session.title}, []
-    if refusal := store.hosts.edit_refusal(session):
+    unlistable = survey.stores.refusal(session.id, session.title, schedules_too=False)
+    if refusal := session.refusal or unlistable or store.hosts.edit_refusal(session):
         raise refusal
-    if session.problem == "newer-format":
-        raise Problem("newer-format", **named, found=session.format)
     folder = Path(session.folder)
     logs = sorted(session.log_paths())
     for log in (inspected[path] for path in logs):
         if log.fault or not log.header or len(survey.catalog.folders_of(session.id)) > 1:
             raise Problem("repair-first", **named)
-        target = proper_path(store, header := log.header | {"cwd": cwd}, log.is_compressed)
+        target = proper_path(store, header := log.header | {"cwd": cwd}, log.is_compressed, folder)
         if target.parent != folder and os.path.lexists(target.parent):
             raise Problem("session-exists", **named, path=str(target.parent))
         recipes.append(Recipe(store.home.portable(target), store.home.portable(log.path), header))

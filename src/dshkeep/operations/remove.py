@@ -128,7 +128,7 @@ def _is_protected(survey: Survey, session: Session, spared: list[Problem], skipp
 
 def _refusal(survey: Survey, session: Session, stop: bool) -> Problem | None:
     named = {"id": session.id, "title": session.title}
-    if refusal := session.refusal:
+    if refusal := session.refusal or survey.stores.refusal(session.id, session.title):
         return refusal
     if (holder := survey.store.hosts.holder(session.id)) is None:
         return Problem("session-live", **named) if is_live(session.folder) else None

@@ -14,6 +14,7 @@ from dshkeep.dsh.hollowing import MARK, Hollowing, SummaryChoice, context_and_wi
 from dshkeep.dsh.home import NEWEST_FORMAT
 from dshkeep.dsh.listing import LISTED, UNLISTED
 from dshkeep.dsh.outline import Node, Outline
+from dshkeep.dsh.rules import SETTING_TYPES, is_unknown
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import unloadable
 from dshkeep.engine.plan import Copy, Family, Plan
@@ -24,7 +25,7 @@ from dshkeep.operations.belongings import older_copies, spills_only_of
 from dshkeep.operations.images import image_log
 from dshkeep.operations.remove import Removal, plan_removal
 from dshkeep.operations.survey import Survey
-from dshkeep.operations.turn_items import forks_holding
+from dshkeep.operations.turn_items import forks_holding, trashed_holding
 from dshkeep.operations.turns import SPOKEN, read_outline, turns_of
 
 # The next compaction needs room for its own answer.
@@ -81,6 +82,8 @@ def _checked(survey: Survey, request: TurnRemoval) -> tuple[Session, Outline, se
     survey.store.refresh(session)
     session = survey.store.catalog.by_id[session.id]
     named = {"id": session.id, "title": session.title}
+    if refusal := session.refusal:
+        raise refusal
     if session.format is not None and session.format < NEWEST_FORMAT:
         raise Problem("old-format", **named, found=session.format)
     outline = read_outline(session)
@@ -123,6 +126,7 @@ def plan_turn_removal(store: Store, request: TurnRemoval) -> Plan:
         remarks = _summary_remarks(draft, hollowing)
     if request.summary == "drop":
         _refuse_missing_images(store, session, draft)
+    remarks += _unknown_rows(session, _rows(outline, reach))
     if reach.notices and not request.with_notices:
         remarks.append(Problem("notices-stay", turns=sorted({node.turn for node in reach.notices})))
     if any(
@@ -146,6 +150,14 @@ def plan_turn_removal(store: Store, request: TurnRemoval) -> Plan:
 
 def _rows(outline: Outline, reach: _Reach) -> list[Node]:
     return [node for node in outline.nodes if node.turn in reach.turns]
+
+
+def _unknown_rows(session: Session, rows: list[Node]) -> list[Problem]:
+    """A row that DSH needs may depend on the rest of its turn. One that it may ignore stays, with any text in it."""
+    unknown = [node for node in rows if is_unknown(node.type) and node.type not in SETTING_TYPES]
+    if needed := sorted({node.type for node in unknown if not node.is_ignorable}):
+        raise Problem("turn-has-unknown-rows", id=session.id, title=session.title, types=needed)
+    return [Problem("unknown-rows-stay", types=sorted({node.type for node in unknown}))] if unknown else []
 
 
 def _summary_remarks(draft: Draft, hollowing: Hollowing) -> list[Problem]:
@@ -193,7 +205,4 @@ def _copies(survey: Survey, session: Session, rows: list[Node], children: list[S
     ids = [node.data["id"].encode() for node in rows if node.type == "user/message"]
     named = {copy.subject.id for copy in copies}
     copies += [copy for copy in forks_holding(survey, session, ids) if copy.subject.id not in named]
-    forks = (item.subject for item in survey.store.trashed() if item.kind == "session" and item.subject.seeded)
-    return copies + [
-        Copy(each, "fork", True) for each in forks if each.parent == session.id and each.created >= rows[0].time
-    ]
+    return [*copies, *trashed_holding(survey, session, ids)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from dshkeep.dsh.stores import WORKSPACE
+from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
 from dshkeep.engine.edits import turns
 from dshkeep.engine.marking import current_stores
 from dshkeep.engine.obstacles import obstacle
@@ -53,13 +53,18 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
         raise edit
     if len(skipped) == 1 and not items:
         raise skipped[0]
-    lists = {name for item in items if item.marks for name in item.marks.lists}
-    remarks = [
-        Problem("workspace-gone", path=name.removeprefix(WORKSPACE)) for name in sorted(lists - stores.lists.keys())
-    ]
+    remarks = _unfitting_marks(stores, [item.marks for item in items if item.marks])
     remarks += filter(None, (turns.outlook(store, item) for item in items if item.kind == "turns"))
     items = with_objects(store, trashed, items, remarks)
     return Plan(verb, restore=items, undoes=undoes, skipped=skipped, remarks=remarks)
+
+
+def _unfitting_marks(stores: Stores, returning: list[Marks]) -> list[Problem]:
+    waiting = [stores.homeless(marks) for marks in returning]
+    lists = {name for marks in returning for name in marks.lists}
+    lost = lists.difference(stores.lists, *(marks.lists for marks, _ in waiting))
+    reasons = {repr(reason): reason for _, each in waiting for reason in each}
+    return [*(Problem("workspace-gone", path=name.removeprefix(WORKSPACE)) for name in sorted(lost)), *reasons.values()]
 
 
 def _with_owners(store: Store, trashed: Sequence[Item], chosen: list[Item]) -> list[Item]:

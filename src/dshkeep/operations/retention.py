@@ -9,7 +9,7 @@ from functools import partial
 from msgspec import structs
 
 from dshkeep.dsh.session import Session
-from dshkeep.dsh.stores import PINNED
+from dshkeep.dsh.stores import PINNED, owner_of
 from dshkeep.engine.adapter import Settings
 from dshkeep.engine.apply import Planner, apply
 from dshkeep.engine.plan import Plan
@@ -34,7 +34,7 @@ def plan_trashing(store: Store, settings: Settings) -> Plan:
     survey = Survey(store)
     catalog = survey.catalog
     guarded = {*survey.pinned, *survey.live, *survey.residents}
-    guarded |= {task.get("sessionId", "") for task in survey.stores.tasks.values()}
+    guarded |= {owner_of(task) or "" for task in survey.stores.tasks.values()}
     guarded |= {id for id, record in scratches(store.home).items() if never_kept(store, record)}
 
     def is_due(top: Session, days: float) -> bool:

@@ -12,7 +12,7 @@ from msgspec import Meta, Struct, structs
 
 from dshkeep.dsh.finding import Match, match_in, matches_in_log, matches_in_saved_rows
 from dshkeep.dsh.query import Query
-from dshkeep.dsh.session import Session, read_session
+from dshkeep.dsh.session import SQLITE, Session, read_session
 from dshkeep.dsh.stores import ARCHIVED
 from dshkeep.dsh.visible import Role, Text
 from dshkeep.engine.parallel import map_in_processes
@@ -80,6 +80,8 @@ def search(store: Store, wanted: Search, filters: Filters) -> list[Hit]:
             session = sources[number].session
             if cause:
                 store.tell(Problem("not-searched", id=session.id, title=session.title, cause=cause))
+            elif session.problem == SQLITE:
+                store.tell(Problem("sqlite-not-searched", id=session.id, title=session.title))
             elif session.problem == "newer-format":
                 store.tell(Problem("searched-newer", id=session.id, title=session.title))
             if matches:

@@ -71,7 +71,10 @@ class Survey:
 
     @cached_property
     def stores(self) -> Stores:
-        return current_stores(self.store)
+        stores = current_stores(self.store)
+        for problem in stores.unknown():
+            self.store.tell(problem)
+        return stores
 
     @cached_property
     def _lists(self) -> dict[str, list[str]]:

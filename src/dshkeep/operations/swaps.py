@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import copy
 from pathlib import Path
 
@@ -26,9 +27,11 @@ def inspect_all(store: Store, logs: Iterable[str]) -> dict[str, Inspected]:
     return {path: copy(log) for path, log in _inspections.of({path: path for path in logs}, store.progress).items()}
 
 
-def proper_path(store: Store, header: Json, compressed: bool) -> Path:
-    """The only place where DSH accepts a log with this header."""
+def proper_path(store: Store, header: Json, compressed: bool, now_in: Path | None = None) -> Path:
+    """The only place where DSH accepts a log with this header. Spelled as `now_in`, if that is the same folder."""
     folder = session_folder(store.home.sessions, header.get("cwd"), header["id"])
+    with suppress(OSError):
+        folder = now_in if now_in and now_in != folder and now_in.samefile(folder) else folder
     return folder / log_name(header["version"], compressed)
 
 

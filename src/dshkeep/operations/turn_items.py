@@ -14,6 +14,7 @@ from dshkeep.engine.edits import turns
 from dshkeep.engine.journal import number_of
 from dshkeep.engine.obstacles import obstacle
 from dshkeep.engine.plan import Copy
+from dshkeep.engine.shared_spills import trashed_logs
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.operations.survey import Survey
@@ -44,6 +45,14 @@ def forks_holding(survey: Survey, session: Session, message_ids: list[bytes]) ->
     for relative in survey.catalog.sharing_history(session):
         if _holds(relative, message_ids):
             yield Copy(survey.subject(relative), "fork" if relative.created > session.created else "source")
+
+
+def trashed_holding(survey: Survey, session: Session, message_ids: list[bytes]) -> Iterator[Copy]:
+    items = [item for item in survey.store.trashed() if item.kind == "session" and item.subject.id != session.id]
+    items = [item for item in items if item.folder and (item.subject.seeded or session.seeded)]
+    for item, log in zip(items, trashed_logs(survey.store, items), strict=True):
+        if _holds(log, message_ids):
+            yield Copy(item.subject, "fork" if log.created > session.created else "source", True)
 
 
 def _holds(session: Session, message_ids: list[bytes]) -> bool:

@@ -13,11 +13,10 @@ from dshkeep.dsh.outline import Outline, outline_of
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import unloadable
 from dshkeep.engine.store import Store
-from dshkeep.errors import Problem
 from dshkeep.operations.survey import Survey, moment
 
 SPOKEN = frozenset(
-    {"user", "goal", "schedule", "user-question-reply", "agent-message", "subagent-settled", "tool-jobs"}
+    {"user", "im", "retry", "goal", "schedule", "user-question-reply", "agent-message", "subagent-settled", "tool-jobs"}
 )
 """Kinds of message that start a turn, as opposed to the context that DSH adds to it."""
 
@@ -38,8 +37,8 @@ class Turn(Struct):
 
 
 def read_outline(session: Session) -> Outline:
-    if session.problem == "newer-format":
-        raise Problem("newer-format", id=session.id, title=session.title, found=session.format)
+    if refusal := session.refusal:
+        raise refusal
     if session.log_path is None:
         return Outline([])
     with unloadable(session):

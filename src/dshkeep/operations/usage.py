@@ -109,6 +109,8 @@ def _freeable(survey: Survey, size_of: dict[str, int]) -> dict[str, list[int]]:
     for session in catalog.sessions:
         if survey.leftover(session):
             groups["leftovers"].append(size_of[session.folder])
+        elif session.refusal:
+            continue
         elif catalog.root(session).id in survey.archived:
             groups["archived"].append(size_of[session.folder])
         elif session.has_other_files:

@@ -22,7 +22,9 @@ def report_document(report: Report) -> ReportDocument:
 
 
 def report_lines(report: ReportDocument) -> list[str]:
-    lines = [] if report.fixable or report.unfixable else [styled(_("No damage found."), "green")]
+    is_unsure = any(note["code"] == "unknown-rows" for note in report.notes)
+    verdict = _("No certain damage found.") if is_unsure else styled(_("No damage found."), "green")
+    lines = [] if report.fixable or report.unfixable else [verdict]
     for heading, remarks in (
         (_("Damage that dshkeep doctor --fix mends:"), report.fixable),
         (_("Damage that is left alone:"), report.unfixable),

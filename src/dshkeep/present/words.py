@@ -23,6 +23,7 @@ _NAMES = {
     "damaged": N_("damaged"),
     "misplaced": N_("misplaced"),
     "newer-format": N_("newer format"),
+    "sqlite": N_("in SQLite"),
     "files": N_("loose files"),
     "scratch": N_("scratch folders"),
     "vacant": N_("empty folders"),

@@ -13,8 +13,10 @@ from dshkeep.server.changes import Request
 
 
 class Repair(Request, tag="repair"):
+    ids: tuple[str, ...] = ()
+
     def plan(self, call: Call) -> Plan:
-        return plan_repair(call.store)
+        return plan_repair(call.store, self.ids)
 
 
 class Rehome(Request, tag="mv"):

@@ -18,7 +18,8 @@ from msgspec import Struct
 from dshkeep import jsonio
 from dshkeep.dsh import frames
 from dshkeep.dsh.log import Json, count_rows, lines_at, lines_with, read_json
-from dshkeep.dsh.rewrite import FILLER, filler, packed
+from dshkeep.dsh.rewrite import filler, packed
+from dshkeep.dsh.rules import FILLER
 from dshkeep.dsh.session import Session
 from dshkeep.engine.adapter import Adapter
 from dshkeep.engine.editing import editing, session_of, unloadable

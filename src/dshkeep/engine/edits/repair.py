@@ -19,10 +19,11 @@ from msgspec import Struct, field
 
 from dshkeep import jsonio
 from dshkeep.dsh import frames
+from dshkeep.dsh.cache import is_newer
 from dshkeep.dsh.home import LOCK_NAME, NEWEST_FORMAT, log_format
 from dshkeep.dsh.log import Json, envelopes_backwards
 from dshkeep.dsh.remaking import Recipe, remade_cache, remade_log
-from dshkeep.dsh.rewrite import FILLER
+from dshkeep.dsh.rules import FILLER
 from dshkeep.dsh.session import read_session
 from dshkeep.dsh.stores import WORKSPACE, Marks, Position
 from dshkeep.dsh.validation import validate
@@ -138,7 +139,7 @@ def _stage(store: Store, item: Item, repair: Repair) -> dict[str, Path]:
         except ValueError as error:
             raise Problem("log-invalid", id=item.subject.id, title=item.subject.title, cause=str(error)) from None
     for part in item.parts:
-        if part.role == "cache" and newest:
+        if part.role == "cache" and newest and not is_newer(home.locate(part.path)):
             with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
                 cache = remade_cache((path := home.locate(part.path)).read_bytes(), *newest)
                 staged[part.path] = disk.stage(path, cache)

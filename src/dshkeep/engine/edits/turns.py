@@ -23,7 +23,8 @@ from dshkeep.dsh.hollowing import Correction, Hollowing, hollowed, usage_correct
 from dshkeep.dsh.log import Row, lines_at, row_lines, rows_of_type
 from dshkeep.dsh.mending import mend
 from dshkeep.dsh.outline import Outline, outline_of, remembered
-from dshkeep.dsh.rewrite import FILLER, packed
+from dshkeep.dsh.rewrite import packed
+from dshkeep.dsh.rules import FILLER
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stamps import stamp_of
 from dshkeep.engine import pending, steps

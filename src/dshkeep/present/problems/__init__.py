@@ -42,7 +42,7 @@ WORDS = {
 }
 has_options: ContextVar[bool] = ContextVar("has_options", default=True)
 """False in the page, which has a control for each option that a hint names in brackets."""
-_OPTION = re.compile(r" ?[(（](--|dshkeep )[\w -]+[)）]")
+_OPTION = re.compile(r" ?[(（](--|dshkeep )[\w {}-]+[)）]")
 
 
 def describe(problem: Problem) -> dict[str, object]:

@@ -92,4 +92,33 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "repair-first": (N_("{session} is damaged, and must be mended before it moves."), N_("Run dshkeep doctor.")),
     "used-since": (N_("{path} has been written to since, and taking this back would lose that."), None),
     "changed-again": (N_("{session} has been moved or deleted since."), N_("Undo that first.")),
+    "foreign-workspace": (
+        N_("DSH on this system does not list the sessions ({count}) of {path}, a path of another system."),
+        N_("Move them to the project's folder here (dshkeep mv OLD NEW)."),
+    ),
+    "unknown-rows": (
+        N_("dshkeep cannot tell whether a newer DSH or a plugin wrote these rows of {session}: {types}."),
+        N_("If DSH opens the session, all is well. If not, mend it by name (dshkeep doctor --fix {id})."),
+    ),
+    "unknown-rows-refused": (
+        N_("The DSH on this home cannot open {session}. It has rows of a newer DSH or of a plugin: {types}."),
+        N_("Upgrade DSH, or have those rows ignored by mending the session by name (dshkeep doctor --fix {id})."),
+    ),
+    "newer-rows": (
+        N_("{session} is sound, but has rows of a newer DSH than the one on this home: {types}."),
+        N_("Upgrade DSH to open it."),
+    ),
+    "repair-past-unknown-rows": (
+        N_("{session} is damaged, but mending renumbers its rows, and unknown rows may cite them: {types}."),
+        N_("To go ahead all the same, mend it by name (dshkeep doctor --fix {id}). That can be undone."),
+    ),
+    "move-past-unknown-rows": (
+        N_("{session} cannot move: rows that this dshkeep does not know name its folder: {types}."),
+        N_("Upgrade dshkeep, or name the other sessions."),
+    ),
+    "rows-follow-move": (
+        N_("In {session}, a newer DSH's rows that set the folder get the new one too: {types}."),
+        None,
+    ),
+    "rows-keep-path": (N_("In {session}, rows that this dshkeep does not know keep the old path: {types}."), None),
 }

@@ -11,4 +11,8 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "not-searched": (N_("{session} could not be searched to the end: {cause}"), None),
     "searched-newer": (N_("{session} has a newer log format, so the search may have missed something."), None),
+    "sqlite-not-searched": (
+        N_("{session} is in DSH's SQLite store, so only its title and any older log were searched."),
+        None,
+    ),
 }

@@ -11,8 +11,16 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "no-folder": (N_("There is no folder at {path}."), None),
     "store-unreadable": (N_("Cannot read {path}: {cause}"), N_("Mend the file or its permissions, then try again.")),
     "store-version": (
-        N_("{path} has format {found}, and this dshkeep knows only format {known}."),
+        N_("{path} has format {found}, which this dshkeep does not know. It is neither read nor changed."),
         N_("Upgrade dshkeep, or DSH if the file is older."),
+    ),
+    "in-unknown-store": (
+        N_("{session} is mentioned in {path}, whose format ({found}) this dshkeep does not know."),
+        N_("Upgrade dshkeep, or DSH if the file is older."),
+    ),
+    "marks-wait": (
+        N_("Pins, places and schedules that belong in {path} cannot be put back: its format ({found}) is unknown."),
+        N_("They are kept, and a dshkeep that knows that format puts them back."),
     ),
     "state-version": (N_("{path} was written by a newer dshkeep (format {found})."), N_("Upgrade dshkeep.")),
     "folder-unreadable": (N_("The sessions in {path} are not listed: {cause}"), None),
@@ -20,7 +28,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("The sessions in {path} are not listed: their paths are longer than Windows allows."),
         N_("Turn on long paths in Windows (the registry value LongPathsEnabled), then try again."),
     ),
-    "newer-layout": (N_("{path} is a storage layout newer than this dshkeep. It is not listed or changed."), None),
+    "sqlite-store": (
+        N_("DSH keeps sessions in its SQLite store, {path}. dshkeep lists those, but cannot read or change them."),
+        None,
+    ),
     "link-not-followed": (N_("{path} is a link. Like DSH, dshkeep does not follow it."), None),
     "stray-log": (N_("{path} is a log outside any session folder. It is not listed."), None),
     # What was typed
@@ -54,6 +65,9 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "session-pinned": (N_("{session} is pinned."), N_("To delete it, name it by id.")),
     "newer-format": (N_("{session} has log format {found}, which is newer than this dshkeep."), N_("Upgrade dshkeep.")),
+    "in-sqlite": (N_("{session} is in DSH's SQLite store, which dshkeep cannot read or change."), None),
+    "sqlite-unchecked": (N_("Copies in DSH's SQLite store, such as forks, cannot be looked for or removed."), None),
+    "sqlite-remains": (N_("DSH's SQLite store still holds {session}, and dshkeep cannot change it: {path}"), None),
     "session-exists": (
         N_("{session} cannot come back: {path} is in its place."),
         N_("Nothing is overwritten. Delete or move the other one first."),

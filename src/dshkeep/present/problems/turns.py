@@ -54,4 +54,12 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("It returns to the chat, but the model sees a summary in its place."),
         N_("Deleting a turn with the summary dropped gives the model the full history."),
     ),
+    "turn-has-unknown-rows": (
+        N_("That turn of {session} has rows that this dshkeep does not know, so it is left as it is: {types}."),
+        N_("Upgrade dshkeep. Other turns can be deleted, and so can the whole session."),
+    ),
+    "unknown-rows-stay": (
+        N_("Rows that this dshkeep does not know stay in the turn, and may repeat some of the text: {types}."),
+        None,
+    ),
 }
