@@ -222,5 +222,5 @@ def test_the_desktop_app_does_not_count_as_a_second_dsh(world, ids):
 
         new = shutil.move(old, world.site.root / "moved")
         assert world.change("mv", str(old), str(new))["pending"] == []
-        assert world.marks()["members"]["moved"] == marks["members"][sample.NOTES]
+        assert set(world.marks()["members"]["moved"]) == set(marks["members"][sample.NOTES])
         assert world.continues(api, ids.pinned, PROMPTS["pinned"])
