@@ -3,6 +3,7 @@
 import * as primitives from "@deepseek-ai/dsh-client-ui-primitives";
 import type { ComponentType } from "react";
 import type { Settings } from "../shared/api";
+import { probe } from "../shared/probe";
 import type { Dispose, Source } from "./store";
 
 export const ui = primitives;
@@ -96,30 +97,50 @@ interface OpenSession {
   resync?(): Promise<void>;
 }
 
-const PRIMITIVES = [
-  "Button",
-  "Checkbox",
-  "Input",
-  "MenuItemButton",
-  "Modal",
-  "Pill",
-  "SegmentedControl",
-  "StateDot",
-  "Switch",
-  "Tag",
-  "Toast",
-  "Tooltip",
-] as const;
+/** By owner, each member of DSH's page that we use. `a()` is a method. The engine says which features need which. */
+const USED: Record<string, string[]> = {
+  ui: [
+    "Button",
+    "Checkbox",
+    "IconChevronDownOutlineRegular",
+    "IconChevronLeftOutlineRegular",
+    "IconChevronRightOutlineRegular",
+    "IconDatabaseOutlineRegular",
+    "IconFullscreenOutlineRegular",
+    "IconSearchOutlineRegular",
+    "IconTrashOutlineRegular",
+    "IconWarningOutlineRegular",
+    "Input",
+    "MenuItemButton",
+    "Modal",
+    "SegmentedControl",
+    "StateDot",
+    "Switch",
+    "Tag",
+    "Toast",
+    "Tooltip",
+  ],
+  configForms: ["get()"],
+  form: ["getSnapshot()", "set()", "subscribe()"],
+  locale: ["getSnapshot()", "subscribe()"],
+  remote: ["$on()"],
+  session: ["getSnapshot()", "projections.clear()", "resync()"],
+  sessions: ["binding()", "list.getSnapshot()", "manager.projectionStores", "refresh()"],
+  sidebarRightTabs: ["register()"],
+  slots: ["inject()", "register()"],
+  uiWorkspace: ["openSession()"],
+};
 
-/** Which of the undocumented parts that we rely on this DSH has. */
-export function internals({ sessions }: Context): Record<string, boolean> {
-  return {
-    primitives: PRIMITIVES.every((name) => ui[name] !== undefined),
-    "sessions.list": sessions.list?.getSnapshot().byId !== undefined,
-    "sessions.refresh": typeof sessions.refresh === "function",
-    "sessions.binding": typeof sessions.binding === "function",
-    "sessions.projectionStores": sessions.manager?.projectionStores instanceof Map,
+/** Whether this page has each member of the table. A session's are left out while none is open. */
+export function internals(ctx: Context, settingsRow: string): Record<string, boolean> {
+  const shown = document.querySelector("[data-conversation-session]")?.getAttribute("data-conversation-session");
+  const session = shown && ctx.sessions.binding?.(shown)?.session;
+  const others: Record<string, unknown[]> = {
+    ui: [ui],
+    form: [ctx.configForms.get(settingsRow)],
+    session: session ? [session] : [],
   };
+  return probe(USED, (name) => others[name] ?? [ctx[name as keyof Context]]);
 }
 
 /** DSH keeps a removed subagent in the tab's list, marked as stopped. Unable to tell, we assume it did. */

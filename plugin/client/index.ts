@@ -56,10 +56,19 @@ export function apply(ctx: Context): void {
 
 function followSwitches(ctx: Context): Dispose {
   const mounted = new Map<View, Dispose>();
+  // A view that this DSH cannot hold must not take the others with it. Diagnostics says what it lacks.
+  function mount(view: View): Dispose {
+    try {
+      return view.mount(ctx);
+    } catch (error) {
+      console.warn("dshkeep:", error);
+      return () => {};
+    }
+  }
   function arrange(now: State | null) {
     for (const view of VIEWS) {
       if (now && view.shown(now)) {
-        if (!mounted.has(view)) mounted.set(view, view.mount(ctx));
+        if (!mounted.has(view)) mounted.set(view, mount(view));
       } else {
         mounted.get(view)?.();
         mounted.delete(view);

@@ -3,14 +3,35 @@
 import type { Core } from "./core";
 import { alertTabs, dshVersion, internals, type Loose } from "./dsh";
 import { release, residents, resume, unload } from "./residents";
-import { announce, editStores, forget, recache, replaceTasks } from "./stores";
+import { replaceTasks } from "./schedules";
+import { announce, editStores, forget, recache } from "./stores";
 
 declare const PLUGIN_VERSION: string;
 
 export type Methods = Record<string, (params: Loose) => unknown>;
 
+/** `givenUp` tells a change that its caller has gone on without it, so that it takes no further step. */
+type Changes = Record<string, (params: Loose, givenUp: AbortSignal) => unknown>;
+
+/** A call that hangs inside DSH fails while the caller still listens, so that the caller can roll back. */
+async function within(seconds: number | undefined, work: (givenUp: AbortSignal) => unknown): Promise<unknown> {
+  const givingUp = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  const overdue = new Promise((_, fail) => {
+    if (seconds) timer = setTimeout(() => fail(new Error(`no answer in ${seconds} s`)), seconds * 1000).unref();
+  });
+  try {
+    return await Promise.race([work(givingUp.signal), overdue]);
+  } catch (error) {
+    givingUp.abort();
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
 export interface Adapter {
-  call(method: string, params: unknown): Promise<unknown>;
+  call(method: string, params: Loose): Promise<unknown>;
   close(): Promise<void>;
 }
 
@@ -18,17 +39,17 @@ export function adapter(core: Core): Adapter {
   const { ctx } = core;
   const unloaded = new Set<string>();
   let changing = false;
-  const changes: Methods = {
-    release: ({ ids, stop }) => release(ctx, ids, stop),
-    edit: (edit) => editStores(ctx, edit),
+  const changes: Changes = {
+    release: (wish, givenUp) => release(ctx, wish, givenUp),
+    edit: (edit, givenUp) => editStores(ctx, edit, givenUp),
     replaceTasks: ({ tasks }) => replaceTasks(ctx, tasks),
     addWorkspace: async ({ path }) => void (await ctx.workspaceRegistry.create(path)),
     forget: ({ ids, keepCache }) => forget(ctx, ids, keepCache),
     announce: ({ caches }) => announce(ctx, caches),
-    async unload({ id }) {
+    async unload({ id }, givenUp) {
       const wasOpen = ctx.agents.get(id)?.session.header.origin !== "subagent" && ctx.agents.get(id);
-      await unload(ctx, id);
       if (wasOpen) unloaded.add(id);
+      await unload(ctx, id, givenUp);
     },
     async reload({ id, cache }) {
       if (!unloaded.delete(id)) return announce(ctx, { [id]: cache });
@@ -63,7 +84,7 @@ export function adapter(core: Core): Adapter {
       );
       if (!Object.hasOwn(methods, method)) throw new Error(`this version of the plugin has no "${method}"`);
       changing ||= Object.hasOwn(changes, method);
-      return (await methods[method](params)) ?? null;
+      return (await within(params?.patience, (givenUp) => methods[method](params, givenUp))) ?? null;
     },
     async close() {
       // The caller may have been killed midway: its journal is settled before anyone else must notice.

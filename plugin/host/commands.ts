@@ -18,7 +18,7 @@ export function slashCommand(
   command: { name: string; description: string; hint: string },
 ): void {
   const { name, description, hint } = command;
-  ctx.commands.register({
+  ctx.commands.register?.({
     name,
     description,
     input: { hint },

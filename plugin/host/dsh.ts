@@ -1,4 +1,6 @@
-// Every use of a DSH internal on the host side. `internals` says which were found; nothing else may reach for one.
+// DSH as the host side uses it: the table of all that we call, and every use of what DSH does not document.
+
+import { probe } from "../shared/probe";
 
 // biome-ignore lint/suspicious/noExplicitAny: DSH publishes no types for its services.
 export type Loose = any;
@@ -8,25 +10,104 @@ export type Agent = Loose;
 const unwrapped = (service: Loose): Loose => service?.[Symbol.for("cordis.original")] ?? service;
 const hasMethods = (owner: Loose, ...names: string[]) => names.every((name) => typeof owner?.[name] === "function");
 
+/**
+ * By owner, each member of DSH that we use, public or not. `a()` is a method, and `a|b` is satisfied by either.
+ * The engine decides which features need which, in `engine/features.py`.
+ */
+const USED: Record<string, string[]> = {
+  ctx: ["emit()", "parallel()", "waterfall()", "fiber._disposables", "registry.values()", "reflect.store"],
+  agents: ["get()", "list()"],
+  agent: [
+    "cancel()",
+    "followup()",
+    "inbox.nextStep",
+    "inbox.nextTurn",
+    "inject()",
+    "runMaintenance()",
+    "session.append()",
+    "session.header",
+    "session.snapshotEvents()",
+    "whenIdle()",
+  ],
+  // Where there is `createTask` and no roster, teammates are plain subagents.
+  agentTeams: ["listMembers()|createTask()"],
+  approval: ["effectivePolicy()"],
+  appReady: ["onReady()"],
+  cache: ["delete()", "put()"],
+  commands: ["register()"],
+  connection: ["fetch.register()"],
+  goals: ["disarm()", "get()", "resume()"],
+  jobs: ["list()"],
+  launchEnvironment: ["get()"],
+  loader: ["entries()", "import()"],
+  profileContext: ["home", "name"],
+  sandboxPolicy: ["defaultMode", "overrideOf()", "resolve()"],
+  schedule: ["serialize()|edit()|delete()", "runtime.requestDrive()"],
+  sessionController: ["listState.summarizeCold()|list()", "resolveAgent()"],
+  sessionPersistence: ["list()", "root|rootPath", "stat()"],
+  sessionProjectionCache: ["coldSnapshot()"],
+  sessionProjections: ["register()"],
+  sessionQuery: ["observeSession()"],
+  sessions: ["flush()", "get()"],
+  "storage.backend.json": ["root"],
+  storageDomain: ["get()"],
+  subagents: ["drainChildren()|manager.dispose()", "drainDescendants()", "manager.resident"],
+  systemPrompt: ["context()"],
+  tasks: ["delete()", "entries()", "get()", "put()"],
+  terminals: ["list()"],
+  tools: ["get()", "register()"],
+  workingDirectory: ["get()"],
+  workspace: ["mutate()"],
+  workspaceRegistry: [
+    "archiveSession()",
+    "create()",
+    "enqueueOperation()",
+    "get()",
+    "indexHeaders()",
+    "list()",
+    "requireState()",
+    "setState()",
+  ],
+};
+
+/** Services that a sound profile may be without. */
+const OPTIONAL = ["agentTeams", "approval", "goals", "jobs", "launchEnvironment", "sandboxPolicy", "schedule"];
+
+/** The owners that are no service. Each gives all there are to look at, which may be none. */
+const INSTANCES: Record<string, (ctx: Context) => Loose[]> = {
+  ctx: (ctx) => [ctx],
+  agent: (ctx) => ctx.agents.list().slice(0, 1),
+  cache: (ctx) => [cacheTable(ctx)],
+  tasks: (ctx) => (ctx.get("schedule") ? [taskTable(ctx)] : []),
+  terminals: terminalServices,
+  workspace: (ctx) => ctx.workspaceRegistry.list().slice(0, 1),
+};
+
+/** Optional services are absent in some profiles, and refuse some agents. */
+export function attempt(read: () => Loose): Loose {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+function ownersNamed(ctx: Context, name: string): Loose[] {
+  if (INSTANCES[name]) return attempt(() => INSTANCES[name]?.(ctx)) ?? [];
+  const service = unwrapped(ctx.get(name));
+  return service === undefined && OPTIONAL.includes(name) ? [] : [service];
+}
+
+/** Whether this DSH has each member of the table. Those with no owner to look at are left out. */
 export function internals(ctx: Context): Record<string, boolean> {
-  const registry = unwrapped(ctx.workspaceRegistry);
-  return {
-    unload: typeof ctx.fiber?._disposables?.[Symbol.iterator] === "function" && hasMethods(ctx.registry, "values"),
-    registry:
-      hasMethods(registry, "enqueueOperation", "requireState", "setState", "indexHeaders") &&
-      registry.list().every((workspace: Loose) => hasMethods(workspace, "mutate")),
-    cache: cacheTable(ctx) !== undefined,
-    schedules: !ctx.get("schedule") || taskTable(ctx) !== undefined,
-    summaries: hasMethods(unwrapped(ctx.sessionController).listState, "summarizeCold"),
-    quietSubagents: activations(ctx) instanceof Map,
-    sandbox: hasSandboxSeam(ctx),
-    terminals: Reflect.ownKeys(ctx.reflect.store ?? {}).length > 0,
-    roots: Object.values(ownRoots(ctx)).every(Boolean),
-  };
+  const found = probe(USED, (name) => ownersNamed(ctx, name));
+  if (found["sandboxPolicy.resolve"]) found["sandboxPolicy.resolve"] = hasSandboxSeam(ctx);
+  return found;
 }
 
 export function ownRoots(ctx: Context): { sessions?: string; storages?: string } {
-  return { sessions: unwrapped(ctx.sessionPersistence).root, storages: ctx.get("storage.backend.json")?.root };
+  const { root, rootPath } = unwrapped(ctx.sessionPersistence);
+  return { sessions: root ?? rootPath, storages: ctx.get("storage.backend.json")?.root };
 }
 
 export async function dshVersion(ctx: Context): Promise<string | null> {
@@ -35,6 +116,20 @@ export async function dshVersion(ctx: Context): Promise<string | null> {
   } catch {
     return null;
   }
+}
+
+export async function eventTypes(ctx: Context): Promise<string[] | null> {
+  try {
+    return [...(await ctx.get("loader").import("@deepseek-ai/dsh-session")).KNOWN_SESSION_EVENT_TYPES];
+  } catch {
+    return null;
+  }
+}
+
+/** Only if the profile names one. Otherwise each start makes a new one in the temp folder. */
+export function spillRoot(ctx: Context): string | undefined {
+  const store = unwrapped(ctx.get("spillStore"));
+  return store?.config?.root === undefined ? undefined : store.root;
 }
 
 function table(ctx: Context, domain: string, name: string): Loose {
@@ -56,6 +151,17 @@ export function driveSchedules(ctx: Context): void {
   unwrapped(ctx.get("schedule"))?.runtime?.requestDrive();
 }
 
+/** Whether tasks name their session in a `target`, as they do from version 2 of the store. */
+export const hasTaskTargets = (ctx: Context): boolean => hasMethods(ctx.get("schedule"), "edit");
+
+export async function deleteTask(ctx: Context, id: string): Promise<void> {
+  const schedule = unwrapped(ctx.get("schedule"));
+  // `edit` copies the task's title into other sessions' logs. The service's own queue is as safe, and silent.
+  if (hasMethods(schedule, "serialize")) await schedule.serialize(() => taskTable(ctx).delete(id));
+  else if (hasTaskTargets(ctx)) await schedule.edit({ id, action: "delete" });
+  else await schedule.delete({ id, sessionId: taskTable(ctx).get(id)?.sessionId });
+}
+
 /** DSH has no public way to unload a top-level session, but its loop is an effect that can be disposed. */
 export function lifecycleOf(ctx: Context, id: string): (() => Promise<void>) | undefined {
   for (const runtime of ctx.registry.values())
@@ -67,10 +173,21 @@ export function lifecycleOf(ctx: Context, id: string): (() => Promise<void>) | u
 
 const activations = (ctx: Context): Loose => unwrapped(ctx.subagents).manager?.resident;
 
-/** A subagent that was never announced ends without the notice that would wake its parent. */
-export function silence(ctx: Context, id: string): void {
-  const activation = activations(ctx)?.get(id);
-  if (activation) activation.announced = false;
+/** A subagent that was never announced ends without the notice that would wake its parent. Returns the way back. */
+export function silence(ctx: Context, id: string): () => void {
+  const activation = activations(ctx)?.get(id) ?? {};
+  // The mark has had two names.
+  const { announced, accepted } = activation;
+  Object.assign(activation, { announced: false, accepted: false });
+  return () => Object.assign(activation, { announced, accepted });
+}
+
+/** A newer DSH leaves the subagent's own subagents running, so each needs a call of its own. */
+export async function releaseSubagent(ctx: Context, agent: Agent): Promise<void> {
+  const parent = ctx.agents.get(agent.session.header.parentSession);
+  if (parent && hasMethods(ctx.subagents, "drainChildren")) return ctx.subagents.drainChildren(parent, [agent.id]);
+  const activation = activations(ctx).get(agent.id);
+  if (activation) await unwrapped(ctx.subagents).manager.dispose(activation);
 }
 
 export type ListEdit = (name: string, ids: string[]) => string[];
@@ -104,11 +221,16 @@ export async function summaries(ctx: Context, stored: Loose[]): Promise<Loose[]>
 }
 
 /** Each bundle and preset that has terminals keeps the service to itself, so `ctx.get` finds none. */
-export function terminalsOf(ctx: Context, agent: Agent): { sessionId: string; name?: string }[] {
-  const provided = ctx.reflect.store ?? {};
+function terminalServices(ctx: Context): Loose[] {
+  const provided = ctx.reflect.store;
   return Reflect.ownKeys(provided)
     .filter((key) => provided[key].name === "terminals")
-    .flatMap((key) => provided[key].value.list(agent))
+    .map((key) => provided[key].value);
+}
+
+export function terminalsOf(ctx: Context, agent: Agent): { sessionId: string; name?: string }[] {
+  return terminalServices(ctx)
+    .flatMap((terminals) => terminals.list(agent))
     .filter((terminal) => terminal.status.kind === "running");
 }
 

@@ -3,16 +3,20 @@
 import type { Work } from "../shared/api";
 import {
   type Agent,
+  attempt,
   type Context,
   cacheWritten,
   driveSchedules,
   type Loose,
   lifecycleOf,
   modeOf,
+  releaseSubagent,
   silence,
+  taskTable,
   terminalsOf,
 } from "./dsh";
 import { Refusal } from "./refusal";
+import { dropTasks, tasksOf } from "./schedules";
 
 export type { Work };
 
@@ -26,18 +30,9 @@ export async function workOf(ctx: Context, agent: Agent): Promise<Work[]> {
   if (agent.inbox.nextTurn.length + agent.inbox.nextStep.length > 0) work.push({ kind: "queued" });
   if (attempt(() => ctx.get("goals").get(agent).activation) === "armed") work.push({ kind: "goal" });
   // The minimal preset's shell is a terminal too, but it never closes, and comes back by itself.
-  if (ctx.get("tools")?.get("terminal_close", agent))
+  if (attempt(() => ctx.get("tools").get("terminal_close", agent)))
     for (const { name } of attempt(() => terminalsOf(ctx, agent)) ?? []) work.push({ kind: "terminal", label: name });
   return work;
-}
-
-/** Optional services are absent in some profiles, and refuse some agents. */
-export function attempt(read: () => Loose): Loose {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 export const isSubagent = (agent: Agent): boolean => agent.session.header.origin === "subagent";
@@ -66,29 +61,51 @@ async function unloadable(ctx: Context, ids: string[], stop: boolean): Promise<A
 
 async function dispose(ctx: Context, agent: Agent): Promise<void> {
   if (ctx.agents.get(agent.id) !== agent) return; // It went with its parent.
-  if (isSubagent(agent)) {
-    await ctx.subagents.drainChildren(ctx.agents.get(agent.session.header.parentSession), [agent.id]);
-  } else {
-    await ctx.subagents.drainDescendants([agent]);
-    await lifecycleOf(ctx, agent.id)?.();
-  }
+  if (isSubagent(agent)) return releaseSubagent(ctx, agent);
+  await ctx.subagents.drainDescendants([agent]);
+  await lifecycleOf(ctx, agent.id)?.();
 }
 
-/** Let go of sessions that are about to be deleted, parents first. */
-export async function release(ctx: Context, ids: string[], stop: boolean): Promise<void> {
+export interface Release {
+  /** Parents first. */
+  ids: string[];
+  stop: boolean;
+  /** Those that lose nothing by being archived. Archiving can remove a session's git worktree. */
+  archivable: string[];
+}
+
+/** Let go of sessions that are about to be deleted. */
+export async function release(ctx: Context, { ids, stop, archivable }: Release, givenUp: AbortSignal): Promise<void> {
   const agents = await unloadable(ctx, ids, stop);
-  for (const agent of agents) silence(ctx, agent.id);
+  givenUp.throwIfAborted();
+  const unsilence = agents.map((agent) => silence(ctx, agent.id));
+  const giveBack = () => {
+    for (const each of unsilence) each();
+  };
+  givenUp.addEventListener("abort", giveBack);
   for (const agent of agents) {
-    // Archiving stops its work, and makes every tab leave it instead of sticking at "unavailable".
-    if (!isSubagent(agent)) await ctx.workspaceRegistry.archiveSession(agent.id, { stopActivity: true });
+    if (!isSubagent(agent)) await stopWork(ctx, agent.id, archivable.includes(agent.id), givenUp);
+    givenUp.throwIfAborted();
     await dispose(ctx, agent);
   }
   await cacheWritten(ctx);
 }
 
+async function stopWork(ctx: Context, sessionId: string, archive: boolean, givenUp: AbortSignal): Promise<void> {
+  // DSH would delete them too, but may tell other sessions their titles as it does.
+  const active = tasksOf(ctx, [sessionId]).filter((key) => taskTable(ctx).get(key).status === "active");
+  await dropTasks(ctx, active);
+  givenUp.throwIfAborted();
+  // Archiving also makes every tab leave the session instead of sticking at "unavailable".
+  if (archive) await ctx.workspaceRegistry.archiveSession(sessionId, { stopActivity: true });
+  else await ctx.parallel("workspace/session-stop", { sessionId });
+}
+
 /** Let go of an idle session whose log is about to be edited. Archiving would blank it in open tabs. */
-export async function unload(ctx: Context, id: string): Promise<void> {
-  for (const agent of await unloadable(ctx, [id], false)) await dispose(ctx, agent);
+export async function unload(ctx: Context, id: string, givenUp: AbortSignal): Promise<void> {
+  const agents = await unloadable(ctx, [id], false);
+  givenUp.throwIfAborted();
+  for (const agent of agents) await dispose(ctx, agent);
   await cacheWritten(ctx);
 }
 

@@ -1,16 +1,8 @@
 // DSH serves its stores from memory, so while it runs they change only through it. The engine decides what changes.
 
 import { readFile } from "node:fs/promises";
-import {
-  type Context,
-  cacheTable,
-  cacheWritten,
-  driveSchedules,
-  editLists,
-  type Loose,
-  summaries,
-  taskTable,
-} from "./dsh";
+import { type Context, cacheTable, cacheWritten, editLists, type Loose, summaries } from "./dsh";
+import { dropTasks, returnTasks, tasksOf } from "./schedules";
 
 // DSH lists this many sessions in the time that it takes to look one up.
 const LISTED_PER_LOOKUP = 20;
@@ -25,6 +17,8 @@ export interface StoreEdit {
   moving: string[];
   /** By list, from the right: each id with the id that follows it. */
   insert: Record<string, [string, string | null][]>;
+  /** The keys of the dropped sessions' tasks, as far as the disk knows them. */
+  dropTasks: string[];
   tasks: Record<string, unknown>;
 }
 
@@ -40,7 +34,7 @@ async function stored(ctx: Context, ids: Iterable<string>): Promise<Loose[]> {
   return records.filter(Boolean);
 }
 
-export async function editStores(ctx: Context, edit: StoreEdit): Promise<void> {
+export async function editStores(ctx: Context, edit: StoreEdit, givenUp: AbortSignal): Promise<void> {
   const dropped = new Set(edit.drop);
   const unarchived = new Set(edit.unarchive);
   const moving = new Set(edit.moving);
@@ -51,6 +45,7 @@ export async function editStores(ctx: Context, edit: StoreEdit): Promise<void> {
     ctx,
     Object.values(edit.insert).flatMap((list) => list.map(([id]) => id)),
   );
+  givenUp.throwIfAborted();
   await editLists(
     ctx,
     arriving.map((record) => record.header),
@@ -63,19 +58,9 @@ export async function editStores(ctx: Context, edit: StoreEdit): Promise<void> {
       return ids;
     },
   );
-  const tasks = taskTable(ctx);
-  if (!tasks) return;
-  const leaving = [...tasks.entries()].filter(([, task]) => dropped.has(task.sessionId));
-  const returning = Object.entries(edit.tasks).filter(([key]) => !tasks.get(key));
-  for (const [id, { sessionId }] of leaving) await ctx.get("schedule").delete({ sessionId, id });
-  for (const [key, task] of returning) await tasks.put(key, task);
-  if (returning.length > 0) driveSchedules(ctx);
-}
-
-export async function replaceTasks(ctx: Context, tasks: Record<string, unknown>): Promise<void> {
-  const table = taskTable(ctx);
-  for (const [key, task] of Object.entries(tasks)) if (table?.get(key)) await table.put(key, task);
-  driveSchedules(ctx);
+  givenUp.throwIfAborted();
+  await dropTasks(ctx, [...edit.dropTasks, ...tasksOf(ctx, edit.drop)]);
+  await returnTasks(ctx, edit.tasks);
 }
 
 export async function forget(ctx: Context, ids: string[], keepCache: boolean): Promise<void> {
@@ -100,8 +85,12 @@ export async function recache(ctx: Context, id: string, file: string | null, log
     await cacheTable(ctx).delete(id);
     if (logBytes > LARGEST_RECACHED) return;
     // Without a record, DSH lists the session untitled until it is opened.
-    const log = await ctx.sessionController.inspect(id);
-    ctx.sessionProjectionCache.coldSnapshot(log.meta, log.inheritedEventCount, log.events);
+    const log = await ctx.get("sessionQuery").observeSession(id, { projectionMode: "none" });
+    try {
+      ctx.sessionProjectionCache.coldSnapshot(log.header, log.inheritedEventCount, log.events);
+    } finally {
+      log[Symbol.dispose]();
+    }
   } catch (error) {
     ctx.logger.warn(`dshkeep: no cached title for ${id}: ${error}`);
   }

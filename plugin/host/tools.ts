@@ -14,7 +14,7 @@ interface Tool {
 }
 
 export function registerTool(ctx: Context, { name, description, properties, execute }: Tool): void {
-  ctx.tools.register({
+  ctx.tools.register?.({
     name,
     description,
     parameters: { type: "object", properties, required: Object.keys(properties) },
@@ -45,6 +45,6 @@ export function beforeTool(
 
 /** Where approvals are off, DSH shows no card and answers every request as if the user had refused. */
 export const asksNobody = (ctx: Context, agent: Agent): boolean =>
-  (ctx.get("approval")?.effectivePolicy(agent.session) ?? "never") === "never";
+  (ctx.get("approval")?.effectivePolicy?.(agent.session) ?? "never") === "never";
 
 export const hasFullAccess = (ctx: Context, agent: Agent): boolean => modeOf(ctx, agent) === "danger-full-access";

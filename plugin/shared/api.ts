@@ -166,10 +166,14 @@ export interface Status {
     plugin_version: string | null;
     components: string[];
     internals: Record<string, boolean>;
+    /** By feature, what it lacks on this DSH. It works if that is nothing. */
+    features: Record<string, string[]>;
     open_sessions: number;
   }[];
   profiles: { name: string; installed: string | null }[];
   pending: number;
+  /** By feature, what it needs of DSH's page. */
+  page_needs: Record<string, string[]>;
 }
 
 export interface Image {

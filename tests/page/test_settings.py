@@ -26,9 +26,15 @@ def test_diagnostics_show_the_host_and_miss_no_internal(world, web, page):
     open_settings(page)
     page.get_by_role("tab", name="Diagnostics").click()
     panel = page.get_by_role("tabpanel", name="Diagnostics")
-    for fact in str(world.home), f"DSH process {web.pid}", "sessions.projectionStores":
+    for fact in (
+        str(world.home),
+        f"DSH process {web.pid}",
+        "Deleting open sessions",
+        "Following changes without a reload",
+    ):
         expect(panel).to_contain_text(fact)
     expect(panel).not_to_contain_text("missing")
+    expect(panel).not_to_contain_text("lacks")
 
 
 def test_a_components_views_follow_its_switch(api, ids, page):

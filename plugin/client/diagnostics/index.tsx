@@ -7,13 +7,18 @@ import { type Context, internals, ui } from "../dsh";
 import { useLoaded } from "../loading";
 import { Problem, Working } from "../parts";
 import { Group } from "../settings/fields";
-import { state } from "../state";
-import { t } from "./words";
+import { SETTINGS_ROW, state } from "../state";
+import { featureName, t } from "./words";
 
 const loadStatus = () => call("core", "status", {});
 
 export function Diagnostics({ ctx }: { ctx: Context }) {
   const { value: status, error } = useLoaded(loadStatus, state);
+  const found = internals(ctx, SETTINGS_ROW);
+  const page = Object.entries(status?.page_needs ?? {}).map(([name, needs]) => [
+    name,
+    needs.filter((need) => found[need] === false),
+  ]);
   return (
     <div>
       {error && <Problem remark={error} />}
@@ -24,7 +29,8 @@ export function Diagnostics({ ctx }: { ctx: Context }) {
       ))}
       <Group title={t("page")}>
         <Fact name={t("plugin")}>{PLUGIN_VERSION}</Fact>
-        <Internals found={internals(ctx)} />
+        <Features lacking={Object.fromEntries(page)} />
+        <Internals found={found} />
       </Group>
     </div>
   );
@@ -62,6 +68,7 @@ function Host({ host }: { host: Status["hosts"][number] }) {
           <Fact name={t("profile")}>{host.profile ?? t("unknown")}</Fact>
           <Fact name={t("components")}>{host.components.join(", ")}</Fact>
           <Fact name={t("openSessions")}>{host.open_sessions}</Fact>
+          <Features lacking={host.features} />
           <Internals found={host.internals} />
         </>
       )}
@@ -69,12 +76,29 @@ function Host({ host }: { host: Status["hosts"][number] }) {
   );
 }
 
+function Features({ lacking }: { lacking: Record<string, string[]> }) {
+  return (
+    <Fact name={t("features")}>
+      {Object.entries(lacking).map(([feature, lacks]) => (
+        <ui.Tag key={feature} tone={lacks.length > 0 ? "danger" : "success"}>
+          {lacks.length > 0
+            ? t("broken", { name: featureName(feature), lacks: lacks.join(", ") })
+            : featureName(feature)}
+        </ui.Tag>
+      ))}
+    </Fact>
+  );
+}
+
 function Internals({ found }: { found: Record<string, boolean> }) {
+  const names = Object.keys(found);
+  const missing = names.filter((name) => !found[name]);
   return (
     <Fact name={t("internals")}>
-      {Object.entries(found).map(([name, present]) => (
-        <ui.Tag key={name} tone={present ? "success" : "danger"}>
-          {present ? name : t("missing", { name })}
+      {t("found", { count: String(names.length - missing.length), total: String(names.length) })}
+      {missing.map((name) => (
+        <ui.Tag key={name} tone="danger">
+          {t("missing", { name })}
         </ui.Tag>
       ))}
     </Fact>

@@ -2,9 +2,9 @@
 
 import { randomUUID } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
-import type { Busy, Power } from "../../shared/api";
+import type { Busy, Power, Status } from "../../shared/api";
 import type { Core } from "../core";
-import { type Agent, alertTabs, type Context } from "../dsh";
+import { type Agent, alertTabs, type Context, internals } from "../dsh";
 import { asRefusal, Refusal } from "../refusal";
 import { workOf } from "../residents";
 import {
@@ -83,10 +83,20 @@ export class Restarter {
     if (!this.ctx.get("webServer")?.port) throw new Refusal("restart-no-server", { profile });
     if (asker && recent(this.continuations[asker]).length >= MOST_RESTARTS_BY_A_MODEL)
       throw new Refusal("restart-loop");
+    await this.require("restart");
     if (canReplaceProcess()) return;
     const launcher = await this.core.ask<string | null>("restart", "launcher", { pid: process.pid });
     if (!launcher.ok) throw new Refusal("host-failed", { cause: launcher.error.message });
     if (launcher.value) throw new Refusal("restart-under-launcher", { name: launcher.value });
+  }
+
+  /** The engine knows what each feature needs. It is not asked while this DSH has everything. */
+  private async require(name: string): Promise<void> {
+    if (Object.values(internals(this.ctx)).every(Boolean)) return;
+    const status = await this.core.ask<Status>("core", "status");
+    if (!status.ok) throw new Refusal("host-failed", { cause: status.error.message });
+    const lacks = status.value.hosts.find(({ pid }) => pid === process.pid)?.features[name] ?? [];
+    if (lacks.length > 0) throw new Refusal("internal-missing", { name: lacks, feature: name });
   }
 
   /** Resolves once the profile is known to boot. The waiting and the restart follow by themselves. */
@@ -115,6 +125,7 @@ export class Restarter {
 
   async shutDown(): Promise<Power> {
     if (this.ctx.get("profileContext").name === "desktop") throw new Refusal("restart-desktop");
+    await this.require("shutdown");
     if (this.phase === "restarting") throw new Refusal("restart-under-way");
     this.askers.clear();
     this.goals.clear();

@@ -4,6 +4,7 @@ import { adapter } from "../adapter";
 import { listen } from "../channel";
 import { Core } from "../core";
 import type { Context, Loose } from "../dsh";
+import { recordSighting } from "../sighting";
 
 export const inject = [
   "agents",
@@ -55,6 +56,7 @@ export function apply(ctx: Context, config: Loose): void {
   });
   function start() {
     core.ready = true;
+    core.inBackground(recordSighting(core));
     setTimeout(() => core.inBackground(core.ask("core", "prepare")), ENGINE_START_DELAY_MS).unref();
   }
   ctx.effect(() => ctx.get("appReady").onReady(start));

@@ -9,7 +9,7 @@ export function apply(ctx: Context): void {
   const core: Core = ctx.dshkeep.core();
   core.offer(ctx, "turns");
   // Tells every tab which turns to hide. The engine marks the first row of each.
-  ctx.sessionProjections.register({
+  ctx.sessionProjections.register?.({
     key: "dshkeepDeletedTurns",
     stateVersion: 1,
     stateSchema: numbers,

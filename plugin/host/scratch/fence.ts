@@ -1,12 +1,21 @@
 // Narrowing each isolated session's writable root to its own folder, and telling the truth about it.
 
-import { dirname } from "node:path";
+import { join } from "node:path";
 import type { Fencing } from "../../shared/api";
-import { type Agent, type Context, hasSandboxSeam, type Loose, terminalsOf, wrapSandbox } from "../dsh";
+import {
+  type Agent,
+  attempt,
+  type Context,
+  eventTypes,
+  hasSandboxSeam,
+  type Loose,
+  terminalsOf,
+  wrapSandbox,
+} from "../dsh";
 import { causeOf } from "../refusal";
-import { attempt } from "../residents";
+import { isSubagent } from "../residents";
 import { beforeTool, hasFullAccess } from "../tools";
-import type { Folders } from "./folders";
+import { type Folders, NOTICE, PARENT } from "./folders";
 
 /** What may still run in an isolated workspace when there is no way to fence the rest. */
 const HARMLESS_TOOLS = [
@@ -19,6 +28,10 @@ const HARMLESS_TOOLS = [
   "web_fetch",
   "web_search",
 ];
+
+const MOVE = "working-directory/change";
+/** A newer DSH ignores the row above. This one moves the session, and its writable root with it. */
+const MOVE_ROOT = "workspace-root/change";
 
 export class Fence {
   /** By agent, the jobs and terminals that were running when its fence went up. They keep their old rights. */
@@ -52,13 +65,18 @@ export class Fence {
     );
     // A fork copies its source's files as they are now, not as they are when it first runs.
     ctx.on("session/created", (session: Loose) => {
-      if (session.header.parentSession && session.header.origin !== "subagent") attempt(() => this.prepare(session));
+      const { parentSession, isSeeded, origin } = session.header;
+      if ((parentSession || isSeeded) && origin !== "subagent") attempt(() => this.prepare(session));
     });
-    ctx.on("system-prompt/assemble", (_: unknown, { agent }: Loose, next: () => unknown) => {
-      if (agent) attempt(() => this.enter(agent));
+    const known = eventTypes(ctx);
+    ctx.on("system-prompt/assemble", async (_: unknown, { agent }: Loose, next: () => unknown) => {
+      // A row of a type that this DSH does not know would make the log unloadable.
+      const types = await known;
+      const row = [MOVE_ROOT, MOVE].find((type) => types?.includes(type));
+      if (agent) attempt(() => this.enter(agent, row));
       return next();
     });
-    ctx.systemPrompt.context({
+    ctx.systemPrompt.context?.({
       name: "dshkeep:scratch",
       order: 500,
       text: ({ agent }: Loose) => (agent ? this.explain(agent) : ""),
@@ -88,7 +106,10 @@ export class Fence {
       const place = this.prepare(session);
       if (agent && (!place || hasFullAccess(this.ctx, agent))) this.earlier.delete(agent);
       else if (agent && !this.earlier.has(agent)) this.earlier.set(agent, new Set(this.runningIn(agent).keys()));
-      return place ? { ...policy, workspaceRoot: place.folder } : policy;
+      if (!place) return policy;
+      // Other plugins may have opened more folders to the session, the project's among them.
+      const others = policy.additionalWritableRoots && { additionalWritableRoots: [] };
+      return { ...policy, ...others, workspaceRoot: place.folder };
     } catch (error) {
       this.ctx.logger.warn(`dshkeep: writes are refused: ${causeOf(error)}`);
       return policy.mode === "workspace-write" ? { ...policy, mode: "read-only" } : policy;
@@ -102,12 +123,19 @@ export class Fence {
   }
 
   /** The default workspace is no project, so a session starts in its folder. A fork must leave its source's. */
-  private enter(agent: Agent): void {
+  private enter(agent: Agent, row: string | undefined): void {
     const place = this.prepare(agent.session);
-    if (!place || !this.fresh.delete(agent.id)) return;
+    const isFresh = this.fresh.delete(agent.id);
+    if (!row || isSubagent(agent)) return;
+    const project: string = agent.session.header.cwd;
     const now: string = this.ctx.get("workingDirectory").get(agent.session);
-    if (now !== place.folder && (place.isDefault || now.startsWith(dirname(place.folder))))
-      agent.session.append("working-directory/change", { cwd: place.folder });
+    const isInScratch = now.startsWith(join(project, PARENT));
+    let wanted = now;
+    if (place && isFresh && (place.isDefault || isInScratch)) wanted = place.folder;
+    // Such a DSH has forgotten an older one's moves, and would itself keep a session fenced that no longer is.
+    else if (row === MOVE_ROOT && place?.isDefault && now === project) wanted = place.folder;
+    else if (row === MOVE_ROOT && !place && isInScratch) wanted = project;
+    if (wanted !== now) agent.session.append(row, { cwd: wanted });
   }
 
   private explain(agent: Agent): string {
@@ -115,10 +143,13 @@ export class Fence {
     if (!place) return "";
     if (this.folders.isLinked(place))
       return `This workspace is isolated, but ${place.folder} is a link, so all writes are refused.`;
+    // Not every DSH lets `enter` move a session.
+    const startsThere = attempt(() => this.ctx.get("workingDirectory").get(agent.session)) === place.folder;
     return (
-      `This workspace is isolated. Read the project at ${JSON.stringify(place.project)}, but write only in this session's folder, ` +
+      `${NOTICE} Read the project at ${JSON.stringify(place.project)}, but write only in this session's folder, ` +
       `${JSON.stringify(place.folder)}. To change a project file, write the new version at the same relative path in that ` +
-      "folder; the user copies results into the project with /scratch keep."
+      "folder; the user copies results into the project with /scratch keep." +
+      (startsThere ? "" : " Relative paths do not lead into that folder, so write with absolute ones.")
     );
   }
 

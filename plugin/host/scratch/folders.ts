@@ -15,10 +15,14 @@ import { type Context, defaultWorkspace, type Loose } from "../dsh";
 
 export const MARKER = ".dsh-isolate";
 export const PARENT = ".dsh-scratch";
+/** How the text begins that tells a session its folder. */
+export const NOTICE = "This workspace is isolated.";
 
 export interface Place {
   /** The header of the top-level session, whose folder its subagents share. */
   owner: Loose;
+  /** The name of the folder that a fork starts with a copy of. */
+  source(): string | undefined;
   project: string;
   folder: string;
   isDefault: boolean;
@@ -30,6 +34,19 @@ const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: fal
 function nameOf(id: string): string {
   const escaped = (unit: string) => `~${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
   return id.replace(/^\.+$/.test(id) ? /./g : /[^A-Za-z0-9._-]/g, escaped);
+}
+
+/** A newer DSH's fork does not name its source, but it inherits the text that told the source its folder. */
+function sourceOf(session: Loose): string | undefined {
+  const { parentSession, isSeeded } = session.header;
+  if (parentSession || !isSeeded) return parentSession && nameOf(parentSession);
+  for (const { type, data } of (session.snapshotEvents?.() ?? []).toReversed()) {
+    if (type !== "user/message" || data.source?.kind === "user") continue;
+    const told = JSON.stringify(data.content).split(NOTICE)[1];
+    const name = told && /session's folder, .*?\.dsh-scratch[\\/]+([\w~-][\w.~-]*)/.exec(told)?.[1];
+    if (name) return name;
+  }
+  return undefined;
 }
 
 export class Folders {
@@ -61,7 +78,9 @@ export class Folders {
     const isDefault = project === defaultWorkspace(this.ctx);
     const byDefault = isDefault && owner.createdAt >= this.since && !isThere(join(this.state, "scratch-default-off"));
     if (!byDefault && !isThere(join(project, MARKER))) return undefined;
-    return { owner, project, folder: join(project, PARENT, nameOf(owner.id)), isDefault };
+    const source = () =>
+      sourceOf(this.ctx.sessions.get(owner.id) ?? (owner.id === session.id ? session : { header: owner }));
+    return { owner, source, project, folder: join(project, PARENT, nameOf(owner.id)), isDefault };
   }
 
   /** A link here would make whatever it points to writable. */
@@ -83,8 +102,9 @@ export class Folders {
     if (!isThere(join(dirname(folder), ".gitignore")))
       writeFileSync(join(dirname(folder), ".gitignore"), "*\n", { flag: "wx" });
     mkdirSync(folder);
-    const source = owner.parentSession && join(project, PARENT, nameOf(owner.parentSession));
-    if (source && lstatSync(source, { throwIfNoEntry: false })?.isDirectory())
+    const name = place.source();
+    const source = name && join(project, PARENT, name);
+    if (source && source !== folder && lstatSync(source, { throwIfNoEntry: false })?.isDirectory())
       cpSync(source, folder, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
     return true;
   }

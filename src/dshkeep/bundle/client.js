@@ -223,30 +223,69 @@ var import_react6 = require("react");
 
 // client/dsh.ts
 var primitives = __toESM(require("@deepseek-ai/dsh-client-ui-primitives"), 1);
+
+// shared/probe.ts
+function has(owner, member) {
+  let value = owner;
+  for (const name of member.replace("()", "").split(".")) value = value?.[name];
+  return member.endsWith("()") ? typeof value === "function" : value !== void 0;
+}
+function probe(table, owners) {
+  const found = {};
+  for (const [name, members] of Object.entries(table)) {
+    const all = owners(name);
+    for (const member of all.length > 0 ? members : [])
+      found[`${name}.${member.replaceAll("()", "")}`] = all.every(
+        (owner) => member.split("|").some((either) => has(owner, either))
+      );
+  }
+  return found;
+}
+
+// client/dsh.ts
 var ui = primitives;
 var services = ["slots", "locale", "remote", "configForms", "sessions", "sidebarRightTabs", "uiWorkspace"];
-var PRIMITIVES = [
-  "Button",
-  "Checkbox",
-  "Input",
-  "MenuItemButton",
-  "Modal",
-  "Pill",
-  "SegmentedControl",
-  "StateDot",
-  "Switch",
-  "Tag",
-  "Toast",
-  "Tooltip"
-];
-function internals({ sessions }) {
-  return {
-    primitives: PRIMITIVES.every((name) => ui[name] !== void 0),
-    "sessions.list": sessions.list?.getSnapshot().byId !== void 0,
-    "sessions.refresh": typeof sessions.refresh === "function",
-    "sessions.binding": typeof sessions.binding === "function",
-    "sessions.projectionStores": sessions.manager?.projectionStores instanceof Map
+var USED = {
+  ui: [
+    "Button",
+    "Checkbox",
+    "IconChevronDownOutlineRegular",
+    "IconChevronLeftOutlineRegular",
+    "IconChevronRightOutlineRegular",
+    "IconDatabaseOutlineRegular",
+    "IconFullscreenOutlineRegular",
+    "IconSearchOutlineRegular",
+    "IconTrashOutlineRegular",
+    "IconWarningOutlineRegular",
+    "Input",
+    "MenuItemButton",
+    "Modal",
+    "SegmentedControl",
+    "StateDot",
+    "Switch",
+    "Tag",
+    "Toast",
+    "Tooltip"
+  ],
+  configForms: ["get()"],
+  form: ["getSnapshot()", "set()", "subscribe()"],
+  locale: ["getSnapshot()", "subscribe()"],
+  remote: ["$on()"],
+  session: ["getSnapshot()", "projections.clear()", "resync()"],
+  sessions: ["binding()", "list.getSnapshot()", "manager.projectionStores", "refresh()"],
+  sidebarRightTabs: ["register()"],
+  slots: ["inject()", "register()"],
+  uiWorkspace: ["openSession()"]
+};
+function internals(ctx, settingsRow) {
+  const shown = document.querySelector("[data-conversation-session]")?.getAttribute("data-conversation-session");
+  const session = shown && ctx.sessions.binding?.(shown)?.session;
+  const others = {
+    ui: [ui],
+    form: [ctx.configForms.get(settingsRow)],
+    session: session ? [session] : []
   };
+  return probe(USED, (name) => others[name] ?? [ctx[name]]);
 }
 function stillLists({ sessions }, id) {
   const byId = sessions.list?.getSnapshot().byId;
@@ -3036,7 +3075,29 @@ var en10 = {
   internals: "DSH internals",
   missing: "{name}: missing",
   page: "This page",
-  unknown: "Unknown"
+  unknown: "Unknown",
+  found: "{count} of {total} found",
+  features: "Features",
+  broken: "{name}: lacks {lacks}",
+  "feature:stores": "Updating DSH's lists and tabs",
+  "feature:delete-open": "Deleting open sessions",
+  "feature:delete-subagents": "Deleting running subagents",
+  "feature:edit-open": "Editing open sessions",
+  "feature:offload": "Offloading images in open sessions",
+  "feature:move": "Moving sessions",
+  "feature:titles": "Titles of restored sessions",
+  "feature:hide-turns": "Hiding deleted turns",
+  "feature:restart": "Restart",
+  "feature:shutdown": "Shutdown",
+  "feature:scratch": "Scratch isolation",
+  "feature:commands": "Slash commands",
+  "feature:tools": "Tools for the model",
+  "feature:page": "Views in the page",
+  "feature:roots": "Finding DSH's folders",
+  "feature:settings": "Settings",
+  "feature:images": "Images tab",
+  "feature:open-session": "Opening a session from the manager",
+  "feature:follow": "Following changes without a reload"
 };
 var zh10 = {
   loading: "正在询问引擎…",
@@ -3059,15 +3120,43 @@ var zh10 = {
   internals: "DSH 内部接口",
   missing: "{name}：缺失",
   page: "当前页面",
-  unknown: "未知"
+  unknown: "未知",
+  found: "已找到 {count} 个，共 {total} 个",
+  features: "功能",
+  broken: "{name}：缺少 {lacks}",
+  "feature:stores": "更新 DSH 的列表和标签页",
+  "feature:delete-open": "删除已打开的会话",
+  "feature:delete-subagents": "删除运行中的子智能体",
+  "feature:edit-open": "编辑已打开的会话",
+  "feature:offload": "卸载已打开会话中的图片",
+  "feature:move": "移动会话",
+  "feature:titles": "已恢复会话的标题",
+  "feature:hide-turns": "隐藏已删除的轮次",
+  "feature:restart": "重启",
+  "feature:shutdown": "关闭",
+  "feature:scratch": "写入隔离",
+  "feature:commands": "斜杠命令",
+  "feature:tools": "供模型使用的工具",
+  "feature:page": "页面中的视图",
+  "feature:roots": "查找 DSH 的文件夹",
+  "feature:settings": "设置",
+  "feature:images": "图片标签页",
+  "feature:open-session": "从管理器打开会话",
+  "feature:follow": "无需刷新即可同步更改"
 };
 var t12 = translator(en10, zh10);
+var featureName = (id) => `feature:${id}` in en10 ? t12(`feature:${id}`) : id;
 
 // client/diagnostics/index.tsx
 var import_jsx_runtime30 = require("react/jsx-runtime");
 var loadStatus = () => call("core", "status", {});
 function Diagnostics({ ctx }) {
   const { value: status, error } = useLoaded(loadStatus, state);
+  const found = internals(ctx, SETTINGS_ROW);
+  const page = Object.entries(status?.page_needs ?? {}).map(([name, needs]) => [
+    name,
+    needs.filter((need) => found[need] === false)
+  ]);
   return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
     error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Problem, { remark: error }),
     !status && !error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Working, { label: t12("loading") }),
@@ -3075,7 +3164,8 @@ function Diagnostics({ ctx }) {
     status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Host, { host }, host.pid)),
     /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t12("page"), children: [
       /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("plugin"), children: "0.1.0" }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Internals, { found: internals(ctx) })
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Features, { lacking: Object.fromEntries(page) }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Internals, { found })
     ] })
   ] });
 }
@@ -3100,12 +3190,21 @@ function Host({ host }) {
       /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("profile"), children: host.profile ?? t12("unknown") }),
       /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("components"), children: host.components.join(", ") }),
       /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("openSessions"), children: host.open_sessions }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Features, { lacking: host.features }),
       /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Internals, { found: host.internals })
     ] })
   ] });
 }
+function Features({ lacking }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t12("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
+}
 function Internals({ found }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("internals"), children: Object.entries(found).map(([name, present]) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Tag, { tone: present ? "success" : "danger", children: present ? name : t12("missing", { name }) }, name)) });
+  const names = Object.keys(found);
+  const missing = names.filter((name) => !found[name]);
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Fact, { name: t12("internals"), children: [
+    t12("found", { count: String(names.length - missing.length), total: String(names.length) }),
+    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Tag, { tone: "danger", children: t12("missing", { name }) }, name))
+  ] });
 }
 function Fact({ name, children }) {
   return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("dl", { className: "dshkeep-fact", children: [
@@ -3910,10 +4009,19 @@ function apply(ctx) {
 }
 function followSwitches(ctx) {
   const mounted = /* @__PURE__ */ new Map();
+  function mount(view) {
+    try {
+      return view.mount(ctx);
+    } catch (error) {
+      console.warn("dshkeep:", error);
+      return () => {
+      };
+    }
+  }
   function arrange(now) {
     for (const view of VIEWS) {
       if (now && view.shown(now)) {
-        if (!mounted.has(view)) mounted.set(view, view.mount(ctx));
+        if (!mounted.has(view)) mounted.set(view, mount(view));
       } else {
         mounted.get(view)?.();
         mounted.delete(view);

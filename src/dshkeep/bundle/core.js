@@ -1,26 +1,112 @@
 // host/rows/core.ts
-import { join as join4 } from "node:path";
+import { join as join5 } from "node:path";
 import z from "@deepseek-ai/schemastery";
+
+// shared/probe.ts
+function has(owner, member) {
+  let value = owner;
+  for (const name of member.replace("()", "").split(".")) value = value?.[name];
+  return member.endsWith("()") ? typeof value === "function" : value !== void 0;
+}
+function probe(table2, owners) {
+  const found = {};
+  for (const [name, members] of Object.entries(table2)) {
+    const all = owners(name);
+    for (const member of all.length > 0 ? members : [])
+      found[`${name}.${member.replaceAll("()", "")}`] = all.every(
+        (owner) => member.split("|").some((either) => has(owner, either))
+      );
+  }
+  return found;
+}
 
 // host/dsh.ts
 var unwrapped = (service) => service?.[/* @__PURE__ */ Symbol.for("cordis.original")] ?? service;
 var hasMethods = (owner, ...names) => names.every((name) => typeof owner?.[name] === "function");
+var USED = {
+  ctx: ["emit()", "parallel()", "waterfall()", "fiber._disposables", "registry.values()", "reflect.store"],
+  agents: ["get()", "list()"],
+  agent: [
+    "cancel()",
+    "followup()",
+    "inbox.nextStep",
+    "inbox.nextTurn",
+    "inject()",
+    "runMaintenance()",
+    "session.append()",
+    "session.header",
+    "session.snapshotEvents()",
+    "whenIdle()"
+  ],
+  // Where there is `createTask` and no roster, teammates are plain subagents.
+  agentTeams: ["listMembers()|createTask()"],
+  approval: ["effectivePolicy()"],
+  appReady: ["onReady()"],
+  cache: ["delete()", "put()"],
+  commands: ["register()"],
+  connection: ["fetch.register()"],
+  goals: ["disarm()", "get()", "resume()"],
+  jobs: ["list()"],
+  launchEnvironment: ["get()"],
+  loader: ["entries()", "import()"],
+  profileContext: ["home", "name"],
+  sandboxPolicy: ["defaultMode", "overrideOf()", "resolve()"],
+  schedule: ["serialize()|edit()|delete()", "runtime.requestDrive()"],
+  sessionController: ["listState.summarizeCold()|list()", "resolveAgent()"],
+  sessionPersistence: ["list()", "root|rootPath", "stat()"],
+  sessionProjectionCache: ["coldSnapshot()"],
+  sessionProjections: ["register()"],
+  sessionQuery: ["observeSession()"],
+  sessions: ["flush()", "get()"],
+  "storage.backend.json": ["root"],
+  storageDomain: ["get()"],
+  subagents: ["drainChildren()|manager.dispose()", "drainDescendants()", "manager.resident"],
+  systemPrompt: ["context()"],
+  tasks: ["delete()", "entries()", "get()", "put()"],
+  terminals: ["list()"],
+  tools: ["get()", "register()"],
+  workingDirectory: ["get()"],
+  workspace: ["mutate()"],
+  workspaceRegistry: [
+    "archiveSession()",
+    "create()",
+    "enqueueOperation()",
+    "get()",
+    "indexHeaders()",
+    "list()",
+    "requireState()",
+    "setState()"
+  ]
+};
+var OPTIONAL = ["agentTeams", "approval", "goals", "jobs", "launchEnvironment", "sandboxPolicy", "schedule"];
+var INSTANCES = {
+  ctx: (ctx) => [ctx],
+  agent: (ctx) => ctx.agents.list().slice(0, 1),
+  cache: (ctx) => [cacheTable(ctx)],
+  tasks: (ctx) => ctx.get("schedule") ? [taskTable(ctx)] : [],
+  terminals: terminalServices,
+  workspace: (ctx) => ctx.workspaceRegistry.list().slice(0, 1)
+};
+function attempt(read) {
+  try {
+    return read();
+  } catch {
+    return void 0;
+  }
+}
+function ownersNamed(ctx, name) {
+  if (INSTANCES[name]) return attempt(() => INSTANCES[name]?.(ctx)) ?? [];
+  const service = unwrapped(ctx.get(name));
+  return service === void 0 && OPTIONAL.includes(name) ? [] : [service];
+}
 function internals(ctx) {
-  const registry = unwrapped(ctx.workspaceRegistry);
-  return {
-    unload: typeof ctx.fiber?._disposables?.[Symbol.iterator] === "function" && hasMethods(ctx.registry, "values"),
-    registry: hasMethods(registry, "enqueueOperation", "requireState", "setState", "indexHeaders") && registry.list().every((workspace) => hasMethods(workspace, "mutate")),
-    cache: cacheTable(ctx) !== void 0,
-    schedules: !ctx.get("schedule") || taskTable(ctx) !== void 0,
-    summaries: hasMethods(unwrapped(ctx.sessionController).listState, "summarizeCold"),
-    quietSubagents: activations(ctx) instanceof Map,
-    sandbox: hasSandboxSeam(ctx),
-    terminals: Reflect.ownKeys(ctx.reflect.store ?? {}).length > 0,
-    roots: Object.values(ownRoots(ctx)).every(Boolean)
-  };
+  const found = probe(USED, (name) => ownersNamed(ctx, name));
+  if (found["sandboxPolicy.resolve"]) found["sandboxPolicy.resolve"] = hasSandboxSeam(ctx);
+  return found;
 }
 function ownRoots(ctx) {
-  return { sessions: unwrapped(ctx.sessionPersistence).root, storages: ctx.get("storage.backend.json")?.root };
+  const { root, rootPath } = unwrapped(ctx.sessionPersistence);
+  return { sessions: root ?? rootPath, storages: ctx.get("storage.backend.json")?.root };
 }
 async function dshVersion(ctx) {
   try {
@@ -28,6 +114,17 @@ async function dshVersion(ctx) {
   } catch {
     return null;
   }
+}
+async function eventTypes(ctx) {
+  try {
+    return [...(await ctx.get("loader").import("@deepseek-ai/dsh-session")).KNOWN_SESSION_EVENT_TYPES];
+  } catch {
+    return null;
+  }
+}
+function spillRoot(ctx) {
+  const store = unwrapped(ctx.get("spillStore"));
+  return store?.config?.root === void 0 ? void 0 : store.root;
 }
 function table(ctx, domain, name) {
   try {
@@ -43,6 +140,13 @@ function driveSchedules(ctx) {
   ctx.emit("schedule/changed");
   unwrapped(ctx.get("schedule"))?.runtime?.requestDrive();
 }
+var hasTaskTargets = (ctx) => hasMethods(ctx.get("schedule"), "edit");
+async function deleteTask(ctx, id) {
+  const schedule = unwrapped(ctx.get("schedule"));
+  if (hasMethods(schedule, "serialize")) await schedule.serialize(() => taskTable(ctx).delete(id));
+  else if (hasTaskTargets(ctx)) await schedule.edit({ id, action: "delete" });
+  else await schedule.delete({ id, sessionId: taskTable(ctx).get(id)?.sessionId });
+}
 function lifecycleOf(ctx, id) {
   for (const runtime of ctx.registry.values())
     for (const fiber of runtime.fibers)
@@ -52,8 +156,16 @@ function lifecycleOf(ctx, id) {
 }
 var activations = (ctx) => unwrapped(ctx.subagents).manager?.resident;
 function silence(ctx, id) {
-  const activation = activations(ctx)?.get(id);
-  if (activation) activation.announced = false;
+  const activation = activations(ctx)?.get(id) ?? {};
+  const { announced, accepted } = activation;
+  Object.assign(activation, { announced: false, accepted: false });
+  return () => Object.assign(activation, { announced, accepted });
+}
+async function releaseSubagent(ctx, agent) {
+  const parent = ctx.agents.get(agent.session.header.parentSession);
+  if (parent && hasMethods(ctx.subagents, "drainChildren")) return ctx.subagents.drainChildren(parent, [agent.id]);
+  const activation = activations(ctx).get(agent.id);
+  if (activation) await unwrapped(ctx.subagents).manager.dispose(activation);
 }
 async function editLists(ctx, headers, edit) {
   const registry = unwrapped(ctx.workspaceRegistry);
@@ -78,9 +190,12 @@ async function summaries(ctx, stored2) {
   const ids = new Set(stored2.map((record) => record.header.id));
   return (await ctx.sessionController.list({})).items.filter((row) => ids.has(row.sessionId));
 }
+function terminalServices(ctx) {
+  const provided = ctx.reflect.store;
+  return Reflect.ownKeys(provided).filter((key) => provided[key].name === "terminals").map((key) => provided[key].value);
+}
 function terminalsOf(ctx, agent) {
-  const provided = ctx.reflect.store ?? {};
-  return Reflect.ownKeys(provided).filter((key) => provided[key].name === "terminals").flatMap((key) => provided[key].value.list(agent)).filter((terminal) => terminal.status.kind === "running");
+  return terminalServices(ctx).flatMap((terminals) => terminals.list(agent)).filter((terminal) => terminal.status.kind === "running");
 }
 function alertTabs(ctx) {
   ctx.emit("plugin-manager/changed");
@@ -108,22 +223,54 @@ var Refusal = class extends Error {
 var causeOf = (error) => error instanceof Error ? error.message : String(error);
 var asRefusal = (error) => error instanceof Error && error.name === "dshkeep refusal" ? error : new Refusal("host-failed", { cause: causeOf(error) });
 
+// host/schedules.ts
+function tasksOf(ctx, sessions) {
+  const wanted = new Set(sessions);
+  const wakes = ({ target, sessionId }) => target ? target.kind === "session" && target.sessionId : sessionId;
+  return [...taskTable(ctx)?.entries() ?? []].filter(([, task]) => wanted.has(wakes(task))).map(([key]) => key);
+}
+async function dropTasks(ctx, keys) {
+  const present = [...new Set(keys)].filter((key) => taskTable(ctx)?.get(key));
+  for (const key of present) await deleteTask(ctx, key);
+  if (present.length > 0) driveSchedules(ctx);
+}
+var returnTasks = (ctx, tasks) => put(ctx, tasks, false);
+var replaceTasks = (ctx, tasks) => put(ctx, tasks, true);
+async function put(ctx, tasks, present) {
+  const table2 = taskTable(ctx);
+  const wanted = Object.entries(tasks).filter(([key]) => table2 && Boolean(table2.get(key)) === present);
+  for (const [key, task] of wanted) await table2.put(key, asHostKeepsIt(ctx, task));
+  if (wanted.length > 0) driveSchedules(ctx);
+}
+function asHostKeepsIt(ctx, task) {
+  if (!hasTaskTargets(ctx)) {
+    if (task.target) throw new Error("a newer DSH made this schedule, and this one could not load it");
+    return task;
+  }
+  const { sessionId, ...rest } = task;
+  const target = task.target ?? { kind: "session", sessionId };
+  const addressed = (receipt) => ({ targetSessionId: target.sessionId, ...receipt });
+  const last = task.lastDelivery ? [task.lastDelivery] : [];
+  const history = task.deliveryHistory ?? { records: last, earlierRecordsUnavailable: true };
+  return {
+    ...rest,
+    target,
+    involvedSessionIds: task.involvedSessionIds ?? (target.sessionId ? [target.sessionId] : []),
+    status: task.status === "inactive" ? "ended" : task.status ?? "active",
+    ...task.lastDelivery && { lastDelivery: addressed(task.lastDelivery) },
+    deliveryHistory: { earlierRecordsPruned: false, ...history, records: history.records.map(addressed) }
+  };
+}
+
 // host/residents.ts
 async function workOf(ctx, agent) {
   const activity = await ctx.waterfall("workspace/session-activity", { sessionId: agent.id }, async () => []);
   const work = activity.filter((entry) => entry.kind !== "schedule").flatMap(({ kind, items }) => (items?.length ? items : [{}]).map(({ label }) => ({ kind, label })));
   if (agent.inbox.nextTurn.length + agent.inbox.nextStep.length > 0) work.push({ kind: "queued" });
   if (attempt(() => ctx.get("goals").get(agent).activation) === "armed") work.push({ kind: "goal" });
-  if (ctx.get("tools")?.get("terminal_close", agent))
+  if (attempt(() => ctx.get("tools").get("terminal_close", agent)))
     for (const { name } of attempt(() => terminalsOf(ctx, agent)) ?? []) work.push({ kind: "terminal", label: name });
   return work;
-}
-function attempt(read) {
-  try {
-    return read();
-  } catch {
-    return void 0;
-  }
 }
 var isSubagent = (agent) => agent.session.header.origin === "subagent";
 function residents(ctx) {
@@ -147,24 +294,36 @@ async function unloadable(ctx, ids, stop) {
 }
 async function dispose(ctx, agent) {
   if (ctx.agents.get(agent.id) !== agent) return;
-  if (isSubagent(agent)) {
-    await ctx.subagents.drainChildren(ctx.agents.get(agent.session.header.parentSession), [agent.id]);
-  } else {
-    await ctx.subagents.drainDescendants([agent]);
-    await lifecycleOf(ctx, agent.id)?.();
-  }
+  if (isSubagent(agent)) return releaseSubagent(ctx, agent);
+  await ctx.subagents.drainDescendants([agent]);
+  await lifecycleOf(ctx, agent.id)?.();
 }
-async function release(ctx, ids, stop) {
+async function release(ctx, { ids, stop, archivable }, givenUp) {
   const agents = await unloadable(ctx, ids, stop);
-  for (const agent of agents) silence(ctx, agent.id);
+  givenUp.throwIfAborted();
+  const unsilence = agents.map((agent) => silence(ctx, agent.id));
+  const giveBack = () => {
+    for (const each of unsilence) each();
+  };
+  givenUp.addEventListener("abort", giveBack);
   for (const agent of agents) {
-    if (!isSubagent(agent)) await ctx.workspaceRegistry.archiveSession(agent.id, { stopActivity: true });
+    if (!isSubagent(agent)) await stopWork(ctx, agent.id, archivable.includes(agent.id), givenUp);
+    givenUp.throwIfAborted();
     await dispose(ctx, agent);
   }
   await cacheWritten(ctx);
 }
-async function unload(ctx, id) {
-  for (const agent of await unloadable(ctx, [id], false)) await dispose(ctx, agent);
+async function stopWork(ctx, sessionId, archive, givenUp) {
+  const active = tasksOf(ctx, [sessionId]).filter((key) => taskTable(ctx).get(key).status === "active");
+  await dropTasks(ctx, active);
+  givenUp.throwIfAborted();
+  if (archive) await ctx.workspaceRegistry.archiveSession(sessionId, { stopActivity: true });
+  else await ctx.parallel("workspace/session-stop", { sessionId });
+}
+async function unload(ctx, id, givenUp) {
+  const agents = await unloadable(ctx, [id], false);
+  givenUp.throwIfAborted();
+  for (const agent of agents) await dispose(ctx, agent);
   await cacheWritten(ctx);
 }
 async function resume(ctx, id) {
@@ -187,7 +346,7 @@ async function stored(ctx, ids) {
   for (const id of wanted) records.push(await ctx.sessionPersistence.stat(id).catch(() => void 0));
   return records.filter(Boolean);
 }
-async function editStores(ctx, edit) {
+async function editStores(ctx, edit, givenUp) {
   const dropped = new Set(edit.drop);
   const unarchived = new Set(edit.unarchive);
   const moving = new Set(edit.moving);
@@ -197,6 +356,7 @@ async function editStores(ctx, edit) {
     ctx,
     Object.values(edit.insert).flatMap((list) => list.map(([id]) => id))
   );
+  givenUp.throwIfAborted();
   await editLists(
     ctx,
     arriving.map((record) => record.header),
@@ -209,18 +369,9 @@ async function editStores(ctx, edit) {
       return ids;
     }
   );
-  const tasks = taskTable(ctx);
-  if (!tasks) return;
-  const leaving = [...tasks.entries()].filter(([, task]) => dropped.has(task.sessionId));
-  const returning = Object.entries(edit.tasks).filter(([key]) => !tasks.get(key));
-  for (const [id, { sessionId }] of leaving) await ctx.get("schedule").delete({ sessionId, id });
-  for (const [key, task] of returning) await tasks.put(key, task);
-  if (returning.length > 0) driveSchedules(ctx);
-}
-async function replaceTasks(ctx, tasks) {
-  const table2 = taskTable(ctx);
-  for (const [key, task] of Object.entries(tasks)) if (table2?.get(key)) await table2.put(key, task);
-  driveSchedules(ctx);
+  givenUp.throwIfAborted();
+  await dropTasks(ctx, [...edit.dropTasks, ...tasksOf(ctx, edit.drop)]);
+  await returnTasks(ctx, edit.tasks);
 }
 async function forget(ctx, ids, keepCache) {
   for (const id of ids) ctx.emit("api-session/removed", id);
@@ -240,29 +391,48 @@ async function recache(ctx, id, file, logBytes = 0) {
     if (file) return await cacheTable(ctx).put(id, JSON.parse(await readFile(file, "utf8")).record);
     await cacheTable(ctx).delete(id);
     if (logBytes > LARGEST_RECACHED) return;
-    const log = await ctx.sessionController.inspect(id);
-    ctx.sessionProjectionCache.coldSnapshot(log.meta, log.inheritedEventCount, log.events);
+    const log = await ctx.get("sessionQuery").observeSession(id, { projectionMode: "none" });
+    try {
+      ctx.sessionProjectionCache.coldSnapshot(log.header, log.inheritedEventCount, log.events);
+    } finally {
+      log[Symbol.dispose]();
+    }
   } catch (error) {
     ctx.logger.warn(`dshkeep: no cached title for ${id}: ${error}`);
   }
 }
 
 // host/adapter.ts
+async function within(seconds, work) {
+  const givingUp = new AbortController();
+  let timer;
+  const overdue = new Promise((_, fail) => {
+    if (seconds) timer = setTimeout(() => fail(new Error(`no answer in ${seconds} s`)), seconds * 1e3).unref();
+  });
+  try {
+    return await Promise.race([work(givingUp.signal), overdue]);
+  } catch (error) {
+    givingUp.abort();
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
 function adapter(core) {
   const { ctx } = core;
   const unloaded = /* @__PURE__ */ new Set();
   let changing = false;
   const changes = {
-    release: ({ ids, stop }) => release(ctx, ids, stop),
-    edit: (edit) => editStores(ctx, edit),
+    release: (wish, givenUp) => release(ctx, wish, givenUp),
+    edit: (edit, givenUp) => editStores(ctx, edit, givenUp),
     replaceTasks: ({ tasks }) => replaceTasks(ctx, tasks),
     addWorkspace: async ({ path }) => void await ctx.workspaceRegistry.create(path),
     forget: ({ ids, keepCache }) => forget(ctx, ids, keepCache),
     announce: ({ caches }) => announce(ctx, caches),
-    async unload({ id }) {
+    async unload({ id }, givenUp) {
       const wasOpen = ctx.agents.get(id)?.session.header.origin !== "subagent" && ctx.agents.get(id);
-      await unload(ctx, id);
       if (wasOpen) unloaded.add(id);
+      await unload(ctx, id, givenUp);
     },
     async reload({ id, cache }) {
       if (!unloaded.delete(id)) return announce(ctx, { [id]: cache });
@@ -297,7 +467,7 @@ function adapter(core) {
       );
       if (!Object.hasOwn(methods, method)) throw new Error(`this version of the plugin has no "${method}"`);
       changing ||= Object.hasOwn(changes, method);
-      return await methods[method](params) ?? null;
+      return await within(params?.patience, (givenUp) => methods[method](params, givenUp)) ?? null;
     },
     async close() {
       if (changing) await core.settleIfInterrupted();
@@ -695,6 +865,40 @@ var Core = class {
   }
 };
 
+// host/sighting.ts
+import { mkdir, readFile as readFile2, rename, writeFile } from "node:fs/promises";
+import { tmpdir as tmpdir2 } from "node:os";
+import { dirname as dirname2, join as join4, resolve } from "node:path";
+var absolute = (path) => typeof path === "string" ? resolve(path) : null;
+async function earlierTemps(file) {
+  try {
+    return JSON.parse(await readFile2(file, "utf8")).temps.filter((temp) => typeof temp === "string");
+  } catch {
+    return [];
+  }
+}
+async function recordSighting({ ctx, home, stateFolder }) {
+  const profile = ctx.get("profileContext").name;
+  const file = join4(stateFolder, "seen", `${encodeURIComponent(profile)}.json`);
+  const { sessions, storages } = ownRoots(ctx);
+  const sighting = {
+    format: 1,
+    profile,
+    time: Date.now(),
+    home: absolute(home),
+    dsh_version: await dshVersion(ctx),
+    sessions: absolute(sessions),
+    storages: absolute(storages),
+    spills: absolute(spillRoot(ctx)),
+    event_types: await eventTypes(ctx),
+    temps: [.../* @__PURE__ */ new Set([...await earlierTemps(file), absolute(tmpdir2())])]
+  };
+  const draft = `${file}.${process.pid}.tmp`;
+  await mkdir(dirname2(file), { recursive: true, mode: 448 });
+  await writeFile(draft, JSON.stringify(sighting), { mode: 384, flush: true });
+  await rename(draft, file);
+}
+
 // host/rows/core.ts
 var inject = [
   "agents",
@@ -735,11 +939,12 @@ function apply(ctx, config) {
   const core = new Core(ctx, config);
   const warn = (error) => ctx.logger.warn(`dshkeep: ${error}`);
   ctx.effect(() => {
-    const close = listen(join4(core.stateFolder, "hosts"), () => adapter(core), warn);
+    const close = listen(join5(core.stateFolder, "hosts"), () => adapter(core), warn);
     return () => core.engine.stop().finally(close);
   });
   function start() {
     core.ready = true;
+    core.inBackground(recordSighting(core));
     setTimeout(() => core.inBackground(core.ask("core", "prepare")), ENGINE_START_DELAY_MS).unref();
   }
   ctx.effect(() => ctx.get("appReady").onReady(start));

@@ -1,7 +1,7 @@
 // host/commands.ts
 function slashCommand(ctx, core, component, command2) {
   const { name, description, hint } = command2;
-  ctx.commands.register({
+  ctx.commands.register?.({
     name,
     description,
     input: { hint },
@@ -42,19 +42,134 @@ var asRefusal = (error) => error instanceof Error && error.name === "dshkeep ref
 import { randomUUID as randomUUID2 } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
 
+// shared/probe.ts
+function has(owner, member) {
+  let value = owner;
+  for (const name of member.replace("()", "").split(".")) value = value?.[name];
+  return member.endsWith("()") ? typeof value === "function" : value !== void 0;
+}
+function probe(table2, owners) {
+  const found = {};
+  for (const [name, members] of Object.entries(table2)) {
+    const all = owners(name);
+    for (const member of all.length > 0 ? members : [])
+      found[`${name}.${member.replaceAll("()", "")}`] = all.every(
+        (owner) => member.split("|").some((either) => has(owner, either))
+      );
+  }
+  return found;
+}
+
 // host/dsh.ts
 var unwrapped = (service) => service?.[/* @__PURE__ */ Symbol.for("cordis.original")] ?? service;
-function ownRoots(ctx) {
-  return { sessions: unwrapped(ctx.sessionPersistence).root, storages: ctx.get("storage.backend.json")?.root };
+var hasMethods = (owner, ...names) => names.every((name) => typeof owner?.[name] === "function");
+var USED = {
+  ctx: ["emit()", "parallel()", "waterfall()", "fiber._disposables", "registry.values()", "reflect.store"],
+  agents: ["get()", "list()"],
+  agent: [
+    "cancel()",
+    "followup()",
+    "inbox.nextStep",
+    "inbox.nextTurn",
+    "inject()",
+    "runMaintenance()",
+    "session.append()",
+    "session.header",
+    "session.snapshotEvents()",
+    "whenIdle()"
+  ],
+  // Where there is `createTask` and no roster, teammates are plain subagents.
+  agentTeams: ["listMembers()|createTask()"],
+  approval: ["effectivePolicy()"],
+  appReady: ["onReady()"],
+  cache: ["delete()", "put()"],
+  commands: ["register()"],
+  connection: ["fetch.register()"],
+  goals: ["disarm()", "get()", "resume()"],
+  jobs: ["list()"],
+  launchEnvironment: ["get()"],
+  loader: ["entries()", "import()"],
+  profileContext: ["home", "name"],
+  sandboxPolicy: ["defaultMode", "overrideOf()", "resolve()"],
+  schedule: ["serialize()|edit()|delete()", "runtime.requestDrive()"],
+  sessionController: ["listState.summarizeCold()|list()", "resolveAgent()"],
+  sessionPersistence: ["list()", "root|rootPath", "stat()"],
+  sessionProjectionCache: ["coldSnapshot()"],
+  sessionProjections: ["register()"],
+  sessionQuery: ["observeSession()"],
+  sessions: ["flush()", "get()"],
+  "storage.backend.json": ["root"],
+  storageDomain: ["get()"],
+  subagents: ["drainChildren()|manager.dispose()", "drainDescendants()", "manager.resident"],
+  systemPrompt: ["context()"],
+  tasks: ["delete()", "entries()", "get()", "put()"],
+  terminals: ["list()"],
+  tools: ["get()", "register()"],
+  workingDirectory: ["get()"],
+  workspace: ["mutate()"],
+  workspaceRegistry: [
+    "archiveSession()",
+    "create()",
+    "enqueueOperation()",
+    "get()",
+    "indexHeaders()",
+    "list()",
+    "requireState()",
+    "setState()"
+  ]
+};
+var OPTIONAL = ["agentTeams", "approval", "goals", "jobs", "launchEnvironment", "sandboxPolicy", "schedule"];
+var INSTANCES = {
+  ctx: (ctx) => [ctx],
+  agent: (ctx) => ctx.agents.list().slice(0, 1),
+  cache: (ctx) => [cacheTable(ctx)],
+  tasks: (ctx) => ctx.get("schedule") ? [taskTable(ctx)] : [],
+  terminals: terminalServices,
+  workspace: (ctx) => ctx.workspaceRegistry.list().slice(0, 1)
+};
+function attempt(read) {
+  try {
+    return read();
+  } catch {
+    return void 0;
+  }
 }
+function ownersNamed(ctx, name) {
+  if (INSTANCES[name]) return attempt(() => INSTANCES[name]?.(ctx)) ?? [];
+  const service = unwrapped(ctx.get(name));
+  return service === void 0 && OPTIONAL.includes(name) ? [] : [service];
+}
+function internals(ctx) {
+  const found = probe(USED, (name) => ownersNamed(ctx, name));
+  if (found["sandboxPolicy.resolve"]) found["sandboxPolicy.resolve"] = hasSandboxSeam(ctx);
+  return found;
+}
+function ownRoots(ctx) {
+  const { root, rootPath } = unwrapped(ctx.sessionPersistence);
+  return { sessions: root ?? rootPath, storages: ctx.get("storage.backend.json")?.root };
+}
+function table(ctx, domain, name) {
+  try {
+    return ctx.storageDomain.get(domain)?.table(name);
+  } catch {
+    return void 0;
+  }
+}
+var cacheTable = (ctx) => table(ctx, "session_projcache", "sessions");
+var taskTable = (ctx) => table(ctx, "schedule", "tasks");
 var activations = (ctx) => unwrapped(ctx.subagents).manager?.resident;
 function silence(ctx, id) {
-  const activation = activations(ctx)?.get(id);
-  if (activation) activation.announced = false;
+  const activation = activations(ctx)?.get(id) ?? {};
+  const { announced, accepted } = activation;
+  Object.assign(activation, { announced: false, accepted: false });
+  return () => Object.assign(activation, { announced, accepted });
+}
+function terminalServices(ctx) {
+  const provided = ctx.reflect.store;
+  return Reflect.ownKeys(provided).filter((key) => provided[key].name === "terminals").map((key) => provided[key].value);
 }
 function terminalsOf(ctx, agent) {
-  const provided = ctx.reflect.store ?? {};
-  return Reflect.ownKeys(provided).filter((key) => provided[key].name === "terminals").flatMap((key) => provided[key].value.list(agent)).filter((terminal) => terminal.status.kind === "running");
+  return terminalServices(ctx).flatMap((terminals) => terminals.list(agent)).filter((terminal) => terminal.status.kind === "running");
 }
 function alertTabs(ctx) {
   ctx.emit("plugin-manager/changed");
@@ -82,6 +197,10 @@ function modeOf(ctx, agent) {
   const policy = ctx.get("sandboxPolicy");
   return policy?.overrideOf?.(agent.session) ?? policy?.defaultMode;
 }
+function hasSandboxSeam(ctx) {
+  const service = unwrapped(ctx.get("sandboxPolicy"));
+  return hasMethods(service, "resolve") && Reflect.set(service, "resolve", service.resolve);
+}
 
 // host/residents.ts
 async function workOf(ctx, agent) {
@@ -89,16 +208,9 @@ async function workOf(ctx, agent) {
   const work = activity.filter((entry) => entry.kind !== "schedule").flatMap(({ kind, items }) => (items?.length ? items : [{}]).map(({ label }) => ({ kind, label })));
   if (agent.inbox.nextTurn.length + agent.inbox.nextStep.length > 0) work.push({ kind: "queued" });
   if (attempt(() => ctx.get("goals").get(agent).activation) === "armed") work.push({ kind: "goal" });
-  if (ctx.get("tools")?.get("terminal_close", agent))
+  if (attempt(() => ctx.get("tools").get("terminal_close", agent)))
     for (const { name } of attempt(() => terminalsOf(ctx, agent)) ?? []) work.push({ kind: "terminal", label: name });
   return work;
-}
-function attempt(read) {
-  try {
-    return read();
-  } catch {
-    return void 0;
-  }
 }
 var isSubagent = (agent) => agent.session.header.origin === "subagent";
 
@@ -329,9 +441,9 @@ async function furnish(ctx, home) {
     },
     storages !== join3(real, "storages") && { id: "storage-json", config: { root: join3(home, "storages") } }
   ];
-  const probe = { insert: [{ id: "dshkeep-trial", name: join3(home, "probe.mjs") }] };
+  const probe2 = { insert: [{ id: "dshkeep-trial", name: join3(home, "probe.mjs") }] };
   await writeFile(join3(home, "probe.mjs"), PROBE);
-  await writeFile(join3(home, "probe.yml"), JSON.stringify([...elsewhere.filter(Boolean), probe]));
+  await writeFile(join3(home, "probe.yml"), JSON.stringify([...elsewhere.filter(Boolean), probe2]));
   return join3(home, "probe.yml");
 }
 function boot(ctx, home, patch, signal) {
@@ -401,10 +513,19 @@ var Restarter = class {
     if (!this.ctx.get("webServer")?.port) throw new Refusal("restart-no-server", { profile });
     if (asker && recent(this.continuations[asker]).length >= MOST_RESTARTS_BY_A_MODEL)
       throw new Refusal("restart-loop");
+    await this.require("restart");
     if (canReplaceProcess()) return;
     const launcher = await this.core.ask("restart", "launcher", { pid: process.pid });
     if (!launcher.ok) throw new Refusal("host-failed", { cause: launcher.error.message });
     if (launcher.value) throw new Refusal("restart-under-launcher", { name: launcher.value });
+  }
+  /** The engine knows what each feature needs. It is not asked while this DSH has everything. */
+  async require(name) {
+    if (Object.values(internals(this.ctx)).every(Boolean)) return;
+    const status = await this.core.ask("core", "status");
+    if (!status.ok) throw new Refusal("host-failed", { cause: status.error.message });
+    const lacks = status.value.hosts.find(({ pid }) => pid === process.pid)?.features[name] ?? [];
+    if (lacks.length > 0) throw new Refusal("internal-missing", { name: lacks, feature: name });
   }
   /** Resolves once the profile is known to boot. The waiting and the restart follow by themselves. */
   async restart(wish) {
@@ -430,6 +551,7 @@ var Restarter = class {
   }
   async shutDown() {
     if (this.ctx.get("profileContext").name === "desktop") throw new Refusal("restart-desktop");
+    await this.require("shutdown");
     if (this.phase === "restarting") throw new Refusal("restart-under-way");
     this.askers.clear();
     this.goals.clear();
@@ -489,7 +611,7 @@ var Restarter = class {
 
 // host/tools.ts
 function registerTool(ctx, { name, description, properties, execute }) {
-  ctx.tools.register({
+  ctx.tools.register?.({
     name,
     description,
     parameters: { type: "object", properties, required: Object.keys(properties) },
@@ -505,7 +627,7 @@ function beforeTool(ctx, name, judge) {
     return "deny" in verdict ? { kind: "deny", reason: verdict.deny } : { kind: "ask", reason: verdict.ask.en, displayReason: verdict.ask };
   });
 }
-var asksNobody = (ctx, agent) => (ctx.get("approval")?.effectivePolicy(agent.session) ?? "never") === "never";
+var asksNobody = (ctx, agent) => (ctx.get("approval")?.effectivePolicy?.(agent.session) ?? "never") === "never";
 var hasFullAccess = (ctx, agent) => modeOf(ctx, agent) === "danger-full-access";
 
 // host/restart/tool.ts

@@ -1,7 +1,7 @@
 // host/commands.ts
 function slashCommand(ctx, core, component, command) {
   const { name, description, hint } = command;
-  ctx.commands.register({
+  ctx.commands.register?.({
     name,
     description,
     input: { hint },
@@ -25,14 +25,31 @@ function slashCommand(ctx, core, component, command) {
 }
 
 // host/scratch/fence.ts
-import { dirname } from "node:path";
+import { join as join2 } from "node:path";
 
 // host/dsh.ts
 var unwrapped = (service) => service?.[/* @__PURE__ */ Symbol.for("cordis.original")] ?? service;
 var hasMethods = (owner, ...names) => names.every((name) => typeof owner?.[name] === "function");
+function attempt(read) {
+  try {
+    return read();
+  } catch {
+    return void 0;
+  }
+}
+async function eventTypes(ctx) {
+  try {
+    return [...(await ctx.get("loader").import("@deepseek-ai/dsh-session")).KNOWN_SESSION_EVENT_TYPES];
+  } catch {
+    return null;
+  }
+}
+function terminalServices(ctx) {
+  const provided = ctx.reflect.store;
+  return Reflect.ownKeys(provided).filter((key) => provided[key].name === "terminals").map((key) => provided[key].value);
+}
 function terminalsOf(ctx, agent) {
-  const provided = ctx.reflect.store ?? {};
-  return Reflect.ownKeys(provided).filter((key) => provided[key].name === "terminals").flatMap((key) => provided[key].value.list(agent)).filter((terminal) => terminal.status.kind === "running");
+  return terminalServices(ctx).flatMap((terminals) => terminals.list(agent)).filter((terminal) => terminal.status.kind === "running");
 }
 function modeOf(ctx, agent) {
   const policy = ctx.get("sandboxPolicy");
@@ -65,18 +82,11 @@ function defaultWorkspace(ctx) {
 var causeOf = (error) => error instanceof Error ? error.message : String(error);
 
 // host/residents.ts
-function attempt(read) {
-  try {
-    return read();
-  } catch {
-    return void 0;
-  }
-}
 var isSubagent = (agent) => agent.session.header.origin === "subagent";
 
 // host/tools.ts
 function registerTool(ctx, { name, description, properties, execute }) {
-  ctx.tools.register({
+  ctx.tools.register?.({
     name,
     description,
     parameters: { type: "object", properties, required: Object.keys(properties) },
@@ -92,8 +102,99 @@ function beforeTool(ctx, name, judge) {
     return "deny" in verdict ? { kind: "deny", reason: verdict.deny } : { kind: "ask", reason: verdict.ask.en, displayReason: verdict.ask };
   });
 }
-var asksNobody = (ctx, agent) => (ctx.get("approval")?.effectivePolicy(agent.session) ?? "never") === "never";
+var asksNobody = (ctx, agent) => (ctx.get("approval")?.effectivePolicy?.(agent.session) ?? "never") === "never";
 var hasFullAccess = (ctx, agent) => modeOf(ctx, agent) === "danger-full-access";
+
+// host/scratch/folders.ts
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  writeFileSync
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+var MARKER = ".dsh-isolate";
+var PARENT = ".dsh-scratch";
+var NOTICE = "This workspace is isolated.";
+var isThere = (path) => lstatSync(path, { throwIfNoEntry: false }) !== void 0;
+function nameOf(id) {
+  const escaped = (unit) => `~${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
+  return id.replace(/^\.+$/.test(id) ? /./g : /[^A-Za-z0-9._-]/g, escaped);
+}
+function sourceOf(session) {
+  const { parentSession, isSeeded } = session.header;
+  if (parentSession || !isSeeded) return parentSession && nameOf(parentSession);
+  for (const { type, data } of (session.snapshotEvents?.() ?? []).toReversed()) {
+    if (type !== "user/message" || data.source?.kind === "user") continue;
+    const told = JSON.stringify(data.content).split(NOTICE)[1];
+    const name = told && /session's folder, .*?\.dsh-scratch[\\/]+([\w~-][\w.~-]*)/.exec(told)?.[1];
+    if (name) return name;
+  }
+  return void 0;
+}
+var Folders = class {
+  constructor(ctx, state) {
+    this.ctx = ctx;
+    this.state = state;
+    this.records = join(state, "scratch");
+    mkdirSync(this.records, { recursive: true, mode: 448 });
+    const file = join(state, "scratch-since.json");
+    if (!existsSync(file)) this.write(file, { since: Date.now() });
+    this.since = JSON.parse(readFileSync(file, "utf8")).since;
+  }
+  ctx;
+  state;
+  records;
+  since;
+  /** Undefined if the session's workspace is not isolated. */
+  placeOf(session) {
+    let owner = session.header;
+    while (owner.origin === "subagent")
+      owner = this.ctx.sessions.get(owner.parentSession)?.header ?? {
+        ...owner,
+        id: owner.parentSession,
+        origin: void 0
+      };
+    const project = owner.cwd;
+    if (!project) return void 0;
+    const isDefault = project === defaultWorkspace(this.ctx);
+    const byDefault = isDefault && owner.createdAt >= this.since && !isThere(join(this.state, "scratch-default-off"));
+    if (!byDefault && !isThere(join(project, MARKER))) return void 0;
+    const source = () => sourceOf(this.ctx.sessions.get(owner.id) ?? (owner.id === session.id ? session : { header: owner }));
+    return { owner, source, project, folder: join(project, PARENT, nameOf(owner.id)), isDefault };
+  }
+  /** A link here would make whatever it points to writable. */
+  isLinked({ folder }) {
+    return [dirname(folder), folder].some(
+      (path) => lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false
+    );
+  }
+  /** Makes the folder if it is not there, and says whether it did. Throws if it cannot be used safely. */
+  ensure(place) {
+    const { owner, project, folder } = place;
+    if (this.isLinked(place)) throw new Error(`${folder} is a link, or lies in one`);
+    if (isThere(folder)) return false;
+    const record = { session: owner.id, workspace: project, folder, home: realpathSync(dirname(this.state)) };
+    this.write(join(this.records, `${basename(folder)}.json`), record);
+    if (!isThere(dirname(folder))) mkdirSync(dirname(folder));
+    if (!isThere(join(dirname(folder), ".gitignore")))
+      writeFileSync(join(dirname(folder), ".gitignore"), "*\n", { flag: "wx" });
+    mkdirSync(folder);
+    const name = place.source();
+    const source = name && join(project, PARENT, name);
+    if (source && source !== folder && lstatSync(source, { throwIfNoEntry: false })?.isDirectory())
+      cpSync(source, folder, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
+    return true;
+  }
+  write(file, value) {
+    writeFileSync(`${file}.tmp`, JSON.stringify({ format: 1, ...value }), { mode: 384, flush: true });
+    renameSync(`${file}.tmp`, file);
+  }
+};
 
 // host/scratch/fence.ts
 var HARMLESS_TOOLS = [
@@ -106,6 +207,8 @@ var HARMLESS_TOOLS = [
   "web_fetch",
   "web_search"
 ];
+var MOVE = "working-directory/change";
+var MOVE_ROOT = "workspace-root/change";
 var Fence = class {
   constructor(ctx, folders) {
     this.ctx = ctx;
@@ -137,13 +240,17 @@ var Fence = class {
       (_, agent, name) => !this.standing && !HARMLESS_TOOLS.includes(name) && this.folders.placeOf(agent.session) ? { deny: "This workspace is isolated, and this version of DSH gives dshkeep no way to confine writes." } : null
     );
     ctx.on("session/created", (session) => {
-      if (session.header.parentSession && session.header.origin !== "subagent") attempt(() => this.prepare(session));
+      const { parentSession, isSeeded, origin } = session.header;
+      if ((parentSession || isSeeded) && origin !== "subagent") attempt(() => this.prepare(session));
     });
-    ctx.on("system-prompt/assemble", (_, { agent }, next) => {
-      if (agent) attempt(() => this.enter(agent));
+    const known = eventTypes(ctx);
+    ctx.on("system-prompt/assemble", async (_, { agent }, next) => {
+      const types = await known;
+      const row = [MOVE_ROOT, MOVE].find((type) => types?.includes(type));
+      if (agent) attempt(() => this.enter(agent, row));
       return next();
     });
-    ctx.systemPrompt.context({
+    ctx.systemPrompt.context?.({
       name: "dshkeep:scratch",
       order: 500,
       text: ({ agent }) => agent ? this.explain(agent) : ""
@@ -171,7 +278,9 @@ var Fence = class {
       const place = this.prepare(session);
       if (agent && (!place || hasFullAccess(this.ctx, agent))) this.earlier.delete(agent);
       else if (agent && !this.earlier.has(agent)) this.earlier.set(agent, new Set(this.runningIn(agent).keys()));
-      return place ? { ...policy, workspaceRoot: place.folder } : policy;
+      if (!place) return policy;
+      const others = policy.additionalWritableRoots && { additionalWritableRoots: [] };
+      return { ...policy, ...others, workspaceRoot: place.folder };
     } catch (error) {
       this.ctx.logger.warn(`dshkeep: writes are refused: ${causeOf(error)}`);
       return policy.mode === "workspace-write" ? { ...policy, mode: "read-only" } : policy;
@@ -183,19 +292,26 @@ var Fence = class {
     return place;
   }
   /** The default workspace is no project, so a session starts in its folder. A fork must leave its source's. */
-  enter(agent) {
+  enter(agent, row) {
     const place = this.prepare(agent.session);
-    if (!place || !this.fresh.delete(agent.id)) return;
+    const isFresh = this.fresh.delete(agent.id);
+    if (!row || isSubagent(agent)) return;
+    const project = agent.session.header.cwd;
     const now = this.ctx.get("workingDirectory").get(agent.session);
-    if (now !== place.folder && (place.isDefault || now.startsWith(dirname(place.folder))))
-      agent.session.append("working-directory/change", { cwd: place.folder });
+    const isInScratch = now.startsWith(join2(project, PARENT));
+    let wanted = now;
+    if (place && isFresh && (place.isDefault || isInScratch)) wanted = place.folder;
+    else if (row === MOVE_ROOT && place?.isDefault && now === project) wanted = place.folder;
+    else if (row === MOVE_ROOT && !place && isInScratch) wanted = project;
+    if (wanted !== now) agent.session.append(row, { cwd: wanted });
   }
   explain(agent) {
     const place = this.folders.placeOf(agent.session);
     if (!place) return "";
     if (this.folders.isLinked(place))
       return `This workspace is isolated, but ${place.folder} is a link, so all writes are refused.`;
-    return `This workspace is isolated. Read the project at ${JSON.stringify(place.project)}, but write only in this session's folder, ${JSON.stringify(place.folder)}. To change a project file, write the new version at the same relative path in that folder; the user copies results into the project with /scratch keep.`;
+    const startsThere = attempt(() => this.ctx.get("workingDirectory").get(agent.session)) === place.folder;
+    return `${NOTICE} Read the project at ${JSON.stringify(place.project)}, but write only in this session's folder, ${JSON.stringify(place.folder)}. To change a project file, write the new version at the same relative path in that folder; the user copies results into the project with /scratch keep.` + (startsThere ? "" : " Relative paths do not lead into that folder, so write with absolute ones.");
   }
   runningIn(agent) {
     const jobs = (attempt(() => this.ctx.get("jobs").list(agent.id)) ?? []).filter(
@@ -206,83 +322,6 @@ var Fence = class {
       ...jobs.map((job) => [job.id, job.label]),
       ...terminals.map((terminal) => [terminal.sessionId, terminal.name ?? terminal.sessionId])
     ]);
-  }
-};
-
-// host/scratch/folders.ts
-import {
-  cpSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  writeFileSync
-} from "node:fs";
-import { basename, dirname as dirname2, join } from "node:path";
-var MARKER = ".dsh-isolate";
-var PARENT = ".dsh-scratch";
-var isThere = (path) => lstatSync(path, { throwIfNoEntry: false }) !== void 0;
-function nameOf(id) {
-  const escaped = (unit) => `~${unit.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
-  return id.replace(/^\.+$/.test(id) ? /./g : /[^A-Za-z0-9._-]/g, escaped);
-}
-var Folders = class {
-  constructor(ctx, state) {
-    this.ctx = ctx;
-    this.state = state;
-    this.records = join(state, "scratch");
-    mkdirSync(this.records, { recursive: true, mode: 448 });
-    const file = join(state, "scratch-since.json");
-    if (!existsSync(file)) this.write(file, { since: Date.now() });
-    this.since = JSON.parse(readFileSync(file, "utf8")).since;
-  }
-  ctx;
-  state;
-  records;
-  since;
-  /** Undefined if the session's workspace is not isolated. */
-  placeOf(session) {
-    let owner = session.header;
-    while (owner.origin === "subagent")
-      owner = this.ctx.sessions.get(owner.parentSession)?.header ?? {
-        ...owner,
-        id: owner.parentSession,
-        origin: void 0
-      };
-    const project = owner.cwd;
-    if (!project) return void 0;
-    const isDefault = project === defaultWorkspace(this.ctx);
-    const byDefault = isDefault && owner.createdAt >= this.since && !isThere(join(this.state, "scratch-default-off"));
-    if (!byDefault && !isThere(join(project, MARKER))) return void 0;
-    return { owner, project, folder: join(project, PARENT, nameOf(owner.id)), isDefault };
-  }
-  /** A link here would make whatever it points to writable. */
-  isLinked({ folder }) {
-    return [dirname2(folder), folder].some(
-      (path) => lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false
-    );
-  }
-  /** Makes the folder if it is not there, and says whether it did. Throws if it cannot be used safely. */
-  ensure(place) {
-    const { owner, project, folder } = place;
-    if (this.isLinked(place)) throw new Error(`${folder} is a link, or lies in one`);
-    if (isThere(folder)) return false;
-    const record = { session: owner.id, workspace: project, folder, home: realpathSync(dirname2(this.state)) };
-    this.write(join(this.records, `${basename(folder)}.json`), record);
-    if (!isThere(dirname2(folder))) mkdirSync(dirname2(folder));
-    if (!isThere(join(dirname2(folder), ".gitignore")))
-      writeFileSync(join(dirname2(folder), ".gitignore"), "*\n", { flag: "wx" });
-    mkdirSync(folder);
-    const source = owner.parentSession && join(project, PARENT, nameOf(owner.parentSession));
-    if (source && lstatSync(source, { throwIfNoEntry: false })?.isDirectory())
-      cpSync(source, folder, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
-    return true;
-  }
-  write(file, value) {
-    writeFileSync(`${file}.tmp`, JSON.stringify({ format: 1, ...value }), { mode: 384, flush: true });
-    renameSync(`${file}.tmp`, file);
   }
 };
 

@@ -1,7 +1,7 @@
 // host/commands.ts
 function slashCommand(ctx, core, component, command) {
   const { name, description, hint } = command;
-  ctx.commands.register({
+  ctx.commands.register?.({
     name,
     description,
     input: { hint },

@@ -4,7 +4,7 @@ var numbers = { parse: (value) => Array.isArray(value) ? value.map(Number) : [] 
 function apply(ctx) {
   const core = ctx.dshkeep.core();
   core.offer(ctx, "turns");
-  ctx.sessionProjections.register({
+  ctx.sessionProjections.register?.({
     key: "dshkeepDeletedTurns",
     stateVersion: 1,
     stateSchema: numbers,

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from dshkeep.cli import terminal
 from dshkeep.cli.options import open_store
-from dshkeep.engine.apply import Planner, apply
+from dshkeep.engine.apply import Planner, apply, planned
 from dshkeep.errors import Problem
 from dshkeep.present.documents import ResultDocument, plan_document, result_document
 from dshkeep.present.language import _
@@ -19,8 +19,10 @@ _YES = {"y", "yes", "是", "是的", "好", "确认", "确定"}
 
 def change(planner: Planner, *, yes: bool, dry_run: bool, as_json: bool) -> int:
     store = open_store()
-    plan = planner(store)
+    plan = planned(store, planner)
     acting = bool(plan.items) and not dry_run
+    if acting and store.hosts.is_sandboxed:
+        raise Problem("sandboxed")
     asking = acting and not yes and sys.stdin.isatty()
     if asking or not as_json:
         from dshkeep.present.text.changes import plan_lines

@@ -12,16 +12,17 @@ from msgspec import Struct, field
 
 from dshkeep import jsonio
 from dshkeep.dsh.home import Home
+from dshkeep.engine import features
 from dshkeep.engine.channel import Channel
 from dshkeep.engine.records import Record, read_record
 from dshkeep.errors import Problem, cause_of
 
 T = TypeVar("T")
 _PATIENCE_SECONDS = 120
+# The host gives up on a call first, so that its answer is not left in the channel.
+_ANSWER_SECONDS = 10
 _GREETING_PATIENCE_SECONDS = 15
 _PROOF = re.compile(r"[0-9a-f-]{36}\.proof")
-# Without one of these, the plugin cannot change DSH's stores safely, and DSH counts as running without it.
-_ESSENTIAL = ("registry", "cache", "schedules")
 
 
 class Settings(Struct, rename="camel", frozen=True):
@@ -54,8 +55,20 @@ class Hello(Struct):
     settings: Settings
 
     @property
+    def is_outdated(self) -> bool:
+        """A running DSH keeps the plugin that it started with, which may not understand what we ask."""
+        return "agents.list" not in self.internals
+
+    @property
     def is_capable(self) -> bool:
-        return all(map(self.internals.get, _ESSENTIAL))
+        return self.refusal("stores") is None
+
+    def refusal(self, feature: str, **about: object) -> Problem | None:
+        """Why the feature cannot work on this DSH."""
+        if self.is_outdated and feature not in ("restart", "shutdown"):
+            return Problem("plugin-outdated", **about)
+        lacks = features.lacking(feature, self.internals)
+        return Problem("internal-missing", **about, feature=feature, name=lacks) if lacks else None
 
 
 class Work(Struct):
@@ -96,7 +109,7 @@ class Adapter:
         except BaseException:
             self.close()
             raise
-        self._channel.wait_up_to(_PATIENCE_SECONDS)
+        self._channel.wait_up_to(_PATIENCE_SECONDS + _ANSWER_SECONDS)
 
     def close(self) -> None:
         self._channel.close()
@@ -107,8 +120,9 @@ class Adapter:
         return _read_message(line)
 
     def call(self, method: str, **params: object) -> Any:
+        request = {"method": method, "params": params | {"patience": _PATIENCE_SECONDS}}
         try:
-            self._channel.write_line(jsonio.encode({"method": method, "params": params}))
+            self._channel.write_line(jsonio.encode(request))
             reply = self._receive()
         except (OSError, ValueError) as error:
             raise Problem("host-failed", cause=cause_of(error)) from None

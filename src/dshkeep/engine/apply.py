@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
 from dshkeep.dsh.session import is_unchanged
 from dshkeep.dsh.stores import Marks
+from dshkeep.dsh.worktrees import may_own_worktree
 from dshkeep.engine import marking, pending, relisting, steps
 from dshkeep.engine.edits import editor_of
 from dshkeep.engine.journal import COMMITTED, MOVING, UNLISTING, Operation
@@ -19,6 +21,7 @@ from dshkeep.engine.trash import DATA, FREED, Item, numbered
 from dshkeep.errors import Problem, cause_of
 
 Planner = Callable[[Store], Plan]
+T = TypeVar("T")
 
 
 def planned(store: Store, planner: Planner) -> Plan:
@@ -26,8 +29,19 @@ def planned(store: Store, planner: Planner) -> Plan:
     plan = planner(store)
     if changed := [session for session in plan.sessions if session.stamp and not is_unchanged(session)]:
         store.refresh(*changed)
-        return planner(store)
+        plan = planner(store)
+    _require_features(store, plan)
     return plan
+
+
+def _require_features(store: Store, plan: Plan) -> None:
+    """Refuse now what a running DSH would fail at midway. Deleting and editing are checked session by session."""
+    for item in plan.taken:
+        if item.edit and item.edit.get("joins"):
+            store.hosts.require("move")
+        holder = store.hosts.holder(item.subject.id) if item.kind == "offload" else None
+        if holder and (refusal := holder.hello.refusal("offload")):
+            raise refusal
 
 
 def apply(store: Store, planner: Planner, digest: str) -> Outcome:
@@ -44,15 +58,28 @@ def apply(store: Store, planner: Planner, digest: str) -> Outcome:
         for earlier, problem in stuck:
             if set(earlier.sessions) & set(operation.sessions):
                 raise problem
+        lapses: list[Problem] = []
+        store.hosts.report_lapse = lapses.append
         _commit(store, plan, operation, taken)
         try:
-            unreached = finish(store, operation)
+            unreached = _despite_host(store, lambda: finish(store, operation))
         except (OSError, Problem) as error:
             return Outcome(plan, operation.id, unreached=[unfinished(operation, error)])
         if any(item.kind != "session" for item in plan.items):
             # DSH itself tells them only of sessions that come and go.
             store.hosts.alert_tabs(repaired=plan.verb == "repair")
-        return _checked(store, plan, operation, unreached)
+        return _checked(store, plan, operation, unreached, lapses[:1])
+
+
+def _despite_host(store: Store, settle: Callable[[], T]) -> T:
+    """Finishing and rolling back can be repeated, and the second time they go round a host that has failed."""
+    try:
+        return settle()
+    except Problem as problem:
+        if problem.code not in ("host-failed", "internal-missing"):
+            raise
+    store.hosts.disconnect()
+    return settle()
 
 
 def _record(store: Store, plan: Plan) -> tuple[Operation, list[Item]]:
@@ -97,7 +124,9 @@ def _commit(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -
         try:
             if store.journal.stage_of(operation) != COMMITTED:
                 store.hosts.disconnect()  # A call that was cut short would leave its answer in the channel.
-                roll_back(store, operation)
+                _despite_host(store, lambda: roll_back(store, operation))
+                for problem in _store_edits_waiting(store, operation):
+                    store.tell(problem)
         except (OSError, Problem):
             if isinstance(error, Exception):
                 raise unfinished(operation, error) from None
@@ -131,7 +160,10 @@ def _take(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
 
 def _released(store: Store, family: Family, *, stop: bool) -> Family:
     """The family once DSH has let go of it, which adds last rows to its logs."""
-    store.hosts.release(family.open, stop=stop)
+    residents = store.hosts.residents()
+    busy = any(residents[id].work for id in family.open if id in residents)
+    is_safe = not any(may_own_worktree(session, busy=busy) for session in family.sessions)
+    store.hosts.release(family.open, stop=stop, archivable=family.open if is_safe else ())
     store.refresh(*family.sessions)
     catalog = store.catalog
     members = catalog.with_subagents(family.sessions[0])
@@ -140,7 +172,15 @@ def _released(store: Store, family: Family, *, stop: bool) -> Family:
     return Family(family.items, [folder for member in members for folder in catalog.folders_of(member.id)])
 
 
-def _checked(store: Store, plan: Plan, operation: Operation, unreached: list[Problem]) -> Outcome:
+def _store_edits_waiting(store: Store, operation: Operation) -> list[Problem]:
+    if not marking.is_waiting(store, operation.sessions):
+        return []
+    return [Problem("edits-refused" if store.hosts.managed and not store.hosts.any_unmanaged() else "edits-pending")]
+
+
+def _checked(
+    store: Store, plan: Plan, operation: Operation, unreached: list[Problem], lapses: list[Problem]
+) -> Outcome:
     """Look at the disk before calling it done."""
     moved = [item for item in plan.taken if not hasattr(editor_of(item) if item.edit else None, "withdraw")]
     for items, wanted, code in ((moved, False, "still-there"), (plan.restore, True, "not-back")):
@@ -151,7 +191,7 @@ def _checked(store: Store, plan: Plan, operation: Operation, unreached: list[Pro
                     unreached.append(Problem(code, path=str(path)))
     if plan.permanent:
         unreached += traces_of(store, [item for item in (*plan.destroy, *plan.taken) if item.subject.kind != DATA])
-    waiting = [Problem("edits-pending")] if marking.is_waiting(store, operation.sessions) else []
+    waiting = [*_store_edits_waiting(store, operation), *lapses]
     if relisting.is_waiting(store, operation.sessions):
         waiting.append(Problem("listing-pending" if store.hosts.managed else "listing-after-exit"))
     if not set(pending.load(store.home).caches).isdisjoint(operation.sessions):

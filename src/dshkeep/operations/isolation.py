@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from dshkeep.dsh.home import absolute
 from dshkeep.dsh.stores import WORKSPACE, Stores
-from dshkeep.engine import scratch
+from dshkeep.engine import features, scratch
 from dshkeep.engine.disk import measure
 from dshkeep.engine.edits.placed import Placement, Placing
 from dshkeep.engine.plan import Family, Plan
@@ -68,6 +68,7 @@ def _is_default(store: Store, workspace: Path) -> bool:
 def fences(store: Store) -> list[Fencing]:
     """Of every open session."""
     hosts = [each for each in store.hosts.connected if "scratch" in each.hello.components]
+    hosts = [each for each in hosts if each.hello.internals.get("agents.list", True)]
     states = [state for host in hosts for state in host.ask("fences", list[Fencing])]
     for state in states:
         state.title = session.title if (session := store.catalog.by_id.get(state.id)) else None
@@ -82,7 +83,10 @@ def isolation(store: Store, workspace: Path) -> Isolation:
         for id, each in scratch.scratches(store.home).items()
         if each.is_there and workspace_key(each.workspace) == key
     ]
-    hosts = {each.hello.pid: "scratch" in each.hello.components for each in store.hosts.connected}
+    hosts = {
+        each.hello.pid: "scratch" in each.hello.components and not features.lacking("scratch", each.hello.internals)
+        for each in store.hosts.connected
+    }
     hosts = dict.fromkeys(store.hosts.unmanaged_pids(), False) | hosts
     return Isolation(
         workspace=str(workspace),
@@ -104,6 +108,7 @@ def all_workspaces(store: Store) -> list[Isolation]:
 def plan_isolation(store: Store, workspace: Path, *, on: bool) -> Plan:
     home, marker, off = store.home, workspace / scratch.MARKER, scratch.default_off_path(store.home)
     if on:
+        store.hosts.require("scratch")
         put, take = [marker], [off] if _is_default(store, workspace) else []
     else:
         put, take = [off] if _is_default(store, workspace) else [], [marker]

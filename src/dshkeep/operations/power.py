@@ -50,6 +50,8 @@ def choose_host(store: Store, profile: str | None = None, pid: int | None = None
     if len(hosts) > 1:
         raise Problem("several-hosts", candidates=[f"{each.hello.pid} ({each.hello.profile})" for each in hosts])
     if not hosts:
+        if store.hosts.is_sandboxed:
+            raise Problem("sandboxed")
         unreachable = store.hosts.unmanaged_pids() - {adapter.hello.pid for adapter in store.hosts.connected}
         raise Problem("host-without-plugin" if unreachable else "no-host")
     if "restart" not in hosts[0].hello.components:
@@ -68,6 +70,8 @@ def titled(store: Store, running: list[Busy]) -> list[Busy]:
 
 
 def power_of(store: Store, host: Adapter) -> Power:
+    if refusal := host.hello.refusal("shutdown"):  # A restart needs more, which the host checks as it admits one.
+        raise refusal
     power = host.ask("power", Power)
     titled(store, power.running)
     return power

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,6 +38,19 @@ def version_of(package: Path) -> str | None:
         return str(json.loads((package / MANIFEST).read_bytes())["version"])
     except (OSError, ValueError, KeyError, TypeError):
         return None
+
+
+def missing_engines(home: Home) -> list[Problem]:
+    """The profiles whose plugin would start an engine that is not there, as in a home from another computer."""
+    problems = []
+    for name, folder in profile_folders(home).items():
+        try:
+            program = json.loads((folder / "node_modules" / PACKAGE / "engine.json").read_bytes())["command"][0]
+        except (OSError, ValueError, LookupError, TypeError):
+            continue  # With no record, the plugin looks for an engine by itself.
+        if installed_version(folder) and not shutil.which(str(program)):
+            problems.append(Problem("engine-gone", profile=name, path=str(program)))
+    return problems
 
 
 def running_profiles(home: Home) -> set[str]:

@@ -9,7 +9,6 @@ from io import FileIO
 from msgspec import Struct, structs
 
 from dshkeep.dsh import frames
-from dshkeep.dsh.lock import is_live
 from dshkeep.dsh.log import Json, rows_of_type
 from dshkeep.dsh.session import Session
 from dshkeep.engine import relisting
@@ -131,12 +130,12 @@ def _refusal(survey: Survey, session: Session, stop: bool) -> Problem | None:
     if refusal := session.refusal or survey.stores.refusal(session.id, session.title):
         return refusal
     if (holder := survey.store.hosts.holder(session.id)) is None:
-        return Problem("session-live", **named) if is_live(session.folder) else None
+        return survey.store.hosts.live_refusal(session)
     settings, work = holder.hello.settings, survey.residents[session.id].work
     if settings.block_active:
         return Problem("open-blocked", **named)
-    if not holder.hello.internals.get("unload"):
-        return Problem("internal-missing", **named, name="unload")
+    if refusal := holder.hello.refusal("delete-subagents" if session.is_subagent else "delete-open", **named):
+        return refusal
     if work and not (stop and settings.stop_activity):
         return Problem("session-busy" if settings.stop_activity else "busy-blocked", **named, work=work)
     return None

@@ -7,12 +7,12 @@ import sys
 
 from msgspec import Struct, field
 
-from dshkeep.engine import pending
+from dshkeep.engine import features, pending
 from dshkeep.engine.adapter import Adapter
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.isolation import Fencing, fences
-from dshkeep.operations.profiles import Profile, installed_profiles
+from dshkeep.operations.profiles import Profile, installed_profiles, missing_engines
 
 
 class HostStatus(Struct):
@@ -24,6 +24,9 @@ class HostStatus(Struct):
     components: list[str] = field(default_factory=list)
     internals: dict[str, bool] = field(default_factory=dict)
     open_sessions: int = 0
+    features: dict[str, list[str]] = field(default_factory=dict)
+    """What each feature lacks on this DSH. It works if that is nothing."""
+    plugin_outdated: bool = False
 
 
 class Status(Struct):
@@ -37,6 +40,12 @@ class Status(Struct):
     pending: int
     unfenced: list[Fencing]
     """Open sessions of isolated workspaces that can write elsewhere, or not at all."""
+    sandboxed: bool
+    """If so, a DSH may be running that `hosts` does not show."""
+    missing_engines: dict[str, str]
+    """By profile, the recorded engine that no longer exists."""
+    page_needs: dict[str, list[str]]
+    """What each feature needs of DSH's page, where only the page can look."""
 
 
 def status(store: Store) -> Status:
@@ -63,11 +72,19 @@ def _status(store: Store) -> Status:
         unfenced=[each for each in fences(store) if each.state not in ("off", "fenced")],
         profiles=installed_profiles(home),
         pending=sum(map(len, queue.marks.values())) + sum(map(len, queue.listings.values())),
+        sandboxed=store.hosts.is_sandboxed,
+        missing_engines={str(each.details["profile"]): str(each.details["path"]) for each in missing_engines(home)},
+        page_needs=features.PAGE,
     )
 
 
 def _host(adapter: Adapter) -> HostStatus:
     hello = adapter.hello
     versions = hello.dsh_version, hello.plugin_version
-    open_sessions = len(adapter.call("residents"))
-    return HostStatus(hello.pid, True, hello.profile, *versions, hello.components, hello.internals, open_sessions)
+    host = HostStatus(hello.pid, True, hello.profile, *versions, hello.components, hello.internals)
+    host.plugin_outdated = hello.is_outdated
+    if not hello.is_outdated:
+        host.features = {name: features.lacking(name, hello.internals) for name in features.HOST}
+    if not host.features.get("stores"):
+        host.open_sessions = len(adapter.call("residents"))
+    return host

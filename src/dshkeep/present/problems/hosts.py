@@ -26,6 +26,29 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Quit DSH and use the command line, or upgrade dshkeep."),
     ),
     "host-failed": (N_("DSH could not do its part: {cause}"), None),
+    "plugin-outdated": (
+        N_("DSH is still running an older version of dshkeep's plugin."),
+        N_("Run `dshkeep install`, then restart DSH."),
+    ),
+    "host-behind": (
+        N_("The change is on the disk, but DSH failed to take it in: {cause}"),
+        N_("If DSH does not show it, reload its page or restart it."),
+    ),
+    "edits-refused": (
+        N_("DSH failed to edit its workspace list and schedules, so those edits are pending."),
+        N_("Every dshkeep command tries again, and the first after DSH has exited makes them."),
+    ),
+    "sandboxed": (
+        N_(
+            "This shell cannot write in DSH's home, as in DSH's sandbox, "
+            "so it cannot change anything or see a running DSH."
+        ),
+        N_("To delete a session, type /delete-session in DSH's chat. Or run dshkeep in a terminal of your own."),
+    ),
+    "engine-gone": (
+        N_("The plugin in the profile {profile} starts its engine with {path}, which no longer exists."),
+        N_("Run `dshkeep install`."),
+    ),
     "listing-pending": (N_("The parent session is busy. Its list of subagents is corrected once it is idle."), None),
     "listing-after-exit": (
         N_("The parent session is open in DSH, so its list of subagents is not corrected yet."),
@@ -34,6 +57,24 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "log-invalid": (N_("The log of {session} is left as it is, because DSH could not load it: {cause}"), None),
     "bad-request": (N_("The request is not understood: {cause}"), None),
     "engine-error": (N_("dshkeep failed unexpectedly: {cause}"), None),
+}
+
+FEATURES = {
+    "stores": N_("updating DSH's lists and tabs"),
+    "delete-open": N_("deleting open sessions"),
+    "delete-subagents": N_("deleting running subagents"),
+    "edit-open": N_("editing open sessions"),
+    "offload": N_("offloading images in open sessions"),
+    "move": N_("moving sessions"),
+    "titles": N_("titles of restored sessions"),
+    "hide-turns": N_("hiding deleted turns"),
+    "restart": N_("restart"),
+    "shutdown": N_("shutdown"),
+    "scratch": N_("scratch isolation"),
+    "commands": N_("slash commands"),
+    "tools": N_("tools for the model"),
+    "page": N_("views in the page"),
+    "roots": N_("finding DSH's folders"),
 }
 
 WORK = {

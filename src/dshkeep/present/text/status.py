@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from dshkeep.errors import Problem
 from dshkeep.operations.status import HostStatus, Status
 from dshkeep.present.language import _
+from dshkeep.present.problems import describe
+from dshkeep.present.problems.hosts import FEATURES
 from dshkeep.present.text.scratch import fence_lines
 from dshkeep.present.text.style import safe, styled
 from dshkeep.present.text.table import Column, table
@@ -26,17 +29,37 @@ def status_lines(status: Status) -> list[str]:
             (_("Pending edits"), str(status.pending or "")),
         ),
     ]
+    for profile, path in status.missing_engines.items():
+        lines += _warning(Problem("engine-gone", profile=profile, path=path))
     for host in status.hosts:
         lines += ["", *_host_lines(host)]
     if status.unfenced:
         lines += ["", _("Isolated sessions that need attention"), *fence_lines(status.unfenced)]
+    if status.sandboxed:
+        return [*lines, *_warning(Problem("sandboxed"))]
     return lines if status.hosts else [*lines, "", _("No DSH is running on this home.")]
+
+
+def _warning(problem: Problem) -> list[str]:
+    words = describe(problem)
+    return ["", safe(str(words["message"])), safe(str(words["hint"]))]
 
 
 def _host_lines(host: HostStatus) -> list[str]:
     if not host.plugin:
         return [_("DSH is running without the plugin, as process {pid}.").format(pid=host.pid)]
     heading = _("DSH {version}, process {pid}").format(version=host.dsh_version or "?", pid=host.pid)
+    missing = [name for name, found in host.internals.items() if not found]
+    found = _("{count} of {total}").format(count=len(host.internals) - len(missing), total=len(host.internals))
+    broken = [
+        (
+            _("Does not work"),
+            _("{feature}, for lack of {names}").format(feature=_(FEATURES[id]), names=", ".join(lacks)),
+        )
+        for id, lacks in host.features.items()
+        if lacks
+    ]
+    working = ", ".join(_(FEATURES[id]) for id, lacks in host.features.items() if not lacks)
     return [
         styled(safe(heading), "bold"),
         *facts(
@@ -44,7 +67,10 @@ def _host_lines(host: HostStatus) -> list[str]:
             (_("Plugin"), host.plugin_version),
             (_("Components"), ", ".join(host.components)),
             (_("Open sessions"), str(host.open_sessions)),
-            (_("Internals found"), ", ".join(name for name, found in host.internals.items() if found)),
-            (_("Internals missing"), ", ".join(name for name, found in host.internals.items() if not found)),
+            (_("Internals found"), found),
+            (_("Internals missing"), ", ".join(missing)),
+            (_("Works"), working if broken or not working else _("every feature")),
+            *broken,
         ),
+        *(_warning(Problem("plugin-outdated")) if host.plugin_outdated else []),
     ]
