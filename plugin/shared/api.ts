@@ -11,6 +11,9 @@ export interface Remark {
   id?: string;
 }
 
+/** `by_name`: it is mended only if the user names the session. */
+export type Diagnosis = Remark & { path?: string } & ({ by_name: true; id: string } | { by_name?: undefined });
+
 /** Posted to `api/dshkeep/<component>`. `ticket` names the call for `progress`. */
 export interface Call {
   method: string;
@@ -334,7 +337,7 @@ export type Request =
   | { verb: "isolate"; workspace: string; on: boolean }
   | { verb: "keep"; session: string; paths: string[]; overwrite: string[] }
   | { verb: "gc"; chosen: string[] }
-  | { verb: "repair" }
+  | { verb: "repair"; ids?: string[] }
   | { verb: "mv"; old: string; new: string; ids: string[] }
   | { verb: "undo"; operation: string }
   | { verb: "restore"; ids: string[] }
@@ -379,7 +382,7 @@ export interface Methods {
     usage: Method<Nothing, Usage>;
     trash: Method<Nothing, Item[]>;
     history: Method<Nothing, HistoryEntry[]>;
-    doctor: Method<Nothing, { fixable: Remark[]; unfixable: Remark[]; notes: (Remark & { path?: string })[] }>;
+    doctor: Method<Nothing, Record<"fixable" | "unfixable" | "notes", Diagnosis[]>>;
     retention: Method<Nothing, { trash: Plan; purge: Plan }>;
     /** `remarks` name the files that could not be read. */
     secrets: Method<Nothing, { findings: Finding[]; remarks: Remark[] }>;

@@ -102,7 +102,7 @@ OPERATIONS = {
 @pytest.fixture(autouse=True)
 def _quick(monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # FaultyDisk decides what is durable.
-    monkeypatch.setattr("dshkeep.dsh.processes.running_hosts", lambda home: set())
+    monkeypatch.setattr("dshkeep.dsh.processes.running_hosts", lambda *_: set())
     monkeypatch.setattr("dshkeep.engine.edits.repair.time", SimpleNamespace(time_ns=lambda: 0))
 
 

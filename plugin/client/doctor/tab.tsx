@@ -11,6 +11,8 @@ import { addStyle } from "../style";
 import css from "./style.css";
 import { t } from "./words";
 
+const MOVED = ["project-gone", "foreign-workspace"];
+
 const load = (options: CallOptions) => call("sessions", "doctor", {}, options);
 
 export function DoctorTab() {
@@ -19,11 +21,12 @@ export function DoctorTab() {
   const report = loaded.value;
   if (!report) return <LoadState loaded={loaded} />;
   const groups = (["fixable", "unfixable", "notes"] as const).filter((name) => report[name].length > 0);
-  const gone = report.notes.find((note) => note.code === "project-gone");
+  const gone = [...report.unfixable, ...report.notes].find(({ code }) => MOVED.includes(code));
+  const isUnsure = report.notes.some((note) => note.by_name);
   return (
     <div className="dshkeep-doctor">
       <LoadState loaded={loaded} />
-      {report.fixable.length + report.unfixable.length === 0 && <p>{t("sound")}</p>}
+      {report.fixable.length + report.unfixable.length === 0 && <p>{t(isUnsure ? "unsure" : "sound")}</p>}
       {groups.map((name) => (
         <section key={name} aria-label={t(name)}>
           <h3>{t(name)}</h3>
@@ -31,6 +34,14 @@ export function DoctorTab() {
             {report[name].map((remark) => (
               <li key={remark.message}>
                 <RemarkText remark={remark} />
+                {remark.by_name && (
+                  <ui.Button
+                    variant="outline"
+                    onClick={() => runChange("sessions", { verb: "repair", ids: [remark.id] })}
+                  >
+                    {t("repairThis")}
+                  </ui.Button>
+                )}
               </li>
             ))}
           </ul>

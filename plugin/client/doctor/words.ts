@@ -3,6 +3,8 @@ import { translator, type Words } from "../locale";
 const en = {
   tab: "Doctor",
   sound: "No damage found.",
+  unsure: "No certain damage found.",
+  repairThis: "Repair this session",
   fixable: "Damage that can be repaired",
   unfixable: "Damage that is left alone",
   notes: "Notes",
@@ -17,6 +19,8 @@ const en = {
 const zh: Words<typeof en> = {
   tab: "诊断修复",
   sound: "未发现损坏。",
+  unsure: "未发现可以确定的损坏。",
+  repairThis: "修复此会话",
   fixable: "可以修复的损坏",
   unfixable: "不会处理的损坏",
   notes: "说明",

@@ -15,6 +15,7 @@ import { folderName, LoadState, type TabProps } from "./tab";
 import { t } from "./words";
 
 const KINDS = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"] as const;
+const NOT_DAMAGE: Record<string, "newer" | "sqlite"> = { "newer-format": "newer", sqlite: "sqlite" };
 const ORDERS = {
   newest: (a: Row, b: Row) => b.time - a.time,
   oldest: (a: Row, b: Row) => a.time - b.time,
@@ -182,7 +183,7 @@ function SessionRow({ session }: { session: Session }) {
       {session.pinned && <ui.Tag>{t("pinned")}</ui.Tag>}
       {session.archived && <ui.Tag>{t("kinds.archived")}</ui.Tag>}
       {session.problem && !session.leftover && (
-        <ui.Tag tone="warning">{t(session.problem === "newer-format" ? "newer" : "damaged")}</ui.Tag>
+        <ui.Tag tone="warning">{t(NOT_DAMAGE[session.problem] ?? "damaged")}</ui.Tag>
       )}
       {session.leftover && <ui.Tag tone="warning">{t(`leftover.${session.leftover}`)}</ui.Tag>}
     </>

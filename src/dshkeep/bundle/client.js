@@ -1820,6 +1820,7 @@ var en4 = {
   spared: "Left out: {count} pinned or running, or related to one. Choose those one by one.",
   hidden: "Of those, the filters hide {count}.",
   newer: "Newer format",
+  sqlite: "In SQLite",
   damaged: "Damaged",
   noMatch: "No session matches.",
   noSessions: "There are no sessions.",
@@ -1889,6 +1890,7 @@ var zh4 = {
   spared: "已略过 {count} 个置顶、运行中或与之相关的会话，可逐个选择。",
   hidden: "其中 {count} 个被筛选条件隐藏。",
   newer: "格式较新",
+  sqlite: "在 SQLite 中",
   damaged: "已损坏",
   noMatch: "没有符合条件的会话。",
   noSessions: "还没有会话。",
@@ -1934,6 +1936,8 @@ var style_default4 = ".dshkeep-doctor {\n  flex: 1;\n  min-height: 0;\n  overflo
 var en5 = {
   tab: "Doctor",
   sound: "No damage found.",
+  unsure: "No certain damage found.",
+  repairThis: "Repair this session",
   fixable: "Damage that can be repaired",
   unfixable: "Damage that is left alone",
   notes: "Notes",
@@ -1947,6 +1951,8 @@ var en5 = {
 var zh5 = {
   tab: "诊断修复",
   sound: "未发现损坏。",
+  unsure: "未发现可以确定的损坏。",
+  repairThis: "修复此会话",
   fixable: "可以修复的损坏",
   unfixable: "不会处理的损坏",
   notes: "说明",
@@ -1961,6 +1967,7 @@ var t7 = translator(en5, zh5);
 
 // client/doctor/tab.tsx
 var import_jsx_runtime20 = require("react/jsx-runtime");
+var MOVED = ["project-gone", "foreign-workspace"];
 var load = (options) => call("sessions", "doctor", {}, options);
 function DoctorTab() {
   (0, import_react14.useEffect)(() => addStyle(style_default4), []);
@@ -1968,13 +1975,24 @@ function DoctorTab() {
   const report = loaded.value;
   if (!report) return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded });
   const groups = ["fixable", "unfixable", "notes"].filter((name) => report[name].length > 0);
-  const gone = report.notes.find((note) => note.code === "project-gone");
+  const gone = [...report.unfixable, ...report.notes].find(({ code }) => MOVED.includes(code));
+  const isUnsure = report.notes.some((note) => note.by_name);
   return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-doctor", children: [
     /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded }),
-    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { children: t7("sound") }),
+    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { children: t7(isUnsure ? "unsure" : "sound") }),
     groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("section", { "aria-label": t7(name), children: [
       /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("h3", { children: t7(name) }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(RemarkText, { remark }) }, remark.message)) }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("li", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(RemarkText, { remark }),
+        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+          ui.Button,
+          {
+            variant: "outline",
+            onClick: () => runChange("sessions", { verb: "repair", ids: [remark.id] }),
+            children: t7("repairThis")
+          }
+        )
+      ] }, remark.message)) }),
       name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t7("repair") })
     ] }, name)),
     /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Rehome, { from: gone?.path ?? "" }, gone?.path)
@@ -2501,6 +2519,7 @@ var Kin = class {
 // client/manager/sessions.tsx
 var import_jsx_runtime25 = require("react/jsx-runtime");
 var KINDS2 = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"];
+var NOT_DAMAGE = { "newer-format": "newer", sqlite: "sqlite" };
 var ORDERS = {
   newest: (a, b) => b.time - a.time,
   oldest: (a, b) => a.time - b.time,
@@ -2649,7 +2668,7 @@ function SessionRow({ session }) {
     session.busy ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "success", children: t6("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("open") }),
     session.pinned && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("pinned") }),
     session.archived && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("kinds.archived") }),
-    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "warning", children: t6(session.problem === "newer-format" ? "newer" : "damaged") }),
+    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "warning", children: t6(NOT_DAMAGE[session.problem] ?? "damaged") }),
     session.leftover && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "warning", children: t6(`leftover.${session.leftover}`) })
   ] });
   return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(

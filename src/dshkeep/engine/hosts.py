@@ -99,7 +99,8 @@ class Hosts:
     def unmanaged_pids(self) -> set[int]:
         from dshkeep.dsh.processes import running_hosts
 
-        running = running_hosts(self._home) | {adapter.hello.pid for adapter in self._on_our_stores}
+        reported = {adapter.hello.pid for adapter in self._on_our_stores}
+        running = running_hosts(self._home, reported) | reported
         return running - {adapter.hello.pid for adapter in self.managed}
 
     def any_unmanaged(self, but: str | None = None) -> bool:

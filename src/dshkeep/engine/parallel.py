@@ -8,6 +8,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
@@ -83,7 +84,9 @@ def _forked(
                 ours, theirs = os.pipe()
                 answer = cleanup.enter_context(open(ours, "rb"))
                 try:
-                    pid = os.fork()
+                    # Python warns of any fork beside other threads. The child only reads files, and takes no lock.
+                    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+                        pid = os.fork()
                 except OSError:
                     os.close(theirs)
                     break

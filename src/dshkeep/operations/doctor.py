@@ -20,6 +20,7 @@ from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.doctor_sessions import Patients, Report
 from dshkeep.operations.doctor_stores import check_membership, check_registry
 from dshkeep.operations.ids import Ids
+from dshkeep.operations.profiles import missing_engines
 from dshkeep.operations.swaps import inspect_all, swap
 
 
@@ -47,6 +48,7 @@ def examine(store: Store, typed: Sequence[str] = ()) -> Report:
     patients.finish()
     if check_registry(store, Report(Plan("repair"), [], []) if only else report):
         check_membership(store, report, only)
+    report.plan.skipped.extend(() if only else missing_engines(store.home))
     _check_workspaces(report, {session.id: session for session in chosen}.values())
     report.plan.take.sort(key=lambda family: family.items[0].subject.id)
     return report

@@ -90,9 +90,9 @@ class Patients:
         if mended:
             return f"it does not know {', '.join(sorted(mended))}"
         if refused := [kind for kind in verdict.refused if kind in verdict.doubtful]:
-            self._report.plan.skipped.append(Problem("unknown-rows-refused", **named, types=refused))
+            self._report.plan.skipped.append(Problem("unknown-rows-refused", **named, types=refused, by_name=True))
         elif verdict.doubtful:
-            self._report.notes.append(Problem("unknown-rows", **named, types=list(verdict.doubtful)))
+            self._report.notes.append(Problem("unknown-rows", **named, types=list(verdict.doubtful), by_name=True))
         elif verdict.refused:
             self._report.notes.append(Problem("newer-rows", **named, types=list(verdict.refused)))
         return None
@@ -103,7 +103,7 @@ class Patients:
         unknown = {row["type"]: row["time"] if type(row.get("time")) is int else 0 for row in needed}
         verdict = self._judge.verdict(unknown | dict.fromkeys(unknown_members(header), 0))
         if (unsure := sorted({*verdict.sound, *verdict.doubtful} - NEWER_TYPES)) and not self._is_named:
-            raise Problem("repair-past-unknown-rows", **named, types=unsure)
+            raise Problem("repair-past-unknown-rows", **named, types=unsure, by_name=True)
         return tuple(kind for kind in verdict.sound if not (self._is_named and kind in verdict.refused))
 
     def _lost(self, log: Inspected, case: _Case) -> list[str]:

@@ -22,7 +22,7 @@ def report_document(report: Report) -> ReportDocument:
 
 
 def report_lines(report: ReportDocument) -> list[str]:
-    is_unsure = any(note["code"] == "unknown-rows" for note in report.notes)
+    is_unsure = any(note.get("by_name") for note in report.notes)
     verdict = _("No certain damage found.") if is_unsure else styled(_("No damage found."), "green")
     lines = [] if report.fixable or report.unfixable else [verdict]
     for heading, remarks in (
