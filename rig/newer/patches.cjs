@@ -76,13 +76,14 @@ module.exports = {
       ["!owned.has(activation.childId)", "true"],
       // Version 3 of the parent's catalog row names the child.
       after(
-        "mode: descriptor.mode,",
-        '...(descriptor.mode === "continuable" && { version: 3, name: child.id.slice(0, 8) }),',
+        "descriptor.mode,\n\t\tlabel: descriptor.label",
+        ', ...(descriptor.mode === "continuable" && { version: 3, name: child.id.slice(0, 8) })',
       ),
-      [
-        "eventDataSchema.parse(event.data)",
-        "(({ name, ...data }) => eventDataSchema.parse(data.version === 3 ? { ...data, version: 0 } : data))(event.data)",
-      ],
+      after(
+        "eventDataSchema = z$1.union([",
+        "continuableCatalogSchema.extend({ version: z$1.literal(3), name: z$1.string() }),",
+      ),
+      ["{ version: _version, childId,", "{ version: _version, name: _name, childId,"],
     ],
   },
   "dsh-experimental-agent-team": {
