@@ -49,18 +49,13 @@ class Status(Struct):
 
 
 def status(store: Store) -> Status:
-    try:
-        return _status(store)
-    except Problem as problem:
-        if problem.code != "host-failed":
-            raise
-    store.hosts.disconnect()  # A host may have exited since it greeted us.
-    return _status(store)
-
-
-def _status(store: Store) -> Status:
     home, queue = store.home, pending.load(store.home)
-    hosts = list(map(_host, store.hosts.connected))
+    hosts, fencings, failures = _ask_hosts(store)
+    if failures:
+        store.hosts.disconnect()  # A host may have exited since it greeted us.
+        hosts, fencings, failures = _ask_hosts(store)
+    for failure in failures:
+        store.tell(failure)
     silent = store.hosts.unmanaged_pids() - {host.pid for host in hosts}
     return Status(
         version=importlib.metadata.version("dshkeep"),
@@ -69,7 +64,7 @@ def _status(store: Store) -> Status:
         sessions_root=str(home.sessions),
         storages_root=str(home.storages),
         hosts=[*hosts, *(HostStatus(pid, plugin=False) for pid in sorted(silent))],
-        unfenced=[each for each in fences(store) if each.state not in ("off", "fenced")],
+        unfenced=[each for each in fencings if each.state not in ("off", "fenced")],
         profiles=installed_profiles(home),
         pending=sum(map(len, queue.marks.values())) + sum(map(len, queue.listings.values())),
         sandboxed=store.hosts.is_sandboxed,
@@ -78,7 +73,20 @@ def _status(store: Store) -> Status:
     )
 
 
-def _host(adapter: Adapter) -> HostStatus:
+def _ask_hosts(store: Store) -> tuple[list[HostStatus], list[Fencing], list[Problem]]:
+    """A call that fails is listed as a lack of the features that need its answer."""
+    failures: list[Problem] = []
+    hosts = [_host(adapter, failures) for adapter in store.hosts.connected]
+    try:
+        return hosts, fences(store), failures
+    except Problem as problem:
+        for host in hosts:
+            if "scratch" in host.components:
+                host.features.setdefault("scratch", []).append("fences")
+        return hosts, [], [*failures, problem]
+
+
+def _host(adapter: Adapter, failures: list[Problem]) -> HostStatus:
     hello = adapter.hello
     versions = hello.dsh_version, hello.plugin_version
     host = HostStatus(hello.pid, True, hello.profile, *versions, hello.components, hello.internals)
@@ -86,5 +94,11 @@ def _host(adapter: Adapter) -> HostStatus:
     if not hello.is_outdated:
         host.features = {name: features.lacking(name, hello.internals) for name in features.HOST}
     if not host.features.get("stores"):
-        host.open_sessions = len(adapter.call("residents"))
+        try:
+            host.open_sessions = len(adapter.call("residents"))
+        except Problem as problem:
+            failures.append(problem)
+            for name, lacks in host.features.items():
+                if set(features.HOST["stores"]) <= set(features.HOST[name]):
+                    lacks.append("residents")
     return host
