@@ -1,6 +1,6 @@
 // Narrowing each isolated session's writable root to its own folder, and telling the truth about it.
 
-import { join } from "node:path";
+import { join, sep } from "node:path";
 import type { Fencing } from "../../shared/api";
 import {
   type Agent,
@@ -32,6 +32,8 @@ const HARMLESS_TOOLS = [
 const MOVE = "working-directory/change";
 /** A newer DSH ignores the row above. This one moves the session, and its writable root with it. */
 const MOVE_ROOT = "workspace-root/change";
+
+const isWithin = (folder: string, path: string): boolean => `${path}${sep}`.startsWith(`${folder}${sep}`);
 
 export class Fence {
   /** By agent, the jobs and terminals that were running when its fence went up. They keep their old rights. */
@@ -106,7 +108,12 @@ export class Fence {
       const place = this.prepare(session);
       if (agent && (!place || hasFullAccess(this.ctx, agent))) this.earlier.delete(agent);
       else if (agent && !this.earlier.has(agent)) this.earlier.set(agent, new Set(this.runningIn(agent).keys()));
-      if (!place) return policy;
+      if (!place) {
+        // Isolation may have ended since the last step, and a newer DSH's root is wherever `enter` left the session.
+        const project: string | undefined = session.header.cwd;
+        const isLeftInside = project && isWithin(join(project, PARENT), policy.workspaceRoot);
+        return isLeftInside ? { ...policy, workspaceRoot: project } : policy;
+      }
       // Other plugins may have opened more folders to the session, the project's among them.
       const others = policy.additionalWritableRoots && { additionalWritableRoots: [] };
       return { ...policy, ...others, workspaceRoot: place.folder };
@@ -126,12 +133,15 @@ export class Fence {
   private enter(agent: Agent, row: string | undefined): void {
     const place = this.prepare(agent.session);
     const isFresh = this.fresh.delete(agent.id);
-    if (!row || isSubagent(agent)) return;
+    // A subagent starts where its parent is. Only a newer DSH can leave it where it cannot work.
+    if (!row || (row === MOVE && isSubagent(agent))) return;
     const project: string = agent.session.header.cwd;
     const now: string = this.ctx.get("workingDirectory").get(agent.session);
-    const isInScratch = now.startsWith(join(project, PARENT));
+    const isInScratch = isWithin(join(project, PARENT), now);
     let wanted = now;
-    if (place && isFresh && (place.isDefault || isInScratch)) wanted = place.folder;
+    // Not only while its folder is fresh: DSH may exit between making a fork and running it.
+    if (place && isInScratch && !isWithin(place.folder, now)) wanted = place.folder;
+    else if (place?.isDefault && isFresh) wanted = place.folder;
     // Such a DSH has forgotten an older one's moves, and would itself keep a session fenced that no longer is.
     else if (row === MOVE_ROOT && place?.isDefault && now === project) wanted = place.folder;
     else if (row === MOVE_ROOT && !place && isInScratch) wanted = project;

@@ -25,7 +25,7 @@ function slashCommand(ctx, core, component, command) {
 }
 
 // host/scratch/fence.ts
-import { join as join2 } from "node:path";
+import { join as join2, sep } from "node:path";
 
 // host/dsh.ts
 var unwrapped = (service) => service?.[/* @__PURE__ */ Symbol.for("cordis.original")] ?? service;
@@ -209,6 +209,7 @@ var HARMLESS_TOOLS = [
 ];
 var MOVE = "working-directory/change";
 var MOVE_ROOT = "workspace-root/change";
+var isWithin = (folder, path) => `${path}${sep}`.startsWith(`${folder}${sep}`);
 var Fence = class {
   constructor(ctx, folders) {
     this.ctx = ctx;
@@ -278,7 +279,11 @@ var Fence = class {
       const place = this.prepare(session);
       if (agent && (!place || hasFullAccess(this.ctx, agent))) this.earlier.delete(agent);
       else if (agent && !this.earlier.has(agent)) this.earlier.set(agent, new Set(this.runningIn(agent).keys()));
-      if (!place) return policy;
+      if (!place) {
+        const project = session.header.cwd;
+        const isLeftInside = project && isWithin(join2(project, PARENT), policy.workspaceRoot);
+        return isLeftInside ? { ...policy, workspaceRoot: project } : policy;
+      }
       const others = policy.additionalWritableRoots && { additionalWritableRoots: [] };
       return { ...policy, ...others, workspaceRoot: place.folder };
     } catch (error) {
@@ -295,12 +300,13 @@ var Fence = class {
   enter(agent, row) {
     const place = this.prepare(agent.session);
     const isFresh = this.fresh.delete(agent.id);
-    if (!row || isSubagent(agent)) return;
+    if (!row || row === MOVE && isSubagent(agent)) return;
     const project = agent.session.header.cwd;
     const now = this.ctx.get("workingDirectory").get(agent.session);
-    const isInScratch = now.startsWith(join2(project, PARENT));
+    const isInScratch = isWithin(join2(project, PARENT), now);
     let wanted = now;
-    if (place && isFresh && (place.isDefault || isInScratch)) wanted = place.folder;
+    if (place && isInScratch && !isWithin(place.folder, now)) wanted = place.folder;
+    else if (place?.isDefault && isFresh) wanted = place.folder;
     else if (row === MOVE_ROOT && place?.isDefault && now === project) wanted = place.folder;
     else if (row === MOVE_ROOT && !place && isInScratch) wanted = project;
     if (wanted !== now) agent.session.append(row, { cwd: wanted });
