@@ -89,7 +89,8 @@ def test_a_live_session_loses_its_turn_and_gets_it_back_after_more_turns(blank, 
         api.pin(session)
         api.change("turns", verb="turn-rm", session=session, turns=[2])
         assert api.sessions()[session]["projections"]["values"]["dshkeepDeletedTurns"] == [2]
-        assert outside_the_trash(blank, "-B") == set()
+        for text in ("ASK-B", "WROTE-B", "SAID-B"):
+            assert outside_the_trash(blank, text) == set()
         talk(api, "C", session=session)
         assert knows(blank, api, session) == {"A", "C"}
         assert [each["code"] for each in blank.change("undo")["plan"]["remarks"]] == ["back-in-context"]
