@@ -9,6 +9,8 @@ export interface Remark {
   message: string;
   hint: string | null;
   id?: string;
+  /** Trying again cannot help. */
+  lasting?: boolean;
 }
 
 /** `by_name`: it is mended only if the user names the session. */

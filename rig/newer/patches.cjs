@@ -12,6 +12,14 @@ const allowSide = (header) => after(`${header}.origin !== void 0`, ` && ${header
 module.exports = {
   "dsh-app-boot": { replace: [after("function getDshRuntimeVersion() {", `return "${VERSION}";`)] },
 
+  // A host that knows the new row moves a session only by it. A cache from before must not bring back the old moves.
+  "dsh-working-directory": {
+    replace: [
+      ['"working-directory/change"', '"workspace-root/change"', 3],
+      ["stateVersion: 1", "stateVersion: 3"],
+    ],
+  },
+
   // Event types and the "side" origin. A fork does not name its source.
   "dsh-session": {
     replace: [

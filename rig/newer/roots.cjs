@@ -5,11 +5,6 @@ const PATCHES = require("./patches.cjs");
 const EXTRA = "...(policy.additionalWritableRoots ?? [])";
 
 const REPLACEMENTS = {
-  // Only the new row moves a session. A cache from before must not bring back the old row's moves.
-  "dsh-working-directory": [
-    ['"working-directory/change"', '"workspace-root/change"', 3],
-    ["stateVersion: 1", "stateVersion: 3"],
-  ],
   // The writable root follows the session.
   "dsh-sandbox-policy": [
     [

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 
 class Problem(Exception):
-    """A stable code and its details. Raised to refuse, or kept in a plan or result as a remark."""
+    """A stable code and its details. Raised to refuse, or kept in a plan or result as a remark.
+
+    The detail `lasting` says that trying again cannot help.
+    """
 
     def __init__(self, code: str, **details: object) -> None:
         super().__init__(code)

@@ -54,6 +54,7 @@ def fork(made, source, id, at):
 def seen(made, *more_types, time=NOW + 1):
     (folder := made.home.state / "seen").mkdir(parents=True, exist_ok=True)
     record = {"profile": "web", "time": time, "home": str(made.root), "event_types": [*KNOWN_TYPES, *more_types]}
+    record["dsh_version"] = "0.2.1-rc.2"
     (folder / "web.json").write_text(json.dumps(record))
 
 
@@ -152,31 +153,33 @@ def test_a_new_kind_of_message_does_not_block_the_deletion_of_another_turn(made,
     assert logs.rows(log)[5:] == before
 
 
-def test_a_row_that_dsh_may_ignore_is_named_when_its_turn_goes(made, cli):
-    with_row(made, "plugin:timeline/report", ignorable=True)
+@pytest.mark.parametrize(("kind", "more"), [("plugin:timeline/report", {"ignorable": True}), ("team/mode", {})])
+def test_a_row_that_can_stay_without_its_turn_is_named_when_that_goes(made, cli, kind, more):
+    with_row(made, kind, **more)
     assert codes(run(cli, "turn", "rm", "alpha", "2")["plan"]["remarks"]) == ["unknown-rows-stay"]
 
 
 @pytest.mark.parametrize(
-    ("kind", "host_seen_at", "group", "code"),
+    ("kind", "host_seen_after", "group", "code"),
     [
         ("team/mode", None, None, None),
-        ("team/mode", NOW + 1, "notes", "newer-rows"),
+        ("team/mode", 1, "notes", "newer-rows"),
         ("quiz/asked", None, "notes", "unknown-rows"),
-        ("quiz/asked", NOW - 1, "notes", "unknown-rows"),
-        ("quiz/asked", NOW + 1, "unfixable", "unknown-rows-refused"),
-        ("plugin:quiz/asked", None, "fixable", "log-damaged"),
+        ("quiz/asked", -1, "notes", "unknown-rows"),
+        ("quiz/asked", 1, "unfixable", "unknown-rows-refused"),
+        ("plugin:quiz/asked", None, "fixable", "rows-made-ignorable"),
     ],
 )
-def test_only_what_is_surely_a_plugins_row_is_mended_unasked(made, cli, kind, host_seen_at, group, code):
+def test_only_what_is_surely_a_plugins_row_is_mended_unasked(made, cli, kind, host_seen_after, group, code):
     log = with_row(made, kind)
-    if host_seen_at:
-        seen(made, time=host_seen_at)
+    if host_seen_after:
+        seen(made, time=NOW + host_seen_after)
     raw = log.read_bytes()
     report = cli("doctor", "--json")
     found = {(name, each["code"]) for name, remarks in report.document.items() for each in remarks}
     assert found - {("notes", "project-gone")} == ({(group, code)} if code else set())
     assert report.returncode == (group in ("fixable", "unfixable"))
+    assert cli("doctor", "alpha", "--json").document == report.document
     cli("doctor", "--fix", "--yes")
     assert (log.read_bytes() == raw) == (group != "fixable")
     run(cli, "doctor", "--fix", "alpha")
@@ -198,8 +201,9 @@ def test_a_damaged_log_with_unknown_rows_is_renumbered_only_by_name_and_keeps_wh
 def test_a_move_follows_the_row_that_sets_the_workspace_and_stops_at_one_that_might(made, cli, tmp_path):
     append(made.session("alpha"), [row("workspace-root/change", 4, cwd=f"{CWD}/sub")])
     append(made.session("beta"), [row("place/pinned", 4, where={"root": CWD})])
-    assert run(cli, "mv", CWD, tmp_path, status=1)["error"]["code"] == "move-past-unknown-rows"
-    assert codes(run(cli, "mv", CWD, tmp_path, "alpha")["plan"]["remarks"]) == ["rows-follow-move"]
+    plan = run(cli, "mv", CWD, tmp_path, status=1)["plan"]
+    assert (codes(plan["skipped"]), codes(plan["remarks"])) == (["move-past-unknown-rows"], ["rows-follow-move"])
+    assert listed(cli)["beta"]["workspace"] == CWD
     (moved,) = made.home.sessions.glob("*/alpha/*.zstd")
     assert logs.rows(moved)[5]["data"] == {"cwd": f"{tmp_path.resolve()}/sub"}
 
@@ -236,6 +240,12 @@ def test_a_fork_whose_header_names_no_source_is_listed_under_it(line, cli):
         "second": ("fork", "first"),
         "later": ("fork", "source"),
     }
+
+
+def test_doctor_notes_the_forks_that_an_older_dsh_may_refuse(line, made, cli):
+    assert codes(run(cli, "doctor")["notes"]) == ["project-gone"]
+    seen(made)
+    assert codes(run(cli, "doctor")["notes"]).count("newer-fork") == 3
 
 
 def test_relatives_are_named_and_keep_their_spills_whoever_goes_first(line, made, cli):
@@ -286,6 +296,7 @@ def test_sqlite_sessions_are_listed_with_their_titles_and_never_changed_or_colle
         for command in (("rm", id), ("turn", "rm", id, "1"), ("image", "offload", id, "--all")):
             assert run(cli, *command, status=1)["error"]["code"] == "in-sqlite"
         assert run(cli, "mv", CWD, tmp_path, id, status=1)["error"]["code"] == "in-sqlite"
+        assert codes(run(cli, "doctor", "--fix", id, status=1)["plan"]["skipped"]) == ["in-sqlite"]
     run(cli, "gc", "--orphans")
     run(cli, "doctor", "--fix")
     assert made.state() == before
@@ -296,8 +307,16 @@ def test_search_purge_and_erase_say_that_they_cannot_reach_sqlite(database, made
     assert cli("search", "anything").stderr.count("is in DSH's SQLite store") == len(database)
     assert "sqlite-unchecked" in codes(run(cli, "rm", "beta", "--purge")["plan"]["remarks"])
     erased = cli("erase", "--yes", "--json", typed=KEY)
-    assert erased.returncode == 1 and {"sqlite-store", "in-sqlite"} <= set(codes(erased.document["unreached"]))
+    assert erased.returncode == 1 and {"sqlite-store", "erase-beside-sqlite"} <= set(
+        codes(erased.document["unreached"])
+    )
     assert snapshot(made.home.sessions / ".segments", *made.home.sessions.glob("*/imported")) == theirs
+
+
+def test_a_delete_spares_and_names_what_a_session_in_sqlite_may_need(database, made, cli):
+    spill = made.spill("beta")
+    assert codes(run(cli, "rm", "beta")["plan"]["remarks"]) == ["sqlite-keeps-spills"] and spill.exists()
+    assert codes(run(cli, "rm", "helper-of-born")["plan"]["remarks"]) == ["parent-keeps-listing"]
 
 
 def test_a_purge_is_not_done_while_sqlite_holds_the_session(made, cli):
@@ -343,3 +362,9 @@ class TestOtherSystems:
         run(cli, "mv", "c:/work/demo", tmp_path)
         assert (made.home.sessions / project_name(str(tmp_path.resolve())) / "alpha").is_dir()
         assert run(cli, "doctor")["unfixable"] == []
+
+
+def test_moved_sessions_keep_their_order(made, cli, tmp_path):
+    made.rich().registry(order := ["bystander", "alpha", "beta"])
+    run(cli, "mv", CWD, tmp_path)
+    assert [each["sessionIds"] for each in made.read("workspace")["tables"]["workspaces"].values()] == [[], order]

@@ -59,7 +59,7 @@ function Buttons({ dialog, action }: { dialog: Dialog; action: Plan["action"] })
   if (phase === "failed" || phase === "finished" || plan?.items.length === 0) {
     return (
       <>
-        {phase === "failed" && (
+        {phase === "failed" && !dialog.error?.lasting && (
           <ui.Button variant="outline" {...button("retry", false)}>
             {shared("retry")}
           </ui.Button>

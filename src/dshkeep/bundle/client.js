@@ -676,7 +676,7 @@ function Buttons({ dialog, action }) {
   });
   if (phase === "failed" || phase === "finished" || plan?.items.length === 0) {
     return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
-      phase === "failed" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { variant: "outline", ...button("retry", false), children: t("retry") }),
+      phase === "failed" && !dialog.error?.lasting && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { variant: "outline", ...button("retry", false), children: t("retry") }),
       /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { variant: "primary", ...button("cancel", true), children: t("close") })
     ] });
   }

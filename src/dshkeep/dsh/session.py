@@ -63,8 +63,8 @@ class Session(Struct, array_like=True, gc=False):
     def refusal(self) -> Problem | None:
         """Why no change can be made to it, whoever holds it."""
         if self.problem == "newer-format":
-            return Problem("newer-format", id=self.id, title=self.title, found=self.format)
-        return Problem("in-sqlite", id=self.id, title=self.title) if self.problem == SQLITE else None
+            return Problem("newer-format", id=self.id, title=self.title, found=self.format, lasting=True)
+        return Problem("in-sqlite", id=self.id, title=self.title, lasting=True) if self.problem == SQLITE else None
 
     @property
     def has_other_files(self) -> bool:

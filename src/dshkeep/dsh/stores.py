@@ -145,7 +145,7 @@ class Stores:
         """Why the session cannot leave its place: a store that we cannot edit would go on naming it."""
         for file in (self._registry, self._schedule) if schedules_too else (self._registry,):
             if file.may_mention(id):
-                return file.problem("in-unknown-store", id=id, title=title)
+                return file.problem("in-unknown-store", id=id, title=title, lasting=True)
         return None
 
     def homeless(self, marks: Marks) -> tuple[Marks, list[Problem]]:

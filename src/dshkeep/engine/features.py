@@ -73,6 +73,9 @@ HOST = {
     "roots": ["loader.import", "sessionPersistence.root|rootPath", "storage.backend.json.root"],
 }
 
+THROUGH_THE_ENGINE = ("page", "commands", "tools")
+"""These also need the engine that the plugin starts."""
+
 PAGE = {
     "page": [
         *_of("ui", "Button Checkbox Input MenuItemButton Modal SegmentedControl StateDot Tag Toast Tooltip"),

@@ -87,6 +87,15 @@ class Store:
                     index.save(self.home, self.disk, self.catalog.sessions)
                     self._memory.unindexed = 0
 
+    @contextmanager
+    def telling(self, tell: Callable[[Problem], None]) -> Iterator[None]:
+        """For work whose own report has a place for what it would otherwise tell on the side."""
+        usual, self.tell = self.tell, tell
+        try:
+            yield
+        finally:
+            self.tell = usual
+
     def trashed(self) -> list[Item]:
         unreadable: list[Problem] = []
         items = self.trash.items(unreadable)

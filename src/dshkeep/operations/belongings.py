@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dshkeep.dsh import legacy, spill
 from dshkeep.dsh.home import LOCK_NAME, Home
-from dshkeep.dsh.session import Session
+from dshkeep.dsh.session import SQLITE, Session
 from dshkeep.engine.disk import measure
 from dshkeep.engine.lineage import of_lost_sources
 from dshkeep.engine.scratch import scratches
@@ -43,11 +43,11 @@ class Belongings:
             self._add_caches({each.id: each.created for each in (*leaving, *gone)})  # type: ignore[attr-defined]
             for id, part in _legacy_entries(self._home, ids):
                 self._parts[id].append(part)
+        self.remarks: list[Problem] = []
         self._add_spills(chain(leaving, trashed_logs(survey.store, trashed)), ids, for_good=for_good)
         for id in ids if (self._home.root / "office-kit").is_dir() else ():
             if (converted := spill.converted_documents(self._home, id)).is_dir():
                 self._add_file(id, "converted", converted)
-        self.remarks: list[Problem] = []
         titles = {each.id: each.title for each in leaving}
         for id, record in scratches(self._home).items():
             if id in ids:
@@ -97,6 +97,8 @@ class Belongings:
         for session in leaving if loose else ():
             for name in (spill.cited_names(session) or set()) & loose.keys():
                 owners.setdefault(loose[name], session.id)
+        if owners and _may_have_unread_forks(survey):
+            self.remarks.append(Problem("sqlite-keeps-spills", count=len(owners)))
         for file in _cited_by_no_survivor(survey, owners, leaving, ids, trashed_too=for_good):
             self._add_file(owners[file], "spill", file.path)
 
@@ -113,6 +115,11 @@ def _legacy_entries(home: Home, ids: Collection[str]) -> Iterator[tuple[str, Par
                 yield entry.key, Part("legacy", home.portable(path), entry.end - entry.start, files=0, entry=index)
 
 
+def _may_have_unread_forks(survey: Survey) -> bool:
+    """A session that was born in the SQLite store has no log that would tell what it has inherited."""
+    return any(each.problem == SQLITE and not each.log for each in survey.catalog.sessions)
+
+
 def _cited_by_no_survivor(
     survey: Survey,
     files: Collection[spill.SpillFile],
@@ -122,6 +129,8 @@ def _cited_by_no_survivor(
     trashed_too: bool,
 ) -> list[spill.SpillFile]:
     """Only a session that was seeded, or that seeded another, can share rows with those leaving."""
+    if _may_have_unread_forks(survey):
+        return []
     trashed = (item for item in survey.store.trash.items([]) if item.subject.id not in ids) if trashed_too else ()
     sessions, uncited = [*survey.catalog.sessions, *trashed_logs(survey.store, trashed if files else ())], sorted(files)
     sources = {each.parent for each in sessions if each.seeded} | {each.parent for each in leaving}

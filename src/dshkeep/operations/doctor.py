@@ -24,8 +24,16 @@ from dshkeep.operations.profiles import missing_engines
 from dshkeep.operations.swaps import inspect_all, swap
 
 
-def examine(store: Store, typed: Sequence[str] = ()) -> Report:
+def examine(store: Store, typed: Sequence[str] = (), *, fixing: bool = False) -> Report:
     """Of the whole home, or of the sessions named."""
+    told: list[Problem] = []
+    with store.telling(told.append):
+        report = _examine(store, typed, fixing)
+    report.notes = list({repr(note): note for note in (*report.notes, *told) if note.code != "stray-log"}.values())
+    return report
+
+
+def _examine(store: Store, typed: Sequence[str], fixing: bool) -> Report:
     store.refresh(thoroughly=True)
     catalog = store.catalog
     only = set(map(Ids(catalog.by_id).resolve, typed))
@@ -40,9 +48,12 @@ def examine(store: Store, typed: Sequence[str] = ()) -> Report:
             by_id[(log.header or {})["id"]].append(log)
     # The note on the SQLite store stands for all of its sessions.
     closed = {each.id: each.refusal for each in chosen if each.refusal}
-    report.notes += [refusal for refusal in closed.values() if only or refusal.code != "in-sqlite"]
+    refusals = [refusal for refusal in closed.values() if only or refusal.code != "in-sqlite"]
+    (report.plan.skipped if fixing and only else report.notes).extend(refusals)
     packed = Counter(name.endswith(".zstd") for name in (*strays, *(each.log for each in catalog.sessions if each.log)))
-    patients = Patients(store, report, by_id.keys(), compressed=packed[True] >= packed[False], named=bool(only))
+    patients = Patients(
+        store, report, by_id.keys(), compressed=packed[True] >= packed[False], named=fixing and bool(only)
+    )
     for id in sorted(by_id.keys() - closed.keys()):
         patients.check(id, by_id[id])
     patients.finish()
@@ -55,7 +66,7 @@ def examine(store: Store, typed: Sequence[str] = ()) -> Report:
 
 
 def plan_repair(store: Store, typed: Sequence[str] = ()) -> Plan:
-    report = examine(store, typed)
+    report = examine(store, typed, fixing=True)
     report.plan.remarks.extend([*report.fixable, *report.notes])
     return report.plan
 

@@ -63,10 +63,13 @@ class Patients:
             log = case.settle_places(logs)
             if not log.migrates:
                 self._report.notes.append(Problem("cannot-migrate", **named))
-            log.fault = log.fault or self._unknown_fault(log, named)
+            if session and session.is_unnamed_fork and self._judge.knows_no_unnamed_forks:
+                self._report.notes.append(Problem("newer-fork", **named))
             if log.fault:
-                case.repair(log)
+                case.repair(log, Problem("log-damaged", **named, cause=log.fault))
                 case.findings += [Problem("turns-stranded", **named)] if id in self._hollowed else []
+            elif ignored := self._to_be_ignored(log, named):
+                case.repair(log, Problem("rows-made-ignorable", **named, types=ignored))
             else:
                 case.tidy(log, [child for child in log.children if child not in self._known], self._lost(log, case))
             if not case.originals:
@@ -83,19 +86,19 @@ class Patients:
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             self._report.plan.skipped.append(Problem("beyond-repair", path=logs[-1].path, cause=cause_of(error)))
 
-    def _unknown_fault(self, log: Inspected, named: dict[str, str | None]) -> str | None:
+    def _to_be_ignored(self, log: Inspected, named: dict[str, str | None]) -> list[str]:
         """What is to be mended of a log whose only oddity is rows that we do not know. The rest is reported."""
         verdict = self._judge.verdict(log.unknown)
         mended = {*verdict.plugins, *((*verdict.doubtful, *verdict.refused) if self._is_named else ())}
         if mended:
-            return f"it does not know {', '.join(sorted(mended))}"
+            return sorted(mended)
         if refused := [kind for kind in verdict.refused if kind in verdict.doubtful]:
             self._report.plan.skipped.append(Problem("unknown-rows-refused", **named, types=refused, by_name=True))
         elif verdict.doubtful:
             self._report.notes.append(Problem("unknown-rows", **named, types=list(verdict.doubtful), by_name=True))
         elif verdict.refused:
             self._report.notes.append(Problem("newer-rows", **named, types=list(verdict.refused)))
-        return None
+        return []
 
     def _renumbering(self, header: Json, found: Salvage, named: dict[str, str | None]) -> tuple[str, ...]:
         """The unknown types that a rebuilt log keeps as they are. Refuses if a row may cite others by number."""
@@ -181,7 +184,7 @@ class _Case:
             log.header = self._with_new_id(log)
             self.findings.append(Problem("diverged-copy", **self.named, path=log.path, new=log.header["id"]))
             if log.fault:
-                self.repair(log)
+                self.repair(log, Problem("log-damaged", **self.named, cause=log.fault))
             elif log.version == NEWEST_FORMAT:
                 # DSH refuses rows that record a delivery under another id, and a rebuild takes those out.
                 self._remake(log, repair=True, also_known=self._renumbering(log.header, salvage(log.path), self.named))
@@ -189,7 +192,7 @@ class _Case:
                 self._remake(log)
         return best
 
-    def repair(self, log: Inspected) -> None:
+    def repair(self, log: Inspected, finding: Problem) -> None:
         found = salvage(log.path)
         also_known: tuple[str, ...] = ()
         if log.version == NEWEST_FORMAT:
@@ -197,7 +200,7 @@ class _Case:
             loss, forks = repaired(log.header or {}, found, also_known)[1], 0
         else:
             loss, forks = Loss(found.unreadable_bytes, [], {}, 0), len(runs(found.rows)) - 1
-        self.findings.append(Problem("log-damaged", **self.named, cause=log.fault))
+        self.findings.append(finding)
         dropped = [f"{count} {kind}" for kind, count in loss.dropped.items()]
         losses: dict[str, dict[str, object]] = {
             "lost-bytes": {"count": loss.unreadable_bytes},

@@ -26,6 +26,9 @@ class Judge:
     def __init__(self, home: Home) -> None:
         seen = [each for each in sightings(home) if each.event_types]
         self._known = {kind for each in seen for kind in each.event_types or ()}
+        self.knows_no_unnamed_forks = bool(seen) and all(
+            (each.dsh_version or "").partition("-")[0] == "0.2.1" for each in seen
+        )
         self._last_seen = max((each.time for each in seen), default=None)
 
     def verdict(self, unknown: Mapping[str, int]) -> Verdict:

@@ -16,7 +16,7 @@ from dshkeep.dsh.erasing import Eraser
 from dshkeep.dsh.home import NEWEST_FORMAT
 from dshkeep.dsh.needle import ERASED, LONGEST, SHORTEST, Needle
 from dshkeep.dsh.rewrite import rewritten
-from dshkeep.dsh.session import Session
+from dshkeep.dsh.session import SQLITE, Session
 from dshkeep.dsh.stores import unknown_version
 from dshkeep.engine import index
 from dshkeep.engine.editing import Editor, editing
@@ -92,6 +92,8 @@ class Erasure:
         if place.kind == "upload" or held.is_binary:
             return Problem("erase-upload", path=place.path)
         if place.kind in ("log", "cache") and (session := store.catalog.by_id.get(place.id or "")):
+            if session.problem == SQLITE:
+                return Problem("erase-beside-sqlite", path=place.path)
             problem = session.refusal or store.hosts.edit_refusal(session)
             return problem and self._without_title(problem)
         return None

@@ -38,15 +38,28 @@ def plan_rehoming(store: Store, old: str, new: str, ids: Sequence[str] = ()) -> 
     if store.hosts.any_unmanaged():
         raise Problem("quit-dsh-first")
     chosen.sort(key=lambda session: session.is_subagent)
-    moving = {member.id: (member, top.cwd or "") for top in chosen for member in catalog.with_subagents(top)}
-    homes = ((session, moved_path(session.cwd or "", was, str(folder))) for session, was in moving.values())
+    tops = {member.id: top for top in reversed(chosen) for member in catalog.with_subagents(top)}
+    members = {member.id: member for top in chosen for member in catalog.with_subagents(top)}
+    homes = ((each, moved_path(each.cwd or "", tops[id].cwd or "", str(folder))) for id, each in members.items())
     leaving = [(session, cwd) for session, cwd in homes if cwd != session.cwd]
-    marks = survey.stores.marks([session.id for session, _ in leaving])
     logs = inspect_all(store, (path for session, _ in leaving for path in session.log_paths()))
-    records = scratch.scratches(store.home)
+    refusals = ((tops[each.id].id, _immovable(survey, each, logs.get(each.log_path or ""))) for each, _ in leaving)
+    skipped = {top: refusal for top, refusal in refusals if refusal}
+    leaving = [(session, cwd) for session, cwd in leaving if tops[session.id].id not in skipped]
+    if len(skipped) == 1 and not leaving:
+        raise next(iter(skipped.values()))
+    marks, records = survey.stores.marks([session.id for session, _ in leaving]), scratch.scratches(store.home)
     take = [_moved(survey, each, cwd, marks[each.id], logs, records.get(each.id)) for each, cwd in leaving]
     remarks = [remark for each, _ in leaving for remark in _rows_with_the_path(each, logs.get(each.log_path or ""))]
-    return Plan("mv", take=take, remarks=remarks)
+    return Plan("mv", take=take, skipped=list(skipped.values()), remarks=remarks)
+
+
+def _immovable(survey: Survey, session: Session, log: Inspected | None) -> Problem | None:
+    """A newer DSH may take the session's folder from a row that we do not know."""
+    types = log.naming_workspace if log else {}
+    if needed := sorted(kind for kind, is_ignorable in types.items() if not is_ignorable and kind not in SETTING_TYPES):
+        return Problem("move-past-unknown-rows", id=session.id, title=session.title, types=needed, lasting=True)
+    return session.refusal or survey.stores.refusal(session.id, session.title, schedules_too=False)
 
 
 def _as_dsh_spells(survey: Survey, folder: Path) -> Path:
@@ -59,10 +72,7 @@ def _as_dsh_spells(survey: Survey, folder: Path) -> Path:
 
 
 def _rows_with_the_path(session: Session, log: Inspected | None) -> Iterator[Problem]:
-    """A newer DSH may take the session's folder from a row that we do not know."""
     named, types = {"id": session.id, "title": session.title}, log.naming_workspace if log else {}
-    if needed := sorted(kind for kind, is_ignorable in types.items() if not is_ignorable and kind not in SETTING_TYPES):
-        raise Problem("move-past-unknown-rows", **named, types=needed)
     if followed := sorted(SETTING_TYPES & types.keys()):
         yield Problem("rows-follow-move", **named, types=followed)
     if staying := sorted(types.keys() - SETTING_TYPES):
@@ -78,8 +88,7 @@ def _moved(
     record: scratch.Scratch | None,
 ) -> Family:
     store, named, recipes = survey.store, {"id": session.id, "title": session.title}, []
-    unlistable = survey.stores.refusal(session.id, session.title, schedules_too=False)
-    if refusal := session.refusal or unlistable or store.hosts.edit_refusal(session):
+    if refusal := store.hosts.edit_refusal(session):
         raise refusal
     folder = Path(session.folder)
     logs = sorted(session.log_paths())

@@ -76,9 +76,13 @@ def _taking(survey: Survey, families: list[list[Session]], request: Removal) -> 
         for session in leaving
         if session.id in survey.busy
     ]
-    return Plan(
-        "rm", take=take, stops=stops, remarks=belongings.remarks, keep_listed=keep_listed, keep_cache=keep_cache
-    )
+    parents = (survey.catalog.by_id.get(family[0].parent or "") for family in families if family[0].is_subagent)
+    fixed = {parent.id: parent.title for parent in parents if parent and parent.refusal}
+    remarks = [
+        *belongings.remarks,
+        *(Problem("parent-keeps-listing", id=id, title=title) for id, title in fixed.items()),
+    ]
+    return Plan("rm", take=take, stops=stops, remarks=remarks, keep_listed=keep_listed, keep_cache=keep_cache)
 
 
 def _listings(survey: Survey, tops: list[Session]) -> dict[str, Json | None]:

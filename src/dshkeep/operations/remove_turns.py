@@ -154,9 +154,9 @@ def _rows(outline: Outline, reach: _Reach) -> list[Node]:
 
 def _unknown_rows(session: Session, rows: list[Node]) -> list[Problem]:
     """A row that DSH needs may depend on the rest of its turn. One that it may ignore stays, with any text in it."""
-    unknown = [node for node in rows if is_unknown(node.type) and node.type not in SETTING_TYPES]
-    if needed := sorted({node.type for node in unknown if not node.is_ignorable}):
-        raise Problem("turn-has-unknown-rows", id=session.id, title=session.title, types=needed)
+    unknown = [node for node in rows if is_unknown(node.type)]
+    if needed := sorted({node.type for node in unknown if not node.is_ignorable} - SETTING_TYPES):
+        raise Problem("turn-has-unknown-rows", id=session.id, title=session.title, types=needed, lasting=True)
     return [Problem("unknown-rows-stay", types=sorted({node.type for node in unknown}))] if unknown else []
 
 

@@ -56,6 +56,10 @@ def status(store: Store) -> Status:
         hosts, fencings, failures = _ask_hosts(store)
     for failure in failures:
         store.tell(failure)
+    engines = {str(each.details["profile"]): str(each.details["path"]) for each in missing_engines(home)}
+    for host in (host for host in hosts if host.profile in engines and host.features):
+        for name in features.THROUGH_THE_ENGINE:
+            host.features[name].append("engine")
     silent = store.hosts.unmanaged_pids() - {host.pid for host in hosts}
     return Status(
         version=importlib.metadata.version("dshkeep"),
@@ -68,7 +72,7 @@ def status(store: Store) -> Status:
         profiles=installed_profiles(home),
         pending=sum(map(len, queue.marks.values())) + sum(map(len, queue.listings.values())),
         sandboxed=store.hosts.is_sandboxed,
-        missing_engines={str(each.details["profile"]): str(each.details["path"]) for each in missing_engines(home)},
+        missing_engines=engines,
         page_needs=features.PAGE,
     )
 

@@ -114,7 +114,9 @@ def regroup(store: Store, items: Sequence[Item], *, back: bool) -> None:
     wishes = {}
     for before, joins in moves:
         old_home = {name: at for name, at in before.lists.items() if name.startswith(WORKSPACE)}
-        home = old_home if back else {WORKSPACE + joins: Position(0, None, None)}
+        # Each is appended, the highest index first, so this keeps the order that they had.
+        last = Position(-min((at.index for at in old_home.values()), default=0), None, None)
+        home = old_home if back else {WORKSPACE + joins: last}
         wishes[before.session] = Marks(before.session, home, moves=True)
     for path in () if back else sorted({joins for _, joins in moves}):
         marking.add_workspace(store, path)

@@ -114,11 +114,19 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "move-past-unknown-rows": (
         N_("{session} cannot move: rows that this dshkeep does not know name its folder: {types}."),
-        N_("Upgrade dshkeep, or name the other sessions."),
+        N_("Upgrade dshkeep."),
     ),
     "rows-follow-move": (
         N_("In {session}, a newer DSH's rows that set the folder get the new one too: {types}."),
         None,
     ),
     "rows-keep-path": (N_("In {session}, rows that this dshkeep does not know keep the old path: {types}."), None),
+    "rows-made-ignorable": (
+        N_("{session} has rows that make DSH refuse it unless it knows them: {types}."),
+        N_("Fix: mark those rows as ones that DSH may ignore. They keep their content."),
+    ),
+    "newer-fork": (
+        N_("{session} is sound, but is a fork made by a newer DSH, which the one on this home may refuse."),
+        N_("Upgrade DSH to open it."),
+    ),
 }

@@ -38,4 +38,8 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Run `dshkeep erase` again, and give the string again."),
     ),
     "rotate-key": (N_("The model provider has already received this. If it is a key, rotate it."), None),
+    "erase-beside-sqlite": (
+        N_("{path} holds the string. It belongs to a session in DSH's SQLite store, and is left as it is."),
+        None,
+    ),
 }

@@ -119,4 +119,9 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Quit DSH and delete that file, with its -wal and -shm files. DSH rebuilds it."),
     ),
     "file-mentions": (N_("{path} still mentions the session, and dshkeep does not know that file."), None),
+    "sqlite-keeps-spills": (
+        N_("Files of spilled output stay ({count}), since a fork in DSH's SQLite store may use them."),
+        None,
+    ),
+    "parent-keeps-listing": (N_("{session} cannot be changed, and will go on listing its deleted subagents."), None),
 }

@@ -59,7 +59,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Upgrade dshkeep. Other turns can be deleted, and so can the whole session."),
     ),
     "unknown-rows-stay": (
-        N_("Rows that this dshkeep does not know stay in the turn, and may repeat some of the text: {types}."),
+        N_("Rows of a newer DSH or of a plugin stay in the turn, with their settings and any text: {types}."),
         None,
     ),
 }
