@@ -8,8 +8,8 @@ from dshkeep.dsh import attachments
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.images import Shown, image_tokens
 from dshkeep.errors import Problem
-from dshkeep.operations.citations import citations
 from dshkeep.operations.images import list_images
+from dshkeep.operations.inventory.citations import citations
 from dshkeep.operations.offload import Offload, plan_offload
 from dshkeep.operations.pictures import picture
 from dshkeep.operations.purge import Purge, plan_purge

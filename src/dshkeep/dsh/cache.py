@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import FileIO
@@ -18,8 +16,6 @@ from dshkeep.dsh.log import Header, read_json
 from dshkeep.jsonio import Reader, as_node_writes
 
 _NEWEST_VERSION = 7
-_NAME = re.compile(r"([^.]+)\.json(?:\.bak\..*)?")
-_IDENTITY = re.compile(rb'"identity":\s*\{[^{}]*?"createdAt":\s*(\d+)')
 
 
 class _Identity(Struct, rename="camel", gc=False):
@@ -132,26 +128,3 @@ def edited(path: Path | None, edit: Callable[[dict[str, Any]], None]) -> Iterato
             edit(document["record"]["rows"])
             if document != json.loads(before):
                 yield path, as_node_writes(document, indent=2) + b"\n" * before.endswith(b"\n")
-
-
-class CacheFiles:
-    """The files in the cache folder, by the session that each belongs to."""
-
-    def __init__(self, folder: Path) -> None:
-        self.by_id: dict[str, list[os.DirEntry[str]]] = defaultdict(list)
-        self.unfinished: list[os.DirEntry[str]] = []
-        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folder) as entries:
-            for entry in entries:
-                if named := _NAME.fullmatch(entry.name):
-                    self.by_id[named[1]].append(entry)
-                elif entry.name.endswith(".tmp") and entry.is_file(follow_symlinks=False):
-                    self.unfinished.append(entry)
-
-    def unfinished_by_creation(self) -> dict[int, list[Path]]:
-        """Writes that a crash cut short. They carry no id; only the session's creation time tells whose they are."""
-        found = defaultdict(list)
-        for entry in self.unfinished:
-            with suppress(FileNotFoundError), open(entry, "rb") as file:
-                if identity := _IDENTITY.search(file.read(4096)):
-                    found[int(identity[1])].append(Path(entry))
-        return found

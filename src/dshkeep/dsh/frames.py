@@ -46,7 +46,14 @@ class Span(NamedTuple):
 
 
 def is_compressed(log: FileIO) -> bool:
-    return ".zstd" in os.path.basename(log.name)
+    """By its name if that says so, since its start may be damaged. A renamed copy is told by its first bytes."""
+    if ".zstd" in os.path.basename(log.name):
+        return True
+    at = log.tell()
+    log.seek(0)
+    start = log.read(len(MAGIC))
+    log.seek(at)
+    return start == MAGIC and not str(log.name).endswith(".jsonl")
 
 
 def spans(log: FileIO) -> Iterator[Span]:

@@ -53,6 +53,12 @@ def default_root(dsh_home: str | None) -> str:
     return (dsh_home or "").strip() or os.path.join("~", ".dsh")
 
 
+def usual_roots(home: Home) -> list[Path]:
+    """The homes that this user's DSH runs on, if `home` is another one, such as a copy."""
+    roots = {os.path.realpath(absolute(default_root(given))) for given in (os.environ.get("DSH_HOME"), None)}
+    return [Path(root) for root in sorted(roots - {os.path.realpath(home.root)}) if os.path.isdir(root)]
+
+
 def find_home(
     root: str | None = None, sessions: str | None = None, storages: str | None = None, *, may_be_new: bool = False
 ) -> Home:

@@ -17,6 +17,7 @@ from dshkeep.jsonio import as_node_writes
 
 PINNED, ARCHIVED, WORKSPACE = "pinned", "archived", "workspace:"
 _VERSIONS = {"workspace.json": (2,), "schedule.json": (1, 2)}
+STORE_NAMES = tuple(_VERSIONS)
 _GLOBAL_LISTS = {PINNED: "pinnedSessionIds", ARCHIVED: "archivedSessionIds"}
 
 

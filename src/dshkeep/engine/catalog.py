@@ -20,10 +20,12 @@ _LONGEST_NAME = len(f"/{log_name(NEWEST_FORMAT, True)}")
 
 
 class Catalog:
-    def __init__(self, sessions: list[Session], remarks: list[Problem], reread: int) -> None:
+    def __init__(self, sessions: list[Session], remarks: list[Problem], reread: int, loose: list[str]) -> None:
         self.sessions = sessions
         self.remarks = remarks
         """What lies in the store that we could not list."""
+        self.loose = loose
+        """The files in the store that lie in no session's folder."""
         self.reread = reread
         """How much had to be read, in sessions of the usual size."""
         name_sources(sessions)
@@ -114,8 +116,9 @@ def scan(home: Home, known: Mapping[str, Session], *, thoroughly: bool) -> Catal
     A header never changes, so even a quick scan knows every session and its relatives.
     """
     remarks: list[Problem] = []
+    loose: list[str] = []
     sessions, changed = [], []
-    for folder in _session_folders(home, remarks):
+    for folder in _session_folders(home, remarks, loose):
         if (session := known.get(folder)) and (not (thoroughly or session.problem) or is_unchanged(session)):
             sessions.append(session)
         else:
@@ -126,21 +129,21 @@ def scan(home: Home, known: Mapping[str, Session], *, thoroughly: bool) -> Catal
     if os.path.lexists(database := home.sessions / sqlite_store.FOLDER):
         sessions = sqlite_store.with_sqlite_sessions(home, sessions)
         remarks.append(Problem("sqlite-store", path=str(database)))
-    return Catalog(sessions, remarks, sum(1 + each.size // _BYTES_LIKE_ONE_SESSION for each in fresh))
+    return Catalog(sessions, remarks, sum(1 + each.size // _BYTES_LIKE_ONE_SESSION for each in fresh), loose)
 
 
-def _session_folders(home: Home, remarks: list[Problem]) -> Iterator[str]:
+def _session_folders(home: Home, remarks: list[Problem], loose: list[str]) -> Iterator[str]:
     try:
         projects = list(os.scandir(home.sessions))
     except FileNotFoundError:
         return
     except OSError as error:
         raise Problem("store-unreadable", path=str(home.sessions), cause=error.strerror) from None
-    for project in _folders(projects, remarks):
+    for project in _folders(projects, remarks, loose):
         if project.name == sqlite_store.FOLDER:
             continue
         try:
-            folders = [entry.path for entry in _folders(list(os.scandir(project)), remarks)]
+            folders = [entry.path for entry in _folders(list(os.scandir(project)), remarks, loose)]
         except OSError as error:
             remarks.append(Problem("folder-unreadable", path=project.path, cause=cause_of(error)))
             continue
@@ -151,11 +154,15 @@ def _session_folders(home: Home, remarks: list[Problem]) -> Iterator[str]:
             yield from folders
 
 
-def _folders(entries: Iterable[os.DirEntry[str]], remarks: list[Problem]) -> Iterator[os.DirEntry[str]]:
+def _folders(
+    entries: Iterable[os.DirEntry[str]], remarks: list[Problem], loose: list[str]
+) -> Iterator[os.DirEntry[str]]:
     for entry in entries:
         if entry.is_dir(follow_symlinks=False):
             yield entry
         elif entry.is_symlink():
             remarks.append(Problem("link-not-followed", path=entry.path))
-        elif entry.name.endswith((".jsonl", ".jsonl.zstd")):
-            remarks.append(Problem("stray-log", path=entry.path))
+        else:
+            loose.append(entry.path)
+            if entry.name.endswith((".jsonl", ".jsonl.zstd")):
+                remarks.append(Problem("stray-log", path=entry.path))

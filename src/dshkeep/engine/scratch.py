@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from dshkeep import jsonio
-from dshkeep.dsh.home import Home
+from dshkeep.dsh.home import Home, usual_roots
 from dshkeep.engine.records import Record, read_record
 from dshkeep.errors import Problem
 
@@ -31,6 +31,14 @@ class Scratch(Record):
         place = Path(os.path.realpath(self.workspace), PARENT, self.path.name)
         return self.path.is_dir() and Path(os.path.realpath(self.folder)) == place
 
+    @property
+    def is_unseen(self) -> bool:
+        """Whether its project is renamed or unmounted. That leaves no folder or an empty one, which DSH may remake."""
+        try:
+            return not os.listdir(self.workspace)
+        except OSError:
+            return True
+
 
 _read = jsonio.Reader(Scratch)
 
@@ -44,13 +52,21 @@ def default_off_path(home: Home) -> Path:
 
 
 def scratches(home: Home) -> dict[str, Scratch]:
-    """By session. The records in a copied home are about the original's folders, and do not count."""
-    found, ours = {}, os.path.realpath(home.root)
+    """By session."""
+    found = {}
     for path in sorted(home.state.glob("scratch/*.json")):
-        try:
-            record = read_record(path, _read)
-        except Problem:
-            continue
-        if record and os.path.normcase(record.home) == os.path.normcase(ours) and path == record_path(home, record):
+        if (record := read_scratch(home, path)) and path == record_path(home, record):
             found[record.session] = record
     return found
+
+
+def read_scratch(home: Home, path: Path) -> Scratch | None:
+    """The record, if its folder is this home's. A home that has moved keeps its folders; a copy has none."""
+    try:
+        record = read_record(path, _read)
+    except Problem:
+        return None
+    if record is None or os.path.normcase(record.home) == os.path.normcase(os.path.realpath(home.root)):
+        return record
+    others = (root for root in (Path(record.home), *usual_roots(home)) if root.resolve() != home.root.resolve())
+    return None if any(record_path(home._replace(root=root), record).exists() for root in others) else record

@@ -26,7 +26,7 @@ from dshkeep.engine.recovery import settle_journal
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.erase_files import Held, erased_file, examine, log_changes
-from dshkeep.operations.places import Place, places
+from dshkeep.operations.inventory.places import Place, places
 
 _SHORTEST_WORD = 16
 

@@ -16,7 +16,7 @@ from dshkeep.dsh.rewrite import Change
 from dshkeep.engine.disk import read_blocks
 from dshkeep.errors import cause_of
 from dshkeep.jsonio import as_node_writes
-from dshkeep.operations.places import Place
+from dshkeep.operations.inventory.places import Place
 
 _LARGEST_PARSED = 32 << 20
 _BLOCK = 1 << 20

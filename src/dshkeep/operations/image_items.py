@@ -12,8 +12,8 @@ from dshkeep.engine.editing import session_of
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
-from dshkeep.operations.citations import cited_by
 from dshkeep.operations.images import image_log
+from dshkeep.operations.inventory.citations import cited_by
 
 
 def with_objects(store: Store, trashed: Sequence[Item], items: list[Item], remarks: list[Problem]) -> list[Item]:

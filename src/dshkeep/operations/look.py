@@ -10,8 +10,8 @@ from msgspec import Struct
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Part
 from dshkeep.errors import Problem
-from dshkeep.operations.belongings import Belongings
 from dshkeep.operations.filters import Filters, folded, select
+from dshkeep.operations.inventory.belongings import Belongings
 from dshkeep.operations.survey import SessionInfo, Survey
 
 # Each key with whether it sorts descending.

@@ -12,8 +12,8 @@ from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import BadUsage, Problem
-from dshkeep.operations.citations import Citer, citations
 from dshkeep.operations.images import fresh, image_log
+from dshkeep.operations.inventory.citations import Citer, citations
 from dshkeep.operations.source_files import source_part
 from dshkeep.operations.survey import Survey
 

@@ -14,7 +14,7 @@ from dshkeep.engine.shared_spills import trashed_logs
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Subject
 from dshkeep.errors import BadUsage, Problem
-from dshkeep.operations.belongings import Belongings
+from dshkeep.operations.inventory.belongings import Belongings
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.trash_items import find_items, with_subagents
 from dshkeep.operations.turn_items import forks_with_turns, holding_the_same_rows

@@ -10,16 +10,16 @@ from pathlib import Path
 
 from msgspec import structs
 
-from dshkeep.dsh import attachments, legacy
+from dshkeep.dsh import attachments
 from dshkeep.dsh.home import LOCK_NAME
 from dshkeep.dsh.session import Session
 from dshkeep.engine.plan import Category, Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import UNUSED, Item, Part, Subject
 from dshkeep.errors import Problem
-from dshkeep.operations.belongings import Belongings
-from dshkeep.operations.citations import citations
 from dshkeep.operations.filters import Filters
+from dshkeep.operations.inventory.belongings import Belongings
+from dshkeep.operations.inventory.citations import citations
 from dshkeep.operations.remove import Removal, plan_removal
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.unused import GRACE_SECONDS, attachment_items, unknown_citers
@@ -103,17 +103,17 @@ def _residue(survey: Survey) -> list[Item]:
     store = survey.store
     if survey.catalog.remarks:
         return []  # A session that we cannot see may well be there.
-    known = {*survey.caches.by_id, *(id for ids in survey.stores.lists.values() for id in ids)}
+    known = {
+        *filter(None, (*survey.inventory.caches, *survey.inventory.legacy)),
+        *(id for ids in survey.stores.lists.values() for id in ids),
+    }
     known |= {id for operation in store.journal.history([]) for id in operation.sessions}
-    for name in legacy.FILE_NAMES:
-        if table := legacy.read_table(store.home.storages / name):
-            known |= {entry.key for entry in table.entries}
     known -= {*survey.catalog.by_id, *survey.residents, *(item.subject.id for item in store.trashed() if item.folder)}
     gone = [Subject(id) for id in sorted(known)]
     items = []
     for item in filter(None, map(Belongings(survey, [], gone).residue, gone)) if gone else ():
         # A scratch folder has a wait of its own.
-        cached = tuple(part for part in item.parts if part.role in ("cache", "legacy"))
+        cached = tuple(part for part in item.parts if part.role in ("cache", "legacy", "converted"))
         if cached or (item.marks and (item.marks.lists or item.marks.tasks)):
             items.append(structs.replace(item, parts=cached))
         if spills := tuple(part for part in item.parts if part.role == "spill"):
@@ -139,7 +139,7 @@ def _lock_only(survey: Survey) -> list[Family]:
 
 def _temp_files(survey: Survey, sessions: list[Session]) -> Iterator[Path]:
     home = survey.store.home
-    yield from map(Path, survey.caches.unfinished)
+    yield from home.caches.glob(".*.tmp")
     yield from home.storages.glob(".*.tmp")
     yield from home.root.glob("attachments/v1/tmp/*")
     for session in sessions:

@@ -15,8 +15,8 @@ from dshkeep.engine import relisting
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage, Problem
-from dshkeep.operations.belongings import Belongings
 from dshkeep.operations.filters import Filters, select
+from dshkeep.operations.inventory.belongings import Belongings
 from dshkeep.operations.purge import for_good
 from dshkeep.operations.survey import Survey
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Collection
+from io import FileIO
 
 import msgspec
 from msgspec import Struct
@@ -13,6 +14,7 @@ from dshkeep.dsh.draft import Draft, surface_of
 from dshkeep.dsh.hollowing import MARK, Hollowing, SummaryChoice, context_and_window, hollowed, surviving_summary
 from dshkeep.dsh.home import NEWEST_FORMAT
 from dshkeep.dsh.listing import LISTED, UNLISTED
+from dshkeep.dsh.log import lines_at
 from dshkeep.dsh.outline import Node, Outline
 from dshkeep.dsh.rules import SETTING_TYPES, is_unknown
 from dshkeep.dsh.session import Session
@@ -21,8 +23,8 @@ from dshkeep.engine.plan import Copy, Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part
 from dshkeep.errors import BadUsage, Problem
-from dshkeep.operations.belongings import older_copies, spills_only_of
 from dshkeep.operations.images import image_log
+from dshkeep.operations.inventory.belongings import older_copies, spills_only_of
 from dshkeep.operations.remove import Removal, plan_removal
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.turn_items import forks_holding, trashed_holding
@@ -144,7 +146,12 @@ def plan_turn_removal(store: Store, request: TurnRemoval) -> Plan:
     copies = [
         copy for copy in _copies(survey, session, _rows(outline, reach), children) if copy.subject.id not in leaving
     ]
-    family = Family(_items(survey, session, draft, hollowing), [session])
+    parts, kept = older_copies(survey, session)
+    items = [
+        _item(survey, session, draft, hollowing),
+        *([Item("copies", survey.subject(session), parts)] if parts else ()),
+    ]
+    family, remarks = Family(items, [session]), [*remarks, *kept, *_schedules_made(survey, session, draft)]
     return Plan("turn-rm", take=[family, *along.take], skipped=along.skipped, remarks=remarks, copies=copies)
 
 
@@ -185,7 +192,7 @@ def _refuse_missing_images(store: Store, session: Session, draft: Draft) -> None
             raise Problem("drop-needs-image", turn=image.turn)
 
 
-def _items(survey: Survey, session: Session, draft: Draft, hollowing: Hollowing) -> list[Item]:
+def _item(survey: Survey, session: Session, draft: Draft, hollowing: Hollowing) -> Item:
     subject, outline = survey.subject(session), draft.outline
     size = sum(outline.nodes[seq].size for seq in draft.filled)
     rows = Part("rows", survey.store.home.portable(session.log_path or ""), size, files=0)
@@ -194,8 +201,17 @@ def _items(survey: Survey, session: Session, draft: Draft, hollowing: Hollowing)
         cited[seq in draft.filled] |= names
     spills = spills_only_of(survey, session, cited[True] - cited[False])
     prompt = next(turn.prompt for turn in turns_of(outline) if turn.turn == hollowing.turns[0])
-    items = [Item("turns", subject, (rows, *spills), edit=msgspec.to_builtins(hollowing) | {"prompt": prompt})]
-    return [*items, Item("copies", subject, parts)] if (parts := older_copies(survey, session)) else items
+    return Item("turns", subject, (rows, *spills), edit=msgspec.to_builtins(hollowing) | {"prompt": prompt})
+
+
+def _schedules_made(survey: Survey, session: Session, draft: Draft) -> list[Problem]:
+    """A schedule's id stands in the result of the call that made it."""
+    if not (tasks := survey.stores.tasks):
+        return []
+    results = sorted(seq for seq in draft.filled if draft.outline.nodes[seq].type == "tool/result")
+    with FileIO(session.log_path or "") as log:
+        made = {key for _, line in lines_at(log, results) for key in tasks if key.encode() in line}
+    return [Problem("schedules-stay", count=len(made))] if made else []
 
 
 def _copies(survey: Survey, session: Session, rows: list[Node], children: list[Session]) -> list[Copy]:

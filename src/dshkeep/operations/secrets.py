@@ -15,7 +15,7 @@ from dshkeep.dsh import frames
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
-from dshkeep.operations.places import Place, places
+from dshkeep.operations.inventory.places import Place, places
 from dshkeep.operations.secret_rules import AHEAD, BEHIND, PASSWORD, PRIVATE_KEY, Match, matches
 
 _BLOCK = 1 << 20

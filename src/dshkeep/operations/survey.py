@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
 
 from msgspec import Struct
 
-from dshkeep.dsh import spill
-from dshkeep.dsh.cache import CacheFiles
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import ARCHIVED, PINNED, Stores
 from dshkeep.engine.adapter import Resident
@@ -18,6 +15,7 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.ids import Ids
+from dshkeep.operations.inventory.holdings import Inventory
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
@@ -112,24 +110,8 @@ class Survey:
         return self.live - self.residents.keys()
 
     @cached_property
-    def caches(self) -> CacheFiles:
-        return CacheFiles(self.store.home.caches)
-
-    @cached_property
-    def spills(self) -> list[spill.SpillFile]:
-        return spill.spill_files(self.store.home.temp)
-
-    @cached_property
-    def _spills_by_session(self) -> dict[str, list[spill.SpillFile]]:
-        return spill.by_session(self.spills, self.catalog.sessions)
-
-    def own_spills(self, id: str) -> list[spill.SpillFile]:
-        return self._spills_by_session.get(id, [])
-
-    def cache_size(self, id: str) -> int:
-        with suppress(FileNotFoundError):
-            return sum([entry.stat(follow_symlinks=False).st_size for entry in self.caches.by_id.get(id, ())])
-        return 0
+    def inventory(self) -> Inventory:
+        return Inventory(self.store)
 
     def leftover(self, session: Session) -> str | None:
         # A new session has no log until its first message.
@@ -142,15 +124,16 @@ class Survey:
         )
 
     def info(self, session: Session) -> SessionInfo:
-        id, spills = session.id, self.own_spills(session.id)
+        id, inventory = session.id, self.inventory
+        spills = inventory.temp.of(id)
         return SessionInfo(
             id,
             session.title,
             self.catalog.kind(session),
             session.parent,
             session.cwd,
-            session.size + self.cache_size(id) + (sum(file.size for file in spills) if spills else 0),
-            session.files + len(self.caches.by_id.get(id, ())) + len(spills),
+            session.size + inventory.cache_size(id) + (sum(file.size for file in spills) if spills else 0),
+            session.files + len(inventory.caches.get(id, ())) + len(spills),
             moment(session.created),
             moment(session.last_active),
             id in self.pinned,

@@ -12,7 +12,7 @@ from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import FREED, UNUSED, Item, Part, Subject
 from dshkeep.errors import Problem
-from dshkeep.operations.citations import Citer, citations, cited_by, cited_in
+from dshkeep.operations.inventory.citations import Citer, citations, cited_by, cited_in
 
 GRACE_SECONDS = 86_400
 

@@ -73,7 +73,9 @@ def _by_kind(survey: Survey) -> Counter[str]:
     counted = {session.folder for session in sessions}
     sizes = Counter({kind: _size_once(paths, counted) for kind, paths in places.items()})
     sizes["logs"] = sum(session.size for session in sessions)
-    sizes["spills"] = sum(file.size for id in survey.catalog.by_id for file in survey.own_spills(id))
+    sizes["spills"] = sum(file.size for id in survey.catalog.by_id for file in survey.inventory.temp.of(id))
+    folders = (each.path for held in survey.inventory.scratch.values() for each in held if each.role == "scratch")
+    sizes["scratch"] = _size_once(map(Path, folders), counted)
     return sizes
 
 
@@ -98,13 +100,13 @@ def _size_once(roots: Iterable[Path], counted: set[str]) -> int:
 
 
 def _freeable(survey: Survey, size_of: dict[str, int]) -> dict[str, list[int]]:
-    catalog = survey.catalog
+    catalog, inventory = survey.catalog, survey.inventory
     groups: dict[str, list[int]] = {
         "trash": [item.size for item in survey.store.trashed()],
         "leftovers": [],
         "archived": [],
         "old-generations": [],
-        "stale-caches": [survey.cache_size(id) for id in survey.caches.by_id.keys() - catalog.by_id.keys()],
+        "stale-caches": [inventory.cache_size(id) for id in inventory.caches if id and id not in catalog.by_id],
     }
     for session in catalog.sessions:
         if survey.leftover(session):

@@ -42,6 +42,9 @@ _NAMES = {
     # Relations
     "parent": N_("parent"),
     "source": N_("source"),
+    "reference": N_("mentions it"),
+    "shared": N_("shares a file"),
+    "text": N_("same text"),
     # Operations
     "undoable": N_("undoable"),
     "undone": N_("undone"),
@@ -53,6 +56,7 @@ _DATA = {
     "caches": N_("Caches"),
     "attachments": N_("Images and uploads"),
     "spills": N_("Spilled tool output"),
+    "scratch": N_("Scratch folders"),
     "trash": N_("Trash"),
     "profiles": N_("Profiles and plugins"),
     "other": N_("Other"),

@@ -20,4 +20,8 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "changed-since": (N_("{path} has been changed since, and is not overwritten."), None),
     "only-copy": (N_("{path} is now the only copy of that file, and is not removed."), None),
+    "scratch-unseen": (
+        N_("The project of {session} is missing or empty, so its scratch folder cannot be taken: {path}"),
+        N_("Mount the project first, or if it has moved, move its sessions too (dshkeep mv OLD NEW)."),
+    ),
 }

@@ -62,4 +62,12 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Rows of a newer DSH or of a plugin stay in the turn, with their settings and any text: {types}."),
         None,
     ),
+    "copy-has-own-turns": (
+        N_("{path} is a copy of the log with turns that the session lacks. It stays, and may repeat the text."),
+        None,
+    ),
+    "schedules-stay": (
+        N_("Schedules that were made or listed here stay, with their prompts: {count}."),
+        N_("Delete them in DSH if they are to go too."),
+    ),
 }

@@ -26,6 +26,7 @@ def _finding(finding: Finding) -> list[str]:
         "cache": _("cache"),
         "store": _("store"),
         "spill": _("spilled output"),
+        "scratch": _("scratch folder"),
         "trash": _("trash"),
         "upload": _("upload"),
         "foreign": _("other file"),

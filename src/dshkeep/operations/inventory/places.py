@@ -9,15 +9,20 @@ from pathlib import Path
 from msgspec import Struct
 
 from dshkeep.dsh import legacy
-from dshkeep.dsh.home import LOCK_NAME, log_format
+from dshkeep.dsh.content import claim_of
+from dshkeep.dsh.home import LOCK_NAME, Home, log_format
 from dshkeep.dsh.session import Session
+from dshkeep.dsh.stores import STORE_NAMES
 from dshkeep.engine.store import Store
-from dshkeep.engine.traces import foreign_files
+from dshkeep.engine.sweep import DATABASE
+from dshkeep.operations.inventory.holdings import Holding
 from dshkeep.operations.survey import Survey
+
+_NO_DATABASES = ("attachments", "dshkeep", "profiles", "sessions")
 
 
 class Place(Struct, frozen=True, gc=False):
-    """`kind` is `log`, `cache`, `store`, `spill`, `trash`, or one that we cannot edit: `upload` or `foreign`."""
+    """`kind` is `log`, `cache`, `store`, `spill`, `scratch`, `trash`, `upload` or `foreign`."""
 
     kind: str
     path: str
@@ -31,21 +36,37 @@ def places(store: Store) -> list[Place]:
     survey, home = Survey(store, lenient=True), store.home
     titles = {id: session.title for id, session in survey.catalog.by_id.items()}
     found = [place for session in survey.catalog.sessions for place in _in_folder(session)]
-    for id, entries in survey.caches.by_id.items():
-        found += [Place("cache", each.path, False, id, titles.get(id)) for each in entries if not each.is_symlink()]
-    found += [Place("cache", entry.path) for entry in survey.caches.unfinished]
-    stores = [home.storages / name for name in ("schedule.json", "workspace.json", *legacy.FILE_NAMES)]
+    stores = [home.storages / name for name in (*STORE_NAMES, *legacy.FILE_NAMES)]
     ours = [home.state / "pending.json", *home.state.glob("restart/*")]
     found += [Place("store", str(path)) for path in (*stores, *home.storages.glob(".*.tmp"), *ours) if path.is_file()]
-    owners = {file: id for id in titles for file in survey.own_spills(id)}
-    found += [
-        Place("spill", str(file.path), False, owners.get(file), titles.get(owners.get(file, "")))
-        for file in survey.spills
-    ]
+    known = {place.path for place in found}
+    for holding in survey.inventory.files():
+        id = holding.owners[0] if holding.owners else None
+        found += [
+            Place(kind, path, kind == "log", id, titles.get(id or ""))
+            for path in _files_under(Path(holding.path))
+            if path not in known and (kind := _kind_of(holding))
+        ]
+    spills = survey.inventory.temp.everything().items()
+    found += [Place("spill", str(file.path), False, id, titles.get(id or "")) for file, id in spills]
     found += _in_trash(store)
     found += [Place("upload", path) for path in _files_under(home.root / "attachments/v1/file-objects")]
-    known = {place.path for place in found}
-    return found + [Place("foreign", str(path)) for path in foreign_files(store) if str(path) not in known]
+    return found + [Place("foreign", str(path)) for path in _databases(home)]
+
+
+def _kind_of(holding: Holding) -> str | None:
+    if holding.role != "stray":
+        return {"cache": "cache", "scratch": "scratch", "converted": "spill"}.get(holding.role)
+    claim = claim_of(holding.path)
+    return "foreign" if claim is None else "log" if claim.id else "cache"
+
+
+def _databases(home: Home) -> Iterator[Path]:
+    """DSH's search database may lie anywhere in the home."""
+    elsewhere = {home.storages, home.sessions, *(home.root / name for name in _NO_DATABASES)}
+    for folder, subfolders, names in os.walk(home.root):
+        subfolders[:] = [name for name in subfolders if name != "node_modules" and Path(folder, name) not in elsewhere]
+        yield from (Path(folder, name) for name in names if DATABASE.fullmatch(name))
 
 
 def is_log_name(name: str) -> bool:
