@@ -26,6 +26,10 @@ class Home(NamedTuple):
     sessions: Path
     storages: Path
     temp: Path
+    spills: tuple[Path, ...] = ()
+    """The folders that profiles name for spilled output, instead of the temp folder."""
+    other_sessions: tuple[Path, ...] = ()
+    """Where other profiles keep their logs. We change nothing there, but what those logs cite is in use."""
 
     @property
     def state(self) -> Path:
