@@ -1,70 +1,261 @@
-"""The check after a purge: is anything of the destroyed sessions still in the home?"""
+"""The check after a purge: what is left of it anywhere under the roots, going by content and not by the plan."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from dshkeep import jsonio, quickbytes
 from dshkeep.dsh import legacy, sqlite_store
+from dshkeep.dsh.home import LOCK_NAME, usual_roots
+from dshkeep.dsh.log import lines_with
 from dshkeep.dsh.session import SQLITE
-from dshkeep.dsh.stores import Stores, unknown_version
-from dshkeep.engine.disk import read_blocks
+from dshkeep.dsh.spill import folder_name
+from dshkeep.dsh.stores import Stores, owner_of, unknown_version
+from dshkeep.engine.clues import SPILLED, Clues, clues_of, likeness
+from dshkeep.engine.parallel import map_in_processes
+from dshkeep.engine.plan import Copy
+from dshkeep.engine.scratch import scratches
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import Item
+from dshkeep.engine.sweep import DATABASE, files_under_roots, plain_blocks
+from dshkeep.engine.trash import DATA, MANIFEST, Item, Subject
 from dshkeep.errors import Problem, cause_of
 
-_DATABASE = re.compile(r".*\.(db|sqlite3?)(-wal|-journal)?")
-_UNDERSTOOD = {"workspace.json", "schedule.json", *legacy.FILE_NAMES}
-_NO_DATABASES = {"attachments", "dshkeep", "profiles", "sessions"}
+__all__ = ["clues_of", "look_for"]
+
+_OBJECT = re.compile(r"(?:attachments|request-images)[\\/].*?([0-9a-f]{64})")
+_SPILL_FOLDER = re.compile(r"session-[0-9a-f]{12}")
+# An id follows a key that ends in `id` or `Id`.
+_ANY_ID = re.compile(rb'd": ?("[^"]{1,200}")')
+# Each needle is one more pass over every log. Past this many, one pattern picks out all the ids instead.
+_MOST_NEEDLES = 10
+_BYTES_WORTH_COMPARING = 2 << 30
+_FILES_PER_PROCESS = 200
 
 
-def traces_of(store: Store, destroyed: Sequence[Item]) -> list[Problem]:
-    slots = [store.trash.slot(item, part) for item in destroyed if item.key for part in item.parts]
-    found = [Problem("still-there", path=str(slot)) for slot in slots if os.path.lexists(slot)]
-    store.trash.items(unreadable=found)
-    store.refresh()
-    for session in filter(None, map(store.catalog.by_id.get, {item.subject.id for item in destroyed})):
-        if session.problem == SQLITE:
-            database = str(store.home.sessions / sqlite_store.FOLDER)
-            found.append(Problem("sqlite-remains", id=session.id, title=session.title, path=database))
-    gone = {item.subject.id for item in destroyed if item.kind == "session"} - store.catalog.by_id.keys()
-    if not gone:
+class _Needles(NamedTuple):
+    ids: frozenset[bytes]
+    texts: list[bytes]
+
+    def found_in(self, path: str, *, thoroughly: bool) -> set[bytes]:
+        """Other sessions' files are many, and only name a copy, so they get few of the texts."""
+        most = _BYTES_WORTH_COMPARING // (os.path.getsize(path) + 1) if thoroughly else 0
+        most, found = max(most, _MOST_NEEDLES), set[bytes]()
+        needles = [*(self.ids if len(self.ids) <= most else ()), *self.texts][:most]
+        for block in plain_blocks(path):
+            found.update(needle for needle in needles if quickbytes.contains(block, needle))
+            if len(self.ids) > most:
+                quoted = _ANY_ID.findall(block)
+                names = (name for line in lines_with(block + b"\n", b"dsh-s") for name in SPILLED.findall(line))
+                found |= self.ids.intersection([*quoted, *(each[1:-1] for each in quoted), *names])
         return found
-    if any(marks.tasks for marks in Stores(store.home.storages).marks(gone).values()):
-        found.append(Problem("schedule-remains", path=str(store.home.storages / "schedule.json")))
-    for path in foreign_files(store):
-        try:
-            if _mentions(path, gone):
-                code = "database-remains" if _DATABASE.fullmatch(path.name) else "file-mentions"
-                found.append(Problem(code, path=str(path)))
-        except OSError as error:
-            found.append(Problem("store-unreadable", path=str(path), cause=cause_of(error)))
-    return found
 
 
-def foreign_files(store: Store) -> Iterator[Path]:
-    """Files that may hold a session's text but that we cannot edit: search databases, and unknown stores."""
-    home = store.home
-    for folder, subfolders, names in os.walk(home.storages):
-        subfolders[:] = [name for name in subfolders if Path(folder, name) != home.caches]
-        paths = (Path(folder, name) for name in names if name not in _UNDERSTOOD or unknown_version(Path(folder, name)))
-        yield from (path for path in paths if path.is_file() and not path.is_symlink())
-    yield from home.state.glob("restart/*")  # Queued messages, left by a restart that did not come back.
-    for folder, subfolders, names in os.walk(home.root):
-        elsewhere = {home.storages, home.sessions, *(home.root / name for name in _NO_DATABASES)}
-        subfolders[:] = [name for name in subfolders if name != "node_modules" and Path(folder, name) not in elsewhere]
-        yield from (Path(folder, name) for name in names if _DATABASE.fullmatch(name))
+def _look(needles: _Needles, job: tuple[str, bool]) -> tuple[str, list[str], str | None]:
+    try:
+        return job[0], [each.hex() for each in needles.found_in(job[0], thoroughly=job[1])], None
+    except FileNotFoundError:
+        return job[0], [], None
+    except OSError as error:
+        return job[0], [], cause_of(error)
 
 
-def _mentions(path: Path, ids: Collection[str]) -> bool:
-    # A database packs an id against its neighbours; in JSON, the quotes keep a short id from matching by chance.
-    quote = b"" if _DATABASE.fullmatch(path.name) else b'"'
-    needles = [quote + id.encode("utf-8", "replace") + quote for id in ids]
-    pattern, overlap, tail = re.compile(b"|".join(map(re.escape, needles))), max(map(len, needles)), b""
-    for block in read_blocks(path):
-        if pattern.search(tail + block):
+def look_for(store: Store, clues: Clues) -> tuple[list[Problem], list[Copy]]:
+    """What is left that should have gone, and the other sessions that hold a copy."""
+    store.refresh()
+    left = [Problem("still-there", path=str(slot)) for slot in clues.slots if os.path.lexists(slot)]
+    search = _Search(store, clues, store.trash.items(unreadable=left))
+    if clues.sessions or clues.edited:
+        left += search.run()
+    return list({repr(each): each for each in left}.values()), list(search.copies.values())
+
+
+class _Search:
+    def __init__(self, store: Store, clues: Clues, trashed: list[Item]) -> None:
+        self._store, self._home, self._clues = store, store.home, clues
+        self._present, self._in_trash = store.catalog.by_id, trashed
+        self._items = {str(store.trash.slot(item, part)): item for item in trashed for part in item.parts}
+        self._trashed = {item.subject.id: item.subject for item in trashed if item.kind == "session"}
+        # A new session may have taken the id of one that is purged.
+        self._gone = clues.sessions.keys() - self._present.keys() - self._trashed.keys()
+        self._folders = {session.folder: session.id for session in store.catalog.sessions}
+        self._spill_folders = {folder_name(id): id for id in (*self._present, *self._trashed, *self._gone)}
+        self._names = {jsonio.encode(id): id for id in self._gone}
+        self._about = clues.passages | clues.cited | clues.messages | self._names
+        self._cited: set[bytes] = set()
+        """The attachments and spilled output that a session which stays has a use for."""
+        self.copies: dict[str, Copy] = {}
+
+    def run(self) -> Iterator[Problem]:
+        clues, errors = self._clues, list[OSError]()
+        paths = [path for path in files_under_roots(self._store, errors, clues.temps) if not path.endswith(LOCK_NAME)]
+        yield from (Problem("not-checked", path=error.filename, cause=error.strerror) for error in errors)
+        owners = {path: self._owner(path) for path in paths}
+        jobs = [(path, owner in (None, *clues.edited)) for path, owner in owners.items() if self._is_read(path, owner)]
+        needles = _Needles(frozenset({*self._names, *clues.messages, *clues.cited}), list(clues.passages))
+        shape: Any = tuple[str, list[str], str | None]
+        results = map_in_processes(partial(_look, needles), jobs, shape, _FILES_PER_PROCESS, self._store.progress)
+        hits = {path: set(map(bytes.fromhex, found)) for path, found, _ in results if found}
+        yield from (Problem("not-checked", path=path, cause=cause) for path, _, cause in results if cause)
+        for path, found in hits.items():
+            if owner := owners[path]:
+                yield from self._in_session(owner, path, found, hits)
+        for path in (path for path, owner in owners.items() if owner is None):
+            yield from self._in_nobodys(path, hits.get(path, set()))
+        yield from self._in_records()
+
+    def _item(self, path: str) -> Item | None:
+        prefix = os.path.join(self._store.trash.folder, "")
+        slot = prefix + os.sep.join(path[len(prefix) :].split(os.sep)[:2])
+        return self._items.get(slot) if path.startswith(prefix) else None
+
+    def _owner(self, path: str) -> str | None:
+        """The session that stays and that the file belongs to, by where it lies."""
+        folder, name = os.path.split(path)
+        if item := self._item(path):
+            owner = None if item.subject.kind == DATA else item.subject.id
+        elif folder == str(self._home.caches):
+            owner = stem if (stem := name.partition(".")[0]) in self._present or stem in self._trashed else None
+        else:
+            owner = self._folders.get(folder) or self._spill_folders.get(os.path.basename(folder))
+        return None if owner in self._gone else owner
+
+    def _is_read(self, path: str, owner: str | None) -> bool:
+        """Shared objects and others' temp files go by their names, and two stores by their entries."""
+        if owner:
             return True
-        tail = block[-overlap:]
-    return False
+        if f"{os.sep}dsh-workspace-changes-" in path:
+            # While DSH runs, these are its sessions' views of the project's own files.
+            return not (self._store.hosts.connected or self._store.hosts.any_unmanaged())
+        is_by_entry = path == str(self._home.storages / "schedule.json") and not unknown_version(Path(path))
+        return not (is_by_entry or _OBJECT.search(path) or _is_spilled(path) or self._is_manifest(path))
+
+    def _is_manifest(self, path: str) -> bool:
+        return os.path.basename(path) == MANIFEST and Path(path).parents[1] == self._store.trash.folder
+
+    def _in_session(self, id: str, path: str, found: set[bytes], hits: dict[str, set[bytes]]) -> Iterator[Problem]:
+        self._cited |= found & self._clues.cited.keys()
+        session, found = self._present.get(id), found - self._clues.cited.keys() if id in self._clues.edited else found
+        if id in self._clues.edited and session and path != session.log_path and not self._item(path):
+            # What the log itself still says, in a later turn or a summary, its other files may say too.
+            if beyond := found - hits.get(session.log_path or "", set()):
+                yield self._left(path, beyond)
+        elif id in self._clues.edited and self._item(path) and found & self._clues.messages.keys():
+            yield self._left(path, found)
+        elif whose := self._is_a_purged_log(path, found):
+            yield self._left(path, whose)
+        elif found:
+            self._name(id, "shared" if found <= self._clues.cited.keys() else "text")
+
+    def _is_a_purged_log(self, path: str, found: set[bytes]) -> set[bytes]:
+        """A copy that someone has put into another session's folder."""
+        names = found & self._names.keys()
+        header = next(plain_blocks(path), b"")[:400].partition(b"\n")[0] if names else b""
+        return {name for name in names if header.startswith(b'{"type":"session"') and b'"id":' + name in header}
+
+    def _name(self, id: str, relation: str) -> None:
+        if session := self._present.get(id):
+            copy = Copy(Subject(id, session.title, label=session.label), relation)
+        else:
+            subjects = (item.subject for item in self._items.values() if item.subject.id == id)
+            copy = Copy(self._trashed.get(id) or next(subjects, Subject(id)), relation, True)
+        if relation == "text" or id not in self.copies:
+            self.copies[id] = copy
+
+    def _in_nobodys(self, path: str, found: set[bytes]) -> Iterator[Problem]:
+        clues, item, name = self._clues, self._item(path), os.path.basename(path)
+        if named := self._named_in_path(item.parts[0].path if item and item.subject.kind == DATA else path):
+            yield self._left(path, named)
+        elif self._is_read(path, None):
+            if os.path.dirname(path) == str(self._home.storages) and name in legacy.FILE_NAMES:
+                found &= self._names.keys()  # A fork's entry repeats the text of its source.
+            elif self._lists_ids(path):
+                found &= clues.passages.keys()
+            found -= clues.cited.keys()
+            if whose := self._is_a_copied_file(path):
+                yield self._left(path, {jsonio.encode(whose)})
+            elif found:
+                yield self._left(path, found)
+
+    def _lists_ids(self, path: str) -> bool:
+        """Our own records, and DSH's list of workspaces, may keep a session's id."""
+        if path == str(self._home.storages / "workspace.json"):
+            return not unknown_version(Path(path))
+        is_ours = Path(path).is_relative_to(self._home.state) and not self._item(path)
+        return is_ours and Path(path).parent.name != "restart"
+
+    def _named_in_path(self, path: str) -> set[bytes]:
+        """An attachment or spilled output that nobody uses any more, or a file named after a purged session."""
+        encoded = os.fsencode(path)
+        if stored := _OBJECT.search(path):
+            return {f"sha256:{stored[1]}".encode()} & self._clues.cited.keys() - self._cited
+        if _is_spilled(path):
+            if {name for name in self._cited if name in encoded} or self._is_another_homes():
+                return set()
+            id = self._spill_folders.get(os.path.basename(os.path.dirname(path)))
+            cited = {name for name in self._clues.cited if name.partition(b".")[0] in encoded}
+            return cited | ({jsonio.encode(id)} if id in self._gone else set())
+        stem = re.split(r"[. (]", os.path.basename(path))[0]
+        return {jsonio.encode(stem)} if stem in self._gone and not self._lists_ids(path) else set()
+
+    def _is_another_homes(self) -> bool:
+        """This home is a copy, and the original still has the session. The plan has said what stays for it."""
+        folders = (folder for root in usual_roots(self._home) for folder in root.glob("sessions/*/*"))
+        return any(folder.name in self._clues.sessions or folder.name in self._clues.edited for folder in folders)
+
+    def _is_a_copied_file(self, path: str) -> str | None:
+        """Of spilled output, a scratch file or an upload; or of a cache, which has a creation time but no id."""
+        if whose := self._clues.files.get(key := likeness(path) or (0, b"")):
+            return whose
+        created = re.search(rb'"identity":\s*\{[^{}]*"createdAt":\s*(\d+)', key[1])
+        stem = os.path.basename(path).partition(".")[0]
+        is_anothers = os.path.dirname(path) == str(self._home.caches) and os.path.basename(path) == f"{stem}.json"
+        ids = (id for id in self._gone if created and self._clues.sessions[id] == int(created[1]))
+        return None if is_anothers else next(ids, None)
+
+    def _left(self, path: str, found: set[bytes]) -> Problem:
+        needle = min(found)
+        id, item = self._about.get(needle) or needle.decode(errors="replace").strip('"'), self._item(path)
+        if item:
+            code = "attachment-waits" if item.subject.kind == DATA and needle in self._clues.cited else "left-in-trash"
+            return Problem(code, id=id, path=path, item=item.key)
+        if f"{os.sep}{sqlite_store.FOLDER}{os.sep}" in path:
+            return Problem("sqlite-remains", id=id, path=str(self._home.sessions / sqlite_store.FOLDER))
+        if _OBJECT.search(path):
+            return Problem("attachment-remains", id=id, path=path)
+        return Problem("database-remains" if DATABASE.fullmatch(path) else "file-mentions", id=id, path=path)
+
+    def _in_records(self) -> Iterator[Problem]:
+        clues, home = self._clues, self._home
+        for id in (*clues.sessions, *clues.edited):
+            if id in self._present and self._present[id].problem == SQLITE:
+                yield Problem("sqlite-remains", id=id, path=str(home.sessions / sqlite_store.FOLDER))
+        for key, task in Stores(home.storages).tasks.items():
+            text, owner = jsonio.encode(task), owner_of(task)
+            found = [clue for clue in (*clues.passages, *clues.messages) if clue in text or clue == key.encode()]
+            if owner in self._gone:
+                yield Problem("schedule-remains", id=owner, path=str(home.storages / "schedule.json"))
+            elif found and owner and owner not in clues.edited and (owner in self._present or owner in self._trashed):
+                self._name(owner, "text")
+            elif found:
+                yield Problem("schedule-has-text", id=self._about[found[0]], schedule=key)
+        for item in self._in_trash:
+            if item.subject.id in self._gone and (item.subject.title or item.subject.label):
+                path = str(self._store.trash.folder / item.operation / MANIFEST)
+                yield Problem("left-in-trash", id=item.subject.id, path=path, item=item.key)
+        for record in (*clues.scratches, *scratches(home).values()):
+            if record.session in self._gone and (record.is_unseen or record.is_there):
+                yield Problem("scratch-remains", id=record.session, path=record.folder)
+
+
+def _is_spilled(path: str) -> bool:
+    folder = os.path.basename(os.path.dirname(path))
+    return folder.startswith("dsh-subprocess-") or bool(_SPILL_FOLDER.fullmatch(folder))
+
+
+def traces_of(store: Store, destroyed: list[Item]) -> list[Problem]:
+    return look_for(store, clues_of(store, destroyed))[0]

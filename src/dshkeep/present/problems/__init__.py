@@ -23,6 +23,7 @@ from dshkeep.present.problems import (
     search,
     secrets,
     sessions,
+    traces,
     turns,
 )
 
@@ -37,6 +38,7 @@ WORDS = {
     **search.WORDS,
     **secrets.WORDS,
     **turns.WORDS,
+    **traces.WORDS,
     **images.WORDS,
     **installing.WORDS,
 }

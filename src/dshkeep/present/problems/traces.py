@@ -1,0 +1,34 @@
+"""Words for what a purge has left. They give ids and no titles, since the answer may be logged in a session."""
+
+from dshkeep.present.language import N_
+
+WORDS: dict[str, tuple[str, str | None]] = {
+    "not-checked": (
+        N_("{path} could not be looked through for copies: {cause}"),
+        N_("If it may hold one, look at it yourself."),
+    ),
+    "file-mentions": (
+        N_("{path} still holds something of {id}, and is not a file that dshkeep may remove."),
+        N_("Delete it yourself, or take the text out of it."),
+    ),
+    "left-in-trash": (
+        N_("The trash still holds something of {id}: {path}"),
+        N_("Purge that item too (dshkeep trash purge {item})."),
+    ),
+    "attachment-waits": (
+        N_("An image or upload of {id} waits in the trash, since the running DSH may be about to use it: {path}"),
+        N_("It goes by itself after a day. To be rid of it now, quit DSH and purge it (dshkeep trash purge {item})."),
+    ),
+    "attachment-remains": (
+        N_("An image or upload of {id} is still stored, since a log that cannot be read may use it: {path}"),
+        N_("Delete that file yourself if no other session needs it."),
+    ),
+    "schedule-has-text": (
+        N_("A schedule that was made in {id} stays, with its prompt: {schedule}"),
+        N_("Delete it in DSH, under Automation tasks."),
+    ),
+    "scratch-remains": (
+        N_("The scratch folder of {id} could not be reached, and may still exist: {path}"),
+        N_("Delete that folder when the project is back, or in the project's new place."),
+    ),
+}
