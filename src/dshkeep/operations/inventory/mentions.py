@@ -1,0 +1,131 @@
+"""What each log says of things outside itself, from one pass over every generation and over the trash."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from io import FileIO
+
+from msgspec import Struct
+
+from dshkeep.dsh import frames
+from dshkeep.dsh.home import NEWEST_FORMAT, log_format
+from dshkeep.dsh.log import lines_with, read_json
+from dshkeep.dsh.notices import Notices, add_notices
+from dshkeep.engine.readings import Readings
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
+from dshkeep.errors import Problem
+
+_ATTACHMENT = re.compile(rb"sha256:[0-9a-f]{64}")
+_REFERENCE = "session-reference"
+
+
+class Citer(Struct, frozen=True):
+    id: str
+    title: str | None = None
+    item: str | None = None
+    """Its key, if it is in the trash."""
+
+
+class Mentions(Struct, array_like=True, gc=False):
+    attachments: list[str]
+    sessions: list[str]
+    """Those that a message names with `@`, and so holds a copy of."""
+    notices: Notices
+    whole: bool
+    """If not, there may be more of each."""
+
+
+def mentions(store: Store, *, of_another_home: bool = False) -> list[tuple[Citer, Mentions]]:
+    """Do not change them. Another home's are remembered apart, so that they do not displace ours."""
+    home = store.home
+    problems: list[Problem] = []
+    jobs = [(Citer(session.id, session.title), [session.folder]) for session in store.catalog.sessions]
+    for item in store.trash.items(problems):
+        jobs.append((Citer(item.subject.id, item.subject.title, item.key), list(log_slots(store, item))))
+    unseen = [Citer(str(problem.details.get("path", store.trash.folder))) for problem in problems]
+    unseen += [Citer(str(remark.details["path"])) for remark in store.catalog.remarks]
+    # Attachments belong to the home, whichever folder of logs we were pointed at.
+    for root in sorted({each.resolve() for each in (home.root / "sessions", *home.other_sessions)}):
+        if root != home.sessions.resolve():
+            jobs += [(Citer(str(folder)), [str(folder)]) for folder in root.glob("*/*/")]
+    listed = [(citer, *_logs_at(paths)) for citer, paths in jobs]
+    readings = _theirs if of_another_home else _ours
+    read = readings.of({log: log for _, logs, _ in listed for log in logs}, store.progress)
+    found = [(citer, _merged([read[log] for log in logs], known)) for citer, logs, known in listed]
+    return [(citer, Mentions([], [], {}, False)) for citer in unseen] + found
+
+
+def mentions_at(paths: Iterable[str]) -> Mentions:
+    """Of a few logs, given singly or by their folder."""
+    logs, known = _logs_at(paths)
+    return _merged(list(map(_read, logs)), known)
+
+
+def log_slots(store: Store, item: Item) -> Iterator[str]:
+    for part in item.parts:
+        is_log = part.role in ("folder", "rows", "original") or log_format(os.path.basename(part.path)) is not None
+        if is_log and os.path.lexists(slot := store.trash.slot(item, part)):
+            yield str(slot)
+
+
+def _logs_at(paths: Iterable[str]) -> tuple[list[str], bool]:
+    """The logs, and whether that is all of them and we know their formats."""
+    logs, known = [], True
+    for path in paths:
+        try:
+            formats = {name: version for name in os.listdir(path) if (version := log_format(name)) is not None}
+        except NotADirectoryError:
+            logs.append(path)
+        except OSError:
+            known = False
+        else:
+            known &= max(formats.values(), default=0) <= NEWEST_FORMAT
+            logs += [f"{path}{os.sep}{name}" for name in formats]
+    return logs, known
+
+
+def _merged(read: list[Mentions], known: bool) -> Mentions:
+    if known and len(read) == 1:
+        return read[0]
+    latest_first = sorted((notice for each in read for notice in each.notices.items()), key=lambda it: -it[1])
+    return Mentions(
+        list({id for each in read for id in each.attachments}),
+        list({id for each in read for id in each.sessions}),
+        dict(latest_first),
+        known and all(each.whole for each in read),
+    )
+
+
+def _read(path: str) -> Mentions:
+    attachments: set[bytes] = set()
+    sessions: set[str] = set()
+    notices: Notices = {}
+    whole = False
+    with suppress(OSError, ValueError), FileIO(path) as log:
+        for chunk in frames.chunks(log):
+            attachments.update(*map(_ATTACHMENT.findall, lines_with(chunk, b"sha256:")))
+            sessions.update(*map(_referenced, lines_with(chunk, f'"{_REFERENCE}"'.encode())))
+            add_notices(chunk, notices)
+        whole = True
+    return Mentions([id.decode() for id in attachments], list(sessions), notices, whole)
+
+
+def _referenced(line: bytes) -> Iterator[str]:
+    """The message lies in its own row, or in one that queues it."""
+    with suppress(ValueError):
+        queue: list[object] = [read_json(line)]
+        for value in queue:
+            if isinstance(value, dict):
+                if value.get("kind") == _REFERENCE and isinstance(references := value.get("references"), list):
+                    ids = (each.get("sessionId") for each in references if isinstance(each, dict))
+                    yield from (id for id in ids if isinstance(id, str))
+                queue += value.values()
+            elif isinstance(value, list):
+                queue += value
+
+
+_ours, _theirs = (Readings(_read, Mentions, lasts=lambda read: read.whole) for _ in range(2))
