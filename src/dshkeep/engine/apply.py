@@ -10,13 +10,13 @@ from typing import TypeVar
 from dshkeep.dsh.session import is_unchanged
 from dshkeep.dsh.stores import Marks
 from dshkeep.dsh.worktrees import may_own_worktree
-from dshkeep.engine import marking, pending, relisting, steps
+from dshkeep.engine import marking, pending, relisting, steps, traces
+from dshkeep.engine.clues import Clues
 from dshkeep.engine.edits import editor_of
 from dshkeep.engine.journal import COMMITTED, MOVING, UNLISTING, Operation
 from dshkeep.engine.plan import Family, Outcome, Plan
 from dshkeep.engine.recovery import finish, roll_back, settle_journal, unfinished
 from dshkeep.engine.store import Store
-from dshkeep.engine.traces import traces_of
 from dshkeep.engine.trash import DATA, FREED, Item, numbered
 from dshkeep.errors import Problem, cause_of
 
@@ -62,13 +62,14 @@ def apply(store: Store, planner: Planner, digest: str) -> Outcome:
         store.hosts.report_lapse = lapses.append
         _commit(store, plan, operation, taken)
         try:
+            clues = traces.clues_of(store, store.trash.find(operation.destroyed)) if plan.permanent else None
             unreached = _despite_host(store, lambda: finish(store, operation))
         except (OSError, Problem) as error:
             return Outcome(plan, operation.id, unreached=[unfinished(operation, error)])
         if any(item.kind != "session" for item in plan.items):
             # DSH itself tells them only of sessions that come and go.
             store.hosts.alert_tabs(repaired=plan.verb == "repair")
-        return _checked(store, plan, operation, unreached, lapses[:1])
+        return _checked(store, plan, operation, unreached, lapses[:1], clues)
 
 
 def _despite_host(store: Store, settle: Callable[[], T]) -> T:
@@ -179,7 +180,7 @@ def _store_edits_waiting(store: Store, operation: Operation) -> list[Problem]:
 
 
 def _checked(
-    store: Store, plan: Plan, operation: Operation, unreached: list[Problem], lapses: list[Problem]
+    store: Store, plan: Plan, operation: Operation, unreached: list[Problem], lapses: list[Problem], clues: Clues | None
 ) -> Outcome:
     """Look at the disk before calling it done."""
     moved = [item for item in plan.taken if not hasattr(editor_of(item) if item.edit else None, "withdraw")]
@@ -189,11 +190,10 @@ def _checked(
                 path = store.home.locate(part.path)
                 if (part.role == "folder" or not wanted) and os.path.lexists(path) != wanted:
                     unreached.append(Problem(code, path=str(path)))
-    if plan.permanent:
-        unreached += traces_of(store, [item for item in (*plan.destroy, *plan.taken) if item.subject.kind != DATA])
+    left, copies = traces.look_for(store, clues) if clues is not None else ([], [])
     waiting = [*_store_edits_waiting(store, operation), *lapses]
     if relisting.is_waiting(store, operation.sessions):
         waiting.append(Problem("listing-pending" if store.hosts.managed else "listing-after-exit"))
     if not set(pending.load(store.home).caches).isdisjoint(operation.sessions):
         waiting.append(Problem("caches-pending"))
-    return Outcome(plan, operation.id, waiting, unreached)
+    return Outcome(plan, operation.id, waiting, [*unreached, *left], copies)

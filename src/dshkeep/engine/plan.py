@@ -101,6 +101,8 @@ class Outcome(Struct, frozen=True):
     """Done as far as it can be now; a later run does the rest."""
     unreached: list[Problem] = field(default_factory=list)
     """Not done."""
+    copies: list[Copy] = field(default_factory=list)
+    """The sessions in which the check after a purge found some of the text."""
 
     @property
     def complete(self) -> bool:
