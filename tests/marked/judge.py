@@ -121,7 +121,8 @@ class Judge:
                 continue
             keepers = {id for id, _ in self.users(head, place) - self.purged}
             if keepers:
-                if marker.owner in parts and not any(map(told.names_session, keepers)):
+                # Whoever attached the same image has it from the user, not from this session.
+                if marker.owner in parts and marker.kind != "image" and not any(map(told.names_session, keepers)):
                     yield self._fault("a copy in another session was not named", head, place, after)
             elif result.status and (told.names(place, after.found[head, place]) or told.names_schedule(marker, place)):
                 self.admitted.add((head, place))

@@ -63,13 +63,14 @@ class Planting:
         self.secret = self.mark("secret")
         # Their names are markers too, which tells whether anything in the home still leads to them.
         self.temps = [root / "temps" / self.mark("temp folder") for _ in range(2)]
-        self._schedules, self._legacy, self._images = {}, {}, []
+        self._schedules, self._legacy, self._images, self._written_late = {}, {}, [], set()
         self._converse()
         self._write_stores()
         self._write_surroundings()
         then = time.time() - 9 * 86_400
         for path in root.rglob("*"):
-            os.utime(path, (then, then))
+            when = then + 3600 * (path in self._written_late)
+            os.utime(path, (when, when))
 
     def mark(self, kind, session=None, turn=None):
         letters = self.random.choices(string.ascii_lowercase + string.digits, k=19)
@@ -86,7 +87,7 @@ class Planting:
         return set(ids) | (self.family(children) if children else set())
 
     def _hold(self, part, content):
-        for head in markers_in(content.encode()):
+        for head in markers_in(content.encode()) & self.markers.keys():
             if self.markers[head].owner:
                 self.markers[head].holders.add(part)
 
@@ -269,6 +270,7 @@ class Planting:
             older.clock = itertools.count(next(self.clock) + 3_600_000, 137)
             older.ask(f"And now {self.mark('late turn', session, 0)}")
             older.answer("Done.")
+            self._written_late.add(self._folder(session) / OLDER_LOG)
         logs.write(self._folder(session) / OLDER_LOG, logs.framed(older.header | {"version": 3}, older.rows))
 
     def _write(self, session):

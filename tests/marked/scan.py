@@ -16,6 +16,7 @@ _ZSTD = re.compile(re.escape(b"\x28\xb5\x2f\xfd"))
 
 
 def markers_in(text):
+    """And a few that are none, where joining the pieces has put a stump before another word."""
     return {found.decode() for found in _MARKER.findall(text) + _MARKER.findall(_SEAM.sub(b"", text))}
 
 

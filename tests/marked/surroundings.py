@@ -86,7 +86,7 @@ class Surroundings:
             place = self.place(path)
             if place.kind == "log":
                 live.add((place.session, 0))
-            for marker in scan.markers_of(path.name, raw):
+            for marker in scan.markers_of(path.name, raw) & self.planting.markers.keys():
                 found[marker, place].add(path)
         prompts = self.planting.prompts.items()
         live |= {part for part, marker in prompts if (marker, Place("log", LOG, part[0])) in found}
