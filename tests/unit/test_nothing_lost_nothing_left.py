@@ -8,7 +8,7 @@ import pytest
 from tests.marked.command import command_line
 from tests.marked.sequence import Sequence, steps_of
 
-SEEDS = range(16)
+SEEDS = range(24)
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="each command is a forked process")
