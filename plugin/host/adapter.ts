@@ -5,6 +5,7 @@ import { alertTabs, dshVersion, internals, type Loose } from "./dsh";
 import { release, residents, resume, unload } from "./residents";
 import { replaceTasks } from "./schedules";
 import { announce, editStores, forget, recache } from "./stores";
+import { tagNow } from "./tags";
 
 declare const PLUGIN_VERSION: string;
 
@@ -58,7 +59,10 @@ export function adapter(core: Core): Adapter {
     },
   };
   const questions: Methods = {
-    residents: () => residents(ctx),
+    residents() {
+      tagNow();
+      return residents(ctx);
+    },
     alertTabs({ repaired }) {
       if (repaired) core.repairs++;
       alertTabs(ctx);

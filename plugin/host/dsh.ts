@@ -16,7 +16,7 @@ const hasMethods = (owner: Loose, ...names: string[]) => names.every((name) => t
  */
 const USED: Record<string, string[]> = {
   ctx: ["emit()", "parallel()", "waterfall()", "fiber._disposables", "registry.values()", "reflect.store"],
-  agents: ["get()", "list()"],
+  agents: ["currentInitiator()", "get()", "list()"],
   agent: [
     "cancel()",
     "followup()",
@@ -52,6 +52,7 @@ const USED: Record<string, string[]> = {
   "storage.backend.json": ["root"],
   storageDomain: ["get()"],
   subagents: ["drainChildren()|manager.dispose()", "drainDescendants()", "manager.resident"],
+  subprocess: ["spawn()"],
   systemPrompt: ["context()"],
   tasks: ["delete()", "entries()", "get()", "put()"],
   terminals: ["list()"],
@@ -71,7 +72,16 @@ const USED: Record<string, string[]> = {
 };
 
 /** Services that a sound profile may be without. */
-const OPTIONAL = ["agentTeams", "approval", "goals", "jobs", "launchEnvironment", "sandboxPolicy", "schedule"];
+const OPTIONAL = [
+  "agentTeams",
+  "approval",
+  "goals",
+  "jobs",
+  "launchEnvironment",
+  "sandboxPolicy",
+  "schedule",
+  "subprocess",
+];
 
 /** The owners that are no service. Each gives all there are to look at, which may be none. */
 const INSTANCES: Record<string, (ctx: Context) => Loose[]> = {
@@ -294,6 +304,32 @@ export function wrapSandbox(ctx: Context, narrow: (session: Loose, policy: Loose
     if (service.resolve === resolve) service.resolve = inner;
   };
 }
+
+/** The session on whose behalf the present code runs. */
+export const initiatorOf = (ctx: Context): string | undefined => attempt(() => ctx.agents.currentInitiator().id);
+
+/** Tells of each process that a session starts, and whose output may go to a file. Returns the disposer. */
+export function watchSpawns(ctx: Context, seen: (session: string, child: Loose) => void): () => void {
+  const service = unwrapped(ctx.get("subprocess"));
+  const inner = service.spawn;
+  let active = true;
+  function spawn(this: Loose, spec: Loose, ...rest: Loose[]) {
+    const child = inner.call(this, spec, ...rest);
+    const spills = spec.stdio?.stdout?.spill ?? spec.stdio?.stderr?.spill;
+    const session = active && spills ? initiatorOf(ctx) : undefined;
+    if (session) attempt(() => seen(session, child));
+    return child;
+  }
+  service.spawn = spawn;
+  return () => {
+    active = false;
+    if (service.spawn === spawn) service.spawn = inner;
+  };
+}
+
+/** Reading from beyond the end takes nothing from the stream's real reader. */
+export const outputFilesOf = (child: Loose): string[] =>
+  Object.values<Loose>(child.collected).flatMap((stream) => stream.readFrom(Number.MAX_SAFE_INTEGER).spillPath ?? []);
 
 export function defaultWorkspace(ctx: Context): string | undefined {
   const registry = unwrapped(ctx.workspaceRegistry);

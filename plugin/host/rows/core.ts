@@ -5,6 +5,7 @@ import { listen } from "../channel";
 import { Core } from "../core";
 import type { Context, Loose } from "../dsh";
 import { recordSighting } from "../sighting";
+import { tagChanges, tagOutput } from "../tags";
 
 export const inject = [
   "agents",
@@ -60,6 +61,8 @@ export function apply(ctx: Context, config: Loose): void {
     setTimeout(() => core.inBackground(core.ask("core", "prepare")), ENGINE_START_DELAY_MS).unref();
   }
   ctx.effect(() => ctx.get("appReady").onReady(start));
+  ctx.effect(() => tagChanges(ctx));
+  ctx.inject(["subprocess"], (scope: Context) => void scope.effect(() => tagOutput(ctx)));
   ctx.on("agent/status", () => core.settleSoonIfPending());
   ctx.on("agent/disposed", () => core.settleSoonIfPending());
   core.offer(ctx, "core", { page: { state: () => core.state(), progress: ({ ticket }) => core.progressOf(ticket) } });

@@ -1,5 +1,5 @@
 // host/rows/core.ts
-import { join as join5 } from "node:path";
+import { join as join6 } from "node:path";
 import z from "@deepseek-ai/schemastery";
 
 // shared/probe.ts
@@ -25,7 +25,7 @@ var unwrapped = (service) => service?.[/* @__PURE__ */ Symbol.for("cordis.origin
 var hasMethods = (owner, ...names) => names.every((name) => typeof owner?.[name] === "function");
 var USED = {
   ctx: ["emit()", "parallel()", "waterfall()", "fiber._disposables", "registry.values()", "reflect.store"],
-  agents: ["get()", "list()"],
+  agents: ["currentInitiator()", "get()", "list()"],
   agent: [
     "cancel()",
     "followup()",
@@ -61,6 +61,7 @@ var USED = {
   "storage.backend.json": ["root"],
   storageDomain: ["get()"],
   subagents: ["drainChildren()|manager.dispose()", "drainDescendants()", "manager.resident"],
+  subprocess: ["spawn()"],
   systemPrompt: ["context()"],
   tasks: ["delete()", "entries()", "get()", "put()"],
   terminals: ["list()"],
@@ -78,7 +79,16 @@ var USED = {
     "setState()"
   ]
 };
-var OPTIONAL = ["agentTeams", "approval", "goals", "jobs", "launchEnvironment", "sandboxPolicy", "schedule"];
+var OPTIONAL = [
+  "agentTeams",
+  "approval",
+  "goals",
+  "jobs",
+  "launchEnvironment",
+  "sandboxPolicy",
+  "schedule",
+  "subprocess"
+];
 var INSTANCES = {
   ctx: (ctx) => [ctx],
   agent: (ctx) => ctx.agents.list().slice(0, 1),
@@ -208,6 +218,25 @@ function hasSandboxSeam(ctx) {
   const service = unwrapped(ctx.get("sandboxPolicy"));
   return hasMethods(service, "resolve") && Reflect.set(service, "resolve", service.resolve);
 }
+var initiatorOf = (ctx) => attempt(() => ctx.agents.currentInitiator().id);
+function watchSpawns(ctx, seen) {
+  const service = unwrapped(ctx.get("subprocess"));
+  const inner = service.spawn;
+  let active = true;
+  function spawn2(spec, ...rest) {
+    const child = inner.call(this, spec, ...rest);
+    const spills = spec.stdio?.stdout?.spill ?? spec.stdio?.stderr?.spill;
+    const session = active && spills ? initiatorOf(ctx) : void 0;
+    if (session) attempt(() => seen(session, child));
+    return child;
+  }
+  service.spawn = spawn2;
+  return () => {
+    active = false;
+    if (service.spawn === spawn2) service.spawn = inner;
+  };
+}
+var outputFilesOf = (child) => Object.values(child.collected).flatMap((stream) => stream.readFrom(Number.MAX_SAFE_INTEGER).spillPath ?? []);
 
 // host/refusal.ts
 var Refusal = class extends Error {
@@ -402,6 +431,61 @@ async function recache(ctx, id, file, logBytes = 0) {
   }
 }
 
+// host/tags.ts
+import { createHash } from "node:crypto";
+import { rmSync, writeFileSync } from "node:fs";
+import promises from "node:fs/promises";
+import { syncBuiltinESMExports } from "node:module";
+import { join } from "node:path";
+var LOOK_EVERY_MS = 200;
+var watched = /* @__PURE__ */ new Set();
+var tagOf = (session) => `dshkeep-session-${createHash("sha256").update(session).digest("hex").slice(0, 12)}`;
+var touch = (path) => attempt(() => writeFileSync(path, "", { flag: "wx", mode: 384 }));
+function tagNow() {
+  for (const look of watched) look();
+}
+function tagOutput(ctx) {
+  return watchSpawns(ctx, (session, child) => {
+    const tagged = /* @__PURE__ */ new Set();
+    function look() {
+      const files = attempt(() => outputFilesOf(child)) ?? [...tagged];
+      for (const file of files.filter((each) => !tagged.has(each))) {
+        tagged.add(file);
+        touch(`${file}.${tagOf(session)}`);
+      }
+      for (const file of [...tagged].filter((each) => !files.includes(each))) {
+        tagged.delete(file);
+        attempt(() => rmSync(`${file}.${tagOf(session)}`));
+      }
+    }
+    const timer = setInterval(look, LOOK_EVERY_MS).unref();
+    function end() {
+      clearInterval(timer);
+      watched.delete(look);
+      look();
+    }
+    child.done.then(end, end);
+    watched.add(look);
+  });
+}
+function tagChanges(ctx) {
+  const inner = promises.mkdtemp;
+  let active = true;
+  async function mkdtemp(prefix, ...rest) {
+    const session = active && String(prefix).endsWith("dsh-workspace-changes-") ? initiatorOf(ctx) : void 0;
+    const folder2 = await inner(prefix, ...rest);
+    if (session) touch(join(folder2, `${tagOf(session)}-${process.pid}`));
+    return folder2;
+  }
+  promises.mkdtemp = mkdtemp;
+  syncBuiltinESMExports();
+  return () => {
+    active = false;
+    if (promises.mkdtemp === mkdtemp) promises.mkdtemp = inner;
+    syncBuiltinESMExports();
+  };
+}
+
 // host/adapter.ts
 async function within(seconds, work) {
   const givingUp = new AbortController();
@@ -441,7 +525,10 @@ function adapter(core) {
     }
   };
   const questions = {
-    residents: () => residents(ctx),
+    residents() {
+      tagNow();
+      return residents(ctx);
+    },
     alertTabs({ repaired }) {
       if (repaired) core.repairs++;
       alertTabs(ctx);
@@ -478,11 +565,11 @@ function adapter(core) {
 
 // host/channel.ts
 import { randomUUID } from "node:crypto";
-import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync as rmSync2, writeFileSync as writeFileSync2 } from "node:fs";
 import { unlink } from "node:fs/promises";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { dirname, join as join2 } from "node:path";
 import { createInterface } from "node:readline";
 
 // host/processes.ts
@@ -508,7 +595,7 @@ function newAddress() {
   }
   return addressIn("/tmp");
 }
-var addressIn = (place) => join(mkdtempSync(join(place, "dshkeep-")), "host");
+var addressIn = (place) => join2(mkdtempSync(join2(place, "dshkeep-")), "host");
 function isOurs(path) {
   try {
     return lstatSync(path).uid === process.getuid?.();
@@ -518,12 +605,12 @@ function isOurs(path) {
 }
 function forgetDeadHosts(folder2) {
   for (const name of readdirSync(folder2))
-    if (/^\d+\.json$/.test(name) && !isAlive(Number.parseInt(name, 10))) rmSync(join(folder2, name), { force: true });
+    if (/^\d+\.json$/.test(name) && !isAlive(Number.parseInt(name, 10))) rmSync2(join2(folder2, name), { force: true });
 }
 function listen(folder2, connect, warn) {
   mkdirSync(folder2, { recursive: true, mode: 448 });
   forgetDeadHosts(folder2);
-  const record = join(folder2, `${process.pid}.json`);
+  const record = join2(folder2, `${process.pid}.json`);
   const sockets = /* @__PURE__ */ new Set();
   const accept = (socket) => {
     sockets.add(socket);
@@ -542,7 +629,7 @@ function listen(folder2, connect, warn) {
   }, CHECK_EVERY_MS).unref();
   return () => {
     clearInterval(watch);
-    rmSync(record, { force: true });
+    rmSync2(record, { force: true });
     listener.close();
     for (const socket of sockets) socket.destroy();
   };
@@ -554,10 +641,10 @@ function open(record, accept, warn) {
   const wasMade = isFile && isOurs(address);
   const close = () => {
     server.close();
-    if (isFile && isOurs(dirname(address))) rmSync(dirname(address), { recursive: true, force: true });
+    if (isFile && isOurs(dirname(address))) rmSync2(dirname(address), { recursive: true, force: true });
   };
   try {
-    writeFileSync(`${record}.tmp`, JSON.stringify({ format: 1, pid: process.pid, address }), { mode: 384 });
+    writeFileSync2(`${record}.tmp`, JSON.stringify({ format: 1, pid: process.pid, address }), { mode: 384 });
     renameSync(`${record}.tmp`, record);
   } catch (error) {
     close();
@@ -576,7 +663,7 @@ async function converse(socket, folder2, connect) {
   send({ proof });
   try {
     for await (const line of lines) {
-      adapter2 ??= await unlink(join(folder2, proof)).then(connect, () => void 0);
+      adapter2 ??= await unlink(join2(folder2, proof)).then(connect, () => void 0);
       if (!adapter2) break;
       clearTimeout(impatience);
       send(await answer(adapter2, line));
@@ -599,7 +686,7 @@ async function answer(adapter2, line) {
 // host/core.ts
 import { existsSync as existsSync3 } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { join as join3 } from "node:path";
+import { join as join4 } from "node:path";
 
 // host/engine.ts
 import { spawn } from "node:child_process";
@@ -608,13 +695,13 @@ import { createInterface as createInterface2 } from "node:readline";
 // host/launch.ts
 import { existsSync as existsSync2, readFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join as join2 } from "node:path";
+import { delimiter, join as join3 } from "node:path";
 import { fileURLToPath } from "node:url";
 var beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 function onPath(program) {
-  const folders = [...(process.env.PATH ?? "").split(delimiter).filter(Boolean), join2(homedir(), ".local", "bin")];
+  const folders = [...(process.env.PATH ?? "").split(delimiter).filter(Boolean), join3(homedir(), ".local", "bin")];
   const name = process.platform === "win32" ? `${program}.exe` : program;
-  return folders.map((folder2) => join2(folder2, name)).find(existsSync2);
+  return folders.map((folder2) => join3(folder2, name)).find(existsSync2);
 }
 function engineCommand() {
   if (existsSync2(beside("engine.json"))) return JSON.parse(readFileSync(beside("engine.json"), "utf8")).command;
@@ -622,7 +709,7 @@ function engineCommand() {
   if (installed) return [installed];
   const uv = onPath("uv");
   const project = beside("../../..");
-  if (uv && existsSync2(join2(project, "pyproject.toml"))) return [uv, "tool", "run", "--from", project, "dshkeep"];
+  if (uv && existsSync2(join3(project, "pyproject.toml"))) return [uv, "tool", "run", "--from", project, "dshkeep"];
   throw new Error("neither dshkeep nor uv is on PATH");
 }
 function engineEnvironment() {
@@ -741,7 +828,7 @@ var Core = class {
   progress = /* @__PURE__ */ new Map();
   settling;
   get stateFolder() {
-    return join3(this.home, "dshkeep");
+    return join4(this.home, "dshkeep");
   }
   settings() {
     return Object.fromEntries(Object.entries(this.config).map(([name, value]) => [name, value.get()]));
@@ -795,11 +882,11 @@ var Core = class {
     if (!reply.ok) this.ctx.logger.warn(`dshkeep: ${reply.error.message}`);
   }
   async settleIfInterrupted() {
-    if ((await readdir(join3(this.stateFolder, "journal")).catch(() => [])).length > 0) await this.settle();
+    if ((await readdir(join4(this.stateFolder, "journal")).catch(() => [])).length > 0) await this.settle();
   }
   settleSoonIfPending() {
     clearTimeout(this.settling);
-    const settle = () => existsSync3(join3(this.stateFolder, "pending.json")) && this.inBackground(this.settle());
+    const settle = () => existsSync3(join4(this.stateFolder, "pending.json")) && this.inBackground(this.settle());
     this.settling = setTimeout(settle, IDLE_SETTLE_MS).unref();
   }
   /** Have the engine do a chore at intervals, for as long as `ctx` lives. Zero minutes means never. */
@@ -868,7 +955,7 @@ var Core = class {
 // host/sighting.ts
 import { mkdir, readFile as readFile2, rename, writeFile } from "node:fs/promises";
 import { tmpdir as tmpdir2 } from "node:os";
-import { dirname as dirname2, join as join4, resolve } from "node:path";
+import { dirname as dirname2, join as join5, resolve } from "node:path";
 var absolute = (path) => typeof path === "string" ? resolve(path) : null;
 async function earlierTemps(file) {
   try {
@@ -879,7 +966,7 @@ async function earlierTemps(file) {
 }
 async function recordSighting({ ctx, home, stateFolder }) {
   const profile = ctx.get("profileContext").name;
-  const file = join4(stateFolder, "seen", `${encodeURIComponent(profile)}.json`);
+  const file = join5(stateFolder, "seen", `${encodeURIComponent(profile)}.json`);
   const { sessions, storages } = ownRoots(ctx);
   const sighting = {
     format: 1,
@@ -939,7 +1026,7 @@ function apply(ctx, config) {
   const core = new Core(ctx, config);
   const warn = (error) => ctx.logger.warn(`dshkeep: ${error}`);
   ctx.effect(() => {
-    const close = listen(join5(core.stateFolder, "hosts"), () => adapter(core), warn);
+    const close = listen(join6(core.stateFolder, "hosts"), () => adapter(core), warn);
     return () => core.engine.stop().finally(close);
   });
   function start() {
@@ -948,6 +1035,8 @@ function apply(ctx, config) {
     setTimeout(() => core.inBackground(core.ask("core", "prepare")), ENGINE_START_DELAY_MS).unref();
   }
   ctx.effect(() => ctx.get("appReady").onReady(start));
+  ctx.effect(() => tagChanges(ctx));
+  ctx.inject(["subprocess"], (scope) => void scope.effect(() => tagOutput(ctx)));
   ctx.on("agent/status", () => core.settleSoonIfPending());
   ctx.on("agent/disposed", () => core.settleSoonIfPending());
   core.offer(ctx, "core", { page: { state: () => core.state(), progress: ({ ticket }) => core.progressOf(ticket) } });

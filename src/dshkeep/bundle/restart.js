@@ -65,7 +65,7 @@ var unwrapped = (service) => service?.[/* @__PURE__ */ Symbol.for("cordis.origin
 var hasMethods = (owner, ...names) => names.every((name) => typeof owner?.[name] === "function");
 var USED = {
   ctx: ["emit()", "parallel()", "waterfall()", "fiber._disposables", "registry.values()", "reflect.store"],
-  agents: ["get()", "list()"],
+  agents: ["currentInitiator()", "get()", "list()"],
   agent: [
     "cancel()",
     "followup()",
@@ -101,6 +101,7 @@ var USED = {
   "storage.backend.json": ["root"],
   storageDomain: ["get()"],
   subagents: ["drainChildren()|manager.dispose()", "drainDescendants()", "manager.resident"],
+  subprocess: ["spawn()"],
   systemPrompt: ["context()"],
   tasks: ["delete()", "entries()", "get()", "put()"],
   terminals: ["list()"],
@@ -118,7 +119,16 @@ var USED = {
     "setState()"
   ]
 };
-var OPTIONAL = ["agentTeams", "approval", "goals", "jobs", "launchEnvironment", "sandboxPolicy", "schedule"];
+var OPTIONAL = [
+  "agentTeams",
+  "approval",
+  "goals",
+  "jobs",
+  "launchEnvironment",
+  "sandboxPolicy",
+  "schedule",
+  "subprocess"
+];
 var INSTANCES = {
   ctx: (ctx) => [ctx],
   agent: (ctx) => ctx.agents.list().slice(0, 1),

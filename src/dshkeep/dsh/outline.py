@@ -8,11 +8,10 @@ from io import FileIO
 
 from msgspec import Struct
 
-from dshkeep import quickbytes
-from dshkeep.dsh import spill
 from dshkeep.dsh.home import well_formed
 from dshkeep.dsh.listing import LISTED, UNLISTED
 from dshkeep.dsh.log import Json, read_json, row_lines
+from dshkeep.dsh.notices import announced_in
 from dshkeep.dsh.rules import (
     KNOWN_TYPES,
     MESSAGE_ROLES,
@@ -54,6 +53,8 @@ class Outline:
         """`lines` are the rows without the header. If they are `dense`, a node's index is its seq."""
         self.nodes: list[Node] = []
         self.spills: dict[int, set[str]] = {}
+        """The paths of spilled output, by the first row that announces each. A later row only quotes it."""
+        announced: set[str] = set()
         self.tools_tokens = 0
         turn = 0
         try:
@@ -68,8 +69,9 @@ class Outline:
                 self.nodes.append(_node(row, seq, turn, len(line), dense))
                 if kind == "turn/end":
                     turn = 0
-                elif quickbytes.contains(line, b"dsh-s"):
-                    self.spills[seq] = spill.announced_in(line)
+                elif paths := announced_in(line) - announced:
+                    self.spills[seq] = paths
+                    announced |= paths
         except (KeyError, TypeError, AttributeError) as error:
             raise InvalidLog(len(self.nodes), f"the row is not well formed ({error!r})") from None
         except ValueError as error:

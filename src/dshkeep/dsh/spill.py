@@ -1,29 +1,26 @@
-"""Tool output that DSH spilled into the temp folder, and which sessions cite it."""
+"""What DSH leaves in temp folders: spilled results, the output of commands, and its record of a workspace's changes."""
 
 from __future__ import annotations
 
+import filecmp
 import os
 import re
 import stat
-from bisect import bisect
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from io import FileIO
 from pathlib import Path
 from typing import NamedTuple
 
-from dshkeep.dsh import frames
 from dshkeep.dsh.home import Home, well_formed
-from dshkeep.dsh.log import lines_with
-from dshkeep.dsh.session import Session
 
-_ROOT = re.compile(r"dsh-(spill|subprocess)-[A-Za-z0-9]{6}")
+_ROOT = re.compile(r"dsh-(spill|subprocess|workspace-changes)-[A-Za-z0-9]{6}")
 _SESSION_FOLDER = re.compile(r"session-[0-9a-f]{12}")
-_FILE_NAME = re.compile(rb"(?<=[\\/])[0-9a-f]{12}-[\w.~-]*\w|dsh-subprocess-\d+-\d+-[0-9a-f]{12}-\w+\.log")
-_SLACK_MS = 60_000
-# DSH's own words before a path. A listing of the temp folder mentions files too, but does not own them.
-_NOTICE = re.compile(rb'(?:full output|stored at): [^"\]]{1,2000}')
+_RESULT = re.compile(r"[0-9a-f]{12}(?=-)")
+_COMMAND = re.compile(r"dsh-subprocess-(\d+)-\d+-[0-9a-f]{12}")
+_SEPARATORS = re.compile(r"[\\/]+")
+# The empty files by which `plugin/host/tags.ts` says whose the others are.
+_COMMAND_TAG = re.compile(r".*\.dshkeep-(session-[0-9a-f]{12})")
+_CHANGES_TAG = re.compile(r"dshkeep-(session-[0-9a-f]{12})-(\d{1,9})")
 
 
 class SpillFile(NamedTuple):
@@ -31,7 +28,27 @@ class SpillFile(NamedTuple):
     size: int
     modified_ms: int
     folder: str | None
-    """The `session-<hash>` folder that it lies in. Command output has none."""
+    """`folder_name` of its session. Command output has one only if the plugin has tagged it."""
+    key: str
+    """The random part of its name. Its tag and its stray copies have the same."""
+
+    @property
+    def pid(self) -> int | None:
+        """Of the DSH that ran the command. None if it is not a command's output."""
+        return int(match[1]) if (match := _COMMAND.fullmatch(self.key)) else None
+
+    @property
+    def is_tag(self) -> bool:
+        return not self.size and bool(_COMMAND_TAG.fullmatch(self.path.name))
+
+
+class Changes(NamedTuple):
+    """The copies of project files from which DSH shows what a turn changed. It removes them, unless it crashes."""
+
+    path: Path
+    folder: str
+    pid: int
+    tagged_ms: int
 
 
 def folder_name(session_id: str) -> str:
@@ -48,63 +65,93 @@ def converted_documents(home: Home, session_id: str) -> Path:
     return home.root / "office-kit" / "outputs" / f"session-{digest[:24]}"
 
 
+def key_of(path: str) -> str:
+    folder, name = ["", *_SEPARATORS.split(path)][-2:]
+    if _SESSION_FOLDER.fullmatch(folder):
+        return f"{folder}/{match[0] if (match := _RESULT.search(name)) else name}"
+    return match[0] if (match := _COMMAND.search(name)) else path
+
+
+def is_result(path: str) -> bool:
+    return bool(_SESSION_FOLDER.fullmatch(Path(path).parent.name))
+
+
+def temp_of(announced: str) -> Path | None:
+    """The temp folder that an announced path lies in. A log's text is the model's, so only DSH's own layout counts."""
+    path = Path(announced)
+    root = path.parent.parent if _SESSION_FOLDER.fullmatch(path.parent.name) else path.parent
+    is_local = path.is_absolute() and len(path.drive) <= len("C:") and ".." not in path.parts
+    return root.parent if is_local and _ROOT.fullmatch(root.name) else None
+
+
 def is_ours(status: os.stat_result) -> bool:
     return not hasattr(os, "getuid") or status.st_uid == os.getuid()
 
 
-def _own_entries(folder: Path | str, kind: int) -> Iterator[tuple[os.DirEntry[str], os.stat_result]]:
+def _own_entries(
+    folder: Path | str, kind: int, named: re.Pattern[str] | None = None
+) -> Iterator[tuple[os.DirEntry[str], os.stat_result]]:
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
-            with suppress(FileNotFoundError):
-                status = entry.stat(follow_symlinks=False)
-                if stat.S_IFMT(status.st_mode) == kind and is_ours(status):
-                    yield entry, status
+            if named is None or named.fullmatch(entry.name):
+                with suppress(FileNotFoundError):
+                    status = entry.stat(follow_symlinks=False)
+                    is_link = getattr(status, "st_reparse_tag", 0) == 0xA0000003  # A Windows junction.
+                    if stat.S_IFMT(status.st_mode) == kind and is_ours(status) and not is_link:
+                        yield entry, status
 
 
-def spill_files(temp: Path) -> list[SpillFile]:
-    """This user's regular files inside DSH's own folders. Links are never followed."""
-    folders: list[tuple[str, str | None]] = []
-    for root, _ in _own_entries(temp, stat.S_IFDIR):
-        if root.name.startswith("dsh-subprocess-") and _ROOT.fullmatch(root.name):
-            folders.append((root.path, None))
-        elif _ROOT.fullmatch(root.name):
-            inside = (entry for entry, _ in _own_entries(root.path, stat.S_IFDIR))
-            folders += [(entry.path, entry.name) for entry in inside if _SESSION_FOLDER.fullmatch(entry.name)]
+def _files_in(folder: str, session: str | None) -> list[SpillFile]:
     return [
-        SpillFile(Path(entry.path), status.st_size, status.st_mtime_ns // 1_000_000, name)
-        for folder, name in folders
+        SpillFile(Path(entry.path), status.st_size, status.st_mtime_ns // 1_000_000, session, key_of(entry.path))
         for entry, status in _own_entries(folder, stat.S_IFREG)
     ]
 
 
-def by_session(files: Sequence[SpillFile], sessions: Sequence[Session]) -> dict[str, list[SpillFile]]:
-    """The files that each session produced. Command output belongs to the oldest session that announces it."""
-    produced = defaultdict(list)
-    folders = {folder_name(session.id): session.id for session in sessions} if any(f.folder for f in files) else {}
+def spill_files(temp: Path) -> list[SpillFile]:
+    """This user's regular files inside DSH's own folders. Links are never followed."""
+    found = []
+    for root, _ in _own_entries(temp, stat.S_IFDIR, _ROOT):
+        if root.name.startswith("dsh-subprocess-"):
+            found += _outputs_in(root.path)
+        elif root.name.startswith("dsh-spill-"):
+            found += results_in(root.path)
+    return found
+
+
+def results_in(root: Path | str) -> list[SpillFile]:
+    """`root` is a `dsh-spill-*` folder, or the one that a profile names instead."""
+    folders = _own_entries(root, stat.S_IFDIR, _SESSION_FOLDER)
+    return [file for folder, _ in folders for file in _files_in(folder.path, folder.name)]
+
+
+def _outputs_in(root: str) -> list[SpillFile]:
+    files = _files_in(root, None)
+    tags = {file.key: match[1] for file in files if (match := _COMMAND_TAG.fullmatch(file.path.name))}
+    keys = (file.key if file.pid is not None else _original_of(file, files).key for file in files)
+    return [file._replace(folder=tags.get(key), key=key) for file, key in zip(files, keys, strict=True)]
+
+
+def _original_of(stray: SpillFile, files: Iterable[SpillFile]) -> SpillFile:
+    """A copy under a name that tells nothing is known by its bytes."""
     for file in files:
-        if file.folder in folders:
-            produced[folders[file.folder]].append(file)
-    loose = {file.path.name: file for file in files if not file.folder}
-    times = sorted(file.modified_ms for file in loose.values())
-    for session in sorted(sessions, key=lambda session: session.created) if loose else ():
-        # Only a session that was at work when one of the files was written is worth reading.
-        if bisect(times, session.created - _SLACK_MS) < bisect(times, session.last_active + _SLACK_MS):
-            produced[session.id] += [loose.pop(name) for name in (cited_names(session) or set()) & loose.keys()]
-    return produced
+        with suppress(OSError):
+            if 0 < file.size == stray.size and file.pid is not None and filecmp.cmp(file.path, stray.path, False):
+                return file
+    return stray
 
 
-def cited_names(session: Session) -> set[str] | None:
-    """File names of the spilled output that DSH announced in this log. None if it cannot be read through."""
-    names: set[str] = set()
-    if log_path := session.log_path:
-        try:
-            with FileIO(log_path) as log:
-                for chunk in frames.chunks(log):
-                    names.update(*map(announced_in, lines_with(chunk, b"dsh-s")))
-        except (OSError, ValueError):
-            return None
-    return names
+def tagged_changes(temp: Path) -> list[Changes]:
+    return [
+        Changes(Path(root.path), match[1], int(match[2]), status.st_mtime_ns // 1_000_000)
+        for root, _ in _own_entries(temp, stat.S_IFDIR, _ROOT)
+        if root.name.startswith("dsh-workspace-changes-")
+        for tag, status in _own_entries(root.path, stat.S_IFREG, _CHANGES_TAG)
+        if (match := _CHANGES_TAG.fullmatch(tag.name))
+    ]
 
 
-def announced_in(line: bytes) -> set[str]:
-    return {name.decode() for name in _FILE_NAME.findall(b"\n".join(_NOTICE.findall(line)))}
+def captures_in(changes: Changes) -> list[SpillFile]:
+    """The plain copies. The rest are git's packed objects."""
+    folders = (each.path for each, _ in _own_entries(changes.path, stat.S_IFDIR) if each.name == "captures")
+    return [file for folder in folders for file in _files_in(folder, changes.folder)]

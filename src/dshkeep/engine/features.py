@@ -67,6 +67,7 @@ HOST = {
             "workingDirectory.get",
         ),
     ],
+    "temp-files": ["agents.currentInitiator", "subprocess.spawn"],
     "commands": ["commands.register"],
     "tools": ["approval.effectivePolicy", "tools.register"],
     "page": ["connection.fetch.register"],

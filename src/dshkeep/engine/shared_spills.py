@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 
+from dshkeep.dsh.notices import notices_in
 from dshkeep.dsh.session import Session, read_session
-from dshkeep.dsh.spill import cited_names
+from dshkeep.dsh.spill import key_of
 from dshkeep.engine.obstacles import blocked_part
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
@@ -18,6 +19,12 @@ def trashed_logs(store: Store, items: Iterable[Item]) -> Iterator[Session]:
             session = read_session(str(store.trash.slot(item, item.folder)), str(store.home.caches))
             session.id, session.parent = item.subject.id, session.parent or item.subject.parent
             yield session
+
+
+def announced_keys(session: Session) -> set[str] | None:
+    """Of the files that its log announces. None if it cannot be read through."""
+    notices, whole = notices_in(session.log_path)
+    return set(map(key_of, notices)) if whole else None
 
 
 def hand_back(store: Store, restored: list[Item], doomed: list[Item]) -> None:
@@ -39,7 +46,7 @@ def _may_share(items: list[Item], others: list[Item]) -> list[Item]:
 def _return_cited(store: Store, holders: list[Item], citers: Iterable[Session]) -> None:
     parts = ((item, part) for item in holders if item.folder for part in item.parts if part.role == "spill")
     held = {store.trash.slot(item, part): store.home.locate(part.path) for item, part in parts}
-    needed = set[str]().union(*(cited_names(session) or () for session in (citers if held else ())))
+    needed = set[str]().union(*(announced_keys(session) or () for session in (citers if held else ())))
     for slot, target in held.items():
-        if target.name in needed and os.path.lexists(slot) and not blocked_part(store, slot, target):
+        if key_of(str(target)) in needed and os.path.lexists(slot) and not blocked_part(store, slot, target):
             store.disk.move(slot, target)

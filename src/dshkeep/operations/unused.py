@@ -12,7 +12,7 @@ from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import FREED, UNUSED, Item, Part, Subject
 from dshkeep.errors import Problem
-from dshkeep.operations.inventory.citations import Citer, citations, cited_by, cited_in
+from dshkeep.operations.inventory.citations import Citer, citations, cited_by, cited_in, cited_in_results
 
 GRACE_SECONDS = 86_400
 
@@ -44,7 +44,7 @@ def _is_young(item: Item) -> bool:
 def freed_by(store: Store, plan: Plan) -> tuple[list[Item], list[Item], list[Problem]]:
     """For a purge: the attachments that only its items used, the trashed ones that it must spare, and why."""
     used = cited_in(session.folder for session in plan.sessions).union(
-        *(cited_by(store, item) or () for item in plan.destroy)
+        cited_in_results(store, plan.taken), *(cited_by(store, item) or () for item in plan.destroy)
     )
     used = {id for id in used if attachments.objects(store.home, id)}
     trashed = [item for item in plan.destroy if item.kind in (UNUSED, FREED)]

@@ -23,6 +23,7 @@ from dshkeep.present.problems import (
     search,
     secrets,
     sessions,
+    temp,
     traces,
     turns,
 )
@@ -37,6 +38,7 @@ WORDS = {
     **reclaim.WORDS,
     **search.WORDS,
     **secrets.WORDS,
+    **temp.WORDS,
     **turns.WORDS,
     **traces.WORDS,
     **images.WORDS,

@@ -67,6 +67,7 @@ FEATURES = {
     "offload": N_("offloading images in open sessions"),
     "move": N_("moving sessions"),
     "titles": N_("titles of restored sessions"),
+    "temp-files": N_("telling whose temp files are"),
     "hide-turns": N_("hiding deleted turns"),
     "restart": N_("restart"),
     "shutdown": N_("shutdown"),
