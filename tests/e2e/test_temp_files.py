@@ -83,3 +83,19 @@ def test_the_copies_of_project_files_that_a_crash_leaves_go_with_their_session(b
     assert left_in(temp) == before
     blank.change("rm", one, "--purge")
     assert not gone.exists() and kept.is_dir()
+
+
+def test_a_turn_takes_the_output_that_it_produced_and_none_that_it_quotes(blank):
+    project = blank.site.workspace("project")
+    with blank.dsh() as api:
+        other, session = api.new(project, "Other"), api.new(project, "Quoting")
+        api.say(other, shell("seq 100000"))
+        others = blank.spills()
+        api.say(session, shell("seq 200000"))
+        both = blank.spills()
+        api.say(session, " ".join(f"[full output: {path}]" for path in both) + "\nSAY Seen.")
+    blank.change("turn", "rm", session, "2")
+    assert blank.spills() == both > others
+    blank.change("undo")
+    blank.change("turn", "rm", session, "1")
+    assert blank.spills() == others
