@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { Call, Component, Remark, Reply, Settings, State } from "../shared/api";
 import type { Methods } from "./adapter";
 import { type Context, type Loose, ownRoots } from "./dsh";
@@ -47,14 +47,10 @@ export class Core {
     return Object.fromEntries(Object.entries(this.config).map(([name, value]) => [name, value.get()])) as Settings;
   }
 
+  /** The folders that this DSH uses. Those in the settings are typed, so the engine checks them first. */
   roots(): { home: string; sessions?: string; storages?: string } {
-    const { sessionsRoot, storagesRoot } = this.settings();
-    const own = ownRoots(this.ctx);
-    return {
-      home: this.home,
-      sessions: sessionsRoot.trim() || own.sessions,
-      storages: storagesRoot.trim() || own.storages,
-    };
+    const { sessions, storages } = ownRoots(this.ctx);
+    return { home: this.home, sessions: sessions && resolve(sessions), storages: storages && resolve(storages) };
   }
 
   state(): State {

@@ -1,6 +1,6 @@
 // The manager's Reclaim tab: what nothing needs any more, by category.
 
-import { useState } from "react";
+import { useCallback, useState } from "react";
 import { type CallOptions, call } from "../api";
 import { runChange } from "../change";
 import { ui } from "../dsh";
@@ -10,19 +10,35 @@ import { LoadState } from "../manager/tab";
 import { Problem } from "../parts";
 import { t } from "./words";
 
-const load = (options: CallOptions) => call("sessions", "plan", { request: { verb: "gc", chosen: [] } }, options);
-
 export function ReclaimTab() {
-  const loaded = useLoaded(load);
   const [chosen, choose] = useState<string[]>([]);
-  const plan = loaded.value;
-  if (!plan) return <LoadState loaded={loaded} />;
+  const removedByHand = chosen.includes("missing");
+  const loaded = useLoaded(
+    useCallback(
+      (options: CallOptions) =>
+        call("sessions", "plan", { request: { verb: "gc", chosen: removedByHand ? ["missing"] : [] } }, options),
+      [removedByHand],
+    ),
+  );
+  const plan = loaded.error ? undefined : loaded.value;
   const goes = (each: { kind: string; optional: boolean }) => !each.optional || chosen.includes(each.kind);
   const toggle = (kind: string) =>
     choose(chosen.includes(kind) ? chosen.filter((each) => each !== kind) : [...chosen, kind]);
-  return (
+  const state = (
     <>
       <LoadState loaded={loaded} />
+      {(removedByHand || (loaded.error && "waivable" in loaded.error)) && (
+        <label className="dshkeep-bar">
+          <input type="checkbox" checked={removedByHand} onChange={() => toggle("missing")} />
+          <span className="dshkeep-grow">{t("removedByHand")}</span>
+        </label>
+      )}
+    </>
+  );
+  if (!plan) return state;
+  return (
+    <>
+      {state}
       <p className="dshkeep-quiet">{t(plan.categories.length > 0 ? "lead" : "nothing")}</p>
       {plan.categories.map((each) => (
         <label key={each.kind} className="dshkeep-bar">

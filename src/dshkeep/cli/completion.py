@@ -9,13 +9,13 @@ from dshkeep.errors import Problem
 
 
 def _ids(context: click.Context, typed: str, *, trashed: bool) -> list[CompletionItem]:
-    from dshkeep.dsh.home import find_home
+    from dshkeep.engine.roots import open_home
     from dshkeep.engine.store import Store
     from dshkeep.present.text.style import safe
 
     roots = context.find_root().params
     try:
-        store = Store(find_home(roots["home"], roots["sessions_root"], roots["storages_root"]))
+        store = Store(open_home(roots["home"], roots["sessions_root"], roots["storages_root"]))
         known = [item.subject for item in store.trashed()] if trashed else store.catalog.sessions
     except (Problem, OSError):
         return []

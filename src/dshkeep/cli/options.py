@@ -26,11 +26,11 @@ def open_store() -> Store:
     """The home that the user named, after any interrupted operation has been settled."""
     from dshkeep.cli.progress import progress_line
     from dshkeep.cli.terminal import teller
-    from dshkeep.dsh.home import find_home
     from dshkeep.engine.recovery import recover
+    from dshkeep.engine.roots import open_home
     from dshkeep.engine.store import Store
 
-    store = Store(find_home(*click.get_current_context().obj), tell=teller(), progress=progress_line)
+    store = Store(open_home(*click.get_current_context().obj), tell=teller(), progress=progress_line)
     recover(store)
     return store
 

@@ -13,16 +13,21 @@ from dshkeep.present.language import _
 @click.command(help=_("Move what nothing needs any more to the trash."))
 @click.option("--orphans", is_flag=True, help=_("Also subagents whose parent is gone."))
 @click.option("--old-generations", is_flag=True, help=_("Also logs that a newer format has replaced."))
+@click.option("--missing", is_flag=True, help=_("The sessions that cannot be found were removed on purpose."))
 @change_options
-def gc(orphans: bool, old_generations: bool, **options: Any) -> int:
+def gc(orphans: bool, old_generations: bool, missing: bool, **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.reclaim import plan_reclaim
-    from dshkeep.operations.retention import look_again
+    from dshkeep.operations.reclaim import MISSING, plan_reclaim
+    from dshkeep.operations.retention import SECOND_LOOKS, look_again
 
-    if not options["dry_run"]:
+    chosen = ["orphans"] * orphans + ["old-generations"] * old_generations + [MISSING] * missing
+    if status := change(lambda store: plan_reclaim(store, chosen), **options):
+        return status
+    if not options["as_json"]:
+        return max(change(planner, **options) if planner(open_store()).items else 0 for planner in SECOND_LOOKS)
+    if options["yes"] and not options["dry_run"]:  # There is only one document to print.
         look_again(open_store())
-    chosen = ["orphans"] * orphans + ["old-generations"] * old_generations
-    return change(lambda store: plan_reclaim(store, chosen), **options)
+    return 0
 
 
 COMMANDS = (gc,)

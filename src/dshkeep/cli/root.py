@@ -28,8 +28,8 @@ from dshkeep.present.language import _
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.option("--home", metavar="DIR", help=_("DSH's home. Default: $DSH_HOME, else ~/.dsh."))
-@click.option("--sessions-root", metavar="DIR", help=_("The session logs, if not in the home's sessions folder."))
-@click.option("--storages-root", metavar="DIR", help=_("The JSON stores, if not in the home's storages folder."))
+@click.option("--sessions-root", metavar="DIR", help=_("The session logs, if not where the profile keeps them."))
+@click.option("--storages-root", metavar="DIR", help=_("The JSON stores, if not where the profile keeps them."))
 @click.version_option(package_name="dshkeep", message="%(prog)s %(version)s")
 @click.pass_context
 def dshkeep(context: click.Context, home: str | None, sessions_root: str | None, storages_root: str | None) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import click
@@ -47,9 +48,10 @@ def gc(workspace: str | None, **options: Any) -> int:
     from dshkeep.operations.isolation import find_workspace
 
     folder = find_workspace(workspace)
-    if not options["dry_run"]:
+    status = change(lambda store: plan_collection(store, store.hosts.settings(), folder), **options)
+    if not status and not options["dry_run"] and (options["yes"] or sys.stdin.isatty()):
         note_who_is_gone(open_store())
-    return change(lambda store: plan_collection(store, store.hosts.settings(), folder), **options)
+    return status
 
 
 @click.command(

@@ -30,6 +30,10 @@ class Home(NamedTuple):
     """The folders that profiles name for spilled output, instead of the temp folder."""
     other_sessions: tuple[Path, ...] = ()
     """Where other profiles keep their logs. We change nothing there, but what those logs cite is in use."""
+    other_attachments: tuple[Path, ...] = ()
+    """Where profiles keep images and uploads, if not in the home. Another home may share those."""
+    unknown_roots: tuple[tuple[str, str], ...] = ()
+    """Each profile, with a kind of folder, that sets the folder in a way that only DSH can work out."""
 
     @property
     def state(self) -> Path:
@@ -66,7 +70,7 @@ def usual_roots(home: Home) -> list[Path]:
 def find_home(
     root: str | None = None, sessions: str | None = None, storages: str | None = None, *, may_be_new: bool = False
 ) -> Home:
-    """The home that the options and the environment name. Refuses one that is not there."""
+    """The home that the options and the environment name. `engine.roots` adds what its profiles say."""
     base = absolute(root or default_root(os.environ.get("DSH_HOME")))
     home = Home(
         root=base,

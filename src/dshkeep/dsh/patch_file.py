@@ -1,4 +1,4 @@
-"""Taking rows out of a profile's `cordis.patch.yml`. People write in it too, so text is cut and never re-dumped."""
+"""A profile's `cordis.patch.yml`. People write in it too, so rows are cut out of its text, which is never re-dumped."""
 
 from __future__ import annotations
 
@@ -12,7 +12,30 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 from ruamel.yaml.tokens import BlockEndToken, BlockEntryToken, FlowEntryToken
 
+from dshkeep.dsh.configuration import Expression
+
 _BOM = "\ufeff"
+
+
+def read_rows(raw: bytes) -> Any:
+    """As lists, dicts, strings, booleans and expressions. Raises ValueError if it is no list of rows."""
+    try:
+        return _plain(_rows(raw.decode("utf-8-sig")))
+    except (YAMLError, RecursionError) as error:
+        raise ValueError(str(error)) from None
+
+
+def _plain(node: Any) -> Any:
+    if isinstance(node, SequenceNode):
+        return [_plain(part) for part in node.value]
+    if isinstance(node, MappingNode):
+        fields = {str(key.value): _plain(value) for key, value in node.value}
+        merged = fields.pop("<<", [])
+        for shared in merged if isinstance(merged, list) else [merged]:
+            fields = shared | fields if isinstance(shared, dict) else fields
+        return fields
+    kind = str(node.tag).rpartition(":")[2]
+    return {"js": Expression(node.value), "bool": node.value.lower() == "true", "null": None}.get(kind, node.value)
 
 
 def without_rows(raw: bytes, ids: Container[str]) -> bytes:

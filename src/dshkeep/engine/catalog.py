@@ -8,8 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
 
 from dshkeep.dsh import sqlite_store
+from dshkeep.dsh.configuration import SESSIONS
 from dshkeep.dsh.home import NEWEST_FORMAT, Home, log_name, longest_path
 from dshkeep.dsh.session import SQLITE, Session, is_unchanged, read_session
+from dshkeep.engine import absence
 from dshkeep.engine.lineage import Lineage, name_sources, of_lost_sources
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.errors import Problem, cause_of
@@ -23,7 +25,12 @@ class Catalog:
     def __init__(self, sessions: list[Session], remarks: list[Problem], reread: int, loose: list[str]) -> None:
         self.sessions = sessions
         self.remarks = remarks
-        """What lies in the store that we could not list."""
+        """What lies in the store, or may, that we could not list. While there is any, nothing is complete."""
+        self.doubts: list[Problem] = []
+        """Those of the remarks which say that a whole folder may be out of sight."""
+        self.may_miss_sessions = bool(remarks)
+        self.elsewhere: set[str] = set()
+        """The sessions of other profiles."""
         self.loose = loose
         """The files in the store that lie in no session's folder."""
         self.reread = reread
@@ -35,6 +42,26 @@ class Catalog:
             for session in sorted(sessions, key=lambda session: session.problem is not None):
                 self._copies[session.id].append(session)
             self.by_id |= {id: copies[0] for id, copies in self._copies.items()}
+
+    def weigh_absence(self, home: Home, *, trusting: bool) -> None:
+        """`trusting`: the user has said that whatever is missing was removed on purpose."""
+        self.elsewhere = absence.ids_elsewhere(home)
+        doubts = absence.doubts(home, self.by_id.keys() | self.elsewhere if self.elsewhere else self.by_id)
+        self.doubts = [doubt for doubt in doubts if not (trusting and doubt.details.get("waivable"))]
+        self.may_miss_sessions |= self.doubt(SESSIONS) is not None
+        self.remarks += [*self.doubts, *absence.beyond_reach(home)]
+
+    def doubt(self, *roots: str) -> Problem | None:
+        """About one of these roots, or about any."""
+        return next((each for each in self.doubts if not roots or each.details["root"] in roots), None)
+
+    def require_in_sight(self, *roots: str) -> None:
+        if doubt := self.doubt(*roots):
+            raise doubt
+
+    def is_gone(self, id: str) -> bool:
+        """Whether the session is absent, and not merely unseen."""
+        return not (id in self.by_id or id in self.elsewhere or self.may_miss_sessions)
 
     def folders_of(self, id: str) -> list[Session]:
         """Normally one. A store that was copied into by hand can hold an id twice."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
+from dshkeep.dsh.configuration import SESSIONS, STORAGES
 from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
 from dshkeep.engine import pending
 from dshkeep.engine.adapter import Adapter
@@ -36,9 +37,15 @@ def is_waiting(store: Store, ids: Collection[str]) -> bool:
 def settle(store: Store, wishes: Wishes) -> None:
     """Make these edits and the pending ones, or leave them pending."""
     queue, root = pending.load(store.home), store.home.portable(store.home.storages)
-    present = store.catalog.by_id
+    catalog, earlier = store.catalog, queue.marks.pop(root, {})
+    if catalog.doubt(STORAGES):
+        queue.marks[root] = {**earlier, **wishes}
+        pending.save(store.home, store.disk, queue)
+        return
+    present = catalog.by_id.keys() | catalog.elsewhere
+    unseen = {id: earlier.pop(id) for id in earlier.keys() - present - wishes.keys()} if catalog.doubt(SESSIONS) else {}
     # A wish lapses when the session has come back, or gone, by other means.
-    earlier = {id: wish for id, wish in queue.marks.pop(root, {}).items() if (id in present) == _is_return(wish)}
+    earlier = {id: wish for id, wish in earlier.items() if (id in present) == _is_return(wish)}
     if wishes := {**earlier, **wishes}:
         before, after = Stores(store.home.storages), _edited(store, wishes)
         is_told = [_tell(store, adapter, _for_plugin(wishes, before, after)) for adapter in store.hosts.managed]
@@ -48,6 +55,7 @@ def settle(store: Store, wishes: Wishes) -> None:
         elif not store.hosts.managed:
             for path, content in after.edited():
                 store.disk.write(path.resolve(), content)
+    queue.marks[root] = unseen | queue.marks.get(root, {})
     pending.save(store.home, store.disk, queue)
 
 

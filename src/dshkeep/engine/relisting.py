@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
+from dshkeep.dsh.configuration import SESSIONS
 from dshkeep.dsh.listing import Listing
 from dshkeep.dsh.log import Json
 from dshkeep.dsh.session import Session
@@ -39,6 +40,9 @@ def settle(store: Store, gone: Sequence[Item] = (), back: Sequence[Item] = ()) -
     present, trashed = store.catalog.by_id, {item.subject.id for item in store.trash.items([])}
     queue.listings = {}
     for id, entries in wishes.items():
+        if id not in present and (store.catalog.doubt(SESSIONS) or id in store.catalog.elsewhere):
+            queue.listings[id] = entries
+            continue
         if parent := present.get(id):
             # A wish lapses when the child has come back, or gone, by other means.
             entries = {child: entry for child, entry in entries.items() if (child in present) == bool(entry)}

@@ -12,6 +12,7 @@ from dshkeep.dsh.lock import try_lock
 from dshkeep.dsh.session import Session, is_unchanged
 from dshkeep.dsh.stores import Marks
 from dshkeep.engine import index
+from dshkeep.engine.adapter import Settings
 from dshkeep.engine.catalog import Catalog, scan
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.hosts import Hosts
@@ -51,6 +52,9 @@ class Store:
         self._memory = memory or Memory()
         self._suspects: list[Session] = []
         self._thoroughly = False
+        self._trusting = False
+        self.settings: Settings | None = None
+        """Those of the plugin, if it is the one that asks."""
         self._scanned_before = ""
 
     @cached_property
@@ -63,6 +67,7 @@ class Store:
             if (remembered := known.get(session.folder)) and not is_unchanged(remembered):
                 del known[session.folder]
         catalog = scan(self.home, known, thoroughly=thoroughly)
+        catalog.weigh_absence(self.home, trusting=self._trusting)
         memory.sessions = {session.folder: session for session in catalog.sessions}
         memory.unindexed += catalog.reread
         self._suspects, self._thoroughly = [], False
@@ -73,6 +78,11 @@ class Store:
         self.__dict__.pop("catalog", None)
         self.suspect(*suspects)
         self._thoroughly |= thoroughly
+
+    def trust_absence(self) -> None:
+        """The user says that the sessions which are missing were removed on purpose."""
+        self._trusting = True
+        self.refresh()
 
     def suspect(self, *sessions: Session) -> None:
         """Look inside their folders after the next `refresh`."""

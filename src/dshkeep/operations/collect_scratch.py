@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import os
 import time
-from math import inf
 from pathlib import Path
 
 from msgspec import structs
 
 from dshkeep import jsonio
+from dshkeep.dsh.configuration import SESSIONS
 from dshkeep.engine import scratch
 from dshkeep.engine.adapter import Settings
 from dshkeep.engine.disk import measure
@@ -41,19 +41,24 @@ def note_who_is_gone(store: Store) -> None:
     with store.locked():
         store.refresh()
         for id, record in scratch.scratches(store.home).items():
-            # With a part of the store unreadable, a session that we cannot see may well be there.
-            is_gone = id not in store.catalog.by_id and not store.catalog.remarks
+            is_gone = store.catalog.is_gone(id)
             if is_gone != (record.gone_since is not None):
                 noted = structs.replace(record, gone_since=time.time_ns() // 1_000_000 if is_gone else None)
                 store.disk.write(scratch.record_path(store.home, record), jsonio.encode(noted))
         store.disk.sync()
 
 
+def _hours_gone(record: scratch.Scratch, now: float) -> float:
+    return (now - record.gone_since / 1000) / 3600 if record.gone_since else 0
+
+
 def plan_collection(store: Store, settings: Settings, workspace: Path | None = None) -> Plan:
     now, catalog = time.time(), store.catalog
+    if records := scratch.scratches(store.home):
+        catalog.require_in_sight(SESSIONS)
     running = {catalog.root(catalog.by_id[id]).id for id in store.hosts.live()} | store.hosts.residents().keys()
     items, remarks = [], []
-    for id, record in scratch.scratches(store.home).items():
+    for id, record in records.items():
         if (
             id in running
             or not record.is_there
@@ -68,7 +73,7 @@ def plan_collection(store: Store, settings: Settings, workspace: Path | None = N
                     "record": store.home.portable(scratch.record_path(store.home, record)),
                 }
                 items.append(Item("vacant", subject, edit=where))
-        elif id not in catalog.by_id and (record.gone_since or inf) / 1000 <= now - settings.scratch_gone_hours * 3600:
+        elif catalog.is_gone(id) and _hours_gone(record, now) >= settings.scratch_gone_hours:
             items.append(Item("scratch", subject, tuple(scratch_parts(store, record))))
             remarks += unkept_remarks(store, record, None)
     return Plan("scratch-gc", take=[Family([item]) for item in items], remarks=remarks)

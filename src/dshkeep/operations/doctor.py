@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from dshkeep.dsh.configuration import STORAGES
 from dshkeep.dsh.home import NEWEST_FORMAT, id_of_folder, project_name
 from dshkeep.dsh.inspection import Inspected
 from dshkeep.dsh.log import Json, read_json
@@ -19,6 +20,7 @@ from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.doctor_sessions import Patients, Report
 from dshkeep.operations.doctor_stores import check_membership, check_registry
+from dshkeep.operations.generations import continued_log_remarks
 from dshkeep.operations.ids import Ids
 from dshkeep.operations.profiles import missing_engines
 from dshkeep.operations.swaps import inspect_all, swap
@@ -29,7 +31,9 @@ def examine(store: Store, typed: Sequence[str] = (), *, fixing: bool = False) ->
     told: list[Problem] = []
     with store.telling(told.append):
         report = _examine(store, typed, fixing)
-    report.notes = list({repr(note): note for note in (*report.notes, *told) if note.code != "stray-log"}.values())
+    failures = set(map(repr, report.plan.skipped))
+    notes = {repr(note): note for note in (*report.notes, *told) if note.code != "stray-log"}
+    report.notes = [note for key, note in notes.items() if key not in failures]
     return report
 
 
@@ -39,6 +43,8 @@ def _examine(store: Store, typed: Sequence[str], fixing: bool) -> Report:
     only = set(map(Ids(catalog.by_id).resolve, typed))
     chosen = [session for session in catalog.sessions if not only or session.id in only]
     report = Report(Plan("repair"), [], [each for each in catalog.remarks if each.code != "stray-log"])
+    report.notes += [remark for session in chosen for remark in continued_log_remarks(session)]
+    report.plan.skipped.extend(catalog.doubts)
     strays = [] if only else [str(each.details["path"]) for each in catalog.remarks if each.code == "stray-log"]
     paths = (path for session in chosen if session.log and session.problem != SQLITE for path in session.log_paths())
     logs = list(inspect_all(store, sorted([*paths, *strays])).values())
@@ -57,7 +63,7 @@ def _examine(store: Store, typed: Sequence[str], fixing: bool) -> Report:
     for id in sorted(by_id.keys() - closed.keys()):
         patients.check(id, by_id[id])
     patients.finish()
-    if check_registry(store, Report(Plan("repair"), [], []) if only else report):
+    if not catalog.doubt(STORAGES) and check_registry(store, Report(Plan("repair"), [], []) if only else report):
         check_membership(store, report, only)
     report.plan.skipped.extend(() if only else missing_engines(store.home))
     _check_workspaces(report, {session.id: session for session in chosen}.values())

@@ -22,6 +22,7 @@ from dshkeep.dsh.restaging import is_closer
 from dshkeep.dsh.rules import NEWER_TYPES, is_unknown
 from dshkeep.dsh.salvage import Salvage, salvage
 from dshkeep.dsh.validation import unknown_members
+from dshkeep.engine import absence
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
@@ -48,7 +49,7 @@ class Patients:
         self._judge, self._is_named = Judge(store.home), named
         self._store, self._report, self._compressed = store, report, compressed
         trashed = store.trashed()
-        self._known = {*ids, *store.catalog.by_id, *store.hosts.residents(), *(item.subject.id for item in trashed)}
+        self._known = {*ids, *store.hosts.residents(), *(item.subject.id for item in trashed)}
         objects = ((item, part) for item in trashed for part in item.parts if part.role == "object")
         self._spares = {attachments.id_of_object(part.path): store.trash.slot(item, part) for item, part in objects}
         self._hollowed = still_hollow(trashed, returning=())
@@ -71,7 +72,7 @@ class Patients:
             elif ignored := self._to_be_ignored(log, named):
                 case.repair(log, Problem("rows-made-ignorable", **named, types=ignored))
             else:
-                case.tidy(log, [child for child in log.children if child not in self._known], self._lost(log, case))
+                case.tidy(log, self._dead(log), self._lost(log, case))
             if not case.originals:
                 self._report.fixable += case.findings
             elif refusal := session and self._store.hosts.edit_refusal(session):
@@ -109,14 +110,24 @@ class Patients:
             raise Problem("repair-past-unknown-rows", **named, types=unsure, by_name=True)
         return tuple(kind for kind in verdict.sound if not (self._is_named and kind in verdict.refused))
 
+    def _dead(self, log: Inspected) -> list[str]:
+        return [child for child in log.children if child not in self._known and self._store.catalog.is_gone(child)]
+
     def _lost(self, log: Inspected, case: _Case) -> list[str]:
-        lost = []
-        for id in (id for id in log.images if not self._is_intact(id)):
+        lost: list[str] = []
+        missing = [id for id in log.images if not self._is_intact(id)]
+        doubt = absence.of_images(self._store.home) if missing else None
+        if doubt and not doubt.details.get("waivable"):
+            return []  # The catalog's remarks say why.
+        for id in missing:
             if (spare := self._spares.get(id)) and spare.is_file() and attachments.id_of_file(spare) == id:
                 self._wanted[id] = spare
                 case.findings.append(Problem("image-in-trash", **case.named, attachment=id))
             else:
                 lost.append(id)
+        if lost and doubt and not self._is_named:
+            self._report.plan.skipped.append(Problem(doubt.code, **doubt.details, **case.named, by_name=True))
+            return []
         return lost
 
     def finish(self) -> None:

@@ -18,24 +18,31 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import UNUSED, Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.filters import Filters
+from dshkeep.operations.generations import continued_log_remarks, superseded_logs
 from dshkeep.operations.inventory.belongings import Belongings
 from dshkeep.operations.inventory.citations import citations
 from dshkeep.operations.remove import Removal, plan_removal
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.unused import GRACE_SECONDS, attachment_items, unknown_citers
-from dshkeep.operations.usage import superseded_logs
 
 OPTIONAL = ("orphans", "old-generations")
+MISSING = "missing"
+"""Chosen by a user who has removed so many sessions by hand that it looks like a folder out of sight."""
 
 
 def plan_reclaim(store: Store, chosen: Collection[str] = ()) -> Plan:
-    """`chosen` names those of the `OPTIONAL` categories that go too."""
+    """`chosen` names those of the `OPTIONAL` categories that go too, and `MISSING`."""
+    if MISSING in chosen:
+        store.trust_absence()
+    store.refresh()
+    store.catalog.require_in_sight()
     unused, resized, remarks = _attachments(store)
+    store.catalog.require_in_sight()  # A drive may have gone while the logs were read.
     survey = Survey(store)
     orphans = Plan("rm")
     with suppress(Problem):  # The only orphan is in use.
         if any(session.is_subagent and survey.leftover(session) for session in survey.catalog.sessions):
-            orphans = plan_removal(store, Removal(filters=Filters(orphans=True)))
+            orphans = plan_removal(store, Removal(filters=Filters(orphans=True), leave_nothing=True))
     leaving = {session.id for session in orphans.sessions} if "orphans" in chosen else set()
     roomy = [
         session
@@ -56,6 +63,7 @@ def plan_reclaim(store: Store, chosen: Collection[str] = ()) -> Plan:
         "old-generations": list(_generations(survey, roomy)),
         "orphans": orphans.take,
     }
+    remarks += [problem for session in roomy for problem in continued_log_remarks(session)]
     plan = Plan("gc", remarks=[*remarks, *(orphans.remarks if leaving else ())])
     for name, families in groups.items():
         if items := [item for family in families for item in family.items]:
@@ -101,15 +109,13 @@ def _attachments(store: Store) -> tuple[list[Family], list[Family], list[Problem
 def _residue(survey: Survey) -> list[Item]:
     """Of sessions that are gone. The temp folder is shared between homes, so only ids that this home knew count."""
     store = survey.store
-    if survey.catalog.remarks:
-        return []  # A session that we cannot see may well be there.
     known = {
         *filter(None, (*survey.inventory.caches, *survey.inventory.legacy)),
         *(id for ids in survey.stores.lists.values() for id in ids),
     }
     known |= {id for operation in store.journal.history([]) for id in operation.sessions}
-    known -= {*survey.catalog.by_id, *survey.residents, *(item.subject.id for item in store.trashed() if item.folder)}
-    gone = [Subject(id) for id in sorted(known)]
+    known -= {*survey.residents, *(item.subject.id for item in store.trashed() if item.folder)}
+    gone = [Subject(id) for id in sorted(known) if survey.catalog.is_gone(id)]
     items = []
     for item in filter(None, map(Belongings(survey, [], gone).residue, gone)) if gone else ():
         # A scratch folder has a wait of its own.

@@ -9,10 +9,13 @@ from io import FileIO
 from msgspec import Struct, structs
 
 from dshkeep.dsh import frames
+from dshkeep.dsh.configuration import SESSIONS, STORAGES
 from dshkeep.dsh.log import Json, rows_of_type
 from dshkeep.dsh.session import Session
 from dshkeep.engine import relisting
+from dshkeep.engine.adapter import Settings
 from dshkeep.engine.plan import Family, Plan
+from dshkeep.engine.settings import settings_for_deleting
 from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.filters import Filters, select
@@ -30,8 +33,8 @@ class Removal(Struct, frozen=True):
     stop: bool = False
     asked_from: str | None = None
     """The session whose chip or slash command asks."""
-    keep_listed: bool = False
-    keep_cache: bool = False
+    leave_nothing: bool = False
+    """List entries and caches go too, whatever the settings say."""
 
 
 def plan_removal(store: Store, request: Removal) -> Plan:
@@ -39,6 +42,8 @@ def plan_removal(store: Store, request: Removal) -> Plan:
         raise BadUsage("nothing-selected")
     survey = Survey(store)
     catalog = survey.catalog
+    # The stores say what is pinned, and only the absence of its parent makes an orphan.
+    catalog.require_in_sight(STORAGES, *([SESSIONS] if request.filters.orphans or request.filters.leftovers else []))
     chosen = select(survey, request.filters, map(survey.find, request.ids) if request.ids else None)
     skipped: list[Problem] = []
     spared: list[Problem] = []
@@ -63,7 +68,8 @@ def plan_removal(store: Store, request: Removal) -> Plan:
 
 def _taking(survey: Survey, families: list[list[Session]], request: Removal) -> Plan:
     leaving = [session for family in families for session in family]
-    keep_listed, keep_cache = (request.keep_listed and not request.purge), (request.keep_cache and not request.purge)
+    settings = Settings() if request.purge or request.leave_nothing else settings_for_deleting(survey.store)
+    keep_listed, keep_cache = not settings.clean_workspace_registry, not settings.clean_projection_cache
     belongings = Belongings(survey, leaving, keep_cache=keep_cache, for_good=request.purge)
     listings = _listings(survey, [family[0] for family in families])
     take = []

@@ -31,6 +31,7 @@ def _cutoff(days: float) -> float:
 
 def plan_trashing(store: Store, settings: Settings) -> Plan:
     store.refresh(thoroughly=True)
+    store.catalog.require_in_sight()
     survey = Survey(store)
     catalog = survey.catalog
     guarded = {*survey.pinned, *survey.live, *survey.residents}
@@ -52,6 +53,7 @@ def plan_trashing(store: Store, settings: Settings) -> Plan:
 
 
 def plan_purging(store: Store, settings: Settings) -> Plan:
+    store.catalog.require_in_sight()
     trashed, cutoff = store.trashed(), _cutoff(settings.retain_trash_days)
     owners = {item.subject.id: item.subject.owner for item in trashed}
     guarded: set[str | None] = {item.subject.id for item in trashed if _is_precious(item)}
@@ -75,17 +77,30 @@ def _purging(store: Store, items: list[Item]) -> Plan:
     return for_good(Survey(store), Plan("purge", destroy=items)) if items else Plan("purge")
 
 
-def unasked(store: Store, planner: Planner) -> None:
-    def automatic(store: Store) -> Plan:
-        return structs.replace(planner(store), automatic=True)
+def _automatic(planner: Planner) -> Planner:
+    return lambda store: structs.replace(planner(store), automatic=True)
 
-    if (plan := automatic(store)).items:
+
+def unasked(store: Store, planner: Planner) -> None:
+    if (plan := (automatic := _automatic(planner))(store)).items:
         apply(store, automatic, plan.digest)
 
 
+def _in_sight(planner: Planner, store: Store) -> Plan:
+    if (plan := planner(store)).items:
+        store.catalog.require_in_sight()
+    return plan
+
+
+SECOND_LOOKS = [
+    _automatic(partial(_in_sight, planner))
+    for planner in (unused.plan_return, lambda store: _purging(store, unused.due(store.trashed())))
+]
+"""Return the attachments that are cited after all, and destroy those that a purge freed a day ago."""
+
+
 def look_again(store: Store) -> None:
-    """Return the attachments that are cited after all, and destroy those that a purge freed a day ago."""
-    for planner in (unused.plan_return, lambda store: _purging(store, unused.due(store.trashed()))):
+    for planner in SECOND_LOOKS:
         with suppress(Problem):  # They stay in the trash until the next time.
             unasked(store, planner)
 

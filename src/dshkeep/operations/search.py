@@ -19,6 +19,7 @@ from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.filters import Filters, select
+from dshkeep.operations.generations import continued_logs
 from dshkeep.operations.survey import Survey
 
 _LOGS_PER_PROCESS = 16
@@ -141,12 +142,21 @@ def _matches(query: Query, source: _Source) -> Iterator[Match]:
         if name and (match := match_in(query, Text("title", name, None))):
             yield match
             break
-    if source.path:
-        with FileIO(source.path) as log:
-            if source.saved_rows:
-                yield from matches_in_saved_rows(query, log, source.first_turn)
-            else:
-                yield from matches_in_log(query, log)
+    if not source.path:
+        return
+    found = set()
+    with FileIO(source.path) as log:
+        if source.saved_rows:
+            yield from matches_in_saved_rows(query, log, source.first_turn)
+            return
+        for match in matches_in_log(query, log):
+            found.add((match.turn, match.role, match.excerpt))
+            yield match
+    for path in continued_logs(source.session):
+        with FileIO(path) as log:
+            yield from (
+                each for each in matches_in_log(query, log) if (each.turn, each.role, each.excerpt) not in found
+            )
 
 
 def _hits(survey: Survey, source: _Source, matches: list[Match]) -> Iterator[Hit]:

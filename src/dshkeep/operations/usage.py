@@ -11,8 +11,8 @@ from pathlib import Path
 from msgspec import Struct
 
 from dshkeep.dsh import legacy
-from dshkeep.dsh.session import Session
 from dshkeep.engine.store import Store
+from dshkeep.operations.generations import superseded_logs
 from dshkeep.operations.survey import Survey
 
 
@@ -106,7 +106,7 @@ def _freeable(survey: Survey, size_of: dict[str, int]) -> dict[str, list[int]]:
         "leftovers": [],
         "archived": [],
         "old-generations": [],
-        "stale-caches": [inventory.cache_size(id) for id in inventory.caches if id and id not in catalog.by_id],
+        "stale-caches": [inventory.cache_size(id) for id in inventory.caches if id and catalog.is_gone(id)],
     }
     for session in catalog.sessions:
         if survey.leftover(session):
@@ -118,7 +118,3 @@ def _freeable(survey: Survey, size_of: dict[str, int]) -> dict[str, list[int]]:
         elif session.has_other_files:
             groups["old-generations"] += [path.lstat().st_size for path in superseded_logs(session)]
     return groups
-
-
-def superseded_logs(session: Session) -> list[Path]:
-    return [Path(path) for path in session.log_paths() if path != session.log_path]

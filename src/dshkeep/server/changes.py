@@ -40,8 +40,6 @@ class Remove(Request, tag="rm"):
             purge=self.purge,
             stop=self.stop,
             asked_from=self.asked_from,
-            keep_listed=not call.settings.clean_workspace_registry,
-            keep_cache=not call.settings.clean_projection_cache,
         )
         return plan_removal(call.store, removal)
 

@@ -15,9 +15,9 @@ from typing import Any, BinaryIO
 from msgspec import Struct
 
 from dshkeep import jsonio
-from dshkeep.dsh.home import find_home
 from dshkeep.engine.adapter import Roots, Settings
 from dshkeep.engine.recovery import recover
+from dshkeep.engine.roots import open_home
 from dshkeep.engine.store import Memory, Store
 from dshkeep.errors import BadUsage, Problem, cause_of
 from dshkeep.present.language import language, supported, system_language
@@ -30,9 +30,14 @@ _NUMBER = re.compile(rb'\{(?:"jsonrpc": ?"2.0", ?)?"id": ?(\d{1,15})\b')
 _PROGRESS_INTERVAL_SECONDS = 0.1
 
 
+class _Settings(Settings, frozen=True):
+    sessions_root: str = ""
+    storages_root: str = ""
+
+
 class _Context(Struct):
     roots: Roots
-    settings: Settings
+    settings: _Settings
     params: Any = None
     language: str | None = None
 
@@ -109,8 +114,11 @@ class Server:
         if (method := METHODS.get(request.method)) is None:
             raise BadUsage("bad-request", cause=f"there is no method {request.method}")
         told: list[Problem] = []
-        home = find_home(roots.home, roots.sessions, roots.storages, may_be_new=True)
+        typed = context.settings.sessions_root.strip(), context.settings.storages_root.strip()
+        # A mistyped folder must not also take away the words for other refusals.
+        home = open_home(roots.home, *(() if request.method == "core.word" else typed), host=roots, may_be_new=True)
         store = Store(home, tell=told.append, memory=self._memory, progress=_Progress(self, request.id))
+        store.settings = context.settings
         try:
             recover(store)
             return method(Call(store, context.settings, context.params or {}, told))

@@ -59,8 +59,9 @@ def _command(call: Call) -> Answer:
     if action in ("enable", "disable"):
         return change(call, Isolate(workspace, action == "enable"), confirmed=True)
     if action == "gc":
+        answer = change(call, _Collect(workspace), confirmed=True)
         note_who_is_gone(call.store)
-        return change(call, _Collect(workspace), confirmed=True)
+        return answer
     if action != "keep":
         raise BadUsage("usage", cause="status | enable | disable | gc | keep")
     diff = as_text(diff_lines(keep.changed_files(call.store, line.session, words[1:])))

@@ -58,6 +58,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Every turn of {session} fails, because images are missing or altered: {attachments}."),
         N_("Fix: offload them, so that the model gets a note instead."),
     ),
+    "images-unseen": (
+        N_("Every turn of {session} fails, because {path} is missing or empty."),
+        N_("Mount its drive. If the images are gone for good, mend the session by name (dshkeep doctor --fix {id})."),
+    ),
     "image-in-trash": (
         N_("Every turn of {session} fails, because an image is missing or altered: {attachment}."),
         N_("Fix: copy it back from the trash."),

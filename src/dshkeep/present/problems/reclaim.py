@@ -1,8 +1,39 @@
-"""Words for attachments that are freed, or cannot be."""
+"""Words for folders that are out of sight, and for attachments that are freed, or cannot be."""
 
 from dshkeep.present.language import N_
 
+_IF_REMOVED = N_(
+    "Mount its drive, or put it back. If you removed those sessions yourself, say so (dshkeep gc --missing)."
+)
+_CHECK_FOLDER = N_("Correct the option, or the folder in the plugin's settings.")
+
 WORDS: dict[str, tuple[str, str | None]] = {
+    "root-unmounted": (
+        N_("{path} is a link to a folder that is not there, so what DSH keeps in it cannot be seen."),
+        N_("Mount its drive, or mend the link."),
+    ),
+    "root-unknown": (
+        N_("The profile {path} sets its {root} folder in a way that only DSH can work out."),
+        N_("Write it as an absolute path, or start that profile once with the plugin installed."),
+    ),
+    "root-empty": (N_("{path} holds no session, although DSH has stored images for some."), _IF_REMOVED),
+    "sessions-folder-missing": (N_("{path} is missing, but DSH still lists sessions ({count})."), _IF_REMOVED),
+    "sessions-unseen": (N_("DSH still lists sessions ({count}) that are not in {path}."), _IF_REMOVED),
+    "stores-unseen": (
+        N_("DSH's stores are not in {path}, so pins, schedules and caches cannot be seen."),
+        N_("Mount its drive, or put it back. If you removed them yourself, start DSH once."),
+    ),
+    "not-sessions-folder": (N_("{path} is not a folder of DSH's session logs."), _CHECK_FOLDER),
+    "not-storages-folder": (N_("{path} is not a folder of DSH's stores."), _CHECK_FOLDER),
+    "other-sessions": (
+        N_("This home also has sessions in {path}. They are not listed or changed."),
+        N_("To work on those, name that folder (--sessions-root)."),
+    ),
+    "other-attachments": (N_("A profile keeps images and uploads in {path}. dshkeep does not look there."), None),
+    "older-log-continued": (
+        N_("An older DSH went on with {session} in {path}. Those turns are only there, so that log stays."),
+        N_("The newer DSH does not show them. Searching finds them."),
+    ),
     "attachments-stay": (N_("No image or upload is freed, since these cannot be read and may cite any: {names}"), None),
     "attachments-held": (
         N_("DSH is running and may be about to use freed images or uploads ({count}). They wait a day in the trash."),
