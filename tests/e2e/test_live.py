@@ -186,6 +186,9 @@ def test_the_settings_take_effect_at_once(world, ids):
         assert not world.is_marked(ids.archived) and not world.cache(ids.archived).exists()
 
         configure(api, sessionsRoot=str(world.site.workspace("elsewhere")))
+        with pytest.raises(Refused, match="not-sessions-folder"):
+            api.keep("sessions", "list")
+        (world.site.workspace("elsewhere") / "--project--").mkdir()
         assert api.keep("sessions", "list") == []
 
 

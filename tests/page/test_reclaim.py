@@ -42,3 +42,18 @@ def test_retention_shows_what_it_would_take_before_it_is_on(world, ids, api, pag
     until(lambda: world.trashed() == {ids.archived})
     newest = world.ask("history")[0]
     assert (newest["verb"], newest["automatic"]) == ("retention", True)
+
+
+def test_reclaiming_waits_for_the_users_word_when_most_sessions_are_missing(world, ids, page):
+    for id, session in world.listed().items():
+        if not session["live"] and id != ids.plain:
+            shutil.rmtree(world.folder(id))
+    manager = open_manager(page)
+    manager.get_by_role("tab", name="Reclaim").click()
+    expect(manager).to_contain_text("DSH still lists sessions")
+    expect(manager.get_by_role("button", name="Move to trash…")).to_have_count(0)
+    manager.get_by_label("I removed what is missing myself").check()
+    press(manager, "Move to trash…")
+    press(page.get_by_role("dialog", name="Clear away"), "Move to trash")
+    expect(manager).to_contain_text("There is nothing to reclaim.")
+    assert not world.is_marked(ids.archived)

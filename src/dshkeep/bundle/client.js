@@ -1109,12 +1109,12 @@ function Fetched({ url, alt, queued }) {
   (0, import_react8.useEffect)(() => {
     const element = ref.current;
     if (!element) return;
-    const load7 = () => new Promise((resolve) => {
+    const load6 = () => new Promise((resolve) => {
       element.onload = () => resolve("loaded");
       element.onerror = () => resolve("failed");
       element.src = url;
     }).then(setOutcome);
-    return queued ? enqueue(load7) : void load7();
+    return queued ? enqueue(load6) : void load6();
   }, [url, queued]);
   if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Blank, { label: alt, note: t5("unreadable") });
   return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
@@ -1300,20 +1300,20 @@ var import_react13 = require("react");
 
 // client/loading.ts
 var import_react9 = require("react");
-function useLoaded(load7, also) {
+function useLoaded(load6, also) {
   const [loaded, setLoaded] = (0, import_react9.useState)({});
   (0, import_react9.useEffect)(() => {
     let shown = true;
     let loading = false;
     let outdated = false;
     let value;
-    const show = (more) => shown && setLoaded({ from: load7, value, ...more });
+    const show = (more) => shown && setLoaded({ from: load6, value, ...more });
     async function reload() {
       outdated = loading;
       if (loading) return;
       loading = true;
       try {
-        value = await load7({ onProgress: (progress) => show({ progress }) });
+        value = await load6({ onProgress: (progress) => show({ progress }) });
         show({});
       } catch (error) {
         show({ error: remarkOf(error) });
@@ -1327,8 +1327,8 @@ function useLoaded(load7, also) {
     return together(...sources.map((source) => source.subscribe(reload)), () => {
       shown = false;
     });
-  }, [load7, also]);
-  return loaded.from === load7 ? loaded : {};
+  }, [load6, also]);
+  return loaded.from === load6 ? loaded : {};
 }
 
 // client/picker.tsx
@@ -1678,9 +1678,9 @@ var import_jsx_runtime17 = require("react/jsx-runtime");
 var TILE_WIDTH = 108;
 var keyOf = (image) => String(image.number);
 function ImagesTab({ ctx, session }) {
-  const load7 = (0, import_react13.useCallback)(() => call("images", "list", { session }), [session]);
+  const load6 = (0, import_react13.useCallback)(() => call("images", "list", { session }), [session]);
   const events = (0, import_react13.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
-  const { value, error } = useLoaded(load7, events);
+  const { value, error } = useLoaded(load6, events);
   return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("section", { className: "dshkeep-images", "aria-label": t5("title"), children: [
     error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { remark: error }),
     !value && !error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Working, { label: t5("loading") }),
@@ -2032,6 +2032,7 @@ var en6 = {
   loading: "Looking through the store…",
   lead: "Nothing needs these any more. They go to the trash; the space is free once that is emptied.",
   nothing: "There is nothing to reclaim.",
+  removedByHand: "I removed what is missing myself",
   go: "Move to trash…",
   retention: "Retention",
   preview: "Preview",
@@ -2049,6 +2050,7 @@ var zh6 = {
   loading: "正在检查存储…",
   lead: "以下内容已不再需要。它们会移到回收站，清空回收站后才会释放空间。",
   nothing: "没有可回收的内容。",
+  removedByHand: "缺失的内容是我自己删除的",
   go: "移到回收站…",
   retention: "保留期限",
   preview: "预览",
@@ -2059,16 +2061,28 @@ var t8 = translator(en6, zh6);
 
 // client/reclaim/tab.tsx
 var import_jsx_runtime21 = require("react/jsx-runtime");
-var load2 = (options) => call("sessions", "plan", { request: { verb: "gc", chosen: [] } }, options);
 function ReclaimTab() {
-  const loaded = useLoaded(load2);
   const [chosen, choose] = (0, import_react15.useState)([]);
-  const plan = loaded.value;
-  if (!plan) return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(LoadState, { loaded });
+  const removedByHand = chosen.includes("missing");
+  const loaded = useLoaded(
+    (0, import_react15.useCallback)(
+      (options) => call("sessions", "plan", { request: { verb: "gc", chosen: removedByHand ? ["missing"] : [] } }, options),
+      [removedByHand]
+    )
+  );
+  const plan = loaded.error ? void 0 : loaded.value;
   const goes = (each) => !each.optional || chosen.includes(each.kind);
   const toggle = (kind) => choose(chosen.includes(kind) ? chosen.filter((each) => each !== kind) : [...chosen, kind]);
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+  const state2 = /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(LoadState, { loaded }),
+    (removedByHand || loaded.error && "waivable" in loaded.error) && /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-grow", children: t8("removedByHand") })
+    ] })
+  ] });
+  if (!plan) return state2;
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    state2,
     /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t8(plan.categories.length > 0 ? "lead" : "nothing") }),
     plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("label", { className: "dshkeep-bar", children: [
       /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
@@ -2525,14 +2539,14 @@ var ORDERS = {
   oldest: (a, b) => a.time - b.time,
   largest: (a, b) => b.session.bytes - a.session.bytes
 };
-var load3 = (options) => call("sessions", "list", {}, options);
+var load2 = (options) => call("sessions", "list", {}, options);
 var folded = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 function isOfKind(session, kind) {
   if (kind === "archived" || kind === "leftover") return Boolean(session[kind]);
   return kind === "all" || session.kind === kind;
 }
 function SessionsTab({ openSession }) {
-  const loaded = useLoaded(load3, activity);
+  const loaded = useLoaded(load2, activity);
   const [typed, setTyped] = (0, import_react19.useState)("");
   const [wantedWorkspace, setWorkspace] = (0, import_react19.useState)("");
   const [kind, setKind] = (0, import_react19.useState)("all");
@@ -2777,9 +2791,9 @@ function HistoryRow({ entry }) {
 
 // client/manager/usage.tsx
 var import_jsx_runtime27 = require("react/jsx-runtime");
-var load4 = (options) => call("sessions", "usage", {}, options);
+var load3 = (options) => call("sessions", "usage", {}, options);
 function UsageTab() {
-  const loaded = useLoaded(load4);
+  const loaded = useLoaded(load3);
   const usage = loaded.value;
   if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(LoadState, { loaded });
   const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
@@ -3296,12 +3310,12 @@ function Fields({ form }) {
 
 // client/reclaim/retention.tsx
 var import_jsx_runtime32 = require("react/jsx-runtime");
-var load5 = (options) => call("sessions", "retention", {}, options);
+var load4 = (options) => call("sessions", "retention", {}, options);
 function mountRetention(ctx) {
   return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
 }
 function Retention({ form }) {
-  const loaded = useLoaded(load5, state);
+  const loaded = useLoaded(load4, state);
   const plans = loaded.value;
   return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Group, { title: t8("retention"), children: [
     /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
@@ -3417,11 +3431,11 @@ function PowerDialog({ action, onClose }) {
   const [now, setNow] = (0, import_react25.useState)(false);
   const [working, setWorking] = (0, import_react25.useState)(false);
   const [refusal, setRefusal] = (0, import_react25.useState)();
-  const load7 = (0, import_react25.useCallback)(async () => {
+  const load6 = (0, import_react25.useCallback)(async () => {
     if (action === "restart") await call("restart", "admit", {});
     return call("restart", "power", {});
   }, [action]);
-  const { value: power2, error } = useLoaded(load7, activity);
+  const { value: power2, error } = useLoaded(load6, activity);
   const problem = refusal ?? error;
   async function go() {
     setWorking(true);
@@ -3621,9 +3635,9 @@ function KeepDialog({ session, onClose }) {
 
 // client/scratch/folders.tsx
 var import_jsx_runtime38 = require("react/jsx-runtime");
-var load6 = (options) => call("scratch", "workspaces", {}, options);
+var load5 = (options) => call("scratch", "workspaces", {}, options);
 function Folders({ form }) {
-  const { value: workspaces, error } = useLoaded(load6);
+  const { value: workspaces, error } = useLoaded(load5);
   return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Group, { title: t14("group"), children: [
     /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-setting-note", children: t14("explanation") }),
     error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Problem, { remark: error }),
@@ -3666,8 +3680,8 @@ function mountScratch(ctx) {
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load7 = (0, import_react28.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
-  const fencing = useLoaded(load7, activity).value;
+  const load6 = (0, import_react28.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const fencing = useLoaded(load6, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
@@ -3725,11 +3739,11 @@ function SubagentsDialog({ sessionId, onClose }) {
   const tabs = (0, import_react29.useId)();
   const [scope, setScope] = (0, import_react29.useState)("own");
   const [deleting, setDeleting] = (0, import_react29.useState)(/* @__PURE__ */ new Set());
-  const load7 = (0, import_react29.useCallback)(
+  const load6 = (0, import_react29.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
-  const { value, error, progress } = useLoaded(load7, activity);
+  const { value, error, progress } = useLoaded(load6, activity);
   const rows = value?.subagents ?? [];
   const idle = whollyIdle(rows).filter((id) => !deleting.has(id));
   async function remove(ids, stop) {
@@ -3817,8 +3831,8 @@ var import_jsx_runtime41 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
     const [open, setOpen] = (0, import_react30.useState)(false);
-    const load7 = (0, import_react30.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
-    const count2 = useLoaded(load7).value?.subagents.length ?? 0;
+    const load6 = (0, import_react30.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const count2 = useLoaded(load6).value?.subagents.length ?? 0;
     return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
       count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
         "button",

@@ -686,7 +686,7 @@ async function answer(adapter2, line) {
 // host/core.ts
 import { existsSync as existsSync3 } from "node:fs";
 import { readdir } from "node:fs/promises";
-import { join as join4 } from "node:path";
+import { join as join4, resolve } from "node:path";
 
 // host/engine.ts
 import { spawn } from "node:child_process";
@@ -833,14 +833,10 @@ var Core = class {
   settings() {
     return Object.fromEntries(Object.entries(this.config).map(([name, value]) => [name, value.get()]));
   }
+  /** The folders that this DSH uses. Those in the settings are typed, so the engine checks them first. */
   roots() {
-    const { sessionsRoot, storagesRoot } = this.settings();
-    const own = ownRoots(this.ctx);
-    return {
-      home: this.home,
-      sessions: sessionsRoot.trim() || own.sessions,
-      storages: storagesRoot.trim() || own.storages
-    };
+    const { sessions, storages } = ownRoots(this.ctx);
+    return { home: this.home, sessions: sessions && resolve(sessions), storages: storages && resolve(storages) };
   }
   state() {
     const { components, engine, repairs } = this;
@@ -955,8 +951,8 @@ var Core = class {
 // host/sighting.ts
 import { mkdir, readFile as readFile2, rename, writeFile } from "node:fs/promises";
 import { tmpdir as tmpdir2 } from "node:os";
-import { dirname as dirname2, join as join5, resolve } from "node:path";
-var absolute = (path) => typeof path === "string" ? resolve(path) : null;
+import { dirname as dirname2, join as join5, resolve as resolve2 } from "node:path";
+var absolute = (path) => typeof path === "string" ? resolve2(path) : null;
 async function earlierTemps(file) {
   try {
     return JSON.parse(await readFile2(file, "utf8")).temps.filter((temp) => typeof temp === "string");
