@@ -49,7 +49,7 @@ class Patients:
         self._judge, self._is_named = Judge(store.home), named
         self._store, self._report, self._compressed = store, report, compressed
         trashed = store.trashed()
-        self._known = {*ids, *store.hosts.residents(), *(item.subject.id for item in trashed)}
+        self._known = {*ids, *store.hosts.residents(), *(item.subject.id for item in trashed if item.kind == "session")}
         objects = ((item, part) for item in trashed for part in item.parts if part.role == "object")
         self._spares = {attachments.id_of_object(part.path): store.trash.slot(item, part) for item, part in objects}
         self._hollowed = still_hollow(trashed, returning=())
