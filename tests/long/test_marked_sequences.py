@@ -30,6 +30,6 @@ def test_random_sequences_lose_nothing_unasked_and_leave_nothing_unnamed(first, 
             done += sequence.done
             if seed % 10 == 0:
                 assert_dsh_loads_every_session(sequence)
-    # Refusing everything would keep both promises. No scratch folder is left without its session for a day.
-    assert done.keys() >= COMMANDS.keys() - {"scratch_gc"}
+    # Refusing everything would keep both promises.
+    assert done.keys() >= COMMANDS.keys()
     assert done["rm_purge"] >= 40 and done["purge"] >= 20 and done["erase"] >= 20, done

@@ -248,9 +248,10 @@ class Planting:
             lines += ["", f"### Message {number}: {role}", "", *pieces]
         spill = self._spill_file(session, self.temps[0], "session-reference-1", "\n".join(lines) + "\n")
         shown = [{"sessionId": source.id, "conversation": [{"role": role, "text": words} for role, words in said]}]
-        omitted = [{"sessionId": source.id, "fullSnapshot": {"status": "saved", "locator": str(spill)}}]
+        saved = {"status": "saved", "locator": str(spill), "bytes": spill.stat().st_size}
+        omitted = json.dumps([{"sessionId": source.id, "fullSnapshot": saved}], separators=(",", ":"))
         quoted = f"<referenced-sessions>\n{json.dumps(shown)}\n</referenced-sessions>"
-        session.recall(source, f"## Referenced sessions\n\n{quoted}\n\n{json.dumps(omitted)}")
+        session.recall(source, f"## Referenced sessions\n\n{quoted}\n\n## Reference omissions\n\n{omitted}")
 
     # The files
 
@@ -294,10 +295,11 @@ class Planting:
             self._legacy[session.id] = record
         if self._chance(0.25):
             _put(self._folder(session) / "notes.md", f"My note: {self.mark('note', session, 0)}\n")
-        if self._chance(0.6):
+        if self._chance(0.7):
             project = session.header["cwd"]
             folder = self.root / project / ".dsh-scratch" / session.id
-            for name in ("README.md", f"new/{session.name}.txt"):
+            folder.mkdir(parents=True)
+            for name in ("README.md", f"new/{session.name}.txt") if self._chance(0.8) else ():
                 _put(folder / name, f"{self.mark('scratch', session, 0)}{self._leak()}\n")
             record = {"format": 1, "session": session.id, "workspace": project, "folder": str(folder)}
             _put(self.home / "dshkeep" / "scratch" / f"{session.id}.json", record | {"home": str(self.home)})

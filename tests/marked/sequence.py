@@ -18,6 +18,14 @@ CHANGES = {"other_temp": 2, "copy_home": 0.7, "move_home": 1, "rename_project": 
 CHANGES |= {"other_user": 0.7}
 """How often each kind of step is drawn."""
 
+RISKY_NEXT = {
+    "unmount": ["gc", "gc", "doctor", "rm_purge", "erase", "undo"],
+    "rename_project": ["mv", "rm_purge", "erase", "undo"],
+    "rm": ["purge", "restore", "gc", "unmount", "rename_project"],
+    "turn_rm": ["purge", "purge", "rm", "undo"],
+}
+"""Pairs that an even draw would seldom bring together."""
+
 SOMEONE_ELSE = 54321
 
 
@@ -30,8 +38,13 @@ class Broken(AssertionError):
 
 def steps_of(seed, length=14):
     """Each step has a seed of its own, so that leaving one out changes the others as little as it can."""
-    random, weights = Random(f"steps {seed}"), COMMANDS | CHANGES
-    return [(name, random.getrandbits(32)) for name in random.choices(list(weights), list(weights.values()), k=length)]
+    random, weights, names = Random(f"steps {seed}"), COMMANDS | CHANGES, []
+    while len(names) < length:
+        if names and names[-1] in RISKY_NEXT and random.random() < 0.6:
+            names.append(random.choice(RISKY_NEXT[names[-1]]))
+        else:
+            names += random.choices(list(weights), list(weights.values()))
+    return [(name, random.getrandbits(32)) for name in names]
 
 
 class Sequence:
