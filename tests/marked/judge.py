@@ -120,12 +120,13 @@ class Judge:
             if not marker.holders & parts or place.kind in ("user's file", "original home"):
                 continue
             keepers = {id for id, _ in self.users(head, place) - self.purged}
-            if keepers:
+            named = told.names(place, after.found[head, place]) or told.names_schedule(marker, place)
+            if result.status and named and (not keepers or place.kind == "trash or records"):
+                self.admitted.add((head, place))
+            elif keepers:
                 # Whoever attached the same image has it from the user, not from this session.
                 if marker.owner in parts and marker.kind != "image" and not any(map(told.names_session, keepers)):
                     yield self._fault("a copy in another session was not named", head, place, after)
-            elif result.status and (told.names(place, after.found[head, place]) or told.names_schedule(marker, place)):
-                self.admitted.add((head, place))
             elif marker.owner in self.purged or place.session in {id for id, _ in parts} or place.kind == "spill":
                 yield self._fault(f"left by a purge that exited {result.status}", head, place, after)
 
