@@ -28,6 +28,8 @@ class Catalog:
         """What lies in the store, or may, that we could not list. While there is any, nothing is complete."""
         self.doubts: list[Problem] = []
         """Those of the remarks which say that a whole folder may be out of sight."""
+        self.out_of_sight: list[Problem] = []
+        """The doubts, and the folders that DSH also uses and we do not search."""
         self.may_miss_sessions = bool(remarks)
         self.elsewhere: set[str] = set()
         """The sessions of other profiles."""
@@ -49,7 +51,8 @@ class Catalog:
         doubts = absence.doubts(home, self.by_id.keys() | self.elsewhere if self.elsewhere else self.by_id)
         self.doubts = [doubt for doubt in doubts if not (trusting and doubt.details.get("waivable"))]
         self.may_miss_sessions |= self.doubt(SESSIONS) is not None
-        self.remarks += [*self.doubts, *absence.beyond_reach(home)]
+        self.out_of_sight = [*self.doubts, *absence.beyond_reach(home)]
+        self.remarks += self.out_of_sight
 
     def doubt(self, *roots: str) -> Problem | None:
         """About one of these roots, or about any."""
