@@ -139,7 +139,8 @@ export interface HistoryEntry {
   /** The verb in words. */
   what: string;
   time: string;
-  state: "undoable" | "undone" | "permanent" | "final";
+  state: "undoable" | "undone" | "permanent" | "final" | "blocked" | "unfinished" | "given-up";
+  reason: Remark | null;
   sessions: string[];
   title: string | null;
   bytes: number;
@@ -384,6 +385,7 @@ export interface Methods {
     usage: Method<Nothing, Usage>;
     trash: Method<Nothing, Item[]>;
     history: Method<Nothing, HistoryEntry[]>;
+    giveUp: Method<{ operation: string; confirmed: boolean }, { lead: string; items: Item[]; remarks: Remark[] }>;
     doctor: Method<Nothing, Record<"fixable" | "unfixable" | "notes", Diagnosis[]>>;
     retention: Method<Nothing, { trash: Plan; purge: Plan }>;
     /** `remarks` name the files that could not be read. */

@@ -1,5 +1,6 @@
 """The session manager."""
 
+import json
 import shutil
 
 from playwright.sync_api import expect
@@ -96,3 +97,21 @@ def test_in_a_small_dark_window_a_range_is_selected_and_the_buttons_stay_in_view
     rows(manager).nth(2).click(modifiers=["Shift"])
     expect(manager.get_by_role("status")).to_contain_text("3 selected")
     expect(manager.get_by_role("button", name="Delete…")).to_be_in_viewport(ratio=1)
+
+
+def test_a_stuck_operation_is_shown_with_its_cause_and_can_be_given_up(world, ids, page):
+    state = world.home / "dshkeep"
+    record = {"id": "op-9", "verb": "restore", "time": 0, "sessions": [], "size": 0, "taken": [], "destroyed": []}
+    record |= {"restored": ["op-8.1"], "sessions_root": "sessions", "storages_root": "storages"}
+    for path, text in (("trash/op-8/manifest.json", "{"), ("journal/op-9.committed.json", json.dumps(record))):
+        (state / path).parent.mkdir(parents=True, exist_ok=True)
+        (state / path).write_text(text)
+    manager = open_manager(page)
+    manager.get_by_role("tab", name="Trash").click()
+    press(manager, "Give up op-9")
+    dialog = page.get_by_role("dialog", name="Give up op-9")
+    expect(dialog).to_contain_text("manifest.json")
+    assert list(state.glob("journal/*"))
+    press(dialog, "Give up")
+    expect(manager).to_contain_text("Given up")
+    assert not list(state.glob("journal/*"))

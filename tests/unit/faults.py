@@ -87,6 +87,11 @@ class FaultyDisk(Disk):
         super()._os_unlink(path)
         self._did(bring_back, path)
 
+    def _os_link(self, existing, path):
+        self._step(path, needs_space=True)
+        super()._os_link(existing, path)
+        self._did(lambda: path.unlink(missing_ok=True), path)
+
     def _os_mkdir(self, path, mode):
         self._step(path, needs_space=True)
         super()._os_mkdir(path, mode)

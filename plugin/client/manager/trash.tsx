@@ -9,6 +9,7 @@ import { ago, dateTime, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
 import { PagedList } from "../paged";
 import { Picker, RowText } from "../picker";
+import { GiveUp } from "./give-up";
 import { isSubagent } from "./kin";
 import { folderName, LoadState } from "./tab";
 import { t } from "./words";
@@ -103,6 +104,11 @@ function HistoryRow({ entry }: { entry: HistoryEntry }) {
         {entry.what} {entry.title ?? shortId(entry.sessions[0] ?? "")}
         {others}
       </span>
+      {entry.reason && (
+        <span className="dshkeep-clipped dshkeep-quiet" title={entry.reason.message}>
+          {entry.reason.message}
+        </span>
+      )}
       {entry.automatic && <ui.Tag>{t("automatic")}</ui.Tag>}
       <span className="dshkeep-quiet">{dateTime(entry.time)}</span>
       {entry.state === "undoable" ? (
@@ -118,6 +124,7 @@ function HistoryRow({ entry }: { entry: HistoryEntry }) {
       ) : (
         <ui.Tag>{t(entry.state)}</ui.Tag>
       )}
+      {entry.state === "unfinished" && <GiveUp entry={entry} />}
     </li>
   );
 }

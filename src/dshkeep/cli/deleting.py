@@ -1,4 +1,4 @@
-"""`rm`, `undo`, `trash restore` and `trash purge`."""
+"""`rm`, `undo`, `give-up`, `trash restore` and `trash purge`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import click
 
 from dshkeep.cli.completion import session_ids, trashed_ids
 from dshkeep.cli.looking import trash_ls
-from dshkeep.cli.options import change_options, filter_options, filters_from
+from dshkeep.cli.options import change_options, filter_options, filters_from, open_store
 from dshkeep.present.language import _
 
 
@@ -44,6 +44,25 @@ def undo(operation: str | None, **options: Any) -> int:
     return change(lambda store: plan_undo(store, operation), **options)
 
 
+@click.command("give-up", help=_("Stop trying to finish an operation that is stuck."))
+@click.argument("operation", metavar="OP")
+@change_options
+def give_up(operation: str, **options: Any) -> int:
+    from dshkeep.cli.confirm import act
+    from dshkeep.operations.give_up import give_up, plan_giving_up
+    from dshkeep.present.giving_up import giving_up_document
+    from dshkeep.present.text.changes import giving_up_lines
+
+    store = open_store()
+    plan = giving_up_document(store.home, plan_giving_up(store, operation))
+
+    def action() -> tuple[dict[str, object], str]:
+        id = give_up(store, plan.operation).operation
+        return {"operation": id}, _("Gave up {operation}.").format(operation=id)
+
+    return act(plan, giving_up_lines(plan), action, **options)
+
+
 @click.command(help=_("Bring sessions back, with their subagents."))
 @click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=trashed_ids)
 @change_options
@@ -70,4 +89,4 @@ def purge(ids: tuple[str, ...], everything: bool, older_than: str | None, **opti
 
 trash = click.Group("trash", [trash_ls, restore, purge], help=_("List, restore or purge what was deleted."))
 
-COMMANDS = (rm, undo, trash)
+COMMANDS = (rm, undo, give_up, trash)

@@ -74,9 +74,14 @@ def du(as_json: bool) -> None:
 def history(as_json: bool) -> None:
     from dshkeep.cli import terminal
     from dshkeep.operations.undo import history
+    from dshkeep.present.documents import history_document
     from dshkeep.present.text.changes import history_lines
 
-    terminal.show(history(open_store()), as_json, history_lines)
+    entries = history(open_store())
+    if as_json:
+        terminal.print_json(list(map(history_document, entries)))
+    else:
+        terminal.print_lines(history_lines(entries))
 
 
 @click.command("ls", help=_("List what is in the trash."))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from dshkeep.dsh.home import LOCK_NAME
+from dshkeep.dsh.owner import hand_over
 from dshkeep.dsh.session import Session
 
 Release = Callable[[], None]
@@ -75,6 +76,7 @@ else:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             # The file may have been moved away between the two calls above.
             if os.path.samestat(os.fstat(descriptor), os.lstat(path)):
+                hand_over(path)
                 return lambda: os.close(descriptor)
         except (BlockingIOError, FileNotFoundError):
             pass

@@ -8,14 +8,13 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from dshkeep.dsh.session import is_unchanged
-from dshkeep.dsh.stores import Marks
-from dshkeep.dsh.worktrees import may_own_worktree
-from dshkeep.engine import marking, pending, relisting, steps, traces
+from dshkeep.engine import full_disk, marking, pending, relisting, steps, traces
 from dshkeep.engine.clues import Clues
 from dshkeep.engine.edits import editor_of
+from dshkeep.engine.feasibility import feasible
 from dshkeep.engine.journal import COMMITTED, MOVING, UNLISTING, Operation
-from dshkeep.engine.plan import Family, Outcome, Plan
-from dshkeep.engine.recovery import finish, roll_back, settle_journal, unfinished
+from dshkeep.engine.plan import Outcome, Plan
+from dshkeep.engine.recovery import finish, held_up, roll_back, settle_journal, unfinished
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, FREED, Item, numbered
 from dshkeep.errors import Problem, cause_of
@@ -31,7 +30,7 @@ def planned(store: Store, planner: Planner) -> Plan:
         store.refresh(*changed)
         plan = planner(store)
     _require_features(store, plan)
-    return plan
+    return feasible(store, plan)
 
 
 def _require_features(store: Store, plan: Plan) -> None:
@@ -56,16 +55,24 @@ def apply(store: Store, planner: Planner, digest: str) -> Outcome:
             return Outcome(plan)
         operation, taken = _record(store, plan)
         for earlier, problem in stuck:
-            if set(earlier.sessions) & set(operation.sessions):
+            if not held_up(store, earlier).isdisjoint(item.subject.id for item in plan.items):
                 raise problem
         lapses: list[Problem] = []
         store.hosts.report_lapse = lapses.append
-        _commit(store, plan, operation, taken)
+        has_room = _commit_if_room(store, plan, operation, taken)
         try:
-            clues = traces.clues_of(store, store.trash.find(operation.destroyed)) if plan.permanent else None
+            clues = None
+            if not has_room:
+                clues = traces.clues_of(store, [*plan.destroy, *(item for item in plan.taken if item.kind != FREED)])
+                full_disk.purge(store, plan, operation, taken)
+            elif plan.permanent:
+                clues = traces.clues_of(store, store.trash.find(operation.destroyed))
             unreached = _despite_host(store, lambda: finish(store, operation))
         except (OSError, Problem) as error:
-            return Outcome(plan, operation.id, unreached=[unfinished(operation, error)])
+            problem = unfinished(operation, error)
+            if operation.id not in store.journal.stages() and not has_room:
+                problem = Problem("purge-unrecorded", cause=problem.details["cause"])
+            return Outcome(plan, operation.id, unreached=[problem])
         if any(item.kind != "session" for item in plan.items):
             # DSH itself tells them only of sessions that come and go.
             store.hosts.alert_tabs(repaired=plan.verb == "repair")
@@ -77,7 +84,7 @@ def _despite_host(store: Store, settle: Callable[[], T]) -> T:
     try:
         return settle()
     except Problem as problem:
-        if problem.code not in ("host-failed", "internal-missing"):
+        if problem.code not in steps.HOST_FAULTS:
             raise
     store.hosts.disconnect()
     return settle()
@@ -112,6 +119,20 @@ def _record(store: Store, plan: Plan) -> tuple[Operation, list[Item]]:
     return operation, taken
 
 
+def _commit_if_room(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> bool:
+    """False, with nothing changed, for a purge that must do without the journal and the trash."""
+    if plan.permanent and full_disk.is_full(store):
+        return False
+    try:
+        _commit(store, plan, operation, taken)
+    except Problem as problem:
+        is_rolled_back = problem.code == "write-failed"
+        if plan.permanent and is_rolled_back and full_disk.ran_out(store, problem.__cause__, operation.size):
+            return False
+        raise
+    return True
+
+
 def _commit(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> None:
     """Do the part that can still be rolled back, and roll it back if any of it fails."""
     try:
@@ -125,14 +146,15 @@ def _commit(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -
         try:
             if store.journal.stage_of(operation) != COMMITTED:
                 store.hosts.disconnect()  # A call that was cut short would leave its answer in the channel.
-                _despite_host(store, lambda: roll_back(store, operation))
+                if (report := _despite_host(store, lambda: roll_back(store, operation))).code != "recovered-back":
+                    store.tell(report)
                 for problem in _store_edits_waiting(store, operation):
                     store.tell(problem)
         except (OSError, Problem):
             if isinstance(error, Exception):
                 raise unfinished(operation, error) from None
         if isinstance(error, OSError):
-            raise Problem("write-failed", cause=cause_of(error)) from None
+            raise Problem("write-failed", cause=cause_of(error)) from error
         raise
 
 
@@ -147,30 +169,13 @@ def _take(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
         if items[0].edit is not None:
             editor_of(items[0]).make(store, items)
             continue
-        with steps.holding((_released(store, family, stop=bool(plan.stops)) if family.open else family).sessions):
+        with steps.held_family(store, plan, family):
             steps.move_out(store, items)
     store.journal.advance(operation, UNLISTING)
     store.refresh()
     steps.regroup(store, taken, back=False)
     steps.cut_entries(store, taken)
-    marks = [item.marks for item in taken if item.marks]
-    store.hosts.forget([each.session for each in marks], keep_cache=plan.keep_cache)
-    kept = {each.session: Marks(each.session, each.lists, gone=True) for each in marks if plan.keep_listed}
-    marking.settle(store, {each.session: kept.get(each.session) for each in marks})
-
-
-def _released(store: Store, family: Family, *, stop: bool) -> Family:
-    """The family once DSH has let go of it, which adds last rows to its logs."""
-    residents = store.hosts.residents()
-    busy = any(residents[id].work for id in family.open if id in residents)
-    is_safe = not any(may_own_worktree(session, busy=busy) for session in family.sessions)
-    store.hosts.release(family.open, stop=stop, archivable=family.open if is_safe else ())
-    store.refresh(*family.sessions)
-    catalog = store.catalog
-    members = catalog.with_subagents(family.sessions[0])
-    if {member.id for member in members} != {session.id for session in family.sessions}:
-        raise Problem("stale-plan")
-    return Family(family.items, [folder for member in members for folder in catalog.folders_of(member.id)])
+    steps.unlist(store, plan, taken)
 
 
 def _store_edits_waiting(store: Store, operation: Operation) -> list[Problem]:

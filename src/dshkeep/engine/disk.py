@@ -12,11 +12,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from dshkeep.dsh.home import LOCK_NAME, log_format
+from dshkeep.dsh.owner import hand_over
 
 TEMP_SUFFIX = ".dshkeep.tmp"
 # On Windows a file cannot be moved while a virus scanner or the indexer has it open.
 RETRY_PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 _BLOCK = 1 << 20
+_LONGEST_NAME = 255
 
 
 class Disk:
@@ -65,37 +67,59 @@ class Disk:
                     raise
         if clash := first_clash(source, target):
             raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), str(clash))
-        self._copy(source, target)
+        self._copy(source, target, {})
         self.sync()
-        logs = [path for path in _children(source) if log_format(path.name) is not None] if _is_folder(source) else []
+        return self.remove_session_safely(source)
+
+    def remove_session_safely(self, path: Path) -> None:
+        """Like `remove`, for what may be a session's folder that DSH can see."""
+        logs = [each for each in _children(path) if log_format(each.name) is not None] if is_folder(path) else []
         for older in logs[:-1]:
             self.remove(older)
             self.sync()  # Or a power cut could bring it back alone, and the session with it.
-        return self.remove(source)
+        self.remove(path)
 
-    def _copy(self, source: Path, target: Path) -> None:
-        if _is_folder(source):
-            self.make_folder(target, stat.S_IMODE(source.stat().st_mode) | 0o700)
+    def _copy(self, source: Path, target: Path, copies: dict[tuple[int, int], Path]) -> None:
+        """`copies` has the first copy of each file with hard links, by the device and inode of the original."""
+        status = source.lstat()
+        inode = status.st_dev, status.st_ino
+        if is_folder(source):
+            self.make_folder(target, stat.S_IMODE(status.st_mode) | 0o700)
+            hand_over(target, status)
             self.sweep(target)
             # The newest generation of a log arrives first, so DSH never sees an older one alone.
             for child in reversed(_children(source)):
                 if not child.name.endswith(TEMP_SUFFIX):
-                    self._copy(child, target / child.name)
+                    self._copy(child, target / child.name, copies)
                     if child.name.startswith("session."):
                         self.sync()
-        elif os.path.lexists(target):
-            return
         elif source.is_symlink():
-            self._os_symlink(os.readlink(source), target)
-            self._unsynced.add(target.parent)
+            if not os.path.lexists(target):
+                self._os_symlink(os.readlink(source), target)
+                self._unsynced.add(target.parent)
         elif source.is_file():
-            self.publish(self.stage(target, read_blocks(source), like=source), target)
+            if not os.path.lexists(target) and not (inode in copies and self._link(copies[inode], target)):
+                self.publish(self.stage(target, read_blocks(source), like=source), target)
+            if status.st_nlink > 1 and target.stat().st_size == status.st_size:
+                copies.setdefault(inode, target)
+
+    def _link(self, existing: Path, path: Path) -> bool:
+        """False where the file system has no hard links, as FAT has none."""
+        try:
+            self._os_link(existing, path)
+        except OSError as error:
+            if error.errno in (errno.EPERM, errno.ENOTSUP, errno.EINVAL, errno.EMLINK):
+                return False
+            raise
+        self._unsynced.add(path.parent)
+        return True
 
     def remove(self, path: Path) -> None:
         """Remove a file, a link or a whole folder, if it is there. Links are never followed."""
-        if _is_folder(path):
+        if is_folder(path):
             if not os.access(path, os.R_OK | os.W_OK | os.X_OK):  # Some build tools make their folders read-only.
-                os.chmod(path, 0o700)
+                with suppress(PermissionError):  # Another user's folder can still go, if it is empty.
+                    os.chmod(path, 0o700)
             for child in _children(path):
                 self.remove(child)
             self._os_rmdir(path)
@@ -106,7 +130,7 @@ class Disk:
         self._unsynced.add(path.parent)
 
     def remove_if_empty(self, folder: Path) -> None:
-        if _is_folder(folder) and not os.listdir(folder):
+        if is_folder(folder) and not os.listdir(folder):
             self._os_rmdir(folder)
             self._unsynced.add(folder.parent)
 
@@ -138,6 +162,8 @@ class Disk:
             file.flush()
             if like and sys.platform != "win32" and os.geteuid() == 0:
                 os.chown(path, like.st_uid, like.st_gid)
+            else:
+                hand_over(path)
             if like and keep_times:
                 os.utime(path, ns=(like.st_atime_ns, like.st_mtime_ns))
             if like:
@@ -155,12 +181,17 @@ class Disk:
 
     def _os_mkdir(self, path: Path, mode: int) -> None:
         path.mkdir(mode, exist_ok=True)
+        hand_over(path)
 
     def _os_rmdir(self, path: Path) -> None:
         _patiently(os.rmdir, path)
 
     def _os_symlink(self, destination: str, path: Path) -> None:
         os.symlink(destination, path)
+        hand_over(path)
+
+    def _os_link(self, existing: Path, path: Path) -> None:
+        os.link(existing, path)
 
     def _os_sync_folder(self, folder: Path) -> None:
         if sys.platform != "win32":  # Windows cannot open a folder.
@@ -194,7 +225,11 @@ def _patiently(act: Callable[..., None], *paths: Path) -> None:
 
 
 def staged_name(path: Path) -> Path:
-    return path.with_name(path.name + TEMP_SUFFIX)
+    if len(os.fsencode(name := path.name + TEMP_SUFFIX)) > _LONGEST_NAME:
+        import hashlib
+
+        name = hashlib.sha256(os.fsencode(path.name)).hexdigest() + TEMP_SUFFIX
+    return path.with_name(name)
 
 
 def read_blocks(path: Path) -> Iterator[bytes]:
@@ -207,7 +242,7 @@ def first_clash(source: Path, target: Path) -> Path | None:
     """A file at `target` that stands in the way. One that holds all of the source's bytes, or more, does not."""
     if not os.path.lexists(target) or source.name.endswith(TEMP_SUFFIX):
         return None
-    if _is_folder(source) and _is_folder(target):
+    if is_folder(source) and is_folder(target):
         clashes = (first_clash(child, target / child.name) for child in _children(source))
         return next(filter(None, clashes), None)
     if source.is_symlink() or target.is_symlink():
@@ -221,7 +256,7 @@ def first_clash(source: Path, target: Path) -> Path | None:
 def measure(path: Path) -> tuple[int, int]:
     """Bytes and files at `path`. Links count as themselves."""
     try:
-        if not _is_folder(path):
+        if not is_folder(path):
             return path.lstat().st_size, 1
         inside = [measure(child) for child in path.iterdir()]
     except OSError:
@@ -229,7 +264,7 @@ def measure(path: Path) -> tuple[int, int]:
     return sum(size for size, _ in inside), sum(files for _, files in inside)
 
 
-def _is_folder(path: Path) -> bool:
+def is_folder(path: Path) -> bool:
     try:
         status = os.lstat(path)
     except (FileNotFoundError, NotADirectoryError):

@@ -4,6 +4,8 @@ A record is written once and then only renamed, so a full disk cannot stop it fr
 
     journal/op-7.moving.json ─► op-7.unlisting.json ─► op-7.committed.json ─► history/op-7.json
     └──────── recovery rolls back ─────────────────┘   └─ recovery finishes ┘
+
+An operation that is given up goes to the history with its stage still in its name.
 """
 
 from __future__ import annotations
@@ -44,6 +46,10 @@ class Operation(Record):
     released: tuple[str, ...] = ()
     """Sessions that a running DSH was asked to let go of, which costs them their pin and schedules."""
 
+    @property
+    def keys(self) -> list[str]:
+        return list(dict.fromkeys((*self.taken, *self.restored, *self.destroyed)))
+
 
 _read = jsonio.Reader(Operation)
 
@@ -64,6 +70,7 @@ class Journal:
         return f"op-{max(map(number_of, [*names, *in_use]), default=0) + 1}"
 
     def begin(self, operation: Operation, stage: str) -> None:
+        self._disk.make_folder(self._history)  # Now, since there may be no room for it when it is needed.
         self._disk.write(self._path(operation, stage), jsonio.encode(operation))
         self._disk.sync()
 
@@ -87,21 +94,51 @@ class Journal:
     def is_clear(self) -> bool:
         return not any(self.folder.glob("op-*"))
 
-    def unfinished(self) -> list[Operation]:
-        return [found for name in _names(self.folder) if (found := read_record(self.folder / name[0], _read))]
+    def give_up(self, id: str) -> None:
+        name = f"{id}.{self.stages()[id]}.json"
+        self._disk.make_folder(self._history)
+        self._disk.sync()
+        self._disk.publish(self.folder / name, self._history / name)
+        self._disk.sync()
+
+    def stages(self) -> dict[str, str]:
+        """Of the unfinished operations, by id."""
+        return {name[1]: name[2] for name in _names(self.folder)}
+
+    def unfinished(self, unreadable: list[Problem]) -> list[Operation]:
+        return _records(self.folder, _names(self.folder), unreadable)
 
     def history(self, unreadable: list[Problem]) -> list[Operation]:
         """Oldest first."""
-        operations = []
-        for name in _names(self._history):
-            try:
-                operations.append(read_record(self._history / name[0], _read))
-            except Problem as problem:
-                unreadable.append(problem)
-        return list(filter(None, operations))
+        return _records(self._history, _names(self._history), unreadable)
+
+    def cut_short(self, stage: str | None = None) -> list[Operation]:
+        """The operations that are unfinished or were given up, at `stage` or at any."""
+        found = []
+        for folder in (self.folder, self._history):
+            found += _records(folder, [name for name in _names(folder) if name[2] and stage in (None, name[2])], [])
+        return found
+
+    def is_midway(self, key: str) -> bool:
+        """Whether the item may be only partly taken, or partly put back."""
+        return any(key in operation.taken or key in operation.restored for operation in self.cut_short())
+
+    def condemned(self) -> set[str]:
+        """The keys of the items that a purge may have begun to destroy."""
+        return {key for operation in self.cut_short(COMMITTED) for key in operation.destroyed}
 
     def _path(self, operation: Operation, stage: str | None) -> Path:
         return self.folder / f"{operation.id}.{stage}.json" if stage else self._history / f"{operation.id}.json"
+
+
+def _records(folder: Path, names: list[re.Match[str]], unreadable: list[Problem]) -> list[Operation]:
+    operations = []
+    for name in names:
+        try:
+            operations.append(read_record(folder / name[0], _read))
+        except Problem as problem:
+            unreadable.append(problem)
+    return list(filter(None, operations))
 
 
 def _names(folder: Path) -> list[re.Match[str]]:

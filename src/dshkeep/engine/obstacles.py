@@ -8,11 +8,12 @@ from pathlib import Path
 
 from dshkeep.dsh.home import log_format
 from dshkeep.dsh.spill import is_ours
-from dshkeep.engine.disk import first_clash
+from dshkeep.engine.access import cannot_place
+from dshkeep.engine.disk import first_clash, measure
 from dshkeep.engine.edits import editor_of
 from dshkeep.engine.scratch import PARENT
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import Item
+from dshkeep.engine.trash import Item, Part
 from dshkeep.errors import Problem
 
 
@@ -28,6 +29,9 @@ def obstacle(store: Store, item: Item) -> Problem | None:
             return Problem("generation-alone", id=item.subject.id, title=item.subject.title)
         if older[0].parent != Path(session.folder):
             return Problem("changed-again", id=session.id, title=session.title)
+    closed = out_of_reach(store, item)
+    if closed and (len(closed) == len(item.files) or any(part.role == "folder" for part, _ in closed)):
+        return closed[0][1]
     if not (part := item.folder) or not (slot := store.trash.slot(item, part)).is_dir():
         return None
     target, subject = store.home.locate(part.path), item.subject
@@ -41,6 +45,46 @@ def obstacle(store: Store, item: Item) -> Problem | None:
         return Problem("session-exists", id=subject.id, title=subject.title, path=str(in_the_way))
     if logs and store.catalog.compressions and logs[0].endswith(".zstd") not in store.catalog.compressions:
         return Problem("other-compression", id=subject.id, title=subject.title)
+    return None
+
+
+def out_of_reach(store: Store, item: Item) -> list[tuple[Part, Problem]]:
+    """The parts whose place cannot be written, or lies in a project that has gone. The rest can return without them."""
+    found = []
+    for part in item.files:
+        target = store.home.locate(part.path)
+        if (problem := _project_gone(part, target) or cannot_place(target)) and os.path.lexists(
+            store.trash.slot(item, part)
+        ):
+            found.append((part, problem))
+    if problem := next((problem for part, problem in found if part.role == "scratch"), None):
+        found += [(part, problem) for part in item.files if part.role == "record" and part not in (p for p, _ in found)]
+    return found
+
+
+def _project_gone(part: Part, target: Path) -> Problem | None:
+    if part.role == "scratch" and is_unseen(target.parents[1]):
+        return Problem("project-gone", path=str(target.parents[1]))
+    if part.role == "source" and not target.parent.is_dir():
+        return Problem("project-gone", path=str(target.parent))
+    return None
+
+
+def is_unseen(project: Path) -> bool:
+    """A project that is renamed or unmounted leaves no folder, or an empty one."""
+    try:
+        return not os.listdir(project)
+    except OSError:
+        return True
+
+
+def half_destroyed(store: Store, item: Item, condemned: set[str]) -> Problem | None:
+    """A purge that failed may have left an item whole. It has if no part is smaller than when it was taken."""
+    if item.key in condemned or os.path.lexists(store.trash.mark(item)):
+        for part in item.parts:
+            size, files = measure(slot := store.trash.slot(item, part))
+            if not os.path.lexists(slot) or (slot.is_dir() and (size < part.size or files < part.files)):
+                return Problem("half-destroyed", id=item.subject.id, title=item.subject.title, item=item.key)
     return None
 
 

@@ -28,8 +28,13 @@ def recover(store: Store) -> None:
 
 def settle_journal(store: Store) -> list[tuple[Operation, Problem]]:
     """Returns the operations that could not be settled, and why."""
-    stuck = []
-    for operation in store.journal.unfinished():
+    stuck, unreadable = [], list[Problem]()
+    operations = store.journal.unfinished(unreadable)
+    if unreadable:  # There is no telling which sessions it is about.
+        id = min(store.journal.stages().keys() - {operation.id for operation in operations})
+        newer = next((problem for problem in unreadable if problem.code == "state-version"), None)
+        raise newer or Problem("unfinished", operation=id, cause=unreadable[0])
+    for operation in operations:
         roots = store.home.locate(operation.sessions_root), store.home.locate(operation.storages_root)
         theirs = Store(store.home._replace(sessions=roots[0], storages=roots[1]), store.disk, store.tell)
         try:
@@ -41,8 +46,7 @@ def settle_journal(store: Store) -> list[tuple[Operation, Problem]]:
                     store.tell(problem)
                 store.tell(Problem("recovered-forward", operation=operation.id))
             else:
-                roll_back(theirs, operation)
-                store.tell(Problem("recovered-back", operation=operation.id))
+                store.tell(roll_back(theirs, operation))
         except (OSError, Problem) as error:
             stuck.append((operation, unfinished(operation, error)))
             store.tell(stuck[-1][1])
@@ -62,9 +66,17 @@ def settle_journal(store: Store) -> list[tuple[Operation, Problem]]:
     return stuck
 
 
+def held_up(store: Store, operation: Operation) -> set[str]:
+    """The sessions and data that a stuck operation has yet to deal with."""
+    with suppress(Problem):
+        if operation.keys:
+            return {item.subject.id for item in store.trash.find(operation.keys)}
+    return set(operation.sessions)
+
+
 def _folders_touched(store: Store, operation: Operation) -> Iterator[Path]:
     yield from (store.home.state, store.home.storages, store.journal.folder, store.trash.folder)
-    for item in store.trash.find([*operation.taken, *operation.restored, *operation.destroyed]):
+    for item in store.trash.find(operation.keys):
         for part in item.parts:
             yield from (store.trash.slot(item, part).parent, *store.home.locate(part.path).parents[:2])
 
@@ -80,10 +92,16 @@ def _drop_erase(store: Store, operation: Operation) -> None:
     store.tell(Problem("erase-interrupted", operation=operation.id))
 
 
-def roll_back(store: Store, operation: Operation) -> None:
+def roll_back(store: Store, operation: Operation) -> Problem:
+    """Returns what to tell the user about it."""
     store.disk.sweep(store.home.storages)
     store.disk.sweep(store.journal.folder)
     items = store.trash.of_operation(operation.id)
+    if operation.verb == "mv":
+        from dshkeep.engine import half_moved
+
+        if report := half_moved.settle(store, operation, items):
+            return report
     for item in items:
         if item.marks and item.subject.id in operation.released:
             item.marks.unarchive = ARCHIVED not in item.marks.lists
@@ -93,8 +111,14 @@ def roll_back(store: Store, operation: Operation) -> None:
     store.trash.strike(returned.items, returned.remains)
     for problem in returned.problems:
         store.tell(problem)
+    if returned.failure:
+        raise returned.failure
     store.trash.tidy(operation.id)
+    if returned.problems:
+        store.journal.give_up(operation.id)  # In the history, what stays in the trash can be undone later.
+        return Problem("recovered-partly", operation=operation.id)
     store.journal.abandon(operation)
+    return Problem("recovered-back", operation=operation.id)
 
 
 def finish(store: Store, operation: Operation) -> list[Problem]:
@@ -102,15 +126,20 @@ def finish(store: Store, operation: Operation) -> list[Problem]:
     store.disk.sync()
     restoring = store.trash.find(operation.restored)
     returned = steps.put_back(store, restoring) if restoring else steps.Returned([], [], [])
-    relisting.settle(store, gone=store.trash.find(operation.taken), back=returned.items)
     destroying = store.trash.find(operation.destroyed)
     shared_spills.hand_back(store, returned.items, destroying)
     store.disk.sync()
+    # Before a parent's log is rewritten, which may need the room.
+    destroyed, failure = steps.destroy(store, destroying)
+    relisting.settle(store, gone=store.trash.find(operation.taken), back=returned.items)
+    store.disk.sync()
     store.trash.strike(returned.items, returned.remains)
     if operation.destroyed:
-        steps.destroy(store, destroying)
+        steps.forget(store, destroyed)
     for emptied in {key.partition(".")[0] for key in (*operation.restored, *operation.destroyed)}:
         store.trash.tidy(emptied)
+    if error := returned.failure or failure:
+        raise error
     store.journal.advance(operation, None)
     return returned.problems
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,12 +15,17 @@ from dshkeep.dsh import legacy
 from dshkeep.dsh.home import LOCK_NAME
 from dshkeep.dsh.lock import Release, lock_session, try_lock
 from dshkeep.dsh.session import Session, is_unchanged
+from dshkeep.dsh.stores import Marks
+from dshkeep.dsh.worktrees import may_own_worktree
 from dshkeep.engine import index, marking
 from dshkeep.engine.edits import editor_of
-from dshkeep.engine.obstacles import blocked_part, obstacle
+from dshkeep.engine.obstacles import blocked_part, obstacle, out_of_reach
+from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import Item, Part
+from dshkeep.engine.trash import DATA, Item, Part
 from dshkeep.errors import Problem
+
+HOST_FAULTS = ("host-failed", "internal-missing")
 
 
 @contextmanager
@@ -44,6 +49,24 @@ def _log_version(session: Session) -> tuple[int, int] | None:
     return status and (status.st_size, status.st_mtime_ns)
 
 
+def held_family(store: Store, plan: Plan, family: Family) -> AbstractContextManager[None]:
+    return holding((_released(store, family, stop=bool(plan.stops)) if family.open else family).sessions)
+
+
+def _released(store: Store, family: Family, *, stop: bool) -> Family:
+    """The family once DSH has let go of it, which adds last rows to its logs."""
+    residents = store.hosts.residents()
+    busy = any(residents[id].work for id in family.open if id in residents)
+    is_safe = not any(may_own_worktree(session, busy=busy) for session in family.sessions)
+    store.hosts.release(family.open, stop=stop, archivable=family.open if is_safe else ())
+    store.refresh(*family.sessions)
+    catalog = store.catalog
+    members = catalog.with_subagents(family.sessions[0])
+    if {member.id for member in members} != {session.id for session in family.sessions}:
+        raise Problem("stale-plan")
+    return Family(family.items, [folder for member in members for folder in catalog.folders_of(member.id)])
+
+
 def move_out(store: Store, items: Iterable[Item]) -> None:
     for item in items:
         for part in item.files:
@@ -51,17 +74,28 @@ def move_out(store: Store, items: Iterable[Item]) -> None:
             # DSH sweeps spilled output, and drops a cache record, without taking any lock.
             if part.role == "folder" or os.path.lexists(source):
                 store.disk.move(source, store.trash.slot(item, part))
-                if part.role == "spill" and source.parent.name.startswith("session-"):
-                    store.disk.remove_if_empty(source.parent)
+                drop_spill_folder(store, part, source)
 
 
-def cut_entries(store: Store, items: Iterable[Item]) -> None:
+def drop_spill_folder(store: Store, part: Part, was_at: Path) -> None:
+    if part.role == "spill" and was_at.parent.name.startswith("session-"):
+        store.disk.remove_if_empty(was_at.parent)
+
+
+def unlist(store: Store, plan: Plan, taken: Sequence[Item]) -> None:
+    marks = [item.marks for item in taken if item.marks]
+    store.hosts.forget([each.session for each in marks], keep_cache=plan.keep_cache)
+    kept = {each.session: Marks(each.session, each.lists, gone=True) for each in marks if plan.keep_listed}
+    marking.settle(store, {each.session: kept.get(each.session) for each in marks})
+
+
+def cut_entries(store: Store, items: Iterable[Item], *, keep: bool = True) -> None:
     """Take the items' entries out of DSH's legacy files, rewriting each file once."""
     for path, slots in _entries_by_file(store, items).items():
         if table := legacy.read_table(path):
             with path.open("rb") as file:
                 for entry in table.entries:
-                    if entry.key in slots:
+                    if keep and entry.key in slots:
                         store.disk.write(slots[entry.key][1], legacy.read_span(file, entry.start, entry.end))
             store.disk.sync()
             store.disk.write(path.resolve(), legacy.rewritten(path, table, drop=slots, add=()))
@@ -87,38 +121,44 @@ class Returned(NamedTuple):
     remains: list[Item]
     """What is left of them in the trash."""
     problems: list[Problem]
+    failure: OSError | Problem | None = None
+    """What first stopped an item midway. That item is to be tried again."""
 
 
 def put_back(store: Store, items: Sequence[Item]) -> Returned:
     """Return `items` to DSH. What is in the way is kept, and ours stays trashed."""
     store.refresh()
     left: list[Problem] = []
-    returned, remains, touched = [], [], set[str]()
+    returned, remains, touched, held = [], [], set[str](), set[str | None]()
+    failure: OSError | Problem | None = None
     # Subagents first, so that a parent never appears without them.
     for done, item in enumerate(reversed(items)):
         store.progress(done, len(items))
+        if item.subject.id in held:
+            held.add(item.subject.owner)
+            continue
         if item.edit is not None and item.subject.id in touched:
             store.refresh()
         touched.add(item.subject.id)
-        if problem := obstacle(store, item):
-            left.append(problem)
+        try:
+            if problem := obstacle(store, item):
+                left.append(problem)
+                continue
+            blocked = _put_one_back(store, item)
+        except (OSError, Problem) as error:
+            if isinstance(error, Problem) and error.code in HOST_FAULTS:
+                raise
+            failure = failure or error
+            if item.subject.kind == DATA and any(part.role == "object" for part in item.parts):
+                break  # Any of the others may cite it.
+            held |= {item.subject.id, item.subject.owner}
             continue
-        if item.edit is not None and (withdraw := getattr(editor_of(item), "withdraw", None)):
-            withdraw(store, item)
-            store.disk.sync()
-        blocked = _move_in(store, item)
-        if item.edit is not None:
-            store.disk.sync()  # What the edit's undo needs is back first.
-            editor_of(item).revert(store, item)
-            for part in item.parts:
-                if part.role == "rows":
-                    store.disk.remove(store.trash.slot(item, part))
         returned.append(item)
         if blocked:
-            left += [Problem("file-in-the-way", path=str(store.home.locate(part.path))) for part in blocked]
-            remains.append(
-                structs.replace(item, kind="files", parts=tuple(blocked), marks=None, listing=None, edit=None)
-            )
+            left += {repr(problem): problem for _, problem in blocked}.values()
+            parts = tuple(part for part, _ in blocked)
+            kind = "scratch" if {part.role for part in parts} == {"scratch", "record"} else "files"
+            remains.append(structs.replace(item, kind=kind, parts=parts, marks=None, listing=None, edit=None))
     _insert_entries(store, returned)
     store.disk.sync()
     store.refresh()
@@ -127,15 +167,30 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
     marking.settle(store, {each.session: each for each in marks})
     store.hosts.announce([item.subject.id for item in reversed(returned) if item.folder])
     store.disk.sync()
-    return Returned(returned, remains, left)
+    return Returned(returned, remains, left, failure)
 
 
-def _move_in(store: Store, item: Item) -> list[Part]:
-    blocked = []
+def _put_one_back(store: Store, item: Item) -> list[tuple[Part, Problem]]:
+    """Returns the parts that must stay, and why."""
+    if item.edit is not None and (withdraw := getattr(editor_of(item), "withdraw", None)):
+        withdraw(store, item)
+        store.disk.sync()
+    blocked = _move_in(store, item)
+    if item.edit is not None:
+        store.disk.sync()  # What the edit's undo needs is back first.
+        editor_of(item).revert(store, item)
+        for part in item.parts:
+            if part.role == "rows":
+                store.disk.remove(store.trash.slot(item, part))
+    return blocked
+
+
+def _move_in(store: Store, item: Item) -> list[tuple[Part, Problem]]:
+    blocked = out_of_reach(store, item)
     # The folder goes last: DSH finds the title in its cache as soon as it sees the session.
     for part in reversed(item.files):
         slot, target = store.trash.slot(item, part), store.home.locate(part.path)
-        if not os.path.lexists(slot):
+        if not os.path.lexists(slot) or any(part is each for each, _ in blocked):
             continue
         if part.role == "folder":
             release = _lock_for_return(slot, target)
@@ -146,7 +201,7 @@ def _move_in(store: Store, item: Item) -> list[Part]:
             finally:
                 release()
         elif blocked_part(store, slot, target):
-            blocked.append(part)
+            blocked.append((part, Problem("file-in-the-way", path=str(target))))
         else:
             store.disk.move(slot, target)
     return blocked
@@ -171,23 +226,46 @@ def _insert_entries(store: Store, items: Iterable[Item]) -> None:
             store.disk.remove(slot)
 
 
-def destroy(store: Store, items: Sequence[Item]) -> None:
+def destroy(store: Store, items: Sequence[Item]) -> tuple[list[Item], OSError | None]:
+    """Remove the items' files. Returns those that are gone, and what first stopped another."""
+    gone, failure = [], None
     for done, item in enumerate(items):
         store.progress(done, len(items))
-        for part in item.parts:
-            store.disk.remove(store.trash.slot(item, part))
-    if any(item.kind != "vacant" for item in items):
+        try:
+            shred(store, item)
+            gone.append(item)
+        except OSError as error:
+            failure = failure or error
+    return gone, failure
+
+
+def shred(store: Store, item: Item) -> None:
+    for part in item.parts:
+        store.disk.remove(store.trash.slot(item, part))
+
+
+def forget(store: Store, destroyed: Sequence[Item]) -> None:
+    """Take items whose files are gone out of our own records."""
+    if any(item.kind != "vacant" for item in destroyed):
         index.discard(store.home, store.disk)
-    _forget_titles(store, {item.subject.id for item in items if item.kind == "turns"})
+    _forget_titles(store, destroyed)
     store.disk.sync()
-    store.trash.strike(items)
+    store.trash.strike(destroyed)
+    for item in destroyed:
+        store.disk.remove(store.trash.mark(item))
 
 
-def _forget_titles(store: Store, ids: set[str]) -> None:
+def _forget_titles(store: Store, destroyed: Sequence[Item]) -> None:
     """A session's other items have its title as it then was, which may have been made from a purged prompt."""
-    trashed = [item for item in store.trash.items([]) if item.subject.id in ids] if ids else []
+    keys = {item.key for item in destroyed}
+    ids = {item.subject.id for item in destroyed if item.kind in ("session", "turns")}
+    trashed = [item for item in store.trash.items([]) if item.subject.id in ids and item.key not in keys] if ids else []
+    if not trashed:
+        return
+    edited = {item.subject.id for item in destroyed if item.kind == "turns"}
     titles = {item.subject.id: item.subject.title for item in trashed if item.folder}
     titles |= {id: store.catalog.by_id[id].title for id in ids if id in store.catalog.by_id}
-    for item in trashed:
+    for item in (item for item in trashed if not item.folder or item.subject.id in edited):
         item.subject.title = titles.get(item.subject.id)
+        item.subject.label = item.subject.label if item.subject.id in titles else None
     store.trash.strike((), remains=trashed)

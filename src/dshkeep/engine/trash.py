@@ -157,6 +157,16 @@ class Trash:
     def slot(self, item: Item, part: Part) -> Path:
         return self.folder.joinpath(item.operation, part.slot)
 
+    def mark(self, item: Item) -> Path:
+        """An empty file, which says of an item that a purge with no room for a journal has begun to destroy it."""
+        return self.folder / item.operation / f"{item.key}.doomed"
+
+    def condemn(self, item: Item) -> None:
+        with suppress(FileExistsError):
+            self._disk.create(self.mark(item), b"")
+        self._disk.distrust([self.mark(item).parent])
+        self._disk.sync()
+
     def add(self, operation: str, items: list[Item]) -> None:
         self._disk.write(self.folder / operation / MANIFEST, jsonio.encode(_Manifest(items)))
 

@@ -6,9 +6,10 @@ import os
 from collections.abc import Sequence
 
 from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
+from dshkeep.engine.access import cannot_move
 from dshkeep.engine.edits import turns
 from dshkeep.engine.marking import current_stores
-from dshkeep.engine.obstacles import obstacle
+from dshkeep.engine.obstacles import half_destroyed, obstacle, out_of_reach
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
@@ -33,10 +34,9 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
     stores = current_stores(store)
     items = with_subagents(trashed, _with_owners(store, trashed, chosen), any_operation=False)
     skipped, blocked, returning, hollow = [], [], set(), still_hollow(trashed, items)
+    condemned = store.journal.condemned()
     for item in items:
-        problem = _other_root(store, item) or _damage(store, item) or obstacle(store, item)
-        if item.kind == "generations" and item.subject.id in hollow:
-            problem = problem or Problem("generation-has-turn", id=item.subject.id, title=item.subject.title)
+        problem = hindrance(store, item, condemned, hollow)
         if item.kind == "session" and item.subject.id in returning:
             # One id in two folders stops DSH from listing anything.
             problem = problem or Problem("second-copy", id=item.subject.id, title=item.subject.title)
@@ -55,8 +55,26 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
         raise skipped[0]
     remarks = _unfitting_marks(stores, [item.marks for item in items if item.marks])
     remarks += filter(None, (turns.outlook(store, item) for item in items if item.kind == "turns"))
+    remarks += {repr(why): why for item in items for _, why in out_of_reach(store, item)}.values()
     items = with_objects(store, trashed, items, remarks)
     return Plan(verb, restore=items, undoes=undoes, skipped=skipped, remarks=remarks)
+
+
+def hindrance(
+    store: Store, item: Item, condemned: set[str], hollow: set[str], *, reading: bool = True
+) -> Problem | None:
+    """Why the item cannot be restored now. Without `reading`, a log's rows are taken to be as we left them."""
+    problem = _other_root(store, item) or half_destroyed(store, item, condemned) or _damage(store, item)
+    if reading or not item.edits_log:
+        problem = problem or obstacle(store, item)
+    if item.kind == "placed":
+        copies = (store.home.locate(file["path"]) for file in (item.edit or {})["files"])
+        problem = problem or next(filter(None, map(cannot_move, copies)), None)
+    if item.edit is not None:
+        problem = problem or next((why for _, why in out_of_reach(store, item)), None)
+    if item.kind == "generations" and item.subject.id in hollow:
+        problem = problem or Problem("generation-has-turn", id=item.subject.id, title=item.subject.title)
+    return problem
 
 
 def _unfitting_marks(stores: Stores, returning: list[Marks]) -> list[Problem]:
@@ -89,5 +107,8 @@ def _other_root(store: Store, item: Item) -> Problem | None:
 
 def _damage(store: Store, item: Item) -> Problem | None:
     if item.folder and not os.path.isdir(slot := store.trash.slot(item, item.folder)):
+        # An operation that was given up may have left the folder at home, and only its marks here.
+        if store.home.locate(item.folder.path).is_dir() and store.journal.is_midway(item.key):
+            return None
         return Problem("trash-damaged", id=item.subject.id, title=item.subject.title, path=str(slot))
     return None

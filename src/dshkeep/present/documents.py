@@ -163,7 +163,7 @@ def result_document(home: Home, outcome: Outcome) -> ResultDocument:
 
 
 def history_document(entry: HistoryEntry) -> dict[str, Any]:
-    return structs.asdict(entry) | {"what": words.deed(entry.verb)}
+    return structs.asdict(entry) | {"what": words.deed(entry.verb), "reason": entry.reason and describe(entry.reason)}
 
 
 def usage_document(usage: Usage) -> dict[str, Any]:

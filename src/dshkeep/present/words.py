@@ -50,6 +50,9 @@ _NAMES = {
     "undone": N_("undone"),
     "permanent": N_("permanent"),
     "final": N_("done"),
+    "blocked": N_("blocked"),
+    "unfinished": N_("unfinished"),
+    "given-up": N_("given up"),
 }
 _DATA = {
     "logs": N_("Session logs"),

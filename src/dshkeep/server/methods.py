@@ -9,12 +9,14 @@ from msgspec import Struct, structs
 
 from dshkeep.errors import Problem
 from dshkeep.operations.filters import Filters
+from dshkeep.operations.give_up import give_up, plan_giving_up
 from dshkeep.operations.look import list_sessions
 from dshkeep.operations.status import status
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.undo import history
 from dshkeep.operations.usage import disk_usage
 from dshkeep.present.documents import history_document, item_document, usage_document
+from dshkeep.present.giving_up import giving_up_document
 from dshkeep.present.problems import WORDS, describe
 from dshkeep.server import (
     changes,
@@ -76,6 +78,26 @@ def _subagents(call: Call) -> object:
     return {"subagents": rows}
 
 
+def _history(call: Call) -> object:
+    entries = history(call.store)
+    # The recovery that every call starts with has just said why each is stuck.
+    causes = {told.details["operation"]: told for told in call.told if told.code == "unfinished"}
+    return [history_document(structs.replace(each, reason=causes.get(each.id, each.reason))) for each in entries]
+
+
+class _GiveUp(Struct):
+    operation: str
+    confirmed: bool = False
+
+
+def _give_up(call: Call) -> object:
+    request = call.params(_GiveUp)
+    plan = (give_up if request.confirmed else plan_giving_up)(call.store, request.operation)
+    if request.confirmed:
+        call.store.hosts.alert_tabs(repaired=False)
+    return giving_up_document(call.store.home, plan)
+
+
 METHODS: dict[str, Callable[[Call], object]] = {
     "core.settle": lambda call: None,  # Every call starts by recovering.
     "core.word": _word,
@@ -86,7 +108,8 @@ METHODS: dict[str, Callable[[Call], object]] = {
     "sessions.list": _sessions,
     "sessions.usage": lambda call: usage_document(disk_usage(call.store)),
     "sessions.trash": lambda call: [item_document(call.store.home, item) for item in call.store.trashed()],
-    "sessions.history": lambda call: list(map(history_document, history(call.store))),
+    "sessions.history": _history,
+    "sessions.giveUp": _give_up,
     "sessions.command": commands.delete_session,
     **changes.change_methods(
         "sessions",

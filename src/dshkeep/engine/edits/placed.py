@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from dshkeep.engine import steps
 from dshkeep.engine.disk import read_blocks, staged_name
+from dshkeep.engine.obstacles import is_unseen
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -63,6 +64,10 @@ def _is_ours(store: Store, item: Item, file: Placement) -> bool:
 
 
 def obstacle(store: Store, item: Item) -> Problem | None:
+    project, has_replaced = Path(item.subject.workspace or ""), any(part.role == "original" for part in item.parts)
+    # A project that holds our copies is not empty, unless we are in the middle of swapping them.
+    if not project.is_dir() or (has_replaced and is_unseen(project) and not store.journal.is_midway(item.key)):
+        return Problem("project-gone", path=str(project))
     for file in placing(item).files:
         target = store.home.locate(file.path)
         if _is_ours(store, item, file) and os.path.lexists(target):

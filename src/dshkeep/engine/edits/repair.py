@@ -28,7 +28,7 @@ from dshkeep.dsh.session import read_session
 from dshkeep.dsh.stores import WORKSPACE, Marks, Position
 from dshkeep.dsh.validation import validate
 from dshkeep.engine import marking, steps
-from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks
+from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks, staged_name
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -64,7 +64,8 @@ def _fingerprint(path: Path, most: int) -> tuple[int, str]:
     digest, size = hashlib.sha256(), 0
     for block in read_blocks(path):
         digest.update(part := block[: most - size])
-        size += len(part)
+        if (size := size + len(part)) == most:
+            break
     return size, digest.hexdigest()
 
 
@@ -180,21 +181,52 @@ def obstacle(store: Store, item: Item) -> Problem | None:
         if path.exists() and not _is_as_placed(path, fingerprint):
             return Problem("used-since", **named, path=str(path))
         # In the middle of an operation, a file that is missing is one that we have yet to place.
-        if not path.exists() and store.journal.is_clear():
+        if not path.exists() and not store.journal.is_midway(item.key):
             return Problem("changed-again", **named)
     for folder in map(store.home.locate, _repair_of(item).new_folders):
         # DSH has migrated an older log since, and gone on in the new one.
         for path in set(folder.glob("session*.jsonl*")) - placed.keys():
             if not path.name.endswith(TEMP_SUFFIX):
                 return Problem("used-since", **named, path=str(path))
+    if (session := store.catalog.by_id.get(item.subject.id)) is None:
+        return None
+    if any(log_format(path.name) is not None for path in placed):
+        # A later move has taken it elsewhere. With one id in two folders, DSH lists nothing.
+        paths = [*placed, *(store.home.locate(part.path) for part in item.files)]
+        if item.kind == "moved" and Path(session.folder) not in {*paths, *(path.parent for path in paths)}:
+            return Problem("changed-again", **named)
+    return store.hosts.edit_refusal(session)
+
+
+def has_arrived(store: Store, item: Item) -> bool:
+    """Whether DSH can find a new log of the session."""
+    return any(log_format(path.name) is not None and path.exists() for path, _ in _placed(store, item))
+
+
+def may_be_used(store: Store, item: Item) -> bool:
+    """A quick look, by the sizes of the new files alone."""
+    return any(not path.exists() or path.stat().st_size != size for path, (size, _) in _placed(store, item))
+
+
+def fits_plan(store: Store, item: Item) -> bool:
+    """Whether the session, back in its old place, has just the logs that the edit would remake."""
     session = store.catalog.by_id.get(item.subject.id)
-    return store.hosts.edit_refusal(session) if session else None
+    sources = {store.home.locate(recipe.source) for recipe in _repair_of(item).files if recipe.header}
+    return session is not None and set(map(Path, session.log_paths())) == sources
+
+
+def place_the_rest(store: Store, item: Item) -> None:
+    """Finish a swap that was interrupted after its first new file was in place."""
+    for path in map(store.home.locate, _newest_first(store, _receipt(store, item) or {})):
+        if os.path.lexists(staged := staged_name(path)) and not os.path.lexists(path):
+            store.disk.publish(staged, path)
+        store.disk.remove(staged)
 
 
 def withdraw(store: Store, item: Item) -> None:
     home, disk, repair = store.home, store.disk, _repair_of(item)
     for path in (*repair.texts, *(each.path for each in (*repair.files, *item.files))):  # type: ignore[attr-defined]
-        disk.remove(home.locate(path + TEMP_SUFFIX))
+        disk.remove(staged_name(home.locate(path)))
     with _held(store, item.subject.id) if _receipt(store, item) is not None else ExitStack():
         for placed in _newest_first(store, dict(_placed(store, item)), reverse=True):
             disk.remove(placed)

@@ -93,13 +93,72 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "write-failed": (N_("Cannot write: {cause}. Nothing was changed."), None),
     "system-error": (N_("The system refused: {cause}"), None),
     "interrupted": (N_("Interrupted."), None),
+    # What is stuck, or would get stuck
+    "still-unfinished": (
+        N_("{operation} is unfinished."),
+        N_("Mend what stops it, or give it up (dshkeep give-up {operation})."),
+    ),
+    "not-unfinished": (N_('There is no unfinished operation "{text}".'), N_("See `dshkeep history`.")),
+    "was-given-up": (
+        N_("{operation} was given up, and has nothing of its own to take back."),
+        N_("See `dshkeep trash ls`."),
+    ),
+    "erase-passed-over": (N_("The erase {operation} cannot be undone, and is passed over."), None),
+    "recovered-partly": (
+        N_("{operation} had been interrupted, and is rolled back in part. The rest is in the trash."),
+        None,
+    ),
+    "recovered-split": (
+        N_(
+            "{operation} had been interrupted. "
+            "The families that DSH has used since are moved (sessions: {count}); the others are not."
+        ),
+        N_("To move the others, run the same `dshkeep mv` again."),
+    ),
+    "left-behind": (
+        N_("{session} has changed too much to follow its family."),
+        N_("To move the others, run the same `dshkeep mv` again."),
+    ),
+    "half-destroyed": (
+        N_("{session} cannot come back: a purge has destroyed part of it."),
+        N_("Purge the rest (dshkeep trash purge {item})."),
+    ),
+    "only-in-trash": (
+        N_("{session} is now only in the trash."),
+        N_("Restore it before you empty the trash (dshkeep trash restore {item})."),
+    ),
+    "project-gone": (
+        N_("The folder {path} is missing or empty, so nothing is put there."),
+        N_("Mount it, or give it its old name again. What belongs there waits in the trash."),
+    ),
+    "not-writable": (N_("You cannot write in {path}."), N_("Change its owner or its permissions, then try again.")),
+    "cannot-empty": (
+        N_("You cannot empty {path}, which is another user's."),
+        N_("Change its owner or its permissions, then try again."),
+    ),
+    "must-stay": (
+        N_("{session} stays, with its family. {cause}"),
+        N_("Change its owner or its permissions, then try again."),
+    ),
+    "attachments-left-for-gc": (
+        N_("Images and uploads stay ({count}), since what is skipped may use them."),
+        N_("`dshkeep gc` takes those that nothing cites."),
+    ),
+    "purge-unrecorded": (
+        N_("The disk is full, and the purge stopped midway: {cause}"),
+        N_("Run it again if its sessions are still listed, and then `dshkeep gc`."),
+    ),
+    "closed-to-owner": (
+        N_("{owner}, who owns this home, cannot read {path}. DSH may then list nothing."),
+        N_("Give it back with `chown -R {owner}`, and check its permissions."),
+    ),
     # Remarks on a plan or a result
     "waiting-for-dshkeep": (N_("Waiting for another dshkeep to finish."), None),
     "recovered-back": (N_("{operation} had been interrupted, and is now rolled back."), None),
     "recovered-forward": (N_("{operation} had been interrupted, and is now finished."), None),
     "unfinished": (
         N_("{operation} stopped midway: {cause}"),
-        N_("Mend that. The next dshkeep command finishes the operation or rolls it back."),
+        N_("Mend that, and the next command finishes or rolls it back. Or give it up (dshkeep give-up {operation})."),
     ),
     "edits-pending": (
         N_("DSH is running and would overwrite edits to its workspace list and schedules, so they are pending."),

@@ -9,6 +9,7 @@ from dshkeep.operations.ids import Ids
 from dshkeep.operations.undo import HistoryEntry
 from dshkeep.present import words
 from dshkeep.present.documents import ItemDocument, PlanDocument, Remark, ResultDocument
+from dshkeep.present.giving_up import GivingUpDocument
 from dshkeep.present.language import _, ngettext, sentences
 from dshkeep.present.text.style import remark_lines, safe, styled
 from dshkeep.present.text.table import Column, table
@@ -185,4 +186,12 @@ def history_lines(entries: Sequence[HistoryEntry]) -> list[str]:
         )
         for entry in entries
     ]
-    return table(columns, rows) if rows else [_("Nothing has been done yet.")]
+    lines = table(columns, rows) if rows else [_("Nothing has been done yet.")]
+    if any(entry.reason for entry in entries):
+        lines.append(styled(_("`dshkeep undo OP --dry-run` says what blocks an operation."), "dim"))
+    return lines
+
+
+def giving_up_lines(plan: GivingUpDocument) -> list[str]:
+    staying = trash_lines(plan.items) if plan.items else []
+    return [styled(plan.lead, "bold"), *staying, *_remarks(plan.remarks, "note")]

@@ -1,0 +1,54 @@
+"""A purge on a disk with no room for the journal or the trash: destroy first, and record afterwards.
+
+Nothing finishes it after a kill. A session's folder goes last, so the same command can be given again.
+"""
+
+from __future__ import annotations
+
+import errno
+import shutil
+
+from dshkeep.engine import relisting, shared_spills, steps
+from dshkeep.engine.journal import COMMITTED, Operation
+from dshkeep.engine.plan import Plan
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import FREED, Item
+
+_ROOM_FOR_RECORDS = 1 << 20
+
+
+def is_full(store: Store) -> bool:
+    return shutil.disk_usage(store.home.state).free < _ROOM_FOR_RECORDS
+
+
+def ran_out(store: Store, error: BaseException | None, size: int) -> bool:
+    """Whether `error` came from a lack of room that another try at moving `size` bytes would meet again."""
+    if not isinstance(error, OSError):
+        return False
+    is_tight = shutil.disk_usage(store.home.state).free < _ROOM_FOR_RECORDS + size
+    return error.errno == errno.EDQUOT or (error.errno == errno.ENOSPC and is_tight)
+
+
+def purge(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> None:
+    disk = store.disk
+    shared_spills.hand_back(store, [], plan.destroy)
+    for item in plan.destroy:
+        store.trash.condemn(item)
+        steps.shred(store, item)
+    for family in (family for family in plan.take if family.items[0].kind != FREED):
+        with steps.held_family(store, plan, family):
+            for item in reversed(family.items):
+                for part in sorted(item.files, key=lambda part: part.role == "folder"):
+                    disk.remove_session_safely(path := store.home.locate(part.path))
+                    steps.drop_spill_folder(store, part, path)
+    disk.sync()
+    store.refresh()
+    steps.cut_entries(store, taken, keep=False)
+    steps.unlist(store, plan, taken)
+    relisting.settle(store, gone=taken)
+    steps.forget(store, [*plan.destroy, *(item for item in taken if item.kind != FREED)])
+    if waiting := [item for item in taken if item.kind == FREED]:
+        store.trash.add(operation.id, waiting)
+        disk.sync()
+        steps.move_out(store, waiting)
+    store.journal.begin(operation, COMMITTED)
