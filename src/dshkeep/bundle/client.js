@@ -1773,7 +1773,7 @@ function mountImages(ctx) {
 }
 
 // client/manager/index.tsx
-var import_react21 = require("react");
+var import_react22 = require("react");
 
 // client/doctor/tab.tsx
 var import_react14 = require("react");
@@ -1845,6 +1845,14 @@ var en4 = {
   undone: "Undone",
   permanent: "Permanent",
   final: "Done",
+  blocked: "Blocked",
+  unfinished: "Unfinished",
+  "given-up": "Given up",
+  giveUp: "Give up",
+  askGiveUp: "Give up…",
+  giveUpOperation: "Give up {operation}",
+  staysInTrash: "In the trash: {titles}",
+  cancel: "Cancel",
   byKind: "By kind of data",
   byWorkspace: "By workspace",
   freeable: "Could be freed"
@@ -1915,6 +1923,14 @@ var zh4 = {
   undone: "已撤销",
   permanent: "不可撤销",
   final: "已完成",
+  blocked: "受阻",
+  unfinished: "未完成",
+  "given-up": "已放弃",
+  giveUp: "放弃",
+  askGiveUp: "放弃…",
+  giveUpOperation: "放弃 {operation}",
+  staysInTrash: "回收站中：{titles}",
+  cancel: "取消",
   byKind: "按数据类型",
   byWorkspace: "按工作区",
   freeable: "可释放"
@@ -2700,8 +2716,45 @@ function SessionRow({ session }) {
 var style_default5 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
 
 // client/manager/trash.tsx
+var import_react21 = require("react");
+
+// client/manager/give-up.tsx
 var import_react20 = require("react");
 var import_jsx_runtime26 = require("react/jsx-runtime");
+var MOST_TITLES = 20;
+function GiveUp({ entry }) {
+  const [plan, setPlan] = (0, import_react20.useState)();
+  const [error, setError] = (0, import_react20.useState)();
+  const title = t6("giveUpOperation", { operation: entry.id });
+  const close = () => {
+    setPlan(void 0);
+    setError(void 0);
+    signalChange();
+  };
+  const ask = (confirmed) => call("sessions", "giveUp", { operation: entry.id, confirmed }).then(
+    confirmed ? close : setPlan,
+    (thrown) => setError(remarkOf(thrown))
+  );
+  const titles = plan?.items.map(titleOf) ?? [];
+  const shown = titles.length > MOST_TITLES ? [...titles.slice(0, MOST_TITLES), "…"] : titles;
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "outline", onClick: close, children: t6("cancel") }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "primary", disabled: !plan, onClick: () => ask(true), children: t6("giveUp") })
+  ] });
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { size: "sm", "aria-label": title, onClick: () => ask(false), children: t6("askGiveUp") }),
+    (plan || error) && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Modal, { title, onClose: close, footer, children: [
+      entry.reason && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: entry.reason.message }),
+      plan && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: plan.lead }),
+      shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: t6("staysInTrash", { titles: shown.join(", ") }) }),
+      plan?.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(RemarkText, { remark }) }, remark.message)),
+      error && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { remark: error })
+    ] })
+  ] });
+}
+
+// client/manager/trash.tsx
+var import_jsx_runtime27 = require("react/jsx-runtime");
 var loadTrash = async (options) => (await call("sessions", "trash", {}, options)).sort(
   (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? "")
 );
@@ -2710,22 +2763,22 @@ var keyOf4 = (item) => item.item ?? item.id;
 function TrashTab() {
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
-  const [chosen, setChosen] = (0, import_react20.useState)(/* @__PURE__ */ new Set());
+  const [chosen, setChosen] = (0, import_react21.useState)(/* @__PURE__ */ new Set());
   const items = trash.value ?? [];
   const ids = items.map(keyOf4).filter((key) => chosen.has(key));
   const run = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t6("select.all") }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t6("select.none") }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t6("select.all") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t6("select.none") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(LoadState, { loaded: trash }),
-    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "dshkeep-quiet", children: t6("emptyTrash") }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Picker, { label: t6("tab.trash"), rows: items, keyOf: keyOf4, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(TrashRow, { item }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(LoadState, { loaded: trash }),
+    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { className: "dshkeep-quiet", children: t6("emptyTrash") }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Picker, { label: t6("tab.trash"), rows: items, keyOf: keyOf4, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(TrashRow, { item }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
         ui.Button,
         {
           className: "dshkeep-danger",
@@ -2734,7 +2787,7 @@ function TrashTab() {
           children: t6("purgeAll")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
         ui.Button,
         {
           variant: "outline",
@@ -2744,13 +2797,13 @@ function TrashTab() {
           children: t6("purge")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t6("restore") })
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t6("restore") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("section", { className: "dshkeep-history", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("h3", { children: t6("history") }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(LoadState, { loaded: history }),
-      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "dshkeep-quiet", children: t6("noHistory") }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(PagedList, { rows: history.value ?? [], label: t6("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(HistoryRow, { entry }, entry.id) })
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("section", { className: "dshkeep-history", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("h3", { children: t6("history") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(LoadState, { loaded: history }),
+      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { className: "dshkeep-quiet", children: t6("noHistory") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PagedList, { rows: history.value ?? [], label: t6("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(HistoryRow, { entry }, entry.id) })
     ] })
   ] });
 }
@@ -2760,24 +2813,25 @@ function TrashRow({ item }) {
     folderName(item.workspace),
     item.deleted && t6(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t6("kind.subagent") }),
-    item.what && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { tone: "info", children: item.what })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
+    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: t6("kind.subagent") }),
+    item.what && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { tone: "info", children: item.what })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
 }
 function HistoryRow({ entry }) {
   const others = entry.sessions.length > 1 ? t6("others", { count: entry.sessions.length - 1 }) : "";
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("li", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("li", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
       entry.what,
       " ",
       entry.title ?? shortId(entry.sessions[0] ?? ""),
       others
     ] }),
-    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t6("automatic") }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
-    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
+    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: t6("automatic") }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
+    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
       ui.Button,
       {
         size: "sm",
@@ -2785,27 +2839,28 @@ function HistoryRow({ entry }) {
         onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }, { alwaysAsk: entry.verb !== "rm" }),
         children: t6("undo")
       }
-    ) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t6(entry.state) })
+    ) : /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: t6(entry.state) }),
+    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(GiveUp, { entry })
   ] });
 }
 
 // client/manager/usage.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 var load3 = (options) => call("sessions", "usage", {}, options);
 function UsageTab() {
   const loaded = useLoaded(load3);
   const usage = loaded.value;
-  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(LoadState, { loaded });
+  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(LoadState, { loaded });
   const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-usage", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(LoadState, { loaded }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("p", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("strong", { children: t6("count", { count: usage.sessions, size: size(usage.bytes) }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-usage", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("strong", { children: t6("count", { count: usage.sessions, size: size(usage.bytes) }) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Bars, { title: t6("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Bars, { title: t6("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       Bars,
       {
         title: t6("freeable"),
@@ -2813,7 +2868,7 @@ function UsageTab() {
         shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       Bars,
       {
         title: t6("byWorkspace"),
@@ -2825,18 +2880,18 @@ function UsageTab() {
 }
 function Bars({ title, total: total2, shares }) {
   if (shares.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("section", { "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("h3", { children: title }),
-    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-share", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("section", { "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("h3", { children: title }),
+    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-share", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
     ] }, name))
   ] });
 }
 
 // client/manager/index.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 var TABS = [
   { id: "sessions", label: () => t6("tab.sessions"), needs: "sessions", View: SessionsTab, stays: true },
   { id: "search", label: () => t9("tab"), needs: "sessions", View: SearchTab, stays: true },
@@ -2849,7 +2904,7 @@ var TABS = [
 function mountManager(ctx) {
   const shown = createStore(false);
   function Opener({ wide }) {
-    return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tooltip, { label: t6("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tooltip, { label: t6("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(
       "button",
       {
         type: "button",
@@ -2858,7 +2913,7 @@ function mountManager(ctx) {
         "aria-haspopup": "dialog",
         onClick: () => shown.set(true),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
+          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
           wide && t6("title")
         ]
       }
@@ -2869,7 +2924,7 @@ function mountManager(ctx) {
       shown.set(false);
       ctx.uiWorkspace.openSession(id);
     };
-    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Manager, { onOpen: openSession, onClose: () => shown.set(false) }) : null;
+    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Manager, { onOpen: openSession, onClose: () => shown.set(false) }) : null;
   }
   return together(
     addStyle(style_default5),
@@ -2878,17 +2933,17 @@ function mountManager(ctx) {
   );
 }
 function Manager({ onClose, onOpen }) {
-  const [refused, setRefused] = (0, import_react21.useState)(false);
+  const [refused, setRefused] = (0, import_react22.useState)(false);
   const openSession = ({ id: id2, archived }) => archived ? setRefused(true) : onOpen(id2);
-  const id = (0, import_react21.useId)();
+  const id = (0, import_react22.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS.filter((tab2) => components.includes(tab2.needs));
-  const [visited, setVisited] = (0, import_react21.useState)(["sessions"]);
+  const [visited, setVisited] = (0, import_react22.useState)(["sessions"]);
   const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(Modal, { className: "dshkeep-manager", title: t6("title"), onClose, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Modal, { className: "dshkeep-manager", title: t6("title"), onClose, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       ui.SegmentedControl,
       {
         id,
@@ -2898,8 +2953,8 @@ function Manager({ onClose, onOpen }) {
         onChange: (next) => setVisited([...visited, next])
       }
     ) }),
-    refused && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Toast, { text: t6("cannotOpen"), holdMs: 4e3, onDone: () => setRefused(false) }),
-    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+    refused && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Toast, { text: t6("cannotOpen"), holdMs: 4e3, onDone: () => setRefused(false) }),
+    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       "div",
       {
         className: "dshkeep-manager-panel",
@@ -2907,7 +2962,7 @@ function Manager({ onClose, onOpen }) {
         id: `${id}-${name}-panel`,
         "aria-label": label(),
         hidden: name !== tab.id,
-        children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(View, { openSession }) })
+        children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(View, { openSession }) })
       },
       name
     ))
@@ -2918,10 +2973,10 @@ function Manager({ onClose, onOpen }) {
 var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n';
 
 // client/settings/index.tsx
-var import_react23 = require("react");
+var import_react24 = require("react");
 
 // client/settings/fields.tsx
-var import_react22 = require("react");
+var import_react23 = require("react");
 
 // client/settings/words.ts
 var en9 = {
@@ -3017,22 +3072,22 @@ var zh9 = {
 var t11 = translator(en9, zh9);
 
 // client/settings/fields.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime30 = require("react/jsx-runtime");
 function Group({ title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("h3", { children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("h3", { children: title }),
     children
   ] });
 }
 function SwitchRow({ form, field }) {
   const { value, disabled, failure: failure2, save } = useField(form, field);
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Switch, { label: t11(field), checked: value ?? false, disabled, onChange: save }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Switch, { label: t11(field), checked: value ?? false, disabled, onChange: save }) });
 }
 function FolderRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t11("hostsOwn"), parse: (text) => text });
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t11("hostsOwn"), parse: (text) => text });
 }
 function NumberRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
     TypedRow,
     {
       form,
@@ -3044,12 +3099,12 @@ function NumberRow({ form, field }) {
 }
 function TypedRow({ form, field, parse, ...looks }) {
   const { value = "", disabled, failure: failure2, save } = useField(form, field);
-  const [draft, setDraft] = (0, import_react22.useState)(null);
+  const [draft, setDraft] = (0, import_react23.useState)(null);
   async function commit() {
     if (draft !== null && draft.trim() !== String(value)) await save(parse(draft.trim()));
     setDraft(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
     ui.Input,
     {
       ...looks,
@@ -3064,18 +3119,18 @@ function TypedRow({ form, field, parse, ...looks }) {
   ) });
 }
 function Row({ field, failure: failure2, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshkeep-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
       t11(field),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshkeep-setting-note", children: t11(`${field}.note`) }),
-      failure2 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshkeep-setting-note", children: t11(`${field}.note`) }),
+      failure2 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
     ] }),
     children
   ] });
 }
 function useField(form, field) {
   const { value, writable } = useStore(form);
-  const [failure2, setFailure] = (0, import_react22.useState)(null);
+  const [failure2, setFailure] = (0, import_react23.useState)(null);
   async function save(next) {
     try {
       setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t11("refused"));
@@ -3181,7 +3236,7 @@ var t12 = translator(en10, zh10);
 var featureName = (id) => `feature:${id}` in en10 ? t12(`feature:${id}`) : id;
 
 // client/diagnostics/index.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 var loadStatus = () => call("core", "status", {});
 function Diagnostics({ ctx }) {
   const { value: status, error } = useLoaded(loadStatus, state);
@@ -3190,59 +3245,59 @@ function Diagnostics({ ctx }) {
     name,
     needs.filter((need) => found[need] === false)
   ]);
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Problem, { remark: error }),
-    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Working, { label: t12("loading") }),
-    status && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Engine, { status }),
-    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Host, { host }, host.pid)),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t12("page"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("plugin"), children: "0.1.0" }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Features, { lacking: Object.fromEntries(page) }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Internals, { found })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Problem, { remark: error }),
+    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Working, { label: t12("loading") }),
+    status && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Engine, { status }),
+    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Host, { host }, host.pid)),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t12("page"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("plugin"), children: "0.1.0" }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Features, { lacking: Object.fromEntries(page) }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Internals, { found })
     ] })
   ] });
 }
 function Engine({ status }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t12("engine"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("version"), children: status.version }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("python"), children: status.python }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("home"), children: status.home }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("sessionsRoot"), children: status.sessions_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("storagesRoot"), children: status.storages_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("pending"), children: status.pending })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t12("engine"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("version"), children: status.version }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("python"), children: status.python }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("home"), children: status.home }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("sessionsRoot"), children: status.sessions_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("storagesRoot"), children: status.storages_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("pending"), children: status.pending })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Group, { title: t12("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name, children: installed ?? t12("notInstalled") }, name)) })
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Group, { title: t12("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name, children: installed ?? t12("notInstalled") }, name)) })
   ] });
 }
 function Host({ host }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Group, { title: t12("host", { pid: String(host.pid) }), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("plugin"), children: host.plugin ? host.plugin_version ?? t12("unknown") : t12("noPlugin") }),
-    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("dsh"), children: host.dsh_version ?? t12("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("profile"), children: host.profile ?? t12("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("components"), children: host.components.join(", ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("openSessions"), children: host.open_sessions }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Features, { lacking: host.features }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Internals, { found: host.internals })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t12("host", { pid: String(host.pid) }), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("plugin"), children: host.plugin ? host.plugin_version ?? t12("unknown") : t12("noPlugin") }),
+    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("dsh"), children: host.dsh_version ?? t12("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("profile"), children: host.profile ?? t12("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("components"), children: host.components.join(", ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("openSessions"), children: host.open_sessions }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Features, { lacking: host.features }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Internals, { found: host.internals })
     ] })
   ] });
 }
 function Features({ lacking }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Fact, { name: t12("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t12("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t12("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
 }
 function Internals({ found }) {
   const names = Object.keys(found);
   const missing = names.filter((name) => !found[name]);
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Fact, { name: t12("internals"), children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Fact, { name: t12("internals"), children: [
     t12("found", { count: String(names.length - missing.length), total: String(names.length) }),
-    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Tag, { tone: "danger", children: t12("missing", { name }) }, name))
+    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { tone: "danger", children: t12("missing", { name }) }, name))
   ] });
 }
 function Fact({ name, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("dl", { className: "dshkeep-fact", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("dt", { children: name }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("dd", { children })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("dl", { className: "dshkeep-fact", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dt", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dd", { children })
   ] });
 }
 
@@ -3253,7 +3308,7 @@ var style_default6 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns
 var style_default7 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n';
 
 // client/settings/index.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 var NAME = "dshkeep";
 var parts = createStore([]);
 function addSettingsPart(id, View) {
@@ -3263,10 +3318,10 @@ function addSettingsPart(id, View) {
 function mountSettings(ctx) {
   const form = ctx.configForms.get(SETTINGS_ROW);
   function Page() {
-    const tabs = (0, import_react23.useId)();
-    const [tab, setTab] = (0, import_react23.useState)("settings");
-    return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-settings", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+    const tabs = (0, import_react24.useId)();
+    const [tab, setTab] = (0, import_react24.useState)("settings");
+    return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-settings", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
         ui.SegmentedControl,
         {
           id: tabs,
@@ -3276,7 +3331,7 @@ function mountSettings(ctx) {
           onChange: setTab
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t11(tab), children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Diagnostics, { ctx }) }, tab) })
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t11(tab), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Diagnostics, { ctx }) }, tab) })
     ] });
   }
   return together(
@@ -3287,60 +3342,60 @@ function mountSettings(ctx) {
 }
 function Fields({ form }) {
   const added = useStore(parts);
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t11("deleting"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "stopActivity" }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "blockActive" }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Group, { title: t11("deleting"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "stopActivity" }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "blockActive" }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t11("entryPoints"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "showMenuItem" }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "showManager" }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(SwitchRow, { form, field: "showSubagentChip" })
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Group, { title: t11("entryPoints"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "showMenuItem" }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "showManager" }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "showSubagentChip" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t11("folders"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(FolderRow, { form, field: "sessionsRoot" }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(FolderRow, { form, field: "storagesRoot" })
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Group, { title: t11("folders"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(FolderRow, { form, field: "sessionsRoot" }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(FolderRow, { form, field: "storagesRoot" })
     ] }),
-    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(View, {}) }, id))
+    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(View, {}) }, id))
   ] });
 }
 
 // client/reclaim/retention.tsx
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 var load4 = (options) => call("sessions", "retention", {}, options);
 function mountRetention(ctx) {
-  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
+  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
 }
 function Retention({ form }) {
   const loaded = useLoaded(load4, state);
   const plans = loaded.value;
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Group, { title: t8("retention"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(NumberRow, { form, field: "retainTrashDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("section", { "aria-label": t8("preview"), className: "dshkeep-quiet", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(LoadState, { loaded }),
-      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { children: t8(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(PagedList, { rows: plans[name].items, label: t8("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { className: "dshkeep-clipped", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Group, { title: t8("retention"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(NumberRow, { form, field: "retainTrashDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("section", { "aria-label": t8("preview"), className: "dshkeep-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(LoadState, { loaded }),
+      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { children: t8(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(PagedList, { rows: plans[name].items, label: t8("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("li", { className: "dshkeep-clipped", children: [
           titleOf(item),
           " · ",
           item.what ?? shortId(item.id)
         ] }, item.item ?? item.id) })
       ] }, name))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "retention" })
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(SwitchRow, { form, field: "retention" })
   ] });
 }
 
 // client/restart/index.tsx
-var import_react26 = require("react");
+var import_react27 = require("react");
 
 // client/restart/dialog.tsx
-var import_react25 = require("react");
+var import_react26 = require("react");
 
 // client/restart/power.ts
 var POLL_MS2 = 250;
@@ -3367,15 +3422,15 @@ function followPower(ctx) {
 }
 
 // client/restart/running.tsx
-var import_react24 = require("react");
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_react25 = require("react");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function Running({ running: running2 }) {
   const key = JSON.stringify(running2);
-  const rows = useLoaded((0, import_react24.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("li", { children: [
+  const rows = useLoaded((0, import_react25.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("li", { children: [
     titleOf(row),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshkeep-quiet", children: row.work })
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-quiet", children: row.work })
   ] }, row.id)) });
 }
 
@@ -3425,13 +3480,13 @@ var zh11 = {
 var t13 = translator(en11, zh11);
 
 // client/restart/dialog.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 function PowerDialog({ action, onClose }) {
-  const [confirmed, setConfirmed] = (0, import_react25.useState)(false);
-  const [now, setNow] = (0, import_react25.useState)(false);
-  const [working, setWorking] = (0, import_react25.useState)(false);
-  const [refusal, setRefusal] = (0, import_react25.useState)();
-  const load6 = (0, import_react25.useCallback)(async () => {
+  const [confirmed, setConfirmed] = (0, import_react26.useState)(false);
+  const [now, setNow] = (0, import_react26.useState)(false);
+  const [working, setWorking] = (0, import_react26.useState)(false);
+  const [refusal, setRefusal] = (0, import_react26.useState)();
+  const load6 = (0, import_react26.useCallback)(async () => {
     if (action === "restart") await call("restart", "admit", {});
     return call("restart", "power", {});
   }, [action]);
@@ -3450,26 +3505,26 @@ function PowerDialog({ action, onClose }) {
     await refreshPower();
     failure.set(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
     Modal,
     {
       title: t13(action),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t13("cancel") }),
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t13(action) })
+      footer: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t13("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t13(action) })
       ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-power-dialog", children: [
-        power2 && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { children: t13(`${action}.lead`, { minutes: power2.wait_minutes }) }),
-          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { children: t13("newProcess") }),
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { children: t13(power2.running.length > 0 ? "running" : "nothingRunning") }),
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Running, { running: power2.running }),
-          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Checkbox, { label: t13("interrupt"), checked: now, onChange: setNow }),
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Checkbox, { label: t13(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
+      children: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshkeep-power-dialog", children: [
+        power2 && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t13(`${action}.lead`, { minutes: power2.wait_minutes }) }),
+          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t13("newProcess") }),
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t13(power2.running.length > 0 ? "running" : "nothingRunning") }),
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Running, { running: power2.running }),
+          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Checkbox, { label: t13("interrupt"), checked: now, onChange: setNow }),
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Checkbox, { label: t13(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
         ] }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Working, { label: t13(action === "restart" ? "checking" : "stopping") }),
-        problem && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { remark: problem })
+        working && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Working, { label: t13(action === "restart" ? "checking" : "stopping") }),
+        problem && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { remark: problem })
       ] })
     }
   );
@@ -3477,26 +3532,26 @@ function PowerDialog({ action, onClose }) {
 
 // client/restart/notice.tsx
 var import_react_dom = require("react-dom");
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 var act = (action) => action.catch((error) => failure.set(remarkOf(error))).then(refreshPower);
 function PowerNotice() {
   const now = useStore(power);
   const failed = useStore(failure);
   if (!failed && (!now || now.phase === "idle")) return null;
   return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("section", { className: "dshkeep-power", "aria-label": t13("group"), children: [
-      now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { role: "status", children: t13("stopped") }),
-      now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Working, { label: t13(now.phase, { seconds: now.seconds_left ?? 0 }) }),
-      now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Running, { running: now.running }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshkeep-power-buttons", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "cancel", {})), children: t13("cancelRestart") }),
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "restart", { now: true })), children: t13("restartNow") })
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("section", { className: "dshkeep-power", "aria-label": t13("group"), children: [
+      now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { role: "status", children: t13("stopped") }),
+      now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Working, { label: t13(now.phase, { seconds: now.seconds_left ?? 0 }) }),
+      now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Running, { running: now.running }),
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-power-buttons", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "cancel", {})), children: t13("cancelRestart") }),
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "restart", { now: true })), children: t13("restartNow") })
         ] })
       ] }),
-      failed && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { remark: failed }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
+      failed && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark: failed }),
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
       ] })
     ] }),
     document.body
@@ -3507,14 +3562,14 @@ function PowerNotice() {
 var style_default8 = ".dshkeep-power {\n  position: fixed;\n  top: 16px;\n  left: 50%;\n  z-index: 2000;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
 
 // client/restart/index.tsx
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
-    const [asking, setAsking] = (0, import_react26.useState)(null);
-    return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Group, { title: t13("group"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t13(action) }, action)) }),
-      asking && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
+    const [asking, setAsking] = (0, import_react27.useState)(null);
+    return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Group, { title: t13("group"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t13(action) }, action)) }),
+      asking && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
     ] });
   }
   return together(followPower(ctx), addSettingsPart("restart", Buttons2));
@@ -3524,10 +3579,10 @@ function mountPowerNotice(ctx) {
 }
 
 // client/scratch/index.tsx
-var import_react28 = require("react");
+var import_react29 = require("react");
 
 // client/scratch/keep.tsx
-var import_react27 = require("react");
+var import_react28 = require("react");
 
 // client/scratch/words.ts
 var en12 = {
@@ -3579,17 +3634,17 @@ var zh12 = {
 var t14 = translator(en12, zh12);
 
 // client/scratch/keep.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 function KeepButton({ session, tip, children }) {
-  const [open, setOpen] = (0, import_react27.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
+  const [open, setOpen] = (0, import_react28.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
   ] });
 }
 function KeepDialog({ session, onClose }) {
-  const { value: files, error } = useLoaded((0, import_react27.useCallback)(() => call("scratch", "files", { session }), [session]));
-  const [flipped, setFlipped] = (0, import_react27.useState)(/* @__PURE__ */ new Set());
+  const { value: files, error } = useLoaded((0, import_react28.useCallback)(() => call("scratch", "files", { session }), [session]));
+  const [flipped, setFlipped] = (0, import_react28.useState)(/* @__PURE__ */ new Set());
   const isChosen = (file) => file.state === "new" !== flipped.has(file.path);
   const chosen = (files ?? []).filter(isChosen);
   async function keep() {
@@ -3597,20 +3652,20 @@ function KeepDialog({ session, onClose }) {
     if (await runChange("scratch", { verb: "keep", session, paths: chosen.map((file) => file.path), overwrite }))
       onClose();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(
     Modal,
     {
       className: "dshkeep-keep",
       title: t14("keepTitle"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t14("copy", { count: chosen.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t14("copy", { count: chosen.length }) }),
       children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Problem, { remark: error }),
-        !files && !error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Working, { label: t14("loading") }),
-        files?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshkeep-quiet", children: t14("nothing") }),
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PagedList, { rows: files ?? [], label: t14("keepTitle"), children: (file) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+        error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Problem, { remark: error }),
+        !files && !error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Working, { label: t14("loading") }),
+        files?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-quiet", children: t14("nothing") }),
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PagedList, { rows: files ?? [], label: t14("keepTitle"), children: (file) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-bar", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
               ui.Checkbox,
               {
                 label: file.path,
@@ -3623,10 +3678,10 @@ function KeepDialog({ session, onClose }) {
                 )
               }
             ),
-            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t14(file.state) }),
-            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: size(file.bytes) })
+            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t14(file.state) }),
+            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: size(file.bytes) })
           ] }),
-          file.diff.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("pre", { className: "dshkeep-diff dshkeep-code", children: file.diff.map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { "data-sign": line[0], children: line }, at)) })
+          file.diff.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("pre", { className: "dshkeep-diff dshkeep-code", children: file.diff.map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { "data-sign": line[0], children: line }, at)) })
         ] }, file.path) })
       ]
     }
@@ -3634,17 +3689,17 @@ function KeepDialog({ session, onClose }) {
 }
 
 // client/scratch/folders.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 var load5 = (options) => call("scratch", "workspaces", {}, options);
 function Folders({ form }) {
   const { value: workspaces, error } = useLoaded(load5);
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Group, { title: t14("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-setting-note", children: t14("explanation") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Problem, { remark: error }),
-    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-workspace", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-bar", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(Group, { title: t14("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-setting-note", children: t14("explanation") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { remark: error }),
+    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-workspace", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
           ui.Switch,
           {
             label: t14("isolate", { workspace }),
@@ -3653,15 +3708,15 @@ function Folders({ form }) {
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t14("gone", { id: folder.id }) : titleOf(folder) }),
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-quiet", children: t14("contents", { count: folder.files, size: size(folder.bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepButton, { session: folder.id, children: t14("keep") })
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t14("gone", { id: folder.id }) : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-quiet", children: t14("contents", { count: folder.files, size: size(folder.bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: folder.id, children: t14("keep") })
       ] }, folder.id) })
     ] }, workspace)),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form, field: "scratchGoneHours" })
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(NumberRow, { form, field: "scratchGoneHours" })
   ] });
 }
 
@@ -3669,30 +3724,30 @@ function Folders({ form }) {
 var style_default9 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-diff {\n  max-height: 200px;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n';
 
 // client/scratch/index.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 function mountScratch(ctx) {
   return together(
     addStyle(style_default9),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
-    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
-    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: remark.id ?? "", children: t14("keep") }))
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(KeepButton, { session: remark.id ?? "", children: t14("keep") }))
   );
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load6 = (0, import_react28.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const load6 = (0, import_react29.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
   const fencing = useLoaded(load6, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: sessionId, tip: t14(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t14(name) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(KeepButton, { session: sessionId, tip: t14(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t14(name) }) });
 }
 
 // client/subagents/index.tsx
-var import_react30 = require("react");
+var import_react31 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react29 = require("react");
+var import_react30 = require("react");
 
 // client/subagents/words.ts
 var en13 = {
@@ -3734,12 +3789,12 @@ var zh13 = {
 var t15 = translator(en13, zh13);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react29.useId)();
-  const [scope, setScope] = (0, import_react29.useState)("own");
-  const [deleting, setDeleting] = (0, import_react29.useState)(/* @__PURE__ */ new Set());
-  const load6 = (0, import_react29.useCallback)(
+  const tabs = (0, import_react30.useId)();
+  const [scope, setScope] = (0, import_react30.useState)("own");
+  const [deleting, setDeleting] = (0, import_react30.useState)(/* @__PURE__ */ new Set());
+  const load6 = (0, import_react30.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
@@ -3752,14 +3807,14 @@ function SubagentsDialog({ sessionId, onClose }) {
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
     Modal,
     {
       title: t15("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t15("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t15("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
@@ -3770,11 +3825,11 @@ function SubagentsDialog({ sessionId, onClose }) {
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t15(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Working, { label: t15("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshkeep-quiet", children: t15("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(PagedList, { rows, label: t15("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t15(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Working, { label: t15("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { className: "dshkeep-quiet", children: t15("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(PagedList, { rows, label: t15("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
             Row2,
             {
               row,
@@ -3792,25 +3847,25 @@ function SubagentsDialog({ sessionId, onClose }) {
 function Row2({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
   const parent = showParent && t15("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t15(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t15("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t15(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t15(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
       ui.Button,
       {
         size: "sm",
         "aria-label": t15("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
@@ -3827,14 +3882,14 @@ function whollyIdle(rows) {
 var style_default10 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime42 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react30.useState)(false);
-    const load6 = (0, import_react30.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const [open, setOpen] = (0, import_react31.useState)(false);
+    const load6 = (0, import_react31.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
     const count2 = useLoaded(load6).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(
         "button",
         {
           type: "button",
@@ -3843,14 +3898,14 @@ function mountSubagents(ctx) {
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
             t15("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
@@ -3890,7 +3945,7 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react31 = require("react");
+var import_react32 = require("react");
 
 // client/turns/words.ts
 var en14 = {
@@ -3920,20 +3975,20 @@ var zh14 = {
 var t16 = translator(en14, zh14);
 
 // client/turns/options.tsx
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Options, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Options, { request, revise });
 }
 function Options({ request, revise }) {
   const { session, turns } = request;
-  const group = (0, import_react31.useId)();
-  const choices = useLoaded((0, import_react31.useCallback)(() => call("turns", "choices", { session, turns }), [session, turns])).value;
-  const [edited, setEdited] = (0, import_react31.useState)();
+  const group = (0, import_react32.useId)();
+  const choices = useLoaded((0, import_react32.useCallback)(() => call("turns", "choices", { session, turns }), [session, turns])).value;
+  const [edited, setEdited] = (0, import_react32.useState)();
   if (!choices) return null;
   const text = edited ?? choices.summary ?? "";
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
       ui.Checkbox,
       {
         label: t16("notices", { count: choices.notices.length }),
@@ -3941,7 +3996,7 @@ function Options({ request, revise }) {
         onChange: (with_notices) => revise({ ...request, with_notices })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
       ui.Checkbox,
       {
         label: t16("subagents", { count: choices.subagents }),
@@ -3949,8 +4004,8 @@ function Options({ request, revise }) {
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
     ),
-    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
         "input",
         {
           type: "radio",
@@ -3961,7 +4016,7 @@ function Options({ request, revise }) {
       ),
       t16(summary)
     ] }, summary)),
-    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
       "textarea",
       {
         "aria-label": t16("summary"),
@@ -3980,7 +4035,7 @@ function Options({ request, revise }) {
 var style_default11 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
     addStyle(style_default11),
@@ -3990,27 +4045,27 @@ function mountTurns(ctx) {
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   const remove = (button) => runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, { Options: TurnOptions });
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tooltip, { label: t16("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tooltip, { label: t16("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
       "aria-label": t16("delete"),
       onClick: (event) => remove(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
 function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
 }
 
 // client/index.ts

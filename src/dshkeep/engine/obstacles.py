@@ -51,11 +51,11 @@ def obstacle(store: Store, item: Item) -> Problem | None:
 def out_of_reach(store: Store, item: Item) -> list[tuple[Part, Problem]]:
     """The parts whose place cannot be written, or lies in a project that has gone. The rest can return without them."""
     found = []
-    for part in item.files:
+    # Without its images, a session would fail every turn.
+    for part in (part for part in item.files if part.role != "object"):
         target = store.home.locate(part.path)
-        if (problem := _project_gone(part, target) or cannot_place(target)) and os.path.lexists(
-            store.trash.slot(item, part)
-        ):
+        problem = _project_gone(part, target) or cannot_place(target)
+        if problem and os.path.lexists(store.trash.slot(item, part)):
             found.append((part, problem))
     if problem := next((problem for part, problem in found if part.role == "scratch"), None):
         found += [(part, problem) for part in item.files if part.role == "record" and part not in (p for p, _ in found)]

@@ -22,7 +22,7 @@ from dshkeep.engine.edits import editor_of
 from dshkeep.engine.obstacles import blocked_part, obstacle, out_of_reach
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import DATA, Item, Part
+from dshkeep.engine.trash import Item, Part
 from dshkeep.errors import Problem
 
 HOST_FAULTS = ("host-failed", "internal-missing")
@@ -149,7 +149,7 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
             if isinstance(error, Problem) and error.code in HOST_FAULTS:
                 raise
             failure = failure or error
-            if item.subject.kind == DATA and any(part.role == "object" for part in item.parts):
+            if any(part.role == "object" for part in item.parts):
                 break  # Any of the others may cite it.
             held |= {item.subject.id, item.subject.owner}
             continue

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 
 from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
-from dshkeep.engine.access import cannot_move
+from dshkeep.engine.access import cannot_move, cannot_place
 from dshkeep.engine.edits import turns
 from dshkeep.engine.marking import current_stores
 from dshkeep.engine.obstacles import half_destroyed, obstacle, out_of_reach
@@ -57,6 +57,9 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
     remarks += filter(None, (turns.outlook(store, item) for item in items if item.kind == "turns"))
     remarks += {repr(why): why for item in items for _, why in out_of_reach(store, item)}.values()
     items = with_objects(store, trashed, items, remarks)
+    objects = (store.home.locate(part.path) for item in items for part in item.parts if part.role == "object")
+    if refusal := next(filter(None, map(cannot_place, objects)), None):
+        raise refusal
     return Plan(verb, restore=items, undoes=undoes, skipped=skipped, remarks=remarks)
 
 
