@@ -103,7 +103,7 @@ def test_every_format_1_item_and_operation_is_listed(site, cli):
         for item in items
     }
     states = {PURGE: "permanent", **dict.fromkeys(UNDOABLE, "undoable"), INTERRUPTED: "permanent"}
-    states["op-2"] = "blocked"  # Until the later change to its session is undone.
+    states["op-2"] = "blocked"  # Until the later changes are undone.
     assert cli("undo", "op-2", "--dry-run").returncode == 1
     assert {entry["id"]: entry["state"] for entry in cli("history", "--json").document} == states
     for command, names in ((("trash", "ls"), [item["key"] for item in items]), (("history",), states)):
