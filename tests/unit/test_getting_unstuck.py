@@ -215,7 +215,9 @@ def test_a_session_returns_without_its_project_and_its_scratch_folder_waits(made
     if leaves_mount_point:
         made.project.mkdir()
     outcome = run(made, plan_undo)
-    assert "project-gone" in codes(outcome.plan.remarks) and codes(outcome.unreached) == ["project-gone"]
+    assert "project-out-of-reach" in codes(outcome.plan.remarks) and codes(outcome.unreached) == [
+        "project-out-of-reach"
+    ]
     assert {"alpha", "beta"} <= made.ids() and states(made)["op-1"] == "blocked"
     assert made.project.exists() == leaves_mount_point and not list(made.project.glob("*"))
     shutil.rmtree(made.project, ignore_errors=True)
@@ -227,7 +229,7 @@ def test_a_session_returns_without_its_project_and_its_scratch_folder_waits(made
 def test_undoing_a_keep_never_remakes_a_project_that_has_gone(made):
     run(made.rich().with_work(), keep)
     made.project.rename(made.project.with_name("renamed"))
-    with pytest.raises(Problem, match="project-gone"):
+    with pytest.raises(Problem, match="project-out-of-reach"):
         run(made, plan_undo)
     assert not made.project.exists() and states(made) == {"op-1": "blocked"}
 

@@ -138,9 +138,7 @@ def _named(home: Home) -> tuple[set[str], dict[str, list[str]]]:
 
 def _deleted_by_us(home: Home) -> set[str]:
     journal, purged = Journal(home, Disk()), set()
-    operations = journal.history([])
-    with suppress(Problem):
-        operations += journal.unfinished()
+    operations = [*journal.history([]), *journal.unfinished([])]
     verbs = {operation.id: operation.verb for operation in operations}
     for operation in operations:
         # The purge of a turn names a session that is still there.

@@ -54,7 +54,7 @@ def _with_relatives(plan: Plan, ids: set[str]) -> set[str]:
 def _cannot_take(store: Store, item: Item, permanent: bool, trash_device: int) -> Problem | None:
     if item.kind == "placed":
         if not os.path.isdir(project := item.subject.workspace or ""):
-            return Problem("project-gone", path=project)
+            return Problem("project-out-of-reach", path=project)
         targets = (store.home.locate(file["path"]) for file in (item.edit or {})["files"])
         if problem := next(filter(None, map(cannot_place, targets)), None):
             return problem

@@ -64,9 +64,9 @@ def out_of_reach(store: Store, item: Item) -> list[tuple[Part, Problem]]:
 
 def _project_gone(part: Part, target: Path) -> Problem | None:
     if part.role == "scratch" and is_unseen(target.parents[1]):
-        return Problem("project-gone", path=str(target.parents[1]))
+        return Problem("project-out-of-reach", path=str(target.parents[1]))
     if part.role == "source" and not target.parent.is_dir():
-        return Problem("project-gone", path=str(target.parent))
+        return Problem("project-out-of-reach", path=str(target.parent))
     return None
 
 

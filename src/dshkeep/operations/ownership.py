@@ -13,7 +13,9 @@ from dshkeep.errors import Problem
 
 def closed_to_owner(home: Home) -> list[Problem]:
     """Goes by owners and modes, since root itself can read everything."""
-    if sys.platform == "win32" or (owner := home.root.stat()).st_uid == 0:
+    if sys.platform == "win32":
+        return []
+    if (owner := home.root.stat()).st_uid == 0:
         return []
     import pwd
 

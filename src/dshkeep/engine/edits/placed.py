@@ -67,7 +67,7 @@ def obstacle(store: Store, item: Item) -> Problem | None:
     project, has_replaced = Path(item.subject.workspace or ""), any(part.role == "original" for part in item.parts)
     # A project that holds our copies is not empty, unless we are in the middle of swapping them.
     if not project.is_dir() or (has_replaced and is_unseen(project) and not store.journal.is_midway(item.key)):
-        return Problem("project-gone", path=str(project))
+        return Problem("project-out-of-reach", path=str(project))
     for file in placing(item).files:
         target = store.home.locate(file.path)
         if _is_ours(store, item, file) and os.path.lexists(target):

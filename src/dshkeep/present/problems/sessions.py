@@ -127,7 +127,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("{session} is now only in the trash."),
         N_("Restore it before you empty the trash (dshkeep trash restore {item})."),
     ),
-    "project-gone": (
+    "project-out-of-reach": (
         N_("The folder {path} is missing or empty, so nothing is put there."),
         N_("Mount it, or give it its old name again. What belongs there waits in the trash."),
     ),
@@ -177,7 +177,6 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("The search database {path} still holds the session."),
         N_("Quit DSH and delete that file, with its -wal and -shm files. DSH rebuilds it."),
     ),
-    "file-mentions": (N_("{path} still mentions the session, and dshkeep does not know that file."), None),
     "sqlite-keeps-spills": (
         N_("Files of spilled output stay ({count}), since a fork in DSH's SQLite store may use them."),
         None,
