@@ -119,6 +119,8 @@ class Judge:
             marker = self.markers[head]
             if not marker.holders & parts or place.kind in ("user's file", "original home"):
                 continue
+            if marker.kind == "label" and marker.owner not in self.purged:
+                continue  # A parent lists its subagent for as long as that exists.
             keepers = {id for id, _ in self.users(head, place) - self.purged}
             named = told.names(place, after.found[head, place]) or told.names_schedule(marker, place)
             if result.status and named and (not keepers or place.kind == "trash or records"):
