@@ -47,7 +47,9 @@ class Visit:
 
         def ask() -> Any:
             if method == "erase":
-                require(api.keep(component, "erasePlan", **params)["matches"], "there is nothing to erase")
+                plan = api.keep(component, "erasePlan", **params)
+                require(plan["matches"], "there is nothing to erase")
+                return api.keep(component, method, **params, digest=plan["digest"])
             return api.keep(component, method, **params) if method else api.change(component, **params)
 
         cost, answer = self._in_host(step, ask)

@@ -275,10 +275,13 @@ export type Erasure = { text: string } | { findings: string[] };
 
 export interface ErasePlan {
   matches: number;
-  /** `kind` is log, cache, store, spill or trash; `id` and `title` name the session, if there is one. */
+  /** Scratch files and uploads first. `id` and `title` name the session, if there is one. */
   places: { kind: string; path: string; id: string | null; title: string | null; matches: number }[];
+  /** What stands around the matches, if the string is ordinary enough to be there by chance. */
+  contexts: string[];
   /** Places that hold it and cannot be cleaned. */
   unreached: Remark[];
+  digest: string;
 }
 
 export interface Search {
@@ -392,7 +395,7 @@ export interface Methods {
     secrets: Method<Nothing, { findings: Finding[]; remarks: Remark[] }>;
     erasePlan: Method<Erasure, ErasePlan>;
     /** `remarks` say that the key must be rotated. */
-    erase: Method<Erasure, { erased: number; unreached: Remark[]; remarks: Remark[] }>;
+    erase: Method<Erasure & { digest: string }, { erased: number; unreached: Remark[]; remarks: Remark[] }>;
   };
   turns: Changes & {
     choices: Method<{ session: string; turns: number[] }, TurnChoices>;

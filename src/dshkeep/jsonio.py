@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import json
 from typing import Any, Generic, TypeVar
 
@@ -13,7 +14,10 @@ T = TypeVar("T")
 
 
 class Reader(Generic[T]):
-    """Decodes one shape of document. Anything else raises ValueError."""
+    """Decodes one shape of document. Anything else raises ValueError.
+
+    One that does not fit in memory raises OSError instead: like a file that cannot be read, it is not damaged.
+    """
 
     def __init__(self, shape: type[T]) -> None:
         self._shape = shape
@@ -21,12 +25,22 @@ class Reader(Generic[T]):
 
     def __call__(self, data: bytes) -> T:
         try:
+            return self._read(data)
+        except MemoryError:
+            raise out_of_memory() from None
+
+    def _read(self, data: bytes) -> T:
+        try:
             return self._decode(data)
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             try:
                 return msgspec.convert(json.loads(data), self._shape)
             except (msgspec.ValidationError, RecursionError) as error:
                 raise ValueError(cause_of(error)) from None
+
+
+def out_of_memory() -> OSError:
+    return OSError(errno.ENOMEM, "a row is too large for the memory that is available")
 
 
 def encode(value: object) -> bytes:

@@ -3,12 +3,15 @@
 import json
 import re
 import sqlite3
+from pathlib import Path
 
 import pytest
 
 from rig import logs
+from rig.api import Refused
 from rig.model import call
 from rig.waiting import until
+from tests.e2e.test_host_features import faulty, spoil
 from tests.e2e.test_turns import compact, sent
 from tests.e2e.world import plain_bytes
 
@@ -74,11 +77,57 @@ def test_an_old_log_beside_the_new_one_is_erased_too_and_still_migrates(blank, r
     assert b"[erased]" in plain_bytes(blank.log(session))
 
 
-def test_an_upload_and_a_search_database_are_named_and_left(world):
-    (upload := world.home / "attachments/v1/file-objects/ab" / ("ab" * 32)).parent.mkdir(parents=True)
-    upload.write_text(KEY)
+def test_a_cleaned_upload_is_what_live_and_trashed_sessions_give_the_model(blank):
+    with blank.plugged() as api:
+        session = api.new(blank.site.workspace("project"), "Uploads")
+        files = {"prod.env": f"TOKEN={KEY}\nDEBUG=1\n".encode(), f"{KEY}.bin": b"\0harmless"}
+        api.say(session, "SAY Got them", *(api.upload(session, name, content) for name, content in files.items()))
+        trashed = api.fork(session, "Trashed")
+        blank.change("rm", trashed)
+        blank.erase(KEY)
+        assert traces(blank, KEY) == set() and not list(blank.home.rglob(f"*{KEY}*"))
+        blank.change("undo", "op-1")
+        for each in (session, trashed):
+            given = re.findall(r"\((\d+) bytes, sha256:\w+\): [^/]*(/[^\"\\]+)", sent(blank, api, each))
+            assert {Path(path).name: (Path(path).read_bytes(), int(size)) for size, path in given} == {
+                "prod.env": (b"TOKEN=[erased]\nDEBUG=1\n", 23),
+                "[erased].bin": (b"\0harmless", 9),
+            }
+        api.say(session, "SAY Again", api.upload(session, "prod.env", b"TOKEN=[erased]\nDEBUG=1\n"))
+    assert len(blank.loadable()) == 2
+
+
+def test_the_output_of_a_running_command_is_skipped_and_loses_no_line(blank):
+    with blank.plugged() as api:
+        project = blank.site.workspace("project")
+        session = api.new(project, "Busy")
+        (project / "key").write_text(KEY)
+        script = "cat key; seq 40000; until [ -e go ]; do sleep 0.1; done; seq 40001 80000"
+        api.send(session, call("bash", command=script, description="Count"))
+        (output,) = until(lambda: [path for path in blank.spills() if b"\n40000\n" in path.read_bytes()])
+        (skipped,) = blank.erase(KEY, status=1)["unreached"]
+        assert (skipped["code"], skipped["id"], skipped["paths"]) == ("session-working", session, [str(output)])
+        (project / "go").touch()
+        until(lambda: not api.sessions()[session]["running"])
+        blank.erase(KEY)
+    assert output.read_text().split() == ["[erased]1", *map(str, range(2, 80001))]
+
+
+def test_a_search_database_is_named_and_left(world):
     with sqlite3.connect(world.home / "search.db") as database:
         database.execute("create table hits as select ?", [KEY])
     database.close()
-    assert {each["code"] for each in world.erase(KEY, status=1)["unreached"]} == {"erase-upload", "erase-foreign"}
-    assert upload.read_text() == KEY
+    before = (world.home / "search.db").read_bytes()
+    assert [each["code"] for each in world.erase(KEY, status=1)["unreached"]] == ["erase-foreign"]
+    assert (world.home / "search.db").read_bytes() == before
+
+
+def test_the_page_s_plan_is_rechecked_and_a_host_that_fails_to_reload_is_reported(world, ids):
+    with faulty(world) as api:
+        api.say(ids.plain, f"Use {KEY}")
+        digest = api.keep("sessions", "erasePlan", text=KEY)["digest"]
+        api.say(ids.plain, f"Again {KEY}")
+        with pytest.raises(Refused, match="stale-plan"):
+            api.keep("sessions", "erase", text=KEY, digest=digest)
+        spoil(api, "throw", "sessionController.resolveAgent")
+        assert [each["code"] for each in world.erase(KEY)["remarks"]] == ["host-behind", "rotate-key"]

@@ -11,7 +11,6 @@ from dshkeep.engine.recovery import recover
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.doctor import plan_repair
-from dshkeep.operations.erase import Erasure
 from dshkeep.operations.offload import Offload, plan_offload
 from dshkeep.operations.rehome import plan_rehoming
 from dshkeep.operations.remove import Removal, plan_removal
@@ -20,6 +19,7 @@ from dshkeep.operations.undo import plan_undo
 from rig import logs, sample
 from tests.unit.faults import FaultyDisk, Killed
 from tests.unit.made import do, snapshot
+from tests.unit.test_erasing import erase
 
 UNDOABLE = ("rm", "turn", "offload", "mv", "repair")
 
@@ -35,7 +35,7 @@ def action(verb, world, ids):
         "repair": plan_repair,
         "undo": plan_undo,
     }.get(verb)
-    return lambda store: do(store, planner) if planner else Erasure(store, [sample.PROMPTS["source"]]).apply()
+    return lambda store: do(store, planner) if planner else erase(store, sample.PROMPTS["source"])
 
 
 @pytest.mark.parametrize("verbs", [*UNDOABLE, *(f"{verb} undo" for verb in UNDOABLE), "purge", "erase"])

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dshkeep.dsh.erasing import Eraser
+from dshkeep.dsh.erasing import Eraser, Terms
 from dshkeep.dsh.needle import Needle
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
@@ -20,13 +20,18 @@ from tests.unit.test_deleting import rm, undo
 KEY = "k3y-0123456789abcdefghijklmnop"
 
 
+def erase(store, *strings):
+    erasure = Erasure(store, strings)
+    return erasure.apply(erasure.plan().digest)
+
+
 @given(st.text('abc019"\\/ \n密%', min_size=8, max_size=30).filter(lambda text: len(text.strip()) > 7), st.booleans())
 def test_a_string_is_erased_from_tool_arguments_which_stay_json(text, ascii_only):
     secret = f"Z{text}Z"
     arguments = json.dumps({"command": f"echo {secret} done", "other": 'a "quote"'}, ensure_ascii=ascii_only)
     line = json.dumps({"type": "tool/call", "data": {"arguments": arguments}}, ensure_ascii=False).encode()
     assert Needle([secret]).may_be_in(line)
-    erased = json.loads(json.loads(Eraser(Needle([secret])).line(line))["data"]["arguments"])
+    erased = json.loads(json.loads(Eraser(Terms(Needle([secret]))).line(line))["data"]["arguments"])
     assert erased == {"command": "echo [erased] done", "other": 'a "quote"'}
 
 
@@ -68,16 +73,16 @@ def test_a_stream_gives_the_same_result_wherever_its_blocks_end(size):
 @pytest.mark.parametrize(
     ("text", "code"),
     [
-        ("abc123", "too-short"),
+        ("abc12", "too-short"),
         ("aaaaaaaaaaaa", "too-short"),
-        ("function", "too-common"),
+        ("erased", "too-common"),
         ("user/message", "in-structure"),
     ],
 )
 def test_a_string_that_would_wreck_the_logs_is_refused(made, text, code):
     before = made.rich().state()
     with pytest.raises(Problem, match=code):
-        Erasure(made.store(), [text]).apply()
+        erase(made.store(), text)
     assert made.state() == before
 
 
@@ -97,8 +102,8 @@ def test_an_interrupted_erase_leaves_whole_files_and_asks_for_the_string_again(t
         rm(made, "trashed")
         disk = FaultyDisk(tmp_path / "attic", fault, step)
         with suppress(Killed, Problem, OSError):
-            _, unreached = Erasure(made.store(disk), [KEY]).apply()
-            assert bool(unreached) or not Erasure(made.store(), [KEY]).find().matches
+            unreached = erase(made.store(disk), KEY).unreached
+            assert bool(unreached) or not Erasure(made.store(), [KEY]).plan().matches
         if not disk.struck:
             return
         disk.cut_power()
@@ -106,7 +111,7 @@ def test_an_interrupted_erase_leaves_whole_files_and_asks_for_the_string_again(t
         was_begun = any(made.home.state.glob("journal/*.json"))
         recover(made.store())
         assert [each.code for each in made.told] == ["erase-interrupted"] * was_begun
-        assert Erasure(made.store(), [KEY]).apply()[1] == []
+        assert erase(made.store(), KEY).unreached == []
         undo(made, "op-1")
         assert [each.title for each in made.store().catalog.sessions] == ["about [erased]"] * 2
     raise AssertionError("the erase never ran to its end")
@@ -121,5 +126,5 @@ def test_a_folder_that_cannot_be_listed_is_named_as_not_cleaned(made, monkeypatc
         return scandir(path)
 
     monkeypatch.setattr(os, "scandir", refusing)
-    (unreached,) = Erasure(made.store(), [KEY]).apply()[1]
+    (unreached,) = erase(made.store(), KEY).unreached
     assert (unreached.code, unreached.details["path"]) == ("erase-unreadable", str(folder))

@@ -49,9 +49,16 @@ BODY = "\n".join(textwrap.wrap(base64.b64encode(random.Random(0).randbytes(301))
 PEM = "-----BEGIN RSA {0}-----\n{1}\n-----END RSA {0}-----".format("PRIVATE KEY", BODY)
 SAMPLES = {rule: (key, key) for rule, key in KEYS.items()} | {
     "aws-secret": (f'AWS_SECRET_ACCESS_KEY="{noise(40)}"', noise(40)),
+    "env-password": (f"DB_PASSWORD={noise(7)}-4{noise(6)}", f"{noise(7)}-4{noise(6)}"),
     "private-key": (PEM, BODY),
     "url-password": (f"postgres://app:{noise(9)}@é{noise(5)}@db.internal/app", f"{noise(9)}@é{noise(5)}"),
 }
+
+
+def transcript(text):
+    """As DSH spills it for a session that is mentioned with `@`."""
+    lines = (json.dumps(text[at : at + 64], ensure_ascii=False) for at in range(0, len(text), 64))
+    return "\n".join(["## Session", "", "### Message 1: user", "", *lines, ""])
 
 
 def test_every_rule_has_a_sample():
@@ -78,6 +85,8 @@ def test_a_key_is_found_at_any_depth_of_escaping(rule, before):
         "sk-proj-" + "your-key-goes-right-here-please",
         PEM.replace(BODY, "..."),
         *(f"mysql://root:{each}@db/" for each in ("password", "${DB_PASS}", "$DB_PASS_1", "<hidden-1>", "[erased]")),
+        *(f"DB_PASSWORD={each}" for each in ("$DB_PASS_1", "os.environ['P1']", "settings.db2_pass", "password123")),
+        *(f"PASSWORD: {each}" for each in ("str = field(2)", "DB2_PASSWORD_KEY", "/run/secrets/db1", "string")),
         "https://host:8080/people/somebody@mail.test",
     ],
 )
@@ -126,6 +135,22 @@ def test_a_key_at_the_edge_of_a_block_counts_once(made, offset):
     made.session("long")
     made.spill("long").write_text(" " * offset + KEY + " " * 40_000)
     assert [finding.count for finding in find_secrets(made.store())] == [1]
+
+
+@pytest.mark.parametrize("offset", range(30, 64, 3))
+def test_a_key_is_found_across_the_lines_of_a_mentioned_session(made, offset):
+    made.session("mentions")
+    made.spill("mentions").write_text(transcript(f"{' ' * offset}{KEY} and more"))
+    (finding,) = find_secrets(made.store())
+    assert values_of(made.store(), [finding.id]) == [KEY]
+
+
+def test_a_key_in_a_scratch_folder_is_found_and_one_in_dsh_s_credentials_is_not(made):
+    made.session("worker")
+    made.scratch("worker", **{"run.sh": KEY})
+    (made.root / ".credentials.yaml").write_text(KEYS["github"])
+    (finding,) = find_secrets(made.store())
+    assert [(where.kind, where.id) for where in finding.where] == [("scratch", "worker")]
 
 
 def test_a_damaged_log_is_named_and_what_can_be_read_is_scanned(made):

@@ -10,11 +10,11 @@ import pytest
 
 from dshkeep.engine.disk import Disk
 from dshkeep.errors import Problem
-from dshkeep.operations.erase import Erasure
 from dshkeep.operations.reclaim import plan_reclaim
 from tests.unit.faults import FaultyDisk
 from tests.unit.made import do
 from tests.unit.test_crashes import OPERATIONS, Trial, _quick, remove  # noqa: F401
+from tests.unit.test_erasing import erase
 
 KEY = "k3y-0123456789abcdefghijklmnop"
 
@@ -50,7 +50,7 @@ class TestOpenFiles:
     def test_nor_does_erase(self, made, sharing):
         made.rich().session("leaky", KEY, text=KEY)
         made.spill("leaky").write_text(KEY)
-        assert Erasure(made.store(), [KEY]).apply() == (4, [])
+        assert erase(made.store(), KEY) == (4, [], [])
 
     def test_a_folder_that_another_program_has_open_is_named_and_nothing_changes(self, made, sharing):
         before = made.rich().state()
@@ -106,5 +106,5 @@ def test_sessions_whose_paths_are_too_long_are_named_and_never_taken_for_gone(ma
     monkeypatch.setattr("dshkeep.engine.catalog.longest_path", lambda: len(str(near)) + 20)
     assert made.ids() == {"near"}
     assert not plan_reclaim(made.store()).items
-    (unreached,) = Erasure(made.store(), [KEY]).apply()[1]
+    (unreached,) = erase(made.store(), KEY).unreached
     assert (unreached.code, unreached.details["path"]) == ("path-too-long", str(far.parents[1]))

@@ -8,7 +8,7 @@ import { ui } from "../dsh";
 import { PagedList } from "../paged";
 import { Modal, Problem, Working } from "../parts";
 import { signalChange } from "../state";
-import { kindName, placeName } from "./place";
+import { fileName, kindName, placeName } from "./place";
 import { t } from "./words";
 
 interface View {
@@ -33,11 +33,12 @@ export function EraseDialog({ erasure, onClose }: { erasure: Erasure; onClose(at
   }, [erasure]);
 
   async function erase() {
+    if (!plan) return;
     setAttempted(true);
     show({ working: "erasing" });
     const onProgress = (progress: Progress) => show({ working: "erasing", progress });
     try {
-      show({ result: await call("sessions", "erase", erasure, { onProgress }) });
+      show({ result: await call("sessions", "erase", { ...erasure, digest: plan.digest }, { onProgress }) });
     } catch (thrown) {
       show({ error: remarkOf(thrown) });
     }
@@ -87,10 +88,24 @@ function PlanView({ plan }: { plan: ErasePlan }) {
           {t("plan", { count: plan.matches })} <strong>{t("forGood")}</strong>
         </p>
       )}
+      {plan.contexts.length > 0 && (
+        <>
+          <p>{t("contexts")}</p>
+          <ul>
+            {plan.contexts.map((context) => (
+              <li key={context}>
+                <code>{context}</code>
+              </li>
+            ))}
+          </ul>
+        </>
+      )}
       <PagedList rows={plan.places} label={t("places")}>
         {(place) => (
           <li key={place.path} className="dshkeep-bar" title={place.path}>
-            <span className="dshkeep-clipped dshkeep-grow">{placeName(place)}</span>
+            <span className="dshkeep-clipped dshkeep-grow">
+              {[fileName(place), placeName(place)].filter(Boolean).join(" · ")}
+            </span>
             <ui.Tag>{kindName(place.kind)}</ui.Tag>
             <span className="dshkeep-figure">{t("matches", { count: place.matches })}</span>
           </li>

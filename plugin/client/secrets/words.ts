@@ -2,7 +2,7 @@ import { translator, type Words } from "../locale";
 
 const en = {
   tab: "Secrets",
-  lead: "Looks for keys, tokens and passwords in all sessions, caches and the trash. Nothing leaves this computer.",
+  lead: "Looks for keys, tokens and passwords in all sessions, caches, scratch folders and the trash. Nothing leaves this computer.",
   scan: "Scan",
   scanning: "Scanning…",
   nothing: "No likely secrets were found.",
@@ -19,6 +19,7 @@ const en = {
   noMatch: "There is nothing that can be erased.",
   forGood: "This cannot be undone.",
   places: "Places",
+  contexts: "The string is an ordinary one. Check that it is the secret in each of these:",
   unreachable: "Cannot be cleaned",
   unreached: "Not cleaned",
   remarks: "What to do next",
@@ -30,6 +31,7 @@ const en = {
   "kind.cache": "Cache",
   "kind.store": "Store",
   "kind.spill": "Spilled output",
+  "kind.scratch": "Scratch folder",
   "kind.trash": "Trash",
   "kind.upload": "Upload",
   "kind.foreign": "Other file",
@@ -37,7 +39,7 @@ const en = {
 
 const zh: Words<typeof en> = {
   tab: "密钥",
-  lead: "在所有会话、缓存和回收站中查找密钥、令牌和密码。不会向本机之外发送任何内容。",
+  lead: "在所有会话、缓存、临时文件夹和回收站中查找密钥、令牌和密码。不会向本机之外发送任何内容。",
   scan: "扫描",
   scanning: "正在扫描…",
   nothing: "未发现疑似密钥。",
@@ -54,6 +56,7 @@ const zh: Words<typeof en> = {
   noMatch: "没有可以抹除的内容。",
   forGood: "此操作无法撤销。",
   places: "位置",
+  contexts: "这个字符串很普通。请确认以下每一处都是要抹除的内容：",
   unreachable: "无法清理",
   unreached: "未清理",
   remarks: "下一步",
@@ -65,6 +68,7 @@ const zh: Words<typeof en> = {
   "kind.cache": "缓存",
   "kind.store": "存储",
   "kind.spill": "溢出的输出",
+  "kind.scratch": "临时文件夹",
   "kind.trash": "回收站",
   "kind.upload": "上传的文件",
   "kind.foreign": "其他文件",

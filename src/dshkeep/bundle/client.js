@@ -2286,7 +2286,7 @@ var import_react17 = require("react");
 // client/secrets/words.ts
 var en8 = {
   tab: "Secrets",
-  lead: "Looks for keys, tokens and passwords in all sessions, caches and the trash. Nothing leaves this computer.",
+  lead: "Looks for keys, tokens and passwords in all sessions, caches, scratch folders and the trash. Nothing leaves this computer.",
   scan: "Scan",
   scanning: "Scanning…",
   nothing: "No likely secrets were found.",
@@ -2303,6 +2303,7 @@ var en8 = {
   noMatch: "There is nothing that can be erased.",
   forGood: "This cannot be undone.",
   places: "Places",
+  contexts: "The string is an ordinary one. Check that it is the secret in each of these:",
   unreachable: "Cannot be cleaned",
   unreached: "Not cleaned",
   remarks: "What to do next",
@@ -2314,13 +2315,14 @@ var en8 = {
   "kind.cache": "Cache",
   "kind.store": "Store",
   "kind.spill": "Spilled output",
+  "kind.scratch": "Scratch folder",
   "kind.trash": "Trash",
   "kind.upload": "Upload",
   "kind.foreign": "Other file"
 };
 var zh8 = {
   tab: "密钥",
-  lead: "在所有会话、缓存和回收站中查找密钥、令牌和密码。不会向本机之外发送任何内容。",
+  lead: "在所有会话、缓存、临时文件夹和回收站中查找密钥、令牌和密码。不会向本机之外发送任何内容。",
   scan: "扫描",
   scanning: "正在扫描…",
   nothing: "未发现疑似密钥。",
@@ -2337,6 +2339,7 @@ var zh8 = {
   noMatch: "没有可以抹除的内容。",
   forGood: "此操作无法撤销。",
   places: "位置",
+  contexts: "这个字符串很普通。请确认以下每一处都是要抹除的内容：",
   unreachable: "无法清理",
   unreached: "未清理",
   remarks: "下一步",
@@ -2348,6 +2351,7 @@ var zh8 = {
   "kind.cache": "缓存",
   "kind.store": "存储",
   "kind.spill": "溢出的输出",
+  "kind.scratch": "临时文件夹",
   "kind.trash": "回收站",
   "kind.upload": "上传的文件",
   "kind.foreign": "其他文件"
@@ -2355,10 +2359,13 @@ var zh8 = {
 var t10 = translator(en8, zh8);
 
 // client/secrets/place.ts
-var KINDS = ["log", "cache", "store", "spill", "trash", "upload", "foreign"];
+var KINDS = ["log", "cache", "store", "spill", "scratch", "trash", "upload", "foreign"];
 function kindName(kind) {
   const known = KINDS.find((each) => each === kind);
   return known ? t10(`kind.${known}`) : kind;
+}
+function fileName(place) {
+  return place.kind === "scratch" || place.kind === "upload" ? place.path.split(/[\\/]/).at(-1) : void 0;
 }
 function placeName(place) {
   return place.title ?? (place.id ? shortId(place.id) : place.path ?? "");
@@ -2378,11 +2385,12 @@ function EraseDialog({ erasure, onClose }) {
     );
   }, [erasure]);
   async function erase() {
+    if (!plan) return;
     setAttempted(true);
     show({ working: "erasing" });
     const onProgress = (progress2) => show({ working: "erasing", progress: progress2 });
     try {
-      show({ result: await call("sessions", "erase", erasure, { onProgress }) });
+      show({ result: await call("sessions", "erase", { ...erasure, digest: plan.digest }, { onProgress }) });
     } catch (thrown) {
       show({ error: remarkOf(thrown) });
     }
@@ -2417,8 +2425,12 @@ function PlanView2({ plan }) {
       " ",
       /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("strong", { children: t10("forGood") })
     ] }),
+    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("p", { children: t10("contexts") }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("code", { children: context }) }, context)) })
+    ] }),
     /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(PagedList, { rows: plan.places, label: t10("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: placeName(place) }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
       /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Tag, { children: kindName(place.kind) }),
       /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-figure", children: t10("matches", { count: place.matches }) })
     ] }, place.path) }),

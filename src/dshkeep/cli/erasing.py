@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from dshkeep.cli.options import change_options, open_store
-from dshkeep.errors import BadUsage
+from dshkeep.errors import BadUsage, Problem
 from dshkeep.present.language import _
 
 
@@ -34,14 +34,17 @@ def erase(context: click.Context, /, findings: tuple[str, ...], **options: Any) 
         erasure = Erasure(store, values_of(store, findings))
     else:
         erasure = Erasure(store, [_read_string()])
-    found = erasure.find()
+    plan = erasure.plan()
+    if not options["dry_run"] and store.hosts.is_sandboxed:
+        raise Problem("sandboxed")
+    shown = erasing.plan_document(plan)
 
     def act() -> tuple[dict[str, object], str]:
-        result = erasing.result_document(*erasure.apply())
-        return result, "\n".join(erasing.result_lines(result))
+        result = erasing.result_document(erasure.apply(plan.digest))
+        return result, "\n".join(erasing.result_lines(result, shown))
 
-    options["yes"] |= not found.places
-    return confirm.act(erasing.plan_document(found), erasing.plan_lines(found), act, permanent=True, **options)
+    options["yes"] |= not plan.hits
+    return confirm.act(shown, erasing.plan_lines(shown), act, permanent=True, **options)
 
 
 def _read_string() -> str:

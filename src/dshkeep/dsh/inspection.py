@@ -16,6 +16,7 @@ from dshkeep.dsh.older_logs import check_seqs
 from dshkeep.dsh.rules import need
 from dshkeep.dsh.validation import check_header_frame, validate
 from dshkeep.errors import cause_of
+from dshkeep.jsonio import out_of_memory
 
 
 class Inspected(Struct, array_like=True):
@@ -58,6 +59,8 @@ def inspect(path: str) -> Inspected:
                 _inspect_older(log, found)
     except (OSError, ValueError, KeyError, TypeError) as error:
         found.fault = cause_of(error)
+    except MemoryError:
+        found.fault = cause_of(out_of_memory())
     return found
 
 

@@ -4,14 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
 from urllib.parse import quote
 
 from dshkeep import quickbytes
+from dshkeep.dsh import transcripts
 
 ERASED = "[erased]"
-SHORTEST = 8
+SHORTEST = 6
 LONGEST = 16_384
+MOST_CONTEXTS = 40
+_AROUND = 24
+_SHORTEST_UNMISTAKABLE, _SHORTEST_UNMISTAKABLE_WORD = 8, 16
 _SHORTEST_PIECE = 12
+_SHORTEST_IN_PREVIEW = 4
+_CUT_TITLE_BYTES = 37  # DSH cuts a first title at 40 bytes, between two characters, or else after five words.
 _SHORTEST_LINE = 20
 # Markers, and the first line of an OpenSSH key, are the same in other keys.
 _SHARED_STARTS = ("-----", "b3BlbnNzaC1rZXktdjE")
@@ -19,6 +27,7 @@ _PLAIN = re.compile(r"[A-Za-z0-9_.-]+")
 # What DSH leaves at a cut: the text's end, an ellipsis, a line end or a bracketed note. Stored as JSON, a quote.
 _CUT_AFTER = r'(?=$|…|\.\.\.| ?\[|\\*"|\\+n|[\r\n])'
 _CUT_BEFORE = re.compile(r'(?:…|\.\.\.|\] ?|"|\\n|\n)\Z')
+_SEAM = re.compile(transcripts.SEAM)
 
 
 def _spellings(character: str) -> str:
@@ -48,9 +57,15 @@ class Needle:
         self._heads = [(re.compile("".join(_units(text[:_SHORTEST_PIECE]))), text) for text in self._cuttable]
         self._tails = [(re.compile("".join(_units(text[-_SHORTEST_PIECE:]))), text) for text in self._cuttable]
         ends = (end for text in self._texts for end in (text[:_SHORTEST_PIECE], text[-_SHORTEST_PIECE:]))
-        self.anchors = sorted({anchor for end in ends for anchor in _anchors(end)})
+        self.anchors = sorted({anchor for end in ends for anchor in _anchors(end)}.union(transcripts.MARKERS))
         """Bytes of which any stored form holds at least one."""
         self.reach = 8 * len(self._texts[0]) + 64
+        self.is_ordinary = any(map(_is_ordinary, strings))
+        """Whether it may also stand in text that has nothing to do with the secret."""
+
+    @cached_property
+    def _over_seams(self) -> re.Pattern[str]:
+        return re.compile("|".join(f"(?:{transcripts.SEAM})?".join(_units(text)) for text in self._texts))
 
     def may_be_in(self, data: bytes) -> bool:
         return any(quickbytes.contains(data, anchor) for anchor in self.anchors)
@@ -58,9 +73,15 @@ class Needle:
     def is_whole_in(self, text: str) -> bool:
         return self._whole.search(text) is not None
 
-    def spans(self, text: str) -> list[tuple[int, int]]:
-        """Where the string is, or a long piece of it that ends or begins at a cut. In order, and not overlapping."""
-        found = [match.span() for match in self._whole.finditer(text)]
+    def spans(self, text: str, *, is_preview: bool = False) -> list[tuple[int, int]]:
+        """Where the string is, or a long piece of it that ends or begins at a cut. In order, and not overlapping.
+
+        `is_preview` is for a title or a preview of a session that holds the string. There a short piece counts too.
+        """
+        pattern = self._over_seams if '"' in text and _SEAM.search(text) else self._whole
+        found = [match.span() for match in pattern.finditer(text)]
+        if is_preview:
+            found += filter(None, (_cut_preview(text, whole) for whole in self._texts))
         for head, whole in self._heads:
             found += filter(None, (_cut_short(text, match.start(), whole) for match in head.finditer(text)))
         for tail, whole in self._tails:
@@ -72,11 +93,12 @@ class Needle:
             merged.append((start, end))
         return merged
 
-    def erase(self, text: str) -> tuple[str, int]:
-        spans = self.spans(text)
-        return _without(text, spans), len(spans)
+    def erase(self, text: str, contexts: set[str] | None = None, *, is_preview: bool = False) -> tuple[str, int]:
+        """`contexts` receives what stands around each match, up to one more than `MOST_CONTEXTS`."""
+        spans = self.spans(text, is_preview=is_preview)
+        return _without(text, spans, contexts), len(spans)
 
-    def erase_stream(self, blocks: Iterable[str]) -> Iterator[tuple[str, int]]:
+    def erase_stream(self, blocks: Iterable[str], contexts: set[str] | None = None) -> Iterator[tuple[str, int]]:
         """For a text too large to hold. A match that two blocks share is still found."""
         held = ""
         for block in blocks:
@@ -84,14 +106,24 @@ class Needle:
             spans, safe = self.spans(held), len(held) - self.reach
             done = [span for span in spans if span[0] < safe]
             if (upto := max(safe, done[-1][1] if done else 0)) > 0:
-                yield _without(held[:upto], done), len(done)
+                yield _without(held[:upto], done, contexts), len(done)
                 held = held[upto:]
-        yield self.erase(held)
+        yield self.erase(held, contexts)
 
 
-def _without(text: str, spans: Sequence[tuple[int, int]]) -> str:
+def _is_ordinary(text: str) -> bool:
+    is_word = text.isascii() and text.isalpha() and len(text) < _SHORTEST_UNMISTAKABLE_WORD and text[1:].islower()
+    return is_word or len(text) < _SHORTEST_UNMISTAKABLE
+
+
+def _without(text: str, spans: Sequence[tuple[int, int]], contexts: set[str] | None) -> str:
     edges = [0, *(edge for span in spans for edge in span), len(text)]
-    return ERASED.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    kept = [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    for before, after in pairwise(kept):
+        if contexts is None or len(contexts) > MOST_CONTEXTS:
+            break
+        contexts.add(before[-_AROUND:].rpartition("\n")[2] + ERASED + after[:_AROUND].partition("\n")[0])
+    return ERASED.join(kept)
 
 
 def _anchors(end: str) -> set[bytes]:
@@ -104,6 +136,15 @@ def _anchors(end: str) -> set[bytes]:
     digits = other[0].encode("utf-16-be", "surrogatepass")[:2].hex()
     escapes = (f"u{digits}", f"u{digits.upper()}", quote(other[0], errors="replace"))
     return {other.encode("utf-8", "backslashreplace"), *(each.encode() for each in escapes)}
+
+
+def _cut_preview(text: str, whole: str) -> tuple[int, int] | None:
+    shown = text.removesuffix("…").removesuffix("...")
+    is_cut = shown != text or len(text.encode(errors="replace")) >= _CUT_TITLE_BYTES
+    for length in range(min(_SHORTEST_PIECE, len(whole) - 1), _SHORTEST_IN_PREVIEW - 1, -1):
+        if shown.endswith(whole[:length]) and (is_cut or whole[length] == " "):
+            return len(shown) - length, len(shown)
+    return None
 
 
 def _cut_short(text: str, start: int, whole: str) -> tuple[int, int] | None:

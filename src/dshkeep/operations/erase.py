@@ -3,46 +3,43 @@
 from __future__ import annotations
 
 import json
+import os
 import time
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from io import FileIO
 from pathlib import Path
-
-from msgspec import Struct
+from typing import NamedTuple
 
 from dshkeep.dsh.erasing import Eraser
 from dshkeep.dsh.home import NEWEST_FORMAT
 from dshkeep.dsh.needle import ERASED, LONGEST, SHORTEST, Needle
 from dshkeep.dsh.rewrite import rewritten
-from dshkeep.dsh.session import SQLITE, Session
-from dshkeep.dsh.stores import unknown_version
+from dshkeep.dsh.session import Session
+from dshkeep.dsh.stamps import stamp_of
 from dshkeep.engine import index
 from dshkeep.engine.editing import Editor, editing
 from dshkeep.engine.journal import COMMITTED, Operation
-from dshkeep.engine.readings import Readings
 from dshkeep.engine.recovery import settle_journal
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
-from dshkeep.operations.erase_files import Held, erased_file, examine, log_changes
-from dshkeep.operations.inventory.places import Place, places
+from dshkeep.jsonio import out_of_memory
+from dshkeep.operations import erase_uploads
+from dshkeep.operations.erase_check import files_holding
+from dshkeep.operations.erase_files import erased_file, examine, log_changes
+from dshkeep.operations.erase_plan import ErasePlan, Guard, Planner, left_in, masked, reported
+from dshkeep.operations.erase_receipts import Receipts
+from dshkeep.operations.inventory.places import JSON, LOG, Place
 
-_SHORTEST_WORD = 16
+_CREDENTIALS = (".credentials.yaml", ".env")
 
 
-class Hit(Struct):
-    kind: str
-    path: str
-    id: str | None
-    title: str | None
+class Erased(NamedTuple):
     matches: int
-
-
-class Findings(Struct):
-    matches: int
-    places: list[Hit]
     unreached: list[Problem]
+    """What still holds the string, or may."""
+    remarks: list[Problem]
 
 
 class Erasure:
@@ -52,118 +49,157 @@ class Erasure:
                 raise Problem("erase-too-short", shortest=SHORTEST)
             if len(text) > LONGEST:
                 raise Problem("erase-too-long", longest=LONGEST)
-            is_word = text.isascii() and text.isalpha() and len(text) < _SHORTEST_WORD and text[1:].islower()
-            if is_word or text in ERASED:
+            if text in ERASED:
                 raise Problem("erase-too-common")
-        self._store, self._needle = store, Needle(strings)
-        self._readings = Readings(partial(examine, self._needle), Held, lasts=lambda held: not held.cause)
-        self._reachable: list[Place] = []
+        self._store, self._strings, self._needle = store, strings, Needle(strings)
+        self.plan = Planner(store, self._needle).plan
 
-    def find(self) -> Findings:
-        """Looks at every place. Of those that it has looked at before, it reads the ones that have changed."""
-        store, everywhere = self._store, places(self._store)
-        seen = self._readings.of({place.path: place for place in everywhere}, store.progress)
-        if any(seen[each.path].in_structure for each in everywhere):
-            raise Problem("erase-in-structure")
-        unreached = [each for each in store.catalog.remarks if each.code != "link-not-followed"]
-        self._reachable = []
-        for place in (each for each in everywhere if seen[each.path].matches or seen[each.path].cause):
-            if problem := self._obstacle(place, seen[place.path]):
-                unreached.append(problem)
-            else:
-                self._reachable.append(place)
-        hits = [
-            Hit(each.kind, each.path, each.id, self._masked(each.title), seen[each.path].matches)
-            for each in self._reachable
-        ]
-        return Findings(sum(hit.matches for hit in hits), hits, list({repr(each): each for each in unreached}.values()))
-
-    def _masked(self, title: str | None) -> str | None:
-        return title and self._needle.erase(title)[0]
-
-    def _obstacle(self, place: Place, held: Held) -> Problem | None:
-        store = self._store
-        if held.cause:
-            return Problem("erase-unreadable", path=place.path, cause=self._masked(held.cause))
-        if place.kind == "store" and (unknown := unknown_version(Path(place.path))):
-            return unknown
-        if place.kind == "foreign":
-            return Problem("erase-foreign", path=place.path)
-        if place.kind == "upload" or held.is_binary:
-            return Problem("erase-upload", path=place.path)
-        if place.kind in ("log", "cache") and (session := store.catalog.by_id.get(place.id or "")):
-            if session.problem == SQLITE:
-                return Problem("erase-beside-sqlite", path=place.path)
-            problem = session.refusal or store.hosts.edit_refusal(session)
-            return problem and self._without_title(problem)
-        return None
-
-    def _without_title(self, problem: Problem) -> Problem:
-        """A title, or the label of a job, may be the very place where the string is."""
-        details = json.loads(
-            json.dumps(problem.details, default=lambda each: getattr(each, "kind", None) and {"kind": each.kind})
-        )
-        return Problem(problem.code, **Eraser(self._needle).value(details))
-
-    def apply(self) -> tuple[int, list[Problem]]:
-        """How many matches were erased, and what still holds the string."""
-        store = self._store
+    def apply(self, digest: str) -> Erased:
+        """Plan again under our lock, and carry the plan out if it still has the `digest` that the user saw."""
+        store, remarks = self._store, list[Problem]()
+        if store.hosts.is_sandboxed:
+            raise Problem("sandboxed")
         with store.locked():
             store.hosts.disconnect()
-            if stuck := settle_journal(store):
-                raise stuck[0][1]
-            before, operation = self.find(), self._record()
-            if not self._reachable:
-                return 0, before.unreached
-            store.journal.begin(operation, COMMITTED)
+            settle_journal(store)
+            if (plan := self.plan()).digest != digest:
+                raise Problem("stale-plan")
+            store.hosts.report_lapse = remarks.append
             index.discard(store.home, store.disk)
-            failures = self._erase_everywhere()
-            store.journal.advance(operation, None)
-            after = self.find()
-        left = [Problem("erase-left", path=hit.path) for hit in after.places]
-        return before.matches - after.matches, [*after.unreached, *failures, *left]
+            cleaning = _Cleaning(store, plan)
+            if plan.hits:
+                store.journal.begin(operation := self._record(plan), COMMITTED)
+                cleaning.run()
+                store.journal.advance(operation, None)
+                store.hosts.alert_tabs(repaired=False)
+            left, credentials = self._checked(plan, [*plan.obstacles, *cleaning.failures])
+        unreached = reported(self._needle, left) + [Problem("erase-in-memory")] * cleaning.may_come_back
+        remarks = [masked(self._needle, each) for each in (*remarks[:1], *credentials)]
+        return Erased(cleaning.matches, unreached, remarks)
 
-    def _record(self) -> Operation:
-        store, ids = self._store, dict.fromkeys(each.id for each in self._reachable if each.id)
+    def _record(self, plan: ErasePlan) -> Operation:
+        store, ids = self._store, dict.fromkeys(each.id for each in plan.changes if each.id)
         roots = store.home.portable(store.home.sessions), store.home.portable(store.home.storages)
         id = store.journal.next_id(store.trash.operations())
         return Operation(id, "erase", time.time_ns() // 1_000_000, list(ids), 0, [], [], [], *roots)
 
-    def _erase_everywhere(self) -> list[Problem]:
-        store, failures = self._store, []
-        owned: dict[str | None, list[Place]] = defaultdict(list)
-        for place in self._reachable:
-            owned[place.id if place.kind in ("log", "cache") and place.id in store.catalog.by_id else None].append(
-                place
-            )
-        sessions = {id: store.catalog.by_id[id] for id in owned if id}
-        jobs = [partial(self._erase_session, sessions[id], each) for id, each in owned.items() if id]
-        jobs += [partial(self._erase_file, place) for place in owned[None]]
-        is_remembered = any(each.kind in ("cache", "store") for each in self._reachable) and store.hosts.any_unmanaged()
-        for done, job in enumerate(jobs):
-            store.progress(done, len(jobs))
-            try:
-                job()
-            except Problem as problem:
-                failures.append(self._without_title(problem))
-            except (OSError, ValueError) as error:
-                failures.append(Problem("system-error", cause=self._masked(cause_of(error))))
-        return [*failures, Problem("erase-in-memory")] if is_remembered else failures
+    def _checked(
+        self, plan: ErasePlan, known: list[tuple[str, Problem]]
+    ) -> tuple[list[tuple[str, Problem]], list[Problem]]:
+        """All that is left, and apart from it DSH's credentials. The plan only lends its names to what is found."""
+        store, left, credentials = self._store, list(known), []
+        explained = tuple(os.path.join(path, "") for path, _ in known)
+        store.hosts.refresh()
+        by_path, guard = {place.path: place for place in plan.everywhere}, Guard(store)
+        spills = {Path(place.path).parent for place in plan.everywhere if place.kind == "spill"}
+        temps = {str(folder.parent) for each in spills for folder in (each, *each.parents) if _is_dsh_temp(folder)}
+        for path, cause in files_holding(store, self._strings, temps).items():
+            if os.path.join(path, "").startswith(explained):
+                continue
+            place = by_path.get(path) or self._new_place(path)
+            if Path(path) in (store.home.root / name for name in _CREDENTIALS):
+                credentials += [] if cause else [Problem("erase-credentials", path=path)]
+            elif cause:
+                left.append((path, Problem("erase-unreadable", id=place.id, title=place.title, path=path, cause=cause)))
+            else:
+                left.append((path, guard.obstacle(place) or left_in(place)))
+        return left, credentials
+
+    def _new_place(self, path: str) -> Place:
+        """For a file that the plan did not know, such as one that DSH has written since."""
+        for session in self._store.catalog.sessions:
+            if path.startswith(os.path.join(session.folder, "")) or Path(path) == self._store.home.cache_of(session.id):
+                return Place("log", path, LOG, session.id, session.title, session.folder)
+        return Place("spill" if any(map(_is_dsh_temp, Path(path).parents)) else "foreign", path)
+
+
+def _is_dsh_temp(folder: Path) -> bool:
+    return folder.name.startswith(("dsh-spill-", "dsh-subprocess-", "dsh-workspace-changes-"))
+
+
+class _Cleaning:
+    """Carries out a plan. One file's failure does not hold up the others."""
+
+    def __init__(self, store: Store, plan: ErasePlan) -> None:
+        self._store, self._plan, self._terms = store, plan, plan.terms
+        self._receipts = Receipts(store)
+        self._done: set[Place] = set()
+        self.failures: list[tuple[str, Problem]] = []
+        self.matches = 0
+        self.may_come_back = False
+
+    def run(self) -> None:
+        store, plan = self._store, self._plan
+        in_memory = (place.kind in ("cache", "store") for place in plan.changes)
+        self.may_come_back = any(in_memory) and store.hosts.any_unmanaged()
+        stored = []
+        for upload in plan.uploads:
+            with self._attempt(*upload.files):
+                erase_uploads.store_cleaned(store, self._terms, upload)
+                stored.append(upload)
+        # No log may follow an upload to where it has not arrived.
+        waiting = {place for each in plan.uploads if each not in stored for place in plan.citers[each.sha256]}
+        guard, owned = Guard(store), defaultdict(list)
+        # Logs last: a short piece in a title is known for what it is only while a log holds the whole string.
+        for place in sorted(plan.changes.keys() - waiting, key=lambda place: (place.form == LOG, place.path)):
+            session = guard.session_of(place)
+            owned[session.folder if session else None].append(place)
+        for done, place in enumerate(loose := owned.pop(None, [])):
+            store.progress(done, len(loose) + len(owned))
+            with self._attempt(place):
+                if problem := guard.obstacle(place):
+                    raise problem
+                self._erase(place)
+        for done, (folder, files) in enumerate(owned.items(), len(loose)):
+            store.progress(done, len(loose) + len(owned))
+            with self._attempt(*files):
+                self._erase_session(guard.sessions[folder or ""], files)
+        for upload in stored:
+            with self._attempt(*upload.files):
+                self._remove_old(upload)
+
+    @contextmanager
+    def _attempt(self, *files: Place) -> Iterator[None]:
+        try:
+            yield
+        except (Problem, OSError, ValueError, MemoryError) as error:
+            cause = cause_of(out_of_memory() if isinstance(error, MemoryError) else error)
+            for place in (each for each in files if each not in self._done):
+                failure = Problem("erase-failed", id=place.id, title=place.title, path=place.path, cause=cause)
+                self.failures.append((place.path, error if isinstance(error, Problem) else failure))
+
+    def _remove_old(self, upload: erase_uploads.Upload) -> None:
+        needle, changes = self._terms.needle, self._plan.changes
+        obstructed = {path for path, _ in self._plan.obstacles}
+        citers = (each for each in self._plan.citers[upload.sha256] if each in changes or each.path in obstructed)
+        if behind := next((each for each in citers if each.form == LOG and each not in self._done), None):
+            raise Problem("erase-upload-waits", id=behind.id, title=behind.title, path=upload.place.path)
+        erase_uploads.remove_old(self._store, needle, upload)
+        self.matches += 0 if upload.is_binary else upload.matches
 
     def _erase_session(self, session: Session, known: list[Place]) -> None:
         with editing(self._store, session) as editor:
             # DSH writes a last cache record as it lets go of a session.
-            cache = Place("cache", str(self._store.home.caches / f"{session.id}.json"))
-            late = [cache] if examine(self._needle, cache).matches else []
-            for place in {each.path: each for each in (*known, *late)}.values():
+            cached = self._store.home.cache_of(session.id)
+            late = [Place("cache", str(cached), JSON, session.id)] if cached else []
+            late = [place for place in late if examine(self._terms, place).changes]
+            for place in {each.path: each for each in (*late, *known)}.values():
                 is_current = place.path == str(editor.path) and editor.session.format == NEWEST_FORMAT
-                if not (is_current and self._erase_validated(editor)):
+                self._erase(place, editor if is_current else None)
+
+    def _erase(self, place: Place, editor: Editor | None = None) -> None:
+        if os.path.lexists(place.path):  # DSH drops a cache, and sweeps spilled output, without any lock.
+            with self._receipts.following(place):
+                if not (editor and self._erase_validated(editor)):
                     self._erase_file(place)
+            self._store.disk.sync()
+        self._done.add(place)
+        self.matches += held.matches if (held := self._plan.changes.get(place)) else 0
 
     def _erase_validated(self, editor: Editor) -> bool:
         """False for a log that was damaged before, and so cannot be validated afterwards."""
         with FileIO(editor.path) as log:
-            changes = log_changes(eraser := Eraser(self._needle), log)
+            changes = log_changes(eraser := Eraser(self._terms, editor.session.id), log)
         try:
             editor.replace(changes, eraser.rows)
         except Problem:
@@ -173,19 +209,25 @@ class Erasure:
         return True
 
     def _erase_file(self, place: Place) -> None:
-        store, path, eraser = self._store, Path(place.path), Eraser(self._needle)
-        if place.is_log:
-            with FileIO(path) as log:
-                staged = store.disk.stage(path, rewritten(log, log_changes(eraser, log)))
-            store.disk.publish(staged, path)
-        elif path == store.home.storages / "schedule.json" and store.hosts.managed:
+        store, eraser = self._store, Eraser(self._terms, place.id)
+        if Path(place.path) == store.home.storages / "schedule.json" and store.hosts.managed:
             tasks = json.loads(b"".join(erased_file(eraser, place)))["tables"]["tasks"]
             for adapter in store.hosts.managed:
                 adapter.call(
                     "replaceTasks", tasks={key: task for key, task in tasks.items() if ERASED in json.dumps(task)}
                 )
+            return
+        # A new file takes the old one's name, so another name of the old one, as in the project, keeps its content.
+        path = Path(place.path).resolve() if place.kind == "store" else Path(place.path)
+        before = stamp_of(path)
+        if place.form == LOG:
+            with FileIO(path) as log:
+                staged = store.disk.stage(path, rewritten(log, log_changes(eraser, log)))
         else:
-            store.disk.write(path.resolve(), erased_file(eraser, place))
-            if place.kind == "cache" and place.id and place.id not in store.catalog.by_id:
-                store.hosts.forget([place.id], keep_cache=False)
-        store.disk.sync()
+            staged = store.disk.stage(path, erased_file(eraser, place))
+        if stamp_of(path) != before:
+            store.disk.remove(staged)
+            raise Problem("erase-being-written", id=place.id, title=place.title, path=place.path)
+        store.disk.publish(staged, path)
+        if place.kind == "cache" and place.id and place.id not in store.catalog.by_id:
+            store.hosts.forget([place.id], keep_cache=False)

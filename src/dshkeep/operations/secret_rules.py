@@ -12,6 +12,7 @@ BEHIND = 512
 AHEAD = 16_384
 """How much of the bytes around a keyword a match may need."""
 PASSWORD = "url-password"
+ASSIGNED_PASSWORD = "env-password"
 PRIVATE_KEY = "private-key"
 
 
@@ -55,6 +56,11 @@ RULES = (
     Rule("alibaba", "LTAI", rf"{_ALNUM}{{12,20}}"),
     Rule("tencent", "AKID", rf"{_ALNUM}{{32}}"),
     Rule("jwt", "eyJ", r"[\w-]{10,}\.eyJ[\w-]{8,}\.[\w-]{16,}"),
+    Rule(
+        ASSIGNED_PASSWORD,
+        "PGPASS PASS",
+        r"""(?:WORD|WD|PHRASE)?(?:=|: )["']?(?P<value>[^\s"'`\\(){}\[\]<>,;…]{8,128})(?=[\s"'`;…]|\Z)""",
+    ),
     Rule(PRIVATE_KEY, "PRIVATE", r" KEY(?: BLOCK)?-----"),
 )
 
@@ -67,6 +73,9 @@ _PLACEHOLDER = re.compile(r"(?i)example|placeholder|redacted|changeme|your[_-]|x
 _URL = re.compile(r"://[^\s/:@\"'<>]*:([^\s/\"<>]{8,})\Z")
 _NOT_A_PASSWORD = re.compile(
     r"(?i)^[$%](?-i:[A-Z0-9_]+|[a-z0-9_]+)%?$|\$[({]|%[s(]|[{}\[\]`']|\.\.\.|…|^[a-z_-]*(?:passw|secret|token)[a-z_-]*\d{0,4}$"
+)
+_CODE = re.compile(
+    r"[$/~].*|\./.*|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|[A-Z0-9]+(?:_[A-Z0-9]+)+|[a-z0-9]+(?:_[a-z0-9]+)+|0x\w+"
 )
 _KEY_HEADER = re.compile(r"(?:Proc-Type|DEK-Info|Version|Comment): [^\n\"]*")
 # What lies between a key's lines may be a line number, or the JSON of a list of lines.
@@ -132,9 +141,15 @@ def _key(data: bytes, at: int, keyword: str) -> Match | None:
         if name == PRIVATE_KEY:
             return _private_key(text[found.end() :]) if b"BEGIN " in data[max(0, at - 20) : at] else None
         value = found.groupdict().get("value") or found[0]
-        is_real = _looks_random(value.removeprefix(keyword))
+        is_real = _looks_random(value.removeprefix(keyword)) and (name != ASSIGNED_PASSWORD or _is_literal(value))
         return Match(name, value, bool(_CUT.match(text, found.end()))) if is_real else None
     return None
+
+
+def _is_literal(value: str) -> bool:
+    """Whether what is assigned is a password itself, and not code or a path that yields one."""
+    has_letters_and_digits = any(map(str.isalpha, value)) and any(map(str.isdigit, value))
+    return has_letters_and_digits and not (_NOT_A_PASSWORD.search(value) or _CODE.fullmatch(value))
 
 
 def _private_key(text: str) -> Match | None:

@@ -11,17 +11,20 @@ from io import FileIO
 
 from msgspec import Struct
 
-from dshkeep.dsh import frames
+from dshkeep import quickbytes
+from dshkeep.dsh import frames, transcripts
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.store import Store
+from dshkeep.engine.sweep import plain_blocks
 from dshkeep.errors import Problem
-from dshkeep.operations.inventory.places import Place, places
-from dshkeep.operations.secret_rules import AHEAD, BEHIND, PASSWORD, PRIVATE_KEY, Match, matches
+from dshkeep.operations.inventory.places import LOG, PACKED, Place, places
+from dshkeep.operations.secret_rules import AHEAD, ASSIGNED_PASSWORD, BEHIND, PASSWORD, PRIVATE_KEY, Match, matches
 
 _BLOCK = 1 << 20
 _PLACES_PER_PROCESS = 50
 _PIECE = 8
 _ID = re.compile(r"[0-9a-f]{8}")
+_SEAM = re.compile(transcripts.SEAM.encode())
 _UNFINISHED_URL = re.compile(r"(://[^\s/:@]*:)[^\s/@]+$")
 
 
@@ -81,7 +84,7 @@ def _id(value: str) -> str:
 
 
 def _masked(rule: str, value: str) -> str:
-    if rule in (PASSWORD, PRIVATE_KEY):
+    if rule in (PASSWORD, ASSIGNED_PASSWORD, PRIVATE_KEY):
         return "********"
     shown = min(4, len(value) // 8)
     return f"{value[:4]}****{value[-shown:]}"
@@ -89,7 +92,7 @@ def _masked(rule: str, value: str) -> str:
 
 def _secrets(store: Store, tell: Callable[[Problem], None]) -> dict[str, _Secret]:
     everywhere = places(store)
-    jobs = [(number, place.path, place.is_log) for number, place in enumerate(everywhere)]
+    jobs = [(number, place.path, place.form) for number, place in enumerate(everywhere)]
     secrets: dict[str, _Secret] = {}
     for scanned in map_in_processes(_scan, jobs, _Scanned, _PLACES_PER_PROCESS, progress=store.progress):
         place = everywhere[scanned.place]
@@ -138,14 +141,13 @@ def _shared_length(one: str, other: str) -> int:
     return next((at for at in range(shortest) if one[at] != other[at]), shortest)
 
 
-def _scan(job: tuple[int, str, bool]) -> _Scanned:
-    number, path, is_log = job
+def _scan(job: tuple[int, str, str]) -> _Scanned:
+    number, path, form = job
     found: Counter[Match] = Counter()
     failure = None
     try:
-        with FileIO(path) as file:
-            for match in _in_log(file) if is_log else _in_file(file):
-                found[match] += 1
+        for match in {LOG: _in_log, PACKED: _in_packed}.get(form, _in_file)(path):
+            found[match] += 1
     except FileNotFoundError:
         pass  # Deleted since it was listed.
     except OSError as error:
@@ -155,14 +157,32 @@ def _scan(job: tuple[int, str, bool]) -> _Scanned:
     return _Scanned(number, list(found.items()), failure)
 
 
-def _in_log(log: FileIO) -> Iterator[Match]:
-    for chunk in frames.chunks(log):
-        yield from matches(chunk)
+def _has_seams(data: bytes) -> bool:
+    return any(quickbytes.contains(data, marker) for marker in transcripts.MARKERS)
 
 
-def _in_file(file: FileIO) -> Iterator[Match]:
+def _in_log(path: str) -> Iterator[Match]:
+    with FileIO(path) as log:
+        for chunk in frames.chunks(log):
+            yield from matches(_SEAM.sub(b"", chunk) if _has_seams(chunk) else chunk)
+
+
+def _in_packed(path: str) -> set[Match]:
+    return {match for block in plain_blocks(path) for match in matches(block)}
+
+
+def _joined_blocks(path: str) -> Iterator[bytes]:
+    with open(path, "rb") as file:
+        has_seams = False
+        while block := file.read(_BLOCK):
+            has_seams = has_seams or _has_seams(block)
+            # A block then ends just after a seam, and not inside one.
+            yield _SEAM.sub(b"", block + file.readline(_BLOCK) + file.read(1)) if has_seams else block
+
+
+def _in_file(path: str) -> Iterator[Match]:
     held, start = b"", 0
-    while block := file.read(_BLOCK):
+    for block in _joined_blocks(path):
         held += block
         if (end := len(held) - AHEAD) > start + BEHIND:
             yield from matches(held, start, end)

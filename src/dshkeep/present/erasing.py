@@ -2,41 +2,67 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dshkeep.errors import Problem
-from dshkeep.operations.erase import Findings
+from dshkeep.operations.erase import Erased
+from dshkeep.operations.erase_plan import USERS_OWN, ErasePlan, Hit
 from dshkeep.present.language import _, ngettext, sentences
 from dshkeep.present.problems import describe
-from dshkeep.present.text.style import remark_lines, styled
+from dshkeep.present.text.style import remark_lines, safe, styled
 from dshkeep.present.text.table import Column, table
 
 
-def plan_document(findings: Findings) -> dict[str, Any]:
+def plan_document(plan: ErasePlan) -> dict[str, Any]:
     return {
-        "matches": findings.matches,
-        "places": findings.places,
-        "unreached": list(map(describe, findings.unreached)),
+        "matches": plan.matches,
+        "places": plan.hits,
+        "contexts": plan.contexts,
+        "unreached": list(map(describe, plan.unreached)),
+        "digest": plan.digest,
     }
 
 
-def result_document(erased: int, unreached: list[Problem]) -> dict[str, Any]:
-    remarks = [describe(Problem("rotate-key"))] if erased or unreached else []
-    return {"erased": erased, "unreached": list(map(describe, unreached)), "remarks": remarks}
+def result_document(erased: Erased) -> dict[str, Any]:
+    remarks = erased.remarks + [Problem("rotate-key")] * bool(erased.matches or erased.unreached)
+    return {
+        "erased": erased.matches,
+        "unreached": list(map(describe, erased.unreached)),
+        "remarks": list(map(describe, remarks)),
+    }
 
 
-def plan_lines(findings: Findings) -> list[str]:
-    heading = ngettext("Erase {count} match, for good.", "Erase {count} matches, for good.", findings.matches)
-    rows = [(str(hit.matches), hit.title or "", hit.path) for hit in findings.places]
-    lead = sentences(heading, _("This cannot be undone.")) if rows else _("Nothing can be erased.")
-    return [
-        styled(lead, "bold"),
-        *table([Column(right=True), Column(elastic=True), Column(style="dim")], rows, "  "),
-        *(line for problem in findings.unreached for line in remark_lines(describe(problem), "skipped")),
-    ]
+def plan_lines(plan: dict[str, Any]) -> list[str]:
+    heading = ngettext("Erase {count} match, for good.", "Erase {count} matches, for good.", plan["matches"])
+    lead = sentences(heading, _("This cannot be undone.")) if plan["places"] else _("Nothing can be erased.")
+    lines = [styled(lead, "bold")]
+    own = _rows(hit for hit in plan["places"] if hit.kind in USERS_OWN)
+    records = _rows(hit for hit in plan["places"] if hit.kind not in USERS_OWN)
+    if own:
+        lines += [_("These scratch files and uploads change:"), *own, *([_("And these records:")] if records else ())]
+    lines += records
+    if plan["contexts"]:
+        lines.append(_("The string is an ordinary one. Check that it is the secret in each of these:"))
+        lines += [f"  {safe(context)}" for context in plan["contexts"]]
+    return [*lines, *_remarks(plan["unreached"], "skipped")]
 
 
-def result_lines(result: dict[str, Any]) -> list[str]:
-    remarks = [*((each, "unreached") for each in result["unreached"]), *((each, "note") for each in result["remarks"])]
-    erased = ngettext("Erased {count} match.", "Erased {count} matches.", result["erased"])
-    return [erased, *(line for remark, level in remarks for line in remark_lines(remark, level))]
+def result_lines(result: dict[str, Any], plan: dict[str, Any]) -> list[str]:
+    """What the plan has named is not repeated."""
+    lines = [ngettext("Erased {count} match.", "Erased {count} matches.", result["erased"])]
+    new = [each for each in result["unreached"] if each not in plan["unreached"]]
+    if len(new) < len(result["unreached"]):
+        lines.append(_("What was skipped above is not cleaned."))
+    return [*lines, *_remarks(new, "unreached"), *_remarks(result["remarks"], "note")]
+
+
+def _rows(hits: Iterable[Hit]) -> list[str]:
+    rows = [(str(hit.matches), hit.title or "", hit.path) for hit in hits]
+    return table([Column(right=True), Column(elastic=True), Column(style="dim")], rows, "  ")
+
+
+def _remarks(remarks: Iterable[dict[str, Any]], level: str) -> Iterator[str]:
+    for remark in remarks:
+        yield from remark_lines(remark, level)
+        yield from (f"  {styled(safe(path), 'dim')}" for path in remark.get("paths", ()))

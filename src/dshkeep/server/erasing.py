@@ -16,6 +16,10 @@ class _Wanted(Struct):
     findings: tuple[str, ...] = ()
 
 
+class _Shown(Struct):
+    digest: str
+
+
 def _erasure(call: Call) -> Erasure:
     from dshkeep.operations.secrets import values_of
 
@@ -24,6 +28,6 @@ def _erasure(call: Call) -> Erasure:
 
 
 METHODS: dict[str, Callable[[Call], object]] = {
-    "sessions.erasePlan": lambda call: erasing.plan_document(_erasure(call).find()),
-    "sessions.erase": lambda call: erasing.result_document(*_erasure(call).apply()),
+    "sessions.erasePlan": lambda call: erasing.plan_document(_erasure(call).plan()),
+    "sessions.erase": lambda call: erasing.result_document(_erasure(call).apply(call.params(_Shown).digest)),
 }

@@ -1,0 +1,81 @@
+"""Keeping moves and repairs undoable through an erase.
+
+Their undo checks, by a receipt, that each file that they made still begins with the same bytes. When an erase rewrites
+such a file, the receipt is written anew for the same rows.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cached_property
+from io import FileIO
+from pathlib import Path
+
+from dshkeep import jsonio
+from dshkeep.dsh import frames
+from dshkeep.engine.store import Store
+from dshkeep.operations.inventory.places import LOG, Place
+
+_read_receipt = jsonio.Reader(dict[str, tuple[int, str]])
+
+
+class Receipts:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @cached_property
+    def _by_file(self) -> dict[str, list[Path]]:
+        trash, found = self._store.trash, defaultdict(list)
+        for slot in (trash.slot(item, item.parts[0]) for item in trash.items([]) if item.kind in ("moved", "repair")):
+            with suppress(OSError, ValueError):
+                for path in _read_receipt(slot.read_bytes()):
+                    found[path].append(slot)
+        return found
+
+    @contextmanager
+    def following(self, place: Place) -> Iterator[None]:
+        """Around the rewriting of a file, which a later operation may have put in the trash."""
+        name = place.origin or self._store.home.portable(place.path)
+        covered: dict[Path, int | None] = {}
+        for slot in self._by_file.get(name, ()):
+            size, digest = _read_receipt(slot.read_bytes())[name]
+            if _digest(place.path, size) == digest:
+                covered[slot] = _rows_before(place.path, size) if place.form == LOG else None
+        yield
+        for slot, rows in covered.items():
+            size = Path(place.path).stat().st_size if rows is None else _end_of_rows(place.path, rows)
+            receipt = _read_receipt(slot.read_bytes()) | {name: (size, _digest(place.path, size))}
+            self._store.disk.write(slot, jsonio.encode(receipt) + b"\n")
+
+
+def _digest(path: str, size: int) -> str:
+    digest = hashlib.sha256()
+    with FileIO(path) as file:
+        for block in frames.raw(file, frames.Span(0, size, True)):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def _rows_before(path: str, size: int) -> int:
+    with FileIO(path) as log:
+        return _rows_in(log, frames.Span(0, size, True))
+
+
+def _rows_in(log: FileIO, span: frames.Span) -> int:
+    return sum(chunk.count(b"\n") for chunk in frames.chunks(log, span))
+
+
+def _end_of_rows(path: str, rows: int) -> int:
+    """Rewriting never joins two frames, so the rows still end where a frame does."""
+    with FileIO(path) as log, open(path, "rb") as plain:
+        if not frames.is_compressed(log):
+            return sum(len(plain.readline()) for _ in range(rows))
+        end = 0
+        for span in frames.spans(log):
+            if rows <= 0:
+                break
+            rows, end = rows - _rows_in(log, span), span.end
+        return end
