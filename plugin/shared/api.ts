@@ -120,7 +120,7 @@ export interface Plan {
   skipped: Remark[];
   spared: Remark[];
   remarks: Remark[];
-  copies: { id: string; title: string | null; relation: "fork" | "parent" | "source" | "subagent"; trashed: boolean }[];
+  copies: { id: string; title: string | null; relation: "fork" | "parent" | "source" | "subagent" | "reference" | "shared" | "text"; trashed: boolean }[];
   categories: { kind: string; name: string; count: number; bytes: number; optional: boolean }[];
   digest: string;
 }
@@ -131,6 +131,8 @@ export interface Result {
   operation: string | null;
   pending: Remark[];
   unreached: Remark[];
+  /** The plan's, and those that the check afterwards found. */
+  copies: Plan["copies"];
 }
 
 export interface HistoryEntry {

@@ -95,7 +95,9 @@ def test_every_kind_of_broken_log_runs_again_with_its_later_turns(blank, talk): 
     assert [kind for kind, session in sessions.items() if errors.get(session, "hidden") is None] == []
     before = blank.files()
     report = blank.ask("doctor", status=1)
-    assert {each["id"] for each in report["fixable"] if each["code"] == "log-damaged"} == set(sessions.values())
+    found = {(each["id"], each["code"]) for each in report["fixable"] if not each["code"].startswith("lost-")}
+    special = {"unknown-type": "rows-made-ignorable"}
+    assert found == {(session, special.get(kind, "log-damaged")) for kind, session in sessions.items()}
     lossy = {each["id"] for each in report["fixable"] if each["code"].startswith("lost-")}
     assert {kind for kind, session in sessions.items() if session in lossy} == {"gap", "front", "no-result", "torn"}
     assert blank.files() == before

@@ -5,7 +5,7 @@ import type { Plan, Request } from "../../shared/api";
 import { ui } from "../dsh";
 import { Modal, Problem, Working } from "../parts";
 import { t as shared } from "../words";
-import { PlanView, Remarks } from "./plan";
+import { Copies, PlanView, Remarks } from "./plan";
 import type { Choice, Dialog } from "./run";
 import { leaders } from "./subject";
 import { t } from "./words";
@@ -30,6 +30,7 @@ export function ChangeDialog({ dialog }: { dialog: Dialog }) {
         {error && <Problem remark={error} />}
         {result && <Remarks title={t("unreached")} remarks={result.unreached} urgent />}
         {result && <Remarks title={t("pending")} remarks={result.pending} />}
+        {result && <Copies copies={result.copies} />}
         {Options && !result && phase !== "applying" && (
           <Options request={dialog.request} plan={plan} revise={dialog.revise} />
         )}

@@ -65,7 +65,7 @@ export function Remarks({ title, remarks, urgent = false }: { title: string; rem
   );
 }
 
-function Copies({ copies }: { copies: Plan["copies"] }) {
+export function Copies({ copies }: { copies: Plan["copies"] }) {
   if (copies.length === 0) return null;
   return (
     <Section title={t("copies")} urgent={false}>

@@ -135,7 +135,8 @@ class Change {
     // A failure may have come halfway, so views reload either way.
     const result = await call(this.component, "apply", params, { onProgress }).finally(signalChange);
     toast.set({ serial: this.serial, result });
-    if (result.pending.length + result.unreached.length > 0) await this.ask({ phase: "finished", plan, result });
+    const isNews = result.pending.length + result.unreached.length > 0 || result.copies.length > plan.copies.length;
+    if (isNews) await this.ask({ phase: "finished", plan, result });
     return result;
   }
 

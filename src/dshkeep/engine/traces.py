@@ -46,8 +46,10 @@ class _Needles(NamedTuple):
         most = _BYTES_WORTH_COMPARING // (os.path.getsize(path) + 1) if thoroughly else 0
         most, found = max(most, _MOST_NEEDLES), set[bytes]()
         needles = [*(self.ids if len(self.ids) <= most else ()), *self.texts][:most]
+        # In JSON, the quotes keep a short id from matching by chance. A database packs it against its neighbours.
+        spellings = {each: each.strip(b'"') for each in needles} if DATABASE.fullmatch(path) else {}
         for block in plain_blocks(path):
-            found.update(needle for needle in needles if quickbytes.contains(block, needle))
+            found.update(each for each in needles if quickbytes.contains(block, spellings.get(each, each)))
             if len(self.ids) > most:
                 quoted = _ANY_ID.findall(block)
                 names = (name for line in lines_with(block + b"\n", b"dsh-s") for name in SPILLED.findall(line))
@@ -255,7 +257,3 @@ class _Search:
 def _is_spilled(path: str) -> bool:
     folder = os.path.basename(os.path.dirname(path))
     return folder.startswith("dsh-subprocess-") or bool(_SPILL_FOLDER.fullmatch(folder))
-
-
-def traces_of(store: Store, destroyed: list[Item]) -> list[Problem]:
-    return look_for(store, clues_of(store, destroyed))[0]

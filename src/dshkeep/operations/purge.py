@@ -15,6 +15,8 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Subject
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.inventory.belongings import Belongings
+from dshkeep.operations.inventory.citations import referrers
+from dshkeep.operations.inventory.identity import Identities
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.trash_items import find_items, with_subagents
 from dshkeep.operations.turn_items import forks_with_turns, holding_the_same_rows
@@ -43,14 +45,14 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     trashed = survey.store.trashed()
     sessions = {item.subject.id: item.subject for item in plan.items if item.kind == "session"}
     leaving = {item.subject.id for item in plan.taken}
-    # DSH's SDK lets a new session take the id of an old one; the creation time tells them apart.
+    identities = Identities(survey.store, trashed)
     related = [
         item
         for item in trashed
-        if ((same := sessions.get(item.subject.id)) and same.created == item.subject.created)
+        if ((same := sessions.get(item.subject.id)) and identities.is_about(item, same) and not _is_the_projects(item))
         or (item.subject.owner in leaving and item.kind == "session")
     ]
-    related += holding_the_same_rows(survey.store, trashed, plan.destroy)
+    related += holding_the_same_rows(survey.store, trashed, plan.destroy, identities)
     destroy = with_subagents(trashed, [*plan.destroy, *related], any_operation=True)
     sessions |= {item.subject.id: item.subject for item in destroy if item.kind == "session"}
     gone = [subject for id, subject in sessions.items() if id not in survey.catalog.by_id]
@@ -66,10 +68,22 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     copies += {
         copy.subject.id: copy for copy in forks_with_turns(survey, destroy) if copy.subject.id not in named
     }.values()
+    told_of = {*sessions, *(item.subject.id for item in destroy if item.kind == "turns")}
+    named |= {*told_of, *(copy.subject.id for copy in copies)}
+    copies += {
+        each.id: Copy(Subject(each.id, each.title), "reference", each.id not in survey.catalog.by_id)
+        for each in referrers(survey.store, told_of)
+        if each.id not in named
+    }.values()
     take = [*plan.take, *residue, *(Family([item]) for item in freed)]
     return structs.replace(
         plan, verb="purge", take=take, destroy=destroy, permanent=True, copies=copies, remarks=remarks
     )
+
+
+def _is_the_projects(item: Item) -> bool:
+    """The files that `scratch keep` replaced are the user's own, and may have no other copy."""
+    return item.kind == "placed" and bool(item.parts)
 
 
 def _copies(survey: Survey, trashed: Sequence[Item], doomed: dict[str, Subject]) -> list[Copy]:

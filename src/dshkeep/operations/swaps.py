@@ -6,19 +6,22 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy
+from itertools import chain, count
 from pathlib import Path
 
 import msgspec
 
-from dshkeep.dsh.home import log_name, session_folder
+from dshkeep.dsh.home import LOCK_NAME, log_format, log_name, session_folder
 from dshkeep.dsh.inspection import Inspected, inspect
 from dshkeep.dsh.log import Json
-from dshkeep.engine.disk import measure
+from dshkeep.dsh.remaking import Recipe
+from dshkeep.engine.disk import TEMP_SUFFIX, first_clash, measure
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.plan import Family
 from dshkeep.engine.readings import Readings
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part, Subject
+from dshkeep.errors import Problem
 
 _inspections = Readings(inspect, Inspected, lasts=lambda log: not log.fault)
 
@@ -37,11 +40,40 @@ def proper_path(store: Store, header: Json, compressed: bool, now_in: Path | Non
 
 def swap(store: Store, kind: str, subject: Subject, originals: Iterable[Path], repair: Repair) -> Family:
     home = store.home
-    parts = [Part("original", home.portable(path), *measure(path)) for path in sorted(set(originals))]
+    originals = sorted(set(originals))
+    parts = [Part("original", home.portable(path), *measure(path)) for path in originals]
     logs = [recipe for recipe in repair.files if recipe.header]
+    if left_folders := [path for path in originals if path.is_dir()]:
+        repair.files += _carried(store, left_folders, _folder_afterwards(store, subject, logs, left_folders))
     if logs and (cache := home.cache_of(subject.id)) and cache.is_file():
         parts.append(Part("cache", home.portable(cache), cache.stat().st_size))
-    folders = {home.locate(recipe.path).parent for recipe in logs}
-    repair.new_folders = sorted(home.portable(folder) for folder in folders if not os.path.lexists(folder))
+    folders = {home.locate(recipe.path).parent for recipe in repair.files}
+    # The innermost first, which is the order in which an undo can remove them.
+    within = {each for folder in folders for each in (folder, *folder.parents) if home.sessions in each.parent.parents}
+    repair.new_folders = sorted((home.portable(each) for each in within if not os.path.lexists(each)), reverse=True)
     receipt = Part("rows", home.portable(home.state / "receipt"), 0, files=0)
     return Family([Item(kind, subject, (receipt, *parts), edit=msgspec.to_builtins(repair))])
+
+
+def _folder_afterwards(store: Store, subject: Subject, logs: list[Recipe], left: list[Path]) -> Path:
+    remade = (store.home.locate(each.path).parent for each in logs if (each.header or {})["id"] == subject.id)
+    staying = (Path(each.folder) for each in store.catalog.sessions if each.id == subject.id)
+    return next((folder for folder in chain(remade, staying) if folder not in left), left[0])
+
+
+def _carried(store: Store, folders: list[Path], target: Path) -> list[Recipe]:
+    """Whatever else lies in a folder that a session leaves goes with the session, and not only to the trash."""
+    recipes: dict[Path, Recipe] = {}
+    for folder in folders:
+        for path in sorted(folder.rglob("*")):
+            is_dshs = path.parent == folder and (path.name == LOCK_NAME or log_format(path.name) is not None)
+            if path.is_symlink():
+                raise Problem("folder-has-link", path=str(path))
+            if is_dshs or not path.is_file() or path.name.endswith(TEMP_SUFFIX):
+                continue
+            names = chain([path.name], (f"{path.stem}-{number}{path.suffix}" for number in count(2)))
+            places = (target / path.parent.relative_to(folder) / name for name in names)
+            place = next(each for each in places if each not in recipes and first_clash(path, each) is None)
+            if not place.exists():
+                recipes[place] = Recipe(store.home.portable(place), store.home.portable(path))
+    return list(recipes.values())

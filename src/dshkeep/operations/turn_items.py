@@ -17,18 +17,21 @@ from dshkeep.engine.plan import Copy
 from dshkeep.engine.shared_spills import trashed_logs
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
+from dshkeep.operations.inventory.identity import Identities
 from dshkeep.operations.survey import Survey
 
 _WHOLE_LOGS = ("generations", "moved", "repair")
 
 
-def holding_the_same_rows(store: Store, trashed: Sequence[Item], doomed: Sequence[Item]) -> list[Item]:
+def holding_the_same_rows(
+    store: Store, trashed: Sequence[Item], doomed: Sequence[Item], identities: Identities
+) -> list[Item]:
     """Older copies of the log, and earlier deletions that saved a row from which a doomed one took text."""
     found = []
     for item in (item for item in doomed if item.kind == "turns"):
         scrubbed = set(saved.scrubbed) if (saved := turns.saved_of(store, item)) else set()
         for other in trashed:
-            if other.subject.id != item.subject.id or other.subject.created != item.subject.created:
+            if not identities.is_about(other, item.subject):
                 continue
             is_earlier = number_of(other.operation) < number_of(item.operation)
             theirs = turns.saved_of(store, other) if is_earlier and other.kind == "turns" else None

@@ -9,7 +9,7 @@ from msgspec import Struct, field, structs
 
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.stores import ARCHIVED, PINNED, Marks
-from dshkeep.engine.plan import Outcome, Plan
+from dshkeep.engine.plan import Copy, Outcome, Plan
 from dshkeep.engine.trash import Item, Part
 from dshkeep.operations.look import Details
 from dshkeep.operations.survey import moment
@@ -129,6 +129,10 @@ def item_document(home: Home, item: Item, *, purged: bool = False) -> ItemDocume
     )
 
 
+def _copy_document(copy: Copy) -> CopyDocument:
+    return CopyDocument(copy.subject.id, copy.subject.label or copy.subject.title, copy.relation, copy.trashed)
+
+
 def plan_document(home: Home, plan: Plan) -> PlanDocument:
     return PlanDocument(
         verb=plan.verb,
@@ -141,10 +145,7 @@ def plan_document(home: Home, plan: Plan) -> PlanDocument:
         skipped=list(map(describe, plan.skipped)),
         spared=list(map(describe, plan.spared)),
         remarks=list(map(describe, plan.remarks)),
-        copies=[
-            CopyDocument(each.subject.id, each.subject.label or each.subject.title, each.relation, each.trashed)
-            for each in plan.copies
-        ],
+        copies=list(map(_copy_document, plan.copies)),
         categories=[structs.asdict(each) | {"name": words.kind_of_data(each.kind)} for each in plan.categories],
         digest=plan.digest,
     )
@@ -152,13 +153,14 @@ def plan_document(home: Home, plan: Plan) -> PlanDocument:
 
 def result_document(home: Home, outcome: Outcome) -> ResultDocument:
     plan = plan_document(home, outcome.plan)
+    foreseen = {copy.id for copy in plan.copies}
     return ResultDocument(
         plan=plan,
         applied=outcome.operation is not None,
         operation=outcome.operation,
         pending=list(map(describe, outcome.pending)),
         unreached=list(map(describe, outcome.unreached)),
-        copies=plan.copies,
+        copies=[*plan.copies, *(_copy_document(each) for each in outcome.copies if each.subject.id not in foreseen)],
     )
 
 

@@ -31,4 +31,8 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("The scratch folder of {id} could not be reached, and may still exist: {path}"),
         N_("Delete that folder when the project is back, or in the project's new place."),
     ),
+    "folder-has-link": (
+        N_("{path} is a link, which cannot go with its session."),
+        N_("Move or delete the link, and try again."),
+    ),
 }
