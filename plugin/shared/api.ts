@@ -120,7 +120,12 @@ export interface Plan {
   skipped: Remark[];
   spared: Remark[];
   remarks: Remark[];
-  copies: { id: string; title: string | null; relation: "fork" | "parent" | "source" | "subagent" | "reference" | "shared" | "text"; trashed: boolean }[];
+  copies: {
+    id: string;
+    title: string | null;
+    relation: "fork" | "parent" | "source" | "subagent" | "reference" | "shared" | "text";
+    trashed: boolean;
+  }[];
   categories: { kind: string; name: string; count: number; bytes: number; optional: boolean }[];
   digest: string;
 }

@@ -63,7 +63,8 @@ def test_what_a_purge_frees_beside_dsh_waits_a_day_and_stays_if_it_is_sent_again
     with world.plugged() as api:
         api.say(ids.pictured, "And this.", swatches.upload(3))
         objects = set(world.home.glob("attachments/v1/objects/*/*"))
-        world.change("rm", ids.pictured, "--purge")
+        left = world.change("rm", ids.pictured, "--purge", status=1)["unreached"]
+        assert {each["code"] for each in left} == {"attachment-waits"}
         world.change("trash", "purge", "--all")
         assert len(objects) == len(world.ask("trash", "ls")) == 2 and not any(path.exists() for path in objects)
         api.say(ids.plain, "The same picture.", sample.red_image())

@@ -167,6 +167,8 @@ def test_keep_delete_undo_and_collection_on_another_file_system(blank):
         blank.change("undo")
         assert (folder / "draft.txt").read_text() == "TEXT of draft.txt"
 
+        # A home without any session would look like a drive that is not mounted.
+        api.say(api.new(blank.site.workspace("other"), "Stays"), "Hello.")
         subprocess.run(["rm", "-r", blank.folder(session)], check=True)
         api.rpc("settings/update", ns="dshkeep", patch={"scratchCollectMinutes": 0.01, "scratchGoneHours": 0})
         until(lambda: blank.ask("history")[0]["automatic"])

@@ -306,3 +306,21 @@ def test_the_settings_that_keep_a_deleted_sessions_entries_hold_for_every_way(ma
     else:
         retention.keep_house(made.store(), Settings(retention=True, retain_archived_days=30))
     assert made.ids() == set() and made.members() == ["old"] and made.cache("old").exists()
+
+
+def test_a_purge_and_secrets_name_the_folders_that_they_did_not_search(made, cli, tmp_path):
+    cited, own = attachment(made, b"theirs"), attachment(made, b"own")
+    made.session("theirs", text=citing(cited))
+    patch(made, "[]")
+    patch(made, with_root(logs := made.home.sessions.rename(tmp_path / "logs")), profile="work")
+    made.session("own", text=citing(cited, own))
+    for command in (("secrets",), ("rm", "own", "--purge", "--yes")):
+        done = cli(*command)
+        assert done.returncode == 1 and str(logs) in done.stdout + done.stderr
+    assert cited.exists() and not own.exists()
+
+
+def test_nothing_is_restored_into_a_folder_that_is_out_of_sight(made, cli):
+    rm(made.rich(), "beta")
+    put_away(made.home.sessions, "empty", made)
+    assert cli("undo", "--yes").returncode == 1 and not any(made.home.sessions.iterdir())

@@ -475,6 +475,9 @@ var en2 = {
   "relation.parent": "Parent",
   "relation.subagent": "Subagent",
   "relation.source": "Forked from",
+  "relation.reference": "Mentions it",
+  "relation.shared": "Shares a file",
+  "relation.text": "Same text",
   escalate: "Delete permanently…",
   back: "Back",
   cancel: "Cancel",
@@ -532,6 +535,9 @@ var zh2 = {
   "relation.parent": "父会话",
   "relation.subagent": "子智能体",
   "relation.source": "分叉来源",
+  "relation.reference": "提到了它",
+  "relation.shared": "共用文件",
+  "relation.text": "文本相同",
   escalate: "永久删除…",
   back: "返回",
   cancel: "取消",
@@ -655,6 +661,7 @@ function ChangeDialog({ dialog }) {
         error && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Problem, { remark: error }),
         result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("unreached"), remarks: result.unreached, urgent: true }),
         result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("pending"), remarks: result.pending }),
+        result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Copies, { copies: result.copies }),
         Options2 && !result && phase !== "applying" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Options2, { request: dialog.request, plan, revise: dialog.revise }),
         plan && !result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PlanView, { plan })
       ] })
@@ -836,7 +843,8 @@ var Change = class {
     const params = { request, digest: plan.digest };
     const result = await call(this.component, "apply", params, { onProgress }).finally(signalChange);
     toast.set({ serial: this.serial, result });
-    if (result.pending.length + result.unreached.length > 0) await this.ask({ phase: "finished", plan, result });
+    const isNews = result.pending.length + result.unreached.length > 0 || result.copies.length > plan.copies.length;
+    if (isNews) await this.ask({ phase: "finished", plan, result });
     return result;
   }
   setPermanent(purge) {

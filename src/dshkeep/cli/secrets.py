@@ -19,7 +19,7 @@ def secrets(as_json: bool) -> int:
     findings = find_secrets(store)
     terminal.show(findings, as_json, finding_lines)
     store.remember()
-    return 1 if findings else 0
+    return 1 if findings or store.catalog.out_of_sight else 0
 
 
 COMMANDS = (secrets,)

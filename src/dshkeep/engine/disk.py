@@ -98,17 +98,17 @@ class Disk:
                 self._os_symlink(os.readlink(source), target)
                 self._unsynced.add(target.parent)
         elif source.is_file():
-            if not os.path.lexists(target) and not (inode in copies and self._link(copies[inode], target)):
+            if not os.path.lexists(target) and not (inode in copies and self.link(copies[inode], target)):
                 self.publish(self.stage(target, read_blocks(source), like=source), target)
             if status.st_nlink > 1 and target.stat().st_size == status.st_size:
                 copies.setdefault(inode, target)
 
-    def _link(self, existing: Path, path: Path) -> bool:
+    def link(self, existing: Path, path: Path) -> bool:
         """False where the file system has no hard links, as FAT has none."""
         try:
             self._os_link(existing, path)
         except OSError as error:
-            if error.errno in (errno.EPERM, errno.ENOTSUP, errno.EINVAL, errno.EMLINK):
+            if error.errno in (errno.EPERM, errno.ENOTSUP, errno.EINVAL, errno.EMLINK, errno.EXDEV):
                 return False
             raise
         self._unsynced.add(path.parent)

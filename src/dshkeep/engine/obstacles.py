@@ -11,7 +11,7 @@ from dshkeep.dsh.spill import is_ours
 from dshkeep.engine.access import cannot_place
 from dshkeep.engine.disk import first_clash, measure
 from dshkeep.engine.edits import editor_of
-from dshkeep.engine.scratch import PARENT
+from dshkeep.engine.scratch import PARENT, is_unseen
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part
 from dshkeep.errors import Problem
@@ -70,14 +70,6 @@ def _project_gone(part: Part, target: Path) -> Problem | None:
     return None
 
 
-def is_unseen(project: Path) -> bool:
-    """A project that is renamed or unmounted leaves no folder, or an empty one."""
-    try:
-        return not os.listdir(project)
-    except OSError:
-        return True
-
-
 def half_destroyed(store: Store, item: Item, condemned: set[str]) -> Problem | None:
     """A purge that failed may have left an item whole. It has if no part is smaller than when it was taken."""
     if item.key in condemned or os.path.lexists(store.trash.mark(item)):
@@ -95,7 +87,8 @@ def blocked_part(store: Store, slot: Path, target: Path) -> bool:
 def _link_above(store: Store, target: Path) -> Path | None:
     """A folder between a root and `target` that has become a link, or in the temp folder, someone else's."""
     home = store.home
-    in_temp = target.parent.name.startswith("dsh-subprocess-") or target.parent.parent.name.startswith("dsh-spill-")
+    is_result = target.parent.parent.name.startswith("dsh-spill-") or target.parent.parent in home.spills
+    in_temp = is_result or target.parent.name.startswith("dsh-subprocess-")
     if in_temp:
         between = [folder for folder in target.parents[:2] if folder.name.startswith(("dsh-s", "session-"))]
     else:

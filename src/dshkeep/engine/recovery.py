@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from dshkeep.dsh.spill import spill_files
 from dshkeep.dsh.stores import ARCHIVED
 from dshkeep.engine import marking, pending, relisting, shared_spills, steps
 from dshkeep.engine.journal import COMMITTED, MOVING, Operation
+from dshkeep.engine.scratch import scratches
 from dshkeep.engine.store import Store
+from dshkeep.engine.temp_folders import TempFolders
 from dshkeep.errors import Problem, cause_of
 
 
@@ -84,9 +85,11 @@ def _folders_touched(store: Store, operation: Operation) -> Iterator[Path]:
 def _drop_erase(store: Store, operation: Operation) -> None:
     """Each file is whole, erased or not. What was being written holds no copy of the string."""
     sessions = (store.catalog.by_id[id] for id in operation.sessions if id in store.catalog.by_id)
-    trash = (Path(folder) for folder, _, _ in os.walk(store.trash.folder))
-    spills = {file.path.parent for file in spill_files(store.home.temp)}
-    for folder in (store.home.storages, store.home.caches, *(Path(each.folder) for each in sessions), *trash, *spills):
+    scratch = (record.path for record in scratches(store.home).values() if record.is_there)
+    trees = (store.trash.folder, store.home.root / "attachments", *scratch)
+    nested = (Path(folder) for tree in trees for folder, _, _ in os.walk(tree))
+    spills = {file.path.parent for file in TempFolders(store.home).files()}
+    for folder in (store.home.storages, store.home.caches, *(Path(each.folder) for each in sessions), *nested, *spills):
         store.disk.sweep(folder)
     store.journal.advance(operation, None)
     store.tell(Problem("erase-interrupted", operation=operation.id))

@@ -33,11 +33,15 @@ class Scratch(Record):
 
     @property
     def is_unseen(self) -> bool:
-        """Whether its project is renamed or unmounted. That leaves no folder or an empty one, which DSH may remake."""
-        try:
-            return not os.listdir(self.workspace)
-        except OSError:
-            return True
+        return is_unseen(Path(self.workspace))
+
+
+def is_unseen(project: Path) -> bool:
+    """A project that is renamed or unmounted leaves no folder, or an empty one, which DSH may have made anew."""
+    try:
+        return not os.listdir(project)
+    except OSError:
+        return True
 
 
 _read = jsonio.Reader(Scratch)

@@ -34,13 +34,13 @@ def files_under_roots(store: Store, unreadable: list[OSError], more_temps: Itera
     for root in roots:
         if (real := os.path.realpath(root)) not in done:
             done.add(real)
-            yield from _files(root, {*roots, *projects} - {root}, unreadable)
+            yield from files_in(root, {*roots, *projects} - {root}, unreadable)
 
 
 def temp_roots(store: Store, more_temps: Iterable[str] = ()) -> list[Path]:
     """This user's folders that DSH made in any temp folder, or that a profile names for spilled output."""
     seen = sightings(store.home)
-    found = {Path(each.spills) for each in seen if each.spills}
+    found = set(store.home.spills)
     for temp in {str(store.home.temp), *more_temps, *(temp for each in seen for temp in each.temps)}:
         with suppress(OSError), os.scandir(temp) as entries:
             named = (entry for entry in entries if _DSH_TEMP.fullmatch(entry.name))
@@ -48,7 +48,7 @@ def temp_roots(store: Store, more_temps: Iterable[str] = ()) -> list[Path]:
     return sorted(found)
 
 
-def _files(root: str, skipped: set[str], unreadable: list[OSError]) -> Iterator[str]:
+def files_in(root: str, skipped: set[str], unreadable: list[OSError]) -> Iterator[str]:
     for folder in (queue := [root]):
         try:
             with os.scandir(folder) as entries:
@@ -71,19 +71,20 @@ def _is_skipped(folder: os.DirEntry[str], skipped: set[str]) -> bool:
 def plain_blocks(path: str) -> Iterator[bytes]:
     """The file's content, unpacked if it is a log or a git object. Each block repeats the end of the last."""
     tail = b""
-    for block in _unpacked(path):
+    for block in unpacked(path):
         yield tail + block if tail else block
         tail = block[-_OVERLAP:]
 
 
-def _unpacked(path: str) -> Iterator[bytes]:
+def unpacked(path: str) -> Iterator[bytes]:
+    """Of a damaged log, some bytes may come twice."""
     with open(path, "rb", buffering=0) as file:
         first = file.read(_BLOCK)
         if first.startswith(MAGIC):
             file.seek(0)
             try:
                 reader = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True, closefd=False)
-                yield from iter(partial(reader.read1, _BLOCK), b"")
+                yield from iter(partial(reader.read, _BLOCK), b"")
             except zstandard.ZstdError:
                 file.seek(0)
                 yield from _each_frame(file.read())

@@ -22,7 +22,7 @@ class TempFolders:
         seen = sightings(home)
         self.recorded = [home.temp, *(Path(temp) for each in seen for temp in each.temps)]
         """Ours, and those that the plugin saw."""
-        self._configured = [*home.spills, *(Path(each.spills) for each in seen if each.spills)]
+        self._configured = home.spills
         self._names: dict[str, Path] = {}
         self._listed: dict[Path, list[SpillFile]] = {}
 

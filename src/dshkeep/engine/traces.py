@@ -28,6 +28,7 @@ from dshkeep.errors import Problem, cause_of
 __all__ = ["clues_of", "look_for"]
 
 _OBJECT = re.compile(r"(?:attachments|request-images)[\\/].*?([0-9a-f]{64})")
+_CHANGES = re.compile(r".*[\\/]dsh-workspace-changes-[A-Za-z0-9]{6}")
 _SPILL_FOLDER = re.compile(r"session-[0-9a-f]{12}")
 # An id follows a key that ends in `id` or `Id`.
 _ANY_ID = re.compile(rb'd": ?("[^"]{1,200}")')
@@ -72,7 +73,7 @@ def look_for(store: Store, clues: Clues) -> tuple[list[Problem], list[Copy]]:
     left = [Problem("still-there", path=str(slot)) for slot in clues.slots if os.path.lexists(slot)]
     search = _Search(store, clues, store.trash.items(unreadable=left))
     if clues.sessions or clues.edited:
-        left += search.run()
+        left += [*search.run(), *store.catalog.out_of_sight]
     return list({repr(each): each for each in left}.values()), list(search.copies.values())
 
 
@@ -130,7 +131,7 @@ class _Search:
         """Shared objects and others' temp files go by their names, and two stores by their entries."""
         if owner:
             return True
-        if f"{os.sep}dsh-workspace-changes-" in path:
+        if _CHANGES.match(path):
             # While DSH runs, these are its sessions' views of the project's own files.
             return not (self._store.hosts.connected or self._store.hosts.any_unmanaged())
         is_by_entry = path == str(self._home.storages / "schedule.json") and not unknown_version(Path(path))
@@ -227,6 +228,8 @@ class _Search:
             return Problem(code, id=id, path=path, item=item.key)
         if f"{os.sep}{sqlite_store.FOLDER}{os.sep}" in path:
             return Problem("sqlite-remains", id=id, path=str(self._home.sessions / sqlite_store.FOLDER))
+        if changes := _CHANGES.match(path):
+            return Problem("snapshot-remains", id=id, path=changes[0])
         if _OBJECT.search(path):
             return Problem("attachment-remains", id=id, path=path)
         return Problem("database-remains" if DATABASE.fullmatch(path) else "file-mentions", id=id, path=path)

@@ -22,6 +22,7 @@ from dshkeep.operations.doctor_sessions import Patients, Report
 from dshkeep.operations.doctor_stores import check_membership, check_registry
 from dshkeep.operations.generations import continued_log_remarks
 from dshkeep.operations.ids import Ids
+from dshkeep.operations.ownership import closed_to_owner
 from dshkeep.operations.profiles import missing_engines
 from dshkeep.operations.swaps import inspect_all, swap
 
@@ -65,7 +66,7 @@ def _examine(store: Store, typed: Sequence[str], fixing: bool) -> Report:
     patients.finish()
     if not catalog.doubt(STORAGES) and check_registry(store, Report(Plan("repair"), [], []) if only else report):
         check_membership(store, report, only)
-    report.plan.skipped.extend(() if only else missing_engines(store.home))
+    report.plan.skipped.extend(() if only else [*missing_engines(store.home), *closed_to_owner(store.home)])
     _check_workspaces(report, {session.id: session for session in chosen}.values())
     report.plan.take.sort(key=lambda family: family.items[0].subject.id)
     return report

@@ -13,7 +13,7 @@ from dshkeep import quickbytes
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.scratch import scratches
 from dshkeep.engine.store import Store
-from dshkeep.engine.sweep import _files, _unpacked, files_under_roots
+from dshkeep.engine.sweep import files_in, files_under_roots, unpacked
 from dshkeep.errors import cause_of
 
 _FILES_PER_PROCESS = 50
@@ -33,7 +33,7 @@ def files_holding(store: Store, strings: Sequence[str], more_temps: Iterable[str
     paths = set(files_under_roots(store, closed, more_temps))
     folders = [record.folder for record in scratches(store.home).values() if record.is_there]
     for folder in (*folders, *map(str, store.home.other_sessions)):
-        paths.update(_files(folder, set(), closed))
+        paths.update(files_in(folder, set(), closed))
     look = partial(_look, sorted({probe for text in strings for probe in _probes(text)}))
     looked = map_in_processes(look, sorted(paths), tuple[str, bool, str | None], _FILES_PER_PROCESS, store.progress)
     found = {path: cause for path, holds, cause in looked if holds or cause}
@@ -77,7 +77,7 @@ def _views(path: str) -> Iterator[bytes]:
 def _runs(path: str) -> Iterator[bytes]:
     """About a megabyte at a time, ending with a line where there is one."""
     held, size = [], 0
-    for block in _unpacked(path):
+    for block in unpacked(path):
         held.append(block)
         if (size := size + len(block)) >= _RUN:
             end = block.rfind(b"\n") + 1 or len(block)

@@ -59,11 +59,15 @@ def uploads_holding(store: Store, needle: Needle, places: Iterable[Place], seen:
 
 
 def store_cleaned(store: Store, terms: Terms, upload: Upload) -> None:
+    written: Path | None = None
     for place, target in _targets(store, terms.needle, upload).items():
-        if not os.path.lexists(target):
+        store.disk.make_folder(target.parent)
+        # An upload and its names are one file, as DSH stores them.
+        if not os.path.lexists(target) and not (written and store.disk.link(written, target)):
             # Through the eraser only if that changes it: a binary file may have the string in its name alone.
             content = erased_file(Eraser(terms), place) if upload.cleaned else read_blocks(Path(place.path))
             store.disk.publish(store.disk.stage(target, content, like=Path(place.path)), target)
+        written = target
     store.disk.sync()
 
 

@@ -23,6 +23,7 @@ from dshkeep.operations.inventory.belongings import Belongings
 from dshkeep.operations.inventory.citations import citations
 from dshkeep.operations.remove import Removal, plan_removal
 from dshkeep.operations.survey import Survey
+from dshkeep.operations.temp_leftovers import temp_leftovers
 from dshkeep.operations.unused import GRACE_SECONDS, attachment_items, unknown_citers
 
 OPTIONAL = ("orphans", "old-generations")
@@ -58,13 +59,13 @@ def plan_reclaim(store: Store, chosen: Collection[str] = ()) -> Plan:
         "stale-resized": resized,
         "stale-caches": [Family([item]) for item in residue if item.kind == "files"],
         "lock-only": _lock_only(survey),
-        "temp-files": _loose(store, "temp", _temp_files(survey, roomy)),
+        "temp-files": [*_loose(store, "temp", _temp_files(survey, roomy)), *temp_leftovers(survey, leaving)],
         "stale-spills": [Family([item]) for item in residue if item.kind == "spills"],
         "old-generations": list(_generations(survey, roomy)),
         "orphans": orphans.take,
     }
     remarks += [problem for session in roomy for problem in continued_log_remarks(session)]
-    plan = Plan("gc", remarks=[*remarks, *(orphans.remarks if leaving else ())])
+    plan = Plan("gc", remarks=[*remarks, *survey.inventory.temp.remarks, *(orphans.remarks if leaving else ())])
     for name, families in groups.items():
         if items := [item for family in families for item in family.items]:
             goes = name not in OPTIONAL or name in chosen

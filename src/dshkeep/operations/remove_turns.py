@@ -7,7 +7,7 @@ from collections.abc import Collection
 from io import FileIO
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from dshkeep.dsh.attachments import is_intact
 from dshkeep.dsh.draft import Draft, surface_of
@@ -151,8 +151,12 @@ def plan_turn_removal(store: Store, request: TurnRemoval) -> Plan:
         _item(survey, session, draft, hollowing),
         *([Item("copies", survey.subject(session), parts)] if parts else ()),
     ]
-    family, remarks = Family(items, [session]), [*remarks, *kept, *_schedules_made(survey, session, draft)]
-    return Plan("turn-rm", take=[family, *along.take], skipped=along.skipped, remarks=remarks, copies=copies)
+    family, remarks = (
+        Family(items, [session]),
+        [*remarks, *kept, *_schedules_made(survey, session, draft), *survey.inventory.temp.remarks],
+    )
+    plan = Plan("turn-rm", take=[family, *along.take], skipped=along.skipped, remarks=remarks, copies=copies)
+    return structs.replace(plan, keep_listed=along.keep_listed, keep_cache=along.keep_cache)
 
 
 def _rows(outline: Outline, reach: _Reach) -> list[Node]:

@@ -31,6 +31,7 @@ def plan_restore(store: Store, typed: Sequence[str]) -> Plan:
 
 
 def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: str, undoes: str | None = None) -> Plan:
+    store.catalog.require_in_sight()
     stores = current_stores(store)
     items = with_subagents(trashed, _with_owners(store, trashed, chosen), any_operation=False)
     skipped, blocked, returning, hollow = [], [], set(), still_hollow(trashed, items)

@@ -73,7 +73,7 @@ def _by_kind(survey: Survey) -> Counter[str]:
     counted = {session.folder for session in sessions}
     sizes = Counter({kind: _size_once(paths, counted) for kind, paths in places.items()})
     sizes["logs"] = sum(session.size for session in sessions)
-    sizes["spills"] = sum(file.size for id in survey.catalog.by_id for file in survey.inventory.temp.of(id))
+    sizes["spills"] = survey.inventory.temp.size()
     folders = (each.path for held in survey.inventory.scratch.values() for each in held if each.role == "scratch")
     sizes["scratch"] = _size_once(map(Path, folders), counted)
     return sizes

@@ -94,7 +94,9 @@ def _repairing(plan: Plan, what: str) -> PlanWords:
 
 
 def _rehoming(plan: Plan, what: str) -> PlanWords:
-    folders = (recipe["header"]["cwd"] for item in plan.items for recipe in (item.edit or {})["files"])
+    folders = (
+        recipe["header"]["cwd"] for item in plan.items for recipe in (item.edit or {})["files"] if "header" in recipe
+    )
     told = {"sessions": words.sessions(len(plan.items)), "path": min(folders, key=len)}
     lead, done = _("Move {sessions} to {path}"), _("Moved {sessions} to {path}.")
     return PlanWords(_("Move sessions"), lead.format_map(told), _("Move"), done.format_map(told))

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from dshkeep.engine import steps
 from dshkeep.engine.disk import read_blocks, staged_name
-from dshkeep.engine.obstacles import is_unseen
+from dshkeep.engine.scratch import is_unseen
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem

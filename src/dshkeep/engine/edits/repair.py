@@ -162,6 +162,8 @@ def _is_as_placed(path: Path, fingerprint: tuple[int, str]) -> bool:
     size, now = fingerprint[0], path.stat().st_size
     if _fingerprint(path, size) != fingerprint:
         return False
+    if log_format(path.name) is None:
+        return now == size
     with suppress(ValueError), FileIO(path) as log:
         later = frames.chunks(log, frames.Span(size, now, True)) if now > size else ()
         return all(row.type.startswith(_ADDED_BY_VIEWING) for chunk in later for row in envelopes_backwards(chunk))

@@ -47,7 +47,9 @@ def mentions(store: Store, *, of_another_home: bool = False) -> list[tuple[Citer
     for item in store.trash.items(problems):
         jobs.append((Citer(item.subject.id, item.subject.title, item.key), list(log_slots(store, item))))
     unseen = [Citer(str(problem.details.get("path", store.trash.folder))) for problem in problems]
-    unseen += [Citer(str(remark.details["path"])) for remark in store.catalog.remarks]
+    unseen += [
+        Citer(str(remark.details["path"])) for remark in store.catalog.remarks if remark.code != "other-sessions"
+    ]
     # Attachments belong to the home, whichever folder of logs we were pointed at.
     for root in sorted({each.resolve() for each in (home.root / "sessions", *home.other_sessions)}):
         if root != home.sessions.resolve():

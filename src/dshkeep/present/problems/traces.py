@@ -35,4 +35,8 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("{path} is a link, which cannot go with its session."),
         N_("Move or delete the link, and try again."),
     ),
+    "snapshot-remains": (
+        N_("A snapshot of project files that a crash of DSH left behind holds something of {id}: {path}"),
+        N_("Nothing uses it any more. Delete that folder."),
+    ),
 }

@@ -130,8 +130,8 @@ def result_lines(result: ResultDocument) -> list[str]:
     lines = [styled(_("Partly done."), "yellow") if result.unreached else styled(report, "green")]
     if plan.skipped:
         lines.append(ngettext("{count} was skipped; see above.", "{count} were skipped; see above.", len(plan.skipped)))
-    if plan.copies:
-        lines.append(safe(_("Some of the text lives on in: {ids}").format(ids=", ".join(c.id for c in plan.copies))))
+    if result.copies:
+        lines.append(safe(_("Some of the text lives on in: {ids}").format(ids=", ".join(c.id for c in result.copies))))
     return [*lines, *_remarks(result.pending, "note"), *_remarks(result.unreached, "unreached")]
 
 
