@@ -100,8 +100,8 @@ def test_recorded_and_configured_folders_are_searched_although_no_log_names_them
     recorded, seen, configured = (Made(tmp_path / name) for name in ("recorded", "seen", "configured"))
     files = [each.spill("one") for each in (recorded, seen, configured)]
     roots = [file.parents[1].rename(file.parents[2] / "spills") for file in files[1:]]
-    made.home = made.home._replace(spills=(roots[1],))
-    sighting = {"profile": "web", "time": NOW, "home": "", "temps": [str(recorded.temp)], "spills": str(roots[0])}
+    made.home = made.home._replace(spills=tuple(roots))
+    sighting = {"profile": "web", "time": NOW, "home": "", "temps": [str(recorded.temp)]}
     (made.home.state / "seen").mkdir(parents=True)
     (made.home.state / "seen" / "web.json").write_text(json.dumps(sighting))
     made.session("one")

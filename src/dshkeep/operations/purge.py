@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
+from dshkeep.dsh.configuration import SESSIONS
 from dshkeep.dsh.sqlite_store import database_files
 from dshkeep.engine.lineage import of_lost_sources
 from dshkeep.engine.plan import Copy, Family, Plan
@@ -42,6 +43,8 @@ def plan_purge(store: Store, request: Purge) -> Plan:
 
 def for_good(survey: Survey, plan: Plan) -> Plan:
     """`plan`, made permanent and widened to all else that we hold, or DSH has left, of the same sessions."""
+    # A session that we cannot see may be a fork that needs the spilled output.
+    survey.catalog.require_in_sight(SESSIONS)
     trashed = survey.store.trashed()
     sessions = {item.subject.id: item.subject for item in plan.items if item.kind == "session"}
     leaving = {item.subject.id for item in plan.taken}
