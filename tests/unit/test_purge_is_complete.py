@@ -233,3 +233,9 @@ def test_undoing_a_move_never_drops_what_was_added_to_such_a_file(made, log, cli
 def test_a_link_in_the_folder_stops_the_move(made, log, cli, tmp_path):
     os.symlink(tmp_path, log.parent / "link")
     assert run(cli, "mv", CWD, tmp_path, status=1)["error"]["code"] == "folder-has-link"
+
+
+@pytest.mark.parametrize(("key", "left"), [("attachmentId", ["attachments-unseen"]), ("dockerImage", [])])
+def test_attachments_that_cannot_be_seen_are_not_taken_for_gone(made, log, cli, key, left):
+    append(log, [row("plugin:demo/files", 4, **{key: f"sha256:{'a' * 64}"}) | {"ignorable": True}])
+    assert codes(purge(cli, status=len(left))["unreached"]) == left

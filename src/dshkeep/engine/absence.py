@@ -67,6 +67,11 @@ def of_images(home: Home) -> Problem | None:
     return None if _names(_objects(home)) else _doubt("images-unseen", ATTACHMENTS, _objects(home), waivable=True)
 
 
+def are_attachments_unseen(home: Home) -> bool:
+    """For a log that has images or uploads. Removing those leaves the folders that they were sorted into."""
+    return not _names(_objects(home)) and not _names(_objects(home).with_name("file-objects"))
+
+
 def _is_about_attachments(remark: Problem) -> bool:
     return remark.code == "other-attachments" or remark.details.get("root") == ATTACHMENTS
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
+from dshkeep import quickbytes
 from dshkeep.dsh.home import log_format
 from dshkeep.dsh.log import lines_with, row_lines
 from dshkeep.dsh.visible import visible_texts
@@ -47,6 +48,8 @@ class Clues(Struct):
     """From prompts, replies, titles and tool input: the first of each session, then the second, and so on."""
     cited: dict[bytes, str] = field(default_factory=dict)
     """Attachment ids and names of spilled output."""
+    with_attachments: set[str] = field(default_factory=set)
+    """The sessions that had real ones, and not merely text that looks like an id."""
     files: dict[tuple[int, bytes], str] = field(default_factory=dict)
     """By `likeness`."""
     temps: set[str] = field(default_factory=set)
@@ -93,6 +96,8 @@ def _read_rows(store: Store, item: Item, clues: Clues, most: int) -> list[bytes]
     has_opening = False
     for block in _blocks(store, item):
         clues.cited |= dict.fromkeys(ATTACHMENT.findall(b"".join(lines_with(block, b"sha256:"))), id)
+        if quickbytes.contains(block, b'"attachmentId":"'):
+            clues.with_attachments.add(id)
         for line in lines_with(block, b"dsh-s"):
             clues.cited |= dict.fromkeys(SPILLED.findall(line), id)
             clues.temps.update(os.fsdecode(path.replace(b"\\\\", b"\\")) for path in _TEMP_FOLDER.findall(line))

@@ -16,6 +16,7 @@ from dshkeep.dsh.log import lines_with
 from dshkeep.dsh.session import SQLITE
 from dshkeep.dsh.spill import folder_name
 from dshkeep.dsh.stores import Stores, owner_of, unknown_version
+from dshkeep.engine.absence import are_attachments_unseen
 from dshkeep.engine.clues import SPILLED, Clues, clues_of, likeness
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.plan import Copy
@@ -239,6 +240,8 @@ class _Search:
         for id in (*clues.sessions, *clues.edited):
             if id in self._present and self._present[id].problem == SQLITE:
                 yield Problem("sqlite-remains", id=id, path=str(home.sessions / sqlite_store.FOLDER))
+        if clues.with_attachments and are_attachments_unseen(home):
+            yield Problem("attachments-unseen", id=min(clues.with_attachments), path=str(home.root / "attachments"))
         for key, task in Stores(home.storages).tasks.items():
             text, owner = jsonio.encode(task), owner_of(task)
             found = [clue for clue in (*clues.passages, *clues.messages) if clue in text or clue == key.encode()]

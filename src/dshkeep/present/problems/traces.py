@@ -39,4 +39,8 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("A snapshot of project files that a crash of DSH left behind holds something of {id}: {path}"),
         N_("Nothing uses it any more. Delete that folder."),
     ),
+    "attachments-unseen": (
+        N_("{id} had images or uploads, but {path} is missing or empty, so they may still exist."),
+        N_("If that folder is not mounted, mount it, reclaim space (dshkeep gc) and purge that."),
+    ),
 }
