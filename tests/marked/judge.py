@@ -135,17 +135,22 @@ class Judge:
     def nothing_left_by_erase(self, head, before, after, result):
         told = _Told(result, self.around)
         home = self.around.home
-        cited = {each for (each, _), paths in before.found.items() if any(home in path.parents for path in paths)}
+        in_sight = {
+            path for path in before.files if home in path.parents and not self.around.away.keys() & path.parents
+        }
+        cited = {each for (each, _), paths in before.found.items() if paths & in_sight}
         for each, place in after.found.keys() - self.shared - self.admitted:
             if each != head or place.kind in ("user's file", "original home"):
                 continue
             paths = after.found[head, place]
             if place.kind in ("snapshot", "spill"):
-                # Nothing can find a temp folder that is not the command's, once nothing in the home leads to it.
+                # Nothing can find a temp folder that is not the command's, once nothing in sight leads to it.
                 known = [
                     temp for temp in self.planting.temps if temp == self.around.temp or temp.name[: len(head)] in cited
                 ]
                 paths = {path for path in paths if any(temp in path.parents for temp in known)}
+            # A result must not repeat the string, even where it is in a file's name.
+            paths = {Path(str(path).replace(self.markers[head].text, "[erased]")) for path in paths}
             if paths and not (result.status and told.names(place, paths)):
                 yield self._fault(f"left by an erase that exited {result.status}", head, place, after)
 

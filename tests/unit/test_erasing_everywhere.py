@@ -383,3 +383,44 @@ def test_a_row_too_large_for_memory_names_its_log_and_the_rest_go_on(made):
         assert "Traceback" not in result.stderr, result.stderr
         assert [each for each in (result.stdout + result.stderr).splitlines() if "huge" in each], result
     assert huge.read_bytes() == before and fine not in holding(made)
+
+
+@posix_only
+@pytest.mark.parametrize("hidden", ["unmounted", "dead link", "linked project", "damaged"])
+@pytest.mark.parametrize(("name", "content"), [("prod.env", KEY), (f"{KEY}.txt", "text")])
+def test_an_upload_stays_and_is_named_while_a_log_that_may_cite_it_cannot_be_read(made, hidden, name, content):
+    log = with_blocks(made.session("citing"), upload(made, name, content.encode()))
+    files, whole = set(map(str, holding(made))) - {str(log)}, log.read_bytes()
+    folder, drive = log.parents[1 if hidden == "linked project" else 2], made.root.parent / "drive"
+    if hidden == "damaged":
+        log.write_bytes(whole[:4] + bytes(40) + whole)
+    else:
+        folder.rename(drive)
+        folder.mkdir() if hidden == "unmounted" else folder.symlink_to(drive if "project" in hidden else "/nowhere")
+    (unsure,) = (each for each in erase(made.store(), KEY).unreached if each.code == "erase-upload-unsure")
+    assert {path.replace(KEY, "[erased]") for path in files} <= set(unsure.details["paths"])
+    if hidden != "damaged":
+        folder.rmdir() if hidden == "unmounted" else folder.unlink()
+        drive.rename(folder)
+    log.write_bytes(whole)
+    assert cited_content(made, log) == content.encode()
+    assert left(made) == holding(made) == [] and cited_content(made, log) == content.replace(KEY, "[erased]").encode()
+
+
+def test_both_names_of_an_upload_that_waits_are_given(made):
+    held = with_blocks(made.session("held"), upload(made, "prod.env", KEY.encode()))
+    release = lock_session(str(held.parent))
+    (waits,) = (each for each in erase(made.store(), KEY).unreached if each.code == "erase-upload-waits")
+    release()
+    assert sorted(waits.details["paths"]) == sorted(map(str, holding(made))) and len(holding(made)) == 2
+
+
+def test_the_schedules_that_a_move_has_noted_are_cleaned_and_it_can_still_be_undone(made, cli):
+    log = made.session("moving")
+    made.registry(["moving"])
+    made.write("schedule", 1, None, {"tasks": {"task": {"sessionId": "moving", "record": {"prompt": KEY}}}})
+    made.project.mkdir()
+    run(cli, "mv", CWD, made.project)
+    assert left(made) == holding(made) == []
+    run(cli, "undo", "op-1")
+    assert log.exists() and holding(made) == []

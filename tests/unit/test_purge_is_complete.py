@@ -239,3 +239,16 @@ def test_a_link_in_the_folder_stops_the_move(made, log, cli, tmp_path):
 def test_attachments_that_cannot_be_seen_are_not_taken_for_gone(made, log, cli, key, left):
     append(log, [row("plugin:demo/files", 4, **{key: f"sha256:{'a' * 64}"}) | {"ignorable": True}])
     assert codes(purge(cli, status=len(left))["unreached"]) == left
+
+
+def test_a_copy_of_the_caches_that_sessions_share_stays_and_is_named(made, log, cli):
+    made.session("beta", "the words of beta", days_old=1)
+    records = {id: json.loads(made.cache(id).read_bytes())["record"] for id in ("alpha", "beta")}
+    made.write("session_projcache", 3, None, {"sessions": records})
+    shared = made.home.storages / "session_projcache.json"
+    copy = shutil.copy(shared, shared.with_stem("session_projcache (conflicted copy)"))
+    before = copy.read_bytes()
+    assert [each["path"] for each in purge(cli, status=1)["unreached"]] == [str(copy)]
+    assert copy.read_bytes() == before
+    assert cli("erase", "--yes", typed="the words of beta").returncode == 0
+    assert copy.read_bytes() == before.replace(b"the words of beta", b"[erased]")

@@ -12,6 +12,8 @@ from dshkeep.dsh import frames
 from dshkeep.dsh.log import envelopes_backwards, read_header
 
 _CACHE_IDENTITY = re.compile(rb'"identity":\s*\{[^{}]*?"createdAt":\s*(\d+)')
+_TABLES = re.compile(rb'"tables":\s*\{')
+_HEAD = 4096
 _SAID = ("user/message", "assistant/message")
 
 
@@ -28,9 +30,20 @@ def claim_of(path: str) -> Claim | None:
             header = read_header(file)
             return Claim(header.id, header.created_at)
         file.seek(0)
-        if identity := _CACHE_IDENTITY.search(file.read(4096)):
+        if (identity := _CACHE_IDENTITY.search(file.read(_HEAD))) and not _is_in_a_table(identity):
             return Claim(None, int(identity[1]))
     return None
+
+
+def holds_many_caches(path: str) -> bool:
+    """Whether it is a copy of the one file in which DSH 0.1.1 keeps every session's cache. No session owns that."""
+    with suppress(OSError), FileIO(path) as file:
+        return bool((identity := _CACHE_IDENTITY.search(file.read(_HEAD))) and _is_in_a_table(identity))
+    return False
+
+
+def _is_in_a_table(identity: re.Match[bytes]) -> bool:
+    return bool(_TABLES.search(identity.string, 0, identity.start()))
 
 
 def has_own_turns(copy: str, current: str) -> bool:

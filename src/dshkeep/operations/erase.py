@@ -174,6 +174,8 @@ class _Cleaning:
         citers = (each for each in self._plan.citers[upload.sha256] if each in changes or each.path in obstructed)
         if behind := next((each for each in citers if each.form == LOG and each not in self._done), None):
             raise Problem("erase-upload-waits", id=behind.id, title=behind.title, path=upload.place.path)
+        if unseen := self._plan.unseen_logs:
+            raise Problem("erase-upload-unsure", path=upload.place.path, unseen=unseen[0])
         erase_uploads.remove_old(self._store, needle, upload)
         self.matches += 0 if upload.is_binary else upload.matches
 

@@ -23,7 +23,7 @@ from dshkeep.operations.inventory.places import ITEMS, JSON, LOG, PACKED, Place
 _LARGEST_PARSED = 32 << 20
 _LARGEST_HELD_ROW = 4096
 _BLOCK = 1 << 20
-# These edits hold paths and hashes, by which an undo finds its files, and no text.
+# These edits hold paths and hashes, by which an undo finds its files. Their only text is a move's schedules.
 _EDITS_OF_FILES = ("moved", "placed", "repair", "vacant")
 
 
@@ -118,6 +118,8 @@ def _erased_item(eraser: Eraser, item: dict[str, Any]) -> dict[str, Any]:
     """An item of a trash manifest. The paths that its files return to stay."""
     kept = ("parts", "edit") if item["kind"] in _EDITS_OF_FILES else ("parts",)
     is_holder = item["subject"]["id"] in eraser.terms.holders
+    if "edit" in kept and (marks := (item.get("edit") or {}).get("marks")) and "tasks" in marks:
+        marks["tasks"] = eraser.value(marks["tasks"], "tasks")
     return {
         key: value if key in kept else eraser.value(value, key, is_preview=is_holder and key == "subject")
         for key, value in item.items()

@@ -11,6 +11,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from dshkeep import jsonio
+from dshkeep.dsh.configuration import SESSIONS
 from dshkeep.dsh.erasing import Eraser, Terms
 from dshkeep.dsh.lock import live_ids
 from dshkeep.dsh.needle import MOST_CONTEXTS, Needle
@@ -23,7 +24,16 @@ from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.erase_files import Held, examine
 from dshkeep.operations.erase_uploads import Upload, stored_as, uploads_holding
-from dshkeep.operations.inventory.places import ITEMS, JSON, LOG, PACKED, Place, places, sessions_elsewhere
+from dshkeep.operations.inventory.places import (
+    ITEMS,
+    JSON,
+    LOG,
+    PACKED,
+    Place,
+    catalogs_elsewhere,
+    places,
+    sessions_elsewhere,
+)
 
 USERS_OWN = ("scratch", "upload")
 """The kinds of place that a user would not think of as DSH's records."""
@@ -48,6 +58,8 @@ class ErasePlan(Struct):
     uploads: list[Upload]
     citers: dict[str, list[Place]]
     """By the hash of an upload."""
+    unseen_logs: list[str]
+    """Where logs lie, or may, that cannot be read through. They may cite any upload."""
     obstacles: list[tuple[str, Problem]]
     """By path. Unlike `hits` and `contexts`, these are not masked yet."""
     hits: list[Hit]
@@ -114,7 +126,7 @@ class Planner:
                     changes[place] = held
         citers = {it.sha256: [each for each in others if it.sha256 in seen[each.path].cited] for it in uploads}
         for upload in (each for each in uploads if each.is_binary):
-            obstacles += [(place.path, _binary_upload(upload, citers[upload.sha256])) for place in upload.files]
+            obstacles += [(place.path, _binary_upload(upload, place, citers[upload.sha256])) for place in upload.files]
         uploads = [
             each
             for each in uploads
@@ -123,7 +135,8 @@ class Planner:
         hits = [self._hit(it.place, it.matches, citers[it.sha256]) for it in uploads if not it.is_binary]
         hits += [self._hit(place, held.matches) for place, held in changes.items()]
         hits.sort(key=lambda hit: hit.kind not in USERS_OWN)
-        return ErasePlan(terms, everywhere, changes, uploads, citers, obstacles, hits, sorted(contexts))
+        unseen = _unseen_logs(store, (each for each in others if seen[each.path].cause)) if uploads else []
+        return ErasePlan(terms, everywhere, changes, uploads, citers, unseen, obstacles, hits, sorted(contexts))
 
     def _hit(self, place: Place, matches: int, citers: Sequence[Place] = ()) -> Hit:
         owner = next((each for each in citers if each.id), place)
@@ -133,6 +146,14 @@ class Planner:
 
 def _is_unreached(store: Store, remark: Problem) -> bool:
     return remark in store.catalog.remarks and remark.code not in ("link-not-followed", *_REACHED)
+
+
+def _unseen_logs(store: Store, unreadable: Iterable[Place]) -> list[str]:
+    remarks = [*store.catalog.remarks, *(each for it in catalogs_elsewhere(store.home) for each in it.remarks)]
+    hiding = (each for each in remarks if each.code not in (*_REACHED, "other-attachments"))
+    paths = [str(each.details["path"]) for each in hiding if each.details.get("root", SESSIONS) == SESSIONS]
+    # A folder that cannot be listed is a place too.
+    return paths + [each.path for each in unreadable if each.form == LOG or each.kind in ("log", "trash")]
 
 
 def _has_previews(place: Place, holders: frozenset[str]) -> bool:
@@ -170,15 +191,14 @@ def _unfit(place: Place, held: Held) -> Problem | None:
     return left_in(place) if place.kind == "foreign" or place.form == PACKED or held.is_binary else None
 
 
-def _binary_upload(upload: Upload, citers: Sequence[Place]) -> Problem:
-    place = upload.place
+def _binary_upload(upload: Upload, place: Place, citers: Sequence[Place]) -> Problem:
     if place.item:
         return left_in(place)
     sessions = list(dict.fromkeys(each.id for each in citers if each.id))
     if not sessions:
         return Problem("erase-foreign", path=place.path)
     title = next(each.title for each in citers if each.id)
-    return Problem("erase-upload", id=sessions[0], title=title, path=place.path, sessions=sessions)
+    return Problem("erase-upload", id=sessions[0], title=title, path=upload.place.path, sessions=sessions)
 
 
 class Guard:
@@ -226,13 +246,16 @@ class Guard:
 
 
 def reported(needle: Needle, obstacles: Iterable[tuple[str, Problem]]) -> list[Problem]:
-    """Each problem once. One that is about a session gains the `paths` that it stands for."""
+    """Each problem once. One that is about a session or an upload gains the `paths` that it stands for."""
     paths: dict[str, tuple[Problem, dict[str, None]]] = {}
     for path, problem in obstacles:
         paths.setdefault(repr(problem), (problem, {}))[1][path] = None
     return [
         masked(
-            needle, problem if "path" in problem.details else Problem(problem.code, **problem.details, paths=list(each))
+            needle,
+            problem
+            if [problem.details.get("path")] == list(each)
+            else Problem(problem.code, **problem.details, paths=list(each)),
         )
         for problem, each in paths.values()
     ]

@@ -13,7 +13,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from dshkeep.dsh import legacy, spill
-from dshkeep.dsh.content import Claim, claim_of
+from dshkeep.dsh.content import Claim, claim_of, holds_many_caches
 from dshkeep.dsh.stores import STORE_NAMES
 from dshkeep.engine.disk import measure
 from dshkeep.engine.scratch import record_path, scratches
@@ -113,6 +113,8 @@ class Inventory:
         named = match[1] if (match := _CACHE_NAME.fullmatch(entry.name)) else None
         if named and named in self._created:
             return (named,)
+        if holds_many_caches(entry.path):
+            return ()
         owners = self._owners(claim_of(entry.path), entry.name)
         # The cache of a session that is gone may share its creation time with a sibling that stays.
         is_anothers = named and entry.name.startswith(f"{named}.json") and not any(id in entry.name for id in owners)

@@ -11,11 +11,11 @@ from pathlib import Path
 from msgspec import Struct
 
 from dshkeep.dsh import legacy
-from dshkeep.dsh.content import claim_of
+from dshkeep.dsh.content import claim_of, holds_many_caches
 from dshkeep.dsh.home import LOCK_NAME, Home, log_format
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import STORE_NAMES
-from dshkeep.engine.catalog import scan
+from dshkeep.engine.catalog import Catalog, scan
 from dshkeep.engine.store import Store
 from dshkeep.engine.sweep import DATABASE
 from dshkeep.engine.trash import MANIFEST, Item, Part
@@ -60,7 +60,7 @@ def places(store: Store) -> list[Place]:
     for holding in survey.inventory.files():
         id = holding.owners[0] if holding.owners else None
         if kind := _kind_of(holding):
-            form = {"log": LOG, "cache": JSON}.get(kind, TEXT)
+            form = {"log": LOG, "cache": JSON, "store": JSON}.get(kind, TEXT)
             paths = _files_under(holding.path)
             found += [Place(kind, path, form, id, titles.get(id or "")) for path in paths if path not in known]
     for file, id in survey.inventory.temp.everything().items():
@@ -72,18 +72,20 @@ def places(store: Store) -> list[Place]:
     return found + [Place("foreign", str(path)) for path in _databases(home)]
 
 
-def sessions_elsewhere(home: Home) -> list[Session]:
+def catalogs_elsewhere(home: Home) -> list[Catalog]:
     """Those of profiles that keep their logs in another folder."""
-    return [
-        each
-        for root in home.other_sessions
-        for each in scan(home._replace(sessions=root), {}, thoroughly=True).sessions
-    ]
+    return [scan(home._replace(sessions=root), {}, thoroughly=True) for root in home.other_sessions]
+
+
+def sessions_elsewhere(home: Home) -> list[Session]:
+    return [each for catalog in catalogs_elsewhere(home) for each in catalog.sessions]
 
 
 def _kind_of(holding: Holding) -> str | None:
     if holding.role != "stray":
         return {"cache": "cache", "scratch": "scratch", "converted": "spill"}.get(holding.role)
+    if holds_many_caches(holding.path):
+        return "store"
     claim = claim_of(holding.path)
     return "foreign" if claim is None else "log" if claim.id else "cache"
 

@@ -36,6 +36,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("The upload {path} still holds the string, because the log of {session} could not be changed."),
         N_("Erase the string again when it can."),
     ),
+    "erase-upload-unsure": (
+        N_("The upload {path} still holds the string, because a log that cannot be read may need it: {unseen}"),
+        N_("Mount, repair or remove what cannot be read, and erase the string again."),
+    ),
     "erase-scratch-unseen": (
         N_("The scratch folder of {session} cannot be seen, and may hold the string: {path}"),
         N_("Mount its project, or tell `dshkeep mv` where it is. If the project is gone for good, delete {record}."),
