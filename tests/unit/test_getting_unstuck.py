@@ -9,6 +9,7 @@ import sys
 import tempfile
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -28,6 +29,7 @@ from dshkeep.operations.undo import history, plan_undo
 from tests.unit.faults import FaultyDisk, Killed
 from tests.unit.made import CWD, Made, frame, row, snapshot
 from tests.unit.test_crashes import collect_scratch
+from tests.unit.test_erasing import erase
 
 USER = 54321
 needs_root = pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="acts as another user, or mounts")
@@ -417,3 +419,29 @@ def test_a_purge_killed_on_a_full_disk_restores_nothing_half_destroyed_and_can_b
         except Problem:
             assert run(made, purge()).complete and not trashed(made) and not made.state()
     assert step > 5
+
+
+@needs_root
+def test_root_reaches_the_temp_files_of_the_home_s_owner_and_of_nobody_else(theirs):
+    theirs.session("alpha"), theirs.session("beta")
+    own, strangers = theirs.spill("alpha"), theirs.spill("alpha", "ba9876543210-bash.txt")
+    give_away(theirs)
+    os.chown(theirs.temp, 0, 0)
+    os.chown(strangers, USER + 1, USER + 1)
+    run(theirs, rm("alpha"))
+    assert not own.exists() and strangers.exists()
+    shutil.rmtree(own.parents[1])
+    assert run(theirs, plan_undo).complete
+    assert {path.stat().st_uid for path in (own, *own.parents[:2])} == {USER}
+    assert erase(theirs.store(), "output of alpha").unreached == [] and own.read_text() == "[erased]"
+    assert run(theirs, rm("alpha", purge=True)).complete and not own.exists()
+
+
+@needs_root
+def test_root_leaves_what_the_owner_s_usual_home_needs(theirs, monkeypatch):
+    theirs.session("alpha")
+    spilled = theirs.spill("alpha")
+    shutil.copytree(theirs.root, theirs.root.parent / ".dsh")
+    give_away(theirs)
+    monkeypatch.setattr("pwd.getpwuid", lambda uid: SimpleNamespace(pw_dir=str(theirs.root.parent)))
+    assert "temp-of-usual-home" in codes(run(theirs, rm("alpha", purge=True)).plan.remarks) and spilled.exists()

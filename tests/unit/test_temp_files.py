@@ -17,6 +17,7 @@ from dshkeep.operations.survey import Survey
 from dshkeep.operations.temp_leftovers import temp_leftovers
 from dshkeep.operations.undo import plan_undo
 from tests.unit.made import NOW, Made, do, frame, row, snapshot
+from tests.unit.test_newer_homes import turn
 from tests.unit.test_reclaiming import a_day_later, attachment
 
 NO_PID = 99_999_999
@@ -222,3 +223,30 @@ def test_leftovers_are_this_homes_and_never_a_running_dshs(made):
     assert snapshot(made.temp) == staying
     do(made.store(), plan_undo)
     assert snapshot(made.temp) == before
+
+
+@pytest.mark.parametrize("order", ["turn, fork", "fork, turn", "turn, fork's turn", "together", "fork, undo"])
+def test_output_that_a_turn_shares_with_a_fork_goes_with_the_last_of_them(made, cli, order):
+    def run(*arguments):
+        result = cli(*arguments, "--yes")
+        assert result.returncode == 0, result.stdout + result.stderr
+
+    files = {made.spill("source"), output(made.temp)}
+    for id, source in (("source", None), ("fork", "source")):
+        append(made.session(id, fork_of=source), *turn(2, 4, announcing(*sorted(files))))
+    append(next(made.home.sessions.glob("*/fork/*.zstd")), row("session/end-seed", 7, inherited=True))
+    run("turn", "rm", "source", "2")
+    if order.startswith("turn"):
+        run("trash", "purge", "--all")
+    elif order.startswith("fork"):
+        run("rm", "fork", "--purge")
+    assert set(snapshot(made.temp)) == files
+    if order == "fork, undo":
+        run("undo", "op-1")
+    else:
+        if order == "turn, fork's turn":
+            run("turn", "rm", "fork", "2")
+        elif order != "fork, turn":
+            run("rm", "fork")
+        run("trash", "purge", "--all")
+    assert set(snapshot(made.temp)) == (files if order == "fork, undo" else set())

@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from dshkeep.dsh.owner import folder_of_other_owner
 from dshkeep.errors import Problem
 
 NEWEST_FORMAT = 4
@@ -62,8 +63,10 @@ def default_root(dsh_home: str | None) -> str:
 
 
 def usual_roots(home: Home) -> list[Path]:
-    """The homes that this user's DSH runs on, if `home` is another one, such as a copy."""
+    """The homes that this user's DSH, or the owner's, runs on, if `home` is another one, such as a copy."""
     roots = {os.path.realpath(absolute(default_root(given))) for given in (os.environ.get("DSH_HOME"), None)}
+    if theirs := folder_of_other_owner(home.root):
+        roots.add(os.path.realpath(os.path.join(theirs, ".dsh")))
     return [Path(root) for root in sorted(roots - {os.path.realpath(home.root)}) if os.path.isdir(root)]
 
 

@@ -5,7 +5,31 @@ from __future__ import annotations
 import os
 import stat
 import sys
+from contextlib import suppress
 from pathlib import Path
+
+
+def other_owner(root: Path) -> int | None:
+    """The user whose home this is, if root is working on it."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        with suppress(OSError):
+            return root.stat().st_uid or None
+    return None
+
+
+def folder_of_other_owner(root: Path) -> str | None:
+    """That user's `~`."""
+    if sys.platform != "win32" and (uid := other_owner(root)):
+        import pwd
+
+        with suppress(KeyError):
+            return pwd.getpwuid(uid).pw_dir
+    return None
+
+
+def is_ours(status: os.stat_result, owner: int | None) -> bool:
+    """For what lies in a temp folder. `owner` is `other_owner`; root's own count too, as it may have run DSH there."""
+    return not hasattr(os, "getuid") or status.st_uid in (os.getuid(), owner)
 
 
 def hand_over(created: Path | str, like: os.stat_result | None = None) -> None:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dshkeep.dsh.home import Home, well_formed
+from dshkeep.dsh.owner import is_ours
 
 _ROOT = re.compile(r"dsh-(spill|subprocess|workspace-changes)-[A-Za-z0-9]{6}")
 _SESSION_FOLDER = re.compile(r"session-[0-9a-f]{12}")
@@ -84,12 +85,8 @@ def temp_of(announced: str) -> Path | None:
     return root.parent if is_local and _ROOT.fullmatch(root.name) else None
 
 
-def is_ours(status: os.stat_result) -> bool:
-    return not hasattr(os, "getuid") or status.st_uid == os.getuid()
-
-
 def _own_entries(
-    folder: Path | str, kind: int, named: re.Pattern[str] | None = None
+    folder: Path | str, owner: int | None, kind: int, named: re.Pattern[str] | None = None
 ) -> Iterator[tuple[os.DirEntry[str], os.stat_result]]:
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
@@ -97,36 +94,36 @@ def _own_entries(
                 with suppress(FileNotFoundError):
                     status = entry.stat(follow_symlinks=False)
                     is_link = getattr(status, "st_reparse_tag", 0) == 0xA0000003  # A Windows junction.
-                    if stat.S_IFMT(status.st_mode) == kind and is_ours(status) and not is_link:
+                    if stat.S_IFMT(status.st_mode) == kind and is_ours(status, owner) and not is_link:
                         yield entry, status
 
 
-def _files_in(folder: str, session: str | None) -> list[SpillFile]:
+def _files_in(folder: str, owner: int | None, session: str | None) -> list[SpillFile]:
     return [
         SpillFile(Path(entry.path), status.st_size, status.st_mtime_ns // 1_000_000, session, key_of(entry.path))
-        for entry, status in _own_entries(folder, stat.S_IFREG)
+        for entry, status in _own_entries(folder, owner, stat.S_IFREG)
     ]
 
 
-def spill_files(temp: Path) -> list[SpillFile]:
-    """This user's regular files inside DSH's own folders. Links are never followed."""
+def spill_files(temp: Path, owner: int | None) -> list[SpillFile]:
+    """This user's and `owner`'s regular files inside DSH's own folders. Links are never followed."""
     found = []
-    for root, _ in _own_entries(temp, stat.S_IFDIR, _ROOT):
+    for root, _ in _own_entries(temp, owner, stat.S_IFDIR, _ROOT):
         if root.name.startswith("dsh-subprocess-"):
-            found += _outputs_in(root.path)
+            found += _outputs_in(root.path, owner)
         elif root.name.startswith("dsh-spill-"):
-            found += results_in(root.path)
+            found += results_in(root.path, owner)
     return found
 
 
-def results_in(root: Path | str) -> list[SpillFile]:
+def results_in(root: Path | str, owner: int | None) -> list[SpillFile]:
     """`root` is a `dsh-spill-*` folder, or the one that a profile names instead."""
-    folders = _own_entries(root, stat.S_IFDIR, _SESSION_FOLDER)
-    return [file for folder, _ in folders for file in _files_in(folder.path, folder.name)]
+    folders = _own_entries(root, owner, stat.S_IFDIR, _SESSION_FOLDER)
+    return [file for folder, _ in folders for file in _files_in(folder.path, owner, folder.name)]
 
 
-def _outputs_in(root: str) -> list[SpillFile]:
-    files = _files_in(root, None)
+def _outputs_in(root: str, owner: int | None) -> list[SpillFile]:
+    files = _files_in(root, owner, None)
     tags = {file.key: match[1] for file in files if (match := _COMMAND_TAG.fullmatch(file.path.name))}
     keys = (file.key if file.pid is not None else _original_of(file, files).key for file in files)
     return [file._replace(folder=tags.get(key), key=key) for file, key in zip(files, keys, strict=True)]
@@ -141,17 +138,17 @@ def _original_of(stray: SpillFile, files: Iterable[SpillFile]) -> SpillFile:
     return stray
 
 
-def tagged_changes(temp: Path) -> list[Changes]:
+def tagged_changes(temp: Path, owner: int | None) -> list[Changes]:
     return [
         Changes(Path(root.path), match[1], int(match[2]), status.st_mtime_ns // 1_000_000)
-        for root, _ in _own_entries(temp, stat.S_IFDIR, _ROOT)
+        for root, _ in _own_entries(temp, owner, stat.S_IFDIR, _ROOT)
         if root.name.startswith("dsh-workspace-changes-")
-        for tag, status in _own_entries(root.path, stat.S_IFREG, _CHANGES_TAG)
+        for tag, status in _own_entries(root.path, owner, stat.S_IFREG, _CHANGES_TAG)
         if (match := _CHANGES_TAG.fullmatch(tag.name))
     ]
 
 
-def captures_in(changes: Changes) -> list[SpillFile]:
+def captures_in(changes: Changes, owner: int | None) -> list[SpillFile]:
     """The plain copies. The rest are git's packed objects."""
-    folders = (each.path for each, _ in _own_entries(changes.path, stat.S_IFDIR) if each.name == "captures")
-    return [file for folder in folders for file in _files_in(folder, changes.folder)]
+    folders = (each.path for each, _ in _own_entries(changes.path, owner, stat.S_IFDIR) if each.name == "captures")
+    return [file for folder in folders for file in _files_in(folder, owner, changes.folder)]

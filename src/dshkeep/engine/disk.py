@@ -13,6 +13,7 @@ from pathlib import Path
 
 from dshkeep.dsh.home import LOCK_NAME, log_format
 from dshkeep.dsh.owner import hand_over
+from dshkeep.dsh.spill import temp_of
 
 TEMP_SUFFIX = ".dshkeep.tmp"
 # On Windows a file cannot be moved while a virus scanner or the indexer has it open.
@@ -59,7 +60,7 @@ class Disk:
     def move(self, source: Path, target: Path) -> None:
         """Move a file or folder, also to another file system or into a half-made copy. Never overwrites."""
         if not os.path.lexists(target):
-            self.make_folder(target.parent)
+            self._make_room(source, target)
             try:
                 return self.publish(source, target)
             except OSError as error:
@@ -70,6 +71,14 @@ class Disk:
         self._copy(source, target, {})
         self.sync()
         return self.remove_session_safely(source)
+
+    def _make_room(self, source: Path, target: Path) -> None:
+        """A temp folder is root's, so DSH's folders in it get the owner of the file that returns to them."""
+        temp = temp_of(str(target))
+        missing = [each for each in target.parents[:2] if temp in each.parents and not each.exists()] if temp else []
+        self.make_folder(target.parent)
+        for folder in missing:
+            hand_over(folder, source.lstat())
 
     def remove_session_safely(self, path: Path) -> None:
         """Like `remove`, for what may be a session's folder that DSH can see."""

@@ -7,7 +7,7 @@ import stat
 from pathlib import Path
 
 from dshkeep.dsh.home import log_format
-from dshkeep.dsh.spill import is_ours
+from dshkeep.dsh.owner import is_ours, other_owner
 from dshkeep.engine.access import cannot_place
 from dshkeep.engine.disk import first_clash, measure
 from dshkeep.engine.edits import editor_of
@@ -96,6 +96,6 @@ def _link_above(store: Store, target: Path) -> Path | None:
     for folder in between:
         if os.path.lexists(folder):
             status = folder.lstat()
-            if not stat.S_ISDIR(status.st_mode) or (in_temp and not is_ours(status)):
+            if not stat.S_ISDIR(status.st_mode) or (in_temp and not is_ours(status, other_owner(home.root))):
                 return folder
     return None

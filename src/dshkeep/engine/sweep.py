@@ -13,7 +13,7 @@ from pathlib import Path
 import zstandard
 
 from dshkeep.dsh.frames import MAGIC
-from dshkeep.dsh.spill import is_ours
+from dshkeep.dsh.owner import is_ours, other_owner
 from dshkeep.engine.sightings import sightings
 from dshkeep.engine.store import Store
 
@@ -38,13 +38,15 @@ def files_under_roots(store: Store, unreadable: list[OSError], more_temps: Itera
 
 
 def temp_roots(store: Store, more_temps: Iterable[str] = ()) -> list[Path]:
-    """This user's folders that DSH made in any temp folder, or that a profile names for spilled output."""
-    seen = sightings(store.home)
+    """Our folders that DSH made in any temp folder, or that a profile names for spilled output."""
+    seen, owner = sightings(store.home), other_owner(store.home.root)
     found = set(store.home.spills)
     for temp in {str(store.home.temp), *more_temps, *(temp for each in seen for temp in each.temps)}:
         with suppress(OSError), os.scandir(temp) as entries:
             named = (entry for entry in entries if _DSH_TEMP.fullmatch(entry.name))
-            found |= {Path(each) for each in named if each.is_dir(follow_symlinks=False) and is_ours(each.stat())}
+            found |= {
+                Path(each) for each in named if each.is_dir(follow_symlinks=False) and is_ours(each.stat(), owner)
+            }
     return sorted(found)
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from dshkeep.dsh import spill
 from dshkeep.dsh.home import Home
+from dshkeep.dsh.owner import other_owner
 from dshkeep.dsh.spill import Changes, SpillFile
 from dshkeep.engine.sightings import sightings
 
@@ -22,6 +23,7 @@ class TempFolders:
         seen = sightings(home)
         self.recorded = [home.temp, *(Path(temp) for each in seen for temp in each.temps)]
         """Ours, and those that the plugin saw."""
+        self.owner = other_owner(home.root)
         self._configured = home.spills
         self._names: dict[str, Path] = {}
         self._listed: dict[Path, list[SpillFile]] = {}
@@ -37,12 +39,13 @@ class TempFolders:
         temps = self.named(more)
         for temp in temps:
             if temp not in self._listed:
-                self._listed[temp] = spill.spill_files(temp)
-        lists = [*(self._listed[temp] for temp in temps), *map(spill.results_in, self._once(self._configured))]
+                self._listed[temp] = spill.spill_files(temp, self.owner)
+        lists = [self._listed[temp] for temp in temps]
+        lists += [spill.results_in(root, self.owner) for root in self._once(self._configured)]
         return list({file.path: file for files in lists for file in files}.values())
 
     def changes(self, more: Iterable[Path] = ()) -> list[Changes]:
-        return [each for temp in self.named(more) for each in spill.tagged_changes(temp)]
+        return [each for temp in self.named(more) for each in spill.tagged_changes(temp, self.owner)]
 
 
 def announced_temps(paths: Iterable[str]) -> set[Path]:

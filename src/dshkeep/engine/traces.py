@@ -110,6 +110,10 @@ class _Search:
                 yield from self._in_session(owner, path, found, hits)
         for path in (path for path, owner in owners.items() if owner is None):
             yield from self._in_nobodys(path, hits.get(path, set()))
+        for path in (path for path, owner in owners.items() if owner and _is_spilled(path) and not self._item(path)):
+            # It lies in the folder of a session that stays, but only what was purged had a use for it.
+            if named := self._named_in_path(path):
+                yield self._left(path, named)
         yield from self._in_records()
 
     def _item(self, path: str) -> Item | None:

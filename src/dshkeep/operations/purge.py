@@ -17,6 +17,7 @@ from dshkeep.engine.trash import Item, Subject
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.inventory.belongings import Belongings
 from dshkeep.operations.inventory.citations import referrers
+from dshkeep.operations.inventory.holdings import Holding
 from dshkeep.operations.inventory.identity import Identities
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.trash_items import find_items, with_subagents
@@ -62,6 +63,8 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     their_logs = [item for item in destroy if item.subject.id not in survey.catalog.by_id]
     belongings = Belongings(survey, [], gone, their_logs, for_good=True)
     residue = [Family([item]) for item in map(belongings.residue, gone) if item]
+    doomed = {item.subject.id for item in plan.taken if item.kind == "session"} | {item.key for item in destroy}
+    residue += _freed_spills(survey, [*plan.take, *residue], doomed)
     freed, held, reasons = freed_by(survey.store, structs.replace(plan, destroy=destroy))
     destroy = [item for item in destroy if item not in held]
     remarks = [*plan.remarks, *belongings.remarks, *reasons]
@@ -82,6 +85,14 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     return structs.replace(
         plan, verb="purge", take=take, destroy=destroy, permanent=True, copies=copies, remarks=remarks
     )
+
+
+def _freed_spills(survey: Survey, taken: Sequence[Family], doomed: set[str]) -> list[Family]:
+    inventory = survey.inventory
+    known = {part.path for family in taken for item in family.items for part in item.parts}
+    parts = (inventory.part(Holding("spill", str(file.path))) for file in inventory.temp.freed_by(doomed))
+    freed = tuple(part for part in parts if part.path not in known)
+    return [Family([Item("spills", Subject.data("spills"), freed)])] if freed else []
 
 
 def _is_the_projects(item: Item) -> bool:

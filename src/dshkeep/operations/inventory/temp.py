@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dshkeep.dsh import spill
 from dshkeep.dsh.home import usual_roots
-from dshkeep.dsh.notices import notices_in
+from dshkeep.dsh.notices import Notices, notices_in
 from dshkeep.dsh.session import SQLITE, Session
 from dshkeep.dsh.spill import Changes, SpillFile
 from dshkeep.engine.disk import measure
@@ -18,7 +18,7 @@ from dshkeep.engine.shared_spills import announced_keys, trashed_logs
 from dshkeep.engine.store import Store
 from dshkeep.engine.temp_folders import TempFolders, announced_temps, is_running, temps_of
 from dshkeep.errors import Problem
-from dshkeep.operations.inventory.mentions import Citer, Mentions, mentions
+from dshkeep.operations.inventory.mentions import Citer, Mentions, log_slots, mentions, mentions_at
 from dshkeep.operations.inventory.producers import Announced, Producers, by_key, inherits
 from dshkeep.operations.inventory.usual_home import needed_by
 
@@ -124,7 +124,7 @@ class TempFiles:
             and (file.path in near or file.folder in folders or file.path.parent in own or file.key in self._announced)
         }
         for changes, id in self._abandoned(self.temps, known).items():
-            found |= dict.fromkeys(spill.captures_in(changes), id)
+            found |= dict.fromkeys(spill.captures_in(changes, self._folders.owner), id)
         return {file: found[file] for file in self._ours_alone(found)}
 
     def leftovers(self) -> Owned:
@@ -175,6 +175,29 @@ class TempFiles:
         files = [file for file in files if file.key in rights]
         files = self._cited_by_no_survivor(files, [session], {session.id}, trashed_too=True)
         return self._ours_alone(dict.fromkeys(files, session.id))
+
+    def freed_by(self, doomed: Collection[str]) -> list[SpillFile]:
+        """What has stayed for a relative or a deleted turn, and loses its last use. `doomed` are ids and item keys."""
+        notices: dict[str, Notices] = defaultdict(dict)
+        needed: set[str] = set()
+        for citer, read in self._logs:
+            if (citer.item or citer.id) in doomed:
+                notices[citer.id] |= read.notices
+            elif read.whole:
+                needed.update(map(spill.key_of, read.notices))
+            else:
+                return []
+        paths = {path for each in notices.values() for path in each}
+        keys = set(map(spill.key_of, paths)) - needed
+        files = [file for file in self._folders.files(announced_temps(paths)) if file.key in keys] if keys else []
+        if not files:
+            return []
+        logs = (*self._catalog.sessions, *trashed_logs(self._store, self._store.trash.items([])))
+        citers = [each for each in logs if each.id in notices]
+        announced = {each.folder: by_key(notices[each.id]) for each in citers}
+        # Among the citers alone, so that a fork inherits also from a source that lives on without the turn.
+        rights = self._rights(files, Producers(files, citers, announced), citers, announced)
+        return self._ours_alone({file: rights[file.key] for file in files if file.key in rights})
 
     def _producers(self, files: list[SpillFile], leaving: list[Session], read: Mapping[str, Announced]) -> Producers:
         sessions = {each.folder: each for each in (*self._catalog.sessions, *leaving)}
@@ -232,7 +255,10 @@ class TempFiles:
             if uncited and each.id not in ids and (each.seeded or each.id in sources):
                 cited = announced_keys(each)
                 uncited = [file for file in uncited if cited is not None and file.key not in cited]
-        return uncited
+        turns = (item for item in self._store.trash.items([]) if item.kind == "turns" and item.subject.id not in ids)
+        saved = mentions_at(slot for item in turns for slot in log_slots(self._store, item))
+        returning = set(map(spill.key_of, saved.notices))
+        return [file for file in uncited if file.key not in returning]
 
 
 def _as_one(changes: Changes) -> SpillFile:
