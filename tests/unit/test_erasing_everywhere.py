@@ -424,3 +424,14 @@ def test_the_schedules_that_a_move_has_noted_are_cleaned_and_it_can_still_be_und
     assert left(made) == holding(made) == []
     run(cli, "undo", "op-1")
     assert log.exists() and holding(made) == []
+
+
+@pytest.mark.parametrize(("name", "content"), [("prod.env", KEY), (f"{KEY}.txt", "text")])
+def test_uploads_that_are_out_of_sight_are_named_and_cleaned_once_they_are_back(made, name, content):
+    log = with_blocks(made.session("citing"), upload(made, name, content.encode()))
+    drive = (folder := made.root / "attachments").rename(made.root.parent / "drive")
+    folder.mkdir()
+    assert left(made) == [("erase-uploads-unseen", str(folder))]
+    folder.rmdir()
+    drive.rename(folder)
+    assert left(made) == holding(made) == [] and cited_content(made, log) == content.replace(KEY, "[erased]").encode()

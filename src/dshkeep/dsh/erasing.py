@@ -31,6 +31,7 @@ _FRAGMENT_LISTS, _FRAGMENTS = ("texts", "args"), ("text", "argumentsDelta")
 _ATTEMPT, _STREAM_ROWS = b'"assistant/attempt"', (b'"assistant/chunk"', b'"seq0"')
 _AFTER_A_STREAM = (b'"assistant/message"', b'"step/', b'"turn/')
 _TITLE = "session/title"
+_UPLOAD = (b'"attachmentId":"', b'"type":"file"')
 _HASH = re.compile(r"(?:[0-9a-f]{2}(/|\\+))?([0-9a-f]{64})")
 
 
@@ -72,6 +73,8 @@ class Eraser:
         """The hashes of `terms.uploads` that were seen."""
         self.contexts = set[str]() if self.needle.is_ordinary else None
         self.rows = 0
+        self.has_uploads = False
+        """Whether the log cites any upload."""
         self.in_structure = False
         """Whether the string is part of an id, a type, a key or a path that DSH goes by."""
 
@@ -168,6 +171,7 @@ class Eraser:
         """Each line that holds the string, erased. `rows` is set at the end."""
         position, run = -1, list[tuple[int, bytes, Json]]()
         for chunk in frames.chunks(log):
+            self.has_uploads = self.has_uploads or all(quickbytes.contains(chunk, marker) for marker in _UPLOAD)
             has_fragments = any(quickbytes.contains(chunk, marker) for marker in (_ATTEMPT, *_STREAM_ROWS))
             if not (run or has_fragments or self.may_change(chunk)):
                 position += quickbytes.count(chunk, b"\n")

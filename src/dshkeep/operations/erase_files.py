@@ -33,7 +33,8 @@ class Held(Struct, gc=False, omit_defaults=True):
     cited: tuple[str, ...] = ()
     contexts: tuple[str, ...] = ()
     in_structure: bool = False
-    """All five as in `Eraser`."""
+    has_uploads: bool = False
+    """All six as in `Eraser`."""
     is_binary: bool = False
     cleaned: Content | None = None
     """What an upload becomes."""
@@ -71,6 +72,7 @@ def examine(terms: Terms, place: Place) -> Held:
     except (OSError, ValueError) as error:
         held.cause = cause_of(error)
     held.matches, held.followed, held.in_structure = eraser.matches, eraser.followed, eraser.in_structure
+    held.has_uploads = eraser.has_uploads
     held.cited, held.contexts = tuple(eraser.cited), tuple(eraser.contexts or ())
     return held
 

@@ -11,12 +11,13 @@ from pathlib import Path
 from msgspec import Struct
 
 from dshkeep import jsonio
-from dshkeep.dsh.configuration import SESSIONS
+from dshkeep.dsh.configuration import ATTACHMENTS, SESSIONS
 from dshkeep.dsh.erasing import Eraser, Terms
 from dshkeep.dsh.lock import live_ids
 from dshkeep.dsh.needle import MOST_CONTEXTS, Needle
 from dshkeep.dsh.session import SQLITE, Session
 from dshkeep.dsh.stores import unknown_version
+from dshkeep.engine.absence import are_attachments_unseen
 from dshkeep.engine.readings import Readings
 from dshkeep.engine.recovery import held_up
 from dshkeep.engine.scratch import record_path, scratches
@@ -118,6 +119,8 @@ class Planner:
         guard, changes = Guard(store), {}
         obstacles = [(str(each.details["path"]), each) for each in store.catalog.remarks if _is_unreached(store, each)]
         obstacles += _unseen_scratch(store)
+        if any(held.has_uploads for held in seen.values()) and not stored:
+            obstacles += _unseen_uploads(store)
         for place in everywhere:
             if (held := seen[place.path]).cause or (held.changes and place not in stored):
                 if problem := _unfit(place, held) or guard.obstacle(place):
@@ -168,6 +171,14 @@ def _unseen_scratch(store: Store) -> list[tuple[str, Problem]]:
             details = {"id": id, "title": title, "path": record.folder, "record": str(record_path(store.home, record))}
             found.append((record.folder, Problem("erase-scratch-unseen", **details)))
     return found
+
+
+def _unseen_uploads(store: Store) -> list[tuple[str, Problem]]:
+    """For a home whose logs cite uploads, of which none was found."""
+    folder = str(store.home.root / ATTACHMENTS)
+    is_explained = store.catalog.doubt(ATTACHMENTS) or store.home.other_attachments
+    is_unseen = not is_explained and are_attachments_unseen(store.home)
+    return [(folder, Problem("erase-uploads-unseen", path=folder))] if is_unseen else []
 
 
 def left_in(place: Place, **details: object) -> Problem:

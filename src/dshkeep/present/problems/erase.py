@@ -40,6 +40,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("The upload {path} still holds the string, because a log that cannot be read may need it: {unseen}"),
         N_("Mount, repair or remove what cannot be read, and erase the string again."),
     ),
+    "erase-uploads-unseen": (
+        N_("The logs cite uploads, which may hold the string, but {path} is missing or empty."),
+        N_("If that folder is not mounted, mount it and erase the string again."),
+    ),
     "erase-scratch-unseen": (
         N_("The scratch folder of {session} cannot be seen, and may hold the string: {path}"),
         N_("Mount its project, or tell `dshkeep mv` where it is. If the project is gone for good, delete {record}."),
