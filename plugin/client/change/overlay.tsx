@@ -36,10 +36,13 @@ function ResultToast({ result: { plan, operation, unreached } }: { result: Resul
     toast.set(null);
     if (undoable) void runChange("core", { verb: "undo", operation });
   }
+  const done = plan.words?.done ?? t(`done.${plan.action}`, { what: subjectOf(plan) });
+  // What was skipped is no item of the plan, but what was not reached may be any of them.
+  const shortfall = unreached.length > 0 ? t("partly") : plan.skipped.length > 0 ? t("partly.done", { done }) : null;
   return (
     <ui.Toast
-      text={plan.words?.done ?? t(`done.${plan.action}`, { what: subjectOf(plan) })}
-      tone={unreached.length === 0 ? "success" : undefined}
+      text={shortfall ?? done}
+      tone={shortfall === null ? "success" : undefined}
       icon={<ui.IconWarningOutlineRegular />}
       holdMs={undoable ? UNDO_MS : NOTICE_MS}
       actions={undoable ? [{ label: t("undo"), onClick: undo }] : []}

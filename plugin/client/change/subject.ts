@@ -6,21 +6,28 @@ import { t } from "./words";
 
 const TITLE_LIMIT = 48;
 
-/** The items that do not merely come along with their parent. */
-export function leaders({ items }: Plan): Item[] {
+/** Each once. A plan also has items for attachments, turns and residue, and may hold two copies of a session. */
+function sessionsOf({ items }: Plan): Item[] {
+  return [...new Map(items.filter((item) => item.content === "session").map((item) => [item.id, item])).values()];
+}
+
+/** The sessions that do not merely come along with their parent. */
+export function leaders(plan: Plan): Item[] {
+  const items = sessionsOf(plan);
   const ids = new Set(items.map((item) => item.id));
   return items.filter((item) => !(isChild(item) && item.parent !== null && ids.has(item.parent)));
 }
 
 /** Such as: “Tax notes” and 2 subagents. */
 export function subjectOf(plan: Plan): string {
+  const sessions = sessionsOf(plan);
   const led = leaders(plan);
   const [only] = led;
   if (only && led.length === 1)
-    return withSubagents(t("named", { title: clipped(titleOf(only)) }), plan.items.length - 1);
-  const subagents = plan.items.filter(isChild).length;
-  if (subagents === plan.items.length) return t("subagents", { count: subagents });
-  return withSubagents(t("sessions", { count: plan.items.length - subagents }), subagents);
+    return withSubagents(t("named", { title: clipped(titleOf(only)) }), sessions.length - 1);
+  const subagents = sessions.filter(isChild).length;
+  if (subagents === sessions.length) return t("subagents", { count: subagents });
+  return withSubagents(t("sessions", { count: sessions.length - subagents }), subagents);
 }
 
 function withSubagents(first: string, count: number): string {

@@ -447,6 +447,8 @@ var en2 = {
   "done.trash": "Moved {what} to the trash",
   "done.purge": "Deleted {what} permanently",
   "done.restore": "Restored {what}",
+  partly: "Only partly done",
+  "partly.done": "Only partly done. {done}",
   named: "“{title}”",
   sessions: { one: "1 session", other: "{count} sessions" },
   subagents: { one: "1 subagent", other: "{count} subagents" },
@@ -507,6 +509,8 @@ var zh2 = {
   "done.trash": "已将{what}移到回收站",
   "done.purge": "已永久删除{what}",
   "done.restore": "已恢复{what}",
+  partly: "仅完成了一部分",
+  "partly.done": "仅完成了一部分。{done}",
   named: "“{title}”",
   sessions: " {count} 个会话",
   subagents: " {count} 个子智能体",
@@ -547,18 +551,23 @@ var t2 = translator(en2, zh2);
 
 // client/change/subject.ts
 var TITLE_LIMIT = 48;
-function leaders({ items }) {
+function sessionsOf({ items }) {
+  return [...new Map(items.filter((item) => item.content === "session").map((item) => [item.id, item])).values()];
+}
+function leaders(plan) {
+  const items = sessionsOf(plan);
   const ids = new Set(items.map((item) => item.id));
   return items.filter((item) => !(isChild(item) && item.parent !== null && ids.has(item.parent)));
 }
 function subjectOf(plan) {
+  const sessions = sessionsOf(plan);
   const led = leaders(plan);
   const [only] = led;
   if (only && led.length === 1)
-    return withSubagents(t2("named", { title: clipped(titleOf(only)) }), plan.items.length - 1);
-  const subagents = plan.items.filter(isChild).length;
-  if (subagents === plan.items.length) return t2("subagents", { count: subagents });
-  return withSubagents(t2("sessions", { count: plan.items.length - subagents }), subagents);
+    return withSubagents(t2("named", { title: clipped(titleOf(only)) }), sessions.length - 1);
+  const subagents = sessions.filter(isChild).length;
+  if (subagents === sessions.length) return t2("subagents", { count: subagents });
+  return withSubagents(t2("sessions", { count: sessions.length - subagents }), subagents);
 }
 function withSubagents(first, count2) {
   return count2 === 0 ? first : t2("both", { first, second: t2("subagents", { count: count2 }) });
@@ -917,11 +926,13 @@ function ResultToast({ result: { plan, operation, unreached } }) {
     toast.set(null);
     if (undoable) void runChange("core", { verb: "undo", operation });
   }
+  const done = plan.words?.done ?? t2(`done.${plan.action}`, { what: subjectOf(plan) });
+  const shortfall = unreached.length > 0 ? t2("partly") : plan.skipped.length > 0 ? t2("partly.done", { done }) : null;
   return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
     ui.Toast,
     {
-      text: plan.words?.done ?? t2(`done.${plan.action}`, { what: subjectOf(plan) }),
-      tone: unreached.length === 0 ? "success" : void 0,
+      text: shortfall ?? done,
+      tone: shortfall === null ? "success" : void 0,
       icon: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ui.IconWarningOutlineRegular, {}),
       holdMs: undoable ? UNDO_MS : NOTICE_MS,
       actions: undoable ? [{ label: t2("undo"), onClick: undo }] : [],
