@@ -1,13 +1,10 @@
 """`gc`, freeing attachments and retention, on what the real DSH wrote."""
 
-import os
 import shutil
-import time
 
-from rig import sample, swatches
+from rig import host, sample, swatches
+from rig.model import call
 from tests.e2e.world import earlier
-
-TWO_DAYS_AGO = (time.time() - 2 * 86_400,) * 2
 
 
 def shared_files(world):
@@ -29,9 +26,6 @@ def test_gc_takes_all_that_a_session_removed_by_hand_left_and_nothing_of_the_oth
     spills = world.spills_cited_by(ids.spiller)
     shutil.rmtree(world.folder(ids.spiller))
     world.log(ids.archived).unlink()
-    assert not any(each["kind"] == "unused-attachments" for each in world.ask("gc", "--dry-run")["plan"]["categories"])
-    for path in shared_files(world):
-        os.utime(path, TWO_DAYS_AGO)
     before = world.files()
 
     categories = {each["kind"] for each in world.change("gc")["plan"]["categories"]}
@@ -75,6 +69,26 @@ def test_what_a_purge_frees_beside_dsh_waits_a_day_and_stays_if_it_is_sent_again
         assert world.continues(api, ids.plain, "The same picture.")
 
 
+def test_an_unsent_upload_waits_only_while_its_dsh_runs(world, ids):
+    with world.dsh() as api:
+        api.upload(ids.plain, "unsent.txt", b"never sent")
+        assert "attachments-new" in {each["code"] for each in world.ask("gc", "--dry-run")["plan"]["remarks"]}
+    assert any(world.home.glob("attachments/v1/files/*/*/unsent.txt"))
+    world.change("gc")
+    assert not any(world.home.glob("attachments/v1/file*/*/*"))
+
+
+def test_a_purge_takes_its_name_for_a_shared_upload_and_the_other_session_carries_on(world, ids):
+    with world.dsh() as api:
+        api.say(ids.plain, "Keep this.", api.upload(ids.plain, "shared.txt", b"the same"))
+        api.say(ids.spiller, "Lose that.", api.upload(ids.spiller, "resignation.txt", b"the same"))
+    world.change("rm", ids.spiller, "--purge")
+    (name,) = world.home.glob("attachments/v1/files/*/*/*")
+    assert (name.name, name.read_bytes()) == ("shared.txt", b"the same") and not any(world.home.rglob("*resignation*"))
+    with world.dsh() as api:
+        assert world.continues(api, ids.plain, "Keep this.")
+
+
 def test_retention_trashes_finished_subagents_and_later_purges_them(world, ids, family):
     for id in (*family, ids.pinned):
         world.backdate(id, days=40)
@@ -91,3 +105,16 @@ def test_retention_trashes_finished_subagents_and_later_purges_them(world, ids, 
         assert world.continues(api, ids.parent, sample.PROMPTS["parent"])
         assert not api.sessions()[ids.parent]["projections"]["values"].get("subagentCatalog")
     assert not world.trashed() and not any(world.home.glob(f"sessions/*/{ids.child}"))
+
+
+def test_du_lists_what_a_crash_left_for_gc(blank):
+    blank.change("install")
+    with host.web(blank.model, blank.site) as web:
+        session = web.api.new(blank.site.workspace("project"), "Crashing")
+        web.api.say(session, call("write", file_path="a.txt", content="Written"))
+        web.api.say(session, call("write", file_path="a.txt", content="Written again"))
+        assert not blank.ask("du")["freeable"]
+        web.process.kill()
+        web.process.wait()
+    (listed,), (found,) = blank.ask("du")["freeable"], blank.ask("gc", "--dry-run")["plan"]["categories"]
+    assert listed["kind"] == "temp-files" and listed == {key: found[key] for key in listed}

@@ -16,6 +16,7 @@ from dshkeep.operations.rehome import plan_rehoming
 from dshkeep.operations.remove import Removal, plan_removal
 from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
 from dshkeep.operations.undo import history, plan_undo
+from dshkeep.operations.usage import disk_usage
 from tests.e2e.world import plain_bytes
 from tests.unit.made import CWD, Made, do, frame, row, snapshot
 
@@ -91,7 +92,7 @@ def test_every_category_is_counted_taken_and_returned(tmp_path):
     assert everything(made) == before
 
 
-def test_attachments_that_are_cited_anywhere_or_new_stay(tmp_path):
+def test_attachments_that_are_cited_anywhere_or_new_beside_dsh_stay(tmp_path, monkeypatch):
     made = Made(tmp_path)
     current, older, trashed, unused = (attachment(made, bytes([number])) for number in range(4))
     new = attachment(made, b"new", days=0.9)
@@ -99,7 +100,8 @@ def test_attachments_that_are_cited_anywhere_or_new_stay(tmp_path):
     made.session("alpha", text=citing(older), version=3, cached=False)
     made.session("beta", text=citing(trashed))
     rm(made, "beta")
-    gc(made)
+    monkeypatch.setattr(Hosts, "unmanaged_pids", lambda self: {1})
+    assert [(each.code, each.details) for each in gc(made).plan.remarks] == [("attachments-new", {"count": 1})]
     assert [path.exists() for path in (current, older, trashed, new, unused)] == [True] * 4 + [False]
 
 
@@ -207,3 +209,78 @@ def test_an_older_log_does_not_return_while_one_of_its_turns_is_deleted(made):
     remove_turn(made)
     with pytest.raises(Problem, match="generation-has-turn"):
         plan_undo(made.store(), "op-1")
+
+
+def test_with_no_dsh_running_nothing_waits_a_day(made):
+    made.session("alpha")
+    litter = attachment(made, b"unsent", "file-objects", days=0), aged(made.root / "attachments/v1/tmp/half", days=0)
+    assert {each.kind: each.count for each in disk_usage(made.store()).freeable} == {"temp-files": 1}
+    assert not gc(made).plan.remarks and not any(path.exists() for path in litter)
+    assert not disk_usage(made.store()).freeable[1:]
+    assert do(made.store(), plan_undo).complete and all(path.exists() for path in litter)
+
+
+def uploaded(made, name, by=None):
+    """The same bytes each time."""
+    digest = sha256(b"same").hexdigest()
+    stored = made.root / "attachments/v1/file-objects" / digest[:2] / digest
+    path = made.root / "attachments/v1/files" / digest[:2] / digest / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        os.link(stored if stored.exists() else attachment(made, b"same", "file-objects"), path)
+    if by:
+        sends(made, by, path)
+    return path
+
+
+def sends(made, id, path):
+    block = {"type": "file", "attachment": {"attachmentId": citing(path.parent), "name": path.name, "bytes": 4}}
+    log = made.session(id)
+    seq = plain_bytes(log).count(b"\n") - 1
+    log.write_bytes(log.read_bytes() + frame(row("plugin:test/sent", seq, content=[block]) | {"ignorable": True}))
+
+
+@pytest.mark.parametrize("through_trash", [False, True])
+def test_a_purge_takes_the_names_that_only_it_gave_to_a_shared_upload(made, through_trash):
+    kept, own, unsent = uploaded(made, "共享.txt", "kept"), uploaded(made, "辞职.txt", "beta"), uploaded(made, "unsent")
+    uploaded(made, kept.name, "twin")
+    assert rm(made, "twin", purge=True).complete and rm(made, "beta", purge=not through_trash).complete
+    assert own.exists() == through_trash
+    assert do(made.store(), lambda store: plan_purge(store, Purge(everything=True))).complete
+    assert set(kept.parent.iterdir()) == {kept, unsent} and not made.store().trashed()
+    gc(made)
+    assert list(kept.parent.iterdir()) == [kept] and kept.read_bytes() == b"same"
+    assert do(made.store(), plan_undo).complete and unsent.exists()
+
+
+@pytest.mark.parametrize("doubt", ["no name", "other case", "trashed", "unreadable"])
+def test_a_name_that_another_session_may_need_stays(made, doubt):
+    uploaded(made, "shared.txt", "kept")
+    own = uploaded(made, "own.txt", "beta")
+    if doubt == "no name":
+        made.session("other", text=citing(own.parent))
+    elif doubt == "unreadable":
+        log = made.session("other")
+        log.write_bytes(log.read_bytes() + b"junk" * 9 + frame({"type": "x"}))
+    else:
+        sends(made, "other", own.with_name("OWN.txt") if doubt == "other case" else own)
+    if doubt == "trashed":
+        rm(made, "other")
+    rm(made, "beta", purge=True)
+    gc(made)
+    assert own.exists() and "beta" not in made.ids()
+
+
+@pytest.mark.parametrize("cited_again", [False, True])
+def test_beside_a_host_a_freed_name_waits_a_day(made, monkeypatch, cited_again):
+    monkeypatch.setattr(Hosts, "unmanaged_pids", lambda self: {1})
+    kept, own = uploaded(made, "shared.txt", "kept"), uploaded(made, "own.txt", "beta")
+    rm(made, "beta", purge=True)
+    retention.look_again(made.store())
+    do(made.store(), lambda store: plan_purge(store, Purge(everything=True)))
+    assert not own.exists() and [item.kind for item in made.store().trashed()] == ["freed"]
+    if cited_again:
+        sends(made, "later", own)
+    a_day_later(monkeypatch)
+    retention.look_again(made.store())
+    assert (kept.exists(), own.exists(), made.store().trashed()) == (True, cited_again, [])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from hashlib import file_digest
@@ -53,6 +54,16 @@ def upload_names(home: Home, id: str) -> Path | None:
     """The folder of hard links that give an upload its names."""
     folder = _named(home.root / "attachments/v1/files", id)
     return folder if folder and folder.is_dir() and not folder.is_symlink() and not folder.parent.is_symlink() else None
+
+
+def names_of(home: Home, id: str) -> list[Path]:
+    folder = upload_names(home, id)
+    return sorted(filter(_is_plain, folder.iterdir())) if folder else []
+
+
+def name_key(id: str, name: str) -> str:
+    """Equal for names that are one file on some file system."""
+    return f"{id}/{unicodedata.normalize('NFC', name).casefold()}"
 
 
 def all_ids(home: Home) -> set[str]:

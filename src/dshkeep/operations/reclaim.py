@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -20,11 +19,11 @@ from dshkeep.errors import Problem
 from dshkeep.operations.filters import Filters
 from dshkeep.operations.generations import continued_log_remarks, superseded_logs
 from dshkeep.operations.inventory.belongings import Belongings
-from dshkeep.operations.inventory.citations import citations
+from dshkeep.operations.inventory.citations import Citations, citations
 from dshkeep.operations.remove import Removal, plan_removal
 from dshkeep.operations.survey import Survey
-from dshkeep.operations.temp_leftovers import temp_leftovers
-from dshkeep.operations.unused import GRACE_SECONDS, attachment_items, unknown_citers
+from dshkeep.operations.temp_leftovers import half_written, settled, temp_leftovers
+from dshkeep.operations.unused import attachment_items, name_item, uncited_names, unknown_citers
 
 OPTIONAL = ("orphans", "old-generations")
 MISSING = "missing"
@@ -59,7 +58,7 @@ def plan_reclaim(store: Store, chosen: Collection[str] = ()) -> Plan:
         "stale-resized": resized,
         "stale-caches": [Family([item]) for item in residue if item.kind == "files"],
         "lock-only": _lock_only(survey),
-        "temp-files": [*_loose(store, "temp", _temp_files(survey, roomy)), *temp_leftovers(survey, leaving)],
+        "temp-files": [*_loose(store, "temp", half_written(survey, roomy)), *temp_leftovers(survey, leaving)],
         "stale-spills": [Family([item]) for item in residue if item.kind == "spills"],
         "old-generations": list(_generations(survey, roomy)),
         "orphans": orphans.take,
@@ -75,36 +74,36 @@ def plan_reclaim(store: Store, chosen: Collection[str] = ()) -> Plan:
     return plan
 
 
-def _old(paths: Iterable[Path]) -> Iterator[Path]:
-    """Anything newer may be about to be used."""
-    cutoff = time.time() - GRACE_SECONDS
-    for path in sorted(paths):
-        with suppress(FileNotFoundError):
-            if path.lstat().st_mtime < cutoff and path.is_file() and not path.is_symlink():
-                yield path
-
-
 def _parts(store: Store, role: str, paths: Iterable[Path]) -> tuple[Part, ...]:
     return tuple(Part(role, store.home.portable(path), path.lstat().st_size) for path in paths)
 
 
 def _loose(store: Store, kind: str, paths: Iterable[Path]) -> list[Family]:
-    parts = _parts(store, kind, _old(paths))
+    parts = _parts(store, kind, settled(store, paths))
     return [Family([Item(kind, Subject.data(kind), parts)])] if parts else []
 
 
 def _attachments(store: Store) -> tuple[list[Family], list[Family], list[Problem]]:
-    home, unused, remarks = store.home, [], []
-    stored = attachments.all_ids(home)
-    if old := {id for id in stored if len(list(_old(paths := attachments.objects(home, id)))) == len(paths)}:
-        cited = citations(store, old)
-        remarks = unknown_citers(cited.unreadable)
-        unused = [] if remarks else attachment_items(store, UNUSED, old - cited.users.keys())
+    home, unused, remarks = store.home, list[Item](), list[Problem]()
+    if stored := attachments.all_ids(home):
+        cited = citations(store, stored)
+        unused, remarks = ([], unknown_citers(cited.unreadable)) if cited.unreadable else _uncited(store, stored, cited)
     else:
         store.refresh(thoroughly=True)
     copies = set(attachments.all_resized(home))
     stale = copies.difference(*attachments.resized_copies(home, stored).values()) if copies else ()
     return [Family([item]) for item in unused], _loose(store, "resized", stale), remarks
+
+
+def _uncited(store: Store, stored: set[str], cited: Citations) -> tuple[list[Item], list[Problem]]:
+    objects = {id: attachments.objects(store.home, id) for id in stored - cited.users.keys()}
+    names = uncited_names(store, cited.users, cited.names)
+    # A name shares its object's times, so only its folder tells when it was given.
+    old = set(settled(store, [*(path for paths in objects.values() for path in paths), *(n.parent for n in names)]))
+    items = attachment_items(store, UNUSED, [id for id, paths in objects.items() if old.issuperset(paths)])
+    items += [name_item(store, UNUSED, name) for name in names if name.parent in old]
+    held = len(objects) + len(names) - len(items)
+    return items, [Problem("attachments-new", count=held)] if held else []
 
 
 def _residue(survey: Survey) -> list[Item]:
@@ -142,15 +141,6 @@ def _lock_only(survey: Survey) -> list[Family]:
     belongings = Belongings(survey, empty)
     families = [Family([belongings.of_session(session)], [session]) for session in empty]
     return [family for family in families if all(part.role != "scratch" for part in family.items[0].parts)]
-
-
-def _temp_files(survey: Survey, sessions: list[Session]) -> Iterator[Path]:
-    home = survey.store.home
-    yield from home.caches.glob(".*.tmp")
-    yield from home.storages.glob(".*.tmp")
-    yield from home.root.glob("attachments/v1/tmp/*")
-    for session in sessions:
-        yield from Path(session.folder).glob("session.*.tmp")
 
 
 def _generations(survey: Survey, sessions: list[Session]) -> Iterator[Family]:

@@ -1,10 +1,11 @@
-"""Attachments that nothing cites. DSH stores one before it cites it, so none goes for good without a second look."""
+"""Attachments, and names of uploads, that nothing cites. A running DSH stores one first and cites it later."""
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
+from pathlib import Path
 
 from dshkeep.dsh import attachments
 from dshkeep.engine.disk import measure
@@ -13,8 +14,17 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import FREED, UNUSED, Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.inventory.citations import Citer, citations, cited_by, cited_in, cited_in_results
+from dshkeep.operations.inventory.mentions import log_slots, mentions_at
 
 GRACE_SECONDS = 86_400
+NOT_PURGED = ("attachments-young", "attachments-wanted", "attachments-unsure", "upload-names-held")
+"""The reasons from `freed_by` that mean the purge falls short of what was asked."""
+_NAME = "name"
+
+
+def may_be_running(store: Store) -> bool:
+    """Only then can something uncited be about to be used: DSH keeps an unsent upload's receipt in memory alone."""
+    return bool(store.hosts.connected) or store.hosts.any_unmanaged()
 
 
 def attachment_items(store: Store, kind: str, ids: Collection[str]) -> list[Item]:
@@ -29,12 +39,41 @@ def attachment_items(store: Store, kind: str, ids: Collection[str]) -> list[Item
     return items
 
 
+def uncited_names(store: Store, ids: Iterable[str], cited: Container[str]) -> list[Path]:
+    """Each session that uploads the same bytes may give them a name of its own. `cited` is as `Mentions.names`."""
+    paths = (path for id in sorted(ids) for path in attachments.names_of(store.home, id))
+    return [path for path in paths if not _is_among(path, cited)]
+
+
+def _is_among(name: Path, cited: Container[str]) -> bool:
+    id = attachments.id_of_object(name.parent)
+    return id in cited or attachments.name_key(id, name.name) in cited
+
+
+def name_item(store: Store, kind: str, name: Path) -> Item:
+    subject = Subject.data(attachments.id_of_object(name.parent)[:19])
+    return Item(kind, subject, (Part(_NAME, store.home.portable(name), 0),))
+
+
 def unknown_citers(unreadable: Sequence[Citer]) -> list[Problem]:
     return [Problem("attachments-stay", names=[each.id for each in unreadable[:5]])] if unreadable else []
 
 
 def _attachment_of(item: Item) -> str:
-    return attachments.id_of_object(item.parts[0].path)
+    part = item.parts[0]
+    return attachments.id_of_object(os.path.dirname(part.path) if part.role == _NAME else part.path)
+
+
+def _is_absent(store: Store, item: Item) -> bool:
+    """Whether DSH has not stored it again since."""
+    if item.parts[0].role == _NAME:
+        return not os.path.lexists(store.home.locate(item.parts[0].path))
+    return not attachments.objects(store.home, _attachment_of(item))
+
+
+def _is_cited(item: Item, ids: Container[str], names: Container[str]) -> bool:
+    part = item.parts[0]
+    return _is_among(Path(part.path), names) if part.role == _NAME else _attachment_of(item) in ids
 
 
 def _is_young(item: Item) -> bool:
@@ -53,33 +92,52 @@ def freed_by(store: Store, plan: Plan) -> tuple[list[Item], list[Item], list[Pro
     cited = citations(store, used.union(map(_attachment_of, trashed)))
     doomed = {*(each.id for each in plan.sessions), *(item.key for item in plan.destroy)}
     if others := [each for each in cited.unreadable if (each.item or each.id) not in doomed]:
-        return [], trashed, unknown_citers(others)
-    needed = {id for id, users in cited.users.items() if any((each.item or each.id) not in doomed for each in users)}
-    is_running = bool(store.hosts.connected) or store.hosts.any_unmanaged()
-    freed = attachment_items(store, FREED if is_running else UNUSED, used - needed)
-    absent = [item for item in trashed if not attachments.objects(store.home, _attachment_of(item))]
-    wanted = [item for item in absent if _attachment_of(item) in needed]
+        unsure = [Problem("attachments-unsure", count=len(trashed))] if trashed else []
+        return [], trashed, [*unknown_citers(others), *unsure]
+    needed, needed_names = (
+        {key for key, users in table.items() if any((each.item or each.id) not in doomed for each in users)}
+        for table in (cited.users, cited.names)
+    )
+    is_running = may_be_running(store)
+    kind = FREED if is_running else UNUSED
+    freed = attachment_items(store, kind, used - needed)
+    names = [name_item(store, kind, name) for name in _own_names(store, plan, used & needed, needed_names)]
+    absent = [item for item in trashed if _is_absent(store, item)]
+    wanted = [item for item in absent if _is_cited(item, needed, needed_names)]
     waiting = [item for item in absent if is_running and _is_young(item) and item not in wanted]
-    counts = {"attachments-held": len(freed) * is_running, "attachments-young": len(waiting)}
-    counts["attachments-wanted"] = len(wanted)
-    return freed, [*wanted, *waiting], [Problem(code, count=count) for code, count in counts.items() if count]
+    counts = {
+        "attachments-held": len(freed) * is_running,
+        "upload-names-held": len(names) * is_running,
+        "attachments-young": len(waiting),
+        "attachments-wanted": len(wanted),
+    }
+    return freed + names, wanted + waiting, [Problem(code, count=count) for code, count in counts.items() if count]
+
+
+def _own_names(store: Store, plan: Plan, shared: set[str], needed: set[str]) -> list[Path]:
+    """The names that only the plan's items gave to uploads that stay."""
+    if not (names := uncited_names(store, shared, needed)):
+        return []
+    trashed = (slot for item in plan.destroy for slot in log_slots(store, item))
+    used = set(mentions_at([*(session.folder for session in plan.sessions), *trashed]).names)
+    return [name for name in names if _is_among(name, used)]
 
 
 def plan_return(store: Store) -> Plan:
     """Bring back the trashed attachments that a session has come to cite."""
     absent = {
-        _attachment_of(item): item
+        item.parts[0].path if item.parts[0].role == _NAME else _attachment_of(item): item
         for item in store.trashed()
-        if item.kind in (UNUSED, FREED) and not attachments.objects(store.home, _attachment_of(item))
+        if item.kind in (UNUSED, FREED) and _is_absent(store, item)
     }
     if not absent:
         return Plan("restore")
     store.refresh(thoroughly=True)
     since = min(item.deleted for item in absent.values()) / 1000 - GRACE_SECONDS
     written = (each for each in store.catalog.sessions if each.log_path and os.path.getmtime(each.log_path) > since)
-    return Plan(
-        "restore", restore=[absent[id] for id in sorted(cited_in(each.folder for each in written) & absent.keys())]
-    )
+    read = mentions_at(each.folder for each in written)
+    ids, names = set(read.attachments), set(read.names)
+    return Plan("restore", restore=[item for _, item in sorted(absent.items()) if _is_cited(item, ids, names)])
 
 
 def due(trashed: Sequence[Item]) -> list[Item]:

@@ -14,6 +14,7 @@ from dshkeep.dsh import legacy
 from dshkeep.engine.store import Store
 from dshkeep.operations.generations import superseded_logs
 from dshkeep.operations.survey import Survey
+from dshkeep.operations.temp_leftovers import half_written, leftover_sizes, settled
 
 
 class WorkspaceUsage(Struct):
@@ -108,6 +109,7 @@ def _freeable(survey: Survey, size_of: dict[str, int]) -> dict[str, list[int]]:
         "old-generations": [],
         "stale-caches": [inventory.cache_size(id) for id in inventory.caches if id and catalog.is_gone(id)],
     }
+    roomy = []
     for session in catalog.sessions:
         if survey.leftover(session):
             groups["leftovers"].append(size_of[session.folder])
@@ -117,4 +119,7 @@ def _freeable(survey: Survey, size_of: dict[str, int]) -> dict[str, list[int]]:
             groups["archived"].append(size_of[session.folder])
         elif session.has_other_files:
             groups["old-generations"] += [path.lstat().st_size for path in superseded_logs(session)]
+            roomy.append(session)
+    loose = settled(survey.store, half_written(survey, (each for each in roomy if each.id not in survey.live)))
+    groups["temp-files"] = [*(path.lstat().st_size for path in loose), *leftover_sizes(survey)]
     return groups

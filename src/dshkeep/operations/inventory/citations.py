@@ -27,12 +27,14 @@ class Citations(Struct):
     """By attachment id, for images and uploaded files alike."""
     unreadable: list[Citer]
     """These may cite anything."""
+    names: dict[str, list[Citer]]
+    """By the entries of `Mentions.names`."""
 
 
 def citations(store: Store, only: Collection[str] | None = None) -> Citations:
     """Of all attachments, or of `only` these."""
     store.refresh(thoroughly=True)
-    users, unreadable = defaultdict(list), []
+    users, names, unreadable = defaultdict(list), defaultdict(list), []
     logs = mentions(store)
     results = _results(store, logs)
     spilled = _readings.of({path: path for paths in results.values() for path in paths}, store.progress)
@@ -41,9 +43,11 @@ def citations(store: Store, only: Collection[str] | None = None) -> Citations:
         for id in {*read.attachments, *(id for ids in more for id in ids or ())}:
             if only is None or id in only:
                 users[id].append(citer)
+        for name in {*read.names, *(id for ids in more for id in ids or ())}:
+            names[name].append(citer)
         if not read.whole or None in more:
             unreadable.append(citer)
-    return Citations(dict(users), unreadable)
+    return Citations(dict(users), unreadable, dict(names))
 
 
 def _results(store: Store, logs: list[tuple[Citer, Mentions]]) -> dict[Citer, set[str]]:

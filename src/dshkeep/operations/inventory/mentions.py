@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,7 @@ from io import FileIO
 from msgspec import Struct
 
 from dshkeep.dsh import frames
+from dshkeep.dsh.attachments import name_key
 from dshkeep.dsh.home import NEWEST_FORMAT, log_format
 from dshkeep.dsh.log import lines_with, read_json
 from dshkeep.dsh.notices import Notices, add_notices
@@ -19,7 +21,8 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 
-_ATTACHMENT = re.compile(rb"sha256:[0-9a-f]{64}")
+_ATTACHMENT = re.compile(rb'(sha256:[0-9a-f]{64})(?:", ?"(mediaType)"|", ?"name": ?("(?:[^"\\]|\\.)*"))?')
+"""An id, with the key that follows it in an image's block, or the name that follows it in an upload's."""
 _REFERENCE = "session-reference"
 
 
@@ -37,6 +40,8 @@ class Mentions(Struct, array_like=True, gc=False):
     notices: Notices
     whole: bool
     """If not, there may be more of each."""
+    names: list[str] = []
+    """The `name_key` of each upload. A bare id, cited in some other way, stands for all its names."""
 
 
 def mentions(store: Store, *, of_another_home: bool = False) -> list[tuple[Citer, Mentions]]:
@@ -99,11 +104,12 @@ def _merged(read: list[Mentions], known: bool) -> Mentions:
         list({id for each in read for id in each.sessions}),
         dict(latest_first),
         known and all(each.whole for each in read),
+        list({name for each in read for name in each.names}),
     )
 
 
 def _read(path: str) -> Mentions:
-    attachments: set[bytes] = set()
+    attachments: set[tuple[bytes, bytes, bytes]] = set()
     sessions: set[str] = set()
     notices: Notices = {}
     whole = False
@@ -113,7 +119,14 @@ def _read(path: str) -> Mentions:
             sessions.update(*map(_referenced, lines_with(chunk, f'"{_REFERENCE}"'.encode())))
             add_notices(chunk, notices)
         whole = True
-    return Mentions([id.decode() for id in attachments], list(sessions), notices, whole)
+    names = {_name_key(id.decode(), name) for id, is_image, name in attachments if not is_image}
+    return Mentions(list({id.decode() for id, _, _ in attachments}), list(sessions), notices, whole, list(names))
+
+
+def _name_key(id: str, quoted: bytes) -> str:
+    with suppress(ValueError):
+        return name_key(id, json.loads(quoted).encode().decode()) if quoted else id
+    return id
 
 
 def _referenced(line: bytes) -> Iterator[str]:

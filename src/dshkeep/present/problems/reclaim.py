@@ -6,6 +6,7 @@ _IF_REMOVED = N_(
     "Mount its drive, or put it back. If you removed those sessions yourself, say so (dshkeep gc --missing)."
 )
 _CHECK_FOLDER = N_("Correct the option, or the folder in the plugin's settings.")
+_PURGE_LATER = N_("Quit DSH, or wait a day, and purge them (dshkeep trash purge).")
 
 WORDS: dict[str, tuple[str, str | None]] = {
     "root-unmounted": (
@@ -41,7 +42,19 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "attachments-young": (
         N_("Unused images or uploads ({count}) stay in the trash until they have been there a day, or DSH has exited."),
-        None,
+        _PURGE_LATER,
+    ),
+    "upload-names-held": (
+        N_("DSH is running and may be about to use names of shared uploads ({count}). They wait a day in the trash."),
+        _PURGE_LATER,
+    ),
+    "attachments-new": (
+        N_("Unused images or uploads ({count}) stay: they are under a day old, and a running DSH may yet send them."),
+        N_("Quit DSH, or wait a day, and reclaim space again (dshkeep gc)."),
+    ),
+    "attachments-unsure": (
+        N_("Images or uploads ({count}) stay in the trash, because a log that cannot be read may cite them."),
+        N_("Find out what is wrong with it (dshkeep doctor), then purge again."),
     ),
     "attachments-wanted": (
         N_("Images or uploads ({count}) stay in the trash, because a session now cites them."),

@@ -17,6 +17,7 @@ _FREED_BY = {
     "archived": "dshkeep rm --archived",
     "old-generations": "dshkeep gc --old-generations",
     "stale-caches": "dshkeep gc",
+    "temp-files": "dshkeep gc",
 }
 
 
