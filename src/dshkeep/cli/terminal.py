@@ -13,11 +13,14 @@ import click
 from dshkeep import jsonio
 from dshkeep.cli.progress import progress_line
 from dshkeep.errors import Problem
+from dshkeep.present.language import _
 from dshkeep.present.text.style import remark_lines
 
 Document = TypeVar("Document")
 # JSON leaves these controls raw, and some terminals obey them.
 _UNSAFE_IN_JSON = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8-\xae]|\xe2\x81[\xa6-\xa9]")
+_notes: set[object] = set()
+"""The messages that this command has printed as notes."""
 
 
 def print_lines(lines: Iterable[str], *, aside: bool = False) -> None:
@@ -46,6 +49,10 @@ def show(document: Document, as_json: bool, as_lines: Callable[[Document], Itera
 
 
 def complain(remark: Mapping[str, object], level: str | None = None) -> None:
+    if level == "note":
+        _notes.add(remark["message"])
+    elif remark["message"] in _notes:
+        remark = {"message": _("Stopped, for the reason in the note above."), "hint": None}
     print_lines(remark_lines(remark, level), aside=True)
 
 

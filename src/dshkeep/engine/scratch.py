@@ -5,8 +5,11 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from msgspec import structs
+
 from dshkeep import jsonio
 from dshkeep.dsh.home import Home, usual_roots
+from dshkeep.engine.disk import Disk
 from dshkeep.engine.records import Record, read_record
 from dshkeep.errors import Problem
 
@@ -34,6 +37,9 @@ class Scratch(Record):
     @property
     def is_unseen(self) -> bool:
         return is_unseen(Path(self.workspace))
+
+    def moved_to(self, workspace: str) -> Scratch:
+        return structs.replace(self, workspace=workspace, folder=str(Path(workspace, PARENT, self.path.name)))
 
 
 def is_unseen(project: Path) -> bool:
@@ -64,12 +70,30 @@ def scratches(home: Home) -> dict[str, Scratch]:
     return found
 
 
-def read_scratch(home: Home, path: Path) -> Scratch | None:
-    """The record, if its folder is this home's. A home that has moved keeps its folders; a copy has none."""
+def of_other_homes(home: Home) -> dict[str, Scratch]:
+    """By session, the records that came with a copy of another home."""
+    paths = (path for path in sorted(home.state.glob("scratch/*.json")) if not read_scratch(home, path))
+    return {record.session: record for record in map(read_any, paths) if record}
+
+
+def read_any(path: Path) -> Scratch | None:
+    """The record, whichever home made it."""
     try:
-        record = read_record(path, _read)
+        return read_record(path, _read)
     except Problem:
         return None
+
+
+def repoint(disk: Disk, path: Path, old: str, new: str) -> None:
+    """If the record at `path` names the workspace `old`, make it name `new`."""
+    if old != new and (record := read_any(path)) and record.workspace == old:
+        disk.write(path, jsonio.encode(record.moved_to(new)))
+        disk.sync()
+
+
+def read_scratch(home: Home, path: Path) -> Scratch | None:
+    """The record, if its folder is this home's. A home that has moved keeps its folders; a copy has none."""
+    record = read_any(path)
     if record is None or os.path.normcase(record.home) == os.path.normcase(os.path.realpath(home.root)):
         return record
     others = (root for root in (Path(record.home), *usual_roots(home)) if root.resolve() != home.root.resolve())

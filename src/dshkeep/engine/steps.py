@@ -17,7 +17,7 @@ from dshkeep.dsh.lock import Release, lock_session, try_lock
 from dshkeep.dsh.session import Session, is_unchanged
 from dshkeep.dsh.stores import Marks
 from dshkeep.dsh.worktrees import may_own_worktree
-from dshkeep.engine import index, marking
+from dshkeep.engine import following, index, marking
 from dshkeep.engine.edits import editor_of
 from dshkeep.engine.obstacles import blocked_part, obstacle, out_of_reach
 from dshkeep.engine.plan import Family, Plan
@@ -141,6 +141,7 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
             store.refresh()
         touched.add(item.subject.id)
         try:
+            item = following.followed(store, item)
             if problem := obstacle(store, item):
                 left.append(problem)
                 continue
@@ -187,6 +188,8 @@ def _put_one_back(store: Store, item: Item) -> list[tuple[Part, Problem]]:
 
 def _move_in(store: Store, item: Item) -> list[tuple[Part, Problem]]:
     blocked = out_of_reach(store, item)
+    if not any(part.role == "scratch" for part, _ in blocked):
+        following.prepare_record(store, item)
     # The folder goes last: DSH finds the title in its cache as soon as it sees the session.
     for part in reversed(item.files):
         slot, target = store.trash.slot(item, part), store.home.locate(part.path)

@@ -69,11 +69,15 @@ def only_session_in(store: Store, workspace: Path) -> str:
 
 
 def _differing(record: scratch.Scratch) -> Iterator[ScratchFile]:
-    project = Path(os.path.realpath(record.workspace))
-    for folder, subfolders, names in os.walk(record.folder):
+    return _compared(record.path, Path(record.workspace))
+
+
+def _compared(root: Path, workspace: Path) -> Iterator[ScratchFile]:
+    project = Path(os.path.realpath(workspace))
+    for folder, subfolders, names in os.walk(root):
         subfolders.sort()
         for source in (Path(folder, name) for name in sorted(names)):
-            relative = source.relative_to(record.folder)
+            relative = source.relative_to(root)
             target = project / relative
             is_plain = source.is_file() and not source.is_symlink()
             reachable = Path(os.path.realpath(target)) == target and not any(each.is_file() for each in target.parents)
@@ -104,11 +108,20 @@ def _lines(path: Path) -> list[str] | None:
 
 
 def never_kept(store: Store, record: scratch.Scratch) -> list[str]:
-    """Files that are in the project neither now, nor by an earlier `keep`."""
-    items = (item for item in store.trash.items([]) if item.kind == "placed" and item.subject.id == record.session)
-    kept = {file.source: file.sha256 for item in items for file in placing(item).files}
-    paths = ((file.path, record.path / file.path) for file in (_differing(record) if record.is_there else ()))
-    return [name for name, path in paths if str(path) not in kept or kept[str(path)] != digest_of(path)]
+    return unkept_in(store, record.session, record.path, Path(record.workspace)) if record.is_there else []
+
+
+def unkept_in(store: Store, session: str, folder: Path, workspace: Path) -> list[str]:
+    """Files of a scratch folder, wherever it lies, that are in the project neither now, nor by an earlier `keep`."""
+    items = (item for item in store.trash.items([]) if item.kind == "placed" and item.subject.id == session)
+    kept = {_name_in_scratch(file.source): file.sha256 for item in items for file in placing(item).files if file.source}
+    names = (file.path for file in _compared(folder, workspace))
+    return [name for name in names if name not in kept or kept[name] != digest_of(folder / name)]
+
+
+def _name_in_scratch(source: str) -> str:
+    """It stays the same when the project moves."""
+    return Path(source).as_posix().rpartition(f"/{scratch.PARENT}/")[2].partition("/")[2]
 
 
 def plan_keep(store: Store, request: Keeping) -> Plan:

@@ -6,9 +6,6 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from msgspec import structs
-
-from dshkeep import jsonio
 from dshkeep.dsh.home import absolute
 from dshkeep.dsh.inspection import Inspected
 from dshkeep.dsh.remaking import Recipe, moved_path
@@ -16,9 +13,10 @@ from dshkeep.dsh.rules import SETTING_TYPES
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import WORKSPACE, Marks
 from dshkeep.engine import scratch
-from dshkeep.engine.edits.repair import Repair
+from dshkeep.engine.edits.repair import Repair, Repointing
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Subject
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.filters import Filters, select, workspace_key
 from dshkeep.operations.survey import Survey
@@ -33,7 +31,10 @@ def plan_rehoming(store: Store, old: str, new: str, ids: Sequence[str] = ()) -> 
     survey = Survey(store)
     catalog, folder = survey.catalog, _as_dsh_spells(survey, folder)
     chosen = select(survey, Filters(workspace=old), map(survey.find, ids) if ids else None)
-    if not chosen or len(chosen) < len(set(ids)):
+    records = scratch.scratches(store.home)
+    theirs = {member.id for top in chosen for member in catalog.with_subagents(top)}
+    left = [] if ids else _left_behind([each for id, each in records.items() if id not in theirs], old, folder)
+    if not (chosen or left) or len(chosen) < len(set(ids)):
         raise Problem("not-in-workspace", path=old)
     if store.hosts.any_unmanaged():
         raise Problem("quit-dsh-first")
@@ -46,12 +47,36 @@ def plan_rehoming(store: Store, old: str, new: str, ids: Sequence[str] = ()) -> 
     refusals = ((tops[each.id].id, _immovable(survey, each, logs.get(each.log_path or ""))) for each, _ in leaving)
     skipped = {top: refusal for top, refusal in refusals if refusal}
     leaving = [(session, cwd) for session, cwd in leaving if tops[session.id].id not in skipped]
-    if len(skipped) == 1 and not leaving:
+    if len(skipped) == 1 and not (leaving or left):
         raise next(iter(skipped.values()))
-    marks, records = survey.stores.marks([session.id for session, _ in leaving]), scratch.scratches(store.home)
+    marks = survey.stores.marks([session.id for session, _ in leaving])
+    # Moving a few sessions does not say that the project has moved, so a folder that is not found may still exist.
+    records = {id: each for id, each in records.items() if not ids or each.moved_to(str(folder)).is_there}
     take = [_moved(survey, each, cwd, marks[each.id], logs, records.get(each.id)) for each, cwd in leaving]
+    take += [_record_alone(survey, record, str(folder)) for record in left]
     remarks = [remark for each, _ in leaving for remark in _rows_with_the_path(each, logs.get(each.log_path or ""))]
     return Plan("mv", take=take, skipped=list(skipped.values()), remarks=remarks)
+
+
+def _left_behind(records: Sequence[scratch.Scratch], old: str, new: Path) -> list[scratch.Scratch]:
+    """The records that name `old`, although their folders are no longer there."""
+    if (key := workspace_key(old.strip())) == workspace_key(str(new)):
+        return []
+    return [each for each in records if workspace_key(each.workspace) == key and not each.is_there]
+
+
+def _record_alone(survey: Survey, record: scratch.Scratch, new: str) -> Family:
+    session, repair = survey.catalog.by_id.get(record.session), Repair()
+    subject = Subject(record.session, session.title if session else None, created=session.created if session else 0)
+    return swap(survey.store, "moved", subject, _follow(survey.store, record, new, repair), repair)
+
+
+def _follow(store: Store, record: scratch.Scratch, new: str, repair: Repair) -> list[Path]:
+    """Have the record follow its folder. Returns its path, for the trash, if the folder is in neither place."""
+    path, has_moved = scratch.record_path(store.home, record), record.moved_to(new).is_there
+    if has_moved or not record.is_there:
+        repair.scratch = Repointing(store.home.portable(path), record.workspace, new)
+    return [] if has_moved or record.is_there else [path]
 
 
 def _immovable(survey: Survey, session: Session, log: Inspected | None) -> Problem | None:
@@ -106,8 +131,5 @@ def _moved(
     stays = any(store.home.locate(recipe.path).parent == folder for recipe in recipes)
     originals = list(map(Path, logs)) if stays else [folder]
     if record:
-        followed = structs.replace(record, workspace=cwd, folder=str(Path(cwd, scratch.PARENT, record.path.name)))
-        if followed.is_there:  # Its scratch folder has moved with the project.
-            originals.append(path := scratch.record_path(store.home, record))
-            repair.texts[store.home.portable(path)] = jsonio.encode(followed).decode()
+        originals += _follow(store, record, cwd, repair)
     return swap(store, "moved", survey.subject(session), originals, repair)

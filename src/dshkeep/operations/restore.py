@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
 from dshkeep.engine.access import cannot_move, cannot_place
 from dshkeep.engine.edits import turns
+from dshkeep.engine.following import followed
 from dshkeep.engine.marking import current_stores
 from dshkeep.engine.obstacles import half_destroyed, obstacle, out_of_reach
 from dshkeep.engine.plan import Plan
@@ -49,6 +50,7 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
     lost_owners = [item for item in blocked if item.subject.id not in returning]
     staying = {item.key for item in (*blocked, *with_subagents(trashed, lost_owners, any_operation=True))}
     items = with_older_copies(store, trashed, [item for item in items if item.key not in staying])
+    items = [followed(store, item) for item in items]
     # An edit that must stay keeps the rest of its operation with it.
     if edit := next((problem for item, problem in zip(blocked, skipped, strict=True) if item.edit and undoes), None):
         raise edit
@@ -70,7 +72,7 @@ def hindrance(
     """Why the item cannot be restored now. Without `reading`, a log's rows are taken to be as we left them."""
     problem = _other_root(store, item) or half_destroyed(store, item, condemned) or _damage(store, item)
     if reading or not item.edits_log:
-        problem = problem or obstacle(store, item)
+        problem = problem or obstacle(store, followed(store, item))
     if item.kind == "placed":
         copies = (store.home.locate(file["path"]) for file in (item.edit or {})["files"])
         problem = problem or next(filter(None, map(cannot_move, copies)), None)

@@ -9,14 +9,15 @@ from msgspec import Struct, field, structs
 
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.stores import ARCHIVED, PINNED, Marks
+from dshkeep.engine.disk import Disk
 from dshkeep.engine.plan import Copy, Outcome, Plan
-from dshkeep.engine.trash import Item, Part
+from dshkeep.engine.trash import Item, Part, Trash
 from dshkeep.operations.look import Details
 from dshkeep.operations.survey import moment
 from dshkeep.operations.undo import HistoryEntry
 from dshkeep.operations.usage import Usage
 from dshkeep.present import words
-from dshkeep.present.items import PlanWords, item_words, plan_words
+from dshkeep.present.items import PlanWords, held_words, item_words, plan_words
 from dshkeep.present.problems import describe
 
 Remark = dict[str, object]
@@ -102,6 +103,14 @@ def _edited_paths(home: Home, item: Item) -> list[PathDocument]:
     return [PathDocument(item.kind, str(home.locate(path)), 0) for path in paths]
 
 
+def _paths(home: Home, item: Item, purged: bool) -> list[PathDocument]:
+    parts = [part for part in item.parts if part.role != "rows" or part.files]
+    if purged and item.key and not item.is_deletion:
+        # Newer files have taken their old places, and stay.
+        return [PathDocument(part.role, str(Trash(home, Disk()).slot(item, part)), part.size) for part in parts]
+    return [path_document(home, part) for part in parts] + ([] if purged else _edited_paths(home, item))
+
+
 def item_document(home: Home, item: Item, *, purged: bool = False) -> ItemDocument:
     subject, marks = item.subject, item.marks or Marks(item.subject.id)
     return ItemDocument(
@@ -120,12 +129,11 @@ def item_document(home: Home, item: Item, *, purged: bool = False) -> ItemDocume
         schedules=len(marks.tasks),
         content=item.kind,
         is_deletion=item.is_deletion,
-        what=None if item.kind == "session" else item_words(item),
+        what=None if item.kind == "session" else held_words(item) if purged else item_words(item),
         item=item.key or None,
         operation=item.operation or None,
         deleted=moment(item.deleted) if item.key else None,
-        paths=[path_document(home, part) for part in item.parts if part.role != "rows" or part.files]
-        + ([] if purged else _edited_paths(home, item)),
+        paths=_paths(home, item, purged),
     )
 
 
@@ -144,7 +152,7 @@ def plan_document(home: Home, plan: Plan) -> PlanDocument:
         stops=list(map(describe, plan.stops)),
         skipped=list(map(describe, plan.skipped)),
         spared=list(map(describe, plan.spared)),
-        remarks=list(map(describe, plan.remarks)),
+        remarks=list(map(describe, {repr(remark): remark for remark in plan.remarks}.values())),
         copies=list(map(_copy_document, plan.copies)),
         categories=[structs.asdict(each) | {"name": words.kind_of_data(each.kind)} for each in plan.categories],
         digest=plan.digest,

@@ -94,11 +94,15 @@ def _repairing(plan: Plan, what: str) -> PlanWords:
 
 
 def _rehoming(plan: Plan, what: str) -> PlanWords:
-    folders = (
-        recipe["header"]["cwd"] for item in plan.items for recipe in (item.edit or {})["files"] if "header" in recipe
-    )
-    told = {"sessions": words.sessions(len(plan.items)), "path": min(folders, key=len)}
-    lead, done = _("Move {sessions} to {path}"), _("Moved {sessions} to {path}.")
+    edits = [item.edit or {} for item in plan.items]
+    if moves := [edit["files"] for edit in edits if "files" in edit]:
+        folders = [recipe["header"]["cwd"] for recipes in moves for recipe in recipes if "header" in recipe]
+        lead, done = _("Move {sessions} to {path}"), _("Moved {sessions} to {path}.")
+    else:
+        folders = [edit["scratch"]["new"] for edit in edits]
+        lead = _("Look for scratch folders in {path} from now on")
+        done = _("Scratch folders are now looked for in {path}.")
+    told = {"sessions": words.sessions(len(moves)), "path": min(folders, key=len)}
     return PlanWords(_("Move sessions"), lead.format_map(told), _("Move"), done.format_map(told))
 
 
@@ -132,16 +136,17 @@ def item_words(item: Item) -> str:
     return _ITEMS[item.kind](item) if item.kind in _ITEMS else words.name_of(item.kind)
 
 
-def _held_words(item: Item) -> str:
+def held_words(item: Item) -> str:
     """What a purge of the item destroys, where that is not what it is named after."""
     return _(_HELD[item.kind]) if item.kind in _HELD else item_words(item)
 
 
 def _listed(items: list[Item], name_of: Callable[[Item], str]) -> str:
-    sessions = sum(item.kind == "session" for item in items)
+    # A conflict copy of a session's folder is a second item.
+    sessions = len({item.subject.id for item in items if item.kind == "session"})
     names = list(dict.fromkeys(name_of(item) for item in items if item.kind != "session"))
     if len(names) > 4:
-        names = [ngettext("{count} item", "{count} items", len(items) - sessions)]
+        names = [ngettext("{count} item", "{count} items", sum(item.kind != "session" for item in items))]
     return _("; ").join([*names, words.sessions(sessions)] if sessions else names)
 
 
@@ -150,7 +155,7 @@ def plan_words(plan: Plan) -> PlanWords | None:
         return None
     # What a purge frees beside a running DSH only goes to the trash.
     what = _listed(
-        [item for item in plan.items if item.key or item.kind != FREED], _held_words if plan.permanent else item_words
+        [item for item in plan.items if item.key or item.kind != FREED], held_words if plan.permanent else item_words
     )
     if plan.permanent:
         lead, done = _("Delete for good: {amount}"), _("Deleted for good: {amount}.")

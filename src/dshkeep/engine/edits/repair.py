@@ -27,7 +27,7 @@ from dshkeep.dsh.rules import FILLER
 from dshkeep.dsh.session import read_session
 from dshkeep.dsh.stores import WORKSPACE, Marks, Position
 from dshkeep.dsh.validation import validate
-from dshkeep.engine import marking, steps
+from dshkeep.engine import marking, scratch, steps
 from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks, staged_name
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
@@ -35,6 +35,14 @@ from dshkeep.errors import Problem
 
 Where = TypeVar("Where", str, Path)
 _ADDED_BY_VIEWING = ("session/end-seed", FILLER)
+
+
+class Repointing(Struct):
+    """A scratch folder's record, edited in place: collection rewrites it too, which must not block an undo."""
+
+    record: str
+    old: str
+    new: str
 
 
 class Repair(Struct, omit_defaults=True):
@@ -45,6 +53,7 @@ class Repair(Struct, omit_defaults=True):
     """The path of the workspace that is to list the session."""
     marks: Marks | None = None
     """The session's marks before that."""
+    scratch: Repointing | None = None
 
 
 _read_receipt = jsonio.Reader(dict[str, tuple[int, str]])
@@ -98,6 +107,14 @@ def make(store: Store, items: Sequence[Item]) -> None:
                 if os.path.lexists(target := store.home.locate(path)):
                     raise Problem("stale-plan")
                 disk.publish(staged[path], target)
+    _repoint(store, item)
+
+
+def _repoint(store: Store, item: Item, *, back: bool = False) -> None:
+    if change := _repair_of(item).scratch:
+        old, new = (change.new, change.old) if back else (change.old, change.new)
+        store.disk.remove(staged_name(record := store.home.locate(change.record)))
+        scratch.repoint(store.disk, record, old, new)
 
 
 def _newest_first(store: Store, paths: Iterable[Where], *, reverse: bool = False) -> Iterator[Where]:
@@ -223,6 +240,7 @@ def place_the_rest(store: Store, item: Item) -> None:
         if os.path.lexists(staged := staged_name(path)) and not os.path.lexists(path):
             store.disk.publish(staged, path)
         store.disk.remove(staged)
+    _repoint(store, item)
 
 
 def withdraw(store: Store, item: Item) -> None:
@@ -247,4 +265,4 @@ def withdraw(store: Store, item: Item) -> None:
 
 
 def revert(store: Store, item: Item) -> None:
-    """Nothing is left to do once the originals are back."""
+    _repoint(store, item, back=True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from dshkeep.dsh.content import claim_of, has_own_turns
 from dshkeep.dsh.home import LOCK_NAME
 from dshkeep.dsh.session import Session
-from dshkeep.engine.scratch import scratches
+from dshkeep.engine.scratch import of_other_homes, scratches
 from dshkeep.engine.shared_spills import trashed_logs
 from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import Problem
@@ -57,6 +57,11 @@ class Belongings:
                 self.remarks.append(Problem("scratch-unseen", id=id, title=titles.get(id), path=record.workspace))
             elif id in ids:
                 self.remarks += unkept_remarks(store, record, titles.get(id))
+        self.remarks += [
+            Problem("scratch-of-other-home", id=id, title=titles.get(id), path=record.folder)
+            for id, record in of_other_homes(store.home).items()
+            if id in ids and record.is_there
+        ]
 
     def of_session(self, session: Session) -> Item:
         folder = Part("folder", self._survey.store.home.portable(session.folder), session.size, session.files)

@@ -7,6 +7,22 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("The scratch folder of {session} goes too. Files that were never kept ({count}): {files}"),
         N_("To copy them into the project first: dshkeep scratch keep {id}"),
     ),
+    "scratch-of-other-home": (
+        N_("The scratch folder of {session} stays with the home that this one was copied from: {path}"),
+        None,
+    ),
+    "purges-unkept": (
+        N_("The trashed scratch folder of {session} goes for good. Files that were never kept ({count}): {files}"),
+        N_("To save them, restore it first (dshkeep trash restore {item})."),
+    ),
+    "purges-other-files": (
+        N_("The folder of {session} holds files that are not DSH's. They go for good too ({count}): {files}"),
+        None,
+    ),
+    "purges-older-copies": (
+        N_("Only the older copies in the trash go. In the project, these stay as they are ({count}): {files}"),
+        None,
+    ),
     "nothing-to-keep": (N_("There is no scratch folder with new or changed files."), None),
     "which-scratch": (N_("Several sessions have files to keep: {candidates}."), N_("Name one.")),
     "unknown-file": (N_('"{text}" is not among the new or changed files.'), None),
