@@ -123,7 +123,7 @@ export interface Plan {
   copies: {
     id: string;
     title: string | null;
-    relation: "fork" | "parent" | "source" | "subagent" | "reference" | "shared" | "text";
+    relation: "fork" | "parent" | "source" | "subagent" | "reference" | "shared" | "text" | "written";
     trashed: boolean;
   }[];
   categories: { kind: string; name: string; count: number; bytes: number; optional: boolean }[];

@@ -111,7 +111,7 @@ def test_a_session_that_mentions_it_is_named_before_and_after(made, log, cli, ot
 def test_a_session_into_which_the_text_was_pasted_is_named_afterwards(made, log, cli):
     made.session("pasted", text=f"Earlier I said {SAID}", days_old=1)
     result = cli("rm", "alpha", "--purge", "--yes")
-    assert result.returncode == 0 and "lives on in: pasted" in result.stdout
+    assert result.returncode == 0 and "lives on in:\n  pasted  title of pasted  same text" in result.stdout
 
 
 def test_a_turn_that_was_typed_again_is_no_failure(made, cli):
@@ -252,3 +252,46 @@ def test_a_copy_of_the_caches_that_sessions_share_stays_and_is_named(made, log, 
     assert copy.read_bytes() == before
     assert cli("erase", "--yes", typed="the words of beta").returncode == 0
     assert copy.read_bytes() == before.replace(b"the words of beta", b"[erased]")
+
+
+def erase(cli, status):
+    result = cli("erase", "--yes", "--json", typed="swordfish-42")
+    assert result.returncode == status, result.stdout
+    return codes(result.document["unreached"])
+
+
+@pytest.mark.parametrize("form", ["gztar", "zip"])
+def test_an_archive_of_the_session_in_the_home_is_named(made, log, cli, tmp_path, form):
+    shutil.move(shutil.make_archive(tmp_path / "backup", form, made.root, "sessions"), made.root)
+    assert erase(cli, 1) == ["erase-archive"]
+    assert codes(purge(cli, status=1)["unreached"]) == ["file-mentions"]
+
+
+def test_a_temp_folder_that_a_log_names_and_that_is_missing_is_not_taken_for_empty(made, cli, tmp_path):
+    spill = tmp_path / "unmounted/dsh-spill-AbC123/session-0123456789ab/0123456789ab-bash.txt"
+    made.session("alpha", text=f"Full formatted result stored at: {spill}. Use read.")
+    assert erase(cli, 1) == ["erase-unseen"]
+    assert codes(purge(cli, status=1)["unreached"]) == ["temp-unseen"]
+
+
+@pytest.mark.parametrize(("key", "left"), [("attachmentId", ["erase-unseen"]), ("dockerImage", [])])
+def test_an_erase_is_not_done_while_uploads_cannot_be_seen(made, log, cli, key, left):
+    append(log, [row("plugin:demo/files", 4, **{key: f"sha256:{'a' * 64}"}) | {"ignorable": True}])
+    assert erase(cli, len(left)) == left
+
+
+def test_an_erase_names_an_upload_in_utf_16(made, cli):
+    made.session("alpha", text=citing(attachment(made, "PASSWORD=swordfish-42".encode("utf-16"), "file-objects")))
+    assert erase(cli, 1)
+
+
+def test_what_a_purged_turn_wrote_in_the_scratch_folder_is_named(made, log, cli):
+    made.scratch("alpha", notes=SAID)
+    run(cli, "turn", "rm", "alpha", "1")
+    assert [each["relation"] for each in run(cli, "trash", "purge", "--all")["copies"]] == ["written"]
+
+
+def test_a_copy_of_the_list_of_workspaces_is_no_alarm(made, log, cli):
+    made.registry(["alpha"])
+    shutil.copy(made.home.storages / "workspace.json", made.home.storages / "workspace.sync-conflict-1.json")
+    purge(cli)

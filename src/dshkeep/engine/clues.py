@@ -45,14 +45,16 @@ class Clues(Struct):
     messages: dict[bytes, str] = field(default_factory=dict)
     """Ids of messages and of schedules. A copy keeps them."""
     passages: dict[bytes, str] = field(default_factory=dict)
-    """From prompts, replies, titles and tool input: the first of each session, then the second, and so on."""
+    """From prompts, replies and titles: the first of each session, then the second, and so on."""
+    inputs: dict[bytes, str] = field(default_factory=dict)
+    """From tool input. Sessions of one project run the same commands, so these do not name one as a copy."""
     cited: dict[bytes, str] = field(default_factory=dict)
     """Attachment ids and names of spilled output."""
     with_attachments: set[str] = field(default_factory=set)
     """The sessions that had real ones, and not merely text that looks like an id."""
     files: dict[tuple[int, bytes], str] = field(default_factory=dict)
     """By `likeness`."""
-    temps: set[str] = field(default_factory=set)
+    temps: dict[str, str] = field(default_factory=dict)
     scratches: list[Scratch] = field(default_factory=list)
     slots: list[Path] = field(default_factory=list)
 
@@ -93,25 +95,27 @@ def _where(store: Store, item: Item, *roles: str) -> Iterator[Path]:
 def _read_rows(store: Store, item: Item, clues: Clues, most: int) -> list[bytes]:
     id, titles = item.subject.id, (item.subject.title, item.subject.label) if item.kind == "session" else ()
     passages = dict.fromkeys(_passages(filter(None, titles)))
-    has_opening = False
+    inputs, has_opening = dict[bytes, str](), False
     for block in _blocks(store, item):
         clues.cited |= dict.fromkeys(ATTACHMENT.findall(b"".join(lines_with(block, b"sha256:"))), id)
         if quickbytes.contains(block, b'"attachmentId":"'):
             clues.with_attachments.add(id)
         for line in lines_with(block, b"dsh-s"):
             clues.cited |= dict.fromkeys(SPILLED.findall(line), id)
-            clues.temps.update(os.fsdecode(path.replace(b"\\\\", b"\\")) for path in _TEMP_FOLDER.findall(line))
+            clues.temps |= {os.fsdecode(path.replace(b"\\\\", b"\\")): id for path in _TEMP_FOLDER.findall(line)}
         clues.messages |= dict.fromkeys(_SCHEDULE_ID.findall(b"".join(lines_with(block, b"schedule-"))), id)
         # Whatever repeats a whole session starts as it does. A turn may be repeated from any of its messages on.
         for line in lines_with(block, b'"type":"user/message"'):
             if (item.kind == "turns" or not has_opening) and (message := _MESSAGE_ID.search(line)):
                 clues.messages[message[1]], has_opening = id, True
-        for line in block.split(b"\n") if len(passages) < most else ():
+        for line in block.split(b"\n") if len(passages) + len(inputs) < most else ():
             with suppress(ValueError):
-                said = (each.text for each in visible_texts(line) if each.role != "tool-output")
-                passages |= dict.fromkeys(_passages(said))
-            if len(passages) >= most:
+                texts = visible_texts(line)
+                passages |= dict.fromkeys(_passages(each.text for each in texts if not each.role.startswith("tool")))
+                inputs |= dict.fromkeys(_passages(each.text for each in texts if each.role == "tool-input"), id)
+            if len(passages) + len(inputs) >= most:
                 break
+    clues.inputs |= inputs
     return list(passages)[:most]
 
 

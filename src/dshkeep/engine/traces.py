@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
+import time
 from collections.abc import Iterator
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,13 +17,14 @@ from dshkeep.dsh.log import lines_with
 from dshkeep.dsh.session import SQLITE
 from dshkeep.dsh.spill import folder_name
 from dshkeep.dsh.stores import Stores, owner_of, unknown_version
+from dshkeep.engine import archives
 from dshkeep.engine.absence import are_attachments_unseen
 from dshkeep.engine.clues import SPILLED, Clues, clues_of, likeness
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.plan import Copy
 from dshkeep.engine.scratch import scratches
 from dshkeep.engine.store import Store
-from dshkeep.engine.sweep import DATABASE, files_under_roots, plain_blocks
+from dshkeep.engine.sweep import DATABASE, files_in, files_under_roots, plain_blocks
 from dshkeep.engine.trash import DATA, MANIFEST, Item, Subject
 from dshkeep.errors import Problem, cause_of
 
@@ -37,17 +39,19 @@ _ANY_ID = re.compile(rb'd": ?("[^"]{1,200}")')
 _MOST_NEEDLES = 10
 _BYTES_WORTH_COMPARING = 2 << 30
 _FILES_PER_PROCESS = 200
+_WRITE_SECONDS = 0.5
 
 
 class _Needles(NamedTuple):
     ids: frozenset[bytes]
     texts: list[bytes]
+    inputs: list[bytes]
 
     def found_in(self, path: str, *, thoroughly: bool) -> set[bytes]:
         """Other sessions' files are many, and only name a copy, so they get few of the texts."""
         most = _BYTES_WORTH_COMPARING // (os.path.getsize(path) + 1) if thoroughly else 0
         most, found = max(most, _MOST_NEEDLES), set[bytes]()
-        needles = [*(self.ids if len(self.ids) <= most else ()), *self.texts][:most]
+        needles = [*(self.ids if len(self.ids) <= most else ()), *self.texts, *self.inputs * thoroughly][:most]
         # In JSON, the quotes keep a short id from matching by chance. A database packs it against its neighbours.
         spellings = {each: each.strip(b'"') for each in needles} if DATABASE.fullmatch(path) else {}
         for block in plain_blocks(path):
@@ -75,7 +79,17 @@ def look_for(store: Store, clues: Clues) -> tuple[list[Problem], list[Copy]]:
     search = _Search(store, clues, store.trash.items(unreadable=left))
     if clues.sessions or clues.edited:
         left += [*search.run(), *store.catalog.out_of_sight]
-    return list({repr(each): each for each in left}.values()), list(search.copies.values())
+    if any(str(each.details.get("path")).endswith(".tmp") for each in left):
+        time.sleep(_WRITE_SECONDS)  # It may be a file that DSH is writing, and is about to give its name.
+        left = [
+            each
+            for each in left
+            if not (path := str(each.details.get("path"))).endswith(".tmp") or os.path.lexists(path)
+        ]
+    # An upload's files are one attachment. The longest path is the one with its name.
+    left.sort(key=lambda each: len(str(each.details["path"])) if each.code == "attachment-waits" else 0)
+    once = {each.details["item"] if each.code == "attachment-waits" else repr(each): each for each in left}
+    return list(once.values()), list(search.copies.values())
 
 
 class _Search:
@@ -88,10 +102,13 @@ class _Search:
         self._gone = clues.sessions.keys() - self._present.keys() - self._trashed.keys()
         self._folders = {session.folder: session.id for session in store.catalog.sessions}
         self._spill_folders = {folder_name(id): id for id in (*self._present, *self._trashed, *self._gone)}
+        self._snapshots: dict[str, str | None] = {}
         self._names = {jsonio.encode(id): id for id in self._gone}
-        self._about = clues.passages | clues.cited | clues.messages | self._names
+        self._about = clues.inputs | clues.passages | clues.cited | clues.messages | self._names
         self._cited: set[bytes] = set()
         """The attachments and spilled output that a session which stays has a use for."""
+        self._written: dict[str, str] = {}
+        """The files in the scratch folders of the sessions that lose turns."""
         self.copies: dict[str, Copy] = {}
 
     def run(self) -> Iterator[Problem]:
@@ -99,8 +116,12 @@ class _Search:
         paths = [path for path in files_under_roots(self._store, errors, clues.temps) if not path.endswith(LOCK_NAME)]
         yield from (Problem("not-checked", path=error.filename, cause=error.strerror) for error in errors)
         owners = {path: self._owner(path) for path in paths}
+        # What a deleted turn wrote is the session's work, and stays.
+        work = (each for id, each in scratches(self._home).items() if id in clues.edited and each.is_there)
+        self._written = {path: each.session for each in work for path in files_in(each.folder, set(), [])}
+        owners |= self._written
         jobs = [(path, owner in (None, *clues.edited)) for path, owner in owners.items() if self._is_read(path, owner)]
-        needles = _Needles(frozenset({*self._names, *clues.messages, *clues.cited}), list(clues.passages))
+        needles = _Needles(frozenset({*self._names, *clues.messages, *clues.cited}), [*clues.passages], [*clues.inputs])
         shape: Any = tuple[str, list[str], str | None]
         results = map_in_processes(partial(_look, needles), jobs, shape, _FILES_PER_PROCESS, self._store.progress)
         hits = {path: set(map(bytes.fromhex, found)) for path, found, _ in results if found}
@@ -128,19 +149,32 @@ class _Search:
             owner = None if item.subject.kind == DATA else item.subject.id
         elif folder == str(self._home.caches):
             owner = stem if (stem := name.partition(".")[0]) in self._present or stem in self._trashed else None
+        elif changes := _CHANGES.match(path):
+            owner = self._tagged(changes[0])
         else:
             owner = self._folders.get(folder) or self._spill_folders.get(os.path.basename(folder))
         return None if owner in self._gone else owner
 
+    def _tagged(self, changes: str) -> str | None:
+        """The plugin leaves a file in each snapshot that is named after the session's folder of spilled output."""
+        if changes not in self._snapshots:
+            tags = _SPILL_FOLDER.findall(" ".join(os.listdir(changes)) if os.path.isdir(changes) else "")
+            self._snapshots[changes] = next(filter(None, map(self._spill_folders.get, tags)), None)
+        return self._snapshots[changes]
+
     def _is_read(self, path: str, owner: str | None) -> bool:
         """Shared objects and others' temp files go by their names, and two stores by their entries."""
+        if _CHANGES.match(path):
+            return self._are_snapshots_left_behind
         if owner:
             return True
-        if _CHANGES.match(path):
-            # While DSH runs, these are its sessions' views of the project's own files.
-            return not (self._store.hosts.connected or self._store.hosts.any_unmanaged())
         is_by_entry = path == str(self._home.storages / "schedule.json") and not unknown_version(Path(path))
         return not (is_by_entry or _OBJECT.search(path) or _is_spilled(path) or self._is_manifest(path))
+
+    @cached_property
+    def _are_snapshots_left_behind(self) -> bool:
+        """While DSH runs, they are its sessions' views of the project's own files."""
+        return not (self._store.hosts.connected or self._store.hosts.any_unmanaged() or self._is_another_homes())
 
     def _is_manifest(self, path: str) -> bool:
         return os.path.basename(path) == MANIFEST and Path(path).parents[1] == self._store.trash.folder
@@ -148,7 +182,11 @@ class _Search:
     def _in_session(self, id: str, path: str, found: set[bytes], hits: dict[str, set[bytes]]) -> Iterator[Problem]:
         self._cited |= found & self._clues.cited.keys()
         session, found = self._present.get(id), found - self._clues.cited.keys() if id in self._clues.edited else found
-        if id in self._clues.edited and session and path != session.log_path and not self._item(path):
+        if path in self._written:
+            self._name(id, "written")
+        elif _CHANGES.match(path) and id in self._clues.edited:
+            yield self._left(path, found | {jsonio.encode(id)})
+        elif id in self._clues.edited and session and path != session.log_path and not self._item(path):
             # What the log itself still says, in a later turn or a summary, its other files may say too.
             if beyond := found - hits.get(session.log_path or "", set()):
                 yield self._left(path, beyond)
@@ -171,7 +209,7 @@ class _Search:
         else:
             subjects = (item.subject for item in self._items.values() if item.subject.id == id)
             copy = Copy(self._trashed.get(id) or next(subjects, Subject(id)), relation, True)
-        if relation == "text" or id not in self.copies:
+        if id not in self.copies or self.copies[id].relation == "shared" or relation == "written":
             self.copies[id] = copy
 
     def _in_nobodys(self, path: str, found: set[bytes]) -> Iterator[Problem]:
@@ -184,14 +222,14 @@ class _Search:
             elif self._lists_ids(path):
                 found &= clues.passages.keys()
             found -= clues.cited.keys()
-            if whose := self._is_a_copied_file(path):
+            if whose := self._is_a_copied_file(path) or self._is_an_archive_of(path):
                 yield self._left(path, {jsonio.encode(whose)})
             elif found:
                 yield self._left(path, found)
 
     def _lists_ids(self, path: str) -> bool:
-        """Our own records, and DSH's list of workspaces, may keep a session's id."""
-        if path == str(self._home.storages / "workspace.json"):
+        """Our own records, and DSH's list of workspaces with any copy of it, may keep a session's id."""
+        if os.path.dirname(path) == str(self._home.storages) and os.path.basename(path).startswith("workspace"):
             return not unknown_version(Path(path))
         is_ours = Path(path).is_relative_to(self._home.state) and not self._item(path)
         return is_ours and Path(path).parent.name != "restart"
@@ -225,6 +263,10 @@ class _Search:
         ids = (id for id in self._gone if created and self._clues.sessions[id] == int(created[1]))
         return None if is_anothers else next(ids, None)
 
+    def _is_an_archive_of(self, path: str) -> str | None:
+        names = {part for member in archives.members(path) for part in re.split(r"[\\/.]", member)}
+        return min(names & {*self._gone, *self._clues.edited}, default=None)
+
     def _left(self, path: str, found: set[bytes]) -> Problem:
         needle = min(found)
         id, item = self._about.get(needle) or needle.decode(errors="replace").strip('"'), self._item(path)
@@ -246,9 +288,16 @@ class _Search:
                 yield Problem("sqlite-remains", id=id, path=str(home.sessions / sqlite_store.FOLDER))
         if clues.with_attachments and are_attachments_unseen(home):
             yield Problem("attachments-unseen", id=min(clues.with_attachments), path=str(home.root / "attachments"))
+        for temp, id in clues.temps.items():
+            if os.path.isabs(temp) and not os.path.isdir(temp):
+                yield Problem("temp-unseen", id=id, path=temp)
         for key, task in Stores(home.storages).tasks.items():
             text, owner = jsonio.encode(task), owner_of(task)
-            found = [clue for clue in (*clues.passages, *clues.messages) if clue in text or clue == key.encode()]
+            found = [
+                clue
+                for clue in (*clues.passages, *clues.inputs, *clues.messages)
+                if clue in text or clue == key.encode()
+            ]
             if owner in self._gone:
                 yield Problem("schedule-remains", id=owner, path=str(home.storages / "schedule.json"))
             elif found and owner and owner not in clues.edited and (owner in self._present or owner in self._trashed):

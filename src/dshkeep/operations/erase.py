@@ -26,7 +26,7 @@ from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
 from dshkeep.jsonio import out_of_memory
 from dshkeep.operations import erase_uploads
-from dshkeep.operations.erase_check import files_holding
+from dshkeep.operations.erase_check import files_holding, unsearched
 from dshkeep.operations.erase_files import erased_file, examine, log_changes
 from dshkeep.operations.erase_plan import ErasePlan, Guard, Planner, left_in, masked, reported
 from dshkeep.operations.erase_receipts import Receipts
@@ -103,6 +103,8 @@ class Erasure:
                 left.append((path, Problem("erase-unreadable", id=place.id, title=place.title, path=path, cause=cause)))
             else:
                 left.append((path, guard.obstacle(place) or left_in(place)))
+        named = {path for path, _ in left}
+        left += [(path, each) for each in unsearched(store) if (path := str(each.details["path"])) not in named]
         return left, credentials
 
     def _new_place(self, path: str) -> Place:

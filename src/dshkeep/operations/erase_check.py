@@ -5,20 +5,28 @@ from __future__ import annotations
 import json
 import os
 import re
+import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from urllib.parse import quote
 
 from dshkeep import quickbytes
+from dshkeep.engine import archives
+from dshkeep.engine.absence import are_attachments_unseen
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.scratch import scratches
 from dshkeep.engine.store import Store
 from dshkeep.engine.sweep import files_in, files_under_roots, unpacked
-from dshkeep.errors import cause_of
+from dshkeep.errors import Problem, cause_of
+from dshkeep.operations.inventory.mentions import mentions
 
 _FILES_PER_PROCESS = 50
 _LONGEST_PROBE = 100
 _CARRIED = 4096
+# DSH removes spilled output of this age.
+_SPILL_DAYS = 30
+_TEMP_FOLDER = re.compile(r"(.+)[\\/]dsh-(?:spill|subprocess)-")
 _RUN = 1 << 20
 _STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"')
 _FRAGMENTS = re.compile(
@@ -38,6 +46,31 @@ def files_holding(store: Store, strings: Sequence[str], more_temps: Iterable[str
     looked = map_in_processes(look, sorted(paths), tuple[str, bool, str | None], _FILES_PER_PROCESS, store.progress)
     found = {path: cause for path, holds, cause in looked if holds or cause}
     return {str(error.filename): cause_of(error) for error in closed} | found
+
+
+def unsearched(store: Store) -> list[Problem]:
+    """The places that may hold the string, and that a scan of the bytes says nothing about."""
+    home, logs = store.home, [read for _, read in mentions(store)]
+    recent = (time.time() - _SPILL_DAYS * 86_400) * 1000
+    notices = (path for read in logs for path, when in read.notices.items() if when > recent)
+    temps = {found[1] for path in notices if (found := _TEMP_FOLDER.match(path)) and os.path.isabs(path)}
+    unseen = sorted(temp for temp in temps if not os.path.isdir(temp))
+    if are_attachments_unseen(home) and any(read.attachments for read in logs) and _has_attachments(store):
+        unseen.append(str(home.root / "attachments"))
+    loose = (path for folder in (home.root, home.sessions, home.storages) for path in folder.glob("*"))
+    packed = (str(path) for path in loose if any(".jsonl" in name for name in archives.members(str(path))))
+    return [
+        *(Problem("erase-unseen", path=path) for path in unseen),
+        *(Problem("erase-archive", path=path) for path in packed),
+    ]
+
+
+def _has_attachments(store: Store) -> bool:
+    """Real ones. A container image's digest looks like an attachment's id."""
+    logs = (session.log_path for session in store.catalog.sessions if session.log_path)
+    with suppress(OSError):
+        return any(quickbytes.contains(run, b'"attachmentId":"') for log in logs for run in _runs(log))
+    return True
 
 
 def _probes(text: str) -> set[bytes]:
@@ -66,6 +99,8 @@ def _views(path: str) -> Iterator[bytes]:
     for run in _runs(path):
         yield (whole := tail + run)
         yield whole.replace(b'","', b"")
+        if b"\0" in whole:  # UTF-16, as PowerShell writes it, in either byte order.
+            yield whole.replace(b"\0", b"")
         if quickbytes.contains(whole, b'"\n"'):
             yield whole.replace(b'"\n"', b"")
         if any(quickbytes.contains(run, marker) for marker in _ROWS_OF_FRAGMENTS):

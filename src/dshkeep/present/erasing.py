@@ -35,7 +35,8 @@ def result_document(erased: Erased) -> dict[str, Any]:
 
 def plan_lines(plan: dict[str, Any]) -> list[str]:
     heading = ngettext("Erase {count} match, for good.", "Erase {count} matches, for good.", plan["matches"])
-    lead = sentences(heading, _("This cannot be undone.")) if plan["places"] else _("Nothing can be erased.")
+    nothing = _("Nothing can be erased.") if plan["unreached"] else _("The string was not found.")
+    lead = sentences(heading, _("This cannot be undone.")) if plan["places"] else nothing
     lines = [styled(lead, "bold")]
     own = _rows(hit for hit in plan["places"] if hit.kind in USERS_OWN)
     records = _rows(hit for hit in plan["places"] if hit.kind not in USERS_OWN)

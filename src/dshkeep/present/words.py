@@ -45,6 +45,7 @@ _NAMES = {
     "reference": N_("mentions it"),
     "shared": N_("shares a file"),
     "text": N_("same text"),
+    "written": N_("in its scratch folder"),
     # Operations
     "undoable": N_("undoable"),
     "undone": N_("undone"),

@@ -43,4 +43,16 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("{id} had images or uploads, but {path} is missing or empty, so they may still exist."),
         N_("If that folder is not mounted, mount it, reclaim space (dshkeep gc) and purge that."),
     ),
+    "temp-unseen": (
+        N_("The temp folder {path} is missing, so the output that {id} spilled there may still exist."),
+        N_("If it is only not mounted, mount it, and delete the dsh- folders in it."),
+    ),
+    "erase-archive": (
+        N_("{path} is an archive of sessions. It is not searched, and may hold the string."),
+        N_("Delete it, or move it out of DSH's home."),
+    ),
+    "erase-unseen": (
+        N_("{path} is missing or empty, although logs name files in it. They may hold the string."),
+        N_("If it is only not mounted, mount it and erase again."),
+    ),
 }

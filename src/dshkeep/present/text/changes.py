@@ -8,7 +8,7 @@ from itertools import groupby
 from dshkeep.operations.ids import Ids
 from dshkeep.operations.undo import HistoryEntry
 from dshkeep.present import words
-from dshkeep.present.documents import ItemDocument, PlanDocument, Remark, ResultDocument
+from dshkeep.present.documents import CopyDocument, ItemDocument, PlanDocument, Remark, ResultDocument
 from dshkeep.present.giving_up import GivingUpDocument
 from dshkeep.present.language import _, ngettext, sentences
 from dshkeep.present.text.style import remark_lines, safe, styled
@@ -16,10 +16,15 @@ from dshkeep.present.text.table import Column, table
 from dshkeep.present.text.tree import as_tree
 
 _MOST_ITEMS_WITH_PATHS = 20
+_NOT_GONE = ("still-there", "unfinished", "purge-unrecorded")
 
 
 def _amount(items: Sequence[ItemDocument], *, each_item: bool = False) -> str:
-    count = sum(item.content == "session" for item in items)
+    count = (
+        sum(item.content == "session" for item in items)
+        if each_item
+        else len({item.id for item in items if item.content == "session"})
+    )
     what = (
         words.sessions(count)
         if count and not (each_item and count < len(items))
@@ -65,7 +70,7 @@ def plan_lines(plan: PlanDocument, *, every_path: bool) -> list[str]:
         (plan.remarks, "note"),
     ):
         lines += _remarks(remarks, level)
-    return [*lines, *_copy_lines(plan, _("These sessions repeat some of the text, and stay:"))]
+    return [*lines, *_copy_lines(plan.copies, _("These sessions repeat some of the text, and stay:"))]
 
 
 def _category_lines(plan: PlanDocument) -> list[str]:
@@ -106,10 +111,10 @@ def _item_lines(items: Sequence[ItemDocument], every_path: bool) -> list[str]:
     return lines
 
 
-def _copy_lines(plan: PlanDocument, heading: str) -> list[str]:
+def _copy_lines(copies: Sequence[CopyDocument], heading: str) -> list[str]:
     rows = [
         (copy.id, words.title_of(copy.title), words.name_of(copy.relation), _("in the trash") if copy.trashed else "")
-        for copy in plan.copies
+        for copy in copies
     ]
     return (
         [heading, *table([Column(style="cyan"), Column(elastic=True), Column(), Column()], rows, "  ")] if rows else []
@@ -128,10 +133,11 @@ def result_lines(result: ResultDocument) -> list[str]:
         way_back = _("To take it back: dshkeep undo {operation}").format(operation=result.operation)
         report = safe(sentences(plan.words.done, way_back) if plan.action == "trash" else plan.words.done)
     lines = [styled(_("Partly done."), "yellow") if result.unreached else styled(report, "green")]
+    if result.unreached and plan.action == "purge" and not any(each["code"] in _NOT_GONE for each in result.unreached):
+        lines = [styled(sentences(report, _("But not everything is gone.")), "yellow")]
     if plan.skipped:
         lines.append(ngettext("{count} was skipped; see above.", "{count} were skipped; see above.", len(plan.skipped)))
-    if result.copies:
-        lines.append(safe(_("Some of the text lives on in: {ids}").format(ids=", ".join(c.id for c in result.copies))))
+    lines += _copy_lines(result.copies, _("Some of the text lives on in:"))
     return [*lines, *_remarks(result.pending, "note"), *_remarks(result.unreached, "unreached")]
 
 
