@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from rig import host, sample, swatches
 from rig.model import call
 from tests.e2e.world import earlier
@@ -59,7 +61,8 @@ def test_what_a_purge_frees_beside_dsh_waits_a_day_and_stays_if_it_is_sent_again
         objects = set(world.home.glob("attachments/v1/objects/*/*"))
         left = world.change("rm", ids.pictured, "--purge", status=1)["unreached"]
         assert {each["code"] for each in left} == {"attachment-waits"}
-        world.change("trash", "purge", "--all")
+        (skipped,) = world.change("trash", "purge", "--all", status=1)["plan"]["skipped"]
+        assert skipped["code"] == "attachments-young" and "Quit DSH" in skipped["hint"]
         assert len(objects) == len(world.ask("trash", "ls")) == 2 and not any(path.exists() for path in objects)
         api.say(ids.plain, "The same picture.", sample.red_image())
         (again,) = (path for path in objects if path.exists())
@@ -87,6 +90,24 @@ def test_a_purge_takes_its_name_for_a_shared_upload_and_the_other_session_carrie
     assert (name.name, name.read_bytes()) == ("shared.txt", b"the same") and not any(world.home.rglob("*resignation*"))
     with world.dsh() as api:
         assert world.continues(api, ids.plain, "Keep this.")
+
+
+@pytest.mark.parametrize("place", ["name", "content"])
+def test_erasing_reaches_a_name_that_is_in_the_trash_without_its_upload(world, ids, place):
+    secret = "hunter2-Zq81xv7Kp"
+    content, name = (b"plain", f"{secret}.txt") if place == "name" else (secret.encode(), "unsent.txt")
+    with world.dsh() as api:
+        api.say(ids.plain, "Keep this.", api.upload(ids.plain, "shared.txt", content))
+        api.upload(ids.plain, name, content)
+    operation = world.change("gc")["operation"]
+    world.erase(secret)
+    assert not any(
+        secret in path.name or (path.is_file() and secret.encode() in path.read_bytes())
+        for path in world.home.rglob("*")
+    )
+    world.change("undo", operation)
+    first, second = world.home.glob("attachments/v1/files/*/*/*")
+    assert first.parent == second.parent and first.read_bytes() == second.read_bytes() and not world.trashed()
 
 
 def test_retention_trashes_finished_subagents_and_later_purges_them(world, ids, family):

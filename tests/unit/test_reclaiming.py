@@ -275,9 +275,11 @@ def test_a_name_that_another_session_may_need_stays(made, doubt):
 def test_beside_a_host_a_freed_name_waits_a_day(made, monkeypatch, cited_again):
     monkeypatch.setattr(Hosts, "unmanaged_pids", lambda self: {1})
     kept, own = uploaded(made, "shared.txt", "kept"), uploaded(made, "own.txt", "beta")
-    rm(made, "beta", purge=True)
+    assert [each.code for each in rm(made, "beta", purge=True).plan.skipped] == ["upload-names-held"]
     retention.look_again(made.store())
-    do(made.store(), lambda store: plan_purge(store, Purge(everything=True)))
+    for request in (Purge(everything=True), Purge((made.store().trashed()[0].key,))):
+        assert [each.code for each in plan_purge(made.store(), request).skipped] == ["attachments-young"]
+    assert not retention.plan_purging(made.store(), Settings(retain_trash_days=1e-9)).skipped
     assert not own.exists() and [item.kind for item in made.store().trashed()] == ["freed"]
     if cited_again:
         sends(made, "later", own)

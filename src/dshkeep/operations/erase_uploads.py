@@ -76,7 +76,9 @@ def remove_old(store: Store, needle: Needle, upload: Upload) -> None:
         for item in store.trash.find(sorted({place.item for place in upload.files if place.item})):
             store.trash.strike((), remains=[_renamed_item(item, upload.sha256, upload.cleaned)])
         store.disk.sync()
-    for place in _targets(store, needle, upload):
+    for place, target in _targets(store, needle, upload).items():
+        if _is_lone_name(store, upload, place):
+            _follow_name(store, needle, upload, place, target)
         store.disk.remove(path := Path(place.path))
         if upload.files[place]:
             store.disk.remove_if_empty(path.parent)
@@ -90,9 +92,30 @@ def _targets(store: Store, needle: Needle, upload: Upload) -> dict[Place, Path]:
     for place, name in upload.files.items():
         base = Path(place.path).parent if name else Path(place.path)
         base = base.with_name(_renamed_slot(base.name, old, new)) if place.item else base.parents[1] / new[:2] / new
-        if (target := base / needle.erase(name)[0] if name else base) != Path(place.path):
+        target = base / needle.erase(name)[0] if name else base
+        if name and _is_lone_name(store, upload, place):
+            slot = Path(place.path)
+            is_same = new == old and target.name == name
+            target = slot if is_same else slot.with_name(f"{slot.name.partition('-')[0]}-{new[:12]}-{target.name[:40]}")
+        if target != Path(place.path):
             targets[place] = target
     return targets
+
+
+def _is_lone_name(store: Store, upload: Upload, place: Place) -> bool:
+    """A name that went to the trash without its upload, and so is a slot itself."""
+    return upload.files[place] is not None and Path(place.path).parents[1] == store.trash.folder
+
+
+def _follow_name(store: Store, needle: Needle, upload: Upload, place: Place, slot: Path) -> None:
+    sha256, name = (
+        upload.cleaned.sha256 if upload.cleaned else upload.sha256,
+        needle.erase(upload.files[place] or "")[0],
+    )
+    for item in store.trash.find([place.item or ""]):
+        part = structs.replace(item.parts[0], path=f"attachments/v1/files/{sha256[:2]}/{sha256}/{name}", slot=slot.name)
+        store.trash.strike((), remains=[structs.replace(item, parts=(part,))])
+    store.disk.sync()
 
 
 def _renamed_slot(slot: str, old: str, new: str) -> str:

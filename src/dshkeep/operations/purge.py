@@ -23,7 +23,7 @@ from dshkeep.operations.purge_warnings import warnings_for
 from dshkeep.operations.survey import Survey
 from dshkeep.operations.trash_items import find_items, with_subagents
 from dshkeep.operations.turn_items import forks_with_turns, holding_the_same_rows
-from dshkeep.operations.unused import freed_by
+from dshkeep.operations.unused import NOT_PURGED, freed_by
 
 
 class Purge(Struct, frozen=True):
@@ -68,7 +68,9 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     residue += _freed_spills(survey, [*plan.take, *residue], doomed)
     freed, held, reasons = freed_by(survey.store, structs.replace(plan, destroy=destroy))
     destroy = [item for item in destroy if item not in held]
-    remarks = [*plan.remarks, *belongings.remarks, *warnings_for(survey.store, [*plan.taken, *destroy]), *reasons]
+    remarks = [*plan.remarks, *belongings.remarks, *warnings_for(survey.store, [*plan.taken, *destroy])]
+    remarks += [each for each in reasons if each.code not in NOT_PURGED]
+    plan = structs.replace(plan, skipped=[*plan.skipped, *(each for each in reasons if each.code in NOT_PURGED)])
     remarks += [Problem("sqlite-unchecked")] if destroy + plan.taken and database_files(survey.store.home) else []
     copies = _copies(survey, trashed, sessions) if sessions else []
     named = {*sessions, *(copy.subject.id for copy in copies)}
