@@ -25,15 +25,14 @@ def test_gc_takes_all_that_a_session_removed_by_hand_left_and_nothing_of_the_oth
         api.say(ids.spiller, "Lose these.", swatches.upload(2, 2600, 1600), api.upload(ids.spiller, "a.txt", b"lost"))
     litter = (shared_files(world) - needed) | world.spills_cited_by(ids.spiller) | {world.cache(ids.spiller)}
     assert {"file-objects", "files", "objects", "request-images"} <= {part for path in litter for part in path.parts}
-    spills = world.spills_cited_by(ids.spiller)
     shutil.rmtree(world.folder(ids.spiller))
     world.log(ids.archived).unlink()
     before = world.files()
 
     categories = {each["kind"] for each in world.change("gc")["plan"]["categories"]}
-    assert categories == {"unused-attachments", "stale-caches", "stale-spills", "lock-only"}
-    # Nothing says any more whose the shell's own output was.
-    assert {path for path in litter if path.exists()} == {path for path in spills if "subprocess" in path.name}
+    assert categories == {"unused-attachments", "stale-caches", "stale-spills", "temp-files", "lock-only"}
+    assert {path for path in litter if path.exists()} == set()
+    assert len(world.spills_cited_by(ids.source)) == 2
     assert shared_files(world) == needed and not world.is_marked(ids.spiller) and not world.is_marked(ids.archived)
     world.change("undo")
     assert world.files() == before
