@@ -6,10 +6,12 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from io import FileIO
 
 from dshkeep import quickbytes
 from dshkeep.dsh import frames
+from dshkeep.dsh.stamps import Stamp, stamp_of
 
 # DSH's own words before a path. A listing of the temp folder mentions files too, but does not own them.
 OF_COMMANDS = (b"full output: ",)
@@ -47,7 +49,12 @@ def _paths(rows: bytes, openings: tuple[bytes, ...]) -> Iterator[tuple[int, str]
 
 
 def notices_in(log_path: str | None, openings: tuple[bytes, ...] = _OPENINGS) -> tuple[Notices, bool]:
-    """Those that can be read, and whether that is all."""
+    """Those that can be read, and whether that is all. Do not change them."""
+    return _notices_in(log_path, openings, stamp_of(log_path) if log_path else None)
+
+
+@lru_cache(maxsize=1 << 14)  # A plan is made twice.
+def _notices_in(log_path: str | None, openings: tuple[bytes, ...], _version: Stamp) -> tuple[Notices, bool]:
     found: Notices = {}
     if log_path:
         try:

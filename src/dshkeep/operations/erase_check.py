@@ -12,6 +12,7 @@ from functools import partial
 from urllib.parse import quote
 
 from dshkeep import quickbytes
+from dshkeep.dsh.needle import ERASED
 from dshkeep.engine import archives
 from dshkeep.engine.absence import are_attachments_unseen
 from dshkeep.engine.parallel import map_in_processes
@@ -98,7 +99,9 @@ def _views(path: str) -> Iterator[bytes]:
     tail = stream = b""
     for run in _runs(path):
         yield (whole := tail + run)
-        yield whole.replace(b'","', b"")
+        # A finished reply is stored whole beside its fragments, until an erase takes the one and misses the other.
+        if ".jsonl" not in path or quickbytes.contains(whole, ERASED.encode()):
+            yield whole.replace(b'","', b"")
         if b"\0" in whole:  # UTF-16, as PowerShell writes it, in either byte order.
             yield whole.replace(b"\0", b"")
         if quickbytes.contains(whole, b'"\n"'):

@@ -48,7 +48,11 @@ def mentions(store: Store, *, of_another_home: bool = False) -> list[tuple[Citer
     """Do not change them. Another home's are remembered apart, so that they do not displace ours."""
     home = store.home
     problems: list[Problem] = []
-    jobs = [(Citer(session.id, session.title), [session.folder]) for session in store.catalog.sessions]
+    # Most folders hold one log and no more, which spares listing them.
+    plain = [each for each in store.catalog.sessions if not (each.has_other_files or each.problem)]
+    listed = [(Citer(each.id, each.title), each.log_paths(), True) for each in plain]
+    others = (each for each in store.catalog.sessions if each.has_other_files or each.problem)
+    jobs = [(Citer(each.id, each.title), [each.folder]) for each in others]
     for item in store.trash.items(problems):
         jobs.append((Citer(item.subject.id, item.subject.title, item.key), list(log_slots(store, item))))
     unseen = [Citer(str(problem.details.get("path", store.trash.folder))) for problem in problems]
@@ -59,7 +63,7 @@ def mentions(store: Store, *, of_another_home: bool = False) -> list[tuple[Citer
     for root in sorted({each.resolve() for each in (home.root / "sessions", *home.other_sessions)}):
         if root != home.sessions.resolve():
             jobs += [(Citer(str(folder)), [str(folder)]) for folder in root.glob("*/*/")]
-    listed = [(citer, *_logs_at(paths)) for citer, paths in jobs]
+    listed += [(citer, *_logs_at(paths)) for citer, paths in jobs]
     readings = _theirs if of_another_home else _ours
     read = readings.of({log: log for _, logs, _ in listed for log in logs}, store.progress)
     found = [(citer, _merged([read[log] for log in logs], known)) for citer, logs, known in listed]
