@@ -295,3 +295,14 @@ def test_a_copy_of_the_list_of_workspaces_is_no_alarm(made, log, cli):
     made.registry(["alpha"])
     shutil.copy(made.home.storages / "workspace.json", made.home.storages / "workspace.sync-conflict-1.json")
     purge(cli)
+
+
+def test_a_parent_that_repeats_a_purged_turn_of_its_subagent_is_named_however_much_else_goes(made, cli):
+    others = [f"other-{number}" for number in range(12)]
+    for id in others:
+        made.session(id, text=f"something else, in {id}")
+    made.session("parent", text=SAID)
+    append(made.session("child", parent="parent"), turn(2, 4, SAID))
+    run(cli, "rm", *others)
+    run(cli, "turn", "rm", "child", "2")
+    assert [each["id"] for each in run(cli, "trash", "purge", "--all")["copies"]] == ["parent"]

@@ -120,7 +120,8 @@ class _Search:
         work = (each for id, each in scratches(self._home).items() if id in clues.edited and each.is_there)
         self._written = {path: each.session for each in work for path in files_in(each.folder, set(), [])}
         owners |= self._written
-        jobs = [(path, owner in (None, *clues.edited)) for path, owner in owners.items() if self._is_read(path, owner)]
+        near = {None, *self._relatives(clues.edited)}
+        jobs = [(path, owner in near) for path, owner in owners.items() if self._is_read(path, owner)]
         needles = _Needles(frozenset({*self._names, *clues.messages, *clues.cited}), [*clues.passages], [*clues.inputs])
         shape: Any = tuple[str, list[str], str | None]
         results = map_in_processes(partial(_look, needles), jobs, shape, _FILES_PER_PROCESS, self._store.progress)
@@ -136,6 +137,14 @@ class _Search:
             if named := self._named_in_path(path):
                 yield self._left(path, named)
         yield from self._in_records()
+
+    def _relatives(self, ids: set[str]) -> set[str]:
+        """With `ids`. A turn's task and answer pass between parents and subagents, and on into their forks."""
+        ties = [{each.id, each.parent} for each in self._present.values() if each.parent]
+        ties += [{each.id, each.parent} for each in self._trashed.values() if each.parent]
+        while more := {id for tie in ties if tie & ids for id in tie} - ids:
+            ids = ids | more
+        return ids
 
     def _item(self, path: str) -> Item | None:
         prefix = os.path.join(self._store.trash.folder, "")
