@@ -7,7 +7,7 @@ from io import FileIO
 import pytest
 
 from dshkeep.dsh.home import find_home
-from dshkeep.dsh.validation import InvalidLog, validate
+from dshkeep.dsh.log.validation import InvalidLog, validate
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal

@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from dshkeep.dsh.home import find_home
-from dshkeep.engine import features
-from dshkeep.engine.sightings import sightings
+from dshkeep.engine.hosts import features
+from dshkeep.engine.hosts.sightings import sightings
 from rig import host, keeper, logs, newer, sample, swatches
 from rig.api import Refused
 from rig.model import call

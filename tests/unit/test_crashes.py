@@ -8,7 +8,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from dshkeep.engine.adapter import Settings
+from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
 from dshkeep.operations.collect_scratch import note_who_is_gone, plan_collection

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dshkeep.dsh.erasing import Eraser, Terms
-from dshkeep.dsh.needle import Needle
+from dshkeep.dsh.edit.erase import Eraser, Terms
+from dshkeep.dsh.edit.needle import Needle
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
 from dshkeep.operations.erase import Erasure

@@ -12,7 +12,7 @@ import zlib
 import pytest
 
 from dshkeep.dsh.lock import lock_session
-from dshkeep.engine.hosts import Hosts
+from dshkeep.engine.hosts.hosts import Hosts
 from dshkeep.engine.journal import MOVING, Operation
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
@@ -248,8 +248,8 @@ def test_what_the_plan_overlooks_raises_the_alarm(made, monkeypatch, blind):
     if blind == "places":
         monkeypatch.setattr("dshkeep.operations.erase_plan.places", lambda store: [])
     else:
-        monkeypatch.setattr("dshkeep.dsh.erasing.Eraser.may_change", lambda self, data: False)
-        monkeypatch.setattr("dshkeep.dsh.erasing.Eraser.fragments", lambda self, entries: None)
+        monkeypatch.setattr("dshkeep.dsh.edit.erase.Eraser.may_change", lambda self, data: False)
+        monkeypatch.setattr("dshkeep.dsh.edit.erase.Eraser.fragments", lambda self, entries: None)
     found = set(left(made))
     assert expected < found and {path for _, path in found - expected} == {str(scratch)}
 

@@ -9,9 +9,9 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dshkeep.dsh import frames
-from dshkeep.dsh.outline import outline_of
-from dshkeep.dsh.salvage import salvage
+from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.outline import outline_of
+from dshkeep.dsh.repair.salvage import salvage
 from dshkeep.operations.doctor import examine
 from dshkeep.server.methods import METHODS
 from rig import logs

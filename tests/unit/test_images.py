@@ -6,7 +6,7 @@ import pytest
 
 from dshkeep.dsh import attachments
 from dshkeep.dsh.home import Home
-from dshkeep.dsh.images import Shown, image_tokens
+from dshkeep.dsh.log.images import Shown, image_tokens
 from dshkeep.errors import Problem
 from dshkeep.operations.images import list_images
 from dshkeep.operations.inventory.citations import citations

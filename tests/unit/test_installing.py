@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from dshkeep.dsh.home import find_home
-from dshkeep.dsh.patch_file import without_rows
-from dshkeep.dsh.profile import profile_started_by
+from dshkeep.dsh.profile.manifest import profile_started_by
+from dshkeep.dsh.profile.patch_file import without_rows
 from dshkeep.engine import profile_lock
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from dshkeep.dsh.home import project_name
-from dshkeep.dsh.rules import KNOWN_TYPES
+from dshkeep.dsh.log.rules import KNOWN_TYPES
 from rig import logs
 from tests.unit.made import CWD, NOW, frame, row, snapshot
 

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from dshkeep.dsh.processes import running_hosts
-from dshkeep.dsh.profile import profile_started_by
+from dshkeep.dsh.profile.manifest import profile_started_by
 from dshkeep.operations.profiles import running_profiles
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="relies on how Linux names processes")

@@ -7,8 +7,8 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dshkeep.dsh import frames
 from dshkeep.dsh.home import find_home
+from dshkeep.dsh.log import frames
 from dshkeep.engine.store import Store
 from dshkeep.operations.filters import Filters
 from dshkeep.operations.look import list_sessions

@@ -5,8 +5,8 @@ from hashlib import sha256
 
 import pytest
 
-from dshkeep.engine.adapter import Settings
-from dshkeep.engine.hosts import Hosts
+from dshkeep.engine.hosts.adapter import Settings
+from dshkeep.engine.hosts.hosts import Hosts
 from dshkeep.errors import Problem
 from dshkeep.operations import retention
 from dshkeep.operations.doctor import plan_repair

@@ -5,9 +5,9 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dshkeep.dsh import frames
-from dshkeep.dsh.rewrite import rewritten
-from dshkeep.dsh.validation import InvalidLog, validate
+from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.rewrite import rewritten
+from dshkeep.dsh.log.validation import InvalidLog, validate
 from rig import logs
 from tests.conftest import HOMES
 from tests.unit.made import frame, row

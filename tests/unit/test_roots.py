@@ -8,10 +8,11 @@ import sys
 import pytest
 
 from dshkeep.dsh.stores import Marks
-from dshkeep.engine import marking, pending
-from dshkeep.engine.adapter import Settings
+from dshkeep.engine import pending
 from dshkeep.engine.disk import Disk
-from dshkeep.engine.hosts import Hosts
+from dshkeep.engine.hosts import store_edits
+from dshkeep.engine.hosts.adapter import Settings
+from dshkeep.engine.hosts.hosts import Hosts
 from dshkeep.engine.roots import open_home
 from dshkeep.errors import Problem
 from dshkeep.operations import retention
@@ -130,16 +131,16 @@ def test_what_we_deleted_ourselves_raises_no_doubt(made, purge):
 def test_a_pending_edit_outlasts_a_drive_that_is_away(made):
     made.session("alpha")
     made.registry(["alpha"], pinned=["alpha"])
-    marks = marking.current_stores(made.store()).marks(["alpha"])
+    marks = store_edits.current_stores(made.store()).marks(["alpha"])
     made.registry(["alpha"])
     pending.save(made.home, Disk(), pending.Pending(marks={"storages": marks}))
     for folder in (made.home.sessions, made.home.storages):
         sighted(made, storages=made.home.storages)
         put_away(folder, "missing", made)
-        marking.settle(made.store(), {})
+        store_edits.settle(made.store(), {})
         assert pending.load(made.home).marks["storages"]["alpha"] != Marks("alpha")
         (made.root.parent / "drive").rename(folder)
-    marking.settle(made.store(), {})
+    store_edits.settle(made.store(), {})
     assert made.read("workspace")["global"]["pinnedSessionIds"] == ["alpha"]
 
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from dshkeep.engine.adapter import Settings
+from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.errors import Problem
 from dshkeep.operations.collect_scratch import note_who_is_gone, plan_collection
 from dshkeep.operations.keep import Keeping, changed_files, plan_keep

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from dshkeep.cli import progress
 from dshkeep.dsh.home import find_home
-from dshkeep.dsh.query import Query
+from dshkeep.dsh.search.query import Query
 from dshkeep.engine import parallel
 from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage
@@ -141,7 +141,7 @@ def test_syntax_that_re_lacks_finds_its_matches(made, pattern, match):
 
 
 def test_a_pattern_that_backtracks_without_end_is_refused(made, monkeypatch):
-    monkeypatch.setattr("dshkeep.dsh.query.PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr("dshkeep.dsh.search.query.PATIENCE_SECONDS", 0.05)
     made.session("alpha", text="a" * 60 + "!")
     with pytest.raises(BadUsage, match="slow-regex"):
         found(made, "(a|aa)+$", regex=True)

@@ -17,9 +17,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dshkeep import plainbytes, quickbytes
-from dshkeep.dsh.literals import required_by_pattern
+from dshkeep.dsh.search.literals import required_by_pattern
 from dshkeep.engine import disk
-from dshkeep.engine.channel import Pipe
+from dshkeep.engine.hosts.channel import Pipe
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="stands in for another system with POSIX's means")
 

@@ -48,7 +48,7 @@ def erase(context: click.Context, /, findings: tuple[str, ...], **options: Any) 
 
 
 def _read_string() -> str:
-    from dshkeep.dsh.needle import LONGEST
+    from dshkeep.dsh.edit.needle import LONGEST
 
     if sys.stdin.isatty():
         return str(click.prompt(_("The string to erase"), hide_input=True, err=True)).strip()

@@ -12,7 +12,7 @@ from dshkeep.errors import Problem
 from dshkeep.present.language import _
 
 if TYPE_CHECKING:
-    from dshkeep.dsh.hollowing import SummaryChoice
+    from dshkeep.dsh.edit.delete_turns import SummaryChoice
     from dshkeep.operations.remove_turns import TurnRemoval
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from dshkeep.dsh import resizing
 from dshkeep.dsh.home import Home
-from dshkeep.dsh.log import read_json
+from dshkeep.dsh.log.rows import read_json
 
 FORMATS = resizing.FORMATS
 _ID = re.compile(r"sha256:([0-9a-f]{64})")

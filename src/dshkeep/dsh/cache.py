@@ -12,7 +12,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from dshkeep.dsh.log import Header, read_json
+from dshkeep.dsh.log.rows import Header, read_json
 from dshkeep.jsonio import Reader, as_node_writes
 
 _NEWEST_VERSION = 7

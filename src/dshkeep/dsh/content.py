@@ -8,8 +8,8 @@ from contextlib import suppress
 from io import FileIO
 from typing import NamedTuple
 
-from dshkeep.dsh import frames
-from dshkeep.dsh.log import envelopes_backwards, read_header
+from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.rows import envelopes_backwards, read_header
 
 _CACHE_IDENTITY = re.compile(rb'"identity":\s*\{[^{}]*?"createdAt":\s*(\d+)')
 _TABLES = re.compile(rb'"tables":\s*\{')

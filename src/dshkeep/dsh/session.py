@@ -7,11 +7,11 @@ from io import FileIO
 
 from msgspec import Struct
 
-from dshkeep.dsh import frames
 from dshkeep.dsh.cache import Projections, read_projections
-from dshkeep.dsh.descent import Descent, read_descent
 from dshkeep.dsh.home import LOCK_NAME, NEWEST_FORMAT, id_of_folder, log_format, well_formed
-from dshkeep.dsh.log import envelopes_backwards, read_header, rows_of_type
+from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.descent import Descent, read_descent
+from dshkeep.dsh.log.rows import envelopes_backwards, read_header, rows_of_type
 from dshkeep.errors import Problem, cause_of
 
 # Viewing a session appends rows too, so only these count as activity.

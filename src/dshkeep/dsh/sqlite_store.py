@@ -11,7 +11,7 @@ from msgspec import structs
 
 from dshkeep.dsh.cache import read_cache
 from dshkeep.dsh.home import Home, well_formed
-from dshkeep.dsh.log import read_json
+from dshkeep.dsh.log.rows import read_json
 from dshkeep.dsh.session import SQLITE, Session
 
 FOLDER = ".segments"

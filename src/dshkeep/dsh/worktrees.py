@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from io import FileIO
 
-from dshkeep.dsh import frames
+from dshkeep.dsh.log import frames
 from dshkeep.dsh.session import Session
 
 _MADE = b'worktree/created"'

@@ -12,12 +12,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from dshkeep.dsh import legacy, sqlite_store
-from dshkeep.dsh.configuration import ATTACHMENTS, SESSIONS, STORAGES
 from dshkeep.dsh.home import Home, id_of_folder, project_name
+from dshkeep.dsh.profile.configuration import ATTACHMENTS, SESSIONS, STORAGES
 from dshkeep.dsh.stores import STORE_NAMES, WORKSPACE, Stores, owner_of
 from dshkeep.engine.disk import Disk
+from dshkeep.engine.hosts.sightings import sightings
 from dshkeep.engine.journal import Journal
-from dshkeep.engine.sightings import sightings
 from dshkeep.engine.trash import Trash
 from dshkeep.errors import Problem
 

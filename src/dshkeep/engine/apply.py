@@ -8,10 +8,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from dshkeep.dsh.session import is_unchanged
-from dshkeep.engine import full_disk, marking, pending, relisting, steps, traces
-from dshkeep.engine.clues import Clues
+from dshkeep.engine import full_disk, pending, steps
+from dshkeep.engine.check import traces
+from dshkeep.engine.check.clues import Clues
 from dshkeep.engine.edits import editor_of
 from dshkeep.engine.feasibility import feasible
+from dshkeep.engine.hosts import store_edits, subagent_lists
 from dshkeep.engine.journal import COMMITTED, MOVING, UNLISTING, Operation
 from dshkeep.engine.plan import Outcome, Plan
 from dshkeep.engine.recovery import finish, held_up, roll_back, settle_journal, unfinished
@@ -179,7 +181,7 @@ def _take(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
 
 
 def _store_edits_waiting(store: Store, operation: Operation) -> list[Problem]:
-    if not marking.is_waiting(store, operation.sessions):
+    if not store_edits.is_waiting(store, operation.sessions):
         return []
     return [Problem("edits-refused" if store.hosts.managed and not store.hosts.any_unmanaged() else "edits-pending")]
 
@@ -197,7 +199,7 @@ def _checked(
                     unreached.append(Problem(code, path=str(path)))
     left, copies = traces.look_for(store, clues) if clues is not None else ([], [])
     waiting = [*_store_edits_waiting(store, operation), *lapses]
-    if relisting.is_waiting(store, operation.sessions):
+    if subagent_lists.is_waiting(store, operation.sessions):
         waiting.append(Problem("listing-pending" if store.hosts.managed else "listing-after-exit"))
     if not set(pending.load(store.home).caches).isdisjoint(operation.sessions):
         waiting.append(Problem("caches-pending"))

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
 
 from dshkeep.dsh import sqlite_store
-from dshkeep.dsh.configuration import SESSIONS
 from dshkeep.dsh.home import NEWEST_FORMAT, Home, log_name, longest_path
+from dshkeep.dsh.profile.configuration import SESSIONS
 from dshkeep.dsh.session import SQLITE, Session, is_unchanged, read_session
 from dshkeep.engine import absence
 from dshkeep.engine.lineage import Lineage, name_sources, of_lost_sources

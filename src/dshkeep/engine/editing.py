@@ -9,11 +9,12 @@ from io import FileIO
 from pathlib import Path
 from typing import Any
 
-from dshkeep.dsh import cache, outline
+from dshkeep.dsh import cache
 from dshkeep.dsh.home import NEWEST_FORMAT
-from dshkeep.dsh.rewrite import Change, filler, rewritten
+from dshkeep.dsh.log import outline
+from dshkeep.dsh.log.rewrite import Change, filler, rewritten
+from dshkeep.dsh.log.validation import validate
 from dshkeep.dsh.session import Session, read_session
-from dshkeep.dsh.validation import validate
 from dshkeep.engine.disk import staged_name
 from dshkeep.engine.steps import holding
 from dshkeep.engine.store import Store

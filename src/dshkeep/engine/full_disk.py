@@ -8,7 +8,8 @@ from __future__ import annotations
 import errno
 import shutil
 
-from dshkeep.engine import relisting, shared_spills, steps
+from dshkeep.engine import shared_spills, steps
+from dshkeep.engine.hosts import subagent_lists
 from dshkeep.engine.journal import COMMITTED, Operation
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
@@ -45,7 +46,7 @@ def purge(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
     store.refresh()
     steps.cut_entries(store, taken, keep=False)
     steps.unlist(store, plan, taken)
-    relisting.settle(store, gone=taken)
+    subagent_lists.settle(store, gone=taken)
     steps.forget(store, [*plan.destroy, *(item for item in taken if item.kind != FREED)])
     if waiting := [item for item in taken if item.kind == FREED]:
         store.trash.add(operation.id, waiting)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from dshkeep.dsh.profile import MANIFEST
+from dshkeep.dsh.profile.manifest import MANIFEST
 from dshkeep.engine.disk import Disk
 from dshkeep.errors import Problem
 

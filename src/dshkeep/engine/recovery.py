@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from dshkeep.dsh.stores import ARCHIVED
-from dshkeep.engine import marking, pending, relisting, shared_spills, steps
+from dshkeep.engine import pending, shared_spills, steps
+from dshkeep.engine.hosts import store_edits, subagent_lists
 from dshkeep.engine.journal import COMMITTED, MOVING, Operation
 from dshkeep.engine.scratch import scratches
 from dshkeep.engine.store import Store
@@ -60,8 +61,8 @@ def settle_journal(store: Store) -> list[tuple[Operation, Problem]]:
         if pending.path(store.home).exists():
             from dshkeep.engine.edits import turns
 
-            marking.settle(store, {})
-            relisting.settle(store)
+            store_edits.settle(store, {})
+            subagent_lists.settle(store)
             turns.scrub_pending_caches(store)
         store.disk.sync()
     return stuck
@@ -134,7 +135,7 @@ def finish(store: Store, operation: Operation) -> list[Problem]:
     store.disk.sync()
     # Before a parent's log is rewritten, which may need the room.
     destroyed, failure = steps.destroy(store, destroying)
-    relisting.settle(store, gone=store.trash.find(operation.taken), back=returned.items)
+    subagent_lists.settle(store, gone=store.trash.find(operation.taken), back=returned.items)
     store.disk.sync()
     store.trash.strike(returned.items, returned.remains)
     if operation.destroyed:

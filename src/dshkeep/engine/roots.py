@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from dshkeep.dsh.configuration import ATTACHMENTS, SESSIONS, SPILLS, STORAGES, configured_folders, profile_names
 from dshkeep.dsh.home import Home, absolute, find_home, usual_roots
+from dshkeep.dsh.profile.configuration import ATTACHMENTS, SESSIONS, SPILLS, STORAGES, configured_folders, profile_names
 from dshkeep.engine import absence
-from dshkeep.engine.adapter import Roots, connect
-from dshkeep.engine.sightings import Sighting, sightings
+from dshkeep.engine.hosts.adapter import Roots, connect
+from dshkeep.engine.hosts.sightings import Sighting, sightings
 
 _PREFERRED = ("web", "desktop")
 

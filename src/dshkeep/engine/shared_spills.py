@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 
-from dshkeep.dsh.notices import notices_in
+from dshkeep.dsh.log.notices import notices_in
 from dshkeep.dsh.session import Session, read_session
 from dshkeep.dsh.spill import key_of
 from dshkeep.engine.obstacles import blocked_part

@@ -17,8 +17,9 @@ from dshkeep.dsh.lock import Release, lock_session, try_lock
 from dshkeep.dsh.session import Session, is_unchanged
 from dshkeep.dsh.stores import Marks
 from dshkeep.dsh.worktrees import may_own_worktree
-from dshkeep.engine import following, index, marking
+from dshkeep.engine import following, index
 from dshkeep.engine.edits import editor_of
+from dshkeep.engine.hosts import store_edits
 from dshkeep.engine.obstacles import blocked_part, obstacle, out_of_reach
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
@@ -86,7 +87,7 @@ def unlist(store: Store, plan: Plan, taken: Sequence[Item]) -> None:
     marks = [item.marks for item in taken if item.marks]
     store.hosts.forget([each.session for each in marks], keep_cache=plan.keep_cache)
     kept = {each.session: Marks(each.session, each.lists, gone=True) for each in marks if plan.keep_listed}
-    marking.settle(store, {each.session: kept.get(each.session) for each in marks})
+    store_edits.settle(store, {each.session: kept.get(each.session) for each in marks})
 
 
 def cut_entries(store: Store, items: Iterable[Item], *, keep: bool = True) -> None:
@@ -165,7 +166,7 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
     store.refresh()
     regroup(store, returned[::-1], back=True)
     marks = [item.marks for item in reversed(returned) if item.marks]
-    marking.settle(store, {each.session: each for each in marks})
+    store_edits.settle(store, {each.session: each for each in marks})
     store.hosts.announce([item.subject.id for item in reversed(returned) if item.folder])
     store.disk.sync()
     return Returned(returned, remains, left, failure)

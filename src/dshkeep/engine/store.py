@@ -12,10 +12,10 @@ from dshkeep.dsh.lock import try_lock
 from dshkeep.dsh.session import Session, is_unchanged
 from dshkeep.dsh.stores import Marks
 from dshkeep.engine import index
-from dshkeep.engine.adapter import Settings
 from dshkeep.engine.catalog import Catalog, scan
 from dshkeep.engine.disk import Disk
-from dshkeep.engine.hosts import Hosts
+from dshkeep.engine.hosts.adapter import Settings
+from dshkeep.engine.hosts.hosts import Hosts
 from dshkeep.engine.journal import Journal
 from dshkeep.engine.trash import Item, Trash
 from dshkeep.errors import Problem, cause_of

@@ -11,7 +11,7 @@ from dshkeep.dsh import spill
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.owner import other_owner
 from dshkeep.dsh.spill import Changes, SpillFile
-from dshkeep.engine.sightings import sightings
+from dshkeep.engine.hosts.sightings import sightings
 
 _CLOCK_SLACK_SECONDS = 5
 

@@ -12,7 +12,7 @@ from msgspec import Struct, structs
 
 from dshkeep import jsonio
 from dshkeep.dsh.home import Home
-from dshkeep.dsh.log import Json
+from dshkeep.dsh.log.rows import Json
 from dshkeep.dsh.stores import Marks
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.records import Record, read_record

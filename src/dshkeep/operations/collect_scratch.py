@@ -9,10 +9,10 @@ from pathlib import Path
 from msgspec import structs
 
 from dshkeep import jsonio
-from dshkeep.dsh.configuration import SESSIONS
+from dshkeep.dsh.profile.configuration import SESSIONS
 from dshkeep.engine import scratch
-from dshkeep.engine.adapter import Settings
 from dshkeep.engine.disk import measure
+from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part, Subject

@@ -7,11 +7,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from dshkeep.dsh.configuration import STORAGES
 from dshkeep.dsh.home import NEWEST_FORMAT, id_of_folder, project_name
-from dshkeep.dsh.inspection import Inspected
-from dshkeep.dsh.log import Json, read_json
-from dshkeep.dsh.salvage import salvage
+from dshkeep.dsh.log.rows import Json, read_json
+from dshkeep.dsh.profile.configuration import STORAGES
+from dshkeep.dsh.repair.inspection import Inspected
+from dshkeep.dsh.repair.salvage import salvage
 from dshkeep.dsh.session import SQLITE, Session
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.plan import Plan

@@ -13,15 +13,15 @@ from msgspec import Struct, structs
 
 from dshkeep.dsh import attachments
 from dshkeep.dsh.home import NEWEST_FORMAT, log_format
-from dshkeep.dsh.inspection import Inspected
-from dshkeep.dsh.log import Json
-from dshkeep.dsh.older_logs import runs
-from dshkeep.dsh.remaking import Recipe
-from dshkeep.dsh.repairing import Loss, repaired
-from dshkeep.dsh.restaging import is_closer
-from dshkeep.dsh.rules import NEWER_TYPES, is_unknown
-from dshkeep.dsh.salvage import Salvage, salvage
-from dshkeep.dsh.validation import unknown_members
+from dshkeep.dsh.log.older import runs
+from dshkeep.dsh.log.rows import Json
+from dshkeep.dsh.log.rules import NEWER_TYPES, is_unknown
+from dshkeep.dsh.log.validation import unknown_members
+from dshkeep.dsh.repair.inspection import Inspected
+from dshkeep.dsh.repair.rebuild import Loss, repaired
+from dshkeep.dsh.repair.recipe import Recipe
+from dshkeep.dsh.repair.renumber import is_closer
+from dshkeep.dsh.repair.salvage import Salvage, salvage
 from dshkeep.engine import absence
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.plan import Plan

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from dshkeep.dsh.home import Home
-from dshkeep.dsh.rules import NEWER_TYPES
-from dshkeep.engine.sightings import sightings
+from dshkeep.dsh.log.rules import NEWER_TYPES
+from dshkeep.engine.hosts.sightings import sightings
 
 _PLUGINS = "plugin:"
 

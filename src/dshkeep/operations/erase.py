@@ -12,10 +12,10 @@ from io import FileIO
 from pathlib import Path
 from typing import NamedTuple
 
-from dshkeep.dsh.erasing import Eraser
+from dshkeep.dsh.edit.erase import Eraser
+from dshkeep.dsh.edit.needle import ERASED, LONGEST, SHORTEST, Needle
 from dshkeep.dsh.home import NEWEST_FORMAT
-from dshkeep.dsh.needle import ERASED, LONGEST, SHORTEST, Needle
-from dshkeep.dsh.rewrite import rewritten
+from dshkeep.dsh.log.rewrite import rewritten
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stamps import stamp_of
 from dshkeep.engine import index

@@ -12,13 +12,13 @@ from functools import partial
 from urllib.parse import quote
 
 from dshkeep import quickbytes
-from dshkeep.dsh.needle import ERASED
-from dshkeep.engine import archives
+from dshkeep.dsh.edit.needle import ERASED
 from dshkeep.engine.absence import are_attachments_unseen
+from dshkeep.engine.check import archives
+from dshkeep.engine.check.sweep import files_in, files_under_roots, unpacked
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.scratch import scratches
 from dshkeep.engine.store import Store
-from dshkeep.engine.sweep import files_in, files_under_roots, unpacked
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.inventory.mentions import mentions
 

@@ -12,10 +12,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from dshkeep.dsh.erasing import Content, Eraser, Terms
-from dshkeep.dsh.rewrite import Change
+from dshkeep.dsh.edit.erase import Content, Eraser, Terms
+from dshkeep.dsh.log.rewrite import Change
+from dshkeep.engine.check.sweep import plain_blocks
 from dshkeep.engine.disk import read_blocks
-from dshkeep.engine.sweep import plain_blocks
 from dshkeep.errors import cause_of
 from dshkeep.jsonio import as_node_writes, out_of_memory
 from dshkeep.operations.inventory.places import ITEMS, JSON, LOG, PACKED, Place

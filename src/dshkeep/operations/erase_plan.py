@@ -11,10 +11,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from dshkeep import jsonio
-from dshkeep.dsh.configuration import ATTACHMENTS, SESSIONS
-from dshkeep.dsh.erasing import Eraser, Terms
+from dshkeep.dsh.edit.erase import Eraser, Terms
+from dshkeep.dsh.edit.needle import MOST_CONTEXTS, Needle
 from dshkeep.dsh.lock import live_ids
-from dshkeep.dsh.needle import MOST_CONTEXTS, Needle
+from dshkeep.dsh.profile.configuration import ATTACHMENTS, SESSIONS
 from dshkeep.dsh.session import SQLITE, Session
 from dshkeep.dsh.stores import unknown_version
 from dshkeep.engine.absence import are_attachments_unseen

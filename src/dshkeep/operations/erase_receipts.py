@@ -15,7 +15,7 @@ from io import FileIO
 from pathlib import Path
 
 from dshkeep import jsonio
-from dshkeep.dsh import frames
+from dshkeep.dsh.log import frames
 from dshkeep.engine.store import Store
 from dshkeep.operations.inventory.places import LOG, Place
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 from msgspec import Struct, structs
 
-from dshkeep.dsh.erasing import Content, Eraser, Terms
-from dshkeep.dsh.needle import Needle
+from dshkeep.dsh.edit.erase import Content, Eraser, Terms
+from dshkeep.dsh.edit.needle import Needle
 from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Subject

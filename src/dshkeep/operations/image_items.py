@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from dshkeep.dsh import attachments
 from dshkeep.dsh.home import NEWEST_FORMAT, log_format
-from dshkeep.dsh.images import read_images
+from dshkeep.dsh.log.images import read_images
 from dshkeep.engine.editing import session_of
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from dshkeep.dsh import attachments
 from dshkeep.dsh.home import NEWEST_FORMAT
-from dshkeep.dsh.images import ImageLog, read_images
+from dshkeep.dsh.log.images import ImageLog, read_images
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import unloadable
 from dshkeep.engine.store import Store

@@ -13,7 +13,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dshkeep.dsh.home import Home
-from dshkeep.dsh.profile import DESKTOP, MANIFEST, PATCH, WEB, Manifest, new_web_profile, profile_folders, web_folder
+from dshkeep.dsh.profile.manifest import (
+    DESKTOP,
+    MANIFEST,
+    PATCH,
+    WEB,
+    Manifest,
+    new_web_profile,
+    profile_folders,
+    web_folder,
+)
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.profile_lock import clear_abandoned_lock, profile_locked
 from dshkeep.engine.store import Store
@@ -193,7 +202,7 @@ def _as_it_was(manifest: Manifest, original: Path) -> Manifest:
 
 def _without_our_rows(path: Path) -> Iterator[Step]:
     if path.exists() and PACKAGE.encode() in (raw := path.read_bytes()):
-        from dshkeep.dsh.patch_file import without_rows
+        from dshkeep.dsh.profile.patch_file import without_rows
 
         ids = set(re.findall(r"\bid: ([\w-]+)", (BUNDLE / PATCH).read_text("utf-8")))
         yield from _write(path, without_rows(raw, ids))

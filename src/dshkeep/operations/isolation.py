@@ -11,9 +11,10 @@ from msgspec import Struct
 
 from dshkeep.dsh.home import absolute
 from dshkeep.dsh.stores import WORKSPACE, Stores
-from dshkeep.engine import features, scratch
+from dshkeep.engine import scratch
 from dshkeep.engine.disk import measure
 from dshkeep.engine.edits.placed import Placement, Placing
+from dshkeep.engine.hosts import features
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, Item, Part, Subject

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from dshkeep.dsh import attachments
-from dshkeep.dsh.images import ImageLog, Shown, targets_of
+from dshkeep.dsh.log.images import ImageLog, Shown, targets_of
 from dshkeep.dsh.session import Session
 from dshkeep.engine.edits import offload
 from dshkeep.engine.plan import Family, Plan

@@ -10,7 +10,7 @@ from typing import Any
 import psutil
 from msgspec import Struct
 
-from dshkeep.engine.adapter import Adapter, Work
+from dshkeep.engine.hosts.adapter import Adapter, Work
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 

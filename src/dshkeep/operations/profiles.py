@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from dshkeep.dsh.home import Home
-from dshkeep.dsh.profile import MANIFEST, Manifest, profile_folders, profile_started_by
+from dshkeep.dsh.profile.manifest import MANIFEST, Manifest, profile_folders, profile_started_by
 from dshkeep.errors import Problem
 
 PACKAGE = "dshkeep"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
-from dshkeep.dsh.configuration import SESSIONS
+from dshkeep.dsh.profile.configuration import SESSIONS
 from dshkeep.dsh.sqlite_store import database_files
 from dshkeep.engine.lineage import of_lost_sources
 from dshkeep.engine.plan import Copy, Family, Plan

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from dshkeep.dsh.home import absolute
-from dshkeep.dsh.inspection import Inspected
-from dshkeep.dsh.remaking import Recipe, moved_path
-from dshkeep.dsh.rules import SETTING_TYPES
+from dshkeep.dsh.log.rules import SETTING_TYPES
+from dshkeep.dsh.repair.inspection import Inspected
+from dshkeep.dsh.repair.recipe import Recipe, moved_path
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import WORKSPACE, Marks
 from dshkeep.engine import scratch

@@ -8,14 +8,14 @@ from io import FileIO
 
 from msgspec import Struct, structs
 
-from dshkeep.dsh import frames
-from dshkeep.dsh.configuration import SESSIONS, STORAGES
-from dshkeep.dsh.log import Json, rows_of_type
+from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.rows import Json, rows_of_type
+from dshkeep.dsh.profile.configuration import SESSIONS, STORAGES
 from dshkeep.dsh.session import Session
-from dshkeep.engine import relisting
-from dshkeep.engine.adapter import Settings
+from dshkeep.engine.hosts import subagent_lists
+from dshkeep.engine.hosts.adapter import Settings
+from dshkeep.engine.hosts.settings import settings_for_deleting
 from dshkeep.engine.plan import Family, Plan
-from dshkeep.engine.settings import settings_for_deleting
 from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.filters import Filters, select
@@ -97,7 +97,7 @@ def _listings(survey: Survey, tops: list[Session]) -> dict[str, Json | None]:
     for top in tops:
         if top.is_subagent and top.parent in survey.catalog.by_id:
             children[top.parent].append(top.id)
-    found = (relisting.entries_of(survey.store, survey.catalog.by_id[id], ids) for id, ids in children.items())
+    found = (subagent_lists.entries_of(survey.store, survey.catalog.by_id[id], ids) for id, ids in children.items())
     return {child: entry for entries in found for child, entry in entries.items()}
 
 

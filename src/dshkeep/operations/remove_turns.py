@@ -10,13 +10,20 @@ import msgspec
 from msgspec import Struct, structs
 
 from dshkeep.dsh.attachments import is_intact
-from dshkeep.dsh.draft import Draft, surface_of
-from dshkeep.dsh.hollowing import MARK, Hollowing, SummaryChoice, context_and_window, hollowed, surviving_summary
+from dshkeep.dsh.edit.delete_turns import (
+    MARK,
+    Hollowing,
+    SummaryChoice,
+    context_and_window,
+    hollowed,
+    surviving_summary,
+)
+from dshkeep.dsh.edit.draft import Draft, surface_of
 from dshkeep.dsh.home import NEWEST_FORMAT
-from dshkeep.dsh.listing import LISTED, UNLISTED
-from dshkeep.dsh.log import lines_at
-from dshkeep.dsh.outline import Node, Outline
-from dshkeep.dsh.rules import SETTING_TYPES, is_unknown
+from dshkeep.dsh.log.outline import Node, Outline
+from dshkeep.dsh.log.rows import lines_at
+from dshkeep.dsh.log.rules import SETTING_TYPES, is_unknown
+from dshkeep.dsh.log.subagents import LISTED, UNLISTED
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import unloadable
 from dshkeep.engine.plan import Copy, Family, Plan

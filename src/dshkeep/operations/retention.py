@@ -10,8 +10,8 @@ from msgspec import structs
 
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import PINNED, owner_of
-from dshkeep.engine.adapter import Settings
 from dshkeep.engine.apply import Planner, apply
+from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.scratch import scratches
 from dshkeep.engine.store import Store

@@ -10,11 +10,11 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct, structs
 
-from dshkeep.dsh.finding import Match, match_in, matches_in_log, matches_in_saved_rows
-from dshkeep.dsh.query import Query
+from dshkeep.dsh.log.text import Role, Text
+from dshkeep.dsh.search.matches import Match, match_in, matches_in_log, matches_in_saved_rows
+from dshkeep.dsh.search.query import Query
 from dshkeep.dsh.session import SQLITE, Session, read_session
 from dshkeep.dsh.stores import ARCHIVED
-from dshkeep.dsh.visible import Role, Text
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of

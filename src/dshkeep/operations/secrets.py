@@ -12,10 +12,11 @@ from io import FileIO
 from msgspec import Struct
 
 from dshkeep import quickbytes
-from dshkeep.dsh import frames, transcripts
+from dshkeep.dsh import transcripts
+from dshkeep.dsh.log import frames
+from dshkeep.engine.check.sweep import plain_blocks
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.store import Store
-from dshkeep.engine.sweep import plain_blocks
 from dshkeep.errors import Problem
 from dshkeep.operations.inventory.places import LOG, PACKED, Place, places
 from dshkeep.operations.secret_rules import AHEAD, ASSIGNED_PASSWORD, BEHIND, PASSWORD, PRIVATE_KEY, Match, matches

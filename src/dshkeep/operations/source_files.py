@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dshkeep.dsh.attachments import id_of_file
 from dshkeep.dsh.home import Home
-from dshkeep.dsh.images import Shown
+from dshkeep.dsh.log.images import Shown
 from dshkeep.engine.trash import Part
 from dshkeep.errors import Problem, cause_of
 

@@ -7,8 +7,9 @@ import sys
 
 from msgspec import Struct, field
 
-from dshkeep.engine import features, pending
-from dshkeep.engine.adapter import Adapter
+from dshkeep.engine import pending
+from dshkeep.engine.hosts import features
+from dshkeep.engine.hosts.adapter import Adapter
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.isolation import Fencing, fences

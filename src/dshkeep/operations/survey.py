@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import ARCHIVED, PINNED, Stores
-from dshkeep.engine.adapter import Resident
-from dshkeep.engine.marking import current_stores
+from dshkeep.engine.hosts.adapter import Resident
+from dshkeep.engine.hosts.store_edits import current_stores
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem

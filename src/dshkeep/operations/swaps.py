@@ -12,9 +12,9 @@ from pathlib import Path
 import msgspec
 
 from dshkeep.dsh.home import LOCK_NAME, log_format, log_name, session_folder
-from dshkeep.dsh.inspection import Inspected, inspect
-from dshkeep.dsh.log import Json
-from dshkeep.dsh.remaking import Recipe
+from dshkeep.dsh.log.rows import Json
+from dshkeep.dsh.repair.inspection import Inspected, inspect
+from dshkeep.dsh.repair.recipe import Recipe
 from dshkeep.engine.disk import TEMP_SUFFIX, first_clash, measure
 from dshkeep.engine.edits.repair import Repair
 from dshkeep.engine.plan import Family

@@ -8,7 +8,7 @@ from contextlib import suppress
 from io import FileIO
 
 from dshkeep import quickbytes
-from dshkeep.dsh import frames
+from dshkeep.dsh.log import frames
 from dshkeep.dsh.session import Session
 from dshkeep.engine.edits import turns
 from dshkeep.engine.journal import number_of

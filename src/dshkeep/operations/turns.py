@@ -6,10 +6,10 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from dshkeep.dsh.draft import surface_of
-from dshkeep.dsh.hollowing import MARK
+from dshkeep.dsh.edit.delete_turns import MARK
+from dshkeep.dsh.edit.draft import surface_of
 from dshkeep.dsh.home import NEWEST_FORMAT
-from dshkeep.dsh.outline import Outline, outline_of
+from dshkeep.dsh.log.outline import Outline, outline_of
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import unloadable
 from dshkeep.engine.store import Store

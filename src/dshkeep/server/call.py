@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from dshkeep.engine.adapter import Settings
+from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage, Problem
 

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 from msgspec import Struct
 
 from dshkeep import jsonio
-from dshkeep.engine.adapter import Roots, Settings
+from dshkeep.engine.hosts.adapter import Roots, Settings
 from dshkeep.engine.recovery import recover
 from dshkeep.engine.roots import open_home
 from dshkeep.engine.store import Memory, Store

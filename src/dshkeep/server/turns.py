@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from dshkeep.dsh.hollowing import SummaryChoice
+from dshkeep.dsh.edit.delete_turns import SummaryChoice
 from dshkeep.engine.plan import Plan
 from dshkeep.operations.remove_turns import TurnRemoval, choices, plan_turn_removal
 from dshkeep.server.call import Call

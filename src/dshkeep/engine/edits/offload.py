@@ -16,13 +16,13 @@ from typing import Any
 from msgspec import Struct
 
 from dshkeep import jsonio
-from dshkeep.dsh import frames
-from dshkeep.dsh.log import Json, count_rows, lines_at, lines_with, read_json
-from dshkeep.dsh.rewrite import filler, packed
-from dshkeep.dsh.rules import FILLER
+from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.rewrite import filler, packed
+from dshkeep.dsh.log.rows import Json, count_rows, lines_at, lines_with, read_json
+from dshkeep.dsh.log.rules import FILLER
 from dshkeep.dsh.session import Session
-from dshkeep.engine.adapter import Adapter
 from dshkeep.engine.editing import editing, session_of, unloadable
+from dshkeep.engine.hosts.adapter import Adapter
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem

@@ -18,17 +18,18 @@ import msgspec
 from msgspec import Struct, field
 
 from dshkeep import jsonio
-from dshkeep.dsh import frames
 from dshkeep.dsh.cache import is_newer
 from dshkeep.dsh.home import LOCK_NAME, NEWEST_FORMAT, log_format
-from dshkeep.dsh.log import Json, envelopes_backwards
-from dshkeep.dsh.remaking import Recipe, remade_cache, remade_log
-from dshkeep.dsh.rules import FILLER
+from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.rows import Json, envelopes_backwards
+from dshkeep.dsh.log.rules import FILLER
+from dshkeep.dsh.log.validation import validate
+from dshkeep.dsh.repair.recipe import Recipe, remade_cache, remade_log
 from dshkeep.dsh.session import read_session
 from dshkeep.dsh.stores import WORKSPACE, Marks, Position
-from dshkeep.dsh.validation import validate
-from dshkeep.engine import marking, scratch, steps
+from dshkeep.engine import scratch, steps
 from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks, staged_name
+from dshkeep.engine.hosts import store_edits
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -137,9 +138,9 @@ def regroup(store: Store, items: Sequence[Item], *, back: bool) -> None:
         home = old_home if back else {WORKSPACE + joins: last}
         wishes[before.session] = Marks(before.session, home, moves=True)
     for path in () if back else sorted({joins for _, joins in moves}):
-        marking.add_workspace(store, path)
+        store_edits.add_workspace(store, path)
     if wishes:
-        marking.settle(store, wishes)
+        store_edits.settle(store, wishes)
         store.disk.sync()
 
 

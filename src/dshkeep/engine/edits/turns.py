@@ -17,14 +17,14 @@ import msgspec
 from msgspec import Struct
 
 from dshkeep import jsonio
-from dshkeep.dsh import frames
-from dshkeep.dsh.draft import Draft, surface_of
-from dshkeep.dsh.hollowing import Correction, Hollowing, hollowed, usage_correction
-from dshkeep.dsh.log import Row, lines_at, row_lines, rows_of_type
-from dshkeep.dsh.mending import mend
-from dshkeep.dsh.outline import Outline, outline_of, remembered
-from dshkeep.dsh.rewrite import packed
-from dshkeep.dsh.rules import FILLER
+from dshkeep.dsh.edit.delete_turns import Correction, Hollowing, hollowed, usage_correction
+from dshkeep.dsh.edit.draft import Draft, surface_of
+from dshkeep.dsh.edit.references import mend
+from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.outline import Outline, outline_of, remembered
+from dshkeep.dsh.log.rewrite import packed
+from dshkeep.dsh.log.rows import Row, lines_at, row_lines, rows_of_type
+from dshkeep.dsh.log.rules import FILLER
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stamps import stamp_of
 from dshkeep.engine import pending, steps

@@ -11,11 +11,11 @@ from io import FileIO
 
 from msgspec import Struct
 
-from dshkeep.dsh import frames
 from dshkeep.dsh.attachments import name_key
 from dshkeep.dsh.home import NEWEST_FORMAT, log_format
-from dshkeep.dsh.log import lines_with, read_json
-from dshkeep.dsh.notices import Notices, add_notices
+from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.notices import Notices, add_notices
+from dshkeep.dsh.log.rows import lines_with, read_json
 from dshkeep.engine.readings import Readings
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item

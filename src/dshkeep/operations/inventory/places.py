@@ -16,8 +16,8 @@ from dshkeep.dsh.home import LOCK_NAME, Home, log_format
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import STORE_NAMES
 from dshkeep.engine.catalog import Catalog, scan
+from dshkeep.engine.check.sweep import DATABASE
 from dshkeep.engine.store import Store
-from dshkeep.engine.sweep import DATABASE
 from dshkeep.engine.trash import MANIFEST, Item, Part
 from dshkeep.operations.inventory.holdings import Holding
 from dshkeep.operations.survey import Survey

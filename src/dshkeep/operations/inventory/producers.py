@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from dshkeep.dsh import spill
-from dshkeep.dsh.notices import OF_COMMANDS, Notices, notices_in
+from dshkeep.dsh.log.notices import OF_COMMANDS, Notices, notices_in
+from dshkeep.dsh.log.shell_calls import command_times
 from dshkeep.dsh.session import Session
-from dshkeep.dsh.shell_calls import command_times
 from dshkeep.dsh.spill import SpillFile
 
 _SLACK_MS = 60_000

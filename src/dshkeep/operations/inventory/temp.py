@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dshkeep.dsh import spill
 from dshkeep.dsh.home import usual_roots
-from dshkeep.dsh.notices import Notices, notices_in
+from dshkeep.dsh.log.notices import Notices, notices_in
 from dshkeep.dsh.session import SQLITE, Session
 from dshkeep.dsh.spill import Changes, SpillFile
 from dshkeep.engine.disk import measure

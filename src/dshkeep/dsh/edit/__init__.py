@@ -1,0 +1,1 @@
+"""Changing what a sound log says: deleting turns, and erasing a string."""

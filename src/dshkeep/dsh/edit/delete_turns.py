@@ -1,0 +1,181 @@
+"""Deleting turns by hollowing them: their rows become fillers, and every seq and turn number stays."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from typing import Literal
+
+from msgspec import Struct
+
+from dshkeep.dsh.edit.draft import Draft, surface_of
+from dshkeep.dsh.edit.references import compaction_id, fill_compactions, mend, unqueue
+from dshkeep.dsh.log.outline import Node, Outline
+from dshkeep.dsh.log.rows import Json
+from dshkeep.dsh.log.rules import KNOWN_TYPES
+from dshkeep.dsh.log.surface import Inbox
+from dshkeep.dsh.log.tokens import PROMPT_USAGE, estimate
+
+MARK = "dshkeep"
+"""This key in a `turn/start` row says that the turn was deleted. DSH ignores it; the page hides the turn."""
+_STUB = "(deleted)"
+_CONTENT = (
+    "approval/asked",
+    "approval/decided",
+    "assistant/",
+    "deliverables/",
+    "hook/",
+    "llm/retry",
+    "todo/write",
+    "tool-workflow/",
+    "tool/",
+    "user/message",
+    "web/",
+    "workspace/changes",
+)
+
+SummaryChoice = Literal["keep", "edit", "drop"]
+
+
+class Hollowing(Struct, frozen=True, omit_defaults=True):
+    turns: tuple[int, ...]
+    notices: tuple[int, ...] = ()
+    """Seqs of single messages in other turns that go too."""
+    summary: SummaryChoice | None = None
+    summary_text: str | None = None
+
+
+def hollowed(outline: Outline, request: Hollowing) -> Draft:
+    draft, turns = Draft(outline), set(request.turns)
+    inside = [node for node in outline.nodes if node.turn in turns]
+    inside += [outline.nodes[seq] for seq in request.notices]
+    for node in inside:
+        _hollow(draft, node)
+    _fill_strays(draft, inside)
+    unqueue(draft, _own_messages(outline, turns, inside))
+    summaries = covering_summaries(outline, {node.seq for node in inside if node.seq in draft.scrubbed})
+    if request.summary == "drop":
+        fill_compactions(draft, summaries)
+    elif request.summary == "edit":
+        _rewrite_summaries(draft, summaries, request.summary_text or "")
+    mend(draft)
+    return draft
+
+
+def _hollow(draft: Draft, node: Node) -> None:
+    if node.type == "turn/start":
+        draft.set_data(node.seq, scrubs=False, **{MARK: "deleted"})
+    elif node.type == "turn/end" and node.data["reason"] != {"kind": "completed"}:
+        draft.set_data(node.seq, scrubs=True, reason={"kind": "completed"})  # An error quotes the text.
+    elif node.type == "subagent/catalog" and "label" in node.data:
+        draft.set_data(node.seq, scrubs=True, label=_STUB)
+    elif node.type == "user/message" and node.data["source"]["kind"] == "goal":
+        # DSH counts a goal's rounds by these messages, and its goal tools fail if one is missing.
+        stub = [{"type": "text", "text": _STUB}]
+        draft.patch(
+            node.seq, lambda row: row["data"].update(content=stub), scrubs=True, tokens=estimate(stub), images=0
+        )
+    elif node.type in KNOWN_TYPES and node.type.startswith(_CONTENT) and not node.replaces:
+        draft.fill(node.seq)
+
+
+def _fill_strays(draft: Draft, inside: list[Node]) -> None:
+    """Rows of the turn's jobs, and feedback on its replies, which may lie in any later turn."""
+    jobs = {(node.data["jobId"], node.data["startedAt"]) for node in inside if node.type == "job/registered"}
+    replies = {node.data["id"] for node in inside if node.type == "assistant/message"}
+    for node in draft.nodes:
+        if node.type not in KNOWN_TYPES:
+            continue
+        of_job = node.type.startswith("job/") and (node.data["jobId"], node.data["startedAt"]) in jobs
+        if of_job or (node.type.startswith("feedback/message") and node.data["messageId"] in replies):
+            draft.fill(node.seq)
+
+
+def _own_messages(outline: Outline, turns: set[int], inside: list[Node]) -> set[str]:
+    """The turns' messages, and those that they took from the inbox but that never reached the model."""
+    inbox, taken = Inbox(), set[str]()
+    for node in outline.nodes:
+        if node.type == "agent/inbox/spliced":
+            inbox.splice(node.data)
+            taken.update(inbox.removed if node.turn in turns else ())
+    taken -= {node.data["id"] for node in outline.nodes if node.type == "user/message"}
+    taken.difference_update(*inbox.queues.values())
+    return taken | {node.data["id"] for node in inside if node.type == "user/message" and not node.replaces}
+
+
+def covering_summaries(outline: Outline, seqs: Collection[int]) -> set[str | None]:
+    """The compactions that summarised any of `seqs`, directly or through an earlier one."""
+    tainted, found = set(seqs), set()
+    for node in outline.nodes:
+        if node.replaces and not tainted.isdisjoint(node.sources):
+            tainted.add(node.seq)
+            found.add(compaction_id(node))
+    return found - {None}
+
+
+def surviving_summary(draft: Draft, turns: Collection[int]) -> str | None:
+    """The text of the newest summary that covers the turns and has other rows left to stand for."""
+    covering = covering_summaries(draft.outline, {seq for seq in draft.scrubbed if draft.nodes[seq].turn in turns})
+    kept = [node for node in draft.of_type("compaction/summary") if compaction_id(node) in covering]
+    return "\n".join(block.get("text", "") for block in kept[-1].data["summary"]) if kept else None
+
+
+def _rewrite_summaries(draft: Draft, ids: Collection[str | None], text: str) -> None:
+    blocks = [{"type": "text", "text": text}]
+
+    def summary(row: Json) -> None:
+        row["data"].update({key: blocks for key in ("summary", "rawOutput") if key in row["data"]})
+
+    def checkpoint(row: Json) -> None:
+        content = row["data"]["content"]
+        # DSH frames the summary between a first and a last block of its own.
+        content[:] = [content[0], *blocks, content[-1]] if len(content) > 2 else blocks
+
+    for node in list(draft.of_type("compaction/summary", "user/message")):
+        if compaction_id(node) in ids:
+            tokens = estimate(blocks) if node.replaces else 0
+            draft.patch(node.seq, checkpoint if node.replaces else summary, scrubs=True, tokens=tokens)
+
+
+def context_tokens(nodes: list[Node]) -> int:
+    return sum(node.tokens for node in surface_of(nodes))
+
+
+class Correction(Struct, frozen=True):
+    """What to add to one reply's recorded usage. DSH's gauge shows that figure until the next reply."""
+
+    seq: int
+    tokens: dict[str, int]
+
+    def apply(self, row: Json, sign: int = 1) -> None:
+        for key, change in self.tokens.items():
+            row["data"]["usage"][key] = max(0, row["data"]["usage"][key] + sign * change)
+
+
+def usage_correction(draft: Draft) -> Correction | None:
+    if (reply := _newest_metered(draft.nodes)) is None:
+        return None
+    usage = reply.data["usage"]
+    left = change = context_tokens(draft.nodes[: reply.seq]) - context_tokens(draft.outline.nodes[: reply.seq])
+    tokens = {}
+    for key in (key for key in PROMPT_USAGE if key in usage):
+        tokens[key] = max(left, -usage[key])
+        left -= tokens[key]
+    if "totalTokens" in usage:
+        tokens["totalTokens"] = max(change - left, -usage["totalTokens"])
+    return Correction(reply.seq, tokens) if change != left else None
+
+
+def _newest_metered(nodes: list[Node]) -> Node | None:
+    return next((node for node in reversed(nodes) if node.type == "assistant/message" and node.data["usage"]), None)
+
+
+def context_and_window(draft: Draft) -> tuple[int, int | None]:
+    """The size of the next request after the edit, and the most that the model takes."""
+    outline = draft.outline
+    tokens = float(context_tokens(draft.nodes) + outline.tools_tokens)
+    if reply := _newest_metered(outline.nodes):
+        # The estimate is far too low for Chinese, say. The last real count shows by how much.
+        counted = sum(reply.data["usage"].get(key, 0) for key in PROMPT_USAGE)
+        tokens *= max(1, counted / max(1, context_tokens(outline.nodes[: reply.seq]) + outline.tools_tokens))
+    windows = [node.data.get("contextWindow") for node in draft.of_type("request/context")]
+    return round(tokens), windows[-1] if windows else None

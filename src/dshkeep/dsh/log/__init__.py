@@ -1,0 +1,1 @@
+"""Reading, checking and rewriting a session's log."""

@@ -1,0 +1,26 @@
+"""DSH's own estimate of a message's tokens, which its context gauge and its compaction go by."""
+
+from __future__ import annotations
+
+from dshkeep import jsonio
+from dshkeep.dsh.log.rows import Json
+
+PROMPT_USAGE = ("inputTokens", "cacheReadTokens", "cacheWriteTokens")
+_OVERHEAD = 4
+
+
+def _of_text(text: str) -> int:
+    units = len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+    return -(-units // 4)
+
+
+def estimate(content: list[Json]) -> int:
+    tokens = _OVERHEAD
+    for block in content:
+        if block["type"] in ("text", "reasoning"):
+            tokens += _OVERHEAD + _of_text(block["text"])
+        elif block["type"] == "tool-call":
+            tokens += _OVERHEAD + _of_text(block["name"]) + _of_text(block["arguments"])
+        else:
+            tokens += _OVERHEAD + _of_text(jsonio.encode(block).decode())
+    return tokens

@@ -1,0 +1,1 @@
+"""A DSH profile's files, and what they say about where things are kept."""
