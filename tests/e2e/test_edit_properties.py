@@ -10,9 +10,9 @@ from dshkeep.dsh.home import find_home
 from dshkeep.dsh.log.validation import InvalidLog, validate
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
-from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
-from dshkeep.operations.turns import list_turns
-from dshkeep.operations.undo import plan_undo
+from dshkeep.operations.trash.undo import plan_undo
+from dshkeep.operations.turns.ls import list_turns
+from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
 from rig import logs, oracle
 from tests.unit.made import do
 

@@ -10,12 +10,12 @@ from dshkeep.dsh.home import Home
 from dshkeep.engine.recovery import recover
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
-from dshkeep.operations.doctor import plan_repair
-from dshkeep.operations.offload import Offload, plan_offload
-from dshkeep.operations.rehome import plan_rehoming
-from dshkeep.operations.remove import Removal, plan_removal
-from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
-from dshkeep.operations.undo import plan_undo
+from dshkeep.operations.doctor.doctor import plan_repair
+from dshkeep.operations.doctor.mv import plan_rehoming
+from dshkeep.operations.images.offload import Offload, plan_offload
+from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.trash.undo import plan_undo
+from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
 from rig import logs, sample
 from tests.unit.faults import FaultyDisk, Killed
 from tests.unit.made import do, snapshot

@@ -11,17 +11,17 @@ import pytest
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
-from dshkeep.operations.collect_scratch import note_who_is_gone, plan_collection
-from dshkeep.operations.doctor import plan_repair
-from dshkeep.operations.isolation import plan_isolation
-from dshkeep.operations.keep import Keeping, plan_keep
-from dshkeep.operations.purge import Purge, plan_purge
-from dshkeep.operations.reclaim import OPTIONAL, plan_reclaim
-from dshkeep.operations.rehome import plan_rehoming
-from dshkeep.operations.remove import Removal, plan_removal
-from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
-from dshkeep.operations.restore import plan_restore
-from dshkeep.operations.undo import plan_undo
+from dshkeep.operations.doctor.doctor import plan_repair
+from dshkeep.operations.doctor.mv import plan_rehoming
+from dshkeep.operations.gc.gc import OPTIONAL, plan_reclaim
+from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
+from dshkeep.operations.scratch.isolation import plan_isolation
+from dshkeep.operations.scratch.keep import Keeping, plan_keep
+from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.trash.purge import Purge, plan_purge
+from dshkeep.operations.trash.restore import plan_restore
+from dshkeep.operations.trash.undo import plan_undo
+from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
 from tests.unit.faults import FAULTS, FaultyDisk, Killed
 from tests.unit.made import CWD, Made, do, frame, row, snapshot
 

@@ -13,11 +13,11 @@ from dshkeep.dsh.lock import lock_session, semaphore_name
 from dshkeep.engine.apply import apply
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
-from dshkeep.operations.filters import Filters
-from dshkeep.operations.purge import Purge, plan_purge
-from dshkeep.operations.remove import Removal, plan_removal
-from dshkeep.operations.restore import plan_restore
-from dshkeep.operations.undo import history, plan_undo
+from dshkeep.operations.common.filters import Filters
+from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.trash.purge import Purge, plan_purge
+from dshkeep.operations.trash.restore import plan_restore
+from dshkeep.operations.trash.undo import history, plan_undo
 from tests.unit.made import DAY, NOW, Made, do, frame, row, snapshot
 from tests.unit.test_reading import append, peak_memory
 

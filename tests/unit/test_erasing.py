@@ -12,7 +12,7 @@ from dshkeep.dsh.edit.erase import Eraser, Terms
 from dshkeep.dsh.edit.needle import Needle
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
-from dshkeep.operations.erase import Erasure
+from dshkeep.operations.erase.erase import Erasure
 from tests.unit.faults import FAULTS, FaultyDisk, Killed
 from tests.unit.made import Made
 from tests.unit.test_deleting import rm, undo

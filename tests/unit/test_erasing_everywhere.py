@@ -16,7 +16,7 @@ from dshkeep.engine.hosts.hosts import Hosts
 from dshkeep.engine.journal import MOVING, Operation
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
-from dshkeep.operations.erase import Erasure
+from dshkeep.operations.erase.erase import Erasure
 from rig import logs
 from tests.unit.made import CWD, NOW, frame, row, snapshot
 from tests.unit.test_erasing import KEY, erase
@@ -96,7 +96,7 @@ def test_an_unfinished_operation_holds_up_only_its_own_sessions(made, monkeypatc
     stuck, _ = made.session("stuck", text=KEY), made.session("free", text=KEY)
     operation = Operation("op-1", "rm", NOW, ["stuck"], 0, [], [], [], "sessions", "storages")
     made.store().journal.begin(operation, MOVING)
-    monkeypatch.setattr("dshkeep.operations.erase.settle_journal", lambda store: [])
+    monkeypatch.setattr("dshkeep.operations.erase.erase.settle_journal", lambda store: [])
     assert left(made) == [("erase-after-unfinished", None)]
     assert holding(made) == [stuck]
 
@@ -246,7 +246,7 @@ def test_what_the_plan_overlooks_raises_the_alarm(made, monkeypatch, blind):
     expected = {("erase-left", str(log)) for log in (whole, split, in_fragments(made))}
     scratch = made.scratch("whole", out=KEY) / "out"
     if blind == "places":
-        monkeypatch.setattr("dshkeep.operations.erase_plan.places", lambda store: [])
+        monkeypatch.setattr("dshkeep.operations.erase.plan.places", lambda store: [])
     else:
         monkeypatch.setattr("dshkeep.dsh.edit.erase.Eraser.may_change", lambda self, data: False)
         monkeypatch.setattr("dshkeep.dsh.edit.erase.Eraser.fragments", lambda self, entries: None)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.outline import outline_of
 from dshkeep.dsh.repair.salvage import salvage
-from dshkeep.operations.doctor import examine
+from dshkeep.operations.doctor.doctor import examine
 from dshkeep.server.methods import METHODS
 from rig import logs
 from tests.unit.made import Made, frame

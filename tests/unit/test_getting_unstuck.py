@@ -17,15 +17,15 @@ from dshkeep.engine.apply import apply, planned
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
-from dshkeep.operations.give_up import give_up
-from dshkeep.operations.keep import Keeping, plan_keep
-from dshkeep.operations.ownership import closed_to_owner
-from dshkeep.operations.purge import Purge, plan_purge
-from dshkeep.operations.rehome import plan_rehoming
-from dshkeep.operations.remove import Removal, plan_removal
-from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
-from dshkeep.operations.restore import plan_restore
-from dshkeep.operations.undo import history, plan_undo
+from dshkeep.operations.doctor.mv import plan_rehoming
+from dshkeep.operations.doctor.ownership import closed_to_owner
+from dshkeep.operations.scratch.keep import Keeping, plan_keep
+from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.trash.give_up import give_up
+from dshkeep.operations.trash.purge import Purge, plan_purge
+from dshkeep.operations.trash.restore import plan_restore
+from dshkeep.operations.trash.undo import history, plan_undo
+from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
 from tests.unit.faults import FaultyDisk, Killed
 from tests.unit.made import CWD, Made, frame, row, snapshot
 from tests.unit.test_crashes import collect_scratch

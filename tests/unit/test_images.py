@@ -8,15 +8,15 @@ from dshkeep.dsh import attachments
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.log.images import Shown, image_tokens
 from dshkeep.errors import Problem
-from dshkeep.operations.images import list_images
+from dshkeep.operations.images.ls import list_images
+from dshkeep.operations.images.offload import Offload, plan_offload
+from dshkeep.operations.images.pictures import picture
+from dshkeep.operations.images.source_files import source_part
 from dshkeep.operations.inventory.citations import citations
-from dshkeep.operations.offload import Offload, plan_offload
-from dshkeep.operations.pictures import picture
-from dshkeep.operations.purge import Purge, plan_purge
-from dshkeep.operations.remove import Removal, plan_removal
-from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
-from dshkeep.operations.source_files import source_part
-from dshkeep.operations.undo import plan_undo
+from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.trash.purge import Purge, plan_purge
+from dshkeep.operations.trash.undo import plan_undo
+from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
 from rig.swatches import png
 from tests.unit import test_crashes
 from tests.unit.faults import FAULTS

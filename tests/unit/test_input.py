@@ -4,8 +4,8 @@ from datetime import datetime
 import pytest
 
 from dshkeep.errors import BadUsage, Problem
-from dshkeep.operations.ids import Ids
-from dshkeep.operations.units import parse_cutoff, parse_size
+from dshkeep.operations.common.ids import Ids
+from dshkeep.operations.common.units import parse_cutoff, parse_size
 
 FIRST, SECOND = "session-abc12345-0000-4000-8000-000000000001", "abc12345-1111-4000-8000-000000000002"
 IDS = Ids([FIRST, SECOND, "im:room:7", "im:room:70"])

@@ -16,9 +16,9 @@ from dshkeep.dsh.profile.patch_file import without_rows
 from dshkeep.engine import profile_lock
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
-from dshkeep.operations import install
-from dshkeep.operations.interpreter import engine_command
-from dshkeep.operations.profiles import Profile, installed_profiles
+from dshkeep.operations.install import install
+from dshkeep.operations.install.interpreter import engine_command
+from dshkeep.operations.install.profiles import Profile, installed_profiles
 from tests.unit.faults import FaultyDisk, Killed
 
 REPOSITORY = Path(__file__).parents[2]

@@ -11,7 +11,7 @@ import pytest
 
 from dshkeep.dsh.processes import running_hosts
 from dshkeep.dsh.profile.manifest import profile_started_by
-from dshkeep.operations.profiles import running_profiles
+from dshkeep.operations.install.profiles import running_profiles
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="relies on how Linux names processes")
 

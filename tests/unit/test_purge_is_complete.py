@@ -8,7 +8,7 @@ import uuid
 import pytest
 
 from dshkeep.engine.disk import Disk
-from dshkeep.operations.remove import Removal, plan_removal
+from dshkeep.operations.sessions.rm import Removal, plan_removal
 from tests.e2e.world import plain_bytes
 from tests.unit.made import CWD, Made, do, frame, row
 from tests.unit.test_deleting import posix_only

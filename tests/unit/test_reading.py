@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from dshkeep.dsh.home import find_home
 from dshkeep.dsh.log import frames
 from dshkeep.engine.store import Store
-from dshkeep.operations.filters import Filters
-from dshkeep.operations.look import list_sessions
-from dshkeep.operations.usage import disk_usage
+from dshkeep.operations.common.filters import Filters
+from dshkeep.operations.sessions.du import disk_usage
+from dshkeep.operations.sessions.ls import list_sessions
 from tests.unit.made import DAY, NOW, frame, row
 
 

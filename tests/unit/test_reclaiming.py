@@ -8,15 +8,15 @@ import pytest
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.hosts.hosts import Hosts
 from dshkeep.errors import Problem
-from dshkeep.operations import retention
-from dshkeep.operations.doctor import plan_repair
-from dshkeep.operations.purge import Purge, plan_purge
-from dshkeep.operations.reclaim import OPTIONAL, plan_reclaim
-from dshkeep.operations.rehome import plan_rehoming
-from dshkeep.operations.remove import Removal, plan_removal
-from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
-from dshkeep.operations.undo import history, plan_undo
-from dshkeep.operations.usage import disk_usage
+from dshkeep.operations.doctor.doctor import plan_repair
+from dshkeep.operations.doctor.mv import plan_rehoming
+from dshkeep.operations.gc import retention
+from dshkeep.operations.gc.gc import OPTIONAL, plan_reclaim
+from dshkeep.operations.sessions.du import disk_usage
+from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.trash.purge import Purge, plan_purge
+from dshkeep.operations.trash.undo import history, plan_undo
+from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
 from tests.e2e.world import plain_bytes
 from tests.unit.made import CWD, Made, do, frame, row, snapshot
 

@@ -15,10 +15,10 @@ from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.hosts.hosts import Hosts
 from dshkeep.engine.roots import open_home
 from dshkeep.errors import Problem
-from dshkeep.operations import retention
-from dshkeep.operations.collect_scratch import plan_collection
-from dshkeep.operations.doctor import plan_repair
-from dshkeep.operations.reclaim import MISSING
+from dshkeep.operations.doctor.doctor import plan_repair
+from dshkeep.operations.gc import retention
+from dshkeep.operations.gc.gc import MISSING
+from dshkeep.operations.scratch.gc import plan_collection
 from tests.unit.made import NOW, do, frame, row, snapshot
 from tests.unit.test_deleting import posix_only
 from tests.unit.test_reclaiming import attachment, citing, gc, rm

@@ -5,8 +5,8 @@ import pytest
 
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.errors import Problem
-from dshkeep.operations.collect_scratch import note_who_is_gone, plan_collection
-from dshkeep.operations.keep import Keeping, changed_files, plan_keep
+from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
+from dshkeep.operations.scratch.keep import Keeping, changed_files, plan_keep
 from tests.unit.made import Made, do, snapshot
 from tests.unit.test_deleting import opened, posix_only, rm, undo
 

@@ -15,8 +15,8 @@ from dshkeep.engine import parallel
 from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage
 from dshkeep.jsonio import as_node_writes
-from dshkeep.operations.filters import Filters
-from dshkeep.operations.search import Search, search
+from dshkeep.operations.common.filters import Filters
+from dshkeep.operations.search.search import Search, search
 from tests.conftest import HOMES
 from tests.unit.made import frame, row
 

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from dshkeep.errors import Problem
-from dshkeep.operations.secret_rules import RULES, matches
-from dshkeep.operations.secrets import find_secrets, values_of
+from dshkeep.operations.secrets.rules import RULES, matches
+from dshkeep.operations.secrets.scan import find_secrets, values_of
 from tests.unit.made import frame, row
 
 HOMES = Path(__file__).parents[1] / "homes"

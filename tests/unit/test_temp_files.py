@@ -9,13 +9,13 @@ import pytest
 
 from dshkeep.dsh.spill import folder_name
 from dshkeep.engine.plan import Plan
+from dshkeep.operations.common.survey import Survey
+from dshkeep.operations.gc.gc import plan_reclaim
+from dshkeep.operations.gc.temp_leftovers import temp_leftovers
 from dshkeep.operations.inventory.citations import referrers
 from dshkeep.operations.inventory.temp import TempFiles
-from dshkeep.operations.reclaim import plan_reclaim
-from dshkeep.operations.remove import Removal, plan_removal
-from dshkeep.operations.survey import Survey
-from dshkeep.operations.temp_leftovers import temp_leftovers
-from dshkeep.operations.undo import plan_undo
+from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.trash.undo import plan_undo
 from tests.unit.made import NOW, Made, do, frame, row, snapshot
 from tests.unit.test_newer_homes import turn
 from tests.unit.test_reclaiming import a_day_later, attachment

@@ -10,7 +10,7 @@ import pytest
 
 from dshkeep.engine.disk import Disk
 from dshkeep.errors import Problem
-from dshkeep.operations.reclaim import plan_reclaim
+from dshkeep.operations.gc.gc import plan_reclaim
 from tests.unit.faults import FaultyDisk
 from tests.unit.made import do
 from tests.unit.test_crashes import OPERATIONS, Trial, _quick, remove  # noqa: F401

@@ -28,7 +28,7 @@ from dshkeep.present.language import _
 @change_options
 def rm(ids: tuple[str, ...], team: bool, family: bool, stop: bool, purge: bool, **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.remove import Removal, plan_removal
+    from dshkeep.operations.sessions.rm import Removal, plan_removal
 
     request = Removal(ids, filters_from(options), team, family, purge, stop)
     return change(lambda store: plan_removal(store, request), **options)
@@ -39,7 +39,7 @@ def rm(ids: tuple[str, ...], team: bool, family: bool, stop: bool, purge: bool, 
 @change_options
 def undo(operation: str | None, **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.undo import plan_undo
+    from dshkeep.operations.trash.undo import plan_undo
 
     return change(lambda store: plan_undo(store, operation), **options)
 
@@ -49,7 +49,7 @@ def undo(operation: str | None, **options: Any) -> int:
 @change_options
 def give_up(operation: str, **options: Any) -> int:
     from dshkeep.cli.confirm import act
-    from dshkeep.operations.give_up import give_up, plan_giving_up
+    from dshkeep.operations.trash.give_up import give_up, plan_giving_up
     from dshkeep.present.giving_up import giving_up_document
     from dshkeep.present.text.changes import giving_up_lines
 
@@ -68,7 +68,7 @@ def give_up(operation: str, **options: Any) -> int:
 @change_options
 def restore(ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.restore import plan_restore
+    from dshkeep.operations.trash.restore import plan_restore
 
     return change(lambda store: plan_restore(store, ids), **options)
 
@@ -80,8 +80,8 @@ def restore(ids: tuple[str, ...], **options: Any) -> int:
 @change_options
 def purge(ids: tuple[str, ...], everything: bool, older_than: str | None, **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.purge import Purge, plan_purge
-    from dshkeep.operations.units import parse_cutoff
+    from dshkeep.operations.common.units import parse_cutoff
+    from dshkeep.operations.trash.purge import Purge, plan_purge
 
     request = Purge(ids, everything, None if older_than is None else parse_cutoff(older_than))
     return change(lambda store: plan_purge(store, request), **options)

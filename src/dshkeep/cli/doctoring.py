@@ -21,7 +21,7 @@ from dshkeep.present.language import _
 def doctor(fix: bool, ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli import terminal
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.doctor import examine, plan_repair
+    from dshkeep.operations.doctor.doctor import examine, plan_repair
     from dshkeep.present.doctor import report_document, report_lines
 
     if fix:
@@ -38,7 +38,7 @@ def doctor(fix: bool, ids: tuple[str, ...], **options: Any) -> int:
 @change_options
 def mv(old: str, new: str, ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.rehome import plan_rehoming
+    from dshkeep.operations.doctor.mv import plan_rehoming
 
     return change(lambda store: plan_rehoming(store, old, new, ids), **options)
 

@@ -22,14 +22,14 @@ from dshkeep.present.language import _
 @click.pass_context
 def erase(context: click.Context, /, findings: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli import confirm
-    from dshkeep.operations.erase import Erasure
+    from dshkeep.operations.erase.erase import Erasure
     from dshkeep.present import erasing
 
     if context.args:  # click's own complaint would repeat it.
         raise BadUsage("usage", cause=_("erase takes no such argument. Type the string at its prompt, or pipe it in."))
     store = open_store()
     if findings:
-        from dshkeep.operations.secrets import values_of
+        from dshkeep.operations.secrets.scan import values_of
 
         erasure = Erasure(store, values_of(store, findings))
     else:

@@ -12,7 +12,7 @@ from dshkeep.present.language import _
 @json_option
 def status(as_json: bool) -> None:
     from dshkeep.cli import terminal
-    from dshkeep.operations.status import status
+    from dshkeep.operations.host.status import status
     from dshkeep.present.text.status import status_lines
 
     terminal.show(status(open_store()), as_json, status_lines)

@@ -16,7 +16,7 @@ from dshkeep.present.language import _
 @json_option
 def ls(id: str, as_json: bool) -> None:
     from dshkeep.cli import terminal
-    from dshkeep.operations.images import list_images
+    from dshkeep.operations.images.ls import list_images
     from dshkeep.present.text.images import image_lines
 
     terminal.show(list_images(open_store(), id), as_json, image_lines)
@@ -34,8 +34,8 @@ def ls(id: str, as_json: bool) -> None:
 @change_options
 def offload(id: str, numbers: tuple[str, ...], yes: bool, dry_run: bool, as_json: bool, **choices: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.offload import Offload, plan_offload
-    from dshkeep.operations.units import parse_numbers
+    from dshkeep.operations.common.units import parse_numbers
+    from dshkeep.operations.images.offload import Offload, plan_offload
 
     request = Offload(id, parse_numbers(numbers) if numbers else (), **choices)
     return change(lambda store: plan_offload(store, request), yes=yes, dry_run=dry_run, as_json=as_json)

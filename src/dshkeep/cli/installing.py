@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
 
     from dshkeep.dsh.home import Home
-    from dshkeep.operations.install import ProfilePlan
+    from dshkeep.operations.install.install import ProfilePlan
 
 _profile_option = click.option(
     "--profile", metavar="NAME", help=_("DSH's profile. Default: web and desktop where they exist, else web.")
@@ -25,8 +25,8 @@ _profile_option = click.option(
 @_profile_option
 @change_options
 def install(profile: str | None, **options: Any) -> int:
-    from dshkeep.operations.install import plan_install
-    from dshkeep.operations.interpreter import engine_command
+    from dshkeep.operations.install.install import plan_install
+    from dshkeep.operations.install.interpreter import engine_command
 
     engine = engine_command()
     return _change(lambda home: plan_install(home, profile, engine), engine, **options)
@@ -36,7 +36,7 @@ def install(profile: str | None, **options: Any) -> int:
 @_profile_option
 @change_options
 def uninstall(profile: str | None, **options: Any) -> int:
-    from dshkeep.operations.install import plan_uninstall
+    from dshkeep.operations.install.install import plan_uninstall
 
     return _change(lambda home: plan_uninstall(home, profile), None, **options)
 
@@ -48,7 +48,7 @@ def _change(
     from dshkeep.cli.confirm import ask
     from dshkeep.dsh.home import find_home
     from dshkeep.engine.store import Store
-    from dshkeep.operations.install import apply_to_profiles
+    from dshkeep.operations.install.install import apply_to_profiles
     from dshkeep.present.installing import ProfileResultDocument, profile_plan_document
     from dshkeep.present.problems import describe
     from dshkeep.present.text.installing import plan_lines, result_lines

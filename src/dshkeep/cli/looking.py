@@ -25,7 +25,7 @@ _ORDERS = ["activity", "age", "created", "size", "title", "workspace", "id"]
 @json_option
 def ls(tree: bool, sort: str, as_json: bool, **options: Any) -> None:
     from dshkeep.cli import terminal
-    from dshkeep.operations.look import list_sessions
+    from dshkeep.operations.sessions.ls import list_sessions
 
     filters = filters_from(options)
     store = open_store()
@@ -44,7 +44,7 @@ def ls(tree: bool, sort: str, as_json: bool, **options: Any) -> None:
 @json_option
 def show(id: str, as_json: bool) -> None:
     from dshkeep.cli import terminal
-    from dshkeep.operations.look import describe
+    from dshkeep.operations.sessions.ls import describe
     from dshkeep.present.documents import details_document
     from dshkeep.present.text.sessions import details_lines
 
@@ -61,7 +61,7 @@ def show(id: str, as_json: bool) -> None:
 @json_option
 def du(as_json: bool) -> None:
     from dshkeep.cli import terminal
-    from dshkeep.operations.usage import disk_usage
+    from dshkeep.operations.sessions.du import disk_usage
     from dshkeep.present.text.usage import usage_lines
 
     store = open_store()
@@ -73,7 +73,7 @@ def du(as_json: bool) -> None:
 @json_option
 def history(as_json: bool) -> None:
     from dshkeep.cli import terminal
-    from dshkeep.operations.undo import history
+    from dshkeep.operations.trash.undo import history
     from dshkeep.present.documents import history_document
     from dshkeep.present.text.changes import history_lines
 

@@ -11,7 +11,7 @@ from dshkeep.present.language import _
 
 if TYPE_CHECKING:
     from dshkeep.engine.store import Store
-    from dshkeep.operations.filters import Filters
+    from dshkeep.operations.common.filters import Filters
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -77,8 +77,8 @@ filter_options = _together(
 
 def filters_from(options: dict[str, Any]) -> Filters:
     """Take the filter options out of `options`."""
-    from dshkeep.operations.filters import Filters
-    from dshkeep.operations.units import parse_cutoff, parse_size
+    from dshkeep.operations.common.filters import Filters
+    from dshkeep.operations.common.units import parse_cutoff, parse_size
 
     age, size = options.pop("older_than"), options.pop("larger_than")
     return Filters(

@@ -10,7 +10,7 @@ from dshkeep.cli.options import change_options, host_options, open_store
 from dshkeep.present.language import _
 
 if TYPE_CHECKING:
-    from dshkeep.operations.power import Power
+    from dshkeep.operations.host.restart import Power
 
 
 @click.command(help=_("Restart DSH once its work has ended. Sessions continue afterwards."))
@@ -20,24 +20,24 @@ if TYPE_CHECKING:
 @change_options
 def restart(now: bool, reason: str, profile: str | None, pid: int | None, **options: Any) -> int:
     from dshkeep.cli import confirm, terminal
-    from dshkeep.operations import power
+    from dshkeep.operations.host import restart
     from dshkeep.present.text.power import restart_lines, running_lines
 
     store = open_store()
-    host = power.choose_host(store, profile, pid)
+    host = restart.choose_host(store, profile, pid)
     host.call("admit")
-    plan = power.power_of(store, host)
+    plan = restart.power_of(store, host)
     shown: list[object] = []
 
     def waiting(state: Power) -> None:
         work = [(each.id, each.work) for each in state.running]
         if state.phase == "waiting" and work and not now and shown[-1:] != [work]:
             shown.append(work)
-            lines = running_lines(power.titled(store, state.running))
+            lines = running_lines(restart.titled(store, state.running))
             terminal.print_lines([_("Waiting for this to end. Ctrl-C cancels the restart."), *lines], aside=True)
 
     def act() -> tuple[dict[str, object], str]:
-        after = power.restart(store, host, reason, now=now, waiting=waiting)
+        after = restart.restart(store, host, reason, now=now, waiting=waiting)
         return {"pid": after.pid}, _("DSH has restarted, as process {pid}.").format(pid=after.pid)
 
     return confirm.act(plan, restart_lines(plan, now=now), act, **options)
@@ -48,15 +48,15 @@ def restart(now: bool, reason: str, profile: str | None, pid: int | None, **opti
 @change_options
 def shutdown(profile: str | None, pid: int | None, **options: Any) -> int:
     from dshkeep.cli import confirm
-    from dshkeep.operations import power
+    from dshkeep.operations.host import restart
     from dshkeep.present.text.power import shutdown_lines
 
     store = open_store()
-    host = power.choose_host(store, profile, pid)
-    plan = power.power_of(store, host)
+    host = restart.choose_host(store, profile, pid)
+    plan = restart.power_of(store, host)
 
     def act() -> tuple[dict[str, object], str]:
-        power.shut_down(host)
+        restart.shut_down(host)
         return {}, _("DSH has stopped.")
 
     return confirm.act(plan, shutdown_lines(plan), act, **options)
@@ -67,7 +67,7 @@ def shutdown(profile: str | None, pid: int | None, **options: Any) -> int:
 @click.argument("port", type=int)
 @click.argument("command", nargs=-1, required=True)
 def hand_over(pid: int, port: int, command: tuple[str, ...]) -> int:
-    from dshkeep.operations.handover import hand_over
+    from dshkeep.operations.host.handover import hand_over
 
     return hand_over(pid, port, command)
 

@@ -17,8 +17,8 @@ from dshkeep.present.language import _
 @change_options
 def gc(orphans: bool, old_generations: bool, missing: bool, **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.reclaim import MISSING, plan_reclaim
-    from dshkeep.operations.retention import SECOND_LOOKS, look_again
+    from dshkeep.operations.gc.gc import MISSING, plan_reclaim
+    from dshkeep.operations.gc.retention import SECOND_LOOKS, look_again
 
     chosen = ["orphans"] * orphans + ["old-generations"] * old_generations + [MISSING] * missing
     if status := change(lambda store: plan_reclaim(store, chosen), **options):

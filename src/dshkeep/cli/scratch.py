@@ -19,7 +19,7 @@ workspace_option = click.option("--workspace", metavar="PATH", help=_("Default: 
 @json_option
 def status(workspace: str | None, as_json: bool) -> None:
     from dshkeep.cli import terminal
-    from dshkeep.operations.isolation import find_workspace, isolation
+    from dshkeep.operations.scratch.isolation import find_workspace, isolation
     from dshkeep.present.text.scratch import isolation_lines
 
     terminal.show(isolation(open_store(), find_workspace(workspace)), as_json, isolation_lines)
@@ -31,7 +31,7 @@ def _switch(name: str, help: str) -> click.Command:
     @change_options
     def switch(workspace: str | None, **options: Any) -> int:
         from dshkeep.cli.confirm import change
-        from dshkeep.operations.isolation import find_workspace, plan_isolation
+        from dshkeep.operations.scratch.isolation import find_workspace, plan_isolation
 
         folder = find_workspace(workspace)
         return change(lambda store: plan_isolation(store, folder, on=name == "enable"), **options)
@@ -44,8 +44,8 @@ def _switch(name: str, help: str) -> click.Command:
 @change_options
 def gc(workspace: str | None, **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.collect_scratch import note_who_is_gone, plan_collection
-    from dshkeep.operations.isolation import find_workspace
+    from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
+    from dshkeep.operations.scratch.isolation import find_workspace
 
     folder = find_workspace(workspace)
     status = change(lambda store: plan_collection(store, store.hosts.settings(), folder), **options)
@@ -66,8 +66,8 @@ def gc(workspace: str | None, **options: Any) -> int:
 def keep(id: str | None, paths: tuple[str, ...], workspace: str | None, overwrite: bool, **options: Any) -> int:
     from dshkeep.cli import terminal
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.isolation import find_workspace
-    from dshkeep.operations.keep import Keeping, changed_files, only_session_in, plan_keep
+    from dshkeep.operations.scratch.isolation import find_workspace
+    from dshkeep.operations.scratch.keep import Keeping, changed_files, only_session_in, plan_keep
     from dshkeep.present.text.scratch import diff_lines
 
     store = open_store()

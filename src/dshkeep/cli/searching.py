@@ -24,7 +24,7 @@ def search(
     text: str, regex: bool, trash: bool, limit: int | None, per_session: int, as_json: bool, **options: Any
 ) -> int:
     from dshkeep.cli import terminal
-    from dshkeep.operations.search import Search, search
+    from dshkeep.operations.search.search import Search, search
     from dshkeep.present.text.search import hit_lines
 
     filters = filters_from(options)

@@ -12,7 +12,7 @@ from dshkeep.present.language import _
 @json_option
 def secrets(as_json: bool) -> int:
     from dshkeep.cli import terminal
-    from dshkeep.operations.secrets import find_secrets
+    from dshkeep.operations.secrets.scan import find_secrets
     from dshkeep.present.text.secrets import finding_lines
 
     store = open_store()

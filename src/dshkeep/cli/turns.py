@@ -13,7 +13,7 @@ from dshkeep.present.language import _
 
 if TYPE_CHECKING:
     from dshkeep.dsh.edit.delete_turns import SummaryChoice
-    from dshkeep.operations.remove_turns import TurnRemoval
+    from dshkeep.operations.turns.rm import TurnRemoval
 
 
 @click.command(help=_("List a session's turns."))
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @json_option
 def ls(id: str, as_json: bool) -> None:
     from dshkeep.cli import terminal
-    from dshkeep.operations.turns import list_turns
+    from dshkeep.operations.turns.ls import list_turns
     from dshkeep.present.text.turns import turn_lines
 
     terminal.show(list_turns(open_store(), id), as_json, turn_lines)
@@ -47,8 +47,8 @@ def rm(
     **options: Any,
 ) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.remove_turns import TurnRemoval, plan_turn_removal
-    from dshkeep.operations.units import parse_numbers
+    from dshkeep.operations.common.units import parse_numbers
+    from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
 
     request = TurnRemoval(id, parse_numbers(numbers), summary, None, with_notices, with_subagents)
     if summary == "edit":
@@ -59,7 +59,7 @@ def rm(
 def _with_edited_summary(request: TurnRemoval, dry_run: bool) -> TurnRemoval:
     from msgspec import structs
 
-    from dshkeep.operations.remove_turns import choices
+    from dshkeep.operations.turns.rm import choices
 
     text = choices(open_store(), request).summary
     if text is not None and not dry_run:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from dshkeep.operations.doctor_sessions import Report
+from dshkeep.operations.doctor.sessions import Report
 from dshkeep.present.documents import Remark
 from dshkeep.present.language import _
 from dshkeep.present.problems import describe

@@ -12,10 +12,10 @@ from dshkeep.dsh.stores import ARCHIVED, PINNED, Marks
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.plan import Copy, Outcome, Plan
 from dshkeep.engine.trash import Item, Part, Trash
-from dshkeep.operations.look import Details
-from dshkeep.operations.survey import moment
-from dshkeep.operations.undo import HistoryEntry
-from dshkeep.operations.usage import Usage
+from dshkeep.operations.common.survey import moment
+from dshkeep.operations.sessions.du import Usage
+from dshkeep.operations.sessions.ls import Details
+from dshkeep.operations.trash.undo import HistoryEntry
 from dshkeep.present import words
 from dshkeep.present.items import PlanWords, held_words, item_words, plan_words
 from dshkeep.present.problems import describe

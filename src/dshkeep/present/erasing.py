@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from dshkeep.errors import Problem
-from dshkeep.operations.erase import Erased
-from dshkeep.operations.erase_plan import USERS_OWN, ErasePlan, Hit
+from dshkeep.operations.erase.erase import Erased
+from dshkeep.operations.erase.plan import USERS_OWN, ErasePlan, Hit
 from dshkeep.present.language import _, ngettext, sentences
 from dshkeep.present.problems import describe
 from dshkeep.present.text.style import remark_lines, safe, styled

@@ -5,7 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from dshkeep.dsh.home import Home
-from dshkeep.operations.give_up import GivingUp
+from dshkeep.operations.trash.give_up import GivingUp
 from dshkeep.present.documents import ItemDocument, Remark, item_document
 from dshkeep.present.language import _
 from dshkeep.present.problems import describe

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from dshkeep.operations.install import Change, ProfilePlan
+from dshkeep.operations.install.install import Change, ProfilePlan
 from dshkeep.present.documents import Remark
 from dshkeep.present.problems import describe
 

@@ -10,10 +10,10 @@ from msgspec import Struct
 from dshkeep.engine.apply import apply, planned
 from dshkeep.engine.plan import Plan
 from dshkeep.errors import BadUsage, Problem
-from dshkeep.operations.purge import Purge, plan_purge
-from dshkeep.operations.remove import Removal, plan_removal
-from dshkeep.operations.restore import plan_restore
-from dshkeep.operations.undo import plan_undo
+from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.trash.purge import Purge, plan_purge
+from dshkeep.operations.trash.restore import plan_restore
+from dshkeep.operations.trash.undo import plan_undo
 from dshkeep.present.documents import PlanDocument, ResultDocument, plan_document, result_document
 from dshkeep.present.problems import describe
 from dshkeep.server.call import Call

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from dshkeep.engine.plan import Plan
-from dshkeep.operations.doctor import examine, plan_repair
-from dshkeep.operations.rehome import plan_rehoming
+from dshkeep.operations.doctor.doctor import examine, plan_repair
+from dshkeep.operations.doctor.mv import plan_rehoming
 from dshkeep.present.doctor import report_document
 from dshkeep.server.call import Call
 from dshkeep.server.changes import Request

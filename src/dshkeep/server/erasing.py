@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from dshkeep.operations.erase import Erasure
+from dshkeep.operations.erase.erase import Erasure
 from dshkeep.present import erasing
 from dshkeep.server.call import Call
 
@@ -21,7 +21,7 @@ class _Shown(Struct):
 
 
 def _erasure(call: Call) -> Erasure:
-    from dshkeep.operations.secrets import values_of
+    from dshkeep.operations.secrets.scan import values_of
 
     wanted = call.params(_Wanted)
     return Erasure(call.store, values_of(call.store, wanted.findings) if wanted.findings else [wanted.text.strip()])

@@ -8,9 +8,9 @@ from typing import Literal
 from msgspec import Struct
 
 from dshkeep.engine.plan import Plan
-from dshkeep.operations.images import list_images, totals_of
-from dshkeep.operations.offload import Offload, plan_offload
-from dshkeep.operations.pictures import picture
+from dshkeep.operations.images.ls import list_images, totals_of
+from dshkeep.operations.images.offload import Offload, plan_offload
+from dshkeep.operations.images.pictures import picture
 from dshkeep.server.call import Call
 from dshkeep.server.changes import Request, Undo, change_methods
 

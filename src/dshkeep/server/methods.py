@@ -8,13 +8,13 @@ from typing import Any
 from msgspec import Struct, structs
 
 from dshkeep.errors import Problem
-from dshkeep.operations.filters import Filters
-from dshkeep.operations.give_up import give_up, plan_giving_up
-from dshkeep.operations.look import list_sessions
-from dshkeep.operations.status import status
-from dshkeep.operations.survey import Survey
-from dshkeep.operations.undo import history
-from dshkeep.operations.usage import disk_usage
+from dshkeep.operations.common.filters import Filters
+from dshkeep.operations.common.survey import Survey
+from dshkeep.operations.host.status import status
+from dshkeep.operations.sessions.du import disk_usage
+from dshkeep.operations.sessions.ls import list_sessions
+from dshkeep.operations.trash.give_up import give_up, plan_giving_up
+from dshkeep.operations.trash.undo import history
 from dshkeep.present.documents import history_document, item_document, usage_document
 from dshkeep.present.giving_up import giving_up_document
 from dshkeep.present.problems import WORDS, describe

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from dshkeep.operations import power
-from dshkeep.operations.handover import launcher_of
+from dshkeep.operations.host import restart
+from dshkeep.operations.host.handover import launcher_of
 from dshkeep.present.language import _
 from dshkeep.present.problems import work_words
 from dshkeep.present.text.power import restart_lines
@@ -20,23 +20,23 @@ class _Process(Struct):
 
 
 class _Running(Struct):
-    running: list[power.Busy]
+    running: list[restart.Busy]
 
 
 def _describe(call: Call) -> object:
-    running = power.titled(call.store, call.params(_Running).running)
+    running = restart.titled(call.store, call.params(_Running).running)
     return [{"id": each.id, "title": each.title, "work": work_words(each.work)} for each in running]
 
 
 def _command(call: Call) -> Answer:
     line = call.params(Line)
     reason, flags = line.parse("--confirm", "--now", "--cancel")
-    host, now = power.choose_host(call.store, pid=line.host), "--now" in flags
+    host, now = restart.choose_host(call.store, pid=line.host), "--now" in flags
     if "--cancel" in flags:
-        was_waiting = host.ask("cancel", power.Power).phase in ("checking", "waiting")
+        was_waiting = host.ask("cancel", restart.Power).phase in ("checking", "waiting")
         return Answer(_("The restart was cancelled.") if was_waiting else _("Nothing to do."))
     host.call("admit")
-    lines = restart_lines(power.power_of(call.store, host), now=now)
+    lines = restart_lines(restart.power_of(call.store, host), now=now)
     if "--confirm" not in flags:
         return dry_run(lines)
     host.call("restart", reason=" ".join(reason), now=now)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from dshkeep.engine.plan import Plan
-from dshkeep.operations import retention
-from dshkeep.operations.reclaim import plan_reclaim
+from dshkeep.operations.gc import retention
+from dshkeep.operations.gc.gc import plan_reclaim
 from dshkeep.present.documents import plan_document
 from dshkeep.server.call import Call
 from dshkeep.server.changes import Request

@@ -8,9 +8,9 @@ from msgspec import Struct, structs
 
 from dshkeep.engine.plan import Plan
 from dshkeep.errors import BadUsage
-from dshkeep.operations import isolation, keep
-from dshkeep.operations.collect_scratch import note_who_is_gone, plan_collection
-from dshkeep.operations.retention import unasked
+from dshkeep.operations.gc.retention import unasked
+from dshkeep.operations.scratch import isolation, keep
+from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
 from dshkeep.present.text.scratch import diff_lines, isolation_lines
 from dshkeep.server.call import Call
 from dshkeep.server.changes import Request, Undo, change_methods

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from dshkeep.operations.filters import Filters
-from dshkeep.operations.search import Search, search
+from dshkeep.operations.common.filters import Filters
+from dshkeep.operations.search.search import Search, search
 from dshkeep.present.problems import describe
 from dshkeep.server.call import Call
 

@@ -9,7 +9,7 @@ from dshkeep.server.call import Call
 
 
 def _secrets(call: Call) -> object:
-    from dshkeep.operations.secrets import find_secrets
+    from dshkeep.operations.secrets.scan import find_secrets
 
     return {"findings": find_secrets(call.store), "remarks": list(map(describe, call.told))}
 

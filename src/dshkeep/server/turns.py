@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from dshkeep.dsh.edit.delete_turns import SummaryChoice
 from dshkeep.engine.plan import Plan
-from dshkeep.operations.remove_turns import TurnRemoval, choices, plan_turn_removal
+from dshkeep.operations.turns.rm import TurnRemoval, choices, plan_turn_removal
 from dshkeep.server.call import Call
 from dshkeep.server.changes import Request, Undo, change_methods
 

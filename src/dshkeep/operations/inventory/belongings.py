@@ -15,9 +15,9 @@ from dshkeep.engine.scratch import of_other_homes, scratches
 from dshkeep.engine.shared_spills import trashed_logs
 from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import Problem
-from dshkeep.operations.collect_scratch import unkept_remarks
+from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.inventory.holdings import Holding, Inventory
-from dshkeep.operations.survey import Survey
+from dshkeep.operations.scratch.gc import unkept_remarks
 
 
 class Belongings:

@@ -19,8 +19,8 @@ from dshkeep.engine.catalog import Catalog, scan
 from dshkeep.engine.check.sweep import DATABASE
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import MANIFEST, Item, Part
+from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.inventory.holdings import Holding
-from dshkeep.operations.survey import Survey
 
 TEXT, LOG, JSON, ITEMS, PACKED = "text", "log", "json", "items", "packed"
 """How a file is read. `JSON` is DSH's or ours, never a user's. `PACKED` is named by its hash, and cannot change."""

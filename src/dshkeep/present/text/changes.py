@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 
-from dshkeep.operations.ids import Ids
-from dshkeep.operations.undo import HistoryEntry
+from dshkeep.operations.common.ids import Ids
+from dshkeep.operations.trash.undo import HistoryEntry
 from dshkeep.present import words
 from dshkeep.present.documents import CopyDocument, ItemDocument, PlanDocument, Remark, ResultDocument
 from dshkeep.present.giving_up import GivingUpDocument

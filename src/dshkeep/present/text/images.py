@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dshkeep.operations.images import Image, totals_of
+from dshkeep.operations.images.ls import Image, totals_of
 from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.text.style import styled

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dshkeep.operations.power import Busy, Power
+from dshkeep.operations.host.restart import Busy, Power
 from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.problems import work_words

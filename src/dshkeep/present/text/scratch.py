@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dshkeep.operations.isolation import Fencing, Isolation
-from dshkeep.operations.keep import ScratchFile
+from dshkeep.operations.scratch.isolation import Fencing, Isolation
+from dshkeep.operations.scratch.keep import ScratchFile
 from dshkeep.present import words
 from dshkeep.present.language import N_, _
 from dshkeep.present.text.style import safe, styled

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from dshkeep.operations.search import Hit
+from dshkeep.operations.search.search import Hit
 from dshkeep.present.language import _
 from dshkeep.present.text.style import safe, styled
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from dshkeep.operations.secrets import Finding
+from dshkeep.operations.secrets.scan import Finding
 from dshkeep.present.language import _, ngettext
 from dshkeep.present.text.style import styled
 from dshkeep.present.text.table import Column, table

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from dshkeep.engine.store import Store
-from dshkeep.operations.ids import Ids
-from dshkeep.operations.look import Details
-from dshkeep.operations.survey import SessionInfo
+from dshkeep.operations.common.ids import Ids
+from dshkeep.operations.common.survey import SessionInfo
+from dshkeep.operations.sessions.ls import Details
 from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.text.style import safe, styled

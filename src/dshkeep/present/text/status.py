@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dshkeep.errors import Problem
-from dshkeep.operations.status import HostStatus, Status
+from dshkeep.operations.host.status import HostStatus, Status
 from dshkeep.present.language import _
 from dshkeep.present.problems import describe
 from dshkeep.present.problems.hosts import FEATURES

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dshkeep.operations.turns import Turn
+from dshkeep.operations.turns.ls import Turn
 from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.text.table import Column, table

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dshkeep.operations.usage import Usage
+from dshkeep.operations.sessions.du import Usage
 from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.text.style import safe, styled

@@ -1,0 +1,1 @@
+"""`gc`, and what is collected unasked."""

@@ -1,0 +1,149 @@
+"""`gc`: what nothing needs any more, by category. All of it goes to the trash."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import structs
+
+from dshkeep.dsh import attachments
+from dshkeep.dsh.home import LOCK_NAME
+from dshkeep.dsh.session import Session
+from dshkeep.engine.plan import Category, Family, Plan
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import UNUSED, Item, Part, Subject
+from dshkeep.errors import Problem
+from dshkeep.operations.common.filters import Filters
+from dshkeep.operations.common.survey import Survey
+from dshkeep.operations.gc.generations import continued_log_remarks, superseded_logs
+from dshkeep.operations.gc.temp_leftovers import half_written, settled, temp_leftovers
+from dshkeep.operations.gc.unused import attachment_items, name_item, uncited_names, unknown_citers
+from dshkeep.operations.inventory.belongings import Belongings
+from dshkeep.operations.inventory.citations import Citations, citations
+from dshkeep.operations.sessions.rm import Removal, plan_removal
+
+OPTIONAL = ("orphans", "old-generations")
+MISSING = "missing"
+"""Chosen by a user who has removed so many sessions by hand that it looks like a folder out of sight."""
+
+
+def plan_reclaim(store: Store, chosen: Collection[str] = ()) -> Plan:
+    """`chosen` names those of the `OPTIONAL` categories that go too, and `MISSING`."""
+    if MISSING in chosen:
+        store.trust_absence()
+    store.refresh()
+    store.catalog.require_in_sight()
+    unused, resized, remarks = _attachments(store)
+    store.catalog.require_in_sight()  # A drive may have gone while the logs were read.
+    survey = Survey(store)
+    orphans = Plan("rm")
+    with suppress(Problem):  # The only orphan is in use.
+        if any(session.is_subagent and survey.leftover(session) for session in survey.catalog.sessions):
+            orphans = plan_removal(store, Removal(filters=Filters(orphans=True), leave_nothing=True))
+    leaving = {session.id for session in orphans.sessions} if "orphans" in chosen else set()
+    roomy = [
+        session
+        for session in survey.catalog.sessions
+        if session.has_other_files
+        and not session.refusal
+        and session.id not in survey.live
+        and session.id not in leaving
+    ]
+    residue = _residue(survey)
+    groups = {
+        "unused-attachments": unused,
+        "stale-resized": resized,
+        "stale-caches": [Family([item]) for item in residue if item.kind == "files"],
+        "lock-only": _lock_only(survey),
+        "temp-files": [*_loose(store, "temp", half_written(survey, roomy)), *temp_leftovers(survey, leaving)],
+        "stale-spills": [Family([item]) for item in residue if item.kind == "spills"],
+        "old-generations": list(_generations(survey, roomy)),
+        "orphans": orphans.take,
+    }
+    remarks += [problem for session in roomy for problem in continued_log_remarks(session)]
+    plan = Plan("gc", remarks=[*remarks, *survey.inventory.temp.remarks, *(orphans.remarks if leaving else ())])
+    for name, families in groups.items():
+        if items := [item for family in families for item in family.items]:
+            goes = name not in OPTIONAL or name in chosen
+            count = sum(len(item.parts) if item.kind in ("resized", "temp", "spills") else 1 for item in items)
+            plan.categories.append(Category(name, count, sum(item.size for item in items), name in OPTIONAL, goes))
+            plan.take.extend(families if goes else ())
+    return plan
+
+
+def _parts(store: Store, role: str, paths: Iterable[Path]) -> tuple[Part, ...]:
+    return tuple(Part(role, store.home.portable(path), path.lstat().st_size) for path in paths)
+
+
+def _loose(store: Store, kind: str, paths: Iterable[Path]) -> list[Family]:
+    parts = _parts(store, kind, settled(store, paths))
+    return [Family([Item(kind, Subject.data(kind), parts)])] if parts else []
+
+
+def _attachments(store: Store) -> tuple[list[Family], list[Family], list[Problem]]:
+    home, unused, remarks = store.home, list[Item](), list[Problem]()
+    if stored := attachments.all_ids(home):
+        cited = citations(store, stored)
+        unused, remarks = ([], unknown_citers(cited.unreadable)) if cited.unreadable else _uncited(store, stored, cited)
+    else:
+        store.refresh(thoroughly=True)
+    copies = set(attachments.all_resized(home))
+    stale = copies.difference(*attachments.resized_copies(home, stored).values()) if copies else ()
+    return [Family([item]) for item in unused], _loose(store, "resized", stale), remarks
+
+
+def _uncited(store: Store, stored: set[str], cited: Citations) -> tuple[list[Item], list[Problem]]:
+    objects = {id: attachments.objects(store.home, id) for id in stored - cited.users.keys()}
+    names = uncited_names(store, cited.users, cited.names)
+    # A name shares its object's times, so only its folder tells when it was given.
+    old = set(settled(store, [*(path for paths in objects.values() for path in paths), *(n.parent for n in names)]))
+    items = attachment_items(store, UNUSED, [id for id, paths in objects.items() if old.issuperset(paths)])
+    items += [name_item(store, UNUSED, name) for name in names if name.parent in old]
+    held = len(objects) + len(names) - len(items)
+    return items, [Problem("attachments-new", count=held)] if held else []
+
+
+def _residue(survey: Survey) -> list[Item]:
+    """Of sessions that are gone. The temp folder is shared between homes, so only ids that this home knew count."""
+    store = survey.store
+    known = {
+        *filter(None, (*survey.inventory.caches, *survey.inventory.legacy)),
+        *(id for ids in survey.stores.lists.values() for id in ids),
+    }
+    known |= {id for operation in store.journal.history([]) for id in operation.sessions}
+    known -= {*survey.residents, *(item.subject.id for item in store.trashed() if item.folder)}
+    gone = [Subject(id) for id in sorted(known) if survey.catalog.is_gone(id)]
+    items = []
+    for item in filter(None, map(Belongings(survey, [], gone).residue, gone)) if gone else ():
+        # A scratch folder has a wait of its own.
+        cached = tuple(part for part in item.parts if part.role in ("cache", "legacy", "converted"))
+        if cached or (item.marks and (item.marks.lists or item.marks.tasks)):
+            items.append(structs.replace(item, parts=cached))
+        if spills := tuple(part for part in item.parts if part.role == "spill"):
+            items.append(Item("spills", item.subject, spills))
+    return items
+
+
+def _lock_only(survey: Survey) -> list[Family]:
+    empty = [
+        session
+        for session in survey.catalog.sessions
+        if session.problem == "no-log"
+        and set(os.listdir(session.folder)) <= {LOCK_NAME}
+        and survey.leftover(session)
+        and len(survey.catalog.folders_of(session.id)) == 1
+    ]
+    if not empty:
+        return []
+    belongings = Belongings(survey, empty)
+    families = [Family([belongings.of_session(session)], [session]) for session in empty]
+    return [family for family in families if all(part.role != "scratch" for part in family.items[0].parts)]
+
+
+def _generations(survey: Survey, sessions: list[Session]) -> Iterator[Family]:
+    for session in sessions:
+        if not session.problem and (parts := _parts(survey.store, "generation", sorted(superseded_logs(session)))):
+            yield Family([Item("generations", survey.subject(session), parts)], [session])

@@ -1,0 +1,1 @@
+"""`image ls` and `image offload`."""

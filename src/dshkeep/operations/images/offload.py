@@ -1,0 +1,190 @@
+"""`image offload`: stop sending images to the model, and if asked, move their files to the trash."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+
+from dshkeep.dsh import attachments
+from dshkeep.dsh.log.images import ImageLog, Shown, targets_of
+from dshkeep.dsh.session import Session
+from dshkeep.engine.edits import offload
+from dshkeep.engine.plan import Family, Plan
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item, Part, Subject
+from dshkeep.errors import BadUsage, Problem
+from dshkeep.operations.common.survey import Survey
+from dshkeep.operations.images.ls import fresh, image_log
+from dshkeep.operations.images.source_files import source_part
+from dshkeep.operations.inventory.citations import Citer, citations
+
+
+class Offload(Struct, frozen=True):
+    session: str
+    images: tuple[int, ...] = ()
+    oldest: int | None = None
+    keep_newest: int | None = None
+    everything: bool = False
+    delete_stored: bool = False
+    even_if_shared: bool = False
+    delete_source: bool = False
+
+
+def plan_offload(store: Store, request: Offload) -> Plan:
+    if (
+        sum((bool(request.images), request.oldest is not None, request.keep_newest is not None, request.everything))
+        != 1
+    ):
+        raise BadUsage("offload-what")
+    if request.even_if_shared and not request.delete_stored:
+        raise BadUsage("shared-needs-stored")
+    session = fresh(store, request.session)
+    log = image_log(session)
+    chosen = _chosen(session, log, request)
+    plan, subject = Plan("offload"), Survey(store).subject(session)
+    leaving = {session.id: [image for image in chosen.values() if image.state == "in-context"]}
+    if idle := [number for number, image in chosen.items() if image.state != "in-context" and request.images]:
+        plan.remarks.append(Problem("not-in-context", numbers=idle))
+    files = []
+    if request.delete_stored:
+        ids = _deletable(store, plan, session, log, chosen, leaving, force=request.even_if_shared)
+        files += _objects(store, subject, ids)
+        if ids:
+            plan.remarks.append(Problem("fork-wants-image"))
+    if request.delete_source:
+        files += _sources(store, plan, subject, chosen)
+    survey = Survey(store)
+    for id, images in leaving.items():
+        if images:
+            plan.take.append(_offloading(survey, store.catalog.by_id[id], images))
+    if leaving[session.id]:
+        plan.remarks[:0] = _estimates(log, leaving[session.id])
+    if files:
+        # Last, so that they move only once every offload is durable.
+        plan.take.append(Family(files))
+    return plan
+
+
+def _chosen(session: Session, log: ImageLog, request: Offload) -> dict[int, Shown]:
+    """By number. The oldest and the newest are counted among those that the model still sees."""
+    numbered = dict(enumerate(log.images, 1))
+    if unknown := sorted(set(request.images) - numbered.keys()):
+        raise Problem("unknown-image", id=session.id, title=session.title, number=unknown[0], count=len(numbered))
+    numbers = [number for number, image in numbered.items() if image.state == "in-context"]
+    if request.oldest is not None:
+        numbers = numbers[: request.oldest]
+    elif request.keep_newest is not None:
+        numbers = numbers[: max(0, len(numbers) - request.keep_newest)]
+    else:
+        numbers = sorted(set(request.images) or numbered)
+    return {number: numbered[number] for number in numbers}
+
+
+def _offloading(survey: Survey, session: Session, images: list[Shown]) -> Family:
+    if refusal := offload.refusal(survey.store, session):
+        raise refusal
+    edit = {"targets": targets_of(images), "images": [[each.seq, each.index, each.attachment] for each in images]}
+    part = Part("rows", survey.store.home.portable(session.log_path or ""), 0)
+    return Family([Item("offload", survey.subject(session), (part,), edit=edit)], [session])
+
+
+def _estimates(log: ImageLog, images: list[Shown]) -> list[Problem]:
+    saved, staying = sum(image.tokens for image in images), len(log.in_context) - len(images)
+    size = sum(image.bytes for image in log.in_context) - sum(image.bytes for image in images)
+    remarks = [Problem("images-afterwards", count=staying, bytes=size, saved=saved)]
+    if not log.usage:
+        return remarks
+    newest, before = log.usage[-1]
+    before -= sum(image.tokens for image in log.images if image.seq < newest < image.offloaded_at)
+    before += sum(image.tokens for image in log.in_context if image.seq > newest)
+    after = max(0, before - saved)
+    # The provider's cache holds up to the last reply before the first message that changes.
+    first = min(image.seq for image in images)
+    cached = next((tokens for seq, tokens in reversed(log.usage) if seq < first), 0)
+    uncached = max(0, after - cached)
+    return [*remarks, Problem("tokens-afterwards", before=before, tokens=after), Problem("cache-cost", tokens=uncached)]
+
+
+def _deletable(
+    store: Store,
+    plan: Plan,
+    session: Session,
+    log: ImageLog,
+    chosen: dict[int, Shown],
+    leaving: dict[str, list[Shown]],
+    *,
+    force: bool,
+) -> list[str]:
+    """The objects that can go. With `force`, their other appearances are added to `leaving`."""
+    numbers: dict[str, list[int]] = {}
+    for number, image in chosen.items():
+        numbers.setdefault(image.attachment, []).append(number)
+    for id in [id for id in numbers if not attachments.stored(store.home, id)]:
+        plan.spared.append(Problem("object-missing", numbers=numbers.pop(id)))
+    if not numbers:
+        return []
+    cited = citations(store, numbers)
+    if cited.unreadable:
+        unsure = Problem("citations-unknown", users=list(map(_name, cited.unreadable)))
+        if force:
+            raise unsure
+        plan.spared.append(unsure)
+        return []
+    elsewhere = {image.attachment for number, image in enumerate(log.images, 1) if number not in chosen} | log.queued
+    itself, shared = Citer(session.id, session.title), {}
+    for id in numbers:
+        users = [user for user in cited.users.get(id, ()) if user.item or user.id != session.id]
+        if users := [itself, *users] if id in elsewhere else users:
+            shared[id] = users
+    for id, users in shared.items():
+        named = {"numbers": numbers[id], "users": list(map(_name, users)), "ids": [user.id for user in users]}
+        if force:
+            plan.remarks.append(Problem("object-forced", **named))
+        else:
+            plan.spared.append(Problem("object-shared", **named))
+    if not force:
+        return [id for id in numbers if id not in shared]
+    # What is in the trash needs no offload: its return brings the object back.
+    for id in dict.fromkeys(user.id for users in shared.values() for user in users if not user.item):
+        unstored = [image for image in leaving.get(id, ()) if image.attachment not in numbers]
+        leaving[id] = [*unstored, *_appearances(store, store.catalog.by_id[id], set(numbers))]
+    return list(numbers)
+
+
+def _appearances(store: Store, session: Session, ids: set[str]) -> list[Shown]:
+    try:
+        log = image_log(session)
+        images = [image for image in log.in_context if image.attachment in ids]
+        if not ids.isdisjoint(log.queued):
+            raise Problem("image-queued", id=session.id, title=session.title)
+        if images and (refusal := offload.refusal(store, session)):
+            raise refusal
+    except Problem as problem:
+        raise Problem("cannot-offload-there", id=session.id, cause=problem) from None
+    return images
+
+
+def _name(user: Citer) -> str:
+    return f'"{user.title}" ({user.item or user.id})' if user.title else user.item or user.id
+
+
+def _objects(store: Store, subject: Subject, ids: list[str]) -> list[Item]:
+    home, items = store.home, []
+    for id, copies in attachments.resized_copies(home, ids).items():
+        paths = [("object", attachments.object_path(home, id)), *(("resized", path) for path in sorted(copies))]
+        parts = tuple(Part(role, home.portable(path), path.lstat().st_size) for role, path in paths if path)
+        items.append(Item("attachment", subject, parts))
+    return items
+
+
+def _sources(store: Store, plan: Plan, subject: Subject, chosen: dict[int, Shown]) -> list[Item]:
+    if unread := [number for number, image in chosen.items() if not image.path]:
+        plan.spared.append(Problem("no-source", numbers=unread))
+    parts = {}
+    # Of several readings of one file, the newest decides whether it has changed.
+    for image in {image.path: image for image in chosen.values() if image.path}.values():
+        try:
+            part = source_part(store.home, image)
+            parts[part.path] = part
+        except Problem as reason:
+            plan.spared.append(reason)
+    return [Item("source-file", subject, (part,)) for part in parts.values()]

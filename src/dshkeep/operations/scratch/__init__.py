@@ -1,0 +1,1 @@
+"""`scratch status`, `enable`, `disable`, `keep` and `gc`."""

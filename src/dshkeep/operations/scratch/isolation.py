@@ -1,0 +1,121 @@
+"""`scratch status`, `enable` and `disable`. The plugin does the fencing."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from dshkeep.dsh.home import absolute
+from dshkeep.dsh.stores import WORKSPACE, Stores
+from dshkeep.engine import scratch
+from dshkeep.engine.disk import measure
+from dshkeep.engine.edits.placed import Placement, Placing
+from dshkeep.engine.hosts import features
+from dshkeep.engine.plan import Family, Plan
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import DATA, Item, Part, Subject
+from dshkeep.errors import Problem
+from dshkeep.operations.common.filters import workspace_key
+
+_MARKER_TEXT = f"dshkeep: each DSH session in this folder writes only in {scratch.PARENT}/<session id>.\n"
+
+
+class Folder(Struct):
+    id: str
+    title: str | None
+    path: str
+    bytes: int
+    files: int
+    gone: bool
+
+
+class Fencing(Struct):
+    """`state` is `off`, `fenced`, `full-access`, `earlier-work`, `linked` or `no-seam`."""
+
+    id: str
+    state: str
+    folder: str | None
+    earlier: list[str]
+    title: str | None = None
+
+
+class Isolation(Struct):
+    workspace: str
+    isolated: bool
+    by_default: bool
+    enforced: bool | None
+    """Whether every running DSH fences. None if none is running."""
+    folders: list[Folder]
+    sessions: list[Fencing]
+
+
+def find_workspace(typed: str | None) -> Path:
+    """From inside a scratch folder, the workspace that it belongs to."""
+    path = Path(os.path.realpath(absolute("." if typed is None else typed.strip())))
+    if typed is not None and (not typed.strip() or not path.is_dir()):
+        raise Problem("no-folder", path=typed)
+    return Path(*path.parts[: path.parts.index(scratch.PARENT)]) if scratch.PARENT in path.parts else path
+
+
+def _is_default(store: Store, workspace: Path) -> bool:
+    default = Stores(store.home.storages).default_workspace
+    return default is not None and workspace_key(default) == workspace_key(str(workspace))
+
+
+def fences(store: Store) -> list[Fencing]:
+    """Of every open session."""
+    hosts = [each for each in store.hosts.connected if "scratch" in each.hello.components]
+    hosts = [each for each in hosts if each.hello.internals.get("agents.list", True)]
+    states = [state for host in hosts for state in host.ask("fences", list[Fencing])]
+    for state in states:
+        state.title = session.title if (session := store.catalog.by_id.get(state.id)) else None
+    return states
+
+
+def isolation(store: Store, workspace: Path) -> Isolation:
+    key, present = workspace_key(str(workspace)), store.catalog.by_id
+    by_default = _is_default(store, workspace) and not scratch.default_off_path(store.home).exists()
+    folders = [
+        Folder(id, present[id].title if id in present else None, each.folder, *measure(each.path), id not in present)
+        for id, each in scratch.scratches(store.home).items()
+        if each.is_there and workspace_key(each.workspace) == key
+    ]
+    hosts = {
+        each.hello.pid: "scratch" in each.hello.components and not features.lacking("scratch", each.hello.internals)
+        for each in store.hosts.connected
+    }
+    hosts = dict.fromkeys(store.hosts.unmanaged_pids(), False) | hosts
+    return Isolation(
+        workspace=str(workspace),
+        isolated=by_default or os.path.lexists(workspace / scratch.MARKER),
+        by_default=by_default,
+        enforced=all(hosts.values()) if hosts else None,
+        folders=folders,
+        sessions=[
+            each for each in fences(store) if each.folder and workspace_key(str(Path(each.folder).parents[1])) == key
+        ],
+    )
+
+
+def all_workspaces(store: Store) -> list[Isolation]:
+    paths = [name.removeprefix(WORKSPACE) for name in Stores(store.home.storages).lists if name.startswith(WORKSPACE)]
+    return [isolation(store, Path(path)) for path in paths if os.path.isdir(path)]
+
+
+def plan_isolation(store: Store, workspace: Path, *, on: bool) -> Plan:
+    home, marker, off = store.home, workspace / scratch.MARKER, scratch.default_off_path(store.home)
+    if on:
+        store.hosts.require("scratch")
+        put, take = [marker], [off] if _is_default(store, workspace) else []
+    else:
+        put, take = [off] if _is_default(store, workspace) else [], [marker]
+    digest = hashlib.sha256(_MARKER_TEXT.encode()).hexdigest()
+    files = [Placement(home.portable(path), digest, text=_MARKER_TEXT) for path in put if not os.path.lexists(path)]
+    parts = tuple(Part("marker", home.portable(path), *measure(path)) for path in take if os.path.lexists(path))
+    subject = Subject(workspace.name, str(workspace), DATA, workspace=str(workspace))
+    item = Item("placed", subject, parts, edit=msgspec.to_builtins(Placing(files, [])))
+    return Plan("isolate" if on else "unisolate", take=[Family([item])] if files or parts else [])

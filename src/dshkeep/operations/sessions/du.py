@@ -1,0 +1,125 @@
+"""`du`: where the home's bytes are, and which of them could be freed."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from msgspec import Struct
+
+from dshkeep.dsh import legacy
+from dshkeep.engine.store import Store
+from dshkeep.operations.common.survey import Survey
+from dshkeep.operations.gc.generations import superseded_logs
+from dshkeep.operations.gc.temp_leftovers import half_written, leftover_sizes, settled
+
+
+class WorkspaceUsage(Struct):
+    workspace: str | None
+    sessions: int
+    bytes: int
+
+
+class Share(Struct):
+    kind: str
+    bytes: int
+
+
+class Freeable(Share):
+    count: int
+
+
+class Usage(Struct):
+    """`kinds` add up to `bytes`. The groups in `freeable` do not overlap."""
+
+    home: str
+    bytes: int
+    sessions: int
+    workspaces: list[WorkspaceUsage]
+    kinds: list[Share]
+    freeable: list[Freeable]
+
+
+def disk_usage(store: Store) -> Usage:
+    survey = Survey(store, lenient=True)
+    sizes, counts = Counter[str | None](), Counter[str | None]()
+    size_of = {session.folder: survey.info(session).bytes for session in survey.catalog.sessions}
+    for session in survey.catalog.sessions:
+        sizes[session.cwd] += size_of[session.folder]
+        counts[session.cwd] += 1
+    kinds = [Share(kind, size) for kind, size in _by_kind(survey).most_common() if size]
+    freeable = [Freeable(kind, sum(group), len(group)) for kind, group in _freeable(survey, size_of).items() if group]
+    return Usage(
+        home=str(store.home.root),
+        bytes=sum(share.bytes for share in kinds),
+        sessions=len(survey.catalog.sessions),
+        workspaces=[WorkspaceUsage(path, counts[path], size) for path, size in sizes.most_common()],
+        kinds=kinds,
+        freeable=freeable,
+    )
+
+
+def _by_kind(survey: Survey) -> Counter[str]:
+    home, sessions = survey.store.home, survey.catalog.sessions
+    places = {
+        "trash": [survey.store.trash.folder],
+        "caches": [home.storages / "session_projcache", home.storages / legacy.FILE_NAMES[0], home.root / "cache"],
+        "attachments": [home.root / "attachments"],
+        "profiles": [home.root / "profiles"],
+        "other": [home.storages, home.sessions, home.root],
+    }
+    counted = {session.folder for session in sessions}
+    sizes = Counter({kind: _size_once(paths, counted) for kind, paths in places.items()})
+    sizes["logs"] = sum(session.size for session in sessions)
+    sizes["spills"] = survey.inventory.temp.size()
+    folders = (each.path for held in survey.inventory.scratch.values() for each in held if each.role == "scratch")
+    sizes["scratch"] = _size_once(map(Path, folders), counted)
+    return sizes
+
+
+def _size_once(roots: Iterable[Path], counted: set[str]) -> int:
+    """Bytes under `roots`, less the paths in `counted`, to which the roots are added. Hard links count once."""
+    total, inodes = 0, set()
+    for root in map(str, roots):
+        queue = [] if root in counted else [root]
+        counted.add(root)
+        if queue and os.path.isfile(root):
+            total += os.path.getsize(queue.pop())
+        for folder in queue:
+            with suppress(OSError), os.scandir(folder) as entries:
+                for entry in (entry for entry in entries if entry.path not in counted):
+                    if entry.is_dir(follow_symlinks=False):
+                        queue.append(entry.path)
+                    # Not the entry's own `stat`, which on Windows counts no links.
+                    elif (status := os.lstat(entry)).st_nlink < 2 or status.st_ino not in inodes:
+                        inodes.add(status.st_ino)
+                        total += status.st_size
+    return total
+
+
+def _freeable(survey: Survey, size_of: dict[str, int]) -> dict[str, list[int]]:
+    catalog, inventory = survey.catalog, survey.inventory
+    groups: dict[str, list[int]] = {
+        "trash": [item.size for item in survey.store.trashed()],
+        "leftovers": [],
+        "archived": [],
+        "old-generations": [],
+        "stale-caches": [inventory.cache_size(id) for id in inventory.caches if id and catalog.is_gone(id)],
+    }
+    roomy = []
+    for session in catalog.sessions:
+        if survey.leftover(session):
+            groups["leftovers"].append(size_of[session.folder])
+        elif session.refusal:
+            continue
+        elif catalog.root(session).id in survey.archived:
+            groups["archived"].append(size_of[session.folder])
+        elif session.has_other_files:
+            groups["old-generations"] += [path.lstat().st_size for path in superseded_logs(session)]
+            roomy.append(session)
+    loose = settled(survey.store, half_written(survey, (each for each in roomy if each.id not in survey.live)))
+    groups["temp-files"] = [*(path.lstat().st_size for path in loose), *leftover_sizes(survey)]
+    return groups

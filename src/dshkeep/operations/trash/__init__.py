@@ -1,0 +1,1 @@
+"""`trash restore`, `trash purge`, `undo`, `history` and `give-up`."""

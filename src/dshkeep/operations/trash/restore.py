@@ -1,0 +1,120 @@
+"""`trash restore`: bring items back, with the relatives that they cannot do without."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+
+from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
+from dshkeep.engine.access import cannot_move, cannot_place
+from dshkeep.engine.edits import turns
+from dshkeep.engine.following import followed
+from dshkeep.engine.hosts.store_edits import current_stores
+from dshkeep.engine.obstacles import half_destroyed, obstacle, out_of_reach
+from dshkeep.engine.plan import Plan
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
+from dshkeep.errors import Problem
+from dshkeep.operations.trash.items import find_items, with_subagents
+from dshkeep.operations.trash.needed_images import with_objects
+from dshkeep.operations.trash.turn_copies import still_hollow, with_older_copies
+
+
+def plan_restore(store: Store, typed: Sequence[str]) -> Plan:
+    trashed = store.trashed()
+    chosen = []
+    for items in find_items(trashed, typed, by_id=lambda item: item.is_deletion):
+        items = [item for item in items if item.kind == "session"] or items
+        if len({item.operation for item in items}) > 1:
+            raise Problem("ambiguous-item", id=items[0].subject.id, candidates=[item.key for item in items])
+        chosen += items
+    return restoring(store, trashed, chosen, "restore")
+
+
+def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: str, undoes: str | None = None) -> Plan:
+    store.catalog.require_in_sight()
+    stores = current_stores(store)
+    items = with_subagents(trashed, _with_owners(store, trashed, chosen), any_operation=False)
+    skipped, blocked, returning, hollow = [], [], set(), still_hollow(trashed, items)
+    condemned = store.journal.condemned()
+    for item in items:
+        problem = hindrance(store, item, condemned, hollow)
+        if item.kind == "session" and item.subject.id in returning:
+            # One id in two folders stops DSH from listing anything.
+            problem = problem or Problem("second-copy", id=item.subject.id, title=item.subject.title)
+        if problem:
+            skipped.append(problem)
+            blocked.append(item)
+        elif item.kind == "session":
+            returning.add(item.subject.id)
+    lost_owners = [item for item in blocked if item.subject.id not in returning]
+    staying = {item.key for item in (*blocked, *with_subagents(trashed, lost_owners, any_operation=True))}
+    items = with_older_copies(store, trashed, [item for item in items if item.key not in staying])
+    items = [followed(store, item) for item in items]
+    # An edit that must stay keeps the rest of its operation with it.
+    if edit := next((problem for item, problem in zip(blocked, skipped, strict=True) if item.edit and undoes), None):
+        raise edit
+    if len(skipped) == 1 and not items:
+        raise skipped[0]
+    remarks = _unfitting_marks(stores, [item.marks for item in items if item.marks])
+    remarks += filter(None, (turns.outlook(store, item) for item in items if item.kind == "turns"))
+    remarks += {repr(why): why for item in items for _, why in out_of_reach(store, item)}.values()
+    items = with_objects(store, trashed, items, remarks)
+    objects = (store.home.locate(part.path) for item in items for part in item.parts if part.role == "object")
+    if refusal := next(filter(None, map(cannot_place, objects)), None):
+        raise refusal
+    return Plan(verb, restore=items, undoes=undoes, skipped=skipped, remarks=remarks)
+
+
+def hindrance(
+    store: Store, item: Item, condemned: set[str], hollow: set[str], *, reading: bool = True
+) -> Problem | None:
+    """Why the item cannot be restored now. Without `reading`, a log's rows are taken to be as we left them."""
+    problem = _other_root(store, item) or half_destroyed(store, item, condemned) or _damage(store, item)
+    if reading or not item.edits_log:
+        problem = problem or obstacle(store, followed(store, item))
+    if item.kind == "placed":
+        copies = (store.home.locate(file["path"]) for file in (item.edit or {})["files"])
+        problem = problem or next(filter(None, map(cannot_move, copies)), None)
+    if item.edit is not None:
+        problem = problem or next((why for _, why in out_of_reach(store, item)), None)
+    if item.kind == "generations" and item.subject.id in hollow:
+        problem = problem or Problem("generation-has-turn", id=item.subject.id, title=item.subject.title)
+    return problem
+
+
+def _unfitting_marks(stores: Stores, returning: list[Marks]) -> list[Problem]:
+    waiting = [stores.homeless(marks) for marks in returning]
+    lists = {name for marks in returning for name in marks.lists}
+    lost = lists.difference(stores.lists, *(marks.lists for marks, _ in waiting))
+    reasons = {repr(reason): reason for _, each in waiting for reason in each}
+    return [*(Problem("workspace-gone", path=name.removeprefix(WORKSPACE)) for name in sorted(lost)), *reasons.values()]
+
+
+def _with_owners(store: Store, trashed: Sequence[Item], chosen: list[Item]) -> list[Item]:
+    """A subagent would come back as an orphan without the parent that it belongs to."""
+    newest = {item.subject.id: item for item in trashed if item.kind == "session"}
+    queue = list(chosen)
+    seen = {item.subject.id for item in queue if item.kind == "session"} | store.catalog.by_id.keys()
+    for item in queue:
+        needed = item.subject.owner if item.kind == "session" else None
+        if needed and needed in newest and needed not in seen:
+            seen.add(needed)
+            queue.append(newest[needed])
+    return queue
+
+
+def _other_root(store: Store, item: Item) -> Problem | None:
+    """Its marks belong in the stores that go with that root, which we were not told about."""
+    if item.folder and (root := store.home.locate(item.folder.path).parents[1]) != store.home.sessions:
+        return Problem("other-root", id=item.subject.id, title=item.subject.title, path=str(root))
+    return None
+
+
+def _damage(store: Store, item: Item) -> Problem | None:
+    if item.folder and not os.path.isdir(slot := store.trash.slot(item, item.folder)):
+        # An operation that was given up may have left the folder at home, and only its marks here.
+        if store.home.locate(item.folder.path).is_dir() and store.journal.is_midway(item.key):
+            return None
+        return Problem("trash-damaged", id=item.subject.id, title=item.subject.title, path=str(slot))
+    return None

@@ -1,0 +1,185 @@
+"""`history` and `undo`. An undo is a new operation, linked to the one that it takes back."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from datetime import datetime
+from functools import cached_property
+
+from msgspec import Struct, structs
+
+from dshkeep.engine.edits import repair
+from dshkeep.engine.journal import Operation, number_of
+from dshkeep.engine.plan import Plan
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
+from dshkeep.errors import Problem, cause_of
+from dshkeep.operations.common.survey import moment
+from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.trash.needed_images import with_objects
+from dshkeep.operations.trash.restore import hindrance, restoring
+
+# These pass by themselves once DSH lets go of the session.
+_NOT_NOW = ("session-live", "session-working", "sandboxed")
+_REFUSALS = {
+    "undone": "already-undone",
+    "permanent": "cannot-undo",
+    "final": "cannot-redo",
+    "unfinished": "still-unfinished",
+    "given-up": "was-given-up",
+}
+
+
+class HistoryEntry(Struct):
+    """`state` is `undoable`, `blocked` (by a later change, see `reason`), `undone` (by `undo` or `trash restore`),
+    `permanent`, `unfinished`, `given-up`, or for a restored edit, `final`.
+    """
+
+    id: str
+    verb: str
+    time: datetime
+    state: str
+    sessions: list[str]
+    title: str | None
+    bytes: int
+    undoes: str | None
+    automatic: bool
+    reason: Problem | None = None
+
+
+class _History:
+    def __init__(self, store: Store) -> None:
+        self._store, unreadable = store, list[Problem]()
+        filed, unfinished = store.journal.history(unreadable), store.journal.unfinished([])
+        for problem in unreadable:
+            store.tell(problem)
+        self.operations = sorted((*filed, *unfinished), key=lambda each: -number_of(each.id))
+        """Newest first."""
+        self.trashed = store.trashed()
+        self._items: dict[str, list[Item]] = defaultdict(list)
+        for item in self.trashed:
+            self._items[item.operation].append(item)
+        self._unfinished = {operation.id for operation in unfinished}
+        self._cut_short = {operation.id for operation in store.journal.cut_short()}
+        self._condemned = store.journal.condemned()
+        self._destroyed = {key for operation in filed for key in operation.destroyed}
+        self._undone = {operation.undoes for operation in filed}
+
+    def items_of(self, operation: Operation) -> list[Item]:
+        return self._items.get(operation.id, [])
+
+    def state(self, operation: Operation) -> str:
+        """By our own records alone."""
+        if operation.id in self._unfinished:
+            return "unfinished"
+        if operation.verb != "purge" and self.items_of(operation):
+            return "undoable"
+        if operation.id in self._cut_short:
+            return "given-up"
+        if operation.verb in ("erase", "purge") or operation.destroyed or self._destroyed.intersection(operation.taken):
+            return "permanent"
+        if operation.taken or operation.id in self._undone:
+            return "undone"
+        if not operation.redoable:
+            return "final"
+        return "undoable" if any(id in self._store.catalog.by_id for id in operation.sessions) else "undone"
+
+    def blocker(self, operation: Operation) -> Problem | None:
+        """Why an undo would be refused: one edit that must stay, or nothing at all that can return."""
+        items = self.items_of(operation)
+        if edits := [item for item in items if item.edit is not None]:
+            found = (self._hindrance(operation, item) for item in edits)
+            return next((problem for problem in found if problem and problem.code not in _NOT_NOW), None)
+        ids, first = {item.subject.id for item in items}, None
+        for item in (item for item in items if item.subject.owner not in ids):
+            if (problem := self._hindrance(operation, item)) is None:
+                return None
+            first = first or problem
+        return first
+
+    def _hindrance(self, operation: Operation, item: Item) -> Problem | None:
+        """Reading a log is slow, and needless if nothing has happened that could stand in the way."""
+        store, number = self._store, number_of(operation.id)
+        session = store.catalog.by_id.get(item.subject.id)
+        is_touched = session is None or bool(session.refusal) or self._last_change.get(session.id, 0) > number
+        hollow = self._hollow if item.kind == "generations" else set()
+        try:
+            if item.kind == "offload" and self._last_purge > number:
+                with_objects(store, self.trashed, [item], [])
+            is_used = item.kind in ("moved", "repair") and repair.may_be_used(store, item)
+            return hindrance(store, item, self._condemned, hollow, reading=is_touched or is_used)
+        except Problem as problem:
+            return problem
+        except OSError as error:
+            return Problem("system-error", cause=cause_of(error))
+
+    @cached_property
+    def _last_change(self) -> dict[str, int]:
+        return {id: number_of(each.id) for each in reversed(self.operations) for id in each.sessions}
+
+    @cached_property
+    def _last_purge(self) -> int:
+        return max((number_of(each.id) for each in self.operations if each.destroyed), default=0)
+
+    @cached_property
+    def _hollow(self) -> set[str]:
+        return {item.subject.id for item in self.trashed if item.kind == "turns"}
+
+
+def history(store: Store) -> list[HistoryEntry]:
+    past = _History(store)
+    # Titles are looked up, not recorded, so that a purge has nothing to remove from the history.
+    titles = {item.subject.id: item.subject.label or item.subject.title for item in past.trashed}
+    titles |= {session.id: session.label or session.title for session in store.catalog.sessions}
+
+    def entry(each: Operation) -> HistoryEntry:
+        state = past.state(each)
+        reason = past.blocker(each) if state == "undoable" else None
+        return HistoryEntry(
+            each.id,
+            each.verb,
+            moment(each.time),
+            "blocked" if reason else state,
+            each.sessions,
+            titles.get(each.sessions[0]) if each.sessions else None,
+            each.size,
+            each.undoes,
+            each.automatic,
+            reason,
+        )
+
+    return list(map(entry, past.operations))
+
+
+def plan_undo(store: Store, typed: str | None = None) -> Plan:
+    past, remarks = _History(store), list[Problem]()
+    if typed is None:
+        if (operation := _newest(past, remarks)) is None:
+            return Plan("undo", remarks=remarks)
+    else:
+        named = (each for each in past.operations if number_of(each.id) == number_of(typed.strip().lower()))
+        if (operation := next(named, None)) is None:
+            raise Problem("unknown-operation", text=typed)
+    if (state := past.state(operation)) != "undoable":
+        raise Problem(_REFUSALS[state], operation=operation.id)
+    if items := past.items_of(operation):
+        plan = restoring(store, past.trashed, items, "undo", operation.id)
+        if missing := len(operation.taken) - len(items):
+            remarks.append(Problem("partly-out-of-trash", count=missing))
+    else:
+        plan = plan_removal(store, Removal(tuple(id for id in operation.sessions if id in store.catalog.by_id)))
+    return structs.replace(plan, verb="undo", undoes=operation.id, remarks=[*plan.remarks, *remarks])
+
+
+def _newest(past: _History, remarks: list[Problem]) -> Operation | None:
+    """Repeated undos walk back through the history, instead of undoing one another."""
+    for operation in past.operations:
+        state = past.state(operation)
+        if state == "permanent" and operation.verb == "erase":
+            remarks.append(Problem("erase-passed-over", operation=operation.id))
+            continue
+        only_empty_folders = operation.verb == "scratch-gc" and operation.destroyed and state == "permanent"
+        is_an_undo = operation.undoes and not operation.taken and state != "unfinished"
+        if not (state in ("undone", "final", "given-up") or operation.automatic or is_an_undo or only_empty_folders):
+            return operation
+    return None

@@ -1,0 +1,1 @@
+"""`turn ls` and `turn rm`."""
