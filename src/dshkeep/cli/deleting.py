@@ -50,7 +50,7 @@ def undo(operation: str | None, **options: Any) -> int:
 def give_up(operation: str, **options: Any) -> int:
     from dshkeep.cli.confirm import act
     from dshkeep.operations.trash.give_up import give_up, plan_giving_up
-    from dshkeep.present.giving_up import giving_up_document
+    from dshkeep.present.give_up import giving_up_document
     from dshkeep.present.text.changes import giving_up_lines
 
     store = open_store()

@@ -62,7 +62,7 @@ def show(id: str, as_json: bool) -> None:
 def du(as_json: bool) -> None:
     from dshkeep.cli import terminal
     from dshkeep.operations.sessions.du import disk_usage
-    from dshkeep.present.text.usage import usage_lines
+    from dshkeep.present.text.du import usage_lines
 
     store = open_store()
     terminal.show(disk_usage(store), as_json, usage_lines)

@@ -6,16 +6,16 @@ import click
 
 from dshkeep.cli import (
     deleting,
-    doctoring,
-    erasing,
+    doctor,
+    erase,
+    gc,
     hosting,
     images,
-    installing,
+    install,
     looking,
-    power,
-    reclaiming,
+    restart,
     scratch,
-    searching,
+    search,
     secrets,
     turns,
 )
@@ -42,18 +42,18 @@ def dshkeep(context: click.Context, home: str | None, sessions_root: str | None,
 
 for module in (
     looking,
-    searching,
+    search,
     deleting,
-    doctoring,
+    doctor,
     turns,
     images,
     hosting,
-    power,
-    reclaiming,
+    restart,
+    gc,
     scratch,
     secrets,
-    erasing,
-    installing,
+    erase,
+    install,
 ):
     for command in module.COMMANDS:
         dshkeep.add_command(command)

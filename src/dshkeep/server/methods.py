@@ -16,21 +16,9 @@ from dshkeep.operations.sessions.ls import list_sessions
 from dshkeep.operations.trash.give_up import give_up, plan_giving_up
 from dshkeep.operations.trash.undo import history
 from dshkeep.present.documents import history_document, item_document, usage_document
-from dshkeep.present.giving_up import giving_up_document
+from dshkeep.present.give_up import giving_up_document
 from dshkeep.present.problems import WORDS, describe
-from dshkeep.server import (
-    changes,
-    commands,
-    doctoring,
-    erasing,
-    images,
-    power,
-    reclaiming,
-    scratch,
-    searching,
-    secrets,
-    turns,
-)
+from dshkeep.server import changes, commands, doctor, erase, gc, images, restart, scratch, search, secrets, turns
 from dshkeep.server.call import Call
 
 
@@ -117,18 +105,18 @@ METHODS: dict[str, Callable[[Call], object]] = {
         changes.Undo,
         changes.Restore,
         changes.EmptyTrash,
-        reclaiming.Reclaim,
-        doctoring.Repair,
-        doctoring.Rehome,
+        gc.Reclaim,
+        doctor.Repair,
+        doctor.Rehome,
     ),
-    **searching.METHODS,
+    **search.METHODS,
     **turns.METHODS,
-    **doctoring.METHODS,
-    **reclaiming.METHODS,
+    **doctor.METHODS,
+    **gc.METHODS,
     **secrets.METHODS,
-    **erasing.METHODS,
+    **erase.METHODS,
     **scratch.METHODS,
-    **power.METHODS,
+    **restart.METHODS,
     **images.METHODS,
     "subagents.list": _subagents,
     **changes.change_methods("subagents", changes.RemoveSubagents, changes.Undo),

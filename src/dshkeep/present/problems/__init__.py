@@ -14,17 +14,17 @@ from dshkeep.present.language import _
 from dshkeep.present.problems import (
     doctor,
     erase,
+    gc,
     hosts,
     images,
-    installing,
-    power,
-    reclaim,
+    install,
+    purge,
+    restart,
     scratch,
     search,
     secrets,
     sessions,
     temp,
-    traces,
     turns,
 )
 
@@ -33,16 +33,16 @@ WORDS = {
     **hosts.WORDS,
     **erase.WORDS,
     **scratch.WORDS,
-    **power.WORDS,
+    **restart.WORDS,
     **doctor.WORDS,
-    **reclaim.WORDS,
+    **gc.WORDS,
     **search.WORDS,
     **secrets.WORDS,
     **temp.WORDS,
     **turns.WORDS,
-    **traces.WORDS,
+    **purge.WORDS,
     **images.WORDS,
-    **installing.WORDS,
+    **install.WORDS,
 }
 has_options: ContextVar[bool] = ContextVar("has_options", default=True)
 """False in the page, which has a control for each option that a hint names in brackets."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from dshkeep.present.installing import ChangeDocument, ProfilePlanDocument
+from dshkeep.present.install import ChangeDocument, ProfilePlanDocument
 from dshkeep.present.language import _
 from dshkeep.present.text.style import remark_lines, safe, styled
 

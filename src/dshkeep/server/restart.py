@@ -10,7 +10,7 @@ from dshkeep.operations.host import restart
 from dshkeep.operations.host.handover import launcher_of
 from dshkeep.present.language import _
 from dshkeep.present.problems import work_words
-from dshkeep.present.text.power import restart_lines
+from dshkeep.present.text.restart import restart_lines
 from dshkeep.server.call import Call
 from dshkeep.server.commands import Answer, Line, as_text, dry_run
 

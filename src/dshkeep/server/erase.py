@@ -7,7 +7,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from dshkeep.operations.erase.erase import Erasure
-from dshkeep.present import erasing
+from dshkeep.present import erase
 from dshkeep.server.call import Call
 
 
@@ -28,6 +28,6 @@ def _erasure(call: Call) -> Erasure:
 
 
 METHODS: dict[str, Callable[[Call], object]] = {
-    "sessions.erasePlan": lambda call: erasing.plan_document(_erasure(call).plan()),
-    "sessions.erase": lambda call: erasing.result_document(_erasure(call).apply(call.params(_Shown).digest)),
+    "sessions.erasePlan": lambda call: erase.plan_document(_erasure(call).plan()),
+    "sessions.erase": lambda call: erase.result_document(_erasure(call).apply(call.params(_Shown).digest)),
 }

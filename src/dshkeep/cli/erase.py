@@ -23,7 +23,7 @@ from dshkeep.present.language import _
 def erase(context: click.Context, /, findings: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli import confirm
     from dshkeep.operations.erase.erase import Erasure
-    from dshkeep.present import erasing
+    from dshkeep.present import erase
 
     if context.args:  # click's own complaint would repeat it.
         raise BadUsage("usage", cause=_("erase takes no such argument. Type the string at its prompt, or pipe it in."))
@@ -37,14 +37,14 @@ def erase(context: click.Context, /, findings: tuple[str, ...], **options: Any) 
     plan = erasure.plan()
     if not options["dry_run"] and store.hosts.is_sandboxed:
         raise Problem("sandboxed")
-    shown = erasing.plan_document(plan)
+    shown = erase.plan_document(plan)
 
     def act() -> tuple[dict[str, object], str]:
-        result = erasing.result_document(erasure.apply(plan.digest))
-        return result, "\n".join(erasing.result_lines(result, shown))
+        result = erase.result_document(erasure.apply(plan.digest))
+        return result, "\n".join(erase.result_lines(result, shown))
 
     options["yes"] |= not plan.hits
-    return confirm.act(shown, erasing.plan_lines(shown), act, permanent=True, **options)
+    return confirm.act(shown, erase.plan_lines(shown), act, permanent=True, **options)
 
 
 def _read_string() -> str:

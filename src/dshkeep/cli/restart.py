@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 def restart(now: bool, reason: str, profile: str | None, pid: int | None, **options: Any) -> int:
     from dshkeep.cli import confirm, terminal
     from dshkeep.operations.host import restart
-    from dshkeep.present.text.power import restart_lines, running_lines
+    from dshkeep.present.text.restart import restart_lines, running_lines
 
     store = open_store()
     host = restart.choose_host(store, profile, pid)
@@ -49,7 +49,7 @@ def restart(now: bool, reason: str, profile: str | None, pid: int | None, **opti
 def shutdown(profile: str | None, pid: int | None, **options: Any) -> int:
     from dshkeep.cli import confirm
     from dshkeep.operations.host import restart
-    from dshkeep.present.text.power import shutdown_lines
+    from dshkeep.present.text.restart import shutdown_lines
 
     store = open_store()
     host = restart.choose_host(store, profile, pid)

@@ -49,9 +49,9 @@ def _change(
     from dshkeep.dsh.home import find_home
     from dshkeep.engine.store import Store
     from dshkeep.operations.install.install import apply_to_profiles
-    from dshkeep.present.installing import ProfileResultDocument, profile_plan_document
+    from dshkeep.present.install import ProfileResultDocument, profile_plan_document
     from dshkeep.present.problems import describe
-    from dshkeep.present.text.installing import plan_lines, result_lines
+    from dshkeep.present.text.install import plan_lines, result_lines
 
     home = find_home(*click.get_current_context().obj, may_be_new=True)
     store = open_store() if home.root.is_dir() else Store(home)
