@@ -7,8 +7,8 @@ import pytest
 from rig.model import Model
 from rig.shape import Shape
 from rig.site import throwaway
-from tests.e2e.world import World
-from tests.fixtures import written_once
+from tests.support.sample_home import written_once
+from tests.support.world import World
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,7 @@ from rig import sample
 from rig.api import Refused
 from rig.sample import PROMPTS
 from rig.shape import Shape
-from tests.e2e.world import ids_of
+from tests.support.world import ids_of
 
 
 @pytest.mark.shapes(*Shape)

@@ -14,7 +14,7 @@ from dshkeep.operations.trash.undo import plan_undo
 from dshkeep.operations.turns.ls import list_turns
 from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
 from rig import logs, oracle
-from tests.unit.made import do
+from tests.support.made import do
 
 
 def is_valid(path):

@@ -13,7 +13,7 @@ from rig.model import call
 from rig.waiting import until
 from tests.e2e.test_host_features import faulty, spoil
 from tests.e2e.test_turns import compact, sent
-from tests.e2e.world import plain_bytes
+from tests.support.world import plain_bytes
 
 KEY = "k3y-0123456789abcdefghijklmnopqrstuv"
 

@@ -8,7 +8,7 @@ import pytest
 
 from rig import logs, oracle
 from rig.sample import PROMPTS, TITLES
-from tests.e2e.world import ids_of
+from tests.support.world import ids_of
 
 OLD_SESSION = "session-aaaaaaaa-0000-4000-8000-000000000001"
 

@@ -6,7 +6,7 @@ import pytest
 from rig import bighome, keeper
 from rig.model import Model
 from rig.site import throwaway
-from tests.e2e.world import World
+from tests.support.world import World
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,7 @@ import pytest
 from rig import logs, sample
 from rig.model import call
 from rig.waiting import until
-from tests.e2e.world import CACHES, ids_of
+from tests.support.world import CACHES, ids_of
 
 
 def milliseconds(moment):

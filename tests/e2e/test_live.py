@@ -16,7 +16,7 @@ from rig.api import Refused
 from rig.model import call
 from rig.shape import Shape
 from rig.waiting import until
-from tests.e2e.world import ids_of
+from tests.support.world import ids_of
 
 
 def configure(api, **settings):

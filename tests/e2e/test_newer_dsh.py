@@ -14,7 +14,7 @@ from rig.newer import sqlite_store
 from rig.sample import PROMPTS, REMINDER, TITLES
 from rig.shape import Shape
 from rig.waiting import until
-from tests.e2e.world import ids_of
+from tests.support.world import ids_of
 
 before_the_upgrade = pytest.mark.shapes(Shape.INSTALLED)
 on_newer = pytest.mark.shapes(Shape.NEWER)

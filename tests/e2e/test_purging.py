@@ -2,7 +2,7 @@ import pytest
 
 from rig.sample import PROMPTS, REMINDER, TITLES
 from rig.shape import Shape
-from tests.e2e.world import ids_of
+from tests.support.world import ids_of
 
 
 @pytest.mark.parametrize("at_once", [False, True], ids=["trash purge", "rm --purge"])

@@ -6,7 +6,7 @@ import pytest
 
 from rig import host, sample, swatches
 from rig.model import call
-from tests.e2e.world import earlier
+from tests.support.world import earlier
 
 
 def shared_files(world):

@@ -8,7 +8,7 @@ import pytest
 from rig import swatches
 from rig.api import Refused
 from tests.e2e.test_reclaiming import TWO_DAYS_AGO, shared_files
-from tests.e2e.world import plain_bytes
+from tests.support.world import plain_bytes
 
 KEY = "sk-4f9a1c77e0b2d6a3"
 

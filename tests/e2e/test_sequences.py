@@ -6,8 +6,8 @@ import pytest
 
 from rig import logs, sample
 from tests.e2e.test_turns import compact, knows, talk  # noqa: F401
-from tests.e2e.world import ids_of
-from tests.unit.made import Made
+from tests.support.made import Made
+from tests.support.world import ids_of
 
 
 def lose_a_row(world, session, kind, which):

@@ -8,7 +8,7 @@ from rig import host
 from rig.model import call
 from rig.shape import Shape
 from rig.waiting import until
-from tests.unit.made import snapshot
+from tests.support.made import snapshot
 
 pytestmark = pytest.mark.shapes(Shape.INSTALLED, Shape.NEWER)
 

@@ -3,7 +3,7 @@ import pytest
 from rig import sample
 from rig.sample import PROMPTS
 from rig.shape import Shape
-from tests.e2e.world import ids_of
+from tests.support.world import ids_of
 
 
 @pytest.mark.shapes(*Shape)

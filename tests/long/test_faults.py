@@ -17,8 +17,8 @@ from dshkeep.operations.sessions.rm import Removal, plan_removal
 from dshkeep.operations.trash.undo import plan_undo
 from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
 from rig import logs, sample
-from tests.unit.faults import FaultyDisk, Killed
-from tests.unit.made import do, snapshot
+from tests.support.faults import FaultyDisk, Killed
+from tests.support.made import do, snapshot
 from tests.unit.test_erasing import erase
 
 UNDOABLE = ("rm", "turn", "offload", "mv", "repair")

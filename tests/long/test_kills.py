@@ -9,7 +9,7 @@ import pytest
 from rig import bighome, keeper, logs
 from rig.model import Model
 from rig.site import throwaway
-from tests.e2e.world import World
+from tests.support.world import World
 
 KILLS_EACH = 50
 

@@ -11,7 +11,7 @@ from rig import keeper
 from rig.api import Refused
 from rig.model import Model
 from rig.site import throwaway
-from tests.e2e.world import World, plain_bytes
+from tests.support.world import World, plain_bytes
 
 SECONDS = float(os.environ.get("SOAK_SECONDS", "120"))
 

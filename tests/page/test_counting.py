@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from rig import swatches
-from tests.page.steps import alert, ask_to_delete, plan_dialog, press, start
+from tests.support.page_steps import alert, ask_to_delete, plan_dialog, press, start
 
 
 def test_attachments_are_not_sessions_and_a_partly_done_purge_says_so(world, api, page):

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from rig import browser, sample
 from rig.model import call
 from rig.waiting import until
-from tests.page.steps import alert, ask_to_delete, delete, plan_dialog, press, say, start
+from tests.support.page_steps import alert, ask_to_delete, delete, plan_dialog, press, say, start
 
 
 def test_the_plan_names_subagents_and_paths_and_cancel_changes_nothing(world, ids, page):

@@ -5,7 +5,7 @@ import shutil
 from playwright.sync_api import expect
 
 from rig import browser, logs
-from tests.page.steps import open_manager, press
+from tests.support.page_steps import open_manager, press
 
 
 def test_a_log_is_repaired_and_a_project_moved_from_the_page(world, ids, api, page):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from rig import browser, swatches
 from rig.model import call
-from tests.page.steps import alert, own_workspace, press
+from tests.support.page_steps import alert, own_workspace, press
 
 
 def pictured(world, api, *widths):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from rig import sample
 from rig.waiting import until
-from tests.page.steps import alert, open_manager, plan_dialog, press
+from tests.support.page_steps import alert, open_manager, plan_dialog, press
 
 
 def option(manager, text):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from rig import browser
 from rig.model import call
-from tests.page.steps import open_settings, press
+from tests.support.page_steps import open_settings, press
 
 
 @pytest.fixture

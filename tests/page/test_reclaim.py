@@ -5,7 +5,7 @@ import shutil
 from playwright.sync_api import expect
 
 from rig.waiting import until
-from tests.page.steps import open_manager, open_settings, press
+from tests.support.page_steps import open_manager, open_settings, press
 from tests.unit.test_reclaiming import aged
 
 

@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from rig import browser, host
-from tests.page.steps import alert, delete
+from tests.support.page_steps import alert, delete
 
 
 def test_field_report_1_a_deleted_open_session_never_returns(world, ids, chromium):

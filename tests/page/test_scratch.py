@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from rig import browser
 from rig.model import call
 from rig.waiting import until
-from tests.page.steps import ask_to_delete, open_settings, plan_dialog, press
+from tests.support.page_steps import ask_to_delete, open_settings, plan_dialog, press
 
 
 def test_the_badge_the_folders_and_keeping_from_the_delete_dialog(world, api, page):

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from rig import sample
-from tests.page.steps import open_manager, plan_dialog, press
+from tests.support.page_steps import open_manager, plan_dialog, press
 
 
 def test_a_hit_is_highlighted_and_its_session_can_be_deleted_or_opened(world, ids, page):

@@ -5,7 +5,7 @@ import hashlib
 from playwright.sync_api import expect
 
 from rig import browser
-from tests.page.steps import open_manager, press, start
+from tests.support.page_steps import open_manager, press, start
 
 KEY = "sk-" + hashlib.sha256(b"page").hexdigest()[:32]
 PHRASE = "plum-Orbit-7741-lantern"

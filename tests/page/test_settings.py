@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from rig import browser
 from rig.waiting import until
-from tests.page.steps import alert, ask_to_delete, open_settings, plan_dialog, press
+from tests.support.page_steps import alert, ask_to_delete, open_settings, plan_dialog, press
 
 
 def test_a_setting_takes_effect_in_another_tab_and_shows_on_the_plugins_page(ids, new_tab, configure):

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from rig import browser, sample
 from rig.waiting import until
-from tests.page.steps import alert, delegate, plan_dialog, press, say, start
+from tests.support.page_steps import alert, delegate, plan_dialog, press, say, start
 
 
 def chip(page):

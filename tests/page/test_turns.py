@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from rig import browser
 from rig.model import call
-from tests.page.steps import alert, press
+from tests.support.page_steps import alert, press
 
 
 def turn(page, number):

@@ -5,7 +5,7 @@ import sys
 import pytest
 from hypothesis import settings
 
-from tests.unit.made import Made
+from tests.support.made import Made
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")

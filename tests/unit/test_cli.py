@@ -6,7 +6,7 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from tests.unit.made import snapshot
+from tests.support.made import snapshot
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from dshkeep.operations.sessions.rm import Removal, plan_removal
 from dshkeep.operations.trash.purge import Purge, plan_purge
 from dshkeep.operations.trash.restore import plan_restore
 from dshkeep.operations.trash.undo import history, plan_undo
-from tests.unit.made import DAY, NOW, Made, do, frame, row, snapshot
+from tests.support.made import DAY, NOW, Made, do, frame, row, snapshot
 from tests.unit.test_reading import append, peak_memory
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links and file modes")

@@ -13,8 +13,8 @@ from dshkeep.dsh.edit.needle import Needle
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
 from dshkeep.operations.erase.erase import Erasure
-from tests.unit.faults import FAULTS, FaultyDisk, Killed
-from tests.unit.made import Made
+from tests.support.faults import FAULTS, FaultyDisk, Killed
+from tests.support.made import Made
 from tests.unit.test_deleting import rm, undo
 
 KEY = "k3y-0123456789abcdefghijklmnop"

@@ -18,7 +18,7 @@ from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.erase.erase import Erasure
 from rig import logs
-from tests.unit.made import CWD, NOW, frame, row, snapshot
+from tests.support.made import CWD, NOW, frame, row, snapshot
 from tests.unit.test_erasing import KEY, erase
 from tests.unit.test_secrets import transcript
 

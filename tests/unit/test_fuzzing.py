@@ -15,7 +15,7 @@ from dshkeep.dsh.repair.salvage import salvage
 from dshkeep.operations.doctor.doctor import examine
 from dshkeep.server.methods import METHODS
 from rig import logs
-from tests.unit.made import Made, frame
+from tests.support.made import Made, frame
 
 VALUES = st.recursive(
     st.none() | st.booleans() | st.integers(-2, 9) | st.text("a/", max_size=3),

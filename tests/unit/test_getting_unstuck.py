@@ -26,9 +26,9 @@ from dshkeep.operations.trash.purge import Purge, plan_purge
 from dshkeep.operations.trash.restore import plan_restore
 from dshkeep.operations.trash.undo import history, plan_undo
 from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
-from tests.unit.faults import FaultyDisk, Killed
-from tests.unit.made import CWD, Made, frame, row, snapshot
-from tests.unit.test_crashes import collect_scratch
+from tests.crash.test_crashes import collect_scratch
+from tests.support.faults import FaultyDisk, Killed
+from tests.support.made import CWD, Made, frame, row, snapshot
 from tests.unit.test_erasing import erase
 
 USER = 54321

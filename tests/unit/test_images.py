@@ -18,10 +18,10 @@ from dshkeep.operations.trash.purge import Purge, plan_purge
 from dshkeep.operations.trash.undo import plan_undo
 from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
 from rig.swatches import png
-from tests.unit import test_crashes
-from tests.unit.faults import FAULTS
-from tests.unit.made import NOW, Made, do, frame, row, snapshot
-from tests.unit.test_crashes import _quick  # noqa: F401
+from tests.crash import test_crashes
+from tests.crash.test_crashes import _quick  # noqa: F401
+from tests.support.faults import FAULTS
+from tests.support.made import NOW, Made, do, frame, row, snapshot
 from tests.unit.test_deleting import posix_only
 
 

@@ -19,7 +19,7 @@ from dshkeep.errors import Problem
 from dshkeep.operations.install import install
 from dshkeep.operations.install.interpreter import engine_command
 from dshkeep.operations.install.profiles import Profile, installed_profiles
-from tests.unit.faults import FaultyDisk, Killed
+from tests.support.faults import FaultyDisk, Killed
 
 REPOSITORY = Path(__file__).parents[2]
 VERSION = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"]["version"]

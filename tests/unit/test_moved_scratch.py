@@ -7,7 +7,7 @@ import pytest
 from dshkeep.engine.scratch import scratches
 from dshkeep.errors import Problem
 from dshkeep.operations.doctor.mv import plan_rehoming
-from tests.unit.made import do
+from tests.support.made import do
 from tests.unit.test_deleting import purge, restore, rm, undo
 from tests.unit.test_scratch import collect, keep
 

@@ -10,7 +10,7 @@ import pytest
 from dshkeep.dsh.home import project_name
 from dshkeep.dsh.log.rules import KNOWN_TYPES
 from rig import logs
-from tests.unit.made import CWD, NOW, frame, row, snapshot
+from tests.support.made import CWD, NOW, frame, row, snapshot
 
 KEY = "sk-4f9c2e7a1b8d4036a5c7e9f1b3d5a7c9"
 

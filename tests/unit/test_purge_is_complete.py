@@ -9,8 +9,8 @@ import pytest
 
 from dshkeep.engine.disk import Disk
 from dshkeep.operations.sessions.rm import Removal, plan_removal
-from tests.e2e.world import plain_bytes
-from tests.unit.made import CWD, Made, do, frame, row
+from tests.support.made import CWD, Made, do, frame, row
+from tests.support.world import plain_bytes
 from tests.unit.test_deleting import posix_only
 from tests.unit.test_newer_homes import append, codes, run, turn
 from tests.unit.test_reclaiming import attachment, citing

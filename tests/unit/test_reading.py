@@ -13,7 +13,7 @@ from dshkeep.engine.store import Store
 from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.sessions.du import disk_usage
 from dshkeep.operations.sessions.ls import list_sessions
-from tests.unit.made import DAY, NOW, frame, row
+from tests.support.made import DAY, NOW, frame, row
 
 
 def listed(made, **filters):

@@ -17,8 +17,8 @@ from dshkeep.operations.sessions.rm import Removal, plan_removal
 from dshkeep.operations.trash.purge import Purge, plan_purge
 from dshkeep.operations.trash.undo import history, plan_undo
 from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
-from tests.e2e.world import plain_bytes
-from tests.unit.made import CWD, Made, do, frame, row, snapshot
+from tests.support.made import CWD, Made, do, frame, row, snapshot
+from tests.support.world import plain_bytes
 
 
 def aged(path, content=b"x", days=2):

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from dshkeep.dsh import attachments
-from tests.unit.made import frame, row
+from tests.support.made import frame, row
 
 _NEWER_RECIPE = (
     '{"transformVersion":"request-image-v7","attachmentId":"%s","targetWidth":400,"targetHeight":250,'

@@ -10,7 +10,7 @@ from dshkeep.dsh.log.rewrite import rewritten
 from dshkeep.dsh.log.validation import InvalidLog, validate
 from rig import logs
 from tests.conftest import HOMES
-from tests.unit.made import frame, row
+from tests.support.made import frame, row
 from tests.unit.test_deleting import rm, trashed
 from tests.unit.test_reading import append
 

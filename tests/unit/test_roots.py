@@ -19,7 +19,7 @@ from dshkeep.operations.doctor.doctor import plan_repair
 from dshkeep.operations.gc import retention
 from dshkeep.operations.gc.gc import MISSING
 from dshkeep.operations.scratch.gc import plan_collection
-from tests.unit.made import NOW, do, frame, row, snapshot
+from tests.support.made import NOW, do, frame, row, snapshot
 from tests.unit.test_deleting import posix_only
 from tests.unit.test_reclaiming import attachment, citing, gc, rm
 

@@ -7,7 +7,7 @@ from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.errors import Problem
 from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
 from dshkeep.operations.scratch.keep import Keeping, changed_files, plan_keep
-from tests.unit.made import Made, do, snapshot
+from tests.support.made import Made, do, snapshot
 from tests.unit.test_deleting import opened, posix_only, rm, undo
 
 AT_ONCE = Settings(scratch_empty_minutes=0, scratch_gone_hours=0)

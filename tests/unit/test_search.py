@@ -18,7 +18,7 @@ from dshkeep.jsonio import as_node_writes
 from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.search.search import Search, search
 from tests.conftest import HOMES
-from tests.unit.made import frame, row
+from tests.support.made import frame, row
 
 
 def place(hit):

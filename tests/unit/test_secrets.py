@@ -13,7 +13,7 @@ import pytest
 from dshkeep.errors import Problem
 from dshkeep.operations.secrets.rules import RULES, matches
 from dshkeep.operations.secrets.scan import find_secrets, values_of
-from tests.unit.made import frame, row
+from tests.support.made import frame, row
 
 HOMES = Path(__file__).parents[1] / "homes"
 HEX = "0123456789abcdef"

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rig import logs
-from tests.unit.made import snapshot
+from tests.support.made import snapshot
 
 HOMES = Path(__file__).parents[1] / "homes"
 ALL_KINDS = HOMES / "dshkeep-format-1-all-kinds"

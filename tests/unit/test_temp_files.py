@@ -16,7 +16,7 @@ from dshkeep.operations.inventory.citations import referrers
 from dshkeep.operations.inventory.temp import TempFiles
 from dshkeep.operations.sessions.rm import Removal, plan_removal
 from dshkeep.operations.trash.undo import plan_undo
-from tests.unit.made import NOW, Made, do, frame, row, snapshot
+from tests.support.made import NOW, Made, do, frame, row, snapshot
 from tests.unit.test_newer_homes import turn
 from tests.unit.test_reclaiming import a_day_later, attachment
 

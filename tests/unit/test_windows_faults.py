@@ -11,9 +11,9 @@ import pytest
 from dshkeep.engine.disk import Disk
 from dshkeep.errors import Problem
 from dshkeep.operations.gc.gc import plan_reclaim
-from tests.unit.faults import FaultyDisk
-from tests.unit.made import do
-from tests.unit.test_crashes import OPERATIONS, Trial, _quick, remove  # noqa: F401
+from tests.crash.test_crashes import OPERATIONS, Trial, _quick, remove  # noqa: F401
+from tests.support.faults import FaultyDisk
+from tests.support.made import do
 from tests.unit.test_erasing import erase
 
 KEY = "k3y-0123456789abcdefghijklmnop"

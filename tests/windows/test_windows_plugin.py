@@ -7,7 +7,7 @@ import pytest
 from rig import host, keeper, plugin
 from rig.model import Model
 from rig.site import Site
-from tests.e2e.world import World
+from tests.support.world import World
 
 
 @pytest.fixture

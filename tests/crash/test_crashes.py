@@ -22,8 +22,8 @@ from dshkeep.operations.trash.purge import Purge, plan_purge
 from dshkeep.operations.trash.restore import plan_restore
 from dshkeep.operations.trash.undo import plan_undo
 from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
-from tests.unit.faults import FAULTS, FaultyDisk, Killed
-from tests.unit.made import CWD, Made, do, frame, row, snapshot
+from tests.support.faults import FAULTS, FaultyDisk, Killed
+from tests.support.made import CWD, Made, do, frame, row, snapshot
 
 
 def remove(store):

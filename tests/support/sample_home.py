@@ -7,7 +7,7 @@ from rig import sample
 from rig.model import Model
 from rig.shape import Shape
 from rig.site import throwaway
-from tests.e2e.world import World
+from tests.support.world import World
 
 
 @contextmanager
