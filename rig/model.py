@@ -4,6 +4,7 @@ It replies to the newest user text. Lines in that text steer it:
 
     CALL <tool> <json>   call a tool (one CALL per step, in order)
     SLEEP <seconds>      wait before the final answer
+    HOLD                 never give the final answer: the turn runs until something stops it
     SAY <text>           the final answer (default: "ok")
 """
 
@@ -21,7 +22,7 @@ from typing import Any
 
 Json = dict[str, Any]
 
-_STEP = re.compile(r"^(CALL|SLEEP|SAY) (.*)$", re.MULTILINE)
+_STEP = re.compile(r"^(CALL|SLEEP|HOLD|SAY)(?: |$)(.*)$", re.MULTILINE)
 
 
 def call(tool: str, /, **arguments: object) -> str:
@@ -38,10 +39,14 @@ class Model(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.fragment = fragment
         self.requests: list[Json] = []
+        self.holding = threading.Event()
+        """Set once a turn has reached its HOLD."""
+        self.closed = threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
 
     def server_close(self) -> None:
+        self.closed.set()
         self.shutdown()
         super().server_close()
 
@@ -68,7 +73,7 @@ class _Handler(BaseHTTPRequestHandler):
             return
         request = json.loads(raw)
         self.server.requests.append(request)
-        block = _next_block(request["messages"] if request.get("tools") else [])
+        block = _next_block(request["messages"] if request.get("tools") else [], self.server)
         self.send_response(200)
         self.send_header("content-type", "text/event-stream")
         self.end_headers()
@@ -81,7 +86,7 @@ def _blocks(message: Json) -> list[Json]:
     return [{"type": "text", "text": content}] if isinstance(content, str) else content
 
 
-def _next_block(messages: list[Json]) -> Json:
+def _next_block(messages: list[Json], model: Model) -> Json:
     """Follow the script in the newest scripted user text, one CALL per request."""
     script: list[tuple[str, str]] = []
     calls_made = 0
@@ -99,6 +104,9 @@ def _next_block(messages: list[Json]) -> Json:
         call_id = f"call_{uuid.uuid4().hex[:12]}"
         return {"type": "tool_use", "id": call_id, "name": name, "input": json.loads(arguments or "{}")}
     last = dict(script)
+    if "HOLD" in last:
+        model.holding.set()
+        model.closed.wait()
     time.sleep(float(last.get("SLEEP", 0)))
     return {"type": "text", "text": last.get("SAY", "ok")}
 

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import contextmanager
+from pathlib import Path
 
 from rig import host, logs, newer
 from rig.model import call
@@ -88,19 +89,18 @@ def test_sessions_of_the_default_workspace_write_in_their_folder_across_an_upgra
     assert moves(blank, old) == [str(own(old)), str(default)]
 
 
-def alter_plugin(world, old, new):
-    world.change("install")
-    core = world.home / "profiles/web/node_modules/dshkeep/core.js"
-    source = core.read_text("utf-8")
-    assert source.count(old) == 1
-    core.write_text(source.replace(old, new), "utf-8")
+def answering(world, **answers):
+    """The patch that makes our plugin answer these methods otherwise."""
+    _, patch = plugin(world, "answering", (Path(__file__).parents[1] / "support/answering.mjs").read_text("utf-8"))
+    patch["insert"][0]["config"] = answers
+    return patch
 
 
 def test_a_dsh_that_still_runs_an_older_plugin_refuses_until_it_is_restarted(blank):
     project = blank.site.workspace("project")
     # Earlier versions named what they found by purpose, not by member.
-    alter_plugin(blank, "internals: internals(ctx),", "internals: { unload: true, registry: true, sandbox: true },")
-    with blank.dsh() as api:
+    older = answering(blank, hello={"result": {"internals": {"unload": True, "registry": True, "sandbox": True}}})
+    with blank.plugged(older) as api:
         session = api.new(project, "Open")
         api.say(session, "Hello.")
         before = blank.log(session).read_bytes()
@@ -109,6 +109,7 @@ def test_a_dsh_that_still_runs_an_older_plugin_refuses_until_it_is_restarted(bla
         assert (blank.log(session).read_bytes(), journal(blank), os.listdir(project)) == (before, [], [])
         assert "Run `dshkeep install`, then restart DSH." in blank.run("status").stdout
 
+        (blank.site.root / "answering.mjs").write_text("export function apply() {}")  # Only the old process has it.
         blank.change("install")
         blank.change("restart")
         api.open(session)
@@ -116,10 +117,8 @@ def test_a_dsh_that_still_runs_an_older_plugin_refuses_until_it_is_restarted(bla
 
 
 def test_status_reports_a_host_that_cannot_say_what_it_holds_open(blank):
-    alter_plugin(blank, "residents: () => residents(ctx),", "residents: fail, fences: fail,")
-    with (blank.home / "profiles/web/node_modules/dshkeep/core.js").open("a") as core:
-        core.write('function fail() { throw new Error("out of order"); }')
-    with blank.dsh():
+    failure = {"error": {"code": "host-failed", "details": {"cause": "out of order"}}}
+    with blank.plugged(answering(blank, residents=failure, fences=failure)):
         (reported,) = blank.ask("status")["hosts"]
         assert reported["features"]["delete-open"] == ["residents"] and reported["features"]["commands"] == []
         assert reported["features"]["scratch"] == ["fences"]

@@ -84,7 +84,8 @@ def test_an_interrupting_restart_keeps_process_port_and_sign_in_and_everything_c
 def test_a_restart_waits_can_be_cancelled_and_gives_up(blank, running):
     with running() as (web, session):
         api = web.api
-        api.send(session, "SLEEP 60")
+        api.send(session, "HOLD")
+        until(blank.model.holding.is_set)
         command = keeper.command("restart", "--yes")
         with subprocess.Popen(
             command, env=keeper.environment(blank.site), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE

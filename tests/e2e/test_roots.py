@@ -2,15 +2,17 @@
 
 import json
 import os
+import time
 
 import pytest
 
 from rig import swatches
 from rig.api import Refused
-from tests.e2e.test_reclaiming import TWO_DAYS_AGO, shared_files
+from tests.e2e.test_reclaiming import shared_files
 from tests.support.world import plain_bytes
 
 KEY = "sk-4f9a1c77e0b2d6a3"
+TWO_DAYS_AGO = (time.time() - 2 * 86_400,) * 2
 
 
 def age_attachments(world):
