@@ -13,7 +13,10 @@ from typing import NamedTuple
 from dshkeep.dsh.owner import folder_of_other_owner
 from dshkeep.errors import Problem
 
-NEWEST_FORMAT = 4
+NEWEST_KNOWN_FORMAT = 4
+"""A log in a later format is listed and named, and never changed."""
+EDITABLE_FORMATS = (4,)
+"""Those whose rows we can validate and rewrite. Only ever add to them: the trash may hold edits of each."""
 LOCK_NAME = "session.lock"
 
 _LOG_NAME = re.compile(r"session(?:\.v([1-9][0-9]*))?\.jsonl(?:\.zstd)?")

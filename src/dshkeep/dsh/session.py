@@ -8,7 +8,7 @@ from io import FileIO
 from msgspec import Struct
 
 from dshkeep.dsh.cache import Projections, read_projections
-from dshkeep.dsh.home import LOCK_NAME, NEWEST_FORMAT, id_of_folder, log_format, well_formed
+from dshkeep.dsh.home import LOCK_NAME, NEWEST_KNOWN_FORMAT, id_of_folder, log_format, well_formed
 from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.descent import Descent, read_descent
 from dshkeep.dsh.log.rows import envelopes_backwards, read_header, rows_of_type
@@ -108,7 +108,7 @@ def read_session(folder: str, caches: str) -> Session:
         session.problem, session.cause = "unreadable", cause_of(error)
     except ValueError as error:
         session.problem, session.cause = "unreadable", str(error)
-    if (session.format or 0) > NEWEST_FORMAT:
+    if (session.format or 0) > NEWEST_KNOWN_FORMAT:
         session.problem, session.cause = "newer-format", None
     return session
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
 
 from dshkeep.dsh import sqlite_store
-from dshkeep.dsh.home import NEWEST_FORMAT, Home, log_name, longest_path
+from dshkeep.dsh.home import NEWEST_KNOWN_FORMAT, Home, log_name, longest_path
 from dshkeep.dsh.profile.configuration import SESSIONS
 from dshkeep.dsh.session import SQLITE, Session, is_unchanged, read_session
 from dshkeep.engine import absence
@@ -18,7 +18,7 @@ from dshkeep.errors import Problem, cause_of
 
 _SESSIONS_PER_PROCESS = 1000
 _BYTES_LIKE_ONE_SESSION = 50_000
-_LONGEST_NAME = len(f"/{log_name(NEWEST_FORMAT, True)}")
+_LONGEST_NAME = len(f"/{log_name(NEWEST_KNOWN_FORMAT, True)}")
 
 
 class Catalog:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dshkeep.dsh import cache
-from dshkeep.dsh.home import NEWEST_FORMAT
+from dshkeep.dsh.home import EDITABLE_FORMATS
 from dshkeep.dsh.log import outline
 from dshkeep.dsh.log.rewrite import Change, filler, rewritten
 from dshkeep.dsh.log.validation import validate
@@ -34,7 +34,8 @@ def unloadable(session: Session) -> Iterator[None]:
 def session_of(store: Store, item: Item) -> Session | None:
     """The session whose log an item edited, if it is still there."""
     session = store.catalog.by_id.get(item.subject.id)
-    return session if session and session.format == NEWEST_FORMAT and session.created == item.subject.created else None
+    is_same = session and session.created == item.subject.created and session.format in EDITABLE_FORMATS
+    return session if is_same else None
 
 
 class Editor:

@@ -8,7 +8,7 @@ from io import FileIO
 
 from msgspec import Struct, field
 
-from dshkeep.dsh.home import NEWEST_FORMAT, log_format
+from dshkeep.dsh.home import EDITABLE_FORMATS, log_format
 from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.images import read_images
 from dshkeep.dsh.log.older import check_seqs
@@ -49,13 +49,13 @@ def inspect(path: str) -> Inspected:
                 read_header(log)
                 found.header = read_json(frames.first_line(log))
             need(found.header, "it has no header")
-            if found.version == NEWEST_FORMAT:
+            if found.version in EDITABLE_FORMATS:
                 replay = validate(log)
                 found.unknown, found.naming_workspace = replay.unknown, replay.naming_workspace
                 found.children = sorted(replay.local_children)
                 if replay.surface.images:
                     found.images = sorted({image.attachment for image in read_images(path).in_context})
-            elif found.version < NEWEST_FORMAT:
+            elif found.version < min(EDITABLE_FORMATS):
                 _inspect_older(log, found)
     except (OSError, ValueError, KeyError, TypeError) as error:
         found.fault = cause_of(error)

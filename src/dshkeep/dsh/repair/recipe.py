@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from dshkeep.dsh.home import NEWEST_FORMAT
+from dshkeep.dsh.home import EDITABLE_FORMATS
 from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.images import read_images, targets_of
 from dshkeep.dsh.log.older import runs
@@ -41,7 +41,7 @@ class Recipe(Struct, omit_defaults=True):
 def remade_log(source: Path, recipe: Recipe, header: Json, now: int) -> Iterator[bytes]:
     if not recipe.repair:
         lines = _lines(source, recipe, header, now)
-    elif header["version"] == NEWEST_FORMAT:
+    elif header["version"] in EDITABLE_FORMATS:
         lines = iter(repaired(header, salvage(str(source)), recipe.also_known)[0])
     else:
         lines = map(as_node_writes, (header, *runs(salvage(str(source)).rows)[recipe.run]))
@@ -63,7 +63,7 @@ def _lines(source: Path, recipe: Recipe, header: Json, now: int) -> Iterator[byt
     if recipe.offload:
         targets = targets_of(each for each in read_images(str(source)).in_context if each.attachment in recipe.offload)
         yield as_node_writes({"type": "image/offload", "seq": count, "time": now, "data": {"targets": targets}})
-    elif header["version"] == NEWEST_FORMAT and (changes or was != header.get("cwd")):
+    elif header["version"] in EDITABLE_FORMATS and (changes or was != header.get("cwd")):
         # An open tab takes in a session again only if its newest seq has risen.
         yield filler("edited", count, now)
 

@@ -19,7 +19,7 @@ from msgspec import Struct, field
 
 from dshkeep import jsonio
 from dshkeep.dsh.cache import is_newer
-from dshkeep.dsh.home import LOCK_NAME, NEWEST_FORMAT, log_format
+from dshkeep.dsh.home import EDITABLE_FORMATS, LOCK_NAME, log_format
 from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.rows import Json, envelopes_backwards
 from dshkeep.dsh.log.rules import FILLER
@@ -153,7 +153,7 @@ def _stage(store: Store, item: Item, repair: Repair) -> dict[str, Path]:
         content = remade_log(source, recipe, header, now) if header else read_blocks(source)
         try:
             staged[recipe.path] = disk.stage(home.locate(recipe.path), content)
-            if header and header["version"] == NEWEST_FORMAT:
+            if header and header["version"] in EDITABLE_FORMATS:
                 with FileIO(staged[recipe.path]) as log:
                     count = validate(log).count
                 newest = (header, count - 1) if header["id"] == item.subject.id else newest

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
+from dshkeep.dsh.home import EDITABLE_FORMATS
 from dshkeep.dsh.log.rows import Json
 from dshkeep.dsh.log.subagents import Listing
 from dshkeep.dsh.profile.configuration import SESSIONS
@@ -20,8 +21,9 @@ _NOT_NOW = ("session-working", "session-live", "stale-plan", "host-failed")
 
 def entries_of(store: Store, parent: Session, children: Sequence[str]) -> dict[str, Json | None]:
     """What lists each child in its parent, counting the entries that are waiting to be put back."""
+    is_editable = parent.format in EDITABLE_FORMATS and not parent.refusal
     try:
-        listing = Listing(parent.log_path) if parent.log_path and parent.format == 4 and not parent.refusal else None
+        listing = Listing(parent.log_path) if parent.log_path and is_editable else None
     except (OSError, ValueError):
         listing = None
     waiting = pending.load(store.home).listings.get(parent.id, {})

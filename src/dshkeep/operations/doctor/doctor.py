@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from dshkeep.dsh.home import NEWEST_FORMAT, id_of_folder, project_name
+from dshkeep.dsh.home import EDITABLE_FORMATS, id_of_folder, log_format, project_name
 from dshkeep.dsh.log.rows import Json, read_json
 from dshkeep.dsh.profile.configuration import STORAGES
 from dshkeep.dsh.repair.inspection import Inspected
@@ -51,7 +51,7 @@ def _examine(store: Store, typed: Sequence[str], fixing: bool) -> Report:
     logs = list(inspect_all(store, sorted([*paths, *strays])).values())
     by_id = defaultdict(list)
     for log in logs:
-        if log.version <= NEWEST_FORMAT and (log.header or _find_header(store, log, logs, report)):
+        if log.version <= max(EDITABLE_FORMATS) and (log.header or _find_header(store, log, logs, report)):
             by_id[(log.header or {})["id"]].append(log)
     # The note on the SQLite store stands for all of its sessions.
     closed = {each.id: each.refusal for each in chosen if each.refusal}
@@ -102,7 +102,7 @@ def _find_header(store: Store, log: Inspected, logs: list[Inspected], report: Re
         report.plan.take.append(swap(store, "repair", Subject.data(path.name), [path], Repair()))
     elif not path.stat().st_size:
         report.notes.append(Problem("empty-log", path=log.path))
-    elif found.rows and log.version == NEWEST_FORMAT and (header := _header(store, path, found.rows, logs)):
+    elif found.rows and log.version in EDITABLE_FORMATS and (header := _header(store, path, found.rows, logs)):
         log.header = header
     else:
         report.plan.skipped.append(Problem("beyond-repair", path=log.path, cause=log.fault))
@@ -121,7 +121,7 @@ def _header(store: Store, path: Path, rows: list[Json], logs: list[Inspected]) -
     if len(fitting) != 1:
         return None
     created = identity.get("createdAt", rows[0].get("time", 0))
-    header = {"type": "session", "version": NEWEST_FORMAT, "id": id, "createdAt": created, "cwd": fitting[0]}
+    header = {"type": "session", "version": log_format(path.name), "id": id, "createdAt": created, "cwd": fitting[0]}
     header |= {"isSeeded": False, "delegationDepth": 0}
     marks = [row["data"].get("sessionId") for row in rows if row["type"].endswith("/delivery-accepted")]
     if parent := next((log.header for log in logs if id in log.children), None):

@@ -12,7 +12,7 @@ from pathlib import Path
 from msgspec import Struct, structs
 
 from dshkeep.dsh import attachments
-from dshkeep.dsh.home import NEWEST_FORMAT, log_format
+from dshkeep.dsh.home import EDITABLE_FORMATS, log_format
 from dshkeep.dsh.log.older import runs
 from dshkeep.dsh.log.rows import Json
 from dshkeep.dsh.log.rules import NEWER_TYPES, is_unknown
@@ -196,7 +196,7 @@ class _Case:
             self.findings.append(Problem("diverged-copy", **self.named, path=log.path, new=log.header["id"]))
             if log.fault:
                 self.repair(log, Problem("log-damaged", **self.named, cause=log.fault))
-            elif log.version == NEWEST_FORMAT:
+            elif log.version in EDITABLE_FORMATS:
                 # DSH refuses rows that record a delivery under another id, and a rebuild takes those out.
                 self._remake(log, repair=True, also_known=self._renumbering(log.header, salvage(log.path), self.named))
             else:
@@ -206,7 +206,7 @@ class _Case:
     def repair(self, log: Inspected, finding: Problem) -> None:
         found = salvage(log.path)
         also_known: tuple[str, ...] = ()
-        if log.version == NEWEST_FORMAT:
+        if log.version in EDITABLE_FORMATS:
             also_known = self._renumbering(log.header or {}, found, self.named)
             loss, forks = repaired(log.header or {}, found, also_known)[1], 0
         else:

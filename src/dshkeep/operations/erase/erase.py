@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from dshkeep.dsh.edit.erase import Eraser
 from dshkeep.dsh.edit.needle import ERASED, LONGEST, SHORTEST, Needle
-from dshkeep.dsh.home import NEWEST_FORMAT
+from dshkeep.dsh.home import EDITABLE_FORMATS
 from dshkeep.dsh.log.rewrite import rewritten
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stamps import stamp_of
@@ -188,7 +188,7 @@ class _Cleaning:
             late = [Place("cache", str(cached), JSON, session.id)] if cached else []
             late = [place for place in late if examine(self._terms, place).changes]
             for place in {each.path: each for each in (*late, *known)}.values():
-                is_current = place.path == str(editor.path) and editor.session.format == NEWEST_FORMAT
+                is_current = place.path == str(editor.path) and editor.session.format in EDITABLE_FORMATS
                 self._erase(place, editor if is_current else None)
 
     def _erase(self, place: Place, editor: Editor | None = None) -> None:

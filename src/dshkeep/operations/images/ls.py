@@ -7,7 +7,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from dshkeep.dsh import attachments
-from dshkeep.dsh.home import NEWEST_FORMAT
+from dshkeep.dsh.home import EDITABLE_FORMATS
 from dshkeep.dsh.log.images import ImageLog, read_images
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import unloadable
@@ -49,7 +49,7 @@ def image_log(session: Session) -> ImageLog:
     named = {"id": session.id, "title": session.title}
     if refusal := session.refusal:
         raise refusal
-    if session.format is not None and session.format < NEWEST_FORMAT:
+    if session.format is not None and session.format not in EDITABLE_FORMATS:
         raise Problem("old-format", **named, found=session.format)
     try:
         with unloadable(session):

@@ -12,7 +12,7 @@ from io import FileIO
 from msgspec import Struct
 
 from dshkeep.dsh.attachments import name_key
-from dshkeep.dsh.home import NEWEST_FORMAT, log_format
+from dshkeep.dsh.home import NEWEST_KNOWN_FORMAT, log_format
 from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.notices import Notices, add_notices
 from dshkeep.dsh.log.rows import lines_with, read_json
@@ -94,7 +94,7 @@ def _logs_at(paths: Iterable[str]) -> tuple[list[str], bool]:
         except OSError:
             known = False
         else:
-            known &= max(formats.values(), default=0) <= NEWEST_FORMAT
+            known &= max(formats.values(), default=0) <= NEWEST_KNOWN_FORMAT
             logs += [f"{path}{os.sep}{name}" for name in formats]
     return logs, known
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from dshkeep.dsh import attachments
-from dshkeep.dsh.home import NEWEST_FORMAT, log_format
+from dshkeep.dsh.home import EDITABLE_FORMATS, log_format
 from dshkeep.dsh.log.images import read_images
 from dshkeep.engine.editing import session_of
 from dshkeep.engine.store import Store
@@ -67,7 +67,7 @@ def _sent(store: Store, item: Item) -> set[str] | None:
     """What a trashed session would send to the model, if we can tell."""
     with suppress(OSError, ValueError):
         for path in store.trash.slot(item, item.folder).iterdir() if item.folder else ():
-            if log_format(path.name) == NEWEST_FORMAT:
+            if log_format(path.name) in EDITABLE_FORMATS:
                 log = read_images(str(path))
                 return {image.attachment for image in log.in_context} | log.queued
     return None

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from dshkeep.dsh.edit.delete_turns import MARK
 from dshkeep.dsh.edit.draft import surface_of
-from dshkeep.dsh.home import NEWEST_FORMAT
+from dshkeep.dsh.home import EDITABLE_FORMATS
 from dshkeep.dsh.log.outline import Outline, outline_of
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import unloadable
@@ -42,7 +42,7 @@ def read_outline(session: Session) -> Outline:
     if session.log_path is None:
         return Outline([])
     with unloadable(session):
-        return outline_of(session.log_path, dense=session.format == NEWEST_FORMAT)
+        return outline_of(session.log_path, dense=session.format in EDITABLE_FORMATS)
 
 
 def list_turns(store: Store, typed: str) -> list[Turn]:

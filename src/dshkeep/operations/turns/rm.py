@@ -19,7 +19,7 @@ from dshkeep.dsh.edit.delete_turns import (
     surviving_summary,
 )
 from dshkeep.dsh.edit.draft import Draft, surface_of
-from dshkeep.dsh.home import NEWEST_FORMAT
+from dshkeep.dsh.home import EDITABLE_FORMATS
 from dshkeep.dsh.log.outline import Node, Outline
 from dshkeep.dsh.log.rows import lines_at
 from dshkeep.dsh.log.rules import SETTING_TYPES, is_unknown
@@ -93,7 +93,7 @@ def _checked(survey: Survey, request: TurnRemoval) -> tuple[Session, Outline, se
     named = {"id": session.id, "title": session.title}
     if refusal := session.refusal:
         raise refusal
-    if session.format is not None and session.format < NEWEST_FORMAT:
+    if session.format is not None and session.format not in EDITABLE_FORMATS:
         raise Problem("old-format", **named, found=session.format)
     outline = read_outline(session)
     starts = {node.turn: node for node in outline.nodes if node.type == "turn/start"}
