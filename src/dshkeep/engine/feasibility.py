@@ -17,6 +17,8 @@ _DIVISIBLE = ("rm", "purge", "scratch-gc")
 
 
 def feasible(store: Store, plan: Plan) -> Plan:
+    if store.hosts.is_sandboxed:
+        return plan  # Nothing can be written from here, and applying says where it can.
     device = nearest_folder(store.trash.folder / "any").stat().st_dev
     found = [(item, _cannot_take(store, item, plan.permanent, device)) for item in plan.taken]
     found += [(item, _cannot_destroy(store, item)) for item in plan.destroy]

@@ -54,7 +54,7 @@ def out_of_reach(store: Store, item: Item) -> list[tuple[Part, Problem]]:
     # Without its images, a session would fail every turn.
     for part in (part for part in item.files if part.role != "object"):
         target = store.home.locate(part.path)
-        problem = _project_gone(part, target) or cannot_place(target)
+        problem = _project_gone(part, target) or (None if store.hosts.is_sandboxed else cannot_place(target))
         if problem and os.path.lexists(store.trash.slot(item, part)):
             found.append((part, problem))
     if problem := next((problem for part, problem in found if part.role == "scratch"), None):
