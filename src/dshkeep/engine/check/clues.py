@@ -54,7 +54,10 @@ class Clues(Struct):
     """The sessions that had real ones, and not merely text that looks like an id."""
     files: dict[tuple[int, bytes], str] = field(default_factory=dict)
     """By `likeness`."""
-    temps: dict[str, str] = field(default_factory=dict)
+    temps: set[str] = field(default_factory=set)
+    """The temp folders that the logs name."""
+    spills_outside: dict[str, str] = field(default_factory=dict)
+    """Those of them that were given output which the purge does not hold."""
     scratches: list[Scratch] = field(default_factory=list)
     slots: list[Path] = field(default_factory=list)
 
@@ -95,14 +98,19 @@ def _where(store: Store, item: Item, *roles: str) -> Iterator[Path]:
 def _read_rows(store: Store, item: Item, clues: Clues, most: int) -> list[bytes]:
     id, titles = item.subject.id, (item.subject.title, item.subject.label) if item.kind == "session" else ()
     passages = dict.fromkeys(_passages(filter(None, titles)))
+    held = {os.fsencode(os.path.basename(part.path)) for part in item.parts if part.role == "spill"}
     inputs, has_opening = dict[bytes, str](), False
     for block in _blocks(store, item):
         clues.cited |= dict.fromkeys(ATTACHMENT.findall(b"".join(lines_with(block, b"sha256:"))), id)
         if quickbytes.contains(block, b'"attachmentId":"'):
             clues.with_attachments.add(id)
         for line in lines_with(block, b"dsh-s"):
-            clues.cited |= dict.fromkeys(SPILLED.findall(line), id)
-            clues.temps |= {os.fsdecode(path.replace(b"\\\\", b"\\")): id for path in _TEMP_FOLDER.findall(line)}
+            names = SPILLED.findall(line)
+            temps = [os.fsdecode(path.replace(b"\\\\", b"\\")) for path in _TEMP_FOLDER.findall(line)]
+            clues.cited |= dict.fromkeys(names, id)
+            clues.temps.update(temps)
+            if not names or not held.issuperset(names):
+                clues.spills_outside |= dict.fromkeys(temps, id)
         clues.messages |= dict.fromkeys(_SCHEDULE_ID.findall(b"".join(lines_with(block, b"schedule-"))), id)
         # Whatever repeats a whole session starts as it does. A turn may be repeated from any of its messages on.
         for line in lines_with(block, b'"type":"user/message"'):

@@ -297,7 +297,7 @@ class _Search:
                 yield Problem("sqlite-remains", id=id, path=str(home.sessions / sqlite_store.FOLDER))
         if clues.with_attachments and are_attachments_unseen(home):
             yield Problem("attachments-unseen", id=min(clues.with_attachments), path=str(home.root / "attachments"))
-        for temp, id in clues.temps.items():
+        for temp, id in clues.spills_outside.items():
             if os.path.isabs(temp) and not os.path.isdir(temp):
                 yield Problem("temp-unseen", id=id, path=temp)
         for key, task in Stores(home.storages).tasks.items():
