@@ -431,7 +431,7 @@ def test_uploads_that_are_out_of_sight_are_named_and_cleaned_once_they_are_back(
     log = with_blocks(made.session("citing"), upload(made, name, content.encode()))
     drive = (folder := made.root / "attachments").rename(made.root.parent / "drive")
     folder.mkdir()
-    assert left(made) == [("erase-uploads-unseen", str(folder))]
+    assert left(made) == [("erase-unseen", str(folder))]
     folder.rmdir()
     drive.rename(folder)
     assert left(made) == holding(made) == [] and cited_content(made, log) == content.replace(KEY, "[erased]").encode()

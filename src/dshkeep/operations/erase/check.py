@@ -12,7 +12,7 @@ from functools import partial
 from urllib.parse import quote
 
 from dshkeep import quickbytes
-from dshkeep.dsh.edit.needle import ERASED
+from dshkeep.dsh.log.rows import lines_with
 from dshkeep.engine.absence import are_attachments_unseen
 from dshkeep.engine.check import archives
 from dshkeep.engine.check.sweep import files_in, files_under_roots, unpacked
@@ -33,6 +33,7 @@ _STRING = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"')
 _FRAGMENTS = re.compile(
     rb'"(?:text|argumentsDelta|texts|args)": ?(%b|\[(?:%b,? ?)*+)' % (_STRING.pattern, _STRING.pattern)
 )
+_LISTS_OF_FRAGMENTS = (b'"texts":', b'"args":')
 _ROWS_OF_FRAGMENTS = (b'"assistant/chunk"', b'"assistant/attempt"', b'"seq0"')
 
 
@@ -99,9 +100,9 @@ def _views(path: str) -> Iterator[bytes]:
     tail = stream = b""
     for run in _runs(path):
         yield (whole := tail + run)
-        # A finished reply is stored whole beside its fragments, until an erase takes the one and misses the other.
-        if ".jsonl" not in path or quickbytes.contains(whole, ERASED.encode()):
-            yield whole.replace(b'","', b"")
+        # In a log, only a few kinds of row hold lists of fragments.
+        lists = (line for key in _LISTS_OF_FRAGMENTS for line in lines_with(whole + b"\n", key))
+        yield (b"".join(lists) if ".jsonl" in path else whole).replace(b'","', b"")
         if b"\0" in whole:  # UTF-16, as PowerShell writes it, in either byte order.
             yield whole.replace(b"\0", b"")
         if quickbytes.contains(whole, b'"\n"'):

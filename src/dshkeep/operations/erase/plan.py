@@ -178,7 +178,7 @@ def _unseen_uploads(store: Store) -> list[tuple[str, Problem]]:
     folder = str(store.home.root / ATTACHMENTS)
     is_explained = store.catalog.doubt(ATTACHMENTS) or store.home.other_attachments
     is_unseen = not is_explained and are_attachments_unseen(store.home)
-    return [(folder, Problem("erase-uploads-unseen", path=folder))] if is_unseen else []
+    return [(folder, Problem("erase-unseen", path=folder))] if is_unseen else []
 
 
 def left_in(place: Place, **details: object) -> Problem:

@@ -40,9 +40,9 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("The upload {path} still holds the string, because a log that cannot be read may need it: {unseen}"),
         N_("Mount, repair or remove what cannot be read, and erase the string again."),
     ),
-    "erase-uploads-unseen": (
-        N_("The logs cite uploads, which may hold the string, but {path} is missing or empty."),
-        N_("If that folder is not mounted, mount it and erase the string again."),
+    "erase-unseen": (
+        N_("{path} is missing or empty, although logs name files in it. They may hold the string."),
+        N_("If it is only not mounted, mount it and erase again."),
     ),
     "erase-scratch-unseen": (
         N_("The scratch folder of {session} cannot be seen, and may hold the string: {path}"),

@@ -51,8 +51,4 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("{path} is an archive of sessions. It is not searched, and may hold the string."),
         N_("Delete it, or move it out of DSH's home."),
     ),
-    "erase-unseen": (
-        N_("{path} is missing or empty, although logs name files in it. They may hold the string."),
-        N_("If it is only not mounted, mount it and erase again."),
-    ),
 }
