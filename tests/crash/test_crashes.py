@@ -11,59 +11,59 @@ import pytest
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
-from dshkeep.operations.doctor.doctor import plan_repair
-from dshkeep.operations.doctor.mv import plan_rehoming
-from dshkeep.operations.gc.gc import OPTIONAL, plan_reclaim
+from dshkeep.operations.doctor.doctor import Fix
+from dshkeep.operations.doctor.mv import Move
+from dshkeep.operations.gc.gc import OPTIONAL, Gc
 from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
-from dshkeep.operations.scratch.isolation import plan_isolation
-from dshkeep.operations.scratch.keep import Keeping, plan_keep
-from dshkeep.operations.sessions.rm import Removal, plan_removal
-from dshkeep.operations.trash.purge import Purge, plan_purge
-from dshkeep.operations.trash.restore import plan_restore
-from dshkeep.operations.trash.undo import plan_undo
-from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
+from dshkeep.operations.scratch.isolation import Isolate
+from dshkeep.operations.scratch.keep import Keep
+from dshkeep.operations.sessions.rm import Remove
+from dshkeep.operations.trash.purge import Purge
+from dshkeep.operations.trash.restore import Restore
+from dshkeep.operations.trash.undo import Undo
+from dshkeep.operations.turns.rm import RemoveTurns
 from tests.support.faults import FAULTS, FaultyDisk, Killed
 from tests.support.made import CWD, Made, do, frame, row, snapshot
 
 
 def remove(store):
-    return plan_removal(store, Removal(("alpha", "beta", "helper")))
+    return Remove(("alpha", "beta", "helper")).plan(store)
 
 
 def remove_for_good(store):
-    return plan_removal(store, Removal(("alpha", "beta", "helper"), purge=True))
+    return Remove(("alpha", "beta", "helper"), purge=True).plan(store)
 
 
 def purge(store):
-    return plan_purge(store, Purge(everything=True))
+    return Purge(everything=True).plan(store)
 
 
 def remove_turn(store):
-    return plan_turn_removal(store, TurnRemoval("alpha", (1,)))
+    return RemoveTurns("alpha", (1,)).plan(store)
 
 
 def keep(store):
-    return plan_keep(store, Keeping("alpha", overwrite=True))
+    return Keep("alpha", overwrite=True).plan(store)
 
 
 def reclaim(store):
-    return plan_reclaim(store, OPTIONAL)
+    return Gc(OPTIONAL).plan(store)
 
 
 def move(store):
-    return plan_rehoming(store, CWD, str(project_of(store)))
+    return Move(CWD, str(project_of(store))).plan(store)
 
 
 def restore(store):
-    return plan_restore(store, ["beta", "helper"])
+    return Restore(("beta", "helper")).plan(store)
 
 
 def isolate(store):
-    return plan_isolation(store, project_of(store), on=True)
+    return Isolate(str(project_of(store)), on=True).plan(store)
 
 
 def unisolate(store):
-    return plan_isolation(store, project_of(store), on=False)
+    return Isolate(str(project_of(store)), on=False).plan(store)
 
 
 def collect_scratch(store):
@@ -76,26 +76,26 @@ def project_of(store):
 
 OPERATIONS = {
     "mv": [move],
-    "mv-undo": [move, plan_undo],
+    "mv-undo": [move, Undo(None).plan],
     "restore": [remove, restore],
     "isolate": [isolate],
-    "isolate-undo": [isolate, plan_undo],
+    "isolate-undo": [isolate, Undo(None).plan],
     "unisolate": [isolate, unisolate],
-    "unisolate-undo": [isolate, unisolate, plan_undo],
+    "unisolate-undo": [isolate, unisolate, Undo(None).plan],
     "scratch-gc": [collect_scratch],
-    "scratch-gc-undo": [collect_scratch, plan_undo],
+    "scratch-gc-undo": [collect_scratch, Undo(None).plan],
     "keep": [keep],
-    "keep-undo": [keep, plan_undo],
+    "keep-undo": [keep, Undo(None).plan],
     "turn-rm": [remove_turn],
-    "turn-undo": [remove_turn, plan_undo],
+    "turn-undo": [remove_turn, Undo(None).plan],
     "rm": [remove],
-    "undo": [remove, plan_undo],
+    "undo": [remove, Undo(None).plan],
     "purge": [remove, purge],
     "rm-purge": [remove_for_good],
-    "repair": [plan_repair],
-    "repair-undo": [plan_repair, plan_undo],
+    "repair": [Fix().plan],
+    "repair-undo": [Fix().plan, Undo(None).plan],
     "gc": [reclaim],
-    "gc-undo": [reclaim, plan_undo],
+    "gc-undo": [reclaim, Undo(None).plan],
 }
 
 
@@ -230,7 +230,7 @@ def test_recovery_never_discards_rows_written_after_the_crash(tmp_path, operatio
 
 def test_a_failed_delete_says_why_and_changes_nothing(tmp_path):
     trial = Trial(tmp_path, "rm")
-    do(trial.made.store(), plan_undo)
+    do(trial.made.store(), Undo(None).plan)
     with pytest.raises(Problem) as refusal:
         do(trial.made.store(trial.disk("disk-full", 3)), remove)
     assert refusal.value.code == "write-failed"
@@ -250,7 +250,7 @@ def test_a_purge_that_cannot_remove_a_file_is_not_a_success_and_blocks_its_resto
     assert not outcome.complete
     assert "session.v4.jsonl.zstd" in outcome.unreached[0].details["cause"]
     with pytest.raises(Problem, match="unfinished"):
-        do(made.store(Stubborn(made.temp / "attic")), plan_undo)
+        do(made.store(Stubborn(made.temp / "attic")), Undo(None).plan)
 
 
 def test_files_are_synced_only_through_handles_that_can_write(made, monkeypatch):

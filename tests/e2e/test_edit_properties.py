@@ -10,9 +10,9 @@ from dshkeep.dsh.home import find_home
 from dshkeep.dsh.log.validation import InvalidLog, validate
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
-from dshkeep.operations.trash.undo import plan_undo
+from dshkeep.operations.trash.undo import Undo
 from dshkeep.operations.turns.ls import list_turns
-from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
+from dshkeep.operations.turns.rm import RemoveTurns
 from rig import logs, oracle
 from tests.support.made import do
 
@@ -33,19 +33,17 @@ def test_any_edits_leave_valid_logs_and_undoing_them_all_restores_the_conversati
             if turns := [turn.turn for turn in list_turns(Store(home), path.parent.name) if not turn.deleted]:
                 chosen = tuple(chance.sample(turns, chance.randint(1, min(2, len(turns)))))
                 summary = chance.choice(["keep", "edit", "drop"])
-                request = TurnRemoval(path.parent.name, chosen, summary, "edited", with_notices=chance.random() < 0.5)
-                made += bool(
-                    do(Store(home), lambda store, request=request: plan_turn_removal(store, request)).operation
-                )
+                request = RemoveTurns(path.parent.name, chosen, summary, "edited", with_notices=chance.random() < 0.5)
+                made += bool(do(Store(home), request.plan).operation)
                 assert is_valid(path)
     if seed < 3:
         assert set(oracle.load(home.root).values()) == {None}
     assert made > 10
     for operation in chance.sample(range(1, made + 1), 5):
         with suppress(Problem):  # Out of order, an undo may be refused, but must never leave a broken log.
-            do(Store(home), lambda store, operation=operation: plan_undo(store, str(operation)))
+            do(Store(home), Undo(str(operation)).plan)
         assert all(map(is_valid, paths))
-    while do(Store(home), plan_undo).operation:
+    while do(Store(home), Undo(None).plan).operation:
         assert all(map(is_valid, paths))
     assert [conversation(logs.rows(path)) for path in paths] == list(map(conversation, before))
 

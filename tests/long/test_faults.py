@@ -10,12 +10,12 @@ from dshkeep.dsh.home import Home
 from dshkeep.engine.recovery import recover
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
-from dshkeep.operations.doctor.doctor import plan_repair
-from dshkeep.operations.doctor.mv import plan_rehoming
-from dshkeep.operations.images.offload import Offload, plan_offload
-from dshkeep.operations.sessions.rm import Removal, plan_removal
-from dshkeep.operations.trash.undo import plan_undo
-from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
+from dshkeep.operations.doctor.doctor import Fix
+from dshkeep.operations.doctor.mv import Move
+from dshkeep.operations.images.offload import Offload
+from dshkeep.operations.sessions.rm import Remove
+from dshkeep.operations.trash.undo import Undo
+from dshkeep.operations.turns.rm import RemoveTurns
 from rig import logs, sample
 from tests.support.faults import FaultyDisk, Killed
 from tests.support.made import do, snapshot
@@ -27,13 +27,13 @@ UNDOABLE = ("rm", "turn", "offload", "mv", "repair")
 def action(verb, world, ids):
     old, new = (str(world.site.workspace(name)) for name in (sample.SHOP, "new"))
     planner = {
-        "rm": lambda store: plan_removal(store, Removal((ids.child, ids.pinned))),
-        "purge": lambda store: plan_removal(store, Removal((ids.child, ids.pinned), purge=True)),
-        "turn": lambda store: plan_turn_removal(store, TurnRemoval(ids.spiller, (1,))),
-        "offload": lambda store: plan_offload(store, Offload(ids.pictured, (1,), delete_stored=True)),
-        "mv": lambda store: plan_rehoming(store, old, new, [ids.child]),
-        "repair": plan_repair,
-        "undo": plan_undo,
+        "rm": Remove((ids.child, ids.pinned)).plan,
+        "purge": Remove((ids.child, ids.pinned), purge=True).plan,
+        "turn": RemoveTurns(ids.spiller, (1,)).plan,
+        "offload": Offload(ids.pictured, (1,), delete_stored=True).plan,
+        "mv": Move(old, new, (ids.child,)).plan,
+        "repair": Fix().plan,
+        "undo": Undo(None).plan,
     }.get(verb)
     return lambda store: do(store, planner) if planner else erase(store, sample.PROMPTS["source"])
 

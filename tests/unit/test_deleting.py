@@ -14,10 +14,10 @@ from dshkeep.engine.apply import apply
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
 from dshkeep.operations.common.filters import Filters
-from dshkeep.operations.sessions.rm import Removal, plan_removal
-from dshkeep.operations.trash.purge import Purge, plan_purge
-from dshkeep.operations.trash.restore import plan_restore
-from dshkeep.operations.trash.undo import history, plan_undo
+from dshkeep.operations.sessions.rm import Remove
+from dshkeep.operations.trash.purge import Purge
+from dshkeep.operations.trash.restore import Restore
+from dshkeep.operations.trash.undo import Undo, history
 from tests.support.made import DAY, NOW, Made, do, frame, row, snapshot
 from tests.unit.test_reading import append, peak_memory
 
@@ -25,19 +25,19 @@ posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links and
 
 
 def rm(made, *ids, **options):
-    return do(made.store(), lambda store: plan_removal(store, Removal(ids, **options)))
+    return do(made.store(), Remove(ids, **options).plan)
 
 
 def undo(made, operation=None):
-    return do(made.store(), lambda store: plan_undo(store, operation))
+    return do(made.store(), Undo(operation).plan)
 
 
 def restore(made, *ids):
-    return do(made.store(), lambda store: plan_restore(store, ids))
+    return do(made.store(), Restore(ids).plan)
 
 
 def purge(made, *ids, **options):
-    return do(made.store(), lambda store: plan_purge(store, Purge(ids, **options)))
+    return do(made.store(), Purge(ids, **options).plan)
 
 
 def trashed(made):
@@ -220,7 +220,7 @@ def test_a_newer_format_is_refused(family):
 )
 def test_a_plan_that_would_now_do_something_else_is_refused(family, meanwhile):
     def planner(store):
-        return plan_removal(store, Removal(("root",)))
+        return Remove(("root",)).plan(store)
 
     shown = planner(store := family.store())
     meanwhile(family)
@@ -231,7 +231,7 @@ def test_a_plan_that_would_now_do_something_else_is_refused(family, meanwhile):
 
 
 def test_a_session_opened_at_the_last_moment_rolls_the_delete_back(family):
-    plan = plan_removal(store := family.store(), Removal(("root", "fork")))
+    plan = Remove(("root", "fork")).plan(store := family.store())
     before = family.state()
     with opened(family.logs["root"]), pytest.raises(Problem, match="stale-plan"):
         apply(store, lambda store: plan, plan.digest)

@@ -17,15 +17,15 @@ from dshkeep.engine.apply import apply, planned
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
-from dshkeep.operations.doctor.mv import plan_rehoming
+from dshkeep.operations.doctor.mv import Move
 from dshkeep.operations.doctor.ownership import closed_to_owner
-from dshkeep.operations.scratch.keep import Keeping, plan_keep
-from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.scratch.keep import Keep
+from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.give_up import give_up
-from dshkeep.operations.trash.purge import Purge, plan_purge
-from dshkeep.operations.trash.restore import plan_restore
-from dshkeep.operations.trash.undo import history, plan_undo
-from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
+from dshkeep.operations.trash.purge import Purge
+from dshkeep.operations.trash.restore import Restore
+from dshkeep.operations.trash.undo import Undo, history
+from dshkeep.operations.turns.rm import RemoveTurns
 from tests.crash.test_crashes import collect_scratch
 from tests.support.faults import FaultyDisk, Killed
 from tests.support.made import CWD, Made, frame, row, snapshot
@@ -47,28 +47,28 @@ def run(made, planner, disk=None):
 
 
 def rm(*ids, purge=False):
-    return lambda store: plan_removal(store, Removal(ids, purge=purge))
+    return Remove(ids, purge=purge).plan
 
 
 def purge(*ids):
-    return lambda store: plan_purge(store, Purge(ids, everything=not ids))
+    return Purge(ids, everything=not ids).plan
 
 
 def restore(*ids):
-    return lambda store: plan_restore(store, ids)
+    return Restore(ids).plan
 
 
 def undo(operation):
-    return lambda store: plan_undo(store, operation)
+    return Undo(operation).plan
 
 
 def mv(old, new):
     Path(new).mkdir(exist_ok=True)
-    return lambda store: plan_rehoming(store, str(old), str(new))
+    return Move(str(old), str(new)).plan
 
 
 def keep(store):
-    return plan_keep(store, Keeping("alpha", overwrite=True))
+    return Keep("alpha", overwrite=True).plan(store)
 
 
 def states(made):
@@ -149,7 +149,7 @@ def fill(folder):
 def test_one_family_that_cannot_return_holds_no_other_and_can_be_given_up(made, failing):
     before, disk = made.rich().state(), Refusing(f"sessions/*/{failing}")
     run(made, rm("alpha", "beta"))
-    assert codes(run(made, plan_undo, disk).unreached) == ["unfinished"]
+    assert codes(run(made, Undo(None).plan, disk).unreached) == ["unfinished"]
     free, held = ("alpha", "beta") if failing == "beta" else ("beta", "alpha")
     assert free in made.ids() and held not in made.ids()
     assert states(made)["op-2"] == "unfinished"
@@ -159,7 +159,7 @@ def test_one_family_that_cannot_return_holds_no_other_and_can_be_given_up(made, 
 
     assert held in {item.subject.id for item in give_up(made.store(disk), "op-2").staying}
     assert states(made) == {"op-3": "undoable", "op-2": "given-up", "op-1": "undoable"}
-    assert run(made, plan_undo).complete and run(made, plan_undo).complete
+    assert run(made, Undo(None).plan).complete and run(made, Undo(None).plan).complete
     assert made.state() == before
 
 
@@ -176,7 +176,7 @@ def test_an_operation_given_up_at_any_step_can_be_undone_whole(tmp_path, verb):
         if made.store().journal.stages():
             give_up(made.store(), "op-1")
             given_up += 1
-            assert run(made, plan_undo).complete
+            assert run(made, Undo(None).plan).complete
             assert (snapshot(made.home.sessions, made.project, made.temp), made.members()) == before, step
     assert given_up > 5
 
@@ -216,7 +216,7 @@ def test_a_session_returns_without_its_project_and_its_scratch_folder_waits(made
     away = made.project.rename(made.project.with_name("away"))
     if leaves_mount_point:
         made.project.mkdir()
-    outcome = run(made, plan_undo)
+    outcome = run(made, Undo(None).plan)
     assert "project-out-of-reach" in codes(outcome.plan.remarks) and codes(outcome.unreached) == [
         "project-out-of-reach"
     ]
@@ -232,7 +232,7 @@ def test_undoing_a_keep_never_remakes_a_project_that_has_gone(made):
     run(made.rich().with_work(), keep)
     made.project.rename(made.project.with_name("renamed"))
     with pytest.raises(Problem, match="project-out-of-reach"):
-        run(made, plan_undo)
+        run(made, Undo(None).plan)
     assert not made.project.exists() and states(made) == {"op-1": "blocked"}
 
 
@@ -240,7 +240,7 @@ def test_undoing_a_keep_never_remakes_a_project_that_has_gone(made):
 def test_undoing_an_earlier_move_never_puts_one_id_in_two_folders(made, is_given_up):
     made.session("alpha"), made.session("other", cwd="/elsewhere"), made.registry(["alpha"])
     run(made, rm("other"))
-    run(made, plan_undo, disk := Refusing("sessions/*/other"))
+    run(made, Undo(None).plan, disk := Refusing("sessions/*/other"))
     run(made, mv(CWD, made.project), disk)
     if is_given_up:
         (made.home.state / "history/op-3.json").rename(made.home.state / "history/op-3.unlisting.json")
@@ -280,7 +280,7 @@ def test_a_killed_move_leaves_families_whole_whatever_dsh_did_next(tmp_path):
 @pytest.mark.parametrize("first", ["mv", "turn-rm"])
 def test_history_calls_undoable_exactly_what_can_be_undone(made, cli, first, later):
     made.session("alpha", text="the key is sk-0123456789abcdefghij"), made.registry(["alpha"])
-    run(made, mv(CWD, made.project) if first == "mv" else lambda s: plan_turn_removal(s, TurnRemoval("alpha", (1,))))
+    run(made, mv(CWD, made.project) if first == "mv" else RemoveTurns("alpha", (1,)).plan)
     session = made.store().catalog.by_id["alpha"]
     if later == "turn":
         take_a_turn(Path(session.log_path))
@@ -300,7 +300,7 @@ def test_a_bare_undo_passes_over_what_has_nothing_to_take_back(made, cli):
     run(made, rm("alpha"))
     assert run(made, collect_scratch).operation == "op-2"
     assert cli("erase", "--yes", typed="sk-0123456789abcdefghij\n").returncode == 0
-    outcome = run(made, plan_undo)
+    outcome = run(made, Undo(None).plan)
     assert codes(outcome.plan.remarks) == ["erase-passed-over"] and "alpha" in made.ids()
 
 
@@ -311,7 +311,7 @@ def test_a_restore_that_brought_nothing_back_is_not_a_success(made):
 
     made.session("alpha")
     run(made, rm("alpha"))
-    assert codes(run(made, plan_undo, Idle()).unreached) == ["not-back"]
+    assert codes(run(made, Undo(None).plan, Idle()).unreached) == ["not-back"]
 
 
 def test_a_purged_session_leaves_no_title_on_the_project_files_that_it_replaced(made):
@@ -327,7 +327,7 @@ def test_long_names_and_hard_links_survive_another_file_system(made):
     folder = made.scratch("alpha", **{"n" * 250: "long", "长" * 85: "wide", "one": "linked"})
     os.link(folder / "one", folder / "two")
     before = made.state()
-    for planner in (rm("alpha"), plan_undo):
+    for planner in (rm("alpha"), Undo(None).plan):
         assert run(made, planner, FaultyDisk(made.temp.with_name("attic"), mounts=[made.project])).complete
     assert made.state() == before and (folder / "one").samefile(folder / "two")
 
@@ -357,7 +357,7 @@ def test_a_project_that_this_user_cannot_write_in_is_found_while_planning(theirs
     for folder in (theirs.project, theirs.project / ".dsh-scratch"):
         os.chown(folder, 0, 0)
     with as_user():
-        assert codes(run(theirs, plan_undo).unreached) == ["not-writable"]
+        assert codes(run(theirs, Undo(None).plan).unreached) == ["not-writable"]
         assert "alpha" in theirs.ids() and theirs.store().journal.is_clear()
         assert states(theirs) == {"op-3": "undoable", "op-2": "blocked", "op-1": "blocked"}
 
@@ -367,7 +367,7 @@ def test_what_root_creates_belongs_to_the_owner_of_the_home(theirs):
     theirs.rich().session("old", version=0)
     move = mv(CWD, theirs.project)
     give_away(theirs)
-    for planner in (move, rm("beta", "old"), plan_undo, rm("helper")):
+    for planner in (move, rm("beta", "old"), Undo(None).plan, rm("helper")):
         assert run(theirs, planner).complete
         assert [path for path in theirs.root.rglob("*") if path.lstat().st_uid != USER] == []
     assert closed_to_owner(theirs.home) == []
@@ -431,7 +431,7 @@ def test_root_reaches_the_temp_files_of_the_home_s_owner_and_of_nobody_else(thei
     run(theirs, rm("alpha"))
     assert not own.exists() and strangers.exists()
     shutil.rmtree(own.parents[1])
-    assert run(theirs, plan_undo).complete
+    assert run(theirs, Undo(None).plan).complete
     assert {path.stat().st_uid for path in (own, *own.parents[:2])} == {USER}
     assert erase(theirs.store(), "output of alpha").unreached == [] and own.read_text() == "[erased]"
     assert run(theirs, rm("alpha", purge=True)).complete and not own.exists()

@@ -9,14 +9,14 @@ from dshkeep.dsh.home import Home
 from dshkeep.dsh.log.images import Shown, image_tokens
 from dshkeep.errors import Problem
 from dshkeep.operations.images.ls import list_images
-from dshkeep.operations.images.offload import Offload, plan_offload
+from dshkeep.operations.images.offload import Offload
 from dshkeep.operations.images.pictures import picture
 from dshkeep.operations.images.source_files import source_part
 from dshkeep.operations.inventory.citations import citations
-from dshkeep.operations.sessions.rm import Removal, plan_removal
-from dshkeep.operations.trash.purge import Purge, plan_purge
-from dshkeep.operations.trash.undo import plan_undo
-from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
+from dshkeep.operations.sessions.rm import Remove
+from dshkeep.operations.trash.purge import Purge
+from dshkeep.operations.trash.undo import Undo
+from dshkeep.operations.turns.rm import RemoveTurns
 from rig.swatches import png
 from tests.crash import test_crashes
 from tests.crash.test_crashes import _quick  # noqa: F401
@@ -52,15 +52,15 @@ def pictured(made):
 
 
 def offloading(*numbers, **options):
-    return lambda store: plan_offload(store, Offload("alpha", numbers, **options))
+    return Offload("alpha", numbers, **options).plan
 
 
 def deleting_turn(turn):
-    return lambda store: plan_turn_removal(store, TurnRemoval("alpha", (turn,)))
+    return RemoveTurns("alpha", (turn,)).plan
 
 
 def undoing(operation):
-    return lambda store: plan_undo(store, operation)
+    return Undo(operation).plan
 
 
 def seen(made, id="alpha"):
@@ -157,7 +157,7 @@ def test_undo_waits_for_a_turn_deletion_that_filled_its_row(pictured):
     do(pictured.store(), offloading(1))
     do(pictured.store(), deleting_turn(2))
     with pytest.raises(Problem, match="later-edit"):
-        plan_undo(pictured.store(), "op-1")
+        Undo("op-1").plan(pictured.store())
     for operation in ("op-2", "op-1"):
         do(pictured.store(), undoing(operation))
     assert seen(pictured) == [("in-context", True)] * 2
@@ -175,18 +175,18 @@ def test_a_deleted_turn_counts_as_a_user_and_brings_its_object_back(made):
 
 def test_an_offload_stays_once_its_object_is_purged(pictured):
     do(pictured.store(), offloading(1, delete_stored=True))
-    do(pictured.store(), lambda store: plan_purge(store, Purge(("op-1.2",))))
+    do(pictured.store(), Purge(("op-1.2",)).plan)
     with pytest.raises(Problem, match="object-purged"):
-        plan_undo(pictured.store(), "op-1")
+        Undo("op-1").plan(pictured.store())
 
 
 def test_a_restore_warns_of_an_object_that_was_purged(pictured):
     pictured.session("beta")
     attach(pictured, "beta", 1)
-    do(pictured.store(), lambda store: plan_removal(store, Removal(("beta",))))
+    do(pictured.store(), Remove(("beta",)).plan)
     do(pictured.store(), offloading(1, delete_stored=True, even_if_shared=True))
-    do(pictured.store(), lambda store: plan_purge(store, Purge(("op-2",))))
-    assert [each.code for each in plan_undo(pictured.store(), "op-1").remarks] == ["images-lost"]
+    do(pictured.store(), Purge(("op-2",)).plan)
+    assert [each.code for each in Undo("op-1").plan(pictured.store()).remarks] == ["images-lost"]
 
 
 class Pictured(Made):
@@ -216,7 +216,7 @@ class Trial(test_crashes.Trial):
 def test_no_failure_leaves_an_image_in_context_without_its_object(tmp_path, monkeypatch, undone, fault):
     forced = offloading(1, delete_stored=True, even_if_shared=True)
     monkeypatch.setattr(test_crashes, "Made", Pictured)
-    monkeypatch.setitem(test_crashes.OPERATIONS, "offload", [forced, plan_undo] if undone else [forced])
+    monkeypatch.setitem(test_crashes.OPERATIONS, "offload", [forced, Undo(None).plan] if undone else [forced])
     trial = Trial(tmp_path, "offload")
     for outcome in trial.each_failure("start", fault, lambda store: do(store, trial.planner)):
         trial.assert_recovers(trial.new, trial.new if outcome else trial.old)

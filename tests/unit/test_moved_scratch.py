@@ -6,7 +6,7 @@ import pytest
 
 from dshkeep.engine.scratch import scratches
 from dshkeep.errors import Problem
-from dshkeep.operations.doctor.mv import plan_rehoming
+from dshkeep.operations.doctor.mv import Move
 from tests.support.made import do
 from tests.unit.test_deleting import purge, restore, rm, undo
 from tests.unit.test_scratch import collect, keep
@@ -21,7 +21,7 @@ def new(made):
 
 
 def mv(made, new, *ids):
-    return do(made.store(), lambda store: plan_rehoming(store, str(made.project), str(new), ids))
+    return do(made.store(), Move(str(made.project), str(new), ids).plan)
 
 
 def named(outcome, code):

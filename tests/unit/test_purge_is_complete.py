@@ -8,7 +8,7 @@ import uuid
 import pytest
 
 from dshkeep.engine.disk import Disk
-from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.sessions.rm import Remove
 from tests.support.made import CWD, Made, do, frame, row
 from tests.support.world import plain_bytes
 from tests.unit.test_deleting import posix_only
@@ -197,7 +197,7 @@ def test_a_file_that_did_not_go_raises_the_alarm(made, log, purged):
         def remove(self, path):
             return None if purged and path.name.endswith("-alpha") else super().remove(path)
 
-    outcome = do(made.store(Forgetful()), lambda store: plan_removal(store, Removal(("alpha",), purge=purged)))
+    outcome = do(made.store(Forgetful()), Remove(("alpha",), purge=purged).plan)
     assert not outcome.complete and "still-there" in [problem.code for problem in outcome.unreached]
 
 

@@ -8,15 +8,15 @@ import pytest
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.hosts.hosts import Hosts
 from dshkeep.errors import Problem
-from dshkeep.operations.doctor.doctor import plan_repair
-from dshkeep.operations.doctor.mv import plan_rehoming
+from dshkeep.operations.doctor.doctor import Fix
+from dshkeep.operations.doctor.mv import Move
 from dshkeep.operations.gc import retention
-from dshkeep.operations.gc.gc import OPTIONAL, plan_reclaim
+from dshkeep.operations.gc.gc import OPTIONAL, Gc
 from dshkeep.operations.sessions.du import disk_usage
-from dshkeep.operations.sessions.rm import Removal, plan_removal
-from dshkeep.operations.trash.purge import Purge, plan_purge
-from dshkeep.operations.trash.undo import history, plan_undo
-from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
+from dshkeep.operations.sessions.rm import Remove
+from dshkeep.operations.trash.purge import Purge
+from dshkeep.operations.trash.undo import Undo, history
+from dshkeep.operations.turns.rm import RemoveTurns
 from tests.support.made import CWD, Made, do, frame, row, snapshot
 from tests.support.world import plain_bytes
 
@@ -38,15 +38,15 @@ def citing(*objects):
 
 
 def gc(made, *chosen):
-    return do(made.store(), lambda store: plan_reclaim(store, chosen))
+    return do(made.store(), Gc(chosen).plan)
 
 
 def rm(made, id, **options):
-    return do(made.store(), lambda store: plan_removal(store, Removal((id,), **options)))
+    return do(made.store(), Remove((id,), **options).plan)
 
 
 def remove_turn(made):
-    return do(made.store(), lambda store: plan_turn_removal(store, TurnRemoval("alpha", (1,))))
+    return do(made.store(), RemoveTurns("alpha", (1,)).plan)
 
 
 def everything(made):
@@ -80,15 +80,15 @@ def test_every_category_is_counted_taken_and_returned(tmp_path):
     made = littered(Made(tmp_path))
     strangers = made.spill("of-another-home")
     before = everything(made)
-    categories = {each.kind: each for each in plan_reclaim(made.store()).categories}
+    categories = {each.kind: each for each in Gc().plan(made.store()).categories}
     assert len(categories) == 8 and categories["unused-attachments"].bytes == len(b"an upload")
     assert gc(made).complete
     assert made.ids() == {"alpha", "orphan"} and made.members() == ["alpha"] and strangers.exists()
-    assert [each.kind for each in plan_reclaim(made.store()).categories] == ["old-generations", "orphans"]
+    assert [each.kind for each in Gc().plan(made.store()).categories] == ["old-generations", "orphans"]
     assert gc(made, *OPTIONAL).complete
-    assert made.ids() == {"alpha"} and not plan_reclaim(made.store()).categories
+    assert made.ids() == {"alpha"} and not Gc().plan(made.store()).categories
     for _ in range(2):
-        assert do(made.store(), plan_undo).complete
+        assert do(made.store(), Undo(None).plan).complete
     assert everything(made) == before
 
 
@@ -119,7 +119,7 @@ def test_an_older_log_does_not_return_without_its_session(tmp_path):
     operation = gc(made, "old-generations").operation
     rm(made, "alpha")
     with pytest.raises(Problem, match="generation-alone"):
-        plan_undo(made.store(), operation)
+        Undo(operation).plan(made.store())
 
 
 def test_a_purge_frees_only_what_it_alone_used(tmp_path):
@@ -139,7 +139,7 @@ def test_beside_a_host_a_freed_attachment_waits_a_day(tmp_path, monkeypatch, cit
     made.session("alpha", text=citing(own))
     rm(made, "alpha", purge=True)
     retention.look_again(made.store())
-    do(made.store(), lambda store: plan_purge(store, Purge(everything=True)))
+    do(made.store(), Purge(everything=True).plan)
     assert not own.exists() and [item.kind for item in made.store().trashed()] == ["freed"]
     assert [entry.state for entry in history(made.store())] == ["permanent"]
     if cited_again:
@@ -179,13 +179,13 @@ def test_purging_a_turn_takes_the_copies_of_its_log_that_other_operations_trashe
     if earlier == "repair":
         log.write_bytes(log.read_bytes() + frame(row("turn/start", 9, turn=5)))
     planner = {
-        "gc": lambda store: plan_reclaim(store, OPTIONAL),
-        "mv": lambda store: plan_rehoming(store, CWD, str(made.project)),
-        "repair": plan_repair,
+        "gc": Gc(OPTIONAL).plan,
+        "mv": Move(CWD, str(made.project)).plan,
+        "repair": Fix().plan,
     }[earlier]
     assert do(made.store(), planner).operation
     operation = remove_turn(made).operation
-    assert do(made.store(), lambda store: plan_purge(store, Purge((operation,)))).complete
+    assert do(made.store(), Purge((operation,)).plan).complete
     assert not [path for path in made.root.rglob("*") if path.is_file() and b"REGRETTED" in plain_bytes(path)]
 
 
@@ -195,9 +195,9 @@ def test_an_older_log_does_not_return_to_a_folder_that_its_session_has_left(made
     made.session("alpha", version=3, cached=False)
     made.project.mkdir()
     gc(made, *OPTIONAL) if taken_by == "gc" else remove_turn(made)
-    do(made.store(), lambda store: plan_rehoming(store, CWD, str(made.project)))
+    do(made.store(), Move(CWD, str(made.project)).plan)
     with suppress(Problem):
-        do(made.store(), lambda store: plan_undo(store, "op-1"))
+        do(made.store(), Undo("op-1").plan)
     assert len(made.store().catalog.sessions) == 1
     assert [item.kind for item in made.store().trashed()] == ["generations" if taken_by == "gc" else "copies", "moved"]
 
@@ -208,7 +208,7 @@ def test_an_older_log_does_not_return_while_one_of_its_turns_is_deleted(made):
     gc(made, *OPTIONAL)
     remove_turn(made)
     with pytest.raises(Problem, match="generation-has-turn"):
-        plan_undo(made.store(), "op-1")
+        Undo("op-1").plan(made.store())
 
 
 def test_with_no_dsh_running_nothing_waits_a_day(made):
@@ -217,7 +217,7 @@ def test_with_no_dsh_running_nothing_waits_a_day(made):
     assert {each.kind: each.count for each in disk_usage(made.store()).freeable} == {"temp-files": 1}
     assert not gc(made).plan.remarks and not any(path.exists() for path in litter)
     assert not disk_usage(made.store()).freeable[1:]
-    assert do(made.store(), plan_undo).complete and all(path.exists() for path in litter)
+    assert do(made.store(), Undo(None).plan).complete and all(path.exists() for path in litter)
 
 
 def uploaded(made, name, by=None):
@@ -246,11 +246,11 @@ def test_a_purge_takes_the_names_that_only_it_gave_to_a_shared_upload(made, thro
     uploaded(made, kept.name, "twin")
     assert rm(made, "twin", purge=True).complete and rm(made, "beta", purge=not through_trash).complete
     assert own.exists() == through_trash
-    assert do(made.store(), lambda store: plan_purge(store, Purge(everything=True))).complete
+    assert do(made.store(), Purge(everything=True).plan).complete
     assert set(kept.parent.iterdir()) == {kept, unsent} and not made.store().trashed()
     gc(made)
     assert list(kept.parent.iterdir()) == [kept] and kept.read_bytes() == b"same"
-    assert do(made.store(), plan_undo).complete and unsent.exists()
+    assert do(made.store(), Undo(None).plan).complete and unsent.exists()
 
 
 @pytest.mark.parametrize("doubt", ["no name", "other case", "trashed", "unreadable"])
@@ -278,7 +278,7 @@ def test_beside_a_host_a_freed_name_waits_a_day(made, monkeypatch, cited_again):
     assert [each.code for each in rm(made, "beta", purge=True).plan.skipped] == ["upload-names-held"]
     retention.look_again(made.store())
     for request in (Purge(everything=True), Purge((made.store().trashed()[0].key,))):
-        assert [each.code for each in plan_purge(made.store(), request).skipped] == ["attachments-young"]
+        assert [each.code for each in request.plan(made.store()).skipped] == ["attachments-young"]
     assert not retention.plan_purging(made.store(), Settings(retain_trash_days=1e-9)).skipped
     assert not own.exists() and [item.kind for item in made.store().trashed()] == ["freed"]
     if cited_again:

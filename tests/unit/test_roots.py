@@ -15,7 +15,7 @@ from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.hosts.hosts import Hosts
 from dshkeep.engine.roots import open_home
 from dshkeep.errors import Problem
-from dshkeep.operations.doctor.doctor import plan_repair
+from dshkeep.operations.doctor.doctor import Fix
 from dshkeep.operations.gc import retention
 from dshkeep.operations.gc.gc import MISSING
 from dshkeep.operations.scratch.gc import plan_collection
@@ -164,7 +164,7 @@ def test_the_doctor_offloads_no_image_of_a_store_that_is_out_of_sight(made, cli,
     refused = cli("doctor", "--fix", "--yes")
     assert refused.returncode == 1 and str(made.root / "attachments") in refused.stdout
     assert log.read_bytes() == before
-    do(made.store(), lambda store: plan_repair(store, ["alpha"]))
+    do(made.store(), Fix(("alpha",)).plan)
     assert (log.read_bytes() == before) == (how == "link")
 
 
@@ -174,9 +174,9 @@ def test_the_doctor_keeps_subagents_listed_that_it_cannot_see(made):
     logs = [made.session(id, parent="alpha", cwd="/projects/other") for id in children]
     made.catalog("alpha", *children)
     put_away(logs[0].parents[1], "empty", made)
-    assert plan_repair(made.store()).take == []
+    assert Fix().plan(made.store()).take == []
     gc(made, MISSING)
-    assert [item.subject.id for item in plan_repair(made.store()).taken] == ["alpha"]
+    assert [item.subject.id for item in Fix().plan(made.store()).taken] == ["alpha"]
 
 
 @pytest.mark.parametrize("option", ["--sessions-root", "--storages-root"])

@@ -6,7 +6,7 @@ import pytest
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.errors import Problem
 from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
-from dshkeep.operations.scratch.keep import Keeping, changed_files, plan_keep
+from dshkeep.operations.scratch.keep import Keep, changed_files
 from tests.support.made import Made, do, snapshot
 from tests.unit.test_deleting import opened, posix_only, rm, undo
 
@@ -14,7 +14,7 @@ AT_ONCE = Settings(scratch_empty_minutes=0, scratch_gone_hours=0)
 
 
 def keep(made, *paths, overwrite=False):
-    return do(made.store(), lambda store: plan_keep(store, Keeping("alpha", paths, overwrite)))
+    return do(made.store(), Keep("alpha", paths, overwrite).plan)
 
 
 def collect(made, settings=AT_ONCE):
@@ -87,7 +87,7 @@ def test_only_the_files_that_were_shown_as_changed_are_overwritten(made):
     made.with_work().session("alpha")
     (made.project / "new").mkdir()
     (made.project / "new/plan.txt").write_text("written meanwhile")
-    plan = do(made.store(), lambda store: plan_keep(store, Keeping("alpha", overwrite=("notes.txt",)))).plan
+    plan = do(made.store(), Keep("alpha", overwrite=("notes.txt",)).plan).plan
     assert [(each.code, each.details["path"]) for each in plan.skipped] == [("keep-would-overwrite", "new/plan.txt")]
     assert [(made.project / name).read_text() for name in ("notes.txt", "new/plan.txt")] == [
         "better",

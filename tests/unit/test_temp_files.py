@@ -10,12 +10,12 @@ import pytest
 from dshkeep.dsh.spill import folder_name
 from dshkeep.engine.plan import Plan
 from dshkeep.operations.common.survey import Survey
-from dshkeep.operations.gc.gc import plan_reclaim
+from dshkeep.operations.gc.gc import Gc
 from dshkeep.operations.gc.temp_leftovers import temp_leftovers
 from dshkeep.operations.inventory.citations import referrers
 from dshkeep.operations.inventory.temp import TempFiles
-from dshkeep.operations.sessions.rm import Removal, plan_removal
-from dshkeep.operations.trash.undo import plan_undo
+from dshkeep.operations.sessions.rm import Remove
+from dshkeep.operations.trash.undo import Undo
 from tests.support.made import NOW, Made, do, frame, row, snapshot
 from tests.unit.test_newer_homes import turn
 from tests.unit.test_reclaiming import a_day_later, attachment
@@ -24,7 +24,7 @@ NO_PID = 99_999_999
 
 
 def rm(made, *ids, **options):
-    return do(made.store(), lambda store: plan_removal(store, Removal(ids, **options)))
+    return do(made.store(), Remove(ids, **options).plan)
 
 
 def append(log, *rows):
@@ -93,7 +93,7 @@ def test_output_in_another_temp_folder_leaves_by_the_logs_word_and_returns_there
     assert {file.path for file in TempFiles(made.store()).everything()} == set(files)
     rm(made, "one")
     assert set(snapshot(other.temp)) == set(strangers)
-    do(made.store(), plan_undo)
+    do(made.store(), Undo(None).plan)
     assert snapshot(other.temp) == before and snapshot(made.temp) == {}
 
 
@@ -110,7 +110,7 @@ def test_recorded_and_configured_folders_are_searched_although_no_log_names_them
     assert len(TempFiles(made.store()).of("one")) == len(before) == 3
     rm(made, "one")
     assert snapshot(recorded.temp, *roots) == {}
-    do(made.store(), plan_undo)
+    do(made.store(), Undo(None).plan)
     assert snapshot(recorded.temp, *roots) == before
 
 
@@ -182,11 +182,11 @@ def test_an_image_that_only_a_spilled_result_cites_is_kept_and_goes_with_the_pur
     image, unused = attachment(made, b"cited"), attachment(made, b"unused")
     made.spill("one").write_text(f"[Image: {json.dumps(str(image))}; image/png]")
     made.session("one")
-    do(made.store(), plan_reclaim)
+    do(made.store(), Gc().plan)
     assert image.exists() and not unused.exists()
     rm(made, "one")
     a_day_later(monkeypatch)
-    do(made.store(), plan_reclaim)
+    do(made.store(), Gc().plan)
     assert image.exists()
     do(made.store(), lambda store: Plan("restore", restore=[item for item in store.trashed() if item.folder]))
     rm(made, "one", purge=True)
@@ -221,7 +221,7 @@ def test_leftovers_are_this_homes_and_never_a_running_dshs(made):
     assert TempFiles(made.store()).size() == 5 * len("output 1") + 2 * len("a file of the project")
     do(made.store(), lambda store: Plan("gc", take=temp_leftovers(Survey(store), set())))
     assert snapshot(made.temp) == staying
-    do(made.store(), plan_undo)
+    do(made.store(), Undo(None).plan)
     assert snapshot(made.temp) == before
 
 

@@ -10,7 +10,7 @@ import pytest
 
 from dshkeep.engine.disk import Disk
 from dshkeep.errors import Problem
-from dshkeep.operations.gc.gc import plan_reclaim
+from dshkeep.operations.gc.gc import Gc
 from tests.crash.test_crashes import OPERATIONS, Trial, _quick, remove  # noqa: F401
 from tests.support.faults import FaultyDisk
 from tests.support.made import do
@@ -105,6 +105,6 @@ def test_sessions_whose_paths_are_too_long_are_named_and_never_taken_for_gone(ma
     near, far = made.session("near"), made.session("far", text=KEY, cwd="/projects/" + "笔记" * 5)
     monkeypatch.setattr("dshkeep.engine.catalog.longest_path", lambda: len(str(near)) + 20)
     assert made.ids() == {"near"}
-    assert not plan_reclaim(made.store()).items
+    assert not Gc().plan(made.store()).items
     (unreached,) = erase(made.store(), KEY).unreached
     assert (unreached.code, unreached.details["path"]) == ("path-too-long", str(far.parents[1]))

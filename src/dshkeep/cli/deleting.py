@@ -28,10 +28,10 @@ from dshkeep.present.language import _
 @change_options
 def rm(ids: tuple[str, ...], team: bool, family: bool, stop: bool, purge: bool, **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.sessions.rm import Removal, plan_removal
+    from dshkeep.operations.sessions.rm import Remove
 
-    request = Removal(ids, filters_from(options), team, family, purge, stop)
-    return change(lambda store: plan_removal(store, request), **options)
+    request = Remove(ids, filters_from(options), team, family, purge, stop)
+    return change(request.plan, **options)
 
 
 @click.command(help=_("Take back an operation; by default, your newest."))
@@ -39,9 +39,9 @@ def rm(ids: tuple[str, ...], team: bool, family: bool, stop: bool, purge: bool, 
 @change_options
 def undo(operation: str | None, **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.trash.undo import plan_undo
+    from dshkeep.operations.trash.undo import Undo
 
-    return change(lambda store: plan_undo(store, operation), **options)
+    return change(Undo(operation).plan, **options)
 
 
 @click.command("give-up", help=_("Stop trying to finish an operation that is stuck."))
@@ -68,9 +68,9 @@ def give_up(operation: str, **options: Any) -> int:
 @change_options
 def restore(ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.trash.restore import plan_restore
+    from dshkeep.operations.trash.restore import Restore
 
-    return change(lambda store: plan_restore(store, ids), **options)
+    return change(Restore(ids).plan, **options)
 
 
 @click.command(help=_("Delete from the trash, for good."))
@@ -81,10 +81,10 @@ def restore(ids: tuple[str, ...], **options: Any) -> int:
 def purge(ids: tuple[str, ...], everything: bool, older_than: str | None, **options: Any) -> int:
     from dshkeep.cli.confirm import change
     from dshkeep.operations.common.units import parse_cutoff
-    from dshkeep.operations.trash.purge import Purge, plan_purge
+    from dshkeep.operations.trash.purge import Purge
 
     request = Purge(ids, everything, None if older_than is None else parse_cutoff(older_than))
-    return change(lambda store: plan_purge(store, request), **options)
+    return change(request.plan, **options)
 
 
 trash = click.Group("trash", [trash_ls, restore, purge], help=_("List, restore or purge what was deleted."))

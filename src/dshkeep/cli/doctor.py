@@ -21,11 +21,11 @@ from dshkeep.present.language import _
 def doctor(fix: bool, ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli import terminal
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.doctor.doctor import examine, plan_repair
+    from dshkeep.operations.doctor.doctor import Fix, examine
     from dshkeep.present.doctor import report_document, report_lines
 
     if fix:
-        return change(lambda store: plan_repair(store, ids), **options)
+        return change(Fix(ids).plan, **options)
     report = report_document(examine(open_store(), ids))
     terminal.print_json(report) if options["as_json"] else terminal.print_lines(report_lines(report))
     return int(bool(report.fixable or report.unfixable))
@@ -38,9 +38,9 @@ def doctor(fix: bool, ids: tuple[str, ...], **options: Any) -> int:
 @change_options
 def mv(old: str, new: str, ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.doctor.mv import plan_rehoming
+    from dshkeep.operations.doctor.mv import Move
 
-    return change(lambda store: plan_rehoming(store, old, new, ids), **options)
+    return change(Move(old, new, ids).plan, **options)
 
 
 COMMANDS = (doctor, mv)

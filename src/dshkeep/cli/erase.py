@@ -21,19 +21,16 @@ from dshkeep.present.language import _
 @change_options
 @click.pass_context
 def erase(context: click.Context, /, findings: tuple[str, ...], **options: Any) -> int:
+    from msgspec import structs
+
     from dshkeep.cli import confirm
-    from dshkeep.operations.erase.erase import Erasure
+    from dshkeep.operations.erase.erase import Erase
     from dshkeep.present import erase
 
     if context.args:  # click's own complaint would repeat it.
         raise BadUsage("usage", cause=_("erase takes no such argument. Type the string at its prompt, or pipe it in."))
     store = open_store()
-    if findings:
-        from dshkeep.operations.secrets.scan import values_of
-
-        erasure = Erasure(store, values_of(store, findings))
-    else:
-        erasure = Erasure(store, [_read_string()])
+    erasure = Erase("" if findings else _read_string(), findings).erasure(store)
     plan = erasure.plan()
     if not options["dry_run"] and store.hosts.is_sandboxed:
         raise Problem("sandboxed")
@@ -41,7 +38,7 @@ def erase(context: click.Context, /, findings: tuple[str, ...], **options: Any) 
 
     def act() -> tuple[dict[str, object], str]:
         result = erase.result_document(erasure.apply(plan.digest))
-        return result, "\n".join(erase.result_lines(result, shown))
+        return structs.asdict(result), "\n".join(erase.result_lines(result, shown))
 
     options["yes"] |= not plan.hits
     return confirm.act(shown, erase.plan_lines(shown), act, permanent=True, **options)

@@ -17,11 +17,11 @@ from dshkeep.present.language import _
 @change_options
 def gc(orphans: bool, old_generations: bool, missing: bool, **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.gc.gc import MISSING, plan_reclaim
+    from dshkeep.operations.gc.gc import MISSING, Gc
     from dshkeep.operations.gc.retention import SECOND_LOOKS, look_again
 
-    chosen = ["orphans"] * orphans + ["old-generations"] * old_generations + [MISSING] * missing
-    if status := change(lambda store: plan_reclaim(store, chosen), **options):
+    chosen = ("orphans",) * orphans + ("old-generations",) * old_generations + (MISSING,) * missing
+    if status := change(Gc(chosen).plan, **options):
         return status
     if not options["as_json"]:
         return max(change(planner, **options) if planner(open_store()).items else 0 for planner in SECOND_LOOKS)

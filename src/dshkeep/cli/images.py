@@ -35,10 +35,10 @@ def ls(id: str, as_json: bool) -> None:
 def offload(id: str, numbers: tuple[str, ...], yes: bool, dry_run: bool, as_json: bool, **choices: Any) -> int:
     from dshkeep.cli.confirm import change
     from dshkeep.operations.common.units import parse_numbers
-    from dshkeep.operations.images.offload import Offload, plan_offload
+    from dshkeep.operations.images.offload import Offload
 
     request = Offload(id, parse_numbers(numbers) if numbers else (), **choices)
-    return change(lambda store: plan_offload(store, request), yes=yes, dry_run=dry_run, as_json=as_json)
+    return change(request.plan, yes=yes, dry_run=dry_run, as_json=as_json)
 
 
 COMMANDS = (click.Group("image", [ls, offload], help=_("List a session's images, or stop sending them to the model.")),)

@@ -11,13 +11,13 @@ from dshkeep.cli.completion import session_ids
 from dshkeep.cli.options import change_options, json_option, open_store
 from dshkeep.present.language import _
 
-workspace_option = click.option("--workspace", metavar="PATH", help=_("Default: the current folder."))
+workspace_option = click.option("--workspace", default=".", metavar="PATH", help=_("Default: the current folder."))
 
 
 @click.command(help=_("Show whether the workspace is isolated, and its scratch folders."))
 @workspace_option
 @json_option
-def status(workspace: str | None, as_json: bool) -> None:
+def status(workspace: str, as_json: bool) -> None:
     from dshkeep.cli import terminal
     from dshkeep.operations.scratch.isolation import find_workspace, isolation
     from dshkeep.present.text.scratch import isolation_lines
@@ -29,12 +29,11 @@ def _switch(name: str, help: str) -> click.Command:
     @click.command(name, help=help)
     @workspace_option
     @change_options
-    def switch(workspace: str | None, **options: Any) -> int:
+    def switch(workspace: str, **options: Any) -> int:
         from dshkeep.cli.confirm import change
-        from dshkeep.operations.scratch.isolation import find_workspace, plan_isolation
+        from dshkeep.operations.scratch.isolation import Isolate
 
-        folder = find_workspace(workspace)
-        return change(lambda store: plan_isolation(store, folder, on=name == "enable"), **options)
+        return change(Isolate(workspace, on=name == "enable").plan, **options)
 
     return switch
 
@@ -42,13 +41,11 @@ def _switch(name: str, help: str) -> click.Command:
 @click.command(help=_("Remove empty scratch folders, and trash those of sessions that are long gone."))
 @workspace_option
 @change_options
-def gc(workspace: str | None, **options: Any) -> int:
+def gc(workspace: str, **options: Any) -> int:
     from dshkeep.cli.confirm import change
-    from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
-    from dshkeep.operations.scratch.isolation import find_workspace
+    from dshkeep.operations.scratch.gc import ScratchGc, note_who_is_gone
 
-    folder = find_workspace(workspace)
-    status = change(lambda store: plan_collection(store, store.hosts.settings(), folder), **options)
+    status = change(ScratchGc(workspace).plan, **options)
     if not status and not options["dry_run"] and (options["yes"] or sys.stdin.isatty()):
         note_who_is_gone(open_store())
     return status
@@ -63,18 +60,18 @@ def gc(workspace: str | None, **options: Any) -> int:
 @workspace_option
 @click.option("--overwrite", is_flag=True, help=_("Replace the project's files; they go to the trash."))
 @change_options
-def keep(id: str | None, paths: tuple[str, ...], workspace: str | None, overwrite: bool, **options: Any) -> int:
+def keep(id: str | None, paths: tuple[str, ...], workspace: str, overwrite: bool, **options: Any) -> int:
     from dshkeep.cli import terminal
     from dshkeep.cli.confirm import change
     from dshkeep.operations.scratch.isolation import find_workspace
-    from dshkeep.operations.scratch.keep import Keeping, changed_files, only_session_in, plan_keep
+    from dshkeep.operations.scratch.keep import Keep, changed_files, only_session_in
     from dshkeep.present.text.scratch import diff_lines
 
     store = open_store()
-    request = Keeping(only_session_in(store, find_workspace(workspace)) if id is None else id, paths, overwrite)
+    request = Keep(only_session_in(store, find_workspace(workspace)) if id is None else id, paths, overwrite)
     if not options["as_json"]:
         terminal.print_lines(diff_lines(changed_files(store, request.session, request.paths)))
-    return change(lambda store: plan_keep(store, request), **options)
+    return change(request.plan, **options)
 
 
 _SWITCHES = (

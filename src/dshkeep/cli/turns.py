@@ -13,7 +13,7 @@ from dshkeep.present.language import _
 
 if TYPE_CHECKING:
     from dshkeep.dsh.edit.delete_turns import SummaryChoice
-    from dshkeep.operations.turns.rm import TurnRemoval
+    from dshkeep.operations.turns.rm import RemoveTurns
 
 
 @click.command(help=_("List a session's turns."))
@@ -48,15 +48,15 @@ def rm(
 ) -> int:
     from dshkeep.cli.confirm import change
     from dshkeep.operations.common.units import parse_numbers
-    from dshkeep.operations.turns.rm import TurnRemoval, plan_turn_removal
+    from dshkeep.operations.turns.rm import RemoveTurns
 
-    request = TurnRemoval(id, parse_numbers(numbers), summary, None, with_notices, with_subagents)
+    request = RemoveTurns(id, parse_numbers(numbers), summary, None, with_notices, with_subagents)
     if summary == "edit":
         request = _with_edited_summary(request, options["dry_run"])
-    return change(lambda store: plan_turn_removal(store, request), **options)
+    return change(request.plan, **options)
 
 
-def _with_edited_summary(request: TurnRemoval, dry_run: bool) -> TurnRemoval:
+def _with_edited_summary(request: RemoveTurns, dry_run: bool) -> RemoveTurns:
     from msgspec import structs
 
     from dshkeep.operations.turns.rm import choices

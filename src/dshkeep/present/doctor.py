@@ -5,9 +5,8 @@ from __future__ import annotations
 from msgspec import Struct
 
 from dshkeep.operations.doctor.sessions import Report
-from dshkeep.present.documents import Remark
 from dshkeep.present.language import _
-from dshkeep.present.problems import describe
+from dshkeep.present.problems import Remark, describe
 from dshkeep.present.text.style import safe, styled
 
 

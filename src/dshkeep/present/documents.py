@@ -18,9 +18,7 @@ from dshkeep.operations.sessions.ls import Details
 from dshkeep.operations.trash.undo import HistoryEntry
 from dshkeep.present import words
 from dshkeep.present.items import PlanWords, held_words, item_words, plan_words
-from dshkeep.present.problems import describe
-
-Remark = dict[str, object]
+from dshkeep.present.problems import Remark, describe
 
 
 class PathDocument(Struct):

@@ -3,59 +3,64 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+
+from msgspec import Struct
 
 from dshkeep.errors import Problem
 from dshkeep.operations.erase.erase import Erased
 from dshkeep.operations.erase.plan import USERS_OWN, ErasePlan, Hit
 from dshkeep.present.language import _, ngettext, sentences
-from dshkeep.present.problems import describe
+from dshkeep.present.problems import Remark, describe
 from dshkeep.present.text.style import remark_lines, safe, styled
 from dshkeep.present.text.table import Column, table
 
 
-def plan_document(plan: ErasePlan) -> dict[str, Any]:
-    return {
-        "matches": plan.matches,
-        "places": plan.hits,
-        "contexts": plan.contexts,
-        "unreached": list(map(describe, plan.unreached)),
-        "digest": plan.digest,
-    }
+class ErasePlanDocument(Struct):
+    matches: int
+    places: list[Hit]
+    contexts: list[str]
+    unreached: list[Remark]
+    digest: str
 
 
-def result_document(erased: Erased) -> dict[str, Any]:
+class EraseResultDocument(Struct):
+    erased: int
+    unreached: list[Remark]
+    remarks: list[Remark]
+
+
+def plan_document(plan: ErasePlan) -> ErasePlanDocument:
+    return ErasePlanDocument(plan.matches, plan.hits, plan.contexts, list(map(describe, plan.unreached)), plan.digest)
+
+
+def result_document(erased: Erased) -> EraseResultDocument:
     remarks = erased.remarks + [Problem("rotate-key")] * bool(erased.matches or erased.unreached)
-    return {
-        "erased": erased.matches,
-        "unreached": list(map(describe, erased.unreached)),
-        "remarks": list(map(describe, remarks)),
-    }
+    return EraseResultDocument(erased.matches, list(map(describe, erased.unreached)), list(map(describe, remarks)))
 
 
-def plan_lines(plan: dict[str, Any]) -> list[str]:
-    heading = ngettext("Erase {count} match, for good.", "Erase {count} matches, for good.", plan["matches"])
-    nothing = _("Nothing can be erased.") if plan["unreached"] else _("The string was not found.")
-    lead = sentences(heading, _("This cannot be undone.")) if plan["places"] else nothing
+def plan_lines(plan: ErasePlanDocument) -> list[str]:
+    heading = ngettext("Erase {count} match, for good.", "Erase {count} matches, for good.", plan.matches)
+    nothing = _("Nothing can be erased.") if plan.unreached else _("The string was not found.")
+    lead = sentences(heading, _("This cannot be undone.")) if plan.places else nothing
     lines = [styled(lead, "bold")]
-    own = _rows(hit for hit in plan["places"] if hit.kind in USERS_OWN)
-    records = _rows(hit for hit in plan["places"] if hit.kind not in USERS_OWN)
+    own = _rows(hit for hit in plan.places if hit.kind in USERS_OWN)
+    records = _rows(hit for hit in plan.places if hit.kind not in USERS_OWN)
     if own:
         lines += [_("These scratch files and uploads change:"), *own, *([_("And these records:")] if records else ())]
     lines += records
-    if plan["contexts"]:
+    if plan.contexts:
         lines.append(_("The string is an ordinary one. Check that it is the secret in each of these:"))
-        lines += [f"  {safe(context)}" for context in plan["contexts"]]
-    return [*lines, *_remarks(plan["unreached"], "skipped")]
+        lines += [f"  {safe(context)}" for context in plan.contexts]
+    return [*lines, *_remarks(plan.unreached, "skipped")]
 
 
-def result_lines(result: dict[str, Any], plan: dict[str, Any]) -> list[str]:
+def result_lines(result: EraseResultDocument, plan: ErasePlanDocument) -> list[str]:
     """What the plan has named is not repeated."""
-    lines = [ngettext("Erased {count} match.", "Erased {count} matches.", result["erased"])]
-    new = [each for each in result["unreached"] if each not in plan["unreached"]]
-    if len(new) < len(result["unreached"]):
+    lines = [ngettext("Erased {count} match.", "Erased {count} matches.", result.erased)]
+    new = [each for each in result.unreached if each not in plan.unreached]
+    if len(new) < len(result.unreached):
         lines.append(_("What was skipped above is not cleaned."))
-    return [*lines, *_remarks(new, "unreached"), *_remarks(result["remarks"], "note")]
+    return [*lines, *_remarks(new, "unreached"), *_remarks(result.remarks, "note")]
 
 
 def _rows(hits: Iterable[Hit]) -> list[str]:
@@ -63,7 +68,7 @@ def _rows(hits: Iterable[Hit]) -> list[str]:
     return table([Column(right=True), Column(elastic=True), Column(style="dim")], rows, "  ")
 
 
-def _remarks(remarks: Iterable[dict[str, Any]], level: str) -> Iterator[str]:
+def _remarks(remarks: Iterable[Remark], level: str) -> Iterator[str]:
     for remark in remarks:
         yield from remark_lines(remark, level)
         yield from (f"  {styled(safe(path), 'dim')}" for path in remark.get("paths", ()))

@@ -6,9 +6,9 @@ from msgspec import Struct
 
 from dshkeep.dsh.home import Home
 from dshkeep.operations.trash.give_up import GivingUp
-from dshkeep.present.documents import ItemDocument, Remark, item_document
+from dshkeep.present.documents import ItemDocument, item_document
 from dshkeep.present.language import _
-from dshkeep.present.problems import describe
+from dshkeep.present.problems import Remark, describe
 
 
 class GivingUpDocument(Struct):

@@ -5,8 +5,7 @@ from __future__ import annotations
 from msgspec import Struct
 
 from dshkeep.operations.install.install import Change, ProfilePlan
-from dshkeep.present.documents import Remark
-from dshkeep.present.problems import describe
+from dshkeep.present.problems import Remark, describe
 
 
 class ChangeDocument(Struct):

@@ -10,7 +10,7 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, get_type_hints
 
 from msgspec import Struct
 
@@ -22,7 +22,7 @@ from dshkeep.engine.store import Memory, Store
 from dshkeep.errors import BadUsage, Problem, cause_of
 from dshkeep.present.language import language, supported, system_language
 from dshkeep.present.problems import describe, has_options
-from dshkeep.server.call import Call
+from dshkeep.server.call import Call, parsed
 from dshkeep.server.methods import METHODS
 
 _MAX_REQUEST = 16 << 20
@@ -121,7 +121,9 @@ class Server:
         store.settings = context.settings
         try:
             recover(store)
-            return method(Call(store, context.settings, context.params or {}, told))
+            call = Call(request.method.partition(".")[0], store, context.settings, told)
+            shape = get_type_hints(method).get("params")
+            return method(call, parsed(context.params or {}, shape)) if shape else method(call)
         finally:
             store.hosts.disconnect()
 

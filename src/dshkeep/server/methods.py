@@ -1,25 +1,150 @@
-"""Every method, named `<component>.<method>`. `plugin/shared/api.ts` gives their shapes to the page."""
+"""Every method that the plugin can call. The page's types are generated from the two tables and the annotations."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct, structs
 
-from dshkeep.errors import Problem
+from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.common.filters import Filters
-from dshkeep.operations.common.survey import Survey
-from dshkeep.operations.host.status import status
+from dshkeep.operations.common.request import Request
+from dshkeep.operations.common.survey import SessionInfo
+from dshkeep.operations.doctor.doctor import Fix, examine
+from dshkeep.operations.doctor.mv import Move
+from dshkeep.operations.erase.erase import Erase
+from dshkeep.operations.gc.gc import Gc
+from dshkeep.operations.gc.retention import keep_house, plan_purging, plan_trashing, unasked
+from dshkeep.operations.host.handover import launcher_of
+from dshkeep.operations.host.restart import Busy, Failure, titled
+from dshkeep.operations.host.status import Status, status
+from dshkeep.operations.images.ls import Image, Totals, list_images, totals_of
+from dshkeep.operations.images.offload import Offload
+from dshkeep.operations.images.pictures import Picture, picture
+from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
+from dshkeep.operations.scratch.isolation import Isolate, Isolation, all_workspaces
+from dshkeep.operations.scratch.keep import Keep, ScratchFile, changed_files
+from dshkeep.operations.search.search import Hit, Search, search
+from dshkeep.operations.secrets.scan import Finding, find_secrets
 from dshkeep.operations.sessions.du import disk_usage
-from dshkeep.operations.sessions.ls import list_sessions
+from dshkeep.operations.sessions.ls import SubagentInfo, list_sessions, list_subagents
+from dshkeep.operations.sessions.rm import Remove, RemoveSubagents
 from dshkeep.operations.trash.give_up import give_up, plan_giving_up
-from dshkeep.operations.trash.undo import history
-from dshkeep.present.documents import history_document, item_document, usage_document
-from dshkeep.present.give_up import giving_up_document
-from dshkeep.present.problems import WORDS, describe
-from dshkeep.server import changes, commands, doctor, erase, gc, images, restart, scratch, search, secrets, turns
-from dshkeep.server.call import Call
+from dshkeep.operations.trash.purge import Purge
+from dshkeep.operations.trash.restore import Restore
+from dshkeep.operations.trash.undo import Undo, history
+from dshkeep.operations.turns.rm import Choices, RemoveTurns, choices
+from dshkeep.present import documents, erase
+from dshkeep.present.doctor import ReportDocument, report_document
+from dshkeep.present.documents import ItemDocument, PlanDocument, ResultDocument
+from dshkeep.present.give_up import GivingUpDocument, giving_up_document
+from dshkeep.present.problems import WORDS, Remark, describe, work_words
+from dshkeep.server import slash
+from dshkeep.server.call import Call, carry_out, parsed, preview
+
+VERBS: dict[str, tuple[type[Request], ...]] = {
+    "core": (Undo,),
+    "sessions": (Remove, Undo, Restore, Purge, Gc, Fix, Move),
+    "subagents": (RemoveSubagents, Undo),
+    "turns": (RemoveTurns, Undo),
+    "images": (Offload, Undo),
+    "scratch": (Isolate, Keep, Undo),
+}
+"""What each component may ask of its `plan` and `apply`."""
+
+
+class Planning(Struct):
+    request: dict[str, object]
+    """One of the component's `VERBS`."""
+
+
+class Applying(Planning):
+    digest: str = ""
+
+
+class Erasing(Erase, kw_only=True):
+    digest: str
+
+
+class GivingUp(Struct):
+    operation: str
+    confirmed: bool = False
+
+
+class OfSession(Struct):
+    session: str
+
+
+class OfParent(Struct):
+    parent: str | None = None
+
+
+class OfPicture(Struct):
+    attachment: str
+    size: Literal["thumb", "full"]
+
+
+class OfProcess(Struct):
+    pid: int
+
+
+class OfRunning(Struct):
+    running: list[Busy]
+
+
+class Sessions(Struct):
+    sessions: list[SessionInfo]
+
+
+class Subagents(Struct):
+    subagents: list[SubagentInfo]
+
+
+class Hits(Struct):
+    hits: list[Hit]
+    remarks: list[Remark]
+
+
+class Findings(Struct):
+    findings: list[Finding]
+    remarks: list[Remark]
+
+
+class Retention(Struct):
+    trash: PlanDocument
+    purge: PlanDocument
+
+
+class Images(Struct):
+    images: list[Image]
+    totals: Totals
+
+
+class BusyInWords(Struct):
+    id: str
+    title: str | None
+    work: str
+
+
+def _request(call: Call, params: Planning) -> Request:
+    verb = params.request.get("verb")
+    for shape in VERBS[call.component]:
+        if shape.__struct_config__.tag == verb:
+            return parsed(params.request, shape)
+    raise BadUsage("bad-request", cause=f"this component has no verb {verb!r}")
+
+
+def _plan(call: Call, params: Planning) -> PlanDocument:
+    return preview(call, _request(call, params))
+
+
+def _apply(call: Call, params: Applying) -> ResultDocument:
+    return carry_out(call, _request(call, params), params.digest)
+
+
+def _settle(call: Call) -> None:
+    """Nothing is left to do: every call starts by recovering."""
 
 
 def _prepare(call: Call) -> None:
@@ -29,95 +154,147 @@ def _prepare(call: Call) -> None:
         call.store.remember()
 
 
-def _sessions(call: Call) -> object:
+def _word(call: Call, params: Failure) -> Remark:
+    known = params.code in WORDS
+    return describe(Problem(params.code, **params.details) if known else Problem("host-failed", cause=params.code))
+
+
+def _status(call: Call) -> Status:
+    return status(call.store)
+
+
+def _list(call: Call) -> list[SessionInfo]:
     call.store.refresh(thoroughly=True)
     return list_sessions(call.store, Filters())
 
 
-class _Refusal(Struct):
-    code: str
-    details: dict[str, Any]
+def _sessions(call: Call) -> Sessions:
+    return Sessions(_list(call))
 
 
-def _word(call: Call) -> object:
-    refusal = call.params(_Refusal)
-    known = refusal.code in WORDS
-    return describe(Problem(refusal.code, **refusal.details) if known else Problem("host-failed", cause=refusal.code))
+def _subagents(call: Call, params: OfParent) -> Subagents:
+    return Subagents(list_subagents(call.store, params.parent))
 
 
-class _Parent(Struct):
-    parent: str | None = None
+def _usage(call: Call) -> dict[str, Any]:
+    return documents.usage_document(disk_usage(call.store))
 
 
-def _subagents(call: Call) -> object:
-    store, parent = call.store, call.params(_Parent).parent
-    if parent is None:
-        store.refresh(thoroughly=True)
-        subagents = [session for session in store.catalog.sessions if session.is_subagent]
-        subagents.sort(key=lambda session: -session.last_active)
-    elif top := store.catalog.by_id.get(parent):
-        store.refresh(*store.catalog.with_subagents(top))
-        subagents = store.catalog.with_subagents(top)[1:]
-    else:
-        subagents = []  # A new session is not on disk yet.
-    survey, known = Survey(store, lenient=True), store.catalog.by_id
-    titles = {id: known[id].label or known[id].title for id in known.keys() & {each.parent for each in subagents}}
-    rows = [structs.asdict(survey.info(each)) | {"parent_title": titles.get(each.parent or "")} for each in subagents]
-    return {"subagents": rows}
+def _trash(call: Call) -> list[ItemDocument]:
+    return [documents.item_document(call.store.home, item) for item in call.store.trashed()]
 
 
-def _history(call: Call) -> object:
+def _history(call: Call) -> list[dict[str, Any]]:
     entries = history(call.store)
     # The recovery that every call starts with has just said why each is stuck.
     causes = {told.details["operation"]: told for told in call.told if told.code == "unfinished"}
-    return [history_document(structs.replace(each, reason=causes.get(each.id, each.reason))) for each in entries]
+    entries = [structs.replace(each, reason=causes.get(each.id, each.reason)) for each in entries]
+    return list(map(documents.history_document, entries))
 
 
-class _GiveUp(Struct):
-    operation: str
-    confirmed: bool = False
-
-
-def _give_up(call: Call) -> object:
-    request = call.params(_GiveUp)
-    plan = (give_up if request.confirmed else plan_giving_up)(call.store, request.operation)
-    if request.confirmed:
+def _give_up(call: Call, params: GivingUp) -> GivingUpDocument:
+    plan = (give_up if params.confirmed else plan_giving_up)(call.store, params.operation)
+    if params.confirmed:
         call.store.hosts.alert_tabs(repaired=False)
     return giving_up_document(call.store.home, plan)
 
 
-METHODS: dict[str, Callable[[Call], object]] = {
-    "core.settle": lambda call: None,  # Every call starts by recovering.
-    "core.word": _word,
-    "core.sessions": lambda call: {"sessions": _sessions(call)},
+def _search(call: Call, params: Search) -> Hits:
+    call.store.refresh(thoroughly=True)
+    return Hits(search(call.store, params, Filters()), call.remarks())
+
+
+def _doctor(call: Call) -> ReportDocument:
+    return report_document(examine(call.store))
+
+
+def _retention(call: Call) -> Retention:
+    plans = plan_trashing(call.store, call.settings), plan_purging(call.store, call.settings)
+    return Retention(*(documents.plan_document(call.store.home, plan) for plan in plans))
+
+
+def _keep_house(call: Call) -> None:
+    keep_house(call.store, call.settings)
+
+
+def _secrets(call: Call) -> Findings:
+    return Findings(find_secrets(call.store), call.remarks())
+
+
+def _plan_erase(call: Call, params: Erase) -> erase.ErasePlanDocument:
+    return erase.plan_document(params.erasure(call.store).plan())
+
+
+def _erase(call: Call, params: Erasing) -> erase.EraseResultDocument:
+    return erase.result_document(params.erasure(call.store).apply(params.digest))
+
+
+def _choices(call: Call, params: RemoveTurns) -> Choices:
+    return choices(call.store, params)
+
+
+def _images(call: Call, params: OfSession) -> Images:
+    is_stored = params.session in call.store.catalog.by_id  # A new session is not on disk yet.
+    images = list_images(call.store, params.session) if is_stored else []
+    return Images(images, totals_of(images))
+
+
+def _picture(call: Call, params: OfPicture) -> Picture:
+    return picture(call.store.home, params.attachment, thumbnail=params.size == "thumb")
+
+
+def _workspaces(call: Call) -> list[Isolation]:
+    return all_workspaces(call.store)
+
+
+def _scratch_files(call: Call, params: OfSession) -> list[ScratchFile]:
+    return changed_files(call.store, params.session)
+
+
+def _collect(call: Call) -> None:
+    note_who_is_gone(call.store)
+    unasked(call.store, lambda store: plan_collection(store, call.settings))
+
+
+def _launcher(call: Call, params: OfProcess) -> str | None:
+    return launcher_of(params.pid)
+
+
+def _describe_work(call: Call, params: OfRunning) -> list[BusyInWords]:
+    return [BusyInWords(each.id, each.title, work_words(each.work)) for each in titled(call.store, params.running)]
+
+
+METHODS: dict[str, Callable[..., object]] = {
+    **{f"{component}.plan": _plan for component in VERBS},
+    **{f"{component}.apply": _apply for component in VERBS},
+    "core.settle": _settle,
     "core.prepare": _prepare,
-    "core.status": lambda call: status(call.store),
-    **changes.change_methods("core", changes.Undo),
-    "sessions.list": _sessions,
-    "sessions.usage": lambda call: usage_document(disk_usage(call.store)),
-    "sessions.trash": lambda call: [item_document(call.store.home, item) for item in call.store.trashed()],
+    "core.word": _word,
+    "core.status": _status,
+    "core.sessions": _sessions,
+    "sessions.list": _list,
+    "sessions.usage": _usage,
+    "sessions.trash": _trash,
     "sessions.history": _history,
     "sessions.giveUp": _give_up,
-    "sessions.command": commands.delete_session,
-    **changes.change_methods(
-        "sessions",
-        changes.Remove,
-        changes.Undo,
-        changes.Restore,
-        changes.EmptyTrash,
-        gc.Reclaim,
-        doctor.Repair,
-        doctor.Rehome,
-    ),
-    **search.METHODS,
-    **turns.METHODS,
-    **doctor.METHODS,
-    **gc.METHODS,
-    **secrets.METHODS,
-    **erase.METHODS,
-    **scratch.METHODS,
-    **restart.METHODS,
-    **images.METHODS,
+    "sessions.search": _search,
+    "sessions.doctor": _doctor,
+    "sessions.retention": _retention,
+    "sessions.keepHouse": _keep_house,
+    "sessions.secrets": _secrets,
+    "sessions.erasePlan": _plan_erase,
+    "sessions.erase": _erase,
+    "sessions.command": slash.delete_session,
     "subagents.list": _subagents,
-    **changes.change_methods("subagents", changes.RemoveSubagents, changes.Undo),
+    "turns.choices": _choices,
+    "images.list": _images,
+    "images.picture": _picture,
+    "scratch.workspaces": _workspaces,
+    "scratch.files": _scratch_files,
+    "scratch.collect": _collect,
+    "scratch.command": slash.scratch,
+    "restart.launcher": _launcher,
+    "restart.describe": _describe_work,
+    "restart.command": slash.restart,
 }
+"""Each takes the `Call`, and `params` if it has any. The server checks those against the annotation."""

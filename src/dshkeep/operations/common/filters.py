@@ -22,7 +22,7 @@ from dshkeep.operations.common.survey import Survey
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
 
 
-class Filters(Struct, frozen=True):
+class Filters(Struct, frozen=True, forbid_unknown_fields=True):
     workspace: str | None = None
     kinds: tuple[str, ...] = ()
     parent: str | None = None

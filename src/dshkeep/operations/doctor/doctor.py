@@ -19,6 +19,7 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.common.ids import Ids
+from dshkeep.operations.common.request import Request
 from dshkeep.operations.doctor.ownership import closed_to_owner
 from dshkeep.operations.doctor.sessions import Patients, Report
 from dshkeep.operations.doctor.stores import check_membership, check_registry
@@ -72,10 +73,13 @@ def _examine(store: Store, typed: Sequence[str], fixing: bool) -> Report:
     return report
 
 
-def plan_repair(store: Store, typed: Sequence[str] = ()) -> Plan:
-    report = examine(store, typed, fixing=True)
-    report.plan.remarks.extend([*report.fixable, *report.notes])
-    return report.plan
+class Fix(Request, frozen=True, tag="repair"):
+    ids: tuple[str, ...] = ()
+
+    def plan(self, store: Store) -> Plan:
+        report = examine(store, self.ids, fixing=True)
+        report.plan.remarks.extend([*report.fixable, *report.notes])
+        return report.plan
 
 
 def _check_workspaces(report: Report, sessions: Iterable[Session]) -> None:

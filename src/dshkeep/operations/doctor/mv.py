@@ -19,43 +19,50 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.common.filters import Filters, select, workspace_key
+from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.doctor.swaps import inspect_all, proper_path, swap
 
 
-def plan_rehoming(store: Store, old: str, new: str, ids: Sequence[str] = ()) -> Plan:
-    if not old.strip():
-        raise BadUsage("empty-filter", option="OLD")
-    if not new.strip() or not (folder := absolute(new.strip()).resolve()).is_dir():
-        raise Problem("no-folder", path=new)
-    survey = Survey(store)
-    catalog, folder = survey.catalog, _as_dsh_spells(survey, folder)
-    chosen = select(survey, Filters(workspace=old), map(survey.find, ids) if ids else None)
-    records = scratch.scratches(store.home)
-    theirs = {member.id for top in chosen for member in catalog.with_subagents(top)}
-    left = [] if ids else _left_behind([each for id, each in records.items() if id not in theirs], old, folder)
-    if not (chosen or left) or len(chosen) < len(set(ids)):
-        raise Problem("not-in-workspace", path=old)
-    if store.hosts.any_unmanaged():
-        raise Problem("quit-dsh-first")
-    chosen.sort(key=lambda session: session.is_subagent)
-    tops = {member.id: top for top in reversed(chosen) for member in catalog.with_subagents(top)}
-    members = {member.id: member for top in chosen for member in catalog.with_subagents(top)}
-    homes = ((each, moved_path(each.cwd or "", tops[id].cwd or "", str(folder))) for id, each in members.items())
-    leaving = [(session, cwd) for session, cwd in homes if cwd != session.cwd]
-    logs = inspect_all(store, (path for session, _ in leaving for path in session.log_paths()))
-    refusals = ((tops[each.id].id, _immovable(survey, each, logs.get(each.log_path or ""))) for each, _ in leaving)
-    skipped = {top: refusal for top, refusal in refusals if refusal}
-    leaving = [(session, cwd) for session, cwd in leaving if tops[session.id].id not in skipped]
-    if len(skipped) == 1 and not (leaving or left):
-        raise next(iter(skipped.values()))
-    marks = survey.stores.marks([session.id for session, _ in leaving])
-    # Moving a few sessions does not say that the project has moved, so a folder that is not found may still exist.
-    records = {id: each for id, each in records.items() if not ids or each.moved_to(str(folder)).is_there}
-    take = [_moved(survey, each, cwd, marks[each.id], logs, records.get(each.id)) for each, cwd in leaving]
-    take += [_record_alone(survey, record, str(folder)) for record in left]
-    remarks = [remark for each, _ in leaving for remark in _rows_with_the_path(each, logs.get(each.log_path or ""))]
-    return Plan("mv", take=take, skipped=list(skipped.values()), remarks=remarks)
+class Move(Request, frozen=True, tag="mv"):
+    old: str
+    new: str
+    ids: tuple[str, ...] = ()
+
+    def plan(self, store: Store) -> Plan:
+        old, new, ids = self.old, self.new, self.ids
+        if not old.strip():
+            raise BadUsage("empty-filter", option="OLD")
+        if not new.strip() or not (folder := absolute(new.strip()).resolve()).is_dir():
+            raise Problem("no-folder", path=new)
+        survey = Survey(store)
+        catalog, folder = survey.catalog, _as_dsh_spells(survey, folder)
+        chosen = select(survey, Filters(workspace=old), map(survey.find, ids) if ids else None)
+        records = scratch.scratches(store.home)
+        theirs = {member.id for top in chosen for member in catalog.with_subagents(top)}
+        left = [] if ids else _left_behind([each for id, each in records.items() if id not in theirs], old, folder)
+        if not (chosen or left) or len(chosen) < len(set(ids)):
+            raise Problem("not-in-workspace", path=old)
+        if store.hosts.any_unmanaged():
+            raise Problem("quit-dsh-first")
+        chosen.sort(key=lambda session: session.is_subagent)
+        tops = {member.id: top for top in reversed(chosen) for member in catalog.with_subagents(top)}
+        members = {member.id: member for top in chosen for member in catalog.with_subagents(top)}
+        homes = ((each, moved_path(each.cwd or "", tops[id].cwd or "", str(folder))) for id, each in members.items())
+        leaving = [(session, cwd) for session, cwd in homes if cwd != session.cwd]
+        logs = inspect_all(store, (path for session, _ in leaving for path in session.log_paths()))
+        refusals = ((tops[each.id].id, _immovable(survey, each, logs.get(each.log_path or ""))) for each, _ in leaving)
+        skipped = {top: refusal for top, refusal in refusals if refusal}
+        leaving = [(session, cwd) for session, cwd in leaving if tops[session.id].id not in skipped]
+        if len(skipped) == 1 and not (leaving or left):
+            raise next(iter(skipped.values()))
+        marks = survey.stores.marks([session.id for session, _ in leaving])
+        # Moving a few sessions does not say that the project has moved, so a folder that is not found may still exist.
+        records = {id: each for id, each in records.items() if not ids or each.moved_to(str(folder)).is_there}
+        take = [_moved(survey, each, cwd, marks[each.id], logs, records.get(each.id)) for each, cwd in leaving]
+        take += [_record_alone(survey, record, str(folder)) for record in left]
+        remarks = [remark for each, _ in leaving for remark in _rows_with_the_path(each, logs.get(each.log_path or ""))]
+        return Plan("mv", take=take, skipped=list(skipped.values()), remarks=remarks)
 
 
 def _left_behind(records: Sequence[scratch.Scratch], old: str, new: Path) -> list[scratch.Scratch]:

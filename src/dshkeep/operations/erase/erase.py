@@ -12,6 +12,8 @@ from io import FileIO
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from dshkeep.dsh.edit.erase import Eraser
 from dshkeep.dsh.edit.needle import ERASED, LONGEST, SHORTEST, Needle
 from dshkeep.dsh.home import EDITABLE_FORMATS
@@ -31,8 +33,19 @@ from dshkeep.operations.erase.files import erased_file, examine, log_changes
 from dshkeep.operations.erase.plan import ErasePlan, Guard, Planner, left_in, masked, reported
 from dshkeep.operations.erase.receipts import Receipts
 from dshkeep.operations.inventory.places import JSON, LOG, Place
+from dshkeep.operations.secrets.scan import values_of
 
 _CREDENTIALS = (".credentials.yaml", ".env")
+
+
+class Erase(Struct):
+    """The string itself, or the ids of findings of `secrets`."""
+
+    text: str = ""
+    findings: tuple[str, ...] = ()
+
+    def erasure(self, store: Store) -> Erasure:
+        return Erasure(store, values_of(store, self.findings) if self.findings else [self.text.strip()])
 
 
 class Erased(NamedTuple):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -17,61 +17,65 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import UNUSED, Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.common.filters import Filters
+from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.gc.generations import continued_log_remarks, superseded_logs
 from dshkeep.operations.gc.temp_leftovers import half_written, settled, temp_leftovers
 from dshkeep.operations.gc.unused import attachment_items, name_item, uncited_names, unknown_citers
 from dshkeep.operations.inventory.belongings import Belongings
 from dshkeep.operations.inventory.citations import Citations, citations
-from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.sessions.rm import RemoveWhole
 
 OPTIONAL = ("orphans", "old-generations")
 MISSING = "missing"
 """Chosen by a user who has removed so many sessions by hand that it looks like a folder out of sight."""
 
 
-def plan_reclaim(store: Store, chosen: Collection[str] = ()) -> Plan:
-    """`chosen` names those of the `OPTIONAL` categories that go too, and `MISSING`."""
-    if MISSING in chosen:
-        store.trust_absence()
-    store.refresh()
-    store.catalog.require_in_sight()
-    unused, resized, remarks = _attachments(store)
-    store.catalog.require_in_sight()  # A drive may have gone while the logs were read.
-    survey = Survey(store)
-    orphans = Plan("rm")
-    with suppress(Problem):  # The only orphan is in use.
-        if any(session.is_subagent and survey.leftover(session) for session in survey.catalog.sessions):
-            orphans = plan_removal(store, Removal(filters=Filters(orphans=True), leave_nothing=True))
-    leaving = {session.id for session in orphans.sessions} if "orphans" in chosen else set()
-    roomy = [
-        session
-        for session in survey.catalog.sessions
-        if session.has_other_files
-        and not session.refusal
-        and session.id not in survey.live
-        and session.id not in leaving
-    ]
-    residue = _residue(survey)
-    groups = {
-        "unused-attachments": unused,
-        "stale-resized": resized,
-        "stale-caches": [Family([item]) for item in residue if item.kind == "files"],
-        "lock-only": _lock_only(survey),
-        "temp-files": [*_loose(store, "temp", half_written(survey, roomy)), *temp_leftovers(survey, leaving)],
-        "stale-spills": [Family([item]) for item in residue if item.kind == "spills"],
-        "old-generations": list(_generations(survey, roomy)),
-        "orphans": orphans.take,
-    }
-    remarks += [problem for session in roomy for problem in continued_log_remarks(session)]
-    plan = Plan("gc", remarks=[*remarks, *survey.inventory.temp.remarks, *(orphans.remarks if leaving else ())])
-    for name, families in groups.items():
-        if items := [item for family in families for item in family.items]:
-            goes = name not in OPTIONAL or name in chosen
-            count = sum(len(item.parts) if item.kind in ("resized", "temp", "spills") else 1 for item in items)
-            plan.categories.append(Category(name, count, sum(item.size for item in items), name in OPTIONAL, goes))
-            plan.take.extend(families if goes else ())
-    return plan
+class Gc(Request, frozen=True, tag="gc"):
+    chosen: tuple[str, ...] = ()
+    """Those of the `OPTIONAL` categories that go too, and `MISSING`."""
+
+    def plan(self, store: Store) -> Plan:
+        if MISSING in self.chosen:
+            store.trust_absence()
+        store.refresh()
+        store.catalog.require_in_sight()
+        unused, resized, remarks = _attachments(store)
+        store.catalog.require_in_sight()  # A drive may have gone while the logs were read.
+        survey = Survey(store)
+        orphans = Plan("rm")
+        with suppress(Problem):  # The only orphan is in use.
+            if any(session.is_subagent and survey.leftover(session) for session in survey.catalog.sessions):
+                orphans = RemoveWhole((), Filters(orphans=True)).plan(store)
+        leaving = {session.id for session in orphans.sessions} if "orphans" in self.chosen else set()
+        roomy = [
+            session
+            for session in survey.catalog.sessions
+            if session.has_other_files
+            and not session.refusal
+            and session.id not in survey.live
+            and session.id not in leaving
+        ]
+        residue = _residue(survey)
+        groups = {
+            "unused-attachments": unused,
+            "stale-resized": resized,
+            "stale-caches": [Family([item]) for item in residue if item.kind == "files"],
+            "lock-only": _lock_only(survey),
+            "temp-files": [*_loose(store, "temp", half_written(survey, roomy)), *temp_leftovers(survey, leaving)],
+            "stale-spills": [Family([item]) for item in residue if item.kind == "spills"],
+            "old-generations": list(_generations(survey, roomy)),
+            "orphans": orphans.take,
+        }
+        remarks += [problem for session in roomy for problem in continued_log_remarks(session)]
+        plan = Plan("gc", remarks=[*remarks, *survey.inventory.temp.remarks, *(orphans.remarks if leaving else ())])
+        for name, families in groups.items():
+            if items := [item for family in families for item in family.items]:
+                goes = name not in OPTIONAL or name in self.chosen
+                count = sum(len(item.parts) if item.kind in ("resized", "temp", "spills") else 1 for item in items)
+                plan.categories.append(Category(name, count, sum(item.size for item in items), name in OPTIONAL, goes))
+                plan.take.extend(families if goes else ())
+        return plan
 
 
 def _parts(store: Store, role: str, paths: Iterable[Path]) -> tuple[Part, ...]:

@@ -20,7 +20,7 @@ from dshkeep.errors import Problem
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.gc import unused
 from dshkeep.operations.scratch.keep import never_kept
-from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.purge import for_good
 
 
@@ -49,7 +49,7 @@ def plan_trashing(store: Store, settings: Settings) -> Plan:
         if (session.is_subagent and is_due(session, settings.retain_subagent_days))
         or (session.id in survey.archived and is_due(session, settings.retain_archived_days))
     )
-    return structs.replace(plan_removal(store, Removal(ids)), verb="retention") if ids else Plan("retention")
+    return structs.replace(Remove(ids).plan(store), verb="retention") if ids else Plan("retention")
 
 
 def plan_purging(store: Store, settings: Settings) -> Plan:

@@ -24,7 +24,7 @@ class Busy(Struct):
     title: str | None = None
 
 
-class _Failure(Struct):
+class Failure(Struct):
     code: str
     details: dict[str, Any]
 
@@ -38,7 +38,7 @@ class Power(Struct):
     running: list[Busy]
     wait_minutes: float
     seconds_left: int | None = None
-    failure: _Failure | None = None
+    failure: Failure | None = None
 
 
 def choose_host(store: Store, profile: str | None = None, pid: int | None = None) -> Adapter:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from msgspec import Struct
-
 from dshkeep.dsh import attachments
 from dshkeep.dsh.log.images import ImageLog, Shown, targets_of
 from dshkeep.dsh.session import Session
@@ -12,15 +10,16 @@ from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import BadUsage, Problem
+from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.images.ls import fresh, image_log
 from dshkeep.operations.images.source_files import source_part
 from dshkeep.operations.inventory.citations import Citer, citations
 
 
-class Offload(Struct, frozen=True):
+class Offload(Request, frozen=True, tag="offload"):
     session: str
-    images: tuple[int, ...] = ()
+    images: tuple[int, ...]
     oldest: int | None = None
     keep_newest: int | None = None
     everything: bool = False
@@ -28,40 +27,36 @@ class Offload(Struct, frozen=True):
     even_if_shared: bool = False
     delete_source: bool = False
 
-
-def plan_offload(store: Store, request: Offload) -> Plan:
-    if (
-        sum((bool(request.images), request.oldest is not None, request.keep_newest is not None, request.everything))
-        != 1
-    ):
-        raise BadUsage("offload-what")
-    if request.even_if_shared and not request.delete_stored:
-        raise BadUsage("shared-needs-stored")
-    session = fresh(store, request.session)
-    log = image_log(session)
-    chosen = _chosen(session, log, request)
-    plan, subject = Plan("offload"), Survey(store).subject(session)
-    leaving = {session.id: [image for image in chosen.values() if image.state == "in-context"]}
-    if idle := [number for number, image in chosen.items() if image.state != "in-context" and request.images]:
-        plan.remarks.append(Problem("not-in-context", numbers=idle))
-    files = []
-    if request.delete_stored:
-        ids = _deletable(store, plan, session, log, chosen, leaving, force=request.even_if_shared)
-        files += _objects(store, subject, ids)
-        if ids:
-            plan.remarks.append(Problem("fork-wants-image"))
-    if request.delete_source:
-        files += _sources(store, plan, subject, chosen)
-    survey = Survey(store)
-    for id, images in leaving.items():
-        if images:
-            plan.take.append(_offloading(survey, store.catalog.by_id[id], images))
-    if leaving[session.id]:
-        plan.remarks[:0] = _estimates(log, leaving[session.id])
-    if files:
-        # Last, so that they move only once every offload is durable.
-        plan.take.append(Family(files))
-    return plan
+    def plan(self, store: Store) -> Plan:
+        if sum((bool(self.images), self.oldest is not None, self.keep_newest is not None, self.everything)) != 1:
+            raise BadUsage("offload-what")
+        if self.even_if_shared and not self.delete_stored:
+            raise BadUsage("shared-needs-stored")
+        session = fresh(store, self.session)
+        log = image_log(session)
+        chosen = _chosen(session, log, self)
+        plan, subject = Plan("offload"), Survey(store).subject(session)
+        leaving = {session.id: [image for image in chosen.values() if image.state == "in-context"]}
+        if idle := [number for number, image in chosen.items() if image.state != "in-context" and self.images]:
+            plan.remarks.append(Problem("not-in-context", numbers=idle))
+        files = []
+        if self.delete_stored:
+            ids = _deletable(store, plan, session, log, chosen, leaving, force=self.even_if_shared)
+            files += _objects(store, subject, ids)
+            if ids:
+                plan.remarks.append(Problem("fork-wants-image"))
+        if self.delete_source:
+            files += _sources(store, plan, subject, chosen)
+        survey = Survey(store)
+        for id, images in leaving.items():
+            if images:
+                plan.take.append(_offloading(survey, store.catalog.by_id[id], images))
+        if leaving[session.id]:
+            plan.remarks[:0] = _estimates(log, leaving[session.id])
+        if files:
+            # Last, so that they move only once every offload is durable.
+            plan.take.append(Family(files))
+        return plan
 
 
 def _chosen(session: Session, log: ImageLog, request: Offload) -> dict[int, Shown]:

@@ -18,6 +18,8 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.common.filters import workspace_key
+from dshkeep.operations.common.request import Request
+from dshkeep.operations.scratch.isolation import find_workspace
 from dshkeep.operations.scratch.keep import never_kept
 
 
@@ -50,6 +52,13 @@ def note_who_is_gone(store: Store) -> None:
 
 def _hours_gone(record: scratch.Scratch, now: float) -> float:
     return (now - record.gone_since / 1000) / 3600 if record.gone_since else 0
+
+
+class ScratchGc(Request, frozen=True, tag="scratch-gc"):
+    workspace: str
+
+    def plan(self, store: Store) -> Plan:
+        return plan_collection(store, store.settings or store.hosts.settings(), find_workspace(self.workspace))
 
 
 def plan_collection(store: Store, settings: Settings, workspace: Path | None = None) -> Plan:

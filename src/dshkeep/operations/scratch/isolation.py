@@ -20,6 +20,7 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.common.filters import workspace_key
+from dshkeep.operations.common.request import Request
 
 _MARKER_TEXT = f"dshkeep: each DSH session in this folder writes only in {scratch.PARENT}/<session id>.\n"
 
@@ -53,10 +54,10 @@ class Isolation(Struct):
     sessions: list[Fencing]
 
 
-def find_workspace(typed: str | None) -> Path:
+def find_workspace(typed: str) -> Path:
     """From inside a scratch folder, the workspace that it belongs to."""
-    path = Path(os.path.realpath(absolute("." if typed is None else typed.strip())))
-    if typed is not None and (not typed.strip() or not path.is_dir()):
+    path = Path(os.path.realpath(absolute(typed.strip())))
+    if not typed.strip() or not path.is_dir():
         raise Problem("no-folder", path=typed)
     return Path(*path.parts[: path.parts.index(scratch.PARENT)]) if scratch.PARENT in path.parts else path
 
@@ -106,16 +107,21 @@ def all_workspaces(store: Store) -> list[Isolation]:
     return [isolation(store, Path(path)) for path in paths if os.path.isdir(path)]
 
 
-def plan_isolation(store: Store, workspace: Path, *, on: bool) -> Plan:
-    home, marker, off = store.home, workspace / scratch.MARKER, scratch.default_off_path(store.home)
-    if on:
-        store.hosts.require("scratch")
-        put, take = [marker], [off] if _is_default(store, workspace) else []
-    else:
-        put, take = [off] if _is_default(store, workspace) else [], [marker]
-    digest = hashlib.sha256(_MARKER_TEXT.encode()).hexdigest()
-    files = [Placement(home.portable(path), digest, text=_MARKER_TEXT) for path in put if not os.path.lexists(path)]
-    parts = tuple(Part("marker", home.portable(path), *measure(path)) for path in take if os.path.lexists(path))
-    subject = Subject(workspace.name, str(workspace), DATA, workspace=str(workspace))
-    item = Item("placed", subject, parts, edit=msgspec.to_builtins(Placing(files, [])))
-    return Plan("isolate" if on else "unisolate", take=[Family([item])] if files or parts else [])
+class Isolate(Request, frozen=True, tag="isolate"):
+    workspace: str
+    on: bool
+
+    def plan(self, store: Store) -> Plan:
+        workspace = find_workspace(self.workspace)
+        home, marker, off = store.home, workspace / scratch.MARKER, scratch.default_off_path(store.home)
+        if self.on:
+            store.hosts.require("scratch")
+            put, take = [marker], [off] if _is_default(store, workspace) else []
+        else:
+            put, take = [off] if _is_default(store, workspace) else [], [marker]
+        digest = hashlib.sha256(_MARKER_TEXT.encode()).hexdigest()
+        files = [Placement(home.portable(path), digest, text=_MARKER_TEXT) for path in put if not os.path.lexists(path)]
+        parts = tuple(Part("marker", home.portable(path), *measure(path)) for path in take if os.path.lexists(path))
+        subject = Subject(workspace.name, str(workspace), DATA, workspace=str(workspace))
+        item = Item("placed", subject, parts, edit=msgspec.to_builtins(Placing(files, [])))
+        return Plan("isolate" if self.on else "unisolate", take=[Family([item])] if files or parts else [])

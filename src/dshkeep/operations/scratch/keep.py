@@ -21,6 +21,7 @@ from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.common.filters import workspace_key
 from dshkeep.operations.common.ids import Ids
+from dshkeep.operations.common.request import Request
 
 # A session must not reach git's hooks or the fence itself by way of `keep`.
 _GUARDED = {".git", scratch.MARKER, scratch.PARENT}
@@ -36,13 +37,6 @@ class ScratchFile(Struct):
     state: str
     bytes: int
     diff: list[str] = field(default_factory=list)
-
-
-class Keeping(Struct, frozen=True):
-    session: str
-    paths: tuple[str, ...] = ()
-    overwrite: bool | tuple[str, ...] = False
-    """Any file of the project, or only these."""
 
 
 def scratch_of(store: Store, typed: str) -> scratch.Scratch | None:
@@ -124,27 +118,33 @@ def _name_in_scratch(source: str) -> str:
     return Path(source).as_posix().rpartition(f"/{scratch.PARENT}/")[2].partition("/")[2]
 
 
-def plan_keep(store: Store, request: Keeping) -> Plan:
-    if (record := scratch_of(store, request.session)) is None:
-        raise Problem("nothing-to-keep")
-    files = _chosen(record, request.paths)
-    changed = [file.path for file in files if file.state == "changed"]
-    allowed = set(changed if request.overwrite is True else request.overwrite or ())
-    refused = {path: "keep-would-overwrite" for path in changed if path not in allowed}
-    refused |= {file.path: "keep-blocked" for file in files if file.state == "blocked"}
-    skipped = [Problem(code, path=path) for path, code in refused.items()]
-    placements, originals, folders = [], [], set[Path]()
-    for file in (file for file in files if file.path not in refused):
-        source, target = record.path / file.path, Path(record.workspace, file.path)
-        placements.append(Placement(store.home.portable(target), digest_of(source) or "", str(source)))
-        folders.update(folder for folder in target.parents if not folder.exists())
-        if file.state == "changed":
-            originals.append(Part("original", store.home.portable(target), *measure(target)))
-    session = store.catalog.by_id.get(record.session)
-    subject = Subject(record.session, session.title if session else None, workspace=record.workspace)
-    edit = msgspec.to_builtins(Placing(placements, sorted(map(str, folders))))
-    take = [Family([Item("placed", subject, tuple(originals), edit=edit)])] if placements else []
-    return Plan("keep", take=take, skipped=skipped)
+class Keep(Request, frozen=True, tag="keep"):
+    session: str
+    paths: tuple[str, ...] = ()
+    overwrite: bool | tuple[str, ...] = False
+    """Any file of the project, or only these."""
+
+    def plan(self, store: Store) -> Plan:
+        if (record := scratch_of(store, self.session)) is None:
+            raise Problem("nothing-to-keep")
+        files = _chosen(record, self.paths)
+        changed = [file.path for file in files if file.state == "changed"]
+        allowed = set(changed if self.overwrite is True else self.overwrite or ())
+        refused = {path: "keep-would-overwrite" for path in changed if path not in allowed}
+        refused |= {file.path: "keep-blocked" for file in files if file.state == "blocked"}
+        skipped = [Problem(code, path=path) for path, code in refused.items()]
+        placements, originals, folders = [], [], set[Path]()
+        for file in (file for file in files if file.path not in refused):
+            source, target = record.path / file.path, Path(record.workspace, file.path)
+            placements.append(Placement(store.home.portable(target), digest_of(source) or "", str(source)))
+            folders.update(folder for folder in target.parents if not folder.exists())
+            if file.state == "changed":
+                originals.append(Part("original", store.home.portable(target), *measure(target)))
+        session = store.catalog.by_id.get(record.session)
+        subject = Subject(record.session, session.title if session else None, workspace=record.workspace)
+        edit = msgspec.to_builtins(Placing(placements, sorted(map(str, folders))))
+        take = [Family([Item("placed", subject, tuple(originals), edit=edit)])] if placements else []
+        return Plan("keep", take=take, skipped=skipped)
 
 
 def _chosen(record: scratch.Scratch, paths: Sequence[str]) -> list[ScratchFile]:

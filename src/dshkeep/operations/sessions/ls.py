@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Part
@@ -26,6 +26,10 @@ _ORDERS: dict[str, tuple[Callable[[SessionInfo], Any], bool]] = {
 }
 
 
+class SubagentInfo(SessionInfo):
+    parent_title: str | None
+
+
 class Details(Struct):
     info: SessionInfo
     parts: tuple[Part, ...]
@@ -38,6 +42,25 @@ def list_sessions(store: Store, filters: Filters, order: str = "activity") -> li
     survey = Survey(store, lenient=not filters.archived)
     key, descending = _ORDERS[order]
     return sorted(map(survey.info, select(survey, filters)), key=key, reverse=descending)
+
+
+def list_subagents(store: Store, parent: str | None) -> list[SubagentInfo]:
+    """Those of `parent` at any depth, parents first; or those of all sessions, the last active first."""
+    if parent is None:
+        store.refresh(thoroughly=True)
+        subagents = [session for session in store.catalog.sessions if session.is_subagent]
+        subagents.sort(key=lambda session: -session.last_active)
+    elif top := store.catalog.by_id.get(parent):
+        store.refresh(*store.catalog.with_subagents(top))
+        subagents = store.catalog.with_subagents(top)[1:]
+    else:
+        return []  # A new session is not on disk yet.
+    survey, known = Survey(store, lenient=True), store.catalog.by_id
+    titles = {id: known[id].label or known[id].title for id in known.keys() & {each.parent for each in subagents}}
+    return [
+        SubagentInfo(**structs.asdict(survey.info(each)), parent_title=titles.get(each.parent or ""))
+        for each in subagents
+    ]
 
 
 def describe(store: Store, typed: str) -> Details:

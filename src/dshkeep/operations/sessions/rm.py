@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from io import FileIO
 
-from msgspec import Struct, structs
+from msgspec import UNSET, UnsetType, structs
 
 from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.rows import Json, rows_of_type
@@ -19,56 +19,69 @@ from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.common.filters import Filters, select
+from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.inventory.belongings import Belongings
 from dshkeep.operations.trash.purge import for_good
 
 
-class Removal(Struct, frozen=True):
-    ids: tuple[str, ...] = ()
-    filters: Filters = Filters()
+class Remove(Request, frozen=True, tag="rm"):
+    ids: tuple[str, ...]
+    filters: Filters | UnsetType = UNSET
     team: bool = False
     family: bool = False
     purge: bool = False
     stop: bool = False
     asked_from: str | None = None
     """The session whose chip or slash command asks."""
-    leave_nothing: bool = False
-    """List entries and caches go too, whatever the settings say."""
+
+    def plan(self, store: Store) -> Plan:
+        filters = Filters() if self.filters is UNSET else self.filters
+        if not self.ids and not filters:
+            raise BadUsage("nothing-selected")
+        survey = Survey(store)
+        catalog = survey.catalog
+        # The stores say what is pinned, and only the absence of its parent makes an orphan.
+        catalog.require_in_sight(STORAGES, *([SESSIONS] if filters.orphans or filters.leftovers else []))
+        chosen = select(survey, filters, map(survey.find, self.ids) if self.ids else None)
+        skipped: list[Problem] = []
+        spared: list[Problem] = []
+        if not self.ids:
+            chosen = [session for session in chosen if not _is_protected(survey, session, spared, skipped)]
+        read_only = self.asked_from if self.asked_from and _is_read_only(survey, self.asked_from) else None
+        families = []
+        for top in _tops(survey, _widened(survey, chosen, self)):
+            members = catalog.with_subagents(top)
+            if not self.ids and any(_is_protected(survey, member, spared, skipped) for member in members):
+                continue
+            refusals = (_refusal(survey, member, self.stop) for member in members)
+            if refusal := _held_by_owner(survey, top, read_only) or next(filter(None, refusals), None):
+                skipped.append(_about(top, refusal))
+            else:
+                families.append([folder for member in members for folder in catalog.folders_of(member.id)])
+        if not families and len(skipped := _once_each(skipped)) == 1:
+            raise skipped[0]
+        plan = structs.replace(_taking(survey, families, self), skipped=_once_each(skipped), spared=_once_each(spared))
+        return for_good(survey, plan) if self.purge else plan
 
 
-def plan_removal(store: Store, request: Removal) -> Plan:
-    if not request.ids and not request.filters:
-        raise BadUsage("nothing-selected")
-    survey = Survey(store)
-    catalog = survey.catalog
-    # The stores say what is pinned, and only the absence of its parent makes an orphan.
-    catalog.require_in_sight(STORAGES, *([SESSIONS] if request.filters.orphans or request.filters.leftovers else []))
-    chosen = select(survey, request.filters, map(survey.find, request.ids) if request.ids else None)
-    skipped: list[Problem] = []
-    spared: list[Problem] = []
-    if not request.ids:
-        chosen = [session for session in chosen if not _is_protected(survey, session, spared, skipped)]
-    read_only = request.asked_from if request.asked_from and _is_read_only(survey, request.asked_from) else None
-    families = []
-    for top in _tops(survey, _widened(survey, chosen, request)):
-        members = catalog.with_subagents(top)
-        if not request.ids and any(_is_protected(survey, member, spared, skipped) for member in members):
-            continue
-        refusals = (_refusal(survey, member, request.stop) for member in members)
-        if refusal := _held_by_owner(survey, top, read_only) or next(filter(None, refusals), None):
-            skipped.append(_about(top, refusal))
-        else:
-            families.append([folder for member in members for folder in catalog.folders_of(member.id)])
-    if not families and len(skipped := _once_each(skipped)) == 1:
-        raise skipped[0]
-    plan = structs.replace(_taking(survey, families, request), skipped=_once_each(skipped), spared=_once_each(spared))
-    return for_good(survey, plan) if request.purge else plan
+class RemoveSubagents(Remove, frozen=True, tag="rm"):
+    """For the component that may delete nothing else."""
+
+    def plan(self, store: Store) -> Plan:
+        plan = super().plan(store)
+        if other := next((session for session in plan.sessions if not session.is_subagent), None):
+            raise Problem("not-a-subagent", id=other.id, title=other.title)
+        return plan
 
 
-def _taking(survey: Survey, families: list[list[Session]], request: Removal) -> Plan:
+class RemoveWhole(Remove, frozen=True, tag="rm"):
+    """For `gc`: list entries and caches go too, whatever the settings say."""
+
+
+def _taking(survey: Survey, families: list[list[Session]], request: Remove) -> Plan:
     leaving = [session for family in families for session in family]
-    settings = Settings() if request.purge or request.leave_nothing else settings_for_deleting(survey.store)
+    settings = Settings() if request.purge or isinstance(request, RemoveWhole) else settings_for_deleting(survey.store)
     keep_listed, keep_cache = not settings.clean_workspace_registry, not settings.clean_projection_cache
     belongings = Belongings(survey, leaving, keep_cache=keep_cache, for_good=request.purge)
     listings = _listings(survey, [family[0] for family in families])
@@ -101,7 +114,7 @@ def _listings(survey: Survey, tops: list[Session]) -> dict[str, Json | None]:
     return {child: entry for entries in found for child, entry in entries.items()}
 
 
-def _widened(survey: Survey, chosen: list[Session], request: Removal) -> list[Session]:
+def _widened(survey: Survey, chosen: list[Session], request: Remove) -> list[Session]:
     if request.family:
         chosen = [survey.catalog.root(session) for session in chosen]
     if request.team or request.family:

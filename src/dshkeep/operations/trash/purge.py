@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from dshkeep.dsh.profile.configuration import SESSIONS
 from dshkeep.dsh.sqlite_store import database_files
@@ -15,6 +15,7 @@ from dshkeep.engine.shared_spills import trashed_logs
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Subject
 from dshkeep.errors import BadUsage, Problem
+from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.gc.unused import NOT_PURGED, freed_by
 from dshkeep.operations.inventory.belongings import Belongings
@@ -26,21 +27,20 @@ from dshkeep.operations.trash.purge_warnings import warnings_for
 from dshkeep.operations.trash.turn_copies import forks_with_turns, holding_the_same_rows
 
 
-class Purge(Struct, frozen=True):
+class Purge(Request, frozen=True, tag="purge"):
     ids: tuple[str, ...] = ()
     everything: bool = False
     deleted_before: int | None = None
 
-
-def plan_purge(store: Store, request: Purge) -> Plan:
-    if sum((bool(request.ids), request.everything, request.deleted_before is not None)) != 1:
-        raise BadUsage("purge-what")
-    chosen = trashed = store.trashed()
-    if request.ids:
-        chosen = [item for items in find_items(trashed, request.ids) for item in items]
-    elif request.deleted_before is not None:
-        chosen = [item for item in trashed if item.deleted < request.deleted_before]
-    return for_good(Survey(store), Plan("purge", destroy=chosen))
+    def plan(self, store: Store) -> Plan:
+        if sum((bool(self.ids), self.everything, self.deleted_before is not None)) != 1:
+            raise BadUsage("purge-what")
+        chosen = trashed = store.trashed()
+        if self.ids:
+            chosen = [item for items in find_items(trashed, self.ids) for item in items]
+        elif self.deleted_before is not None:
+            chosen = [item for item in trashed if item.deleted < self.deleted_before]
+        return for_good(Survey(store), Plan("purge", destroy=chosen))
 
 
 def for_good(survey: Survey, plan: Plan) -> Plan:

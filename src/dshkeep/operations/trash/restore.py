@@ -15,20 +15,24 @@ from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
+from dshkeep.operations.common.request import Request
 from dshkeep.operations.trash.items import find_items, with_subagents
 from dshkeep.operations.trash.needed_images import with_objects
 from dshkeep.operations.trash.turn_copies import still_hollow, with_older_copies
 
 
-def plan_restore(store: Store, typed: Sequence[str]) -> Plan:
-    trashed = store.trashed()
-    chosen = []
-    for items in find_items(trashed, typed, by_id=lambda item: item.is_deletion):
-        items = [item for item in items if item.kind == "session"] or items
-        if len({item.operation for item in items}) > 1:
-            raise Problem("ambiguous-item", id=items[0].subject.id, candidates=[item.key for item in items])
-        chosen += items
-    return restoring(store, trashed, chosen, "restore")
+class Restore(Request, frozen=True, tag="restore"):
+    ids: tuple[str, ...]
+
+    def plan(self, store: Store) -> Plan:
+        trashed = store.trashed()
+        chosen = []
+        for items in find_items(trashed, self.ids, by_id=lambda item: item.is_deletion):
+            items = [item for item in items if item.kind == "session"] or items
+            if len({item.operation for item in items}) > 1:
+                raise Problem("ambiguous-item", id=items[0].subject.id, candidates=[item.key for item in items])
+            chosen += items
+        return restoring(store, trashed, chosen, "restore")
 
 
 def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: str, undoes: str | None = None) -> Plan:

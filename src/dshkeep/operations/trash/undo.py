@@ -14,8 +14,9 @@ from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem, cause_of
+from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import moment
-from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.needed_images import with_objects
 from dshkeep.operations.trash.restore import hindrance, restoring
 
@@ -151,24 +152,30 @@ def history(store: Store) -> list[HistoryEntry]:
     return list(map(entry, past.operations))
 
 
-def plan_undo(store: Store, typed: str | None = None) -> Plan:
-    past, remarks = _History(store), list[Problem]()
-    if typed is None:
-        if (operation := _newest(past, remarks)) is None:
-            return Plan("undo", remarks=remarks)
-    else:
-        named = (each for each in past.operations if number_of(each.id) == number_of(typed.strip().lower()))
-        if (operation := next(named, None)) is None:
-            raise Problem("unknown-operation", text=typed)
-    if (state := past.state(operation)) != "undoable":
-        raise Problem(_REFUSALS[state], operation=operation.id)
-    if items := past.items_of(operation):
-        plan = restoring(store, past.trashed, items, "undo", operation.id)
-        if missing := len(operation.taken) - len(items):
-            remarks.append(Problem("partly-out-of-trash", count=missing))
-    else:
-        plan = plan_removal(store, Removal(tuple(id for id in operation.sessions if id in store.catalog.by_id)))
-    return structs.replace(plan, verb="undo", undoes=operation.id, remarks=[*plan.remarks, *remarks])
+class Undo(Request, frozen=True, tag="undo"):
+    operation: str | None
+    """None is the user's newest."""
+
+    def plan(self, store: Store) -> Plan:
+        past, remarks = _History(store), list[Problem]()
+        if self.operation is None:
+            if (operation := _newest(past, remarks)) is None:
+                return Plan("undo", remarks=remarks)
+        else:
+            named = (
+                each for each in past.operations if number_of(each.id) == number_of(self.operation.strip().lower())
+            )
+            if (operation := next(named, None)) is None:
+                raise Problem("unknown-operation", text=self.operation)
+        if (state := past.state(operation)) != "undoable":
+            raise Problem(_REFUSALS[state], operation=operation.id)
+        if items := past.items_of(operation):
+            plan = restoring(store, past.trashed, items, "undo", operation.id)
+            if missing := len(operation.taken) - len(items):
+                remarks.append(Problem("partly-out-of-trash", count=missing))
+        else:
+            plan = Remove(tuple(id for id in operation.sessions if id in store.catalog.by_id)).plan(store)
+        return structs.replace(plan, verb="undo", undoes=operation.id, remarks=[*plan.remarks, *remarks])
 
 
 def _newest(past: _History, remarks: list[Problem]) -> Operation | None:

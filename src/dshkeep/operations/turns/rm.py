@@ -30,24 +30,16 @@ from dshkeep.engine.plan import Copy, Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part
 from dshkeep.errors import BadUsage, Problem
+from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.images.ls import image_log
 from dshkeep.operations.inventory.belongings import older_copies, spills_only_of
-from dshkeep.operations.sessions.rm import Removal, plan_removal
+from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.turn_copies import forks_holding, trashed_holding
 from dshkeep.operations.turns.ls import SPOKEN, read_outline, turns_of
 
 # The next compaction needs room for its own answer.
 _USABLE_WINDOW = 0.9
-
-
-class TurnRemoval(Struct, frozen=True):
-    session: str
-    turns: tuple[int, ...]
-    summary: SummaryChoice | None = None
-    summary_text: str | None = None
-    with_notices: bool = False
-    with_subagents: bool = False
 
 
 class Choices(Struct):
@@ -86,7 +78,7 @@ class _Reach:
         return source.get("senderSessionId") in self.children
 
 
-def _checked(survey: Survey, request: TurnRemoval) -> tuple[Session, Outline, set[int]]:
+def _checked(survey: Survey, request: RemoveTurns) -> tuple[Session, Outline, set[int]]:
     session = survey.find(request.session)
     survey.store.refresh(session)
     session = survey.store.catalog.by_id[session.id]
@@ -102,13 +94,13 @@ def _checked(survey: Survey, request: TurnRemoval) -> tuple[Session, Outline, se
     return session, outline, {turn for turn in request.turns if MARK not in starts[turn].data}
 
 
-def _hollowing(reach: _Reach, request: TurnRemoval) -> Hollowing:
+def _hollowing(reach: _Reach, request: RemoveTurns) -> Hollowing:
     loose = [node.seq for node in reach.notices if request.with_notices and node.turn not in reach.turns]
     text = request.summary_text if request.summary == "edit" else None
     return Hollowing(tuple(sorted(reach.turns)), tuple(loose), request.summary, text)
 
 
-def choices(store: Store, request: TurnRemoval) -> Choices:
+def choices(store: Store, request: RemoveTurns) -> Choices:
     session, outline, turns = _checked(Survey(store), request)
     reach = _Reach(outline, turns, follow_notices=request.with_notices)
     with unloadable(session):
@@ -121,49 +113,57 @@ def choices(store: Store, request: TurnRemoval) -> Choices:
     )
 
 
-def plan_turn_removal(store: Store, request: TurnRemoval) -> Plan:
-    survey = Survey(store)
-    session, outline, turns = _checked(survey, request)
-    if not turns:
-        return Plan("turn-rm", remarks=[Problem("turns-already-deleted")])
-    if refusal := store.hosts.edit_refusal(session):
-        raise refusal
-    reach = _Reach(outline, turns, follow_notices=request.with_notices)
-    hollowing = _hollowing(reach, request)
-    with unloadable(session):
-        draft = hollowed(outline, hollowing)
-        remarks = _summary_remarks(draft, hollowing)
-    if request.summary == "drop":
-        _refuse_missing_images(store, session, draft)
-    remarks += _unknown_rows(session, _rows(outline, reach))
-    if reach.notices and not request.with_notices:
-        remarks.append(Problem("notices-stay", turns=sorted({node.turn for node in reach.notices})))
-    if any(
-        node.type == "goal/change" or node.data.get("source", {}).get("kind") == "goal"
-        for node in _rows(outline, reach)
-    ):
-        remarks.append(Problem("goal-stays"))
-    children = [child for child in survey.catalog.subagents(session.id) if child.id in reach.children]
-    along = Plan("rm")
-    if children and request.with_subagents:
-        along = plan_removal(store, Removal(tuple(child.id for child in children), asked_from=session.id))
-    elif children:
-        remarks.append(Problem("subagents-stay", count=len(children)))
-    leaving = {each.id for each in along.sessions}
-    copies = [
-        copy for copy in _copies(survey, session, _rows(outline, reach), children) if copy.subject.id not in leaving
-    ]
-    parts, kept = older_copies(survey, session)
-    items = [
-        _item(survey, session, draft, hollowing),
-        *([Item("copies", survey.subject(session), parts)] if parts else ()),
-    ]
-    family, remarks = (
-        Family(items, [session]),
-        [*remarks, *kept, *_schedules_made(survey, session, draft), *survey.inventory.temp.remarks],
-    )
-    plan = Plan("turn-rm", take=[family, *along.take], skipped=along.skipped, remarks=remarks, copies=copies)
-    return structs.replace(plan, keep_listed=along.keep_listed, keep_cache=along.keep_cache)
+class RemoveTurns(Request, frozen=True, tag="turn-rm"):
+    session: str
+    turns: tuple[int, ...]
+    summary: SummaryChoice | None = None
+    summary_text: str | None = None
+    with_notices: bool = False
+    with_subagents: bool = False
+
+    def plan(self, store: Store) -> Plan:
+        survey = Survey(store)
+        session, outline, turns = _checked(survey, self)
+        if not turns:
+            return Plan("turn-rm", remarks=[Problem("turns-already-deleted")])
+        if refusal := store.hosts.edit_refusal(session):
+            raise refusal
+        reach = _Reach(outline, turns, follow_notices=self.with_notices)
+        hollowing = _hollowing(reach, self)
+        with unloadable(session):
+            draft = hollowed(outline, hollowing)
+            remarks = _summary_remarks(draft, hollowing)
+        if self.summary == "drop":
+            _refuse_missing_images(store, session, draft)
+        remarks += _unknown_rows(session, _rows(outline, reach))
+        if reach.notices and not self.with_notices:
+            remarks.append(Problem("notices-stay", turns=sorted({node.turn for node in reach.notices})))
+        if any(
+            node.type == "goal/change" or node.data.get("source", {}).get("kind") == "goal"
+            for node in _rows(outline, reach)
+        ):
+            remarks.append(Problem("goal-stays"))
+        children = [child for child in survey.catalog.subagents(session.id) if child.id in reach.children]
+        along = Plan("rm")
+        if children and self.with_subagents:
+            along = Remove(tuple(child.id for child in children), asked_from=session.id).plan(store)
+        elif children:
+            remarks.append(Problem("subagents-stay", count=len(children)))
+        leaving = {each.id for each in along.sessions}
+        copies = [
+            copy for copy in _copies(survey, session, _rows(outline, reach), children) if copy.subject.id not in leaving
+        ]
+        parts, kept = older_copies(survey, session)
+        items = [
+            _item(survey, session, draft, hollowing),
+            *([Item("copies", survey.subject(session), parts)] if parts else ()),
+        ]
+        family, remarks = (
+            Family(items, [session]),
+            [*remarks, *kept, *_schedules_made(survey, session, draft), *survey.inventory.temp.remarks],
+        )
+        plan = Plan("turn-rm", take=[family, *along.take], skipped=along.skipped, remarks=remarks, copies=copies)
+        return structs.replace(plan, keep_listed=along.keep_listed, keep_cache=along.keep_cache)
 
 
 def _rows(outline: Outline, reach: _Reach) -> list[Node]:

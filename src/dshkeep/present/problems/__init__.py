@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from contextvars import ContextVar
+from typing import TypedDict, cast
 
 import msgspec
 
@@ -49,8 +50,26 @@ has_options: ContextVar[bool] = ContextVar("has_options", default=True)
 _OPTION = re.compile(r" ?[(（](--|dshkeep )[\w {}-]+[)）]")
 
 
-def describe(problem: Problem) -> dict[str, object]:
-    """The problem as JSON: its code, its details, and both in words."""
+class _Details(TypedDict, total=False):
+    id: str
+    title: str | None
+    path: str
+    paths: list[str]
+    lasting: bool
+    """Trying again cannot help."""
+    by_name: bool
+    """The doctor mends it only if the user names the session."""
+
+
+class Remark(_Details):
+    """A refusal or a note in the user's language. It carries all of its problem's details, not only those declared."""
+
+    code: str
+    message: str
+    hint: str | None
+
+
+def describe(problem: Problem) -> Remark:
     details = {
         name: message_of(value) if isinstance(value, Problem) else value for name, value in problem.details.items()
     }
@@ -62,11 +81,11 @@ def describe(problem: Problem) -> dict[str, object]:
     message, hint = WORDS[problem.code]
     hint = hint and (_(hint) if has_options.get() else _OPTION.sub("", _(hint)))
     worded = {"message": _(message).format_map(values), "hint": hint and hint.format_map(values)}
-    return {"code": problem.code, **worded, **details}
+    return cast(Remark, {"code": problem.code, **worded, **details})
 
 
 def message_of(problem: Problem) -> str:
-    return str(describe(problem)["message"])
+    return describe(problem)["message"]
 
 
 def work_words(work: object) -> str:

@@ -8,9 +8,10 @@ from itertools import groupby
 from dshkeep.operations.common.ids import Ids
 from dshkeep.operations.trash.undo import HistoryEntry
 from dshkeep.present import words
-from dshkeep.present.documents import CopyDocument, ItemDocument, PlanDocument, Remark, ResultDocument
+from dshkeep.present.documents import CopyDocument, ItemDocument, PlanDocument, ResultDocument
 from dshkeep.present.give_up import GivingUpDocument
 from dshkeep.present.language import _, ngettext, sentences
+from dshkeep.present.problems import Remark
 from dshkeep.present.text.style import remark_lines, safe, styled
 from dshkeep.present.text.table import Column, table
 from dshkeep.present.text.tree import as_tree
