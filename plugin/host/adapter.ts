@@ -1,15 +1,12 @@
 // What a dshkeep process may ask of this DSH. Each caller gets its own adapter, which mends what it leaves undone.
 
-import type { Core } from "./core";
+import type { Core, Handlers } from "./core";
 import { alertTabs, dshVersion, internals, type Loose } from "./dsh";
 import { release, residents, resume, unload } from "./residents";
 import { replaceTasks } from "./schedules";
 import { announce, editStores, forget, recache } from "./stores";
-import { tagNow } from "./tags";
 
 declare const PLUGIN_VERSION: string;
-
-export type Methods = Record<string, (params: Loose) => unknown>;
 
 /** `givenUp` tells a change that its caller has gone on without it, so that it takes no further step. */
 type Changes = Record<string, (params: Loose, givenUp: AbortSignal) => unknown>;
@@ -58,11 +55,8 @@ export function adapter(core: Core): Adapter {
       await resume(ctx, id);
     },
   };
-  const questions: Methods = {
-    residents() {
-      tagNow();
-      return residents(ctx);
-    },
+  const questions: Handlers = {
+    residents: () => residents(ctx),
     alertTabs({ repaired }) {
       if (repaired) core.repairs++;
       alertTabs(ctx);

@@ -4,7 +4,6 @@ import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import type { Call, Component, Remark, Reply, Settings, State } from "../shared/api";
-import type { Methods } from "./adapter";
 import { type Context, type Loose, ownRoots } from "./dsh";
 import { Engine, type Progress } from "./engine";
 import { asRefusal, causeOf, Refusal } from "./refusal";
@@ -12,11 +11,13 @@ import { asRefusal, causeOf, Refusal } from "./refusal";
 const IDLE_SETTLE_MS = 300;
 const CHORE_TICK_MS = 2000;
 
+export type Handlers = Record<string, (params: Loose) => unknown>;
+
 export interface Offer {
   /** Page methods that the host answers itself. Any other goes to the engine. */
-  page?: Methods;
+  page?: Handlers;
   /** Methods for dshkeep processes on the channel. */
-  adapter?: Methods;
+  adapter?: Handlers;
 }
 
 export class Core {

@@ -17,6 +17,7 @@ import {
 } from "./dsh";
 import { Refusal } from "./refusal";
 import { dropTasks, tasksOf } from "./schedules";
+import { tagNow } from "./tags";
 
 export type { Work };
 
@@ -38,6 +39,7 @@ export async function workOf(ctx: Context, agent: Agent): Promise<Work[]> {
 export const isSubagent = (agent: Agent): boolean => agent.session.header.origin === "subagent";
 
 export function residents(ctx: Context): Promise<unknown[]> {
+  tagNow();
   return Promise.all(
     ctx.agents.list().map(async (agent: Agent) => ({
       id: agent.id,

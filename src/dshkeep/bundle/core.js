@@ -291,6 +291,61 @@ function asHostKeepsIt(ctx, task) {
   };
 }
 
+// host/tags.ts
+import { createHash } from "node:crypto";
+import { rmSync, writeFileSync } from "node:fs";
+import promises from "node:fs/promises";
+import { syncBuiltinESMExports } from "node:module";
+import { join } from "node:path";
+var LOOK_EVERY_MS = 200;
+var watched = /* @__PURE__ */ new Set();
+var tagOf = (session) => `dshkeep-session-${createHash("sha256").update(session).digest("hex").slice(0, 12)}`;
+var touch = (path) => attempt(() => writeFileSync(path, "", { flag: "wx", mode: 384 }));
+function tagNow() {
+  for (const look of watched) look();
+}
+function tagOutput(ctx) {
+  return watchSpawns(ctx, (session, child) => {
+    const tagged = /* @__PURE__ */ new Set();
+    function look() {
+      const files = attempt(() => outputFilesOf(child)) ?? [...tagged];
+      for (const file of files.filter((each) => !tagged.has(each))) {
+        tagged.add(file);
+        touch(`${file}.${tagOf(session)}`);
+      }
+      for (const file of [...tagged].filter((each) => !files.includes(each))) {
+        tagged.delete(file);
+        attempt(() => rmSync(`${file}.${tagOf(session)}`));
+      }
+    }
+    const timer = setInterval(look, LOOK_EVERY_MS).unref();
+    function end() {
+      clearInterval(timer);
+      watched.delete(look);
+      look();
+    }
+    child.done.then(end, end);
+    watched.add(look);
+  });
+}
+function tagChanges(ctx) {
+  const inner = promises.mkdtemp;
+  let active = true;
+  async function mkdtemp(prefix, ...rest) {
+    const session = active && String(prefix).endsWith("dsh-workspace-changes-") ? initiatorOf(ctx) : void 0;
+    const folder2 = await inner(prefix, ...rest);
+    if (session) touch(join(folder2, `${tagOf(session)}-${process.pid}`));
+    return folder2;
+  }
+  promises.mkdtemp = mkdtemp;
+  syncBuiltinESMExports();
+  return () => {
+    active = false;
+    if (promises.mkdtemp === mkdtemp) promises.mkdtemp = inner;
+    syncBuiltinESMExports();
+  };
+}
+
 // host/residents.ts
 async function workOf(ctx, agent) {
   const activity = await ctx.waterfall("workspace/session-activity", { sessionId: agent.id }, async () => []);
@@ -303,6 +358,7 @@ async function workOf(ctx, agent) {
 }
 var isSubagent = (agent) => agent.session.header.origin === "subagent";
 function residents(ctx) {
+  tagNow();
   return Promise.all(
     ctx.agents.list().map(async (agent) => ({
       id: agent.id,
@@ -431,61 +487,6 @@ async function recache(ctx, id, file, logBytes = 0) {
   }
 }
 
-// host/tags.ts
-import { createHash } from "node:crypto";
-import { rmSync, writeFileSync } from "node:fs";
-import promises from "node:fs/promises";
-import { syncBuiltinESMExports } from "node:module";
-import { join } from "node:path";
-var LOOK_EVERY_MS = 200;
-var watched = /* @__PURE__ */ new Set();
-var tagOf = (session) => `dshkeep-session-${createHash("sha256").update(session).digest("hex").slice(0, 12)}`;
-var touch = (path) => attempt(() => writeFileSync(path, "", { flag: "wx", mode: 384 }));
-function tagNow() {
-  for (const look of watched) look();
-}
-function tagOutput(ctx) {
-  return watchSpawns(ctx, (session, child) => {
-    const tagged = /* @__PURE__ */ new Set();
-    function look() {
-      const files = attempt(() => outputFilesOf(child)) ?? [...tagged];
-      for (const file of files.filter((each) => !tagged.has(each))) {
-        tagged.add(file);
-        touch(`${file}.${tagOf(session)}`);
-      }
-      for (const file of [...tagged].filter((each) => !files.includes(each))) {
-        tagged.delete(file);
-        attempt(() => rmSync(`${file}.${tagOf(session)}`));
-      }
-    }
-    const timer = setInterval(look, LOOK_EVERY_MS).unref();
-    function end() {
-      clearInterval(timer);
-      watched.delete(look);
-      look();
-    }
-    child.done.then(end, end);
-    watched.add(look);
-  });
-}
-function tagChanges(ctx) {
-  const inner = promises.mkdtemp;
-  let active = true;
-  async function mkdtemp(prefix, ...rest) {
-    const session = active && String(prefix).endsWith("dsh-workspace-changes-") ? initiatorOf(ctx) : void 0;
-    const folder2 = await inner(prefix, ...rest);
-    if (session) touch(join(folder2, `${tagOf(session)}-${process.pid}`));
-    return folder2;
-  }
-  promises.mkdtemp = mkdtemp;
-  syncBuiltinESMExports();
-  return () => {
-    active = false;
-    if (promises.mkdtemp === mkdtemp) promises.mkdtemp = inner;
-    syncBuiltinESMExports();
-  };
-}
-
 // host/adapter.ts
 async function within(seconds, work) {
   const givingUp = new AbortController();
@@ -525,10 +526,7 @@ function adapter(core) {
     }
   };
   const questions = {
-    residents() {
-      tagNow();
-      return residents(ctx);
-    },
+    residents: () => residents(ctx),
     alertTabs({ repaired }) {
       if (repaired) core.repairs++;
       alertTabs(ctx);
