@@ -2,16 +2,16 @@
 
 import type { State } from "../shared/api";
 import { mountChanges } from "./change";
-import { mountDelete } from "./delete";
 import { type Context, services } from "./dsh";
 import { mountFaultNotice } from "./fault";
+import { mountRetention } from "./gc/retention";
 import { mountImages } from "./images";
 import { followLanguage } from "./locale";
 import { mountManager } from "./manager";
 import css from "./parts.css";
-import { mountRetention } from "./reclaim/retention";
 import { mountPowerNotice, mountRestart } from "./restart";
 import { mountScratch } from "./scratch";
+import { mountDelete } from "./sessions/menu";
 import { mountSettings } from "./settings";
 import { followState, state } from "./state";
 import { type Dispose, together } from "./store";

@@ -5,22 +5,22 @@ import type { Component } from "../../shared/api";
 import { DoctorTab } from "../doctor/tab";
 import { t as doctor } from "../doctor/words";
 import { type Context, ui } from "../dsh";
+import { ReclaimTab } from "../gc/tab";
+import { t as reclaim } from "../gc/words";
 import { Modal } from "../parts";
-import { ReclaimTab } from "../reclaim/tab";
-import { t as reclaim } from "../reclaim/words";
 import { SearchTab } from "../search/tab";
 import { t as search } from "../search/words";
 import { Boundary, seat } from "../seat";
 import { SecretsTab } from "../secrets/tab";
 import { t as secrets } from "../secrets/words";
+import { SessionsTab } from "../sessions/tab";
+import { UsageTab } from "../sessions/usage";
 import { state } from "../state";
 import { createStore, type Dispose, together, useStore } from "../store";
 import { addStyle } from "../style";
-import { SessionsTab } from "./sessions";
+import { TrashTab } from "../trash/tab";
 import css from "./style.css";
 import type { TabProps } from "./tab";
-import { TrashTab } from "./trash";
-import { UsageTab } from "./usage";
 import { t } from "./words";
 
 /** One that `stays` keeps its filters and selection while another is shown. */

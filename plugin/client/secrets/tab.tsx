@@ -4,9 +4,9 @@ import { type FormEvent, useState } from "react";
 import type { Erasure, Finding, Remark } from "../../shared/api";
 import { call, type Progress, remarkOf } from "../api";
 import { ui } from "../dsh";
+import { EraseDialog } from "../erase";
 import { Problem, Working } from "../parts";
 import { Picker, RowText } from "../picker";
-import { EraseDialog } from "./dialog";
 import { kindName, placeName } from "./place";
 import { t } from "./words";
 

@@ -951,24 +951,6 @@ function mountChanges(ctx) {
   return together(addStyle(style_default), seat(ctx, "shell.overlay", { id: "dshkeep.change" }, ChangeOverlay), dismissAll);
 }
 
-// client/delete/words.ts
-var t3 = translator({ delete: "Delete session" }, { delete: "删除会话" });
-
-// client/delete/index.tsx
-var import_jsx_runtime7 = require("react/jsx-runtime");
-var MENU = "sidebar.workspaces.session.menu.item";
-function mountDelete(ctx) {
-  return seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem);
-}
-function DeleteItem({ sessionId, useMenuOpenState }) {
-  const [, setMenuOpen] = useMenuOpenState();
-  function select() {
-    setMenuOpen(false);
-    void runChange("sessions", { verb: "rm", ids: [sessionId] });
-  }
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t3("delete") });
-}
-
 // client/fault/index.tsx
 var import_react7 = require("react");
 
@@ -976,31 +958,683 @@ var import_react7 = require("react");
 var style_default2 = ".dshkeep-fault {\n  position: fixed;\n  top: 56px;\n  right: 16px;\n  z-index: 900;\n  display: flex;\n  flex-direction: column;\n  align-items: flex-end;\n  gap: 8px;\n  box-sizing: border-box;\n  max-width: min(400px, 100vw - 32px);\n  max-height: 50vh;\n  padding: 14px 16px;\n  overflow-y: auto;\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n";
 
 // client/fault/words.ts
-var t4 = translator({ dismiss: "Dismiss" }, { dismiss: "知道了" });
+var t3 = translator({ dismiss: "Dismiss" }, { dismiss: "知道了" });
 
 // client/fault/index.tsx
-var import_jsx_runtime8 = require("react/jsx-runtime");
+var import_jsx_runtime7 = require("react/jsx-runtime");
 function mountFaultNotice(ctx) {
   return together(addStyle(style_default2), seat(ctx, "shell.overlay", { id: "dshkeep.fault" }, CurrentFault));
 }
 function CurrentFault() {
   const fault = useStore(state)?.fault;
-  return fault ? /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Notice, { ...fault }, fault.code) : null;
+  return fault ? /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Notice, { ...fault }, fault.code) : null;
 }
 function Notice({ code, detail }) {
   const [dismissed, setDismissed] = (0, import_react7.useState)(false);
   if (dismissed) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshkeep-fault", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Problem, { remark: wordFault(code, detail) }),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => setDismissed(true), children: t4("dismiss") })
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshkeep-fault", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Problem, { remark: wordFault(code, detail) }),
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => setDismissed(true), children: t3("dismiss") })
+  ] });
+}
+
+// client/loading.ts
+var import_react8 = require("react");
+function useLoaded(load6, also) {
+  const [loaded, setLoaded] = (0, import_react8.useState)({});
+  (0, import_react8.useEffect)(() => {
+    let shown = true;
+    let loading = false;
+    let outdated = false;
+    let value;
+    const show = (more) => shown && setLoaded({ from: load6, value, ...more });
+    async function reload() {
+      outdated = loading;
+      if (loading) return;
+      loading = true;
+      try {
+        value = await load6({ onProgress: (progress) => show({ progress }) });
+        show({});
+      } catch (error) {
+        show({ error: remarkOf(error) });
+        void refreshState();
+      }
+      loading = false;
+      if (outdated && shown) void reload();
+    }
+    void reload();
+    const sources = also ? [changes, language, also] : [changes, language];
+    return together(...sources.map((source) => source.subscribe(reload)), () => {
+      shown = false;
+    });
+  }, [load6, also]);
+  return loaded.from === load6 ? loaded : {};
+}
+
+// client/manager/words.ts
+var en3 = {
+  title: "Session manager",
+  tabs: "Views",
+  "tab.sessions": "Sessions",
+  "tab.usage": "Disk usage",
+  "tab.trash": "Trash",
+  loading: "Loading…",
+  search: "Search titles and ids",
+  workspace: "Workspace",
+  anyWorkspace: "All workspaces",
+  kind: "Kind",
+  "kinds.all": "All kinds",
+  "kinds.session": "Sessions",
+  "kinds.fork": "Forks",
+  "kinds.subagent": "Subagents",
+  "kinds.teammate": "Team members",
+  "kinds.archived": "Archived",
+  "kinds.leftover": "On disk only",
+  "kind.fork": "Fork",
+  "kind.subagent": "Subagent",
+  "kind.teammate": "Team member",
+  "leftover.orphan": "Parent is gone",
+  "leftover.no-log": "No log",
+  "leftover.unreadable": "Unreadable",
+  order: "Order",
+  newest: "Newest first",
+  oldest: "Oldest first",
+  largest: "Largest first",
+  select: "Select",
+  "select.all": "All",
+  "select.none": "None",
+  "select.subagents": "Subagents",
+  "select.team": "Team",
+  "select.family": "Whole family",
+  count: { one: "1 session, {size}", other: "{count} sessions, {size}" },
+  items: { one: "1 item, {size}", other: "{count} items, {size}" },
+  selected: "{count} selected, {size}",
+  along: { one: " with 1 more subagent", other: " with {count} more subagents" },
+  spared: "Left out: {count} pinned or running, or related to one. Choose those one by one.",
+  hidden: "Of those, the filters hide {count}.",
+  newer: "Newer format",
+  sqlite: "In SQLite",
+  damaged: "Damaged",
+  noMatch: "No session matches.",
+  noSessions: "There are no sessions.",
+  paths: { one: "1 file", other: "{count} files" },
+  running: "Running",
+  open: "Open",
+  pinned: "Pinned",
+  delete: "Delete…",
+  emptyTrash: "The trash is empty.",
+  deleted: "deleted {when}",
+  changed: "changed {when}",
+  cannotOpen: "DSH does not open an archived session. Unarchive it there first.",
+  restore: "Restore",
+  purge: "Delete permanently…",
+  purgeAll: "Empty the trash…",
+  history: "History",
+  noHistory: "Nothing has been done yet.",
+  others: " and {count} more",
+  automatic: "Automatic",
+  undo: "Undo",
+  undoOperation: "Undo {operation}",
+  undone: "Undone",
+  permanent: "Permanent",
+  final: "Done",
+  blocked: "Blocked",
+  unfinished: "Unfinished",
+  "given-up": "Given up",
+  giveUp: "Give up",
+  askGiveUp: "Give up…",
+  giveUpOperation: "Give up {operation}",
+  staysInTrash: "In the trash: {titles}",
+  cancel: "Cancel",
+  byKind: "By kind of data",
+  byWorkspace: "By workspace",
+  freeable: "Could be freed"
+};
+var zh3 = {
+  title: "会话管理器",
+  tabs: "视图",
+  "tab.sessions": "会话",
+  "tab.usage": "磁盘占用",
+  "tab.trash": "回收站",
+  loading: "正在加载…",
+  search: "搜索标题和 ID",
+  workspace: "工作区",
+  anyWorkspace: "全部工作区",
+  kind: "类型",
+  "kinds.all": "全部类型",
+  "kinds.session": "普通会话",
+  "kinds.fork": "分叉",
+  "kinds.subagent": "子智能体",
+  "kinds.teammate": "团队成员",
+  "kinds.archived": "已归档",
+  "kinds.leftover": "仅存于磁盘",
+  "kind.fork": "分叉",
+  "kind.subagent": "子智能体",
+  "kind.teammate": "团队成员",
+  "leftover.orphan": "父会话已不存在",
+  "leftover.no-log": "没有日志",
+  "leftover.unreadable": "无法读取",
+  order: "排序",
+  newest: "最新的在前",
+  oldest: "最久的在前",
+  largest: "最大的在前",
+  select: "选择",
+  "select.all": "全部",
+  "select.none": "无",
+  "select.subagents": "子智能体",
+  "select.team": "同级",
+  "select.family": "整个家族",
+  count: "{count} 个会话，{size}",
+  items: "{count} 个条目，{size}",
+  selected: "已选 {count} 个，{size}",
+  along: "（另含 {count} 个子智能体）",
+  spared: "已略过 {count} 个置顶、运行中或与之相关的会话，可逐个选择。",
+  hidden: "其中 {count} 个被筛选条件隐藏。",
+  newer: "格式较新",
+  sqlite: "在 SQLite 中",
+  damaged: "已损坏",
+  noMatch: "没有符合条件的会话。",
+  noSessions: "还没有会话。",
+  paths: "{count} 个文件",
+  running: "运行中",
+  open: "已打开",
+  pinned: "已置顶",
+  delete: "删除…",
+  emptyTrash: "回收站是空的。",
+  deleted: "删除于{when}",
+  changed: "{when}更改",
+  cannotOpen: "DSH 无法打开已归档的会话，请先在 DSH 中取消归档。",
+  restore: "恢复",
+  purge: "永久删除…",
+  purgeAll: "清空回收站…",
+  history: "历史记录",
+  noHistory: "还没有任何操作。",
+  others: "等（另有 {count} 个）",
+  automatic: "自动",
+  undo: "撤销",
+  undoOperation: "撤销 {operation}",
+  undone: "已撤销",
+  permanent: "不可撤销",
+  final: "已完成",
+  blocked: "受阻",
+  unfinished: "未完成",
+  "given-up": "已放弃",
+  giveUp: "放弃",
+  askGiveUp: "放弃…",
+  giveUpOperation: "放弃 {operation}",
+  staysInTrash: "回收站中：{titles}",
+  cancel: "取消",
+  byKind: "按数据类型",
+  byWorkspace: "按工作区",
+  freeable: "可释放"
+};
+var t4 = translator(en3, zh3);
+
+// client/manager/tab.tsx
+var import_jsx_runtime8 = require("react/jsx-runtime");
+function LoadState({ loaded }) {
+  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Problem, { remark: loaded.error });
+  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Working, { label: t4("loading"), progress: loaded.progress }) : null;
+}
+var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
+
+// client/settings/index.tsx
+var import_react10 = require("react");
+
+// client/settings/fields.tsx
+var import_react9 = require("react");
+
+// client/settings/words.ts
+var en4 = {
+  scratchCollectMinutes: "Minutes between collections",
+  "scratchCollectMinutes.note": "Zero turns automatic collection off. A running session's folder is never touched.",
+  scratchEmptyMinutes: "Minutes before an empty folder is removed",
+  "scratchEmptyMinutes.note": "It is made again when it is needed.",
+  scratchGoneHours: "Hours before a missing session's folder goes to the trash",
+  "scratchGoneHours.note": "Counted from when the session was first found missing.",
+  retention: "Delete by age, without asking",
+  "retention.note": "Never a pinned, open or scheduled session, or one with scratch files that were never kept.",
+  retainSubagentDays: "Days before a finished subagent goes to the trash",
+  "retainSubagentDays.note": "Counted from its last activity. Zero means never.",
+  retainArchivedDays: "Days before an archived session goes to the trash",
+  "retainArchivedDays.note": "Counted from its last activity. Zero means never.",
+  retainTrashDays: "Days before what is in the trash is deleted for good",
+  "retainTrashDays.note": "This cannot be undone. Zero means never.",
+  restartWaitMinutes: "Minutes to wait for running work",
+  "restartWaitMinutes.note": "After that, a restart gives up and says so.",
+  settings: "Settings",
+  diagnostics: "Diagnostics",
+  refused: "DSH did not accept this value.",
+  deleting: "Deleting",
+  entryPoints: "Show in the page",
+  folders: "Folders",
+  hostsOwn: "DSH's own",
+  confirmBeforeDelete: "Ask before moving to the trash",
+  "confirmBeforeDelete.note": "Deleting permanently, or stopping running work, always asks.",
+  stopActivity: "Stop running work",
+  "stopActivity.note": "When off, a busy session is refused instead.",
+  blockActive: "Protect open sessions",
+  "blockActive.note": "Refuse every session that DSH has open, even an idle one.",
+  cleanWorkspaceRegistry: "Clean the workspace list",
+  "cleanWorkspaceRegistry.note": "Remove a deleted session's place, pin and archive mark. Deleting permanently always does.",
+  cleanProjectionCache: "Clean the session cache",
+  "cleanProjectionCache.note": "Remove DSH's cached summary of a deleted session. Deleting permanently always does.",
+  showMenuItem: "Delete session",
+  "showMenuItem.note": "In the menu of each session in the sidebar.",
+  showManager: "Session manager",
+  "showManager.note": "At the foot of the sidebar.",
+  showSubagentChip: "Subagent clean-up",
+  "showSubagentChip.note": "In the header of a session that has subagents.",
+  sessionsRoot: "Sessions folder",
+  "sessionsRoot.note": "Where the session logs are.",
+  storagesRoot: "Storages folder",
+  "storagesRoot.note": "Where the workspace list, schedules and cache are."
+};
+var zh4 = {
+  scratchCollectMinutes: "回收间隔（分钟）",
+  "scratchCollectMinutes.note": "设为 0 可关闭自动回收。运行中会话的文件夹不会被改动。",
+  scratchEmptyMinutes: "空文件夹保留时间（分钟）",
+  "scratchEmptyMinutes.note": "需要时会重新创建。",
+  scratchGoneHours: "会话消失多久后将其文件夹移到回收站（小时）",
+  "scratchGoneHours.note": "从首次发现会话消失时算起。",
+  retention: "按时间自动删除，不再询问",
+  "retention.note": "不会删除置顶、已打开、有自动化任务或有未保留临时文件的会话。",
+  retainSubagentDays: "已完成的子智能体多少天后移到回收站",
+  "retainSubagentDays.note": "从最后活动算起。0 表示从不。",
+  retainArchivedDays: "已归档的会话多少天后移到回收站",
+  "retainArchivedDays.note": "从最后活动算起。0 表示从不。",
+  retainTrashDays: "回收站中的内容多少天后永久删除",
+  "retainTrashDays.note": "无法撤销。0 表示从不。",
+  restartWaitMinutes: "等待正在进行的工作（分钟）",
+  "restartWaitMinutes.note": "超过这个时间，重启会放弃并说明原因。",
+  settings: "设置",
+  diagnostics: "诊断",
+  refused: "DSH 未接受这个值。",
+  deleting: "删除",
+  entryPoints: "在页面中显示",
+  folders: "文件夹",
+  hostsOwn: "与 DSH 相同",
+  confirmBeforeDelete: "移到回收站前先确认",
+  "confirmBeforeDelete.note": "永久删除或需要停止工作时，总会先确认。",
+  stopActivity: "停止正在运行的工作",
+  "stopActivity.note": "关闭后，将拒绝删除正在工作的会话。",
+  blockActive: "保护已打开的会话",
+  "blockActive.note": "拒绝删除 DSH 已打开的任何会话，即使它处于空闲状态。",
+  cleanWorkspaceRegistry: "清理工作区列表",
+  "cleanWorkspaceRegistry.note": "移除已删除会话的位置、置顶和归档标记。永久删除时总会清理。",
+  cleanProjectionCache: "清理会话缓存",
+  "cleanProjectionCache.note": "移除 DSH 为已删除会话缓存的摘要。永久删除时总会清理。",
+  showMenuItem: "删除会话",
+  "showMenuItem.note": "位于侧边栏每个会话的菜单中。",
+  showManager: "会话管理",
+  "showManager.note": "位于侧边栏底部。",
+  showSubagentChip: "子智能体清理",
+  "showSubagentChip.note": "位于有子智能体的会话顶部。",
+  sessionsRoot: "会话文件夹",
+  "sessionsRoot.note": "会话日志所在的位置。",
+  storagesRoot: "存储文件夹",
+  "storagesRoot.note": "工作区列表、自动化任务和缓存所在的位置。"
+};
+var t5 = translator(en4, zh4);
+
+// client/settings/fields.tsx
+var import_jsx_runtime9 = require("react/jsx-runtime");
+function Group({ title, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("h3", { children: title }),
+    children
+  ] });
+}
+function SwitchRow({ form, field }) {
+  const { value, disabled, failure: failure2, save } = useField(form, field);
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(ui.Switch, { label: t5(field), checked: value ?? false, disabled, onChange: save }) });
+}
+function FolderRow({ form, field }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t5("hostsOwn"), parse: (text) => text });
+}
+function NumberRow({ form, field }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+    TypedRow,
+    {
+      form,
+      field,
+      className: "dshkeep-number",
+      parse: (text) => text ? Number(text.normalize("NFKC")) : Number.NaN
+    }
+  );
+}
+function TypedRow({ form, field, parse, ...looks }) {
+  const { value = "", disabled, failure: failure2, save } = useField(form, field);
+  const [draft, setDraft] = (0, import_react9.useState)(null);
+  async function commit() {
+    if (draft !== null && draft.trim() !== String(value)) await save(parse(draft.trim()));
+    setDraft(null);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+    ui.Input,
+    {
+      ...looks,
+      "aria-label": t5(field),
+      spellCheck: false,
+      disabled,
+      value: draft ?? String(value),
+      onChange: (event) => setDraft(event.target.value),
+      onBlur: commit,
+      onKeyDown: (event) => event.key === "Enter" && !event.nativeEvent.isComposing && commit()
+    }
+  ) });
+}
+function Row({ field, failure: failure2, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshkeep-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { children: [
+      t5(field),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-setting-note", children: t5(`${field}.note`) }),
+      failure2 && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
+    ] }),
+    children
+  ] });
+}
+function useField(form, field) {
+  const { value, writable } = useStore(form);
+  const [failure2, setFailure] = (0, import_react9.useState)(null);
+  async function save(next) {
+    try {
+      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t5("refused"));
+    } catch (error) {
+      setFailure(remarkOf(error).message);
+    }
+  }
+  return { value: value?.[field], disabled: !value || writable === false, failure: failure2, save };
+}
+
+// client/diagnostics/words.ts
+var en5 = {
+  loading: "Asking the engine…",
+  engine: "Engine",
+  version: "Version",
+  python: "Python",
+  home: "DSH home",
+  sessionsRoot: "Sessions folder",
+  storagesRoot: "Storages folder",
+  pending: "Unfinished operations",
+  profiles: "Profiles",
+  notInstalled: "Not installed",
+  host: "DSH process {pid}",
+  profile: "Profile",
+  dsh: "DSH version",
+  plugin: "Plugin version",
+  noPlugin: "Runs without the plugin",
+  components: "Components",
+  openSessions: "Open sessions",
+  internals: "DSH internals",
+  missing: "{name}: missing",
+  page: "This page",
+  unknown: "Unknown",
+  found: "{count} of {total} found",
+  features: "Features",
+  broken: "{name}: lacks {lacks}",
+  "feature:stores": "Updating DSH's lists and tabs",
+  "feature:delete-open": "Deleting open sessions",
+  "feature:delete-subagents": "Deleting running subagents",
+  "feature:edit-open": "Editing open sessions",
+  "feature:offload": "Offloading images in open sessions",
+  "feature:move": "Moving sessions",
+  "feature:titles": "Titles of restored sessions",
+  "feature:hide-turns": "Hiding deleted turns",
+  "feature:restart": "Restart",
+  "feature:shutdown": "Shutdown",
+  "feature:scratch": "Scratch isolation",
+  "feature:commands": "Slash commands",
+  "feature:tools": "Tools for the model",
+  "feature:page": "Views in the page",
+  "feature:roots": "Finding DSH's folders",
+  "feature:settings": "Settings",
+  "feature:images": "Images tab",
+  "feature:open-session": "Opening a session from the manager",
+  "feature:follow": "Following changes without a reload"
+};
+var zh5 = {
+  loading: "正在询问引擎…",
+  engine: "引擎",
+  version: "版本",
+  python: "Python",
+  home: "DSH 主目录",
+  sessionsRoot: "会话文件夹",
+  storagesRoot: "存储文件夹",
+  pending: "未完成的操作",
+  profiles: "配置档",
+  notInstalled: "未安装",
+  host: "DSH 进程 {pid}",
+  profile: "配置档",
+  dsh: "DSH 版本",
+  plugin: "插件版本",
+  noPlugin: "运行时未加载插件",
+  components: "组件",
+  openSessions: "已打开的会话",
+  internals: "DSH 内部接口",
+  missing: "{name}：缺失",
+  page: "当前页面",
+  unknown: "未知",
+  found: "已找到 {count} 个，共 {total} 个",
+  features: "功能",
+  broken: "{name}：缺少 {lacks}",
+  "feature:stores": "更新 DSH 的列表和标签页",
+  "feature:delete-open": "删除已打开的会话",
+  "feature:delete-subagents": "删除运行中的子智能体",
+  "feature:edit-open": "编辑已打开的会话",
+  "feature:offload": "卸载已打开会话中的图片",
+  "feature:move": "移动会话",
+  "feature:titles": "已恢复会话的标题",
+  "feature:hide-turns": "隐藏已删除的轮次",
+  "feature:restart": "重启",
+  "feature:shutdown": "关闭",
+  "feature:scratch": "写入隔离",
+  "feature:commands": "斜杠命令",
+  "feature:tools": "供模型使用的工具",
+  "feature:page": "页面中的视图",
+  "feature:roots": "查找 DSH 的文件夹",
+  "feature:settings": "设置",
+  "feature:images": "图片标签页",
+  "feature:open-session": "从管理器打开会话",
+  "feature:follow": "无需刷新即可同步更改"
+};
+var t6 = translator(en5, zh5);
+var featureName = (id) => `feature:${id}` in en5 ? t6(`feature:${id}`) : id;
+
+// client/diagnostics/index.tsx
+var import_jsx_runtime10 = require("react/jsx-runtime");
+var loadStatus = () => call("core", "status", {});
+function Diagnostics({ ctx }) {
+  const { value: status, error } = useLoaded(loadStatus, state);
+  const found = internals(ctx, SETTINGS_ROW);
+  const page = Object.entries(status?.page_needs ?? {}).map(([name, needs]) => [
+    name,
+    needs.filter((need) => found[need] === false)
+  ]);
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Problem, { remark: error }),
+    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Working, { label: t6("loading") }),
+    status && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Engine, { status }),
+    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Host, { host }, host.pid)),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(Group, { title: t6("page"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("plugin"), children: "0.1.0" }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Features, { lacking: Object.fromEntries(page) }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Internals, { found })
+    ] })
+  ] });
+}
+function Engine({ status }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(Group, { title: t6("engine"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("version"), children: status.version }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("python"), children: status.python }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("home"), children: status.home }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("sessionsRoot"), children: status.sessions_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("storagesRoot"), children: status.storages_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("pending"), children: status.pending })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Group, { title: t6("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name, children: installed ?? t6("notInstalled") }, name)) })
+  ] });
+}
+function Host({ host }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(Group, { title: t6("host", { pid: String(host.pid) }), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("plugin"), children: host.plugin ? host.plugin_version ?? t6("unknown") : t6("noPlugin") }),
+    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("dsh"), children: host.dsh_version ?? t6("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("profile"), children: host.profile ?? t6("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("components"), children: host.components.join(", ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("openSessions"), children: host.open_sessions }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Features, { lacking: host.features }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Internals, { found: host.internals })
+    ] })
+  ] });
+}
+function Features({ lacking }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t6("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
+}
+function Internals({ found }) {
+  const names = Object.keys(found);
+  const missing = names.filter((name) => !found[name]);
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(Fact, { name: t6("internals"), children: [
+    t6("found", { count: String(names.length - missing.length), total: String(names.length) }),
+    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Tag, { tone: "danger", children: t6("missing", { name }) }, name))
+  ] });
+}
+function Fact({ name, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("dl", { className: "dshkeep-fact", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dt", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dd", { children })
+  ] });
+}
+
+// client/diagnostics/style.css
+var style_default3 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
+
+// client/settings/style.css
+var style_default4 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n';
+
+// client/settings/index.tsx
+var import_jsx_runtime11 = require("react/jsx-runtime");
+var NAME = "dshkeep";
+var parts = createStore([]);
+function addSettingsPart(id, View) {
+  parts.set([...parts.getSnapshot(), { id, View }]);
+  return () => parts.set(parts.getSnapshot().filter((part) => part.id !== id));
+}
+function mountSettings(ctx) {
+  const form = ctx.configForms.get(SETTINGS_ROW);
+  function Page() {
+    const tabs = (0, import_react10.useId)();
+    const [tab, setTab] = (0, import_react10.useState)("settings");
+    return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-settings", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+        ui.SegmentedControl,
+        {
+          id: tabs,
+          label: NAME,
+          value: tab,
+          options: ["settings", "diagnostics"].map((value) => ({ value, label: t5(value) })),
+          onChange: setTab
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t5(tab), children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Diagnostics, { ctx }) }, tab) })
+    ] });
+  }
+  return together(
+    addStyle(style_default4 + style_default3),
+    seat(ctx, "settings.section", { id: NAME, order: 90, label: () => NAME }, Page),
+    seat(ctx, "plugins.bundle.config", { key: NAME }, Page)
+  );
+}
+function Fields({ form }) {
+  const added = useStore(parts);
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Group, { title: t5("deleting"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "stopActivity" }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "blockActive" }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Group, { title: t5("entryPoints"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "showMenuItem" }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "showManager" }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "showSubagentChip" })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Group, { title: t5("folders"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(FolderRow, { form, field: "sessionsRoot" }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(FolderRow, { form, field: "storagesRoot" })
+    ] }),
+    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(View, {}) }, id))
+  ] });
+}
+
+// client/gc/words.ts
+var en6 = {
+  tab: "Reclaim",
+  loading: "Looking through the store…",
+  lead: "Nothing needs these any more. They go to the trash; the space is free once that is emptied.",
+  nothing: "There is nothing to reclaim.",
+  removedByHand: "I removed what is missing myself",
+  go: "Move to trash…",
+  retention: "Retention",
+  preview: "Preview",
+  trash: {
+    one: "With these settings, {count} item would go to the trash now ({size}).",
+    other: "With these settings, {count} items would go to the trash now ({size})."
+  },
+  purge: {
+    one: "{count} item would be deleted for good ({size}).",
+    other: "{count} items would be deleted for good ({size})."
+  }
+};
+var zh6 = {
+  tab: "回收空间",
+  loading: "正在检查存储…",
+  lead: "以下内容已不再需要。它们会移到回收站，清空回收站后才会释放空间。",
+  nothing: "没有可回收的内容。",
+  removedByHand: "缺失的内容是我自己删除的",
+  go: "移到回收站…",
+  retention: "保留期限",
+  preview: "预览",
+  trash: "按当前设置，现在会有 {count} 项移到回收站（{size}）。",
+  purge: "{count} 项会被永久删除（{size}）。"
+};
+var t7 = translator(en6, zh6);
+
+// client/gc/retention.tsx
+var import_jsx_runtime12 = require("react/jsx-runtime");
+var load = (options) => call("sessions", "retention", {}, options);
+function mountRetention(ctx) {
+  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
+}
+function Retention({ form }) {
+  const loaded = useLoaded(load, state);
+  const plans = loaded.value;
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(Group, { title: t7("retention"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(NumberRow, { form, field: "retainTrashDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("section", { "aria-label": t7("preview"), className: "dshkeep-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(LoadState, { loaded }),
+      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { children: t7(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PagedList, { rows: plans[name].items, label: t7("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { className: "dshkeep-clipped", children: [
+          titleOf(item),
+          " · ",
+          item.what ?? shortId(item.id)
+        ] }, item.item ?? item.id) })
+      ] }, name))
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "retention" })
   ] });
 }
 
 // client/images/picture.tsx
-var import_react8 = require("react");
+var import_react11 = require("react");
 
 // client/images/words.ts
-var en3 = {
+var en7 = {
   title: "Images",
   description: "Review this session's images and take them out of context",
   loading: "Reading the images…",
@@ -1048,7 +1682,7 @@ var en3 = {
   evenIfShared: "Even those used elsewhere: offload them there too",
   deleteSource: "Also move the source files that a tool read to the trash"
 };
-var zh3 = {
+var zh7 = {
   title: "图片",
   description: "查看本会话的图片，并将其移出上下文",
   loading: "正在读取图片…",
@@ -1096,10 +1730,10 @@ var zh3 = {
   evenIfShared: "包括别处仍在使用的副本：在那里也一并移出上下文",
   deleteSource: "同时将工具读取的源文件移到回收站"
 };
-var t5 = translator(en3, zh3);
+var t8 = translator(en7, zh7);
 
 // client/images/picture.tsx
-var import_jsx_runtime9 = require("react/jsx-runtime");
+var import_jsx_runtime13 = require("react/jsx-runtime");
 var AT_ONCE = 3;
 var waiting = /* @__PURE__ */ new Set();
 var running = 0;
@@ -1120,14 +1754,14 @@ function advance() {
   }
 }
 function Picture({ image, size: size2, alt }) {
-  if (!image.stored) return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Blank, { label: alt });
+  if (!image.stored) return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Blank, { label: alt });
   const url = `api/dshkeep/image?${new URLSearchParams({ attachment: image.attachment, size: size2 })}`;
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
 }
 function Fetched({ url, alt, queued }) {
-  const ref = (0, import_react8.useRef)(null);
-  const [outcome, setOutcome] = (0, import_react8.useState)();
-  (0, import_react8.useEffect)(() => {
+  const ref = (0, import_react11.useRef)(null);
+  const [outcome, setOutcome] = (0, import_react11.useState)();
+  (0, import_react11.useEffect)(() => {
     const element = ref.current;
     if (!element) return;
     const load6 = () => new Promise((resolve) => {
@@ -1137,25 +1771,25 @@ function Fetched({ url, alt, queued }) {
     }).then(setOutcome);
     return queued ? enqueue(load6) : void load6();
   }, [url, queued]);
-  if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Blank, { label: alt, note: t5("unreadable") });
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
+  if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Blank, { label: alt, note: t8("unreadable") });
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
 }
 function Blank({ label, note }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("span", { className: "dshkeep-picture-blank dshkeep-quiet", role: "img", "aria-label": label, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(PictureIcon, { size: 24 }),
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("span", { className: "dshkeep-picture-blank dshkeep-quiet", role: "img", "aria-label": label, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PictureIcon, { size: 24 }),
     note
   ] });
 }
 function PictureIcon({ size: size2 = 16 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("svg", { width: size2, height: size2, viewBox: "0 0 24 24", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("g", { strokeWidth: 1.4, strokeLinejoin: "round", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("rect", { x: "3", y: "4", width: "18", height: "16", rx: "3.5" }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("circle", { cx: "8.75", cy: "9.5", r: "1.5" }),
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("path", { d: "m4 18 5-4 3 2.5 4.5-5 4.5 4.5" })
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("svg", { width: size2, height: size2, viewBox: "0 0 24 24", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("g", { strokeWidth: 1.4, strokeLinejoin: "round", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("rect", { x: "3", y: "4", width: "18", height: "16", rx: "3.5" }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("circle", { cx: "8.75", cy: "9.5", r: "1.5" }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("path", { d: "m4 18 5-4 3 2.5 4.5-5 4.5 4.5" })
   ] }) });
 }
 
 // client/images/style.css
-var style_default3 = `.dshkeep-images {
+var style_default5 = `.dshkeep-images {
   display: flex;
   flex-direction: column;
   gap: 8px;
@@ -1317,62 +1951,29 @@ var style_default3 = `.dshkeep-images {
 `;
 
 // client/images/tab.tsx
-var import_react13 = require("react");
-
-// client/loading.ts
-var import_react9 = require("react");
-function useLoaded(load6, also) {
-  const [loaded, setLoaded] = (0, import_react9.useState)({});
-  (0, import_react9.useEffect)(() => {
-    let shown = true;
-    let loading = false;
-    let outdated = false;
-    let value;
-    const show = (more) => shown && setLoaded({ from: load6, value, ...more });
-    async function reload() {
-      outdated = loading;
-      if (loading) return;
-      loading = true;
-      try {
-        value = await load6({ onProgress: (progress) => show({ progress }) });
-        show({});
-      } catch (error) {
-        show({ error: remarkOf(error) });
-        void refreshState();
-      }
-      loading = false;
-      if (outdated && shown) void reload();
-    }
-    void reload();
-    const sources = also ? [changes, language, also] : [changes, language];
-    return together(...sources.map((source) => source.subscribe(reload)), () => {
-      shown = false;
-    });
-  }, [load6, also]);
-  return loaded.from === load6 ? loaded : {};
-}
+var import_react15 = require("react");
 
 // client/picker.tsx
-var import_react10 = require("react");
-var import_jsx_runtime10 = (
+var import_react12 = require("react");
+var import_jsx_runtime14 = (
   // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
   require("react/jsx-runtime")
 );
 var ROW_HEIGHT = 52;
 var SPARE_PIXELS = 300;
 function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, children }) {
-  const id = (0, import_react10.useId)();
-  const box = (0, import_react10.useRef)(null);
-  const anchor = (0, import_react10.useRef)(void 0);
-  const [first, setFirst] = (0, import_react10.useState)(0);
-  const [cursor, setCursor] = (0, import_react10.useState)(0);
+  const id = (0, import_react12.useId)();
+  const box = (0, import_react12.useRef)(null);
+  const anchor = (0, import_react12.useRef)(void 0);
+  const [first, setFirst] = (0, import_react12.useState)(0);
+  const [cursor, setCursor] = (0, import_react12.useState)(0);
   const active = Math.min(cursor, rows.length - 1);
   const width = useWidth(box);
   const columns = tile ? Math.max(1, Math.floor(width / tile)) : 1;
   const height = tile ? Math.max(tile, Math.floor(width / columns)) : ROW_HEIGHT;
   const topOf = (index) => Math.floor(index / columns) * height;
   const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / height));
-  (0, import_react10.useLayoutEffect)(follow);
+  (0, import_react12.useLayoutEffect)(follow);
   function toggle(index, asRange) {
     const anchored = asRange ? rows.findIndex((row) => keyOf5(row) === anchor.current) : -1;
     const from = anchored < 0 ? index : anchored;
@@ -1410,7 +2011,7 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
   const start = Math.max(0, first - spare) * columns;
   const inView = rows.slice(start, (first + Math.ceil(window.innerHeight / height) + spare) * columns);
   const across = (index) => tile ? { left: index % columns * height, width: height } : {};
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
     "div",
     {
       ref: box,
@@ -1422,9 +2023,9 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
       tabIndex: 0,
       onScroll: follow,
       onKeyDown,
-      children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { style: { height: Math.ceil(rows.length / columns) * height }, children: inView.map((row, offset) => {
+      children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { style: { height: Math.ceil(rows.length / columns) * height }, children: inView.map((row, offset) => {
         const index = start + offset;
-        return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(
+        return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(
           "div",
           {
             id: `${id}-${index}`,
@@ -1438,7 +2039,7 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
             onClick: (event) => toggle(index, event.shiftKey),
             onDoubleClick: () => onOpen?.(row),
             children: [
-              /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshkeep-picker-box" }),
+              /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshkeep-picker-box" }),
               children(row)
             ]
           },
@@ -1449,8 +2050,8 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
   );
 }
 function useWidth(box) {
-  const [width, setWidth] = (0, import_react10.useState)(0);
-  (0, import_react10.useLayoutEffect)(() => {
+  const [width, setWidth] = (0, import_react12.useState)(0);
+  (0, import_react12.useLayoutEffect)(() => {
     const element = box.current;
     if (!element) return;
     const measure = () => setWidth(element.clientWidth);
@@ -1467,35 +2068,35 @@ function RowText({
   facts,
   figure
 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-picker-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-picker-name", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshkeep-clipped", children: name }),
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshkeep-picker-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshkeep-picker-name", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshkeep-clipped", children: name }),
         tags
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshkeep-figure", children: figure })
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshkeep-figure", children: figure })
   ] });
 }
 
 // client/choice.tsx
-var import_jsx_runtime11 = require("react/jsx-runtime");
+var import_jsx_runtime15 = require("react/jsx-runtime");
 function Choice({ label, value, options, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
     "select",
     {
       className: "dshkeep-choice",
       "aria-label": label,
       value,
       onChange: (event) => onChange(event.target.value),
-      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("option", { value: each, children: text }, each))
+      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("option", { value: each, children: text }, each))
     }
   );
 }
 
 // client/images/filters.tsx
-var import_jsx_runtime12 = require("react/jsx-runtime");
+var import_jsx_runtime16 = require("react/jsx-runtime");
 var HOUR = 36e5;
 var SOURCES = ["anySource", "upload", "tool"];
 var STATES = ["anyState", "in-context", "offloaded", "summarised"];
@@ -1516,66 +2117,66 @@ function filtered(images, { source, period, state: state2 }) {
   );
 }
 function Filters({ filter, shown, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
       Choice,
       {
-        label: t5("source"),
+        label: t8("source"),
         value: filter.source,
-        options: SOURCES.map((each) => [each, t5(each)]),
+        options: SOURCES.map((each) => [each, t8(each)]),
         onChange: (source) => onChange({ ...filter, source })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
       Choice,
       {
-        label: t5("time"),
+        label: t8("time"),
         value: filter.period,
-        options: Object.keys(PERIODS).map((each) => [each, t5(each)]),
+        options: Object.keys(PERIODS).map((each) => [each, t8(each)]),
         onChange: (period) => onChange({ ...filter, period })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
       Choice,
       {
-        label: t5("state"),
+        label: t8("state"),
         value: filter.state,
-        options: STATES.map((each) => [each, t5(each)]),
+        options: STATES.map((each) => [each, t8(each)]),
         onChange: (state2) => onChange({ ...filter, state: state2 })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t5("shown", { count: shown }) })
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t8("shown", { count: shown }) })
   ] });
 }
 
 // client/images/options.tsx
-var import_jsx_runtime13 = require("react/jsx-runtime");
+var import_jsx_runtime17 = require("react/jsx-runtime");
 function OffloadOptions({ request, plan, revise }) {
   if (request.verb !== "offload") return null;
   const { delete_stored = false, even_if_shared = false, delete_source = false } = request;
   const shared = plan?.spared.some((remark) => remark.code === "object-shared");
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { className: "dshkeep-offload-options", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshkeep-offload-options", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
       ui.Checkbox,
       {
-        label: t5("deleteStored"),
+        label: t8("deleteStored"),
         checked: delete_stored,
         onChange: (on) => revise({ ...request, delete_stored: on, even_if_shared: false })
       }
     ),
-    delete_stored && (shared || even_if_shared) && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+    delete_stored && (shared || even_if_shared) && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
       ui.Checkbox,
       {
         className: "dshkeep-offload-shared",
-        label: t5("evenIfShared"),
+        label: t8("evenIfShared"),
         checked: even_if_shared,
         onChange: (on) => revise({ ...request, even_if_shared: on })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
       ui.Checkbox,
       {
-        label: t5("deleteSource"),
+        label: t8("deleteSource"),
         checked: delete_source,
         onChange: (on) => revise({ ...request, delete_source: on })
       }
@@ -1584,77 +2185,77 @@ function OffloadOptions({ request, plan, revise }) {
 }
 
 // client/images/selectors.tsx
-var import_react11 = require("react");
-var import_jsx_runtime14 = require("react/jsx-runtime");
+var import_react13 = require("react");
+var import_jsx_runtime18 = require("react/jsx-runtime");
 function Selectors({ images, anySelected, onSelect }) {
-  const [typed, setTyped] = (0, import_react11.useState)("10");
+  const [typed, setTyped] = (0, import_react13.useState)("10");
   const valid = /^\d+$/.test(typed);
   const amount = Number(typed);
   const values = { count: valid ? amount : "N" };
   const sent = images.filter((image) => image.state === "in-context");
-  const button = (label, possible, selection) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick: () => onSelect(selection), children: label });
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshkeep-quiet", children: t5("select") }),
-    button(t5("all"), sent.length > 0, sent),
-    button(t5("none"), anySelected, []),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("span", { className: "dshkeep-images-amount", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+  const button = (label, possible, selection) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick: () => onSelect(selection), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshkeep-quiet", children: t8("select") }),
+    button(t8("all"), sent.length > 0, sent),
+    button(t8("none"), anySelected, []),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("span", { className: "dshkeep-images-amount", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
         "input",
         {
           className: "dshkeep-choice",
           type: "number",
           min: 0,
-          "aria-label": t5("amount"),
+          "aria-label": t8("amount"),
           "aria-invalid": !valid,
           value: typed,
           onChange: (event) => setTyped(event.target.value)
         }
       ),
-      button(t5("oldest", values), valid, sent.slice(0, amount)),
-      button(t5("allBut", values), valid, sent.slice(0, Math.max(0, sent.length - amount)))
+      button(t8("oldest", values), valid, sent.slice(0, amount)),
+      button(t8("allBut", values), valid, sent.slice(0, Math.max(0, sent.length - amount)))
     ] })
   ] });
 }
 
 // client/images/tile.tsx
-var import_jsx_runtime15 = require("react/jsx-runtime");
+var import_jsx_runtime19 = require("react/jsx-runtime");
 function Tile({ image, onOpen }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshkeep-images-tile", "data-state": image.state, title: nameOf(image), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Picture, { image, size: "thumb", alt: nameOf(image) }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshkeep-images-marks", children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Marks, { image }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshkeep-images-tile", "data-state": image.state, title: nameOf(image), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Picture, { image, size: "thumb", alt: nameOf(image) }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshkeep-images-marks", children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Marks, { image }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
       "button",
       {
         type: "button",
         tabIndex: -1,
-        "aria-label": t5("enlarge"),
+        "aria-label": t8("enlarge"),
         onClick: (event) => {
           event.stopPropagation();
           onOpen(image);
         },
-        children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.IconFullscreenOutlineRegular, { size: 12 })
+        children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.IconFullscreenOutlineRegular, { size: 12 })
       }
     )
   ] });
 }
 function Marks({ image }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
-    image.state !== "in-context" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.Tag, { children: t5(image.state) }),
-    !image.stored && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.Tag, { tone: "warning", children: t5("missing") })
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+    image.state !== "in-context" && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.Tag, { children: t8(image.state) }),
+    !image.stored && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.Tag, { tone: "warning", children: t8("missing") })
   ] });
 }
 function nameOf({ number, name }) {
-  const numbered = t5("numbered", { number: String(number) });
+  const numbered = t8("numbered", { number: String(number) });
   return name ? `${numbered} · ${name}` : numbered;
 }
 
 // client/images/viewer.tsx
-var import_react12 = require("react");
-var import_jsx_runtime16 = require("react/jsx-runtime");
+var import_react14 = require("react");
+var import_jsx_runtime20 = require("react/jsx-runtime");
 function Viewer({ images, number, selected, onSelect, onView }) {
   const index = images.findIndex((each) => each.number === number);
   const [previous, image, next] = index < 0 ? [] : [images[index - 1], images[index], images[index + 1]];
-  (0, import_react12.useEffect)(() => {
+  (0, import_react14.useEffect)(() => {
     function step({ key }) {
       const neighbour = key === "ArrowLeft" ? previous : key === "ArrowRight" ? next : void 0;
       if (neighbour) onView(neighbour);
@@ -1664,56 +2265,56 @@ function Viewer({ images, number, selected, onSelect, onView }) {
   }, [previous, next, onView]);
   if (!image) return null;
   const facts = [
-    t5(image.source),
-    image.turn !== null && t5("turn", { turn: image.turn }),
+    t8(image.source),
+    image.turn !== null && t8("turn", { turn: image.turn }),
     dateTime(image.time),
     `${image.width} × ${image.height}`,
     size(image.bytes),
-    t5("cost", { count: image.tokens })
+    t8("cost", { count: image.tokens })
   ];
-  const footer = /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
       ui.Checkbox,
       {
         className: "dshkeep-viewer-select",
-        label: t5("select"),
+        label: t8("select"),
         checked: selected.includes(image),
         onChange: (on) => onSelect(on ? [...selected, image] : selected.filter((each) => each !== image))
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.Button, { variant: "outline", "aria-label": t5("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.Button, { variant: "outline", "aria-label": t5("next"), disabled: !next, onClick: () => onView(next), children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.IconChevronRightOutlineRegular, { size: 14 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { variant: "outline", "aria-label": t8("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { variant: "outline", "aria-label": t8("next"), disabled: !next, onClick: () => onView(next), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.IconChevronRightOutlineRegular, { size: 14 }) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(Modal, { className: "dshkeep-viewer", title: nameOf(image), onClose: () => onView(void 0), footer, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Marks, { image })
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Modal, { className: "dshkeep-viewer", title: nameOf(image), onClose: () => onView(void 0), footer, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Marks, { image })
     ] }),
-    image.path && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
+    image.path && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
   ] });
 }
 
 // client/images/tab.tsx
-var import_jsx_runtime17 = require("react/jsx-runtime");
+var import_jsx_runtime21 = require("react/jsx-runtime");
 var TILE_WIDTH = 108;
 var keyOf = (image) => String(image.number);
 function ImagesTab({ ctx, session }) {
-  const load6 = (0, import_react13.useCallback)(() => call("images", "list", { session }), [session]);
-  const events = (0, import_react13.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
+  const load6 = (0, import_react15.useCallback)(() => call("images", "list", { session }), [session]);
+  const events = (0, import_react15.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
   const { value, error } = useLoaded(load6, events);
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("section", { className: "dshkeep-images", "aria-label": t5("title"), children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { remark: error }),
-    !value && !error && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Working, { label: t5("loading") }),
-    value?.images.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("p", { className: "dshkeep-images-empty", children: t5("empty") }),
-    value && value.images.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Wall, { session, ...value })
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("section", { className: "dshkeep-images", "aria-label": t8("title"), children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Problem, { remark: error }),
+    !value && !error && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Working, { label: t8("loading") }),
+    value?.images.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-images-empty", children: t8("empty") }),
+    value && value.images.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Wall, { session, ...value })
   ] });
 }
 function Wall({ session, images, totals }) {
-  const [filter, setFilter] = (0, import_react13.useState)(EVERYTHING);
-  const [marked, setMarked] = (0, import_react13.useState)([]);
-  const [viewed, setViewed] = (0, import_react13.useState)();
-  const shown = (0, import_react13.useMemo)(() => filtered(images, filter), [images, filter]);
+  const [filter, setFilter] = (0, import_react15.useState)(EVERYTHING);
+  const [marked, setMarked] = (0, import_react15.useState)([]);
+  const [viewed, setViewed] = (0, import_react15.useState)();
+  const shown = (0, import_react15.useMemo)(() => filtered(images, filter), [images, filter]);
   const identities = new Set(marked.map(identity));
   const selected = shown.filter((image) => identities.has(identity(image)));
   const chosen = new Set(selected.map(keyOf));
@@ -1721,32 +2322,32 @@ function Wall({ session, images, totals }) {
   const view = (image) => setViewed(image.number);
   async function offload() {
     const request = { verb: "offload", session, images: selected.map((image) => image.number) };
-    const options = { alwaysAsk: true, title: t5("offloadTitle"), Options: OffloadOptions };
+    const options = { alwaysAsk: true, title: t8("offloadTitle"), Options: OffloadOptions };
     if (await runChange("images", request, options)) setMarked([]);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)(import_jsx_runtime17.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Totals, { totals }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Filters, { filter, onChange: setFilter, shown: shown.length }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Selectors, { images: shown, onSelect: setMarked, anySelected: selected.length > 0 }),
-    shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("p", { className: "dshkeep-quiet", children: t5("noMatch") }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Totals, { totals }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Filters, { filter, onChange: setFilter, shown: shown.length }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Selectors, { images: shown, onSelect: setMarked, anySelected: selected.length > 0 }),
+    shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t8("noMatch") }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
       Picker,
       {
-        label: t5("title"),
+        label: t8("title"),
         tile: TILE_WIDTH,
         rows: shown,
         keyOf,
         chosen,
         onChoose: choose,
         onOpen: view,
-        children: (image) => /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Tile, { image, onOpen: view })
+        children: (image) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Tile, { image, onOpen: view })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { role: "status", className: "dshkeep-grow", children: t5("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: offload, children: t5("offload") })
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { role: "status", className: "dshkeep-grow", children: t8("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: offload, children: t8("offload") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
       Viewer,
       {
         images: shown,
@@ -1763,214 +2364,47 @@ function Totals({ totals }) {
   const figures = [
     ["total", count(totals.count), size(totals.bytes)],
     ["in-context", count(totals.in_context), size(totals.context_bytes)],
-    ["tokens", count(totals.context_tokens), t5("estimate")]
+    ["tokens", count(totals.context_tokens), t8("estimate")]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("dl", { className: "dshkeep-images-totals", children: figures.map(([name, figure, aside]) => /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("dt", { className: "dshkeep-quiet dshkeep-clipped", children: t5(name) }),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("dd", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dl", { className: "dshkeep-images-totals", children: figures.map(([name, figure, aside]) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dt", { className: "dshkeep-quiet dshkeep-clipped", children: t8(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("dd", { children: [
       figure,
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshkeep-quiet", children: aside })
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-quiet", children: aside })
     ] })
   ] }, name)) });
 }
 
 // client/images/index.tsx
-var import_jsx_runtime18 = require("react/jsx-runtime");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 var TAB = "dshkeep-images";
 function mountImages(ctx) {
-  const title = () => t5("title");
-  const Tab = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ImagesTab, { ctx, session: sessionId }, sessionId);
+  const title = () => t8("title");
+  const Tab = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ImagesTab, { ctx, session: sessionId }, sessionId);
   return together(
-    addStyle(style_default3),
+    addStyle(style_default5),
     seat(ctx, "sidebar.right.pane.tab", { key: TAB }, Tab),
     ctx.sidebarRightTabs.register({
       id: TAB,
       kind: TAB,
       title,
-      guide: [{ id: TAB, order: 500, title, description: () => t5("description"), icon: PictureIcon }]
+      guide: [{ id: TAB, order: 500, title, description: () => t8("description"), icon: PictureIcon }]
     })
   );
 }
 
 // client/manager/index.tsx
-var import_react22 = require("react");
+var import_react24 = require("react");
 
 // client/doctor/tab.tsx
-var import_react14 = require("react");
-
-// client/manager/words.ts
-var en4 = {
-  title: "Session manager",
-  tabs: "Views",
-  "tab.sessions": "Sessions",
-  "tab.usage": "Disk usage",
-  "tab.trash": "Trash",
-  loading: "Loading…",
-  search: "Search titles and ids",
-  workspace: "Workspace",
-  anyWorkspace: "All workspaces",
-  kind: "Kind",
-  "kinds.all": "All kinds",
-  "kinds.session": "Sessions",
-  "kinds.fork": "Forks",
-  "kinds.subagent": "Subagents",
-  "kinds.teammate": "Team members",
-  "kinds.archived": "Archived",
-  "kinds.leftover": "On disk only",
-  "kind.fork": "Fork",
-  "kind.subagent": "Subagent",
-  "kind.teammate": "Team member",
-  "leftover.orphan": "Parent is gone",
-  "leftover.no-log": "No log",
-  "leftover.unreadable": "Unreadable",
-  order: "Order",
-  newest: "Newest first",
-  oldest: "Oldest first",
-  largest: "Largest first",
-  select: "Select",
-  "select.all": "All",
-  "select.none": "None",
-  "select.subagents": "Subagents",
-  "select.team": "Team",
-  "select.family": "Whole family",
-  count: { one: "1 session, {size}", other: "{count} sessions, {size}" },
-  items: { one: "1 item, {size}", other: "{count} items, {size}" },
-  selected: "{count} selected, {size}",
-  along: { one: " with 1 more subagent", other: " with {count} more subagents" },
-  spared: "Left out: {count} pinned or running, or related to one. Choose those one by one.",
-  hidden: "Of those, the filters hide {count}.",
-  newer: "Newer format",
-  sqlite: "In SQLite",
-  damaged: "Damaged",
-  noMatch: "No session matches.",
-  noSessions: "There are no sessions.",
-  paths: { one: "1 file", other: "{count} files" },
-  running: "Running",
-  open: "Open",
-  pinned: "Pinned",
-  delete: "Delete…",
-  emptyTrash: "The trash is empty.",
-  deleted: "deleted {when}",
-  changed: "changed {when}",
-  cannotOpen: "DSH does not open an archived session. Unarchive it there first.",
-  restore: "Restore",
-  purge: "Delete permanently…",
-  purgeAll: "Empty the trash…",
-  history: "History",
-  noHistory: "Nothing has been done yet.",
-  others: " and {count} more",
-  automatic: "Automatic",
-  undo: "Undo",
-  undoOperation: "Undo {operation}",
-  undone: "Undone",
-  permanent: "Permanent",
-  final: "Done",
-  blocked: "Blocked",
-  unfinished: "Unfinished",
-  "given-up": "Given up",
-  giveUp: "Give up",
-  askGiveUp: "Give up…",
-  giveUpOperation: "Give up {operation}",
-  staysInTrash: "In the trash: {titles}",
-  cancel: "Cancel",
-  byKind: "By kind of data",
-  byWorkspace: "By workspace",
-  freeable: "Could be freed"
-};
-var zh4 = {
-  title: "会话管理器",
-  tabs: "视图",
-  "tab.sessions": "会话",
-  "tab.usage": "磁盘占用",
-  "tab.trash": "回收站",
-  loading: "正在加载…",
-  search: "搜索标题和 ID",
-  workspace: "工作区",
-  anyWorkspace: "全部工作区",
-  kind: "类型",
-  "kinds.all": "全部类型",
-  "kinds.session": "普通会话",
-  "kinds.fork": "分叉",
-  "kinds.subagent": "子智能体",
-  "kinds.teammate": "团队成员",
-  "kinds.archived": "已归档",
-  "kinds.leftover": "仅存于磁盘",
-  "kind.fork": "分叉",
-  "kind.subagent": "子智能体",
-  "kind.teammate": "团队成员",
-  "leftover.orphan": "父会话已不存在",
-  "leftover.no-log": "没有日志",
-  "leftover.unreadable": "无法读取",
-  order: "排序",
-  newest: "最新的在前",
-  oldest: "最久的在前",
-  largest: "最大的在前",
-  select: "选择",
-  "select.all": "全部",
-  "select.none": "无",
-  "select.subagents": "子智能体",
-  "select.team": "同级",
-  "select.family": "整个家族",
-  count: "{count} 个会话，{size}",
-  items: "{count} 个条目，{size}",
-  selected: "已选 {count} 个，{size}",
-  along: "（另含 {count} 个子智能体）",
-  spared: "已略过 {count} 个置顶、运行中或与之相关的会话，可逐个选择。",
-  hidden: "其中 {count} 个被筛选条件隐藏。",
-  newer: "格式较新",
-  sqlite: "在 SQLite 中",
-  damaged: "已损坏",
-  noMatch: "没有符合条件的会话。",
-  noSessions: "还没有会话。",
-  paths: "{count} 个文件",
-  running: "运行中",
-  open: "已打开",
-  pinned: "已置顶",
-  delete: "删除…",
-  emptyTrash: "回收站是空的。",
-  deleted: "删除于{when}",
-  changed: "{when}更改",
-  cannotOpen: "DSH 无法打开已归档的会话，请先在 DSH 中取消归档。",
-  restore: "恢复",
-  purge: "永久删除…",
-  purgeAll: "清空回收站…",
-  history: "历史记录",
-  noHistory: "还没有任何操作。",
-  others: "等（另有 {count} 个）",
-  automatic: "自动",
-  undo: "撤销",
-  undoOperation: "撤销 {operation}",
-  undone: "已撤销",
-  permanent: "不可撤销",
-  final: "已完成",
-  blocked: "受阻",
-  unfinished: "未完成",
-  "given-up": "已放弃",
-  giveUp: "放弃",
-  askGiveUp: "放弃…",
-  giveUpOperation: "放弃 {operation}",
-  staysInTrash: "回收站中：{titles}",
-  cancel: "取消",
-  byKind: "按数据类型",
-  byWorkspace: "按工作区",
-  freeable: "可释放"
-};
-var t6 = translator(en4, zh4);
-
-// client/manager/tab.tsx
-var import_jsx_runtime19 = require("react/jsx-runtime");
-function LoadState({ loaded }) {
-  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Problem, { remark: loaded.error });
-  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Working, { label: t6("loading"), progress: loaded.progress }) : null;
-}
-var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
+var import_react16 = require("react");
 
 // client/doctor/style.css
-var style_default4 = ".dshkeep-doctor {\n  flex: 1;\n  min-height: 0;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n}\n\n.dshkeep-doctor h3 {\n  margin: 16px 0 8px;\n  font-size: 14px;\n}\n\n.dshkeep-doctor ul {\n  display: grid;\n  gap: 8px;\n  margin: 0 0 8px;\n  padding-left: 20px;\n}\n";
+var style_default6 = ".dshkeep-doctor {\n  flex: 1;\n  min-height: 0;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n}\n\n.dshkeep-doctor h3 {\n  margin: 16px 0 8px;\n  font-size: 14px;\n}\n\n.dshkeep-doctor ul {\n  display: grid;\n  gap: 8px;\n  margin: 0 0 8px;\n  padding-left: 20px;\n}\n";
 
 // client/doctor/words.ts
-var en5 = {
+var en8 = {
   tab: "Doctor",
   sound: "No damage found.",
   unsure: "No certain damage found.",
@@ -1985,7 +2419,7 @@ var en5 = {
   ids: "Only these ids (optional)",
   move: "Move sessions…"
 };
-var zh5 = {
+var zh8 = {
   tab: "诊断修复",
   sound: "未发现损坏。",
   unsure: "未发现可以确定的损坏。",
@@ -2000,109 +2434,74 @@ var zh5 = {
   ids: "仅限这些 ID（可选）",
   move: "移动会话…"
 };
-var t7 = translator(en5, zh5);
+var t9 = translator(en8, zh8);
 
 // client/doctor/tab.tsx
-var import_jsx_runtime20 = require("react/jsx-runtime");
+var import_jsx_runtime23 = require("react/jsx-runtime");
 var MOVED = ["project-gone", "foreign-workspace"];
-var load = (options) => call("sessions", "doctor", {}, options);
+var load2 = (options) => call("sessions", "doctor", {}, options);
 function DoctorTab() {
-  (0, import_react14.useEffect)(() => addStyle(style_default4), []);
-  const loaded = useLoaded(load);
+  (0, import_react16.useEffect)(() => addStyle(style_default6), []);
+  const loaded = useLoaded(load2);
   const report = loaded.value;
-  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded });
+  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(LoadState, { loaded });
   const groups = ["fixable", "unfixable", "notes"].filter((name) => report[name].length > 0);
   const gone = [...report.unfixable, ...report.notes].find(({ code }) => MOVED.includes(code));
   const isUnsure = report.notes.some((note) => note.by_name);
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-doctor", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded }),
-    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { children: t7(isUnsure ? "unsure" : "sound") }),
-    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("section", { "aria-label": t7(name), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("h3", { children: t7(name) }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("li", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(RemarkText, { remark }),
-        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshkeep-doctor", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(LoadState, { loaded }),
+    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("p", { children: t9(isUnsure ? "unsure" : "sound") }),
+    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("section", { "aria-label": t9(name), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("h3", { children: t9(name) }),
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("li", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(RemarkText, { remark }),
+        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
           ui.Button,
           {
             variant: "outline",
             onClick: () => runChange("sessions", { verb: "repair", ids: [remark.id] }),
-            children: t7("repairThis")
+            children: t9("repairThis")
           }
         )
       ] }, remark.message)) }),
-      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t7("repair") })
+      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t9("repair") })
     ] }, name)),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Rehome, { from: gone?.path ?? "" }, gone?.path)
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Rehome, { from: gone?.path ?? "" }, gone?.path)
   ] });
 }
 function Rehome({ from }) {
-  const [typed, type] = (0, import_react14.useState)({ old: from, new: "", ids: "" });
+  const [typed, type] = (0, import_react16.useState)({ old: from, new: "", ids: "" });
   function move(event) {
     event.preventDefault();
     void runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("section", { "aria-label": t7("moved"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("h3", { children: t7("moved") }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
-      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("section", { "aria-label": t9("moved"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("h3", { children: t9("moved") }),
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
+      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
         ui.Input,
         {
           className: "dshkeep-grow",
-          "aria-label": t7(name),
-          placeholder: t7(name),
+          "aria-label": t9(name),
+          placeholder: t9(name),
           value: typed[name],
           onChange: (event) => type({ ...typed, [name]: event.target.value })
         },
         name
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t7("move") })
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t9("move") })
     ] })
   ] });
 }
 
-// client/reclaim/tab.tsx
-var import_react15 = require("react");
-
-// client/reclaim/words.ts
-var en6 = {
-  tab: "Reclaim",
-  loading: "Looking through the store…",
-  lead: "Nothing needs these any more. They go to the trash; the space is free once that is emptied.",
-  nothing: "There is nothing to reclaim.",
-  removedByHand: "I removed what is missing myself",
-  go: "Move to trash…",
-  retention: "Retention",
-  preview: "Preview",
-  trash: {
-    one: "With these settings, {count} item would go to the trash now ({size}).",
-    other: "With these settings, {count} items would go to the trash now ({size})."
-  },
-  purge: {
-    one: "{count} item would be deleted for good ({size}).",
-    other: "{count} items would be deleted for good ({size})."
-  }
-};
-var zh6 = {
-  tab: "回收空间",
-  loading: "正在检查存储…",
-  lead: "以下内容已不再需要。它们会移到回收站，清空回收站后才会释放空间。",
-  nothing: "没有可回收的内容。",
-  removedByHand: "缺失的内容是我自己删除的",
-  go: "移到回收站…",
-  retention: "保留期限",
-  preview: "预览",
-  trash: "按当前设置，现在会有 {count} 项移到回收站（{size}）。",
-  purge: "{count} 项会被永久删除（{size}）。"
-};
-var t8 = translator(en6, zh6);
-
-// client/reclaim/tab.tsx
-var import_jsx_runtime21 = require("react/jsx-runtime");
+// client/gc/tab.tsx
+var import_react17 = require("react");
+var import_jsx_runtime24 = require("react/jsx-runtime");
 function ReclaimTab() {
-  const [chosen, choose] = (0, import_react15.useState)([]);
+  const [chosen, choose] = (0, import_react17.useState)([]);
   const removedByHand = chosen.includes("missing");
   const loaded = useLoaded(
-    (0, import_react15.useCallback)(
+    (0, import_react17.useCallback)(
       (options) => call("sessions", "plan", { request: { verb: "gc", chosen: removedByHand ? ["missing"] : [] } }, options),
       [removedByHand]
     )
@@ -2110,46 +2509,46 @@ function ReclaimTab() {
   const plan = loaded.error ? void 0 : loaded.value;
   const goes = (each) => !each.optional || chosen.includes(each.kind);
   const toggle = (kind) => choose(chosen.includes(kind) ? chosen.filter((each) => each !== kind) : [...chosen, kind]);
-  const state2 = /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(LoadState, { loaded }),
-    (removedByHand || loaded.error && "waivable" in loaded.error) && /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-grow", children: t8("removedByHand") })
+  const state2 = /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(LoadState, { loaded }),
+    (removedByHand || loaded.error && "waivable" in loaded.error) && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-grow", children: t7("removedByHand") })
     ] })
   ] });
   if (!plan) return state2;
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
     state2,
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t8(plan.categories.length > 0 ? "lead" : "nothing") }),
-    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("span", { className: "dshkeep-grow", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("p", { className: "dshkeep-quiet", children: t7(plan.categories.length > 0 ? "lead" : "nothing") }),
+    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("span", { className: "dshkeep-grow", children: [
         each.name,
         " (",
         each.count.toLocaleString(),
         ")"
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
     ] }, each.kind)),
-    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Problem, { remark }, remark.message)),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshkeep-bar dshkeep-actions", children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Problem, { remark }, remark.message)),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-bar dshkeep-actions", children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
       ui.Button,
       {
         variant: "primary",
         className: "dshkeep-end",
         disabled: !plan.categories.some(goes),
         onClick: () => runChange("sessions", { verb: "gc", chosen }),
-        children: t8("go")
+        children: t7("go")
       }
     ) })
   ] });
 }
 
 // client/search/tab.tsx
-var import_react16 = require("react");
+var import_react18 = require("react");
 
 // client/search/words.ts
-var en7 = {
+var en9 = {
   tab: "Search",
   field: "Search all conversations",
   go: "Find",
@@ -2174,7 +2573,7 @@ var en7 = {
   "role.tool-output": "Tool output",
   "role.summary": "Summary"
 };
-var zh7 = {
+var zh9 = {
   tab: "搜索",
   field: "搜索所有对话",
   go: "查找",
@@ -2199,52 +2598,52 @@ var zh7 = {
   "role.tool-output": "工具输出",
   "role.summary": "摘要"
 };
-var t9 = translator(en7, zh7);
+var t10 = translator(en9, zh9);
 
 // client/search/tab.tsx
-var import_jsx_runtime22 = require("react/jsx-runtime");
+var import_jsx_runtime25 = require("react/jsx-runtime");
 var LIMIT = 1e3;
 var keyOf2 = (hit) => hit.item ? `trash:${hit.item}` : `session:${hit.id}`;
 function SearchTab({ openSession }) {
-  const [draft, setDraft] = (0, import_react16.useState)({ text: "", regex: false, trash: false });
-  const [asked, ask] = (0, import_react16.useState)();
+  const [draft, setDraft] = (0, import_react18.useState)({ text: "", regex: false, trash: false });
+  const [asked, ask] = (0, import_react18.useState)();
   function submit(event) {
     event.preventDefault();
     if (draft.text.trim()) ask({ search: { ...draft, limit: LIMIT }, round: (asked?.round ?? 0) + 1 });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         ui.Input,
         {
-          icon: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-          "aria-label": t9("field"),
-          placeholder: t9("field"),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t10("field"),
+          placeholder: t10("field"),
           value: draft.text,
           onChange: (event) => setDraft({ ...draft, text: event.target.value })
         }
       ) }),
-      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         ui.Checkbox,
         {
-          label: t9(name),
+          label: t10(name),
           checked: draft[name],
           onChange: (on) => setDraft({ ...draft, [name]: on })
         },
         name
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { type: "submit", disabled: !draft.text.trim(), children: t9("go") })
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { type: "submit", disabled: !draft.text.trim(), children: t10("go") })
     ] }),
-    asked ? /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Hits, { search: asked.search, openSession }, asked.round) : /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { className: "dshkeep-quiet", children: t9("lead") })
+    asked ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Hits, { search: asked.search, openSession }, asked.round) : /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dshkeep-quiet", children: t10("lead") })
   ] });
 }
 function Hits({ search, openSession }) {
   const loaded = useLoaded(
-    (0, import_react16.useCallback)((options) => call("sessions", "search", search, options), [search])
+    (0, import_react18.useCallback)((options) => call("sessions", "search", search, options), [search])
   );
-  const [chosen, setChosen] = (0, import_react16.useState)(/* @__PURE__ */ new Set());
-  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Problem, { remark: loaded.error });
-  if (!loaded.value) return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Working, { label: t9("searching"), progress: loaded.progress });
+  const [chosen, setChosen] = (0, import_react18.useState)(/* @__PURE__ */ new Set());
+  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Problem, { remark: loaded.error });
+  if (!loaded.value) return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Working, { label: t10("searching"), progress: loaded.progress });
   const { hits, remarks } = loaded.value;
   const selected = hits.filter((hit) => chosen.has(keyOf2(hit)));
   const ids = [...new Set(selected.map((hit) => hit.id))];
@@ -2252,60 +2651,60 @@ function Hits({ search, openSession }) {
   async function remove() {
     if (await runChange("sessions", { verb: "rm", ids }, { alwaysAsk: true })) setChosen(/* @__PURE__ */ new Set());
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Problem, { remark }, remark.message)),
-    hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { className: "dshkeep-quiet", children: t9("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Problem, { remark }, remark.message)),
+    hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dshkeep-quiet", children: t10("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
       Picker,
       {
-        label: t9("hits"),
+        label: t10("hits"),
         rows: hits,
         keyOf: keyOf2,
         chosen,
         onChoose: (keys) => setChosen(new Set([...keys].filter((key) => key.startsWith("session:")))),
         onOpen: open,
-        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(HitRow, { hit })
+        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(HitRow, { hit })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        t9("selected", { count: ids.length }),
-        hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t9("cut", { count: LIMIT }) })
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t10("selected", { count: ids.length }),
+        hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t10("cut", { count: LIMIT }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { disabled: ids.length !== 1, onClick: () => selected[0] && open(selected[0]), children: t9("open") }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove, children: t9("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { disabled: ids.length !== 1, onClick: () => selected[0] && open(selected[0]), children: t10("open") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove, children: t10("delete") })
     ] })
   ] });
 }
 function HitRow({ hit }) {
   const piece = (from, to) => [...hit.excerpt].slice(from, to).join("");
   const [start, end] = hit.highlight;
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
     RowText,
     {
       name: hit.title ?? shortId(hit.id),
-      tags: /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-        hit.item && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Tag, { tone: "warning", children: t9("trashed") }),
-        hit.more && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Tag, { children: t9("more") })
+      tags: /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+        hit.item && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "warning", children: t10("trashed") }),
+        hit.more && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t10("more") })
       ] }),
-      facts: /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+      facts: /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
         piece(0, start),
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("mark", { children: piece(start, end) }),
+        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("mark", { children: piece(start, end) }),
         piece(end)
       ] }),
-      figure: [hit.turn && t9("turn", { turn: hit.turn }), t9(`role.${hit.role}`)].filter(Boolean).join(" · ")
+      figure: [hit.turn && t10("turn", { turn: hit.turn }), t10(`role.${hit.role}`)].filter(Boolean).join(" · ")
     }
   );
 }
 
 // client/secrets/tab.tsx
-var import_react18 = require("react");
+var import_react20 = require("react");
 
-// client/secrets/dialog.tsx
-var import_react17 = require("react");
+// client/erase/index.tsx
+var import_react19 = require("react");
 
 // client/secrets/words.ts
-var en8 = {
+var en10 = {
   tab: "Secrets",
   lead: "Looks for keys, tokens and passwords in all sessions, caches, scratch folders and the trash. Nothing leaves this computer.",
   scan: "Scan",
@@ -2341,7 +2740,7 @@ var en8 = {
   "kind.upload": "Upload",
   "kind.foreign": "Other file"
 };
-var zh8 = {
+var zh10 = {
   tab: "密钥",
   lead: "在所有会话、缓存、临时文件夹和回收站中查找密钥、令牌和密码。不会向本机之外发送任何内容。",
   scan: "扫描",
@@ -2377,13 +2776,13 @@ var zh8 = {
   "kind.upload": "上传的文件",
   "kind.foreign": "其他文件"
 };
-var t10 = translator(en8, zh8);
+var t11 = translator(en10, zh10);
 
 // client/secrets/place.ts
 var KINDS = ["log", "cache", "store", "spill", "scratch", "trash", "upload", "foreign"];
 function kindName(kind) {
   const known = KINDS.find((each) => each === kind);
-  return known ? t10(`kind.${known}`) : kind;
+  return known ? t11(`kind.${known}`) : kind;
 }
 function fileName(place) {
   return place.kind === "scratch" || place.kind === "upload" ? place.path.split(/[\\/]/).at(-1) : void 0;
@@ -2392,13 +2791,13 @@ function placeName(place) {
   return place.title ?? (place.id ? shortId(place.id) : place.path ?? "");
 }
 
-// client/secrets/dialog.tsx
-var import_jsx_runtime23 = require("react/jsx-runtime");
+// client/erase/index.tsx
+var import_jsx_runtime26 = require("react/jsx-runtime");
 function EraseDialog({ erasure, onClose }) {
-  const [{ working, progress, plan, result, error }, show] = (0, import_react17.useState)({ working: "planning" });
-  const [attempted, setAttempted] = (0, import_react17.useState)(false);
+  const [{ working, progress, plan, result, error }, show] = (0, import_react19.useState)({ working: "planning" });
+  const [attempted, setAttempted] = (0, import_react19.useState)(false);
   const close = () => working !== "erasing" && onClose(attempted);
-  (0, import_react17.useEffect)(() => {
+  (0, import_react19.useEffect)(() => {
     const onProgress = (progress2) => show({ working: "planning", progress: progress2 });
     call("sessions", "erasePlan", erasure, { onProgress }).then(
       (plan2) => show({ plan: plan2 }),
@@ -2417,57 +2816,57 @@ function EraseDialog({ erasure, onClose }) {
     }
     signalChange();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
     Modal,
     {
-      title: t10("title"),
+      title: t11("title"),
       onClose: close,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, disabled: working === "erasing", onClick: close, children: t10(result || error ? "done" : "cancel") }),
-        !result && !error && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { variant: "outline", className: "dshkeep-danger", disabled: !plan?.places.length, onClick: erase, children: t10("erase") })
+      footer: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, disabled: working === "erasing", onClick: close, children: t11(result || error ? "done" : "cancel") }),
+        !result && !error && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "outline", className: "dshkeep-danger", disabled: !plan?.places.length, onClick: erase, children: t11("erase") })
       ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshkeep-plan", children: [
-        plan && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(PlanView2, { plan }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Working, { label: t10(working), progress }),
-        result && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("p", { role: "status", children: t10("erased", { count: result.erased }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Remarks, { title: t10("unreached"), remarks: result.unreached, urgent: true }),
-          /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Remarks, { title: t10("remarks"), remarks: result.remarks })
+      children: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-plan", children: [
+        plan && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(PlanView2, { plan }),
+        working && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Working, { label: t11(working), progress }),
+        result && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { role: "status", children: t11("erased", { count: result.erased }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Remarks, { title: t11("unreached"), remarks: result.unreached, urgent: true }),
+          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Remarks, { title: t11("remarks"), remarks: result.remarks })
         ] }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Problem, { remark: error })
+        error && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { remark: error })
       ] })
     }
   );
 }
 function PlanView2({ plan }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
-    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("p", { children: t10("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("p", { children: [
-      t10("plan", { count: plan.matches }),
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: t11("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("p", { children: [
+      t11("plan", { count: plan.matches }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("strong", { children: t10("forGood") })
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("strong", { children: t11("forGood") })
     ] }),
-    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("p", { children: t10("contexts") }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("code", { children: context }) }, context)) })
+    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: t11("contexts") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("code", { children: context }) }, context)) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(PagedList, { rows: plan.places, label: t10("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Tag, { children: kindName(place.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-figure", children: t10("matches", { count: place.matches }) })
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(PagedList, { rows: plan.places, label: t11("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: kindName(place.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-figure", children: t11("matches", { count: place.matches }) })
     ] }, place.path) }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Remarks, { title: t10("unreachable"), remarks: plan.unreached, urgent: true })
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Remarks, { title: t11("unreachable"), remarks: plan.unreached, urgent: true })
   ] });
 }
 
 // client/secrets/tab.tsx
-var import_jsx_runtime24 = require("react/jsx-runtime");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 var NAMED_PLACES = 3;
 var keyOf3 = (finding) => finding.id;
 function SecretsTab() {
-  const [{ working, progress, findings, remarks }, setScan] = (0, import_react18.useState)({});
-  const [chosen, setChosen] = (0, import_react18.useState)(/* @__PURE__ */ new Set());
-  const [text, setText] = (0, import_react18.useState)("");
-  const [erasure, setErasure] = (0, import_react18.useState)();
+  const [{ working, progress, findings, remarks }, setScan] = (0, import_react20.useState)({});
+  const [chosen, setChosen] = (0, import_react20.useState)(/* @__PURE__ */ new Set());
+  const [text, setText] = (0, import_react20.useState)("");
+  const [erasure, setErasure] = (0, import_react20.useState)();
   const ids = (findings ?? []).map(keyOf3).filter((id) => chosen.has(id));
   async function scan() {
     setScan({ working: true });
@@ -2483,61 +2882,61 @@ function SecretsTab() {
     if (attempted && findings) void scan();
     setErasure(void 0);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t10("lead") }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t10("scan") })
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t11("lead") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t11("scan") })
     ] }),
-    working && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Working, { label: t10("scanning"), progress }),
-    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Problem, { remark }, remark.message)),
-    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("p", { className: "dshkeep-quiet", children: t10("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Picker, { label: t10("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(FindingRow, { finding }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    working && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Working, { label: t11("scanning"), progress }),
+    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Problem, { remark }, remark.message)),
+    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { className: "dshkeep-quiet", children: t11("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Picker, { label: t11("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(FindingRow, { finding }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
         ui.Input,
         {
           type: "password",
           autoComplete: "off",
-          "aria-label": t10("field"),
-          placeholder: t10("field"),
+          "aria-label": t11("field"),
+          placeholder: t11("field"),
           value: text,
           onChange: (event) => setText(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t10("eraseTyped") }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t11("eraseTyped") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
         ui.Button,
         {
           type: "button",
           variant: "primary",
           disabled: ids.length === 0,
           onClick: () => setErasure({ findings: ids }),
-          children: t10("eraseChosen")
+          children: t11("eraseChosen")
         }
       )
     ] }),
-    erasure && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(EraseDialog, { erasure, onClose: close })
+    erasure && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(EraseDialog, { erasure, onClose: close })
   ] });
 }
 function FindingRow({ finding }) {
   const names = [...new Set(finding.where.map(placeName))];
   const kinds = [...new Set(finding.where.map((place) => kindName(place.kind)))];
-  const others = names.length > NAMED_PLACES ? [t10("others", { count: names.length - NAMED_PLACES })] : [];
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  const others = names.length > NAMED_PLACES ? [t11("others", { count: names.length - NAMED_PLACES })] : [];
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
     RowText,
     {
       name: finding.masked,
-      tags: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Tag, { children: finding.rule }),
+      tags: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: finding.rule }),
       facts: [kinds.join(", "), ...names.slice(0, NAMED_PLACES), ...others].join(" · "),
-      figure: t10("matches", { count: finding.count })
+      figure: t11("matches", { count: finding.count })
     }
   );
 }
 
-// client/manager/sessions.tsx
-var import_react19 = require("react");
+// client/sessions/tab.tsx
+var import_react21 = require("react");
 
-// client/manager/kin.ts
+// client/sessions/kin.ts
 var isSubagent = ({ kind }) => kind === "subagent" || kind === "teammate";
 var Kin = class {
   byId;
@@ -2579,8 +2978,8 @@ var Kin = class {
   }
 };
 
-// client/manager/sessions.tsx
-var import_jsx_runtime25 = require("react/jsx-runtime");
+// client/sessions/tab.tsx
+var import_jsx_runtime28 = require("react/jsx-runtime");
 var KINDS2 = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"];
 var NOT_DAMAGE = { "newer-format": "newer", sqlite: "sqlite" };
 var ORDERS = {
@@ -2588,22 +2987,22 @@ var ORDERS = {
   oldest: (a, b) => a.time - b.time,
   largest: (a, b) => b.session.bytes - a.session.bytes
 };
-var load2 = (options) => call("sessions", "list", {}, options);
+var load3 = (options) => call("sessions", "list", {}, options);
 var folded = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 function isOfKind(session, kind) {
   if (kind === "archived" || kind === "leftover") return Boolean(session[kind]);
   return kind === "all" || session.kind === kind;
 }
 function SessionsTab({ openSession }) {
-  const loaded = useLoaded(load2, activity);
-  const [typed, setTyped] = (0, import_react19.useState)("");
-  const [wantedWorkspace, setWorkspace] = (0, import_react19.useState)("");
-  const [kind, setKind] = (0, import_react19.useState)("all");
-  const [order, setOrder] = (0, import_react19.useState)("newest");
-  const [chosen, setChosen] = (0, import_react19.useState)(/* @__PURE__ */ new Set());
-  const [spared, setSpared] = (0, import_react19.useState)(0);
-  const query = folded((0, import_react19.useDeferredValue)(typed));
-  const { kin, rows, workspaces } = (0, import_react19.useMemo)(() => {
+  const loaded = useLoaded(load3, activity);
+  const [typed, setTyped] = (0, import_react21.useState)("");
+  const [wantedWorkspace, setWorkspace] = (0, import_react21.useState)("");
+  const [kind, setKind] = (0, import_react21.useState)("all");
+  const [order, setOrder] = (0, import_react21.useState)("newest");
+  const [chosen, setChosen] = (0, import_react21.useState)(/* @__PURE__ */ new Set());
+  const [spared, setSpared] = (0, import_react21.useState)(0);
+  const query = folded((0, import_react21.useDeferredValue)(typed));
+  const { kin, rows, workspaces } = (0, import_react21.useMemo)(() => {
     const sessions = loaded.value ?? [];
     return {
       kin: new Kin(sessions),
@@ -2616,7 +3015,7 @@ function SessionsTab({ openSession }) {
     };
   }, [loaded.value]);
   const workspace = workspaces.includes(wantedWorkspace) ? wantedWorkspace : "";
-  const shown = (0, import_react19.useMemo)(
+  const shown = (0, import_react21.useMemo)(
     () => rows.filter(
       ({ session, text }) => text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace)
     ).sort(ORDERS[order]).map((row) => row.session),
@@ -2644,58 +3043,58 @@ function SessionsTab({ openSession }) {
     ["team", () => select(kin.team(selected)), selected.some(isSubagent)],
     ["family", () => select(kin.family(selected)), selected.length > 0]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
         ui.Input,
         {
           "data-modal-autofocus": true,
-          icon: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-          "aria-label": t6("search"),
-          placeholder: t6("search"),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t4("search"),
+          placeholder: t4("search"),
           value: typed,
           onChange: (event) => setTyped(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
         Choice,
         {
-          label: t6("workspace"),
+          label: t4("workspace"),
           value: workspace,
           onChange: setWorkspace,
-          options: [["", t6("anyWorkspace")], ...workspaces.map((path) => [path, path])]
+          options: [["", t4("anyWorkspace")], ...workspaces.map((path) => [path, path])]
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
         Choice,
         {
-          label: t6("kind"),
+          label: t4("kind"),
           value: kind,
           onChange: setKind,
-          options: KINDS2.map((each) => [each, t6(`kinds.${each}`)])
+          options: KINDS2.map((each) => [each, t4(`kinds.${each}`)])
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
         Choice,
         {
-          label: t6("order"),
+          label: t4("order"),
           value: order,
           onChange: setOrder,
-          options: ["newest", "oldest", "largest"].map((each) => [each, t6(each)])
+          options: ["newest", "oldest", "largest"].map((each) => [each, t4(each)])
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
-      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t6(`select.${name}`) }, name)),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("count", { count: shown.length, size: total(shown) }) })
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-quiet", children: t4("select") }),
+      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t4(`select.${name}`) }, name)),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t4("count", { count: shown.length, size: total(shown) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(LoadState, { loaded }),
-    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dshkeep-quiet", children: t6(rows.length ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(LoadState, { loaded }),
+    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "dshkeep-quiet", children: t4(rows.length ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       Picker,
       {
-        label: t6("tab.sessions"),
+        label: t4("tab.sessions"),
         rows: shown,
         keyOf: (session) => session.id,
         chosen,
@@ -2704,17 +3103,17 @@ function SessionsTab({ openSession }) {
           setSpared(0);
         },
         onOpen: (session) => !session.leftover && openSession(kin.line(session).at(-1) ?? session),
-        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(SessionRow, { session })
+        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(SessionRow, { session })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        t6("selected", { count: selected.length, size: total(going) }),
-        going.length > selected.length && t6("along", { count: going.length - selected.length }),
-        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t6("hidden", { count: hidden }) }),
-        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t6("spared", { count: spared }) })
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t4("selected", { count: selected.length, size: total(going) }),
+        going.length > selected.length && t4("along", { count: going.length - selected.length }),
+        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t4("hidden", { count: hidden }) }),
+        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t4("spared", { count: spared }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove, children: t6("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove, children: t4("delete") })
     ] })
   ] });
 }
@@ -2723,18 +3122,18 @@ function SessionRow({ session }) {
   const facts = [
     shortId(session.id),
     folderName(session.workspace),
-    t6("paths", { count: session.files }),
+    t4("paths", { count: session.files }),
     ago(session.last_active)
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6(`kind.${session.kind}`) }),
-    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "success", children: t6("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("open") }),
-    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("pinned") }),
-    session.archived && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t6("kinds.archived") }),
-    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "warning", children: t6(NOT_DAMAGE[session.problem] ?? "damaged") }),
-    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "warning", children: t6(`leftover.${session.leftover}`) })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { children: t4(`kind.${session.kind}`) }),
+    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { tone: "success", children: t4("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { children: t4("open") }),
+    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { children: t4("pinned") }),
+    session.archived && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { children: t4("kinds.archived") }),
+    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { tone: "warning", children: t4(NOT_DAMAGE[session.problem] ?? "damaged") }),
+    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { tone: "warning", children: t4(`leftover.${session.leftover}`) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
     RowText,
     {
       name: titleOf(session),
@@ -2745,20 +3144,63 @@ function SessionRow({ session }) {
   );
 }
 
-// client/manager/style.css
-var style_default5 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
+// client/sessions/usage.tsx
+var import_jsx_runtime29 = require("react/jsx-runtime");
+var load4 = (options) => call("sessions", "usage", {}, options);
+function UsageTab() {
+  const loaded = useLoaded(load4);
+  const usage = loaded.value;
+  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(LoadState, { loaded });
+  const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-usage", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("strong", { children: t4("count", { count: usage.sessions, size: size(usage.bytes) }) }),
+      " ",
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Bars, { title: t4("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      Bars,
+      {
+        title: t4("freeable"),
+        total: usage.bytes,
+        shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      Bars,
+      {
+        title: t4("byWorkspace"),
+        total: usage.bytes,
+        shares: usage.workspaces.map((each) => [counted(each.workspace ?? "—", each.sessions), each.bytes])
+      }
+    )
+  ] });
+}
+function Bars({ title, total: total2, shares }) {
+  if (shares.length === 0) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("section", { "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("h3", { children: title }),
+    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-share", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
+    ] }, name))
+  ] });
+}
 
-// client/manager/trash.tsx
-var import_react21 = require("react");
+// client/trash/tab.tsx
+var import_react23 = require("react");
 
-// client/manager/give-up.tsx
-var import_react20 = require("react");
-var import_jsx_runtime26 = require("react/jsx-runtime");
+// client/trash/give-up.tsx
+var import_react22 = require("react");
+var import_jsx_runtime30 = require("react/jsx-runtime");
 var MOST_TITLES = 20;
 function GiveUp({ entry }) {
-  const [plan, setPlan] = (0, import_react20.useState)();
-  const [error, setError] = (0, import_react20.useState)();
-  const title = t6("giveUpOperation", { operation: entry.id });
+  const [plan, setPlan] = (0, import_react22.useState)();
+  const [error, setError] = (0, import_react22.useState)();
+  const title = t4("giveUpOperation", { operation: entry.id });
   const close = () => {
     setPlan(void 0);
     setError(void 0);
@@ -2770,24 +3212,24 @@ function GiveUp({ entry }) {
   );
   const titles = plan?.items.map(titleOf) ?? [];
   const shown = titles.length > MOST_TITLES ? [...titles.slice(0, MOST_TITLES), "…"] : titles;
-  const footer = /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "outline", onClick: close, children: t6("cancel") }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "primary", disabled: !plan, onClick: () => ask(true), children: t6("giveUp") })
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { variant: "outline", onClick: close, children: t4("cancel") }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { variant: "primary", disabled: !plan, onClick: () => ask(true), children: t4("giveUp") })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { size: "sm", "aria-label": title, onClick: () => ask(false), children: t6("askGiveUp") }),
-    (plan || error) && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(Modal, { title, onClose: close, footer, children: [
-      entry.reason && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: entry.reason.message }),
-      plan && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: plan.lead }),
-      shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: t6("staysInTrash", { titles: shown.join(", ") }) }),
-      plan?.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(RemarkText, { remark }) }, remark.message)),
-      error && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { remark: error })
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { size: "sm", "aria-label": title, onClick: () => ask(false), children: t4("askGiveUp") }),
+    (plan || error) && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Modal, { title, onClose: close, footer, children: [
+      entry.reason && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { children: entry.reason.message }),
+      plan && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { children: plan.lead }),
+      shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { children: t4("staysInTrash", { titles: shown.join(", ") }) }),
+      plan?.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(RemarkText, { remark }) }, remark.message)),
+      error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Problem, { remark: error })
     ] })
   ] });
 }
 
-// client/manager/trash.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+// client/trash/tab.tsx
+var import_jsx_runtime31 = require("react/jsx-runtime");
 var loadTrash = async (options) => (await call("sessions", "trash", {}, options)).sort(
   (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? "")
 );
@@ -2796,47 +3238,47 @@ var keyOf4 = (item) => item.item ?? item.id;
 function TrashTab() {
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
-  const [chosen, setChosen] = (0, import_react21.useState)(/* @__PURE__ */ new Set());
+  const [chosen, setChosen] = (0, import_react23.useState)(/* @__PURE__ */ new Set());
   const items = trash.value ?? [];
   const ids = items.map(keyOf4).filter((key) => chosen.has(key));
   const run = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t6("select.all") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t6("select.none") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-quiet", children: t4("select") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t4("select.all") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t4("select.none") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t4("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(LoadState, { loaded: trash }),
-    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { className: "dshkeep-quiet", children: t6("emptyTrash") }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Picker, { label: t6("tab.trash"), rows: items, keyOf: keyOf4, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(TrashRow, { item }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded: trash }),
+    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshkeep-quiet", children: t4("emptyTrash") }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Picker, { label: t4("tab.trash"), rows: items, keyOf: keyOf4, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(TrashRow, { item }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
         ui.Button,
         {
           className: "dshkeep-danger",
           disabled: items.length === 0,
           onClick: () => run({ verb: "purge", everything: true }),
-          children: t6("purgeAll")
+          children: t4("purgeAll")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
         ui.Button,
         {
           variant: "outline",
           className: "dshkeep-end",
           disabled: ids.length === 0,
           onClick: () => run({ verb: "purge", ids }),
-          children: t6("purge")
+          children: t4("purge")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t6("restore") })
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t4("restore") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("section", { className: "dshkeep-history", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("h3", { children: t6("history") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(LoadState, { loaded: history }),
-      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { className: "dshkeep-quiet", children: t6("noHistory") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PagedList, { rows: history.value ?? [], label: t6("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(HistoryRow, { entry }, entry.id) })
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("section", { className: "dshkeep-history", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("h3", { children: t4("history") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded: history }),
+      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshkeep-quiet", children: t4("noHistory") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(PagedList, { rows: history.value ?? [], label: t4("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(HistoryRow, { entry }, entry.id) })
     ] })
   ] });
 }
@@ -2844,110 +3286,67 @@ function TrashRow({ item }) {
   const facts = [
     shortId(item.id),
     folderName(item.workspace),
-    item.deleted && t6(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
+    item.deleted && t4(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: t6("kind.subagent") }),
-    item.what && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { tone: "info", children: item.what })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { children: t4("kind.subagent") }),
+    item.what && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { tone: "info", children: item.what })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
 }
 function HistoryRow({ entry }) {
-  const others = entry.sessions.length > 1 ? t6("others", { count: entry.sessions.length - 1 }) : "";
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("li", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
+  const others = entry.sessions.length > 1 ? t4("others", { count: entry.sessions.length - 1 }) : "";
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
       entry.what,
       " ",
       entry.title ?? shortId(entry.sessions[0] ?? ""),
       others
     ] }),
-    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
-    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: t6("automatic") }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
-    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
+    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { children: t4("automatic") }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
+    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t6("undoOperation", { operation: entry.id }),
+        "aria-label": t4("undoOperation", { operation: entry.id }),
         onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }, { alwaysAsk: entry.verb !== "rm" }),
-        children: t6("undo")
+        children: t4("undo")
       }
-    ) : /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: t6(entry.state) }),
-    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(GiveUp, { entry })
+    ) : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { children: t4(entry.state) }),
+    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(GiveUp, { entry })
   ] });
 }
 
-// client/manager/usage.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
-var load3 = (options) => call("sessions", "usage", {}, options);
-function UsageTab() {
-  const loaded = useLoaded(load3);
-  const usage = loaded.value;
-  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(LoadState, { loaded });
-  const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-usage", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(LoadState, { loaded }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("p", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("strong", { children: t6("count", { count: usage.sessions, size: size(usage.bytes) }) }),
-      " ",
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Bars, { title: t6("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
-      Bars,
-      {
-        title: t6("freeable"),
-        total: usage.bytes,
-        shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
-      }
-    ),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
-      Bars,
-      {
-        title: t6("byWorkspace"),
-        total: usage.bytes,
-        shares: usage.workspaces.map((each) => [counted(each.workspace ?? "—", each.sessions), each.bytes])
-      }
-    )
-  ] });
-}
-function Bars({ title, total: total2, shares }) {
-  if (shares.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("section", { "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("h3", { children: title }),
-    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-share", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
-    ] }, name))
-  ] });
-}
+// client/manager/style.css
+var style_default7 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
 
 // client/manager/index.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 var TABS = [
-  { id: "sessions", label: () => t6("tab.sessions"), needs: "sessions", View: SessionsTab, stays: true },
-  { id: "search", label: () => t9("tab"), needs: "sessions", View: SearchTab, stays: true },
-  { id: "secrets", label: () => t10("tab"), needs: "sessions", View: SecretsTab },
-  { id: "usage", label: () => t6("tab.usage"), needs: "sessions", View: UsageTab },
-  { id: "reclaim", label: () => t8("tab"), needs: "sessions", View: ReclaimTab },
-  { id: "doctor", label: () => t7("tab"), needs: "sessions", View: DoctorTab },
-  { id: "trash", label: () => t6("tab.trash"), needs: "sessions", View: TrashTab }
+  { id: "sessions", label: () => t4("tab.sessions"), needs: "sessions", View: SessionsTab, stays: true },
+  { id: "search", label: () => t10("tab"), needs: "sessions", View: SearchTab, stays: true },
+  { id: "secrets", label: () => t11("tab"), needs: "sessions", View: SecretsTab },
+  { id: "usage", label: () => t4("tab.usage"), needs: "sessions", View: UsageTab },
+  { id: "reclaim", label: () => t7("tab"), needs: "sessions", View: ReclaimTab },
+  { id: "doctor", label: () => t9("tab"), needs: "sessions", View: DoctorTab },
+  { id: "trash", label: () => t4("tab.trash"), needs: "sessions", View: TrashTab }
 ];
 function mountManager(ctx) {
   const shown = createStore(false);
   function Opener({ wide }) {
-    return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tooltip, { label: t6("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Tooltip, { label: t4("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(
       "button",
       {
         type: "button",
         className: "dshkeep-manager-opener",
-        "aria-label": t6("title"),
+        "aria-label": t4("title"),
         "aria-haspopup": "dialog",
         onClick: () => shown.set(true),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
-          wide && t6("title")
+          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
+          wide && t4("title")
         ]
       }
     ) });
@@ -2957,37 +3356,37 @@ function mountManager(ctx) {
       shown.set(false);
       ctx.uiWorkspace.openSession(id);
     };
-    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Manager, { onOpen: openSession, onClose: () => shown.set(false) }) : null;
+    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Manager, { onOpen: openSession, onClose: () => shown.set(false) }) : null;
   }
   return together(
-    addStyle(style_default5),
+    addStyle(style_default7),
     seat(ctx, "sidebar.footer.action", { id: "dshkeep.manager" }, Opener),
     seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay)
   );
 }
 function Manager({ onClose, onOpen }) {
-  const [refused, setRefused] = (0, import_react22.useState)(false);
+  const [refused, setRefused] = (0, import_react24.useState)(false);
   const openSession = ({ id: id2, archived }) => archived ? setRefused(true) : onOpen(id2);
-  const id = (0, import_react22.useId)();
+  const id = (0, import_react24.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS.filter((tab2) => components.includes(tab2.needs));
-  const [visited, setVisited] = (0, import_react22.useState)(["sessions"]);
+  const [visited, setVisited] = (0, import_react24.useState)(["sessions"]);
   const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Modal, { className: "dshkeep-manager", title: t6("title"), onClose, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Modal, { className: "dshkeep-manager", title: t4("title"), onClose, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
       ui.SegmentedControl,
       {
         id,
-        label: t6("tabs"),
+        label: t4("tabs"),
         value: tab.id,
         options: tabs.map((each) => ({ value: each.id, label: each.label() })),
         onChange: (next) => setVisited([...visited, next])
       }
     ) }),
-    refused && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Toast, { text: t6("cannotOpen"), holdMs: 4e3, onDone: () => setRefused(false) }),
-    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+    refused && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Toast, { text: t4("cannotOpen"), holdMs: 4e3, onDone: () => setRefused(false) }),
+    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
       "div",
       {
         className: "dshkeep-manager-panel",
@@ -2995,7 +3394,7 @@ function Manager({ onClose, onOpen }) {
         id: `${id}-${name}-panel`,
         "aria-label": label(),
         hidden: name !== tab.id,
-        children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(View, { openSession }) })
+        children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(View, { openSession }) })
       },
       name
     ))
@@ -3004,425 +3403,6 @@ function Manager({ onClose, onOpen }) {
 
 // client/parts.css
 var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n';
-
-// client/settings/index.tsx
-var import_react24 = require("react");
-
-// client/settings/fields.tsx
-var import_react23 = require("react");
-
-// client/settings/words.ts
-var en9 = {
-  scratchCollectMinutes: "Minutes between collections",
-  "scratchCollectMinutes.note": "Zero turns automatic collection off. A running session's folder is never touched.",
-  scratchEmptyMinutes: "Minutes before an empty folder is removed",
-  "scratchEmptyMinutes.note": "It is made again when it is needed.",
-  scratchGoneHours: "Hours before a missing session's folder goes to the trash",
-  "scratchGoneHours.note": "Counted from when the session was first found missing.",
-  retention: "Delete by age, without asking",
-  "retention.note": "Never a pinned, open or scheduled session, or one with scratch files that were never kept.",
-  retainSubagentDays: "Days before a finished subagent goes to the trash",
-  "retainSubagentDays.note": "Counted from its last activity. Zero means never.",
-  retainArchivedDays: "Days before an archived session goes to the trash",
-  "retainArchivedDays.note": "Counted from its last activity. Zero means never.",
-  retainTrashDays: "Days before what is in the trash is deleted for good",
-  "retainTrashDays.note": "This cannot be undone. Zero means never.",
-  restartWaitMinutes: "Minutes to wait for running work",
-  "restartWaitMinutes.note": "After that, a restart gives up and says so.",
-  settings: "Settings",
-  diagnostics: "Diagnostics",
-  refused: "DSH did not accept this value.",
-  deleting: "Deleting",
-  entryPoints: "Show in the page",
-  folders: "Folders",
-  hostsOwn: "DSH's own",
-  confirmBeforeDelete: "Ask before moving to the trash",
-  "confirmBeforeDelete.note": "Deleting permanently, or stopping running work, always asks.",
-  stopActivity: "Stop running work",
-  "stopActivity.note": "When off, a busy session is refused instead.",
-  blockActive: "Protect open sessions",
-  "blockActive.note": "Refuse every session that DSH has open, even an idle one.",
-  cleanWorkspaceRegistry: "Clean the workspace list",
-  "cleanWorkspaceRegistry.note": "Remove a deleted session's place, pin and archive mark. Deleting permanently always does.",
-  cleanProjectionCache: "Clean the session cache",
-  "cleanProjectionCache.note": "Remove DSH's cached summary of a deleted session. Deleting permanently always does.",
-  showMenuItem: "Delete session",
-  "showMenuItem.note": "In the menu of each session in the sidebar.",
-  showManager: "Session manager",
-  "showManager.note": "At the foot of the sidebar.",
-  showSubagentChip: "Subagent clean-up",
-  "showSubagentChip.note": "In the header of a session that has subagents.",
-  sessionsRoot: "Sessions folder",
-  "sessionsRoot.note": "Where the session logs are.",
-  storagesRoot: "Storages folder",
-  "storagesRoot.note": "Where the workspace list, schedules and cache are."
-};
-var zh9 = {
-  scratchCollectMinutes: "回收间隔（分钟）",
-  "scratchCollectMinutes.note": "设为 0 可关闭自动回收。运行中会话的文件夹不会被改动。",
-  scratchEmptyMinutes: "空文件夹保留时间（分钟）",
-  "scratchEmptyMinutes.note": "需要时会重新创建。",
-  scratchGoneHours: "会话消失多久后将其文件夹移到回收站（小时）",
-  "scratchGoneHours.note": "从首次发现会话消失时算起。",
-  retention: "按时间自动删除，不再询问",
-  "retention.note": "不会删除置顶、已打开、有自动化任务或有未保留临时文件的会话。",
-  retainSubagentDays: "已完成的子智能体多少天后移到回收站",
-  "retainSubagentDays.note": "从最后活动算起。0 表示从不。",
-  retainArchivedDays: "已归档的会话多少天后移到回收站",
-  "retainArchivedDays.note": "从最后活动算起。0 表示从不。",
-  retainTrashDays: "回收站中的内容多少天后永久删除",
-  "retainTrashDays.note": "无法撤销。0 表示从不。",
-  restartWaitMinutes: "等待正在进行的工作（分钟）",
-  "restartWaitMinutes.note": "超过这个时间，重启会放弃并说明原因。",
-  settings: "设置",
-  diagnostics: "诊断",
-  refused: "DSH 未接受这个值。",
-  deleting: "删除",
-  entryPoints: "在页面中显示",
-  folders: "文件夹",
-  hostsOwn: "与 DSH 相同",
-  confirmBeforeDelete: "移到回收站前先确认",
-  "confirmBeforeDelete.note": "永久删除或需要停止工作时，总会先确认。",
-  stopActivity: "停止正在运行的工作",
-  "stopActivity.note": "关闭后，将拒绝删除正在工作的会话。",
-  blockActive: "保护已打开的会话",
-  "blockActive.note": "拒绝删除 DSH 已打开的任何会话，即使它处于空闲状态。",
-  cleanWorkspaceRegistry: "清理工作区列表",
-  "cleanWorkspaceRegistry.note": "移除已删除会话的位置、置顶和归档标记。永久删除时总会清理。",
-  cleanProjectionCache: "清理会话缓存",
-  "cleanProjectionCache.note": "移除 DSH 为已删除会话缓存的摘要。永久删除时总会清理。",
-  showMenuItem: "删除会话",
-  "showMenuItem.note": "位于侧边栏每个会话的菜单中。",
-  showManager: "会话管理",
-  "showManager.note": "位于侧边栏底部。",
-  showSubagentChip: "子智能体清理",
-  "showSubagentChip.note": "位于有子智能体的会话顶部。",
-  sessionsRoot: "会话文件夹",
-  "sessionsRoot.note": "会话日志所在的位置。",
-  storagesRoot: "存储文件夹",
-  "storagesRoot.note": "工作区列表、自动化任务和缓存所在的位置。"
-};
-var t11 = translator(en9, zh9);
-
-// client/settings/fields.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
-function Group({ title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("h3", { children: title }),
-    children
-  ] });
-}
-function SwitchRow({ form, field }) {
-  const { value, disabled, failure: failure2, save } = useField(form, field);
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Switch, { label: t11(field), checked: value ?? false, disabled, onChange: save }) });
-}
-function FolderRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t11("hostsOwn"), parse: (text) => text });
-}
-function NumberRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
-    TypedRow,
-    {
-      form,
-      field,
-      className: "dshkeep-number",
-      parse: (text) => text ? Number(text.normalize("NFKC")) : Number.NaN
-    }
-  );
-}
-function TypedRow({ form, field, parse, ...looks }) {
-  const { value = "", disabled, failure: failure2, save } = useField(form, field);
-  const [draft, setDraft] = (0, import_react23.useState)(null);
-  async function commit() {
-    if (draft !== null && draft.trim() !== String(value)) await save(parse(draft.trim()));
-    setDraft(null);
-  }
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
-    ui.Input,
-    {
-      ...looks,
-      "aria-label": t11(field),
-      spellCheck: false,
-      disabled,
-      value: draft ?? String(value),
-      onChange: (event) => setDraft(event.target.value),
-      onBlur: commit,
-      onKeyDown: (event) => event.key === "Enter" && !event.nativeEvent.isComposing && commit()
-    }
-  ) });
-}
-function Row({ field, failure: failure2, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshkeep-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
-      t11(field),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshkeep-setting-note", children: t11(`${field}.note`) }),
-      failure2 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
-    ] }),
-    children
-  ] });
-}
-function useField(form, field) {
-  const { value, writable } = useStore(form);
-  const [failure2, setFailure] = (0, import_react23.useState)(null);
-  async function save(next) {
-    try {
-      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t11("refused"));
-    } catch (error) {
-      setFailure(remarkOf(error).message);
-    }
-  }
-  return { value: value?.[field], disabled: !value || writable === false, failure: failure2, save };
-}
-
-// client/diagnostics/words.ts
-var en10 = {
-  loading: "Asking the engine…",
-  engine: "Engine",
-  version: "Version",
-  python: "Python",
-  home: "DSH home",
-  sessionsRoot: "Sessions folder",
-  storagesRoot: "Storages folder",
-  pending: "Unfinished operations",
-  profiles: "Profiles",
-  notInstalled: "Not installed",
-  host: "DSH process {pid}",
-  profile: "Profile",
-  dsh: "DSH version",
-  plugin: "Plugin version",
-  noPlugin: "Runs without the plugin",
-  components: "Components",
-  openSessions: "Open sessions",
-  internals: "DSH internals",
-  missing: "{name}: missing",
-  page: "This page",
-  unknown: "Unknown",
-  found: "{count} of {total} found",
-  features: "Features",
-  broken: "{name}: lacks {lacks}",
-  "feature:stores": "Updating DSH's lists and tabs",
-  "feature:delete-open": "Deleting open sessions",
-  "feature:delete-subagents": "Deleting running subagents",
-  "feature:edit-open": "Editing open sessions",
-  "feature:offload": "Offloading images in open sessions",
-  "feature:move": "Moving sessions",
-  "feature:titles": "Titles of restored sessions",
-  "feature:hide-turns": "Hiding deleted turns",
-  "feature:restart": "Restart",
-  "feature:shutdown": "Shutdown",
-  "feature:scratch": "Scratch isolation",
-  "feature:commands": "Slash commands",
-  "feature:tools": "Tools for the model",
-  "feature:page": "Views in the page",
-  "feature:roots": "Finding DSH's folders",
-  "feature:settings": "Settings",
-  "feature:images": "Images tab",
-  "feature:open-session": "Opening a session from the manager",
-  "feature:follow": "Following changes without a reload"
-};
-var zh10 = {
-  loading: "正在询问引擎…",
-  engine: "引擎",
-  version: "版本",
-  python: "Python",
-  home: "DSH 主目录",
-  sessionsRoot: "会话文件夹",
-  storagesRoot: "存储文件夹",
-  pending: "未完成的操作",
-  profiles: "配置档",
-  notInstalled: "未安装",
-  host: "DSH 进程 {pid}",
-  profile: "配置档",
-  dsh: "DSH 版本",
-  plugin: "插件版本",
-  noPlugin: "运行时未加载插件",
-  components: "组件",
-  openSessions: "已打开的会话",
-  internals: "DSH 内部接口",
-  missing: "{name}：缺失",
-  page: "当前页面",
-  unknown: "未知",
-  found: "已找到 {count} 个，共 {total} 个",
-  features: "功能",
-  broken: "{name}：缺少 {lacks}",
-  "feature:stores": "更新 DSH 的列表和标签页",
-  "feature:delete-open": "删除已打开的会话",
-  "feature:delete-subagents": "删除运行中的子智能体",
-  "feature:edit-open": "编辑已打开的会话",
-  "feature:offload": "卸载已打开会话中的图片",
-  "feature:move": "移动会话",
-  "feature:titles": "已恢复会话的标题",
-  "feature:hide-turns": "隐藏已删除的轮次",
-  "feature:restart": "重启",
-  "feature:shutdown": "关闭",
-  "feature:scratch": "写入隔离",
-  "feature:commands": "斜杠命令",
-  "feature:tools": "供模型使用的工具",
-  "feature:page": "页面中的视图",
-  "feature:roots": "查找 DSH 的文件夹",
-  "feature:settings": "设置",
-  "feature:images": "图片标签页",
-  "feature:open-session": "从管理器打开会话",
-  "feature:follow": "无需刷新即可同步更改"
-};
-var t12 = translator(en10, zh10);
-var featureName = (id) => `feature:${id}` in en10 ? t12(`feature:${id}`) : id;
-
-// client/diagnostics/index.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
-var loadStatus = () => call("core", "status", {});
-function Diagnostics({ ctx }) {
-  const { value: status, error } = useLoaded(loadStatus, state);
-  const found = internals(ctx, SETTINGS_ROW);
-  const page = Object.entries(status?.page_needs ?? {}).map(([name, needs]) => [
-    name,
-    needs.filter((need) => found[need] === false)
-  ]);
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Problem, { remark: error }),
-    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Working, { label: t12("loading") }),
-    status && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Engine, { status }),
-    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Host, { host }, host.pid)),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t12("page"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("plugin"), children: "0.1.0" }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Features, { lacking: Object.fromEntries(page) }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Internals, { found })
-    ] })
-  ] });
-}
-function Engine({ status }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t12("engine"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("version"), children: status.version }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("python"), children: status.python }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("home"), children: status.home }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("sessionsRoot"), children: status.sessions_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("storagesRoot"), children: status.storages_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("pending"), children: status.pending })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Group, { title: t12("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name, children: installed ?? t12("notInstalled") }, name)) })
-  ] });
-}
-function Host({ host }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Group, { title: t12("host", { pid: String(host.pid) }), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("plugin"), children: host.plugin ? host.plugin_version ?? t12("unknown") : t12("noPlugin") }),
-    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("dsh"), children: host.dsh_version ?? t12("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("profile"), children: host.profile ?? t12("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("components"), children: host.components.join(", ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("openSessions"), children: host.open_sessions }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Features, { lacking: host.features }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Internals, { found: host.internals })
-    ] })
-  ] });
-}
-function Features({ lacking }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Fact, { name: t12("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t12("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
-}
-function Internals({ found }) {
-  const names = Object.keys(found);
-  const missing = names.filter((name) => !found[name]);
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(Fact, { name: t12("internals"), children: [
-    t12("found", { count: String(names.length - missing.length), total: String(names.length) }),
-    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { tone: "danger", children: t12("missing", { name }) }, name))
-  ] });
-}
-function Fact({ name, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("dl", { className: "dshkeep-fact", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dt", { children: name }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("dd", { children })
-  ] });
-}
-
-// client/diagnostics/style.css
-var style_default6 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
-
-// client/settings/style.css
-var style_default7 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n';
-
-// client/settings/index.tsx
-var import_jsx_runtime32 = require("react/jsx-runtime");
-var NAME = "dshkeep";
-var parts = createStore([]);
-function addSettingsPart(id, View) {
-  parts.set([...parts.getSnapshot(), { id, View }]);
-  return () => parts.set(parts.getSnapshot().filter((part) => part.id !== id));
-}
-function mountSettings(ctx) {
-  const form = ctx.configForms.get(SETTINGS_ROW);
-  function Page() {
-    const tabs = (0, import_react24.useId)();
-    const [tab, setTab] = (0, import_react24.useState)("settings");
-    return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-settings", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
-        ui.SegmentedControl,
-        {
-          id: tabs,
-          label: NAME,
-          value: tab,
-          options: ["settings", "diagnostics"].map((value) => ({ value, label: t11(value) })),
-          onChange: setTab
-        }
-      ),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t11(tab), children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Diagnostics, { ctx }) }, tab) })
-    ] });
-  }
-  return together(
-    addStyle(style_default7 + style_default6),
-    seat(ctx, "settings.section", { id: NAME, order: 90, label: () => NAME }, Page),
-    seat(ctx, "plugins.bundle.config", { key: NAME }, Page)
-  );
-}
-function Fields({ form }) {
-  const added = useStore(parts);
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Group, { title: t11("deleting"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "stopActivity" }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "blockActive" }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Group, { title: t11("entryPoints"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "showMenuItem" }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "showManager" }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(SwitchRow, { form, field: "showSubagentChip" })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Group, { title: t11("folders"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(FolderRow, { form, field: "sessionsRoot" }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(FolderRow, { form, field: "storagesRoot" })
-    ] }),
-    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(View, {}) }, id))
-  ] });
-}
-
-// client/reclaim/retention.tsx
-var import_jsx_runtime33 = require("react/jsx-runtime");
-var load4 = (options) => call("sessions", "retention", {}, options);
-function mountRetention(ctx) {
-  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
-}
-function Retention({ form }) {
-  const loaded = useLoaded(load4, state);
-  const plans = loaded.value;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Group, { title: t8("retention"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(NumberRow, { form, field: "retainTrashDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("section", { "aria-label": t8("preview"), className: "dshkeep-quiet", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(LoadState, { loaded }),
-      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { children: t8(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(PagedList, { rows: plans[name].items, label: t8("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("li", { className: "dshkeep-clipped", children: [
-          titleOf(item),
-          " · ",
-          item.what ?? shortId(item.id)
-        ] }, item.item ?? item.id) })
-      ] }, name))
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(SwitchRow, { form, field: "retention" })
-  ] });
-}
 
 // client/restart/index.tsx
 var import_react27 = require("react");
@@ -3456,14 +3436,14 @@ function followPower(ctx) {
 
 // client/restart/running.tsx
 var import_react25 = require("react");
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 function Running({ running: running2 }) {
   const key = JSON.stringify(running2);
   const rows = useLoaded((0, import_react25.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("li", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("li", { children: [
     titleOf(row),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-quiet", children: row.work })
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshkeep-quiet", children: row.work })
   ] }, row.id)) });
 }
 
@@ -3510,10 +3490,10 @@ var zh11 = {
   stopping: "DSH 正在关闭…",
   stopped: "DSH 已停止，可以关闭此页面。"
 };
-var t13 = translator(en11, zh11);
+var t12 = translator(en11, zh11);
 
 // client/restart/dialog.tsx
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function PowerDialog({ action, onClose }) {
   const [confirmed, setConfirmed] = (0, import_react26.useState)(false);
   const [now, setNow] = (0, import_react26.useState)(false);
@@ -3538,26 +3518,26 @@ function PowerDialog({ action, onClose }) {
     await refreshPower();
     failure.set(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
     Modal,
     {
-      title: t13(action),
+      title: t12(action),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t13("cancel") }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t13(action) })
+      footer: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t12("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t12(action) })
       ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshkeep-power-dialog", children: [
-        power2 && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t13(`${action}.lead`, { minutes: power2.wait_minutes }) }),
-          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t13("newProcess") }),
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t13(power2.running.length > 0 ? "running" : "nothingRunning") }),
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Running, { running: power2.running }),
-          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Checkbox, { label: t13("interrupt"), checked: now, onChange: setNow }),
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Checkbox, { label: t13(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
+      children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-power-dialog", children: [
+        power2 && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { children: t12(`${action}.lead`, { minutes: power2.wait_minutes }) }),
+          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { children: t12("newProcess") }),
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { children: t12(power2.running.length > 0 ? "running" : "nothingRunning") }),
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Running, { running: power2.running }),
+          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Checkbox, { label: t12("interrupt"), checked: now, onChange: setNow }),
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Checkbox, { label: t12(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
         ] }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Working, { label: t13(action === "restart" ? "checking" : "stopping") }),
-        problem && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { remark: problem })
+        working && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Working, { label: t12(action === "restart" ? "checking" : "stopping") }),
+        problem && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { remark: problem })
       ] })
     }
   );
@@ -3565,26 +3545,26 @@ function PowerDialog({ action, onClose }) {
 
 // client/restart/notice.tsx
 var import_react_dom = require("react-dom");
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 var act = (action) => action.catch((error) => failure.set(remarkOf(error))).then(refreshPower);
 function PowerNotice() {
   const now = useStore(power);
   const failed = useStore(failure);
   if (!failed && (!now || now.phase === "idle")) return null;
   return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("section", { className: "dshkeep-power", "aria-label": t13("group"), children: [
-      now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { role: "status", children: t13("stopped") }),
-      now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Working, { label: t13(now.phase, { seconds: now.seconds_left ?? 0 }) }),
-      now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Running, { running: now.running }),
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-power-buttons", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "cancel", {})), children: t13("cancelRestart") }),
-          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "restart", { now: true })), children: t13("restartNow") })
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("section", { className: "dshkeep-power", "aria-label": t12("group"), children: [
+      now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { role: "status", children: t12("stopped") }),
+      now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Working, { label: t12(now.phase, { seconds: now.seconds_left ?? 0 }) }),
+      now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Running, { running: now.running }),
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshkeep-power-buttons", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "cancel", {})), children: t12("cancelRestart") }),
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "restart", { now: true })), children: t12("restartNow") })
         ] })
       ] }),
-      failed && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark: failed }),
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
+      failed && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { remark: failed }),
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
       ] })
     ] }),
     document.body
@@ -3595,14 +3575,14 @@ function PowerNotice() {
 var style_default8 = ".dshkeep-power {\n  position: fixed;\n  top: 16px;\n  left: 50%;\n  z-index: 2000;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
 
 // client/restart/index.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
     const [asking, setAsking] = (0, import_react27.useState)(null);
-    return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Group, { title: t13("group"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t13(action) }, action)) }),
-      asking && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
+    return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Group, { title: t12("group"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t12(action) }, action)) }),
+      asking && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
     ] });
   }
   return together(followPower(ctx), addSettingsPart("restart", Buttons2));
@@ -3664,15 +3644,15 @@ var zh12 = {
   gone: "{id}（已删除）",
   contents: "{count} 个文件，{size}"
 };
-var t14 = translator(en12, zh12);
+var t13 = translator(en12, zh12);
 
 // client/scratch/keep.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 function KeepButton({ session, tip, children }) {
   const [open, setOpen] = (0, import_react28.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
   ] });
 }
 function KeepDialog({ session, onClose }) {
@@ -3685,20 +3665,20 @@ function KeepDialog({ session, onClose }) {
     if (await runChange("scratch", { verb: "keep", session, paths: chosen.map((file) => file.path), overwrite }))
       onClose();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(
     Modal,
     {
       className: "dshkeep-keep",
-      title: t14("keepTitle"),
+      title: t13("keepTitle"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t14("copy", { count: chosen.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t13("copy", { count: chosen.length }) }),
       children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Problem, { remark: error }),
-        !files && !error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Working, { label: t14("loading") }),
-        files?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-quiet", children: t14("nothing") }),
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PagedList, { rows: files ?? [], label: t14("keepTitle"), children: (file) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-bar", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+        error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Problem, { remark: error }),
+        !files && !error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Working, { label: t13("loading") }),
+        files?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshkeep-quiet", children: t13("nothing") }),
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PagedList, { rows: files ?? [], label: t13("keepTitle"), children: (file) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
               ui.Checkbox,
               {
                 label: file.path,
@@ -3711,10 +3691,10 @@ function KeepDialog({ session, onClose }) {
                 )
               }
             ),
-            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t14(file.state) }),
-            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: size(file.bytes) })
+            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t13(file.state) }),
+            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: size(file.bytes) })
           ] }),
-          file.diff.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("pre", { className: "dshkeep-diff dshkeep-code", children: file.diff.map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { "data-sign": line[0], children: line }, at)) })
+          file.diff.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("pre", { className: "dshkeep-diff dshkeep-code", children: file.diff.map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { "data-sign": line[0], children: line }, at)) })
         ] }, file.path) })
       ]
     }
@@ -3722,34 +3702,34 @@ function KeepDialog({ session, onClose }) {
 }
 
 // client/scratch/folders.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 var load5 = (options) => call("scratch", "workspaces", {}, options);
 function Folders({ form }) {
   const { value: workspaces, error } = useLoaded(load5);
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(Group, { title: t14("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-setting-note", children: t14("explanation") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { remark: error }),
-    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-workspace", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Group, { title: t13("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-setting-note", children: t13("explanation") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Problem, { remark: error }),
+    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-workspace", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-bar", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
           ui.Switch,
           {
-            label: t14("isolate", { workspace }),
+            label: t13("isolate", { workspace }),
             checked: isolated,
             onChange: (on) => runChange("scratch", { verb: "isolate", workspace, on })
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t14("gone", { id: folder.id }) : titleOf(folder) }),
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-quiet", children: t14("contents", { count: folder.files, size: size(folder.bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: folder.id, children: t14("keep") })
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t13("gone", { id: folder.id }) : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-quiet", children: t13("contents", { count: folder.files, size: size(folder.bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepButton, { session: folder.id, children: t13("keep") })
       ] }, folder.id) })
     ] }, workspace)),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(NumberRow, { form, field: "scratchGoneHours" })
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form, field: "scratchGoneHours" })
   ] });
 }
 
@@ -3757,13 +3737,13 @@ function Folders({ form }) {
 var style_default9 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-diff {\n  max-height: 200px;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n';
 
 // client/scratch/index.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 function mountScratch(ctx) {
   return together(
     addStyle(style_default9),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
-    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
-    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(KeepButton, { session: remark.id ?? "", children: t14("keep") }))
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: remark.id ?? "", children: t13("keep") }))
   );
 }
 function Badge({ sessionId, useProjection }) {
@@ -3773,7 +3753,25 @@ function Badge({ sessionId, useProjection }) {
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(KeepButton, { session: sessionId, tip: t14(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t14(name) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: sessionId, tip: t13(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t13(name) }) });
+}
+
+// client/sessions/words.ts
+var t14 = translator({ delete: "Delete session" }, { delete: "删除会话" });
+
+// client/sessions/menu.tsx
+var import_jsx_runtime40 = require("react/jsx-runtime");
+var MENU = "sidebar.workspaces.session.menu.item";
+function mountDelete(ctx) {
+  return seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem);
+}
+function DeleteItem({ sessionId, useMenuOpenState }) {
+  const [, setMenuOpen] = useMenuOpenState();
+  function select() {
+    setMenuOpen(false);
+    void runChange("sessions", { verb: "rm", ids: [sessionId] });
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t14("delete") });
 }
 
 // client/subagents/index.tsx

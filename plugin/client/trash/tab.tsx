@@ -7,12 +7,12 @@ import { runChange } from "../change";
 import { ui } from "../dsh";
 import { ago, dateTime, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
+import { folderName, LoadState } from "../manager/tab";
+import { t } from "../manager/words";
 import { PagedList } from "../paged";
 import { Picker, RowText } from "../picker";
+import { isSubagent } from "../sessions/kin";
 import { GiveUp } from "./give-up";
-import { isSubagent } from "./kin";
-import { folderName, LoadState } from "./tab";
-import { t } from "./words";
 
 const loadTrash = async (options: CallOptions) =>
   (await call("sessions", "trash", {}, options)).sort(

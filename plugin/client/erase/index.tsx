@@ -7,9 +7,9 @@ import { Remarks } from "../change/plan";
 import { ui } from "../dsh";
 import { PagedList } from "../paged";
 import { Modal, Problem, Working } from "../parts";
+import { fileName, kindName, placeName } from "../secrets/place";
+import { t } from "../secrets/words";
 import { signalChange } from "../state";
-import { fileName, kindName, placeName } from "./place";
-import { t } from "./words";
 
 interface View {
   working?: "planning" | "erasing";

@@ -3,8 +3,8 @@
 import { type CallOptions, call } from "../api";
 import { size } from "../format";
 import { useLoaded } from "../loading";
-import { LoadState } from "./tab";
-import { t } from "./words";
+import { LoadState } from "../manager/tab";
+import { t } from "../manager/words";
 
 const load = (options: CallOptions) => call("sessions", "usage", {}, options);
 

@@ -5,9 +5,9 @@ import type { HistoryEntry, Methods, Remark } from "../../shared/api";
 import { call, remarkOf } from "../api";
 import { ui } from "../dsh";
 import { titleOf } from "../format";
+import { t } from "../manager/words";
 import { Modal, Problem, RemarkText } from "../parts";
 import { signalChange } from "../state";
-import { t } from "./words";
 
 const MOST_TITLES = 20;
 

@@ -8,11 +8,11 @@ import { Choice } from "../choice";
 import { ui } from "../dsh";
 import { ago, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
+import { folderName, LoadState, type TabProps } from "../manager/tab";
+import { t } from "../manager/words";
 import { Picker, RowText } from "../picker";
 import { activity } from "../state";
 import { isSubagent, Kin } from "./kin";
-import { folderName, LoadState, type TabProps } from "./tab";
-import { t } from "./words";
 
 const KINDS = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"] as const;
 const NOT_DAMAGE: Record<string, "newer" | "sqlite"> = { "newer-format": "newer", sqlite: "sqlite" };
