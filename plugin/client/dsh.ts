@@ -143,7 +143,7 @@ export function internals(ctx: Context, settingsRow: string): Record<string, boo
   return probe(USED, (name) => others[name] ?? [ctx[name as keyof Context]]);
 }
 
-/** DSH keeps a removed subagent in the tab's list, marked as stopped. Unable to tell, we assume it did. */
+/** Whether the tab's list still has the session, as happens to a removed subagent. True if this DSH cannot say. */
 export function stillLists({ sessions }: Context, id: string): boolean {
   const byId = sessions.list?.getSnapshot().byId;
   return byId === undefined || byId[id] !== undefined;
@@ -165,20 +165,20 @@ export async function revive({ sessions }: Context, id: string): Promise<void> {
   await session.resync();
 }
 
-/** A chat box that comes back to life takes the focus, even from a dialog, and would send what is typed there. */
+/** The chat box of a reloaded session takes the focus, even from a dialog, and would send what is typed there. */
 export function keepFocusInDialogs(): Dispose {
   function giveBack({ target, relatedTarget }: FocusEvent) {
     const top = [...document.querySelectorAll<HTMLElement>("[role=dialog][aria-modal=true]")].at(-1);
     if (!top || !(target instanceof HTMLElement) || !target.isContentEditable || top.contains(target)) return;
     const before = relatedTarget instanceof HTMLElement && top.contains(relatedTarget) ? relatedTarget : null;
-    // Once the editor has set its selection, which would take the focus again.
+    // Wait until the chat box has set its selection, which would take the focus again.
     queueMicrotask(() => (before ?? top.querySelector<HTMLElement>("[data-modal-autofocus], button"))?.focus());
   }
   document.addEventListener("focusin", giveBack);
   return () => document.removeEventListener("focusin", giveBack);
 }
 
-/** Moves when an open session's images may have changed. Without its events, whenever a turn starts or ends. */
+/** Fires when an open session's images may have changed; if its events cannot be read, when a turn starts or ends. */
 export function imageEvents({ sessions, remote }: Context, id: string): Source<unknown> {
   function subscribe(listener: () => void): Dispose {
     const events = sessions.binding?.(id)?.eventSource;
@@ -197,7 +197,7 @@ function movesImages({ type, data }: { type: string; data?: unknown }): boolean 
   return type === "image/offload" || type === "compaction/end" || type === "turn/end";
 }
 
-/** A reply's actions are not told their turn. Zero, which no turn is, if the page no longer says. */
+/** The turn that an element lies in, read from the page since DSH does not pass it. Zero, which is no turn, if none. */
 export function turnAround(element: Element): number {
   return Number(element.closest("[data-turn-tail]")?.getAttribute("data-turn-tail"));
 }
@@ -208,7 +208,7 @@ export function ruleHidingTurns(session: string, turns: number[]): string {
   return turns.map((turn) => `${chat} [data-chat-turn="${Number(turn)}"] { display: none !important; }`).join("\n");
 }
 
-/** Unless the user is typing or in a dialog. A toast hands out no reference to its buttons. */
+/** Focuses a toast's button, unless the user is typing or in a dialog. DSH gives no ref, so it is found by label. */
 export function focusToastAction(label: string): void {
   if (document.activeElement?.closest("input, textarea, [contenteditable=true], [role=dialog]")) return;
   const buttons = document.querySelectorAll<HTMLElement>("body > [role=alert] button");

@@ -21,7 +21,7 @@ interface Props<Row> {
 export function Picker<Row>({ label, rows, keyOf, chosen, onChoose, onOpen, tile, children }: Props<Row>) {
   const id = useId();
   const box = useRef<HTMLDivElement>(null);
-  // By key, since the rows are sorted and reloaded under it.
+  // Where a Shift selection starts. It is a key, not an index, because rows get sorted and reloaded.
   const anchor = useRef<string | undefined>(undefined);
   const [first, setFirst] = useState(0);
   const [cursor, setCursor] = useState(0);

@@ -24,7 +24,7 @@ export function seat<Name extends keyof Slots>(
   return ctx.slots.inject(name, () => ctx.slots.register({ name, ...placement }, Seated));
 }
 
-/** DSH draws nothing for a view that throws. The fault line uses none of its primitives, which may be the cause. */
+/** DSH draws nothing for a view that throws. Our message avoids DSH's components, which may be the cause. */
 export class Boundary extends Component<{ children: ReactNode }, { cause: string | null }> {
   override state: { cause: string | null } = { cause: null };
 

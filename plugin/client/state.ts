@@ -14,7 +14,7 @@ export const state = createStore<State | null>(null);
 /** Counts changes to sessions, from this tab or elsewhere. Views reload when it moves; see `useLoaded`. */
 export const changes = createStore(0);
 
-/** Moves whenever a session starts or stops running. */
+/** Counts each time that a session starts or stops running. */
 export const activity = createStore(0);
 
 const BURST_MS = 100;

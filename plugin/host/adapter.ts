@@ -1,4 +1,4 @@
-// What a dshkeep process may ask of this DSH. Each caller gets its own adapter, which mends what it leaves undone.
+// What a dshkeep process may ask of this DSH. Each caller has an adapter, which cleans up if the caller dies.
 
 import type { Core, Handlers } from "./core";
 import { alertTabs, dshVersion, internals, type Loose } from "./dsh";
@@ -11,7 +11,7 @@ declare const PLUGIN_VERSION: string;
 /** `givenUp` tells a change that its caller has gone on without it, so that it takes no further step. */
 type Changes = Record<string, (params: Loose, givenUp: AbortSignal) => unknown>;
 
-/** A call that hangs inside DSH fails while the caller still listens, so that the caller can roll back. */
+/** Fails a call that hangs inside DSH before the caller's own timeout ends, so that the caller can roll back. */
 async function within(seconds: number | undefined, work: (givenUp: AbortSignal) => unknown): Promise<unknown> {
   const givingUp = new AbortController();
   let timer: NodeJS.Timeout | undefined;
@@ -85,7 +85,7 @@ export function adapter(core: Core): Adapter {
       return (await within(params?.patience, (givenUp) => methods[method](params, givenUp))) ?? null;
     },
     async close() {
-      // The caller may have been killed midway: its journal is settled before anyone else must notice.
+      // The caller may have been killed midway. Recover now, rather than leave that to the next command.
       if (changing) await core.settleIfInterrupted();
       for (const id of unloaded) await resume(ctx, id);
     },

@@ -21,7 +21,7 @@ function newAddress(): string {
     try {
       if (at && Buffer.byteLength(at) <= LONGEST_SOCKET_FOLDER) return addressIn(at);
     } catch {
-      // The variable outlives its folder, which systemd removes at logout.
+      // XDG_RUNTIME_DIR stays set after systemd has removed the folder at logout. Try the next place.
     }
   }
   return addressIn("/tmp");
@@ -30,7 +30,7 @@ function newAddress(): string {
 /** In a new folder that only this user can enter. */
 const addressIn = (place: string): string => join(mkdtempSync(join(place, "dshkeep-")), "host");
 
-/** Once a name in a shared temp folder is free, anyone can take it. */
+/** If our socket's folder is deleted, another user can make one of the same name. */
 function isOurs(path: string): boolean {
   try {
     return lstatSync(path).uid === process.getuid?.();
@@ -44,7 +44,7 @@ function forgetDeadHosts(folder: string): void {
     if (/^\d+\.json$/.test(name) && !isAlive(Number.parseInt(name, 10))) rmSync(join(folder, name), { force: true });
 }
 
-/** Listens, and says where in `folder`. Returns the disposer. */
+/** Listens, and keeps the address in a file in `folder`. Returns the disposer. */
 export function listen(folder: string, connect: () => Adapter, warn: (error: unknown) => void): () => void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   forgetDeadHosts(folder);
@@ -76,7 +76,7 @@ export function listen(folder: string, connect: () => Adapter, warn: (error: unk
   };
 }
 
-/** Listens at a new address, and writes it in `record`. Closing leaves the conversations that have begun. */
+/** Listens at a new address, and writes it in `record`. Closing it does not cut open connections. */
 function open(record: string, accept: (socket: Socket) => void, warn: (error: unknown) => void) {
   const address = newAddress();
   const server = createServer(accept).on("error", warn).listen(address).unref();
@@ -98,7 +98,7 @@ function open(record: string, accept: (socket: Socket) => void, warn: (error: un
 
 async function converse(socket: Socket, folder: string, connect: () => Adapter): Promise<void> {
   const send = (message: unknown) => socket.writable && socket.write(`${JSON.stringify(message)}\n`);
-  // A model's sandboxed shell runs as the owner and can read any token, but it cannot write in our folder.
+  // A caller must first create this file. A model's sandboxed shell could read a token, but cannot write there.
   const proof = `${randomUUID()}.proof`;
   const impatience = setTimeout(() => socket.destroy(), PROOF_PATIENCE_MS).unref();
   const lines = createInterface({ input: socket });

@@ -27,7 +27,7 @@ export class Core {
   /** Whether DSH has finished starting. */
   ready = false;
   repairs = 0;
-  /** That of the page which called last. A slash command does not say which page it came from. */
+  /** The language of the tab that called last. Slash commands use it, since they do not say which tab sent them. */
   private language: string | undefined;
   private readonly progress = new Map<string, Progress>();
   private settling?: NodeJS.Timeout;
@@ -48,7 +48,7 @@ export class Core {
     return Object.fromEntries(Object.entries(this.config).map(([name, value]) => [name, value.get()])) as Settings;
   }
 
-  /** The folders that this DSH uses. Those in the settings are typed, so the engine checks them first. */
+  /** The folders that this DSH uses. Folders that the user typed in the settings are not among them. */
   roots(): { home: string; sessions?: string; storages?: string } {
     const { sessions, storages } = ownRoots(this.ctx);
     return { home: this.home, sessions: sessions && resolve(sessions), storages: storages && resolve(storages) };
@@ -94,7 +94,7 @@ export class Core {
     work.catch((error) => this.ctx.logger.warn(`dshkeep: ${causeOf(error)}`));
   }
 
-  /** Have the engine finish or roll back what was interrupted, and make what is pending. */
+  /** Have the engine finish or roll back what was interrupted, and apply pending store edits. */
   async settle(): Promise<void> {
     const reply = await this.ask("core", "settle");
     if (!reply.ok) this.ctx.logger.warn(`dshkeep: ${reply.error.message}`);

@@ -12,7 +12,7 @@ const hasMethods = (owner: Loose, ...names: string[]) => names.every((name) => t
 
 /**
  * By owner, each member of DSH that we use, public or not. `a()` is a method, and `a|b` is satisfied by either.
- * The engine decides which features need which, in `engine/features.py`.
+ * The engine decides which features need which, in `engine/hosts/features.py`.
  */
 const USED: Record<string, string[]> = {
   ctx: ["emit()", "parallel()", "waterfall()", "fiber._disposables", "registry.values()", "reflect.store"],
@@ -29,7 +29,7 @@ const USED: Record<string, string[]> = {
     "session.snapshotEvents()",
     "whenIdle()",
   ],
-  // Where there is `createTask` and no roster, teammates are plain subagents.
+  // A DSH that has `createTask` but no `listMembers` treats teammates as plain subagents, so either will do.
   agentTeams: ["listMembers()|createTask()"],
   approval: ["effectivePolicy()"],
   appReady: ["onReady()"],
@@ -83,7 +83,7 @@ const OPTIONAL = [
   "subprocess",
 ];
 
-/** The owners that are no service. Each gives all there are to look at, which may be none. */
+/** How to find the owners in `USED` that are not services. There may be no instance to inspect yet. */
 const INSTANCES: Record<string, (ctx: Context) => Loose[]> = {
   ctx: (ctx) => [ctx],
   agent: (ctx) => ctx.agents.list().slice(0, 1),
@@ -136,7 +136,7 @@ export async function eventTypes(ctx: Context): Promise<string[] | null> {
   }
 }
 
-/** Only if the profile names one. Otherwise each start makes a new one in the temp folder. */
+/** The folder for oversized tool output, if the profile sets one. Otherwise DSH makes a temp folder at each start. */
 export function spillRoot(ctx: Context): string | undefined {
   const store = unwrapped(ctx.get("spillStore"));
   return store?.config?.root === undefined ? undefined : store.root;
@@ -153,7 +153,7 @@ function table(ctx: Context, domain: string, name: string): Loose {
 export const cacheTable = (ctx: Context): Loose => table(ctx, "session_projcache", "sessions");
 export const taskTable = (ctx: Context): Loose => table(ctx, "schedule", "tasks");
 
-/** Cache writes are queued, so one more that does nothing waits for the rest. */
+/** Waits for DSH's queued cache writes, by queueing the deletion of a key that does not exist. */
 export const cacheWritten = (ctx: Context): Promise<unknown> => cacheTable(ctx).delete("dshkeep-none");
 
 export function driveSchedules(ctx: Context): void {
@@ -166,7 +166,7 @@ export const hasTaskTargets = (ctx: Context): boolean => hasMethods(ctx.get("sch
 
 export async function deleteTask(ctx: Context, id: string): Promise<void> {
   const schedule = unwrapped(ctx.get("schedule"));
-  // `edit` copies the task's title into other sessions' logs. The service's own queue is as safe, and silent.
+  // `edit` copies the task's title into other sessions' logs. Deleting within the service's write queue does not.
   if (hasMethods(schedule, "serialize")) await schedule.serialize(() => taskTable(ctx).delete(id));
   else if (hasTaskTargets(ctx)) await schedule.edit({ id, action: "delete" });
   else await schedule.delete({ id, sessionId: taskTable(ctx).get(id)?.sessionId });
@@ -183,16 +183,16 @@ export function lifecycleOf(ctx: Context, id: string): (() => Promise<void>) | u
 
 const activations = (ctx: Context): Loose => unwrapped(ctx.subagents).manager?.resident;
 
-/** A subagent that was never announced ends without the notice that would wake its parent. Returns the way back. */
+/** Keeps a subagent from waking its parent when it ends, by marking it as never announced. Returns the undo. */
 export function silence(ctx: Context, id: string): () => void {
   const activation = activations(ctx)?.get(id) ?? {};
-  // The mark has had two names.
+  // Versions of DSH differ in which of these two flags they read.
   const { announced, accepted } = activation;
   Object.assign(activation, { announced: false, accepted: false });
   return () => Object.assign(activation, { announced, accepted });
 }
 
-/** A newer DSH leaves the subagent's own subagents running, so each needs a call of its own. */
+/** Unloads one subagent. A newer DSH leaves its children running, so call this for each of them too. */
 export async function releaseSubagent(ctx: Context, agent: Agent): Promise<void> {
   const parent = ctx.agents.get(agent.session.header.parentSession);
   if (parent && hasMethods(ctx.subagents, "drainChildren")) return ctx.subagents.drainChildren(parent, [agent.id]);
@@ -230,7 +230,7 @@ export async function summaries(ctx: Context, stored: Loose[]): Promise<Loose[]>
   return (await ctx.sessionController.list({})).items.filter((row: Loose) => ids.has(row.sessionId));
 }
 
-/** Each bundle and preset that has terminals keeps the service to itself, so `ctx.get` finds none. */
+/** Each agent preset has a private terminal service that `ctx.get` cannot see, so all providers are searched. */
 function terminalServices(ctx: Context): Loose[] {
   const provided = ctx.reflect.store;
   return Reflect.ownKeys(provided)
@@ -244,7 +244,7 @@ export function terminalsOf(ctx: Context, agent: Agent): { sessionId: string; na
     .filter((terminal) => terminal.status.kind === "running");
 }
 
-/** DSH forwards only its own events to the page. On this one, our page asks the host how things stand. */
+/** Makes every tab reload our state. DSH forwards only its own events to the page, so we borrow one. */
 export function alertTabs(ctx: Context): void {
   ctx.emit("plugin-manager/changed");
 }
@@ -278,7 +278,7 @@ export async function rowStates(ctx: Context): Promise<RowState[]> {
   return rows;
 }
 
-/** Without `resolve`, which would make a scratch folder for a session that has only been looked at. */
+/** The session's sandbox mode. It avoids `resolve`, because our wrapper of that creates the scratch folder. */
 export function modeOf(ctx: Context, agent: Agent): string | undefined {
   const policy = ctx.get("sandboxPolicy");
   return policy?.overrideOf?.(agent.session) ?? policy?.defaultMode;
@@ -327,7 +327,7 @@ export function watchSpawns(ctx: Context, seen: (session: string, child: Loose) 
   };
 }
 
-/** Reading from beyond the end takes nothing from the stream's real reader. */
+/** The files that hold a process's output. Reading past the end gives the path without consuming any output. */
 export const outputFilesOf = (child: Loose): string[] =>
   Object.values<Loose>(child.collected).flatMap((stream) => stream.readFrom(Number.MAX_SAFE_INTEGER).spillPath ?? []);
 

@@ -27,10 +27,10 @@ export async function workOf(ctx: Context, agent: Agent): Promise<Work[]> {
   const work: Work[] = activity
     .filter((entry: Loose) => entry.kind !== "schedule")
     .flatMap(({ kind, items }: Loose) => (items?.length ? items : [{}]).map(({ label }: Loose) => ({ kind, label })));
-  // A notice that waits for the next turn is in the log, but DSH drops the queue when it unloads.
+  // Queued messages count as work, because DSH drops the queue when it unloads a session.
   if (agent.inbox.nextTurn.length + agent.inbox.nextStep.length > 0) work.push({ kind: "queued" });
   if (attempt(() => ctx.get("goals").get(agent).activation) === "armed") work.push({ kind: "goal" });
-  // The minimal preset's shell is a terminal too, but it never closes, and comes back by itself.
+  // Only terminals that the model can close count. The minimal preset's shell is always open, and DSH reopens it.
   if (attempt(() => ctx.get("tools").get("terminal_close", agent)))
     for (const { name } of attempt(() => terminalsOf(ctx, agent)) ?? []) work.push({ kind: "terminal", label: name });
   return work;
@@ -50,7 +50,7 @@ export function residents(ctx: Context): Promise<unknown[]> {
   );
 }
 
-/** Checks first, so that a refusal changes nothing. */
+/** The open ones among `ids`. Throws, before anything has changed, if any of them cannot be unloaded. */
 async function unloadable(ctx: Context, ids: string[], stop: boolean): Promise<Agent[]> {
   const agents = ids.map((id) => ctx.agents.get(id)).filter(Boolean);
   for (const agent of agents) {
@@ -72,7 +72,7 @@ export interface Release {
   /** Parents first. */
   ids: string[];
   stop: boolean;
-  /** Those that lose nothing by being archived. Archiving can remove a session's git worktree. */
+  /** The sessions that may be archived first. Archiving can remove a session's git worktree. */
   archivable: string[];
 }
 
@@ -94,7 +94,7 @@ export async function release(ctx: Context, { ids, stop, archivable }: Release, 
 }
 
 async function stopWork(ctx: Context, sessionId: string, archive: boolean, givenUp: AbortSignal): Promise<void> {
-  // DSH would delete them too, but may tell other sessions their titles as it does.
+  // Delete its schedules first. DSH would do so on stopping, but may copy their titles into other sessions' logs.
   const active = tasksOf(ctx, [sessionId]).filter((key) => taskTable(ctx).get(key).status === "active");
   await dropTasks(ctx, active);
   givenUp.throwIfAborted();

@@ -17,10 +17,10 @@ export async function dropTasks(ctx: Context, keys: string[]): Promise<void> {
   if (present.length > 0) driveSchedules(ctx);
 }
 
-/** Leaves alone a task that is there already. */
+/** Adds the tasks that are missing. */
 export const returnTasks = (ctx: Context, tasks: Tasks): Promise<void> => put(ctx, tasks, false);
 
-/** Leaves out a task that has gone. */
+/** Overwrites the tasks that still exist. */
 export const replaceTasks = (ctx: Context, tasks: Tasks): Promise<void> => put(ctx, tasks, true);
 
 async function put(ctx: Context, tasks: Tasks, present: boolean): Promise<void> {
@@ -30,7 +30,7 @@ async function put(ctx: Context, tasks: Tasks, present: boolean): Promise<void> 
   if (wanted.length > 0) driveSchedules(ctx);
 }
 
-/** DSH fills in an older row as it loads the file, but takes one that is put as it comes, and then trips over it. */
+/** Converts a task to this DSH's store version. DSH does that when it loads the file, but not on `put`. */
 function asHostKeepsIt(ctx: Context, task: Loose): Loose {
   if (!hasTaskTargets(ctx)) {
     if (task.target) throw new Error("a newer DSH made this schedule, and this one could not load it");

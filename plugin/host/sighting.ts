@@ -1,4 +1,4 @@
-// Leaving word of this DSH for the times when it is not running. `engine/hosts/sightings.py` reads it.
+// Recording this DSH's version and folders, for when it is not running. `engine/hosts/sightings.py` reads it.
 
 import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";

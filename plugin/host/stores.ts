@@ -4,7 +4,7 @@ import { readFile } from "node:fs/promises";
 import { type Context, cacheTable, cacheWritten, editLists, type Loose, summaries } from "./dsh";
 import { dropTasks, returnTasks, tasksOf } from "./schedules";
 
-// DSH lists this many sessions in the time that it takes to look one up.
+// Looking up one session costs DSH about as much as listing this many.
 const LISTED_PER_LOOKUP = 20;
 // To make a cache record DSH loads the whole log, and does nothing else meanwhile.
 const LARGEST_RECACHED = 2_000_000;
@@ -15,7 +15,7 @@ export interface StoreEdit {
   unarchive: string[];
   /** Sessions to take out of their workspace, before `insert`. */
   moving: string[];
-  /** By list, from the right: each id with the id that follows it. */
+  /** By list, pairs of an id and the id to insert it before (null for the end), last first. */
   insert: Record<string, [string, string | null][]>;
   /** The keys of the dropped sessions' tasks, as far as the disk knows them. */
   dropTasks: string[];
@@ -29,7 +29,7 @@ async function stored(ctx: Context, ids: Iterable<string>): Promise<Loose[]> {
     if (all) return all.filter((record: Loose) => wanted.has(record.header.id));
   }
   const records = [];
-  // One that DSH cannot read is back on disk all the same.
+  // A log that DSH cannot read is left out, and must not fail the restore of the others.
   for (const id of wanted) records.push(await ctx.sessionPersistence.stat(id).catch(() => undefined));
   return records.filter(Boolean);
 }
@@ -38,7 +38,7 @@ export async function editStores(ctx: Context, edit: StoreEdit, givenUp: AbortSi
   const dropped = new Set(edit.drop);
   const unarchived = new Set(edit.unarchive);
   const moving = new Set(edit.moving);
-  // By itself, and first: each workspace is written singly, and DSH does not start with an id in two.
+  // Remove before inserting: workspaces are written one by one, and DSH will not start if an id is in two.
   if (moving.size > 0)
     await editLists(ctx, [], (name, ids) => ids.filter((id) => !(name.startsWith("workspace:") && moving.has(id))));
   const arriving = await stored(

@@ -1,4 +1,4 @@
-// Saying whose the temp files are whose names do not tell. `dsh/spill.py` reads the tags.
+// Tagging DSH's temp files with their session, which their names do not give. `dsh/spill.py` reads the tags.
 // A tag is an empty file that lies with what it tags, so it outlives a crash and goes when that does.
 
 import { createHash } from "node:crypto";
@@ -14,7 +14,7 @@ const watched = new Set<() => void>();
 const tagOf = (session: string) => `dshkeep-session-${createHash("sha256").update(session).digest("hex").slice(0, 12)}`;
 const touch = (path: string) => attempt(() => writeFileSync(path, "", { flag: "wx", mode: 0o600 }));
 
-/** Before a caller plans, so that it finds even a file that was begun a moment ago. */
+/** Tags at once, so that a plan which is about to be made finds even the newest output files. */
 export function tagNow(): void {
   for (const look of watched) look();
 }
@@ -46,7 +46,7 @@ export function tagOutput(ctx: Context): () => void {
   });
 }
 
-/** DSH keeps the name of a session's `dsh-workspace-changes-*` folder to itself. Only its making can be seen. */
+/** DSH does not expose a session's `dsh-workspace-changes-*` folder, so `mkdtemp` is wrapped to see it being made. */
 export function tagChanges(ctx: Context): () => void {
   const inner: Loose = promises.mkdtemp;
   let active = true;

@@ -23,7 +23,7 @@ export function registerTool(ctx: Context, { name, description, properties, exec
   });
 }
 
-/** Judges calls of the tool `name`, or with null, of any. It never lets through what another judge has denied. */
+/** Judges calls of the tool `name`, or with null, of any. Another plugin's denial always stands. */
 export function beforeTool(
   ctx: Context,
   name: string | null,

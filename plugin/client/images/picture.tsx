@@ -11,7 +11,7 @@ const AT_ONCE = 3;
 const waiting = new Set<() => Promise<void>>();
 let running = 0;
 
-/** A job that has started runs on, since the host does its work either way. */
+/** The disposer cancels only a job that is still waiting: the host finishes a started one either way. */
 function enqueue(job: () => Promise<void>): Dispose {
   waiting.add(job);
   advance();

@@ -34,7 +34,7 @@ export function PowerDialog({ action, onClose }: { action: "restart" | "shutdown
     }
     setWorking(false);
     await refreshPower();
-    failure.set(null); // This tab has it in the dialog.
+    failure.set(null); // The dialog shows the failure, so the notice need not.
   }
 
   return (

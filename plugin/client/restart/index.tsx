@@ -35,7 +35,7 @@ export function mountRestart(ctx: Context): Dispose {
   return together(followPower(ctx), addSettingsPart("restart", Buttons));
 }
 
-/** Mounted for as long as the plugin is: DSH takes the component away as it stops, just when this must show. */
+/** Not tied to the restart component, which DSH unloads as it stops: just when this notice must show. */
 export function mountPowerNotice(ctx: Context): Dispose {
   return together(addStyle(css), seat(ctx, "shell.overlay", { id: "dshkeep.power" }, PowerNotice));
 }

@@ -19,7 +19,7 @@ export async function refreshPower(): Promise<void> {
   // A new process gives DSH's own scripts new versions, and the page breaks if it swaps them all in place.
   if (now && before && now.boot !== before.boot) return location.reload();
   const wasWaiting = before?.phase === "waiting" || before?.phase === "checking";
-  // Only a restart or a shutdown explains silence.
+  // No answer means "away" only if a restart or shutdown was under way.
   const isAway = !now && before !== null && before.phase !== "idle" && !wasWaiting;
   power.set(isAway ? { ...before, away: true } : (now ?? (before && { ...before, phase: "idle" })));
   if (wasWaiting && now?.phase === "idle" && now.failure && now.failure.code !== "restart-cancelled")

@@ -30,7 +30,7 @@ export function KeepButton({ session, tip, children }: { session: string; tip?: 
 function KeepDialog({ session, onClose }: { session: string; onClose(): void }) {
   const { value: files, error } = useLoaded(useCallback(() => call("scratch", "files", { session }), [session]));
   const [flipped, setFlipped] = useState<ReadonlySet<string>>(new Set());
-  // Replacing a project's file has to be chosen; adding one has to be declined.
+  // New files start ticked, and those that would replace a project's file do not.
   const isChosen = (file: ScratchFile) => (file.state === "new") !== flipped.has(file.path);
   const chosen = (files ?? []).filter(isChosen);
 

@@ -14,7 +14,7 @@ import { t } from "./words";
 
 const LIMIT = 1000;
 
-// A session is chosen with all its hits. What is in the trash already cannot be.
+// All hits of a session share a key, so they are selected together. Hits in the trash cannot be selected.
 const keyOf = (hit: Hit) => (hit.item ? `trash:${hit.item}` : `session:${hit.id}`);
 
 export function SearchTab({ openSession }: TabProps) {

@@ -37,7 +37,7 @@ export function mountSubagents(ctx: Context): Dispose {
 
   return together(
     addStyle(css),
-    // DSH's own count of subagents has order 10.
+    // Just after DSH's own count of subagents, whose order is 10.
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.subagents", order: 11 }, Chip),
   );
 }

@@ -18,7 +18,7 @@ export function mountTurns(ctx: Context): Dispose {
   );
 }
 
-/** A turn that has a reply shows the button among the reply's own instead. */
+/** For a turn with no reply. Otherwise the style sheet hides this, and `BesideTheReply` shows. */
 function AtTheEnd({ sessionId, turn }: Slots["conversation.chat.turnTail"]) {
   return (
     <div className="dshkeep-turn-end">

@@ -99,7 +99,7 @@ export function save(state: string, sessions: Carried[], continuations: Continua
   renameSync(`${file}.tmp`, file);
 }
 
-/** What this process left for itself, or a dead one left when its restart failed. Renaming makes it ours alone. */
+/** Takes the files saved under our pid or a dead one. Each is renamed first, so that no two hosts take the same. */
 function claim(state: string): { sessions: Carried[]; continuations: Continuations }[] {
   mkdirSync(folderOf(state), { recursive: true, mode: 0o700 });
   return readdirSync(folderOf(state)).flatMap((name) => {
@@ -134,7 +134,7 @@ export async function continueSessions(ctx: Context, state: string, continuation
 async function continueOne(ctx: Context, session: Carried): Promise<void> {
   const { agent, error } = await ctx.sessionController.resolveAgent(session.id);
   if (!agent) throw error;
-  // DSH drops the queue as it stops, unless it was killed first. It refuses a message id that it has seen.
+  // A clean stop empties the queue and a kill does not, so skip what is still there. DSH refuses an id it has seen.
   const waiting = new Set([...agent.inbox.nextStep, ...agent.inbox.nextTurn].map((message) => message.id));
   const renewed = (messages: Loose[]) =>
     messages.filter(({ id }) => !waiting.has(id)).map((each) => ({ ...each, id: randomUUID() }));

@@ -9,7 +9,7 @@ const DROPPED_WITH_VALUE = ["--port", "--from-default-profile"];
 
 export const canReplaceProcess = (): boolean => typeof process.execve === "function" && process.platform !== "win32";
 
-/** With `first` before the app's own options, where the launcher reads them. */
+/** This DSH's command line, for `port`. `first` goes before the app's options, since DSH's launcher stops at those. */
 export function command(port: number, first: string[] = []): string[] {
   const given = process.argv.slice(2);
   const kept = given.filter(
@@ -34,7 +34,7 @@ export function command(port: number, first: string[] = []): string[] {
   ];
 }
 
-/** Without what DSH loaded from `.env` files, which would mask an edit to them. */
+/** Our environment, less what DSH loaded from `.env` files: inherited values would override edits to those files. */
 export function environment(ctx: Context): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => launchSource(ctx, name) === "process"));
 }

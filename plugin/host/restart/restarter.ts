@@ -25,7 +25,7 @@ const POLL_MS = 100;
 /** Long enough for open tabs to ask what is happening. */
 const FAREWELL_MS = 300;
 const MOST_RESTARTS_BY_A_MODEL = 3;
-/** Queued messages and goals are carried over, and a terminal never ends by itself. */
+/** The work that a restart waits for. Queued messages and goals are carried over, and a terminal would never end. */
 const WAITED_FOR = ["turn", "job", "subagent"];
 
 export interface Wish {
@@ -90,7 +90,7 @@ export class Restarter {
     if (launcher.value) throw new Refusal("restart-under-launcher", { name: launcher.value });
   }
 
-  /** The engine knows what each feature needs. It is not asked while this DSH has everything. */
+  /** Throws if this DSH lacks a member that the feature needs. The engine is asked only if some member is missing. */
   private async require(name: string): Promise<void> {
     if (Object.values(internals(this.ctx)).every(Boolean)) return;
     const status = await this.core.ask<Status>("core", "status");
@@ -110,7 +110,7 @@ export class Restarter {
     this.failure = undefined;
     this.enter("checking");
     await trialBoot(this.ctx, this.abort.signal).catch((error) => {
-      this.askers.clear(); // The asker has the refusal as its answer.
+      this.askers.clear(); // The thrown refusal reaches the model as its tool's result, so it needs no notice.
       throw this.giveUp(error);
     });
     this.deadline = Date.now() + this.core.settings().restartWaitMinutes * 60_000;
@@ -141,7 +141,7 @@ export class Restarter {
 
   private async finish(reason: string): Promise<void> {
     const { signal } = this.abort;
-    // What ran while we waited may have changed the profile; that is usually why it asked.
+    // Work that ran during the wait may have changed the profile, so check again that it boots.
     while (await this.waitForWork(signal)) await trialBoot(this.ctx, signal);
     signal.throwIfAborted();
     this.enter("restarting");

@@ -43,7 +43,7 @@ async function furnish(ctx: Context, home: string): Promise<string> {
   // Linked, never copied: it holds keys. Windows may refuse the link, and then the trial goes without.
   await symlink(join(real, ".env"), join(home, ".env")).catch(() => {});
   const { sessions, storages } = ownRoots(ctx);
-  // A profile that names its stores outright would otherwise run their schedules a second time.
+  // Redirect stores that the profile sets by path, or the trial would open the real ones and run their schedules.
   const elsewhere = [
     sessions !== join(real, "sessions") && {
       id: "session-persistence-jsonl",

@@ -8,7 +8,7 @@ const numbers = { parse: (value: unknown) => (Array.isArray(value) ? value.map(N
 export function apply(ctx: Context): void {
   const core: Core = ctx.dshkeep.core();
   core.offer(ctx, "turns");
-  // Tells every tab which turns to hide. The engine marks the first row of each.
+  // Tells every tab which turns to hide. The engine puts `dshkeep` in the `turn/start` row of a deleted turn.
   ctx.sessionProjections.register?.({
     key: "dshkeepDeletedTurns",
     stateVersion: 1,

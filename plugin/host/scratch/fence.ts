@@ -1,4 +1,4 @@
-// Narrowing each isolated session's writable root to its own folder, and telling the truth about it.
+// Narrowing each isolated session's writable root to its own folder, and reporting where that does not hold.
 
 import { join, sep } from "node:path";
 import type { Fencing } from "../../shared/api";
@@ -30,7 +30,7 @@ const HARMLESS_TOOLS = [
 ];
 
 const MOVE = "working-directory/change";
-/** A newer DSH ignores the row above. This one moves the session, and its writable root with it. */
+/** A newer DSH ignores `MOVE`, and reads this log row, which moves the working directory and the writable root. */
 const MOVE_ROOT = "workspace-root/change";
 
 const isWithin = (folder: string, path: string): boolean => `${path}${sep}`.startsWith(`${folder}${sep}`);
@@ -109,7 +109,7 @@ export class Fence {
       if (agent && (!place || hasFullAccess(this.ctx, agent))) this.earlier.delete(agent);
       else if (agent && !this.earlier.has(agent)) this.earlier.set(agent, new Set(this.runningIn(agent).keys()));
       if (!place) {
-        // Isolation may have ended since the last step, and a newer DSH's root is wherever `enter` left the session.
+        // If isolation has just been turned off, a newer DSH's writable root is still the scratch folder.
         const project: string | undefined = session.header.cwd;
         const isLeftInside = project && isWithin(join(project, PARENT), policy.workspaceRoot);
         return isLeftInside ? { ...policy, workspaceRoot: project } : policy;
@@ -129,20 +129,20 @@ export class Fence {
     return place;
   }
 
-  /** The default workspace is no project, so a session starts in its folder. A fork must leave its source's. */
+  /** Sets the working directory to the session's scratch folder: in the default workspace, or if it is in another's. */
   private enter(agent: Agent, row: string | undefined): void {
     const place = this.prepare(agent.session);
     const isFresh = this.fresh.delete(agent.id);
-    // A subagent starts where its parent is. Only a newer DSH can leave it where it cannot work.
+    // A subagent inherits its parent's directory. It needs moving only where the writable root follows that directory.
     if (!row || (row === MOVE && isSubagent(agent))) return;
     const project: string = agent.session.header.cwd;
     const now: string = this.ctx.get("workingDirectory").get(agent.session);
     const isInScratch = isWithin(join(project, PARENT), now);
     let wanted = now;
-    // Not only while its folder is fresh: DSH may exit between making a fork and running it.
+    // A fork starts in its source's folder. Checked at every step, since DSH may exit before the fork first runs.
     if (place && isInScratch && !isWithin(place.folder, now)) wanted = place.folder;
     else if (place?.isDefault && isFresh) wanted = place.folder;
-    // Such a DSH has forgotten an older one's moves, and would itself keep a session fenced that no longer is.
+    // A newer DSH ignores earlier `MOVE` rows, so repeat the move; and move back out once isolation has ended.
     else if (row === MOVE_ROOT && place?.isDefault && now === project) wanted = place.folder;
     else if (row === MOVE_ROOT && !place && isInScratch) wanted = project;
     if (wanted !== now) agent.session.append(row, { cwd: wanted });

@@ -36,7 +36,7 @@ function nameOf(id: string): string {
   return id.replace(/^\.+$/.test(id) ? /./g : /[^A-Za-z0-9._-]/g, escaped);
 }
 
-/** A newer DSH's fork does not name its source, but it inherits the text that told the source its folder. */
+/** The folder name of a fork's source. If the header names no parent, it is read from the inherited `NOTICE`. */
 function sourceOf(session: Loose): string | undefined {
   const { parentSession, isSeeded } = session.header;
   if (parentSession || !isSeeded) return parentSession && nameOf(parentSession);

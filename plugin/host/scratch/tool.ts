@@ -1,4 +1,4 @@
-// The model's view of its fence. It can raise one, but never lift its own.
+// The model's tool for isolation. It may turn isolation on, but off only with the user's approval.
 
 import type { Answer } from "../commands";
 import type { Core } from "../core";

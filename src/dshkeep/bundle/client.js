@@ -1918,7 +1918,7 @@ var style_default5 = `.dshkeep-images {
   place-items: center;
   height: 100%;
 }
-/* Clear of the marks. */
+/* Placed so as not to cover the tags on the tile. */
 .dshkeep-images-tile > .dshkeep-picture-blank {
   height: 60%;
 }
@@ -3941,7 +3941,7 @@ function mountSubagents(ctx) {
   }
   return together(
     addStyle(style_default10),
-    // DSH's own count of subagents has order 10.
+    // Just after DSH's own count of subagents, whose order is 10.
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.subagents", order: 11 }, Chip)
   );
 }

@@ -38,7 +38,7 @@ var USED = {
     "session.snapshotEvents()",
     "whenIdle()"
   ],
-  // Where there is `createTask` and no roster, teammates are plain subagents.
+  // A DSH that has `createTask` but no `listMembers` treats teammates as plain subagents, so either will do.
   agentTeams: ["listMembers()|createTask()"],
   approval: ["effectivePolicy()"],
   appReady: ["onReady()"],
@@ -821,7 +821,7 @@ var Core = class {
   /** Whether DSH has finished starting. */
   ready = false;
   repairs = 0;
-  /** That of the page which called last. A slash command does not say which page it came from. */
+  /** The language of the tab that called last. Slash commands use it, since they do not say which tab sent them. */
   language;
   progress = /* @__PURE__ */ new Map();
   settling;
@@ -831,7 +831,7 @@ var Core = class {
   settings() {
     return Object.fromEntries(Object.entries(this.config).map(([name, value]) => [name, value.get()]));
   }
-  /** The folders that this DSH uses. Those in the settings are typed, so the engine checks them first. */
+  /** The folders that this DSH uses. Folders that the user typed in the settings are not among them. */
   roots() {
     const { sessions, storages } = ownRoots(this.ctx);
     return { home: this.home, sessions: sessions && resolve(sessions), storages: storages && resolve(storages) };
@@ -870,7 +870,7 @@ var Core = class {
   inBackground(work) {
     work.catch((error) => this.ctx.logger.warn(`dshkeep: ${causeOf(error)}`));
   }
-  /** Have the engine finish or roll back what was interrupted, and make what is pending. */
+  /** Have the engine finish or roll back what was interrupted, and apply pending store edits. */
   async settle() {
     const reply = await this.ask("core", "settle");
     if (!reply.ok) this.ctx.logger.warn(`dshkeep: ${reply.error.message}`);

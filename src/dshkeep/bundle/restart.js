@@ -78,7 +78,7 @@ var USED = {
     "session.snapshotEvents()",
     "whenIdle()"
   ],
-  // Where there is `createTask` and no roster, teammates are plain subagents.
+  // A DSH that has `createTask` but no `listMembers` treats teammates as plain subagents, so either will do.
   agentTeams: ["listMembers()|createTask()"],
   approval: ["effectivePolicy()"],
   appReady: ["onReady()"],
@@ -529,7 +529,7 @@ var Restarter = class {
     if (!launcher.ok) throw new Refusal("host-failed", { cause: launcher.error.message });
     if (launcher.value) throw new Refusal("restart-under-launcher", { name: launcher.value });
   }
-  /** The engine knows what each feature needs. It is not asked while this DSH has everything. */
+  /** Throws if this DSH lacks a member that the feature needs. The engine is asked only if some member is missing. */
   async require(name) {
     if (Object.values(internals(this.ctx)).every(Boolean)) return;
     const status = await this.core.ask("core", "status");

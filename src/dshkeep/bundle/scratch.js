@@ -296,7 +296,7 @@ var Fence = class {
     if (place && this.folders.ensure(place)) this.fresh.add(place.owner.id);
     return place;
   }
-  /** The default workspace is no project, so a session starts in its folder. A fork must leave its source's. */
+  /** Sets the working directory to the session's scratch folder: in the default workspace, or if it is in another's. */
   enter(agent, row) {
     const place = this.prepare(agent.session);
     const isFresh = this.fresh.delete(agent.id);
