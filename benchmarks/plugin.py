@@ -45,7 +45,6 @@ def _start_up(bench: Bench, model: Model) -> Iterator[Result]:
 
 
 def _api_while_scanning(api: Api, session: str) -> Iterator[Result]:
-    """Field report 19."""
 
     def answer_time() -> float:
         seconds = []

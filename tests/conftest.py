@@ -1,11 +1,13 @@
+import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from rig.shape import Shape
-
-HOMES = Path(__file__).with_name("homes")
+from tests.support.made import Made
+from tests.support.places import HOMES
 
 
 def pytest_addoption(parser):
@@ -49,3 +51,16 @@ def recorded_home(tmp_path):
         return Path(shutil.copytree(HOMES / release, target or tmp_path / release, dirs_exist_ok=True))
 
     return copy
+
+
+@pytest.fixture
+def made(tmp_path):
+    return Made(tmp_path)
+
+
+@pytest.fixture
+def repeatable(monkeypatch):
+    """Two runs of one operation write the same bytes, and neither waits for the disk or looks for DSH."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # FaultyDisk decides what is durable.
+    monkeypatch.setattr("dshkeep.dsh.processes.running_hosts", lambda *_: set())
+    monkeypatch.setattr("dshkeep.engine.edits.repair.time", SimpleNamespace(time_ns=lambda: 0))

@@ -1,186 +1,17 @@
 """Every write step of every operation fails in turn. Afterwards the home is in its old state or its new one."""
 
 import errno
-import itertools
 import os
 import shutil
-from types import SimpleNamespace
 
 import pytest
 
-from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
-from dshkeep.operations.doctor.doctor import Fix
-from dshkeep.operations.doctor.mv import Move
-from dshkeep.operations.gc.gc import OPTIONAL, Gc
-from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
-from dshkeep.operations.scratch.isolation import Isolate
-from dshkeep.operations.scratch.keep import Keep
-from dshkeep.operations.sessions.rm import Remove
-from dshkeep.operations.trash.purge import Purge
-from dshkeep.operations.trash.restore import Restore
 from dshkeep.operations.trash.undo import Undo
-from dshkeep.operations.turns.rm import RemoveTurns
-from tests.support.faults import FAULTS, FaultyDisk, Killed
-from tests.support.made import CWD, Made, do, frame, row, snapshot
-
-
-def remove(store):
-    return Remove(("alpha", "beta", "helper")).plan(store)
-
-
-def remove_for_good(store):
-    return Remove(("alpha", "beta", "helper"), purge=True).plan(store)
-
-
-def purge(store):
-    return Purge(everything=True).plan(store)
-
-
-def remove_turn(store):
-    return RemoveTurns("alpha", (1,)).plan(store)
-
-
-def keep(store):
-    return Keep("alpha", overwrite=True).plan(store)
-
-
-def reclaim(store):
-    return Gc(OPTIONAL).plan(store)
-
-
-def move(store):
-    return Move(CWD, str(project_of(store))).plan(store)
-
-
-def restore(store):
-    return Restore(("beta", "helper")).plan(store)
-
-
-def isolate(store):
-    return Isolate(str(project_of(store)), on=True).plan(store)
-
-
-def unisolate(store):
-    return Isolate(str(project_of(store)), on=False).plan(store)
-
-
-def collect_scratch(store):
-    return plan_collection(store, Settings(scratch_empty_minutes=0, scratch_gone_hours=0))
-
-
-def project_of(store):
-    return store.home.root.with_name("project")
-
-
-OPERATIONS = {
-    "mv": [move],
-    "mv-undo": [move, Undo(None).plan],
-    "restore": [remove, restore],
-    "isolate": [isolate],
-    "isolate-undo": [isolate, Undo(None).plan],
-    "unisolate": [isolate, unisolate],
-    "unisolate-undo": [isolate, unisolate, Undo(None).plan],
-    "scratch-gc": [collect_scratch],
-    "scratch-gc-undo": [collect_scratch, Undo(None).plan],
-    "keep": [keep],
-    "keep-undo": [keep, Undo(None).plan],
-    "turn-rm": [remove_turn],
-    "turn-undo": [remove_turn, Undo(None).plan],
-    "rm": [remove],
-    "undo": [remove, Undo(None).plan],
-    "purge": [remove, purge],
-    "rm-purge": [remove_for_good],
-    "repair": [Fix().plan],
-    "repair-undo": [Fix().plan, Undo(None).plan],
-    "gc": [reclaim],
-    "gc-undo": [reclaim, Undo(None).plan],
-}
-
-
-@pytest.fixture(autouse=True)
-def _quick(monkeypatch):
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # FaultyDisk decides what is durable.
-    monkeypatch.setattr("dshkeep.dsh.processes.running_hosts", lambda *_: set())
-    monkeypatch.setattr("dshkeep.engine.edits.repair.time", SimpleNamespace(time_ns=lambda: 0))
-
-
-class Trial:
-    def __init__(self, base, operation, other_disks=False):
-        self.base, self.work = base, base / "work"
-        self.made = Made(self.work).rich().with_work()
-        self.mounts = (self.made.temp, self.made.home.sessions, self.made.project) if other_disks else ()
-        if operation.startswith("repair"):
-            log = self.made.session("broken")
-            log.write_bytes(log.read_bytes() + frame(row("turn/start", 9, turn=5)))
-            self.made.registry(["alpha", "bystander", "beta", "broken"])
-        self.moves_all = operation.startswith("mv")
-        if self.moves_all:
-            registry = self.made.read("workspace")
-            registry["tables"]["workspaces"]["new"] = {"path": str(self.made.project), "sessionIds": []}
-            self.made.write("workspace", 2, registry["global"], registry["tables"])
-        if operation.startswith("scratch-gc"):
-            self.made.scratch("departed", **{"left.txt": "behind"})
-            self.made.scratch("beta")
-            note_who_is_gone(self.made.store())
-        *earlier, self.planner = OPERATIONS[operation]
-        for planner in earlier:
-            do(self.made.store(), planner)
-        self.old = self.state()
-        self.save("start")
-        self.outcome = do(self.made.store(self.disk()), self.planner)
-        self.new = self.state()
-        assert self.old != self.new
-
-    def disk(self, fault=None, at=None):
-        return FaultyDisk(self.base / "attic", fault, at, self.mounts)
-
-    def state(self):
-        files = self.made.state() | snapshot(self.made.home.state / "trash", ours=True)
-        # A manifest has the time in it, so its keys stand for it.
-        files = {str(path.relative_to(self.work)): data for path, data in files.items() if path.name != "manifest.json"}
-        return files | dict.fromkeys(item.key for item in self.made.store().trashed())
-
-    def save(self, name):
-        shutil.rmtree(self.base / name, ignore_errors=True)
-        shutil.copytree(self.work, self.base / name)
-
-    def each_failure(self, start, fault, action):
-        """Yields what `action` returned after each step at which it was made to fail."""
-        for step in itertools.count():
-            shutil.rmtree(self.work)
-            shutil.copytree(self.base / start, self.work)
-            disk, result = self.disk(fault, step), None
-            try:
-                result = action(self.made.store(disk))
-            except (Killed, Problem):
-                assert disk.struck
-            if not disk.struck:
-                assert step > 0
-                return
-            disk.cut_power()
-            self.assert_dsh_can_start()
-            yield result
-
-    def assert_dsh_can_start(self):
-        for session in self.made.store().catalog.sessions:
-            assert session.problem in (None, "no-log")
-            assert session.format in (None, 4), "an older generation has come to the top"
-        listed = [
-            id for each in self.made.read("workspace")["tables"]["workspaces"].values() for id in each["sessionIds"]
-        ]
-        assert len(listed) == len(set(listed)) and ("bystander" in listed or self.moves_all)
-
-    def recover(self):
-        recover(store := self.made.store(self.disk()))
-        assert store.journal.is_clear(), self.made.told
-        assert not list(self.work.rglob("*.tmp"))
-
-    def assert_recovers(self, *states):
-        self.recover()
-        differences = [self.state().items() ^ state.items() for state in states]
-        assert not {name for name, _ in min(differences, key=len)}
+from tests.support.faults import FAULTS, FaultyDisk
+from tests.support.made import do, frame, row
+from tests.support.trial import OPERATIONS, Trial, purge, remove
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -254,7 +85,7 @@ def test_a_purge_that_cannot_remove_a_file_is_not_a_success_and_blocks_its_resto
 
 
 def test_files_are_synced_only_through_handles_that_can_write(made, monkeypatch):
-    """Field report 23: Windows fails an fsync on any other."""
+    """Windows fails an fsync on any other."""
     synced = []
 
     def as_windows_does(descriptor):

@@ -1,8 +1,10 @@
+import json
+import shutil
 from pathlib import Path
 
 import pytest
 
-from rig import sample
+from rig import logs, oracle, sample
 from rig.api import Refused
 from rig.sample import PROMPTS
 from rig.shape import Shape
@@ -104,3 +106,80 @@ def test_deleting_a_fork_leaves_the_spilled_output_of_its_source(world, ids):
     before = world.spills()
     world.change("rm", ids.fork, "--purge")
     assert world.spills() == before
+
+
+def test_subagents_whose_parent_is_gone_are_listed_as_orphans_and_can_be_deleted(world, ids, everyone, family):
+    shutil.rmtree(world.folder(ids.parent))
+    assert not ids.child.startswith("session-")
+    orphans = world.listed("--orphans")
+    assert {ids.child, ids.sibling} <= orphans.keys() <= family
+    assert {session["leftover"] for session in orphans.values()} == {"orphan"}
+    world.change("rm", "--orphans")
+    assert world.loadable() == everyone - family
+
+
+def test_an_id_that_dsh_escapes_works_in_every_command(blank):
+    id = "im:room:7"
+    with blank.sdk() as dsh:
+        dsh.start_session(id).run("Who is on call tonight?")
+    assert blank.folder("im~003Aroom~003A7").is_dir()
+    before = blank.files()
+    assert blank.listed().keys() == {id}
+    assert id in blank.run("show", id).stdout
+    for way_back in (["undo"], ["trash", "restore", id]):
+        blank.change("rm", id)
+        assert blank.trashed() == {id}
+        assert not list(blank.home.glob("sessions/*/*"))
+        blank.change(*way_back)
+        assert blank.files() == before
+    assert blank.loadable() == {id}
+    blank.change("rm", "im:room")
+    blank.change("trash", "purge", id)
+    assert not blank.holding("on call tonight")
+
+
+OLD_SESSION = "session-aaaaaaaa-0000-4000-8000-000000000001"
+
+
+def test_a_migrated_session_goes_with_both_its_logs_and_does_not_come_back(blank, recorded_home):
+    # DSH resumes a session only in a workspace that exists, so the recorded one moves into the site.
+    workspace = blank.site.workspace("project")
+    (recorded,) = recorded_home("0.1.5rc1").glob(f"sessions/*/{OLD_SESSION}/session.v3.jsonl.zstd")
+    old = blank.home / "sessions" / logs.project_folder(workspace) / OLD_SESSION / recorded.name
+    old.parent.mkdir(parents=True)
+    was, now = (json.dumps(path).encode()[1:-1] for path in (logs.rows(recorded)[0]["cwd"], str(workspace)))
+    logs.write(old, [frame.replace(was, now) for frame in logs.frames(recorded)])
+    with blank.dsh() as api:
+        api.say(OLD_SESSION, "After the upgrade.")
+    assert old.exists()
+    assert blank.log(OLD_SESSION).exists()
+
+    before = blank.files()
+    assert [session["format"] for session in blank.ask("ls")] == [4]
+    blank.change("rm", OLD_SESSION)
+    assert blank.loadable() == set()
+    blank.change("undo")
+    assert blank.files() == before
+
+
+def append_unknown_row(log):
+    row = {"type": "stranger/event", "seq": len(logs.rows(log)) - 1, "time": 1, "data": {}}
+    logs.write(log, [*logs.frames(log), json.dumps(row).encode() + b"\n"])
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        append_unknown_row,
+        lambda log: log.write_bytes(log.read_bytes() + b"junk after the last frame"),
+        lambda log: log.write_bytes(b""),
+    ],
+    ids=["unknown row", "junk", "empty"],
+)
+def test_a_session_that_dsh_cannot_load_can_be_listed_and_deleted(world, ids, everyone, damage):
+    folder = world.folder(ids.plain)
+    damage(world.log(ids.plain))
+    assert oracle.load(world.home).get(ids.plain, "hidden")
+    assert world.listed().keys() == everyone
+    assert ids_of(world.change("rm", ids.plain)["plan"]["items"]) == {ids.plain}
+    assert not folder.exists()

@@ -9,7 +9,7 @@ import pytest
 from rig import logs, oracle, sample
 from rig.api import Refused
 from rig.model import call
-from tests.e2e.test_turns import compact, knows, sent, talk  # noqa: F401
+from tests.support.conversations import compact, knows, sent
 
 
 def at(rows, kind, turn):
@@ -85,8 +85,7 @@ def carries_on(world, session, said):
         sent(world, api, session)
 
 
-def test_every_kind_of_broken_log_runs_again_with_its_later_turns(blank, talk):  # noqa: F811
-    """Field reports 16 and 17."""
+def test_every_kind_of_broken_log_runs_again_with_its_later_turns(blank, talk):
     with blank.dsh() as api:
         sessions = {kind: talk(api, "A", "B", "C") for kind in (*ROW_DAMAGE, "single-frame", "no-header", "torn")}
     for kind, session in sessions.items():
@@ -118,7 +117,7 @@ def test_every_kind_of_broken_log_runs_again_with_its_later_turns(blank, talk): 
     assert "written to since" in blank.run("undo", "--yes", status=1).stderr
 
 
-def test_logs_that_are_cut_repeated_and_spliced_at_random_load_again(blank, talk):  # noqa: F811
+def test_logs_that_are_cut_repeated_and_spliced_at_random_load_again(blank, talk):
     with blank.dsh() as api:
         source = talk(api, "A", "B")
         api.say(source, call("subagent", description="child", prompt="SAY Done."))
@@ -183,7 +182,6 @@ def misplace(world, ids, kind):
 
 @pytest.mark.parametrize("kind", ["copied", "renamed", "moved", "misnamed", "plain", "stray", "shorter", "diverged"])
 def test_one_misplaced_file_no_longer_empties_the_list(world, ids, everyone, kind):
-    """Field report 15."""
     rows = logs.rows(world.log(ids.plain))
     misplace(world, ids, kind)
     with pytest.raises(RuntimeError):
@@ -228,7 +226,6 @@ def test_the_list_of_workspaces_is_mended(world, ids, kind):
 
 @pytest.mark.parametrize("in_trash", [False, True])
 def test_an_altered_image_and_a_dead_subagent_are_mended(world, ids, in_trash):
-    """Field report 14."""
 
     def catalog(api):
         return json.dumps(api.sessions()[ids.parent]["projections"]["values"]["subagentCatalog"])

@@ -11,8 +11,8 @@ from rig import logs
 from rig.api import Refused
 from rig.model import call
 from rig.waiting import until
-from tests.e2e.test_host_features import faulty, spoil
-from tests.e2e.test_turns import compact, sent
+from tests.support.conversations import compact, sent
+from tests.support.plugins import faulty, spoil
 from tests.support.world import plain_bytes
 
 KEY = "k3y-0123456789abcdefghijklmnopqrstuv"
@@ -26,7 +26,6 @@ def traces(world, text):
 
 
 def test_one_erase_reaches_parent_child_fork_cache_schedule_spill_and_trash(blank):
-    """Field report 24."""
     script = [
         f"Here is my precious key {KEY}{' and more' * 200}",
         call("bash", command=f"seq -f '{KEY} %g' 9000", description="Print it"),
@@ -62,7 +61,6 @@ def test_one_erase_reaches_parent_child_fork_cache_schedule_spill_and_trash(blan
 
 @pytest.mark.parametrize("release", ["0.1.2rc1", "0.1.5rc1"])
 def test_an_old_log_beside_the_new_one_is_erased_too_and_still_migrates(blank, recorded_home, release):
-    """Field report 8."""
     recorded_home(release, blank.home)
     session, said = "session-aaaaaaaa-0000-4000-8000-000000000001", "first answer"
     with blank.dsh() as api:

@@ -18,8 +18,9 @@ from rig.api import Refused
 from rig.model import call
 from rig.shape import Shape
 from rig.waiting import until
-from tests.e2e.test_restart import plugin
-from tests.e2e.test_scratch import bash, write
+from tests.support.conversations import bash, write
+from tests.support.plugins import faulty, mend, spoil
+from tests.support.world import journal
 
 PLUGIN = Path(__file__).parents[2] / "plugin"
 IMPATIENT = """
@@ -31,19 +32,6 @@ sys.exit(main(sys.argv[1:]))
 """
 
 
-def faulty(world):
-    """DSH with our plugin, and the one that `spoil` speaks to. Inside this repository, DSH would take it for ours."""
-    return world.plugged(plugin(world, "faulty", Path(__file__).with_name("faulty.mjs").read_text("utf-8"))[1])
-
-
-def spoil(api, fault="remove", *members):
-    api.post("/api/spoil", {"fault": fault, "members": members})
-
-
-def mend(api):
-    spoil(api)
-
-
 def broken(world):
     (status,) = world.ask("status")["hosts"]
     return {name: lacks for name, lacks in status["features"].items() if lacks}
@@ -51,10 +39,6 @@ def broken(world):
 
 def workspace_of(world, session):
     return next(iter(logs.rows(world.log(session))))["cwd"]
-
-
-def journal(world):
-    return list(world.home.glob("dshkeep/journal/*"))
 
 
 def table(side):

@@ -12,6 +12,7 @@ from rig import logs
 from rig.model import call
 from rig.swatches import png, upload
 from rig.waiting import until
+from tests.support.documents import codes
 
 
 def sent(world, api, session):
@@ -34,10 +35,6 @@ def states(world, session):
 def stored(world):
     patterns = ("attachments/v1/objects/*/*", "cache/attachments/request-images/*/*")
     return {path for pattern in patterns for path in world.home.glob(pattern)}
-
-
-def codes(remarks):
-    return [remark["code"] for remark in remarks]
 
 
 def test_a_cold_offload_takes_its_files_along_and_is_undone_after_later_turns(blank):
@@ -72,7 +69,6 @@ def test_a_cold_offload_takes_its_files_along_and_is_undone_after_later_turns(bl
 
 
 def test_a_live_offload_leaves_a_job_running_and_revives_a_session_whose_image_is_gone(blank):
-    """Field report 14."""
     with blank.plugged() as api:
         session = start(blank, api, "Live", upload(1), upload(2), upload(3))
         listed = api.keep("images", "list", session=session)

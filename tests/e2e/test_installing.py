@@ -8,8 +8,8 @@ import pytest
 
 from rig import host, keeper, plugin
 from rig.waiting import until
+from tests.support.places import REPOSITORY
 
-REPOSITORY = Path(__file__).parents[2]
 COMPONENTS = json.loads((REPOSITORY / "plugin/components.json").read_bytes())
 
 

@@ -1,10 +1,12 @@
+import os
 import shutil
 from datetime import datetime
 
 import pytest
 
-from rig import logs, sample
+from rig import logs, oracle, sample
 from rig.model import call
+from rig.sample import TITLES
 from rig.waiting import until
 from tests.support.world import CACHES, ids_of
 
@@ -119,3 +121,53 @@ def test_teammates_are_listed_as_such_and_go_together_with_the_team_option(blank
     assert kinds == {lead: ("session", None)} | dict.fromkeys(teammates, ("teammate", lead))
     assert ids_of(blank.change("rm", min(teammates), "--team")["plan"]["items"]) == teammates
     assert blank.loadable() == {lead}
+
+
+@pytest.mark.parametrize(("release", "format"), [("0.1.1rc1", 0), ("0.1.2rc1", 0), ("0.1.5rc1", 3), ("0.2.1rc2", 4)])
+def test_the_homes_of_every_release_are_listed_as_dsh_lists_them(blank, recorded_home, release, format):
+    recorded_home(release, blank.home)
+    listed = blank.listed()
+    assert listed.keys() == set(oracle.ask(blank.home, "list").result)
+    assert {session["format"] for session in listed.values()} == {format}
+    for id, session in listed.items():
+        (log,) = blank.folder(id).glob("*.zstd")
+        titles = [row["data"]["title"] for row in logs.rows(log) if row["type"] == "session/title"]
+        assert session["title"] == (titles[-1] if titles else None)
+
+
+def test_an_uncompressed_log_is_read_and_one_from_the_future_is_named(blank):
+    plain = {"id": "session-persistence-jsonl", "config": {"root": str(blank.home / "sessions"), "compression": "none"}}
+    with blank.sdk(plain) as dsh:
+        for name in ("present", "future"):
+            dsh.start_session(f"session-{name}").run(f"Notes on the {name}")
+    log = blank.folder("session-future") / "session.v4.jsonl"
+    log.with_name("session.v5.jsonl").write_bytes(log.read_bytes().replace(b'"version":4', b'"version":5', 1))
+    listed = blank.listed()
+    assert (listed["session-present"]["title"], listed["session-present"]["problem"]) == ("Notes on the present", None)
+    assert listed["session-future"]["format"] == 5
+    assert listed["session-future"]["problem"]
+
+
+def test_old_file_times_do_not_make_a_recent_conversation_old(world):
+    for path in world.home.rglob("*"):
+        os.utime(path, (1e9, 1e9))
+    assert world.listed("--older-than", "30d") == {}
+
+
+def test_viewing_an_old_conversation_does_not_make_it_recent(world, ids):
+    world.backdate(ids.plain, days=100)
+    rows = len(logs.rows(world.log(ids.plain)))
+    with world.dsh() as api:
+        api.open(ids.plain)
+    assert len(logs.rows(world.log(ids.plain))) > rows
+    assert [session["title"] for session in world.ask("ls", "--older-than", "30d")] == [TITLES["plain"]]
+
+
+def test_first_use_on_a_home_of_old_sessions_removes_nothing(world, ids, everyone):
+    for session in everyone:
+        world.backdate(session, days=1000)
+    before = world.files()
+    assert world.listed("--older-than", "900d").keys() == everyone
+    for command in (["ls", "--tree"], ["du"], ["show", ids.plain], ["history"], ["trash", "ls"]):
+        world.run(*command)
+    assert world.files() == before

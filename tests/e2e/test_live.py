@@ -34,7 +34,6 @@ def engine_of(world):
 
 @pytest.mark.shapes(*Shape)
 def test_an_open_session_is_deleted_for_good_and_nothing_is_written_back(world, ids):
-    """Field report 2."""
     prompt, marks = sample.PROMPTS["pinned"], world.marks()
     with world.plugged() as api:
         api.say(ids.pinned, "One more thing.")

@@ -2,15 +2,14 @@
 
 import os
 from contextlib import contextmanager
-from pathlib import Path
 
 from rig import host, logs, newer
 from rig.model import call
 from rig.shape import Shape
 from rig.waiting import until
-from tests.e2e.test_host_features import journal
-from tests.e2e.test_restart import plugin
-from tests.e2e.test_scratch import bash, write
+from tests.support.conversations import bash, write
+from tests.support.plugins import answering, plugin
+from tests.support.world import journal
 
 # Holds the call that writes `held.txt` until a file named `go` lies beside this plugin.
 GATE = """
@@ -87,13 +86,6 @@ def test_sessions_of_the_default_workspace_write_in_their_folder_across_an_upgra
     assert {path.name for path in default.glob("*.txt")} == {"held.txt", "free-child.txt", "free.txt", "shell.txt"}
     assert written(extra) == {"tool.txt", "shell.txt"}
     assert moves(blank, old) == [str(own(old)), str(default)]
-
-
-def answering(world, **answers):
-    """The patch that makes our plugin answer these methods otherwise."""
-    _, patch = plugin(world, "answering", (Path(__file__).parents[1] / "support/answering.mjs").read_text("utf-8"))
-    patch["insert"][0]["config"] = answers
-    return patch
 
 
 def test_a_dsh_that_still_runs_an_older_plugin_refuses_until_it_is_restarted(blank):

@@ -76,3 +76,11 @@ def test_a_purge_exits_1_and_names_a_search_database_that_still_holds_the_text(w
     assert left
     assert all(path.name.startswith(database.name) for path in left)
     assert str(database) in str(result["unreached"])
+
+
+def test_a_fork_opens_and_continues_after_its_source_is_purged(world, ids):
+    world.change("rm", ids.source, "--purge")
+    fork = world.listed()[ids.fork]
+    assert (fork["kind"], fork["leftover"]) == ("fork", None)
+    with world.dsh() as api:
+        assert world.continues(api, ids.fork, PROMPTS["source"])

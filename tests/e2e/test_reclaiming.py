@@ -6,11 +6,7 @@ import pytest
 
 from rig import host, sample, swatches
 from rig.model import call
-from tests.support.world import earlier
-
-
-def shared_files(world):
-    return {path for folder in ("attachments", "cache") for path in (world.home / folder).rglob("*") if path.is_file()}
+from tests.support.world import earlier, shared_files
 
 
 def two_days_pass_in_the_trash(world):

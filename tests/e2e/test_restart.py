@@ -1,4 +1,4 @@
-"""Restart and shutdown of the real `dsh web`. The rig is a launcher that watches its child (field report 20)."""
+"""Restart and shutdown of the real `dsh web`. The rig is a launcher that watches its child."""
 
 import json
 import signal
@@ -12,6 +12,7 @@ import pytest
 from rig import host, keeper, logs
 from rig.model import call
 from rig.waiting import until
+from tests.support.plugins import plugin
 
 ASK = call("restart_dsh", reason="to load the plugin")
 
@@ -40,11 +41,6 @@ def refusal(api, action, body):
     with pytest.raises(urllib.error.HTTPError) as error:
         api.post(f"/api/agent-control/{action}", body)
     return error.value.code, json.load(error.value)["error"]
-
-
-def plugin(world, name, source):
-    (path := world.site.root / f"{name}.mjs").write_text(source)
-    return path, {"insert": [{"id": name, "name": str(path)}]}
 
 
 def test_an_interrupting_restart_keeps_process_port_and_sign_in_and_everything_carries_on(blank, running):

@@ -8,8 +8,7 @@ import pytest
 
 from rig import swatches
 from rig.api import Refused
-from tests.e2e.test_reclaiming import shared_files
-from tests.support.world import plain_bytes
+from tests.support.world import plain_bytes, shared_files
 
 KEY = "sk-4f9a1c77e0b2d6a3"
 TWO_DAYS_AGO = (time.time() - 2 * 86_400,) * 2

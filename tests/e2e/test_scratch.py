@@ -10,7 +10,8 @@ import pytest
 
 from rig.model import call
 from rig.waiting import until
-from tests.e2e.test_restart import plugin
+from tests.support.conversations import bash, write
+from tests.support.plugins import plugin
 
 TERMINALS = "@deepseek-ai/dsh-experimental-terminal-bundle"
 SEAL_THE_SEAM = """
@@ -21,14 +22,6 @@ export function apply(ctx) {
   ctx.commands.register({ name: "seal", description: "Seal", handler: () => seal() && { kind: "success", text: "" } });
 }
 """
-
-
-def write(path, content="x"):
-    return call("write", file_path=str(path), content=content)
-
-
-def bash(command, **options):
-    return call("bash", command=command, description="Run it", **options)
 
 
 def states(world, project):

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from rig import logs, sample
-from tests.e2e.test_turns import compact, knows, talk  # noqa: F401
+from tests.support.conversations import compact, knows
 from tests.support.made import Made
 from tests.support.world import ids_of
 
@@ -28,7 +28,7 @@ def test_an_offload_is_taken_back_after_a_repair_has_renumbered_the_log(world, i
 
 
 @pytest.mark.parametrize("damaged_turn", [1, 3])
-def test_a_deleted_turn_outlasts_a_repair_and_returns_if_the_damage_came_after_it(blank, talk, damaged_turn):  # noqa: F811
+def test_a_deleted_turn_outlasts_a_repair_and_returns_if_the_damage_came_after_it(blank, talk, damaged_turn):
     with blank.dsh() as api:
         session = talk(api, "A", "B", "C")
     deletion = blank.change("turn", "rm", session, "2")["operation"]
@@ -90,7 +90,7 @@ def test_repeated_undo_walks_back_through_a_restore(world, ids):
     assert logs.rows(world.log(ids.plain)) == before
 
 
-def test_purging_a_turn_names_its_fork_and_takes_its_title_out_of_the_trash(blank, talk):  # noqa: F811
+def test_purging_a_turn_names_its_fork_and_takes_its_title_out_of_the_trash(blank, talk):
     with blank.dsh() as api:
         session = talk(api, "A", "B")
         fork = api.fork(session, "Fork")
@@ -101,7 +101,7 @@ def test_purging_a_turn_names_its_fork_and_takes_its_title_out_of_the_trash(blan
     assert [item["title"] for item in blank.ask("trash", "ls")] == [None]
 
 
-def test_purging_a_turn_takes_a_summary_of_it_that_an_earlier_deletion_dropped(blank, talk):  # noqa: F811
+def test_purging_a_turn_takes_a_summary_of_it_that_an_earlier_deletion_dropped(blank, talk):
     with blank.dsh() as api:
         compact(api, session := talk(api, "A", "B", "C"))
     dropping = blank.change("turn", "rm", session, "1", "--summary", "drop")["operation"]

@@ -8,13 +8,10 @@ from rig import host
 from rig.model import call
 from rig.shape import Shape
 from rig.waiting import until
+from tests.support.conversations import bash
 from tests.support.made import snapshot
 
 pytestmark = pytest.mark.shapes(Shape.INSTALLED, Shape.NEWER)
-
-
-def shell(command, **more):
-    return call("bash", command=command, description="Print", **more)
 
 
 def left_in(temp):
@@ -31,8 +28,8 @@ def test_output_in_the_temp_folder_of_a_dsh_without_the_plugin_leaves_and_return
     theirs = blank.site.workspace("their temp")
     with host.web(blank.model, blank.site, env=dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(theirs))) as web:
         session = web.api.new(blank.site.workspace("project"), "Talkative")
-        web.api.say(session, shell("seq 100000"))
-        web.api.send(session, shell("seq 200000; sleep 200"))
+        web.api.say(session, bash("seq 100000"))
+        web.api.send(session, bash("seq 200000; sleep 200"))
         until(lambda: len(outputs(theirs)) == 2)
     before = left_in(theirs)
     assert any("dsh-spill-" in str(path) for path in before)
@@ -48,10 +45,10 @@ def test_output_that_no_log_announces_goes_with_a_session_that_is_stopped_and_pu
     temp, project = blank.site.temp, blank.site.workspace("project")
     with blank.plugged() as api:
         bystander, session = api.new(project, "Bystander"), api.new(project, "Busy")
-        api.send(bystander, shell("seq 300000 400000; sleep 200"))
+        api.send(bystander, bash("seq 300000 400000; sleep 200"))
         (kept,) = until(lambda: outputs(temp))
         api.send(
-            session, "\n".join([shell("seq 100000; sleep 200", run_in_background=True), shell("seq 200000; sleep 200")])
+            session, "\n".join([bash("seq 100000; sleep 200", run_in_background=True), bash("seq 200000; sleep 200")])
         )
         until(lambda: len(outputs(temp)) == 3)
         blank.change("rm", session, "--purge", "--stop")
@@ -89,9 +86,9 @@ def test_a_turn_takes_the_output_that_it_produced_and_none_that_it_quotes(blank)
     project = blank.site.workspace("project")
     with blank.dsh() as api:
         other, session = api.new(project, "Other"), api.new(project, "Quoting")
-        api.say(other, shell("seq 100000"))
+        api.say(other, bash("seq 100000"))
         others = blank.spills()
-        api.say(session, shell("seq 200000"))
+        api.say(session, bash("seq 200000"))
         both = blank.spills()
         api.say(session, " ".join(f"[full output: {path}]" for path in both) + "\nSAY Seen.")
     blank.change("turn", "rm", session, "2")

@@ -10,42 +10,7 @@ from rig import logs, sample
 from rig.model import call
 from rig.shape import Shape
 from rig.waiting import until
-
-
-@pytest.fixture
-def talk(blank):
-    """`talk(api, "A", "B")` makes a session whose turns ask ASK-A, and get SAID-A, and so on."""
-
-    def start(api, *names, session=None):
-        if session is None:
-            workspace = api.rpc("workspace/create", request={"path": str(blank.site.workspace("project"))})
-            session = api.rpc("session/create", request={"workspaceId": workspace["workspace"]["workspaceId"]})[
-                "sessionId"
-            ]
-        for name in names:
-            write = call("write", file_path=f"{name}.txt", content=f"WROTE-{name}")
-            api.say(session, f"ASK-{name}{' and more' * 150}\n{write}\nSAY SAID-{name}")
-        return session
-
-    return start
-
-
-def sent(world, api, session):
-    """The whole of the next request, the log upload included. Field report 13: no message in it is empty."""
-    api.say(session, "SAY Going on.")
-    request = next(each for each in reversed(world.model.requests) if each.get("tools"))
-    assert all(message["content"] for message in request["messages"])
-    assert api.sessions()[session]["projections"]["values"]["turnOutline"][-1]["response"] == "Going on."
-    return json.dumps(request)
-
-
-def knows(world, api, session):
-    sent(world, api, session)
-    return {name for name in "ABCDE" if f"SAID-{name}" in world.model.last_prompt()}
-
-
-def compact(api, session):
-    assert api.command(session, "/compact")["result"]["kind"] == "success"
+from tests.support.conversations import compact, knows, sent
 
 
 def outside_the_trash(world, text):

@@ -1,3 +1,3 @@
-from tests.e2e.conftest import _written, everyone, ids, world
+from tests.support.real_dsh import _written, everyone, ids, world
 
 __all__ = ["_written", "everyone", "ids", "world"]

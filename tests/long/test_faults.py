@@ -17,9 +17,9 @@ from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.undo import Undo
 from dshkeep.operations.turns.rm import RemoveTurns
 from rig import logs, sample
+from tests.support.changes import erase
 from tests.support.faults import FaultyDisk, Killed
 from tests.support.made import do, snapshot
-from tests.unit.test_erasing import erase
 
 UNDOABLE = ("rm", "turn", "offload", "mv", "repair")
 

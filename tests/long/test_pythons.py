@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from rig import host, plugin, sample
-from tests.long.test_shipping import CHECKOUT, UV
+from tests.support.places import REPOSITORY, UV
 
 VERSIONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
 PLATFORMS = ["apple-darwin", "pc-windows-msvc", "manylinux_2_28", "unknown-linux-musl"]
@@ -25,7 +25,7 @@ def fetch_python(folder, version):
 def test_every_dependency_has_a_wheel_for_every_system(version):
     for platform in (f"{processor}-{system}" for processor in ("x86_64", "aarch64") for system in PLATFORMS):
         options = ["--quiet", "--only-binary", ":all:", "--python-version", version, "--python-platform", platform]
-        subprocess.run([UV, "pip", "compile", *options, CHECKOUT / "pyproject.toml"], check=True, capture_output=True)
+        subprocess.run([UV, "pip", "compile", *options, REPOSITORY / "pyproject.toml"], check=True, capture_output=True)
 
 
 @needs_micromamba
@@ -35,7 +35,7 @@ def test_the_install_line_works_with_no_compiler(world, ids, everyone, tmp_path,
     bare = {"PATH": str(root / "bin"), "UV_TOOL_DIR": str(root / "tools"), "UV_TOOL_BIN_DIR": str(root / "bin")}
     bare["UV_CACHE_DIR"] = str(tmp_path / "cache")  # The usual one may hold what a compiler built earlier.
     install = [UV, "tool", "install", "--quiet", "--reinstall", "--python", python, "."]
-    subprocess.run(install, env=os.environ | bare, cwd=CHECKOUT, check=True)
+    subprocess.run(install, env=os.environ | bare, cwd=REPOSITORY, check=True)
 
     def run(*arguments):
         env = world.site.env() | bare | {"PYTHONWARNINGS": "error"}
@@ -57,6 +57,6 @@ def test_the_install_line_works_with_no_compiler(world, ids, everyone, tmp_path,
 def test_the_unit_tests_pass_on_the_newest_python_with_warnings_as_errors(tmp_path):
     python = fetch_python(tmp_path / "python", VERSIONS[-1])
     tools = ["babel", "deepseek-harness-sdk", "hypothesis", "pytest", "--constraints", "requirements-dev.txt"]
-    subprocess.run([UV, "pip", "install", "--quiet", "--python", python, *tools, "-e", "."], cwd=CHECKOUT, check=True)
+    subprocess.run([UV, "pip", "install", "--quiet", "--python", python, *tools, "-e", "."], cwd=REPOSITORY, check=True)
     tests = [python, "-m", "pytest", "-q", "-W", "error", "tests/unit", "--ignore", "tests/unit/test_crashes.py"]
-    subprocess.run(tests, env=os.environ | {"PYTHONWARNINGS": "error"}, cwd=CHECKOUT, check=True)
+    subprocess.run(tests, env=os.environ | {"PYTHONWARNINGS": "error"}, cwd=REPOSITORY, check=True)

@@ -2,23 +2,19 @@
 
 import json
 import os
-import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from rig import browser, host
-
-CHECKOUT = Path(__file__).parents[2]
-UV = shutil.which("uv") or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "dshkeep/uv/bin/uv")
+from tests.support.places import REPOSITORY, UV
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_deletes_undoes_and_serves_the_page(world, ids, everyone, source):
-    root, wanted = world.site.root, f"git+{CHECKOUT.as_uri()}"
+    root, wanted = world.site.root, f"git+{REPOSITORY.as_uri()}"
     if source == "wheel":
-        subprocess.run([UV, "build", "--quiet", "--wheel", "--out-dir", root, CHECKOUT], check=True)
+        subprocess.run([UV, "build", "--quiet", "--wheel", "--out-dir", root, REPOSITORY], check=True)
         (wanted,) = root.glob("*.whl")
     tools = {"UV_TOOL_DIR": str(root / "tools"), "UV_TOOL_BIN_DIR": str(root / "bin")}
     subprocess.run([UV, "tool", "install", "--quiet", wanted], env=os.environ | tools, cwd=root, check=True)

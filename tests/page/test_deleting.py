@@ -134,7 +134,7 @@ CONTRAST = """element => {
 
 
 @pytest.mark.parametrize(("language", "confirm"), [("en", "Move to trash"), ("zh", "移到回收站")])
-def test_field_report_22_the_dialog_is_readable_and_on_screen_in_a_small_dark_window(ids, new_tab, language, confirm):
+def test_the_dialog_is_readable_and_on_screen_in_a_small_dark_window(ids, new_tab, language, confirm):
     page = new_tab(language=language, theme="dark")
     browser.open_menu(page, ids.parent)
     page.get_by_role("menuitem", name="Delete session" if language == "en" else "删除会话").click()

@@ -91,7 +91,6 @@ def test_a_leftover_that_dsh_does_not_show_can_be_deleted(world, ids, page):
 
 
 def test_in_a_small_dark_window_a_range_is_selected_and_the_buttons_stay_in_view(new_tab):
-    """Field report 22."""
     manager = open_manager(new_tab(theme="dark", size=(480, 420)))
     rows(manager).nth(0).click()
     rows(manager).nth(2).click(modifiers=["Shift"])

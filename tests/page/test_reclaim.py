@@ -5,8 +5,8 @@ import shutil
 from playwright.sync_api import expect
 
 from rig.waiting import until
+from tests.support.attachments import aged
 from tests.support.page_steps import open_manager, open_settings, press
-from tests.unit.test_reclaiming import aged
 
 
 def test_reclaiming_takes_orphans_only_when_chosen_and_leaves_cited_images(world, ids, page):

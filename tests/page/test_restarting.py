@@ -8,7 +8,7 @@ from rig import browser, host
 from tests.support.page_steps import alert, delete
 
 
-def test_field_report_1_a_deleted_open_session_never_returns(world, ids, chromium):
+def test_a_deleted_open_session_never_returns(world, ids, chromium):
     def assert_gone(page, web):
         browser.reveal(page, ids.parent)
         expect(browser.row(page, ids.plain)).to_have_count(0)

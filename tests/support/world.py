@@ -143,3 +143,11 @@ def plain_bytes(path):
 
 def ids_of(rows):
     return {row["id"] for row in rows}
+
+
+def journal(world):
+    return list(world.home.glob("dshkeep/journal/*"))
+
+
+def shared_files(world):
+    return {path for folder in ("attachments", "cache") for path in (world.home / folder).rglob("*") if path.is_file()}

@@ -5,15 +5,8 @@ import sys
 import pytest
 from hypothesis import settings
 
-from tests.support.made import Made
-
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")
-
-
-@pytest.fixture
-def made(tmp_path):
-    return Made(tmp_path)
 
 
 @pytest.fixture

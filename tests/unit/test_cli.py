@@ -12,7 +12,7 @@ from tests.support.made import snapshot
 @pytest.mark.parametrize(
     ("arguments", "status", "code"),
     [
-        *(((text,), 1, "not-an-id") for text in (".", "..", "", "session-")),  # Field report 6.
+        *(((text,), 1, "not-an-id") for text in (".", "..", "", "session-")),
         (("../sessions",), 1, "unknown-id"),
         (("alpha", "nobody"), 1, "unknown-id"),
         (("b",), 1, "ambiguous-id"),

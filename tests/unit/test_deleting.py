@@ -2,53 +2,22 @@ import json
 import os
 import shutil
 import sqlite3
-import sys
-from contextlib import contextmanager
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dshkeep.dsh.lock import lock_session, semaphore_name
+from dshkeep.dsh.lock import semaphore_name
 from dshkeep.engine.apply import apply
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
 from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.sessions.rm import Remove
-from dshkeep.operations.trash.purge import Purge
-from dshkeep.operations.trash.restore import Restore
-from dshkeep.operations.trash.undo import Undo, history
-from tests.support.made import DAY, NOW, Made, do, frame, row, snapshot
-from tests.unit.test_reading import append, peak_memory
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs links and file modes")
-
-
-def rm(made, *ids, **options):
-    return do(made.store(), Remove(ids, **options).plan)
-
-
-def undo(made, operation=None):
-    return do(made.store(), Undo(operation).plan)
-
-
-def restore(made, *ids):
-    return do(made.store(), Restore(ids).plan)
-
-
-def purge(made, *ids, **options):
-    return do(made.store(), Purge(ids, **options).plan)
-
-
-def trashed(made):
-    return [item.subject.id for item in made.store().trashed()]
-
-
-@contextmanager
-def opened(log):
-    release = lock_session(str(log.parent))
-    yield
-    release()
+from dshkeep.operations.trash.undo import history
+from tests.support.changes import purge, restore, rm, trashed, undo
+from tests.support.machine import opened, peak_memory, posix_only
+from tests.support.made import DAY, NOW, Made, frame, row, snapshot
+from tests.support.rows import append_bytes
 
 
 @pytest.fixture
@@ -98,7 +67,6 @@ def test_an_old_format_comes_back_without_a_lock_file_of_ours(made):
 
 
 def test_unknown_keys_in_the_stores_survive(made):
-    """Field report 7."""
     registry = made.rich().read("workspace")
     registry["later"] = registry["global"]["later"] = {"half": "\ud83d", "big": 2**70}
     registry["tables"]["workspaces"]["w"]["colour"] = "红"
@@ -214,7 +182,7 @@ def test_a_newer_format_is_refused(family):
     "meanwhile",
     [
         lambda made: made.session("late", parent="root"),
-        lambda made: append(made.logs["root"], frame(row("turn/end", 4, NOW + 5))),
+        lambda made: append_bytes(made.logs["root"], frame(row("turn/end", 4, NOW + 5))),
         lambda made: made.registry(["root"], pinned=["root"]),
     ],
 )
@@ -329,7 +297,6 @@ def test_what_we_store_is_private_and_the_stores_keep_their_mode(made):
 
 @pytest.mark.parametrize("layout", [{"indent": 2}, {"separators": (",", ":")}])
 def test_a_large_legacy_cache_is_edited_in_bounded_memory(made, layout):
-    """Field report 18."""
     made.session("s7")
     entries = {f"s{n}": {"text": f'{n} "s7": {{}} 文' * 3000} for n in range(1000)}
     document = {"unit": {"version": 3}, "tables": {"sessions": entries}}

@@ -1,7 +1,5 @@
 import json
 import os
-import shutil
-from contextlib import suppress
 from urllib.parse import quote
 
 import pytest
@@ -10,19 +8,9 @@ from hypothesis import strategies as st
 
 from dshkeep.dsh.edit.erase import Eraser, Terms
 from dshkeep.dsh.edit.needle import Needle
-from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
-from dshkeep.operations.erase.erase import Erasure
-from tests.support.faults import FAULTS, FaultyDisk, Killed
-from tests.support.made import Made
-from tests.unit.test_deleting import rm, undo
-
-KEY = "k3y-0123456789abcdefghijklmnop"
-
-
-def erase(store, *strings):
-    erasure = Erasure(store, strings)
-    return erasure.apply(erasure.plan().digest)
+from tests.support.changes import erase
+from tests.support.secrets import KEY
 
 
 @given(st.text('abc019"\\/ \n密%', min_size=8, max_size=30).filter(lambda text: len(text.strip()) > 7), st.booleans())
@@ -89,32 +77,6 @@ def test_a_string_that_would_wreck_the_logs_is_refused(made, text, code):
 def test_the_string_is_not_taken_as_an_argument_nor_repeated(cli):
     result = cli("erase", KEY, "--yes")
     assert result.returncode == 2 and KEY not in result.stdout + result.stderr
-
-
-@pytest.mark.parametrize("fault", FAULTS)
-def test_an_interrupted_erase_leaves_whole_files_and_asks_for_the_string_again(tmp_path, monkeypatch, fault):
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
-    for step in range(100):
-        shutil.rmtree(tmp_path / "work", ignore_errors=True)
-        made = Made(tmp_path / "work")
-        for id in ("kept", "trashed"):
-            made.session(id, f"about {KEY}", text=KEY)
-        rm(made, "trashed")
-        disk = FaultyDisk(tmp_path / "attic", fault, step)
-        with suppress(Killed, Problem, OSError):
-            unreached = erase(made.store(disk), KEY).unreached
-            assert bool(unreached) or not Erasure(made.store(), [KEY]).plan().matches
-        if not disk.struck:
-            return
-        disk.cut_power()
-        assert not any(KEY.encode() in path.read_bytes() for path in made.root.rglob("*.tmp"))
-        was_begun = any(made.home.state.glob("journal/*.json"))
-        recover(made.store())
-        assert [each.code for each in made.told] == ["erase-interrupted"] * was_begun
-        assert erase(made.store(), KEY).unreached == []
-        undo(made, "op-1")
-        assert [each.title for each in made.store().catalog.sessions] == ["about [erased]"] * 2
-    raise AssertionError("the erase never ran to its end")
 
 
 def test_a_folder_that_cannot_be_listed_is_named_as_not_cleaned(made, monkeypatch):

@@ -18,11 +18,10 @@ from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.erase.erase import Erasure
 from rig import logs
+from tests.support.changes import erase
+from tests.support.machine import posix_only
 from tests.support.made import CWD, NOW, frame, row, snapshot
-from tests.unit.test_erasing import KEY, erase
-from tests.unit.test_secrets import transcript
-
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs modes, links or limits")
+from tests.support.secrets import KEY, transcript
 
 
 def run(cli, *arguments, typed=""):

@@ -1,7 +1,6 @@
 """No operation stays stuck, one item's failure does not hold the others, and what `history` offers works."""
 
 import errno
-import itertools
 import os
 import shutil
 import subprocess
@@ -13,62 +12,24 @@ from types import SimpleNamespace
 
 import pytest
 
-from dshkeep.engine.apply import apply, planned
+from dshkeep.engine.apply import planned
 from dshkeep.engine.disk import Disk
-from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
-from dshkeep.operations.doctor.mv import Move
 from dshkeep.operations.doctor.ownership import closed_to_owner
-from dshkeep.operations.scratch.keep import Keep
-from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.give_up import give_up
-from dshkeep.operations.trash.purge import Purge
-from dshkeep.operations.trash.restore import Restore
 from dshkeep.operations.trash.undo import Undo, history
 from dshkeep.operations.turns.rm import RemoveTurns
-from tests.crash.test_crashes import collect_scratch
-from tests.support.faults import FaultyDisk, Killed
-from tests.support.made import CWD, Made, frame, row, snapshot
-from tests.unit.test_erasing import erase
+from tests.support.changes import erase
+from tests.support.faults import FaultyDisk
+from tests.support.made import CWD, Made, snapshot
+from tests.support.planners import keep, mv, purge, restore, rm, run, undo
+from tests.support.rows import take_a_turn
+from tests.support.trial import collect_scratch
+
+pytestmark = pytest.mark.usefixtures("repeatable")
 
 USER = 54321
 needs_root = pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="acts as another user, or mounts")
-
-
-@pytest.fixture(autouse=True)
-def _quick(monkeypatch):
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
-    monkeypatch.setattr("dshkeep.dsh.processes.running_hosts", lambda *_: set())
-
-
-def run(made, planner, disk=None):
-    store = made.store(disk)
-    return apply(store, planner, planned(store, planner).digest)
-
-
-def rm(*ids, purge=False):
-    return Remove(ids, purge=purge).plan
-
-
-def purge(*ids):
-    return Purge(ids, everything=not ids).plan
-
-
-def restore(*ids):
-    return Restore(ids).plan
-
-
-def undo(operation):
-    return Undo(operation).plan
-
-
-def mv(old, new):
-    Path(new).mkdir(exist_ok=True)
-    return Move(str(old), str(new)).plan
-
-
-def keep(store):
-    return Keep("alpha", overwrite=True).plan(store)
 
 
 def states(made):
@@ -81,10 +42,6 @@ def trashed(made):
 
 def codes(problems):
     return [problem.code for problem in problems]
-
-
-def take_a_turn(log):
-    log.write_bytes(log.read_bytes() + frame(row("turn/start", 4, turn=2)))
 
 
 class Refusing(Disk):
@@ -163,24 +120,6 @@ def test_one_family_that_cannot_return_holds_no_other_and_can_be_given_up(made, 
     assert made.state() == before
 
 
-@pytest.mark.parametrize("verb", ["rm", "mv", "keep"])
-def test_an_operation_given_up_at_any_step_can_be_undone_whole(tmp_path, verb):
-    given_up = 0
-    for step in itertools.count():
-        made = Made(tmp_path / str(step)).rich().with_work()
-        planner = {"rm": rm("alpha", "beta"), "mv": mv(CWD, made.project), "keep": keep}[verb]
-        before = snapshot(made.home.sessions, made.project, made.temp), made.members()
-        with suppress(Killed):
-            run(made, planner, FaultyDisk(tmp_path / "attic", "kill", step))
-            break
-        if made.store().journal.stages():
-            give_up(made.store(), "op-1")
-            given_up += 1
-            assert run(made, Undo(None).plan).complete
-            assert (snapshot(made.home.sessions, made.project, made.temp), made.members()) == before, step
-    assert given_up > 5
-
-
 @pytest.mark.parametrize(("stubborn", "is_whole"), [("session.v3.jsonl.zstd", True), ("session.v4.jsonl.zstd", False)])
 def test_after_a_purge_is_given_up_only_a_whole_item_is_restored(made, stubborn, is_whole):
     made.session("alpha"), made.session("alpha", version=3, cached=False), made.session("beta")
@@ -248,32 +187,6 @@ def test_undoing_an_earlier_move_never_puts_one_id_in_two_folders(made, is_given
     with pytest.raises(Problem, match="changed-again"):
         run(made, undo("op-3"), disk)
     assert len(list(made.home.sessions.glob("*/alpha"))) == 1
-
-
-def test_a_killed_move_leaves_families_whole_whatever_dsh_did_next(tmp_path):
-    reports = set()
-    for step in itertools.count():
-        made = Made(tmp_path / str(step))
-        made.session("alpha"), made.session("child", parent="alpha"), made.session("beta")
-        made.registry(["alpha", "beta"])
-        with suppress(Killed):
-            run(made, mv(CWD, made.project), FaultyDisk(tmp_path / "attic", "kill", step))
-            break
-        logs = [each.log_path for each in made.store().catalog.sessions if each.id == "alpha" and each.log]
-        if not logs or not made.store().journal.stages():
-            continue
-        take_a_turn(log := Path(logs[0]))
-        longer = log.read_bytes()
-        recover(store := made.store())
-        report, homes = made.told[-1].code, {each.id: each.cwd for each in store.catalog.sessions}
-        reports.add(report)
-        moved = {id for id, cwd in homes.items() if cwd != CWD}
-        told = {"recovered-back": set(), "recovered-split": {"alpha", "child"}, "recovered-forward": set(homes)}
-        assert moved == told[report] and len(homes) == len(store.catalog.sessions) == 3
-        assert set(made.members()) == {"alpha", "beta"} - moved
-        assert log.read_bytes() == longer and not list(made.root.rglob("*.tmp"))
-        assert [set(entry.sessions) for entry in history(store)] == ([moved] if moved else [])
-    assert len(reports) == 3
 
 
 @pytest.mark.parametrize("later", ["turn", "erase", "rm", "mv", "nothing"])
@@ -401,24 +314,6 @@ def test_a_session_too_large_for_the_trash_can_still_be_purged(tmp_path):
         made.session("alpha"), made.scratch("alpha", big="x" * (4 << 20))
         assert run(made, rm("alpha", purge=True)).complete
         assert not made.ids() and not snapshot(made.project)
-
-
-def test_a_purge_killed_on_a_full_disk_restores_nothing_half_destroyed_and_can_be_run_again(tmp_path, monkeypatch):
-    for step in itertools.count():
-        made = Made(tmp_path / str(step))
-        made.session("alpha"), made.session("alpha", version=3, cached=False)
-        before = made.state()
-        run(made, rm("alpha"))
-        with monkeypatch.context() as patch, suppress(Killed):
-            patch.setattr("dshkeep.engine.full_disk.is_full", lambda store: True)
-            run(made, purge(), FaultyDisk(tmp_path / "attic", "kill", step))
-            break
-        try:
-            run(made, restore("alpha"))
-            assert made.state() == before
-        except Problem:
-            assert run(made, purge()).complete and not trashed(made) and not made.state()
-    assert step > 5
 
 
 @needs_root

@@ -3,7 +3,7 @@
 import pytest
 
 from dshkeep.errors import Problem
-from tests.unit.test_deleting import rm, undo
+from tests.support.changes import rm, undo
 
 SAVINGS = {
     "bom": lambda raw: b"\xef\xbb\xbf" + raw,

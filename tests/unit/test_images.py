@@ -9,7 +9,6 @@ from dshkeep.dsh.home import Home
 from dshkeep.dsh.log.images import Shown, image_tokens
 from dshkeep.errors import Problem
 from dshkeep.operations.images.ls import list_images
-from dshkeep.operations.images.offload import Offload
 from dshkeep.operations.images.pictures import picture
 from dshkeep.operations.images.source_files import source_part
 from dshkeep.operations.inventory.citations import citations
@@ -18,30 +17,10 @@ from dshkeep.operations.trash.purge import Purge
 from dshkeep.operations.trash.undo import Undo
 from dshkeep.operations.turns.rm import RemoveTurns
 from rig.swatches import png
-from tests.crash import test_crashes
-from tests.crash.test_crashes import _quick  # noqa: F401
-from tests.support.faults import FAULTS
-from tests.support.made import NOW, Made, do, frame, row, snapshot
-from tests.unit.test_deleting import posix_only
-
-
-def attach(made, id, *numbers):
-    """Adds a turn with one image for each number to a one-turn session."""
-    rows = []
-    for turn, number in enumerate(numbers, 2):
-        (file := made.root / "new.png").write_bytes(png(number, 32, 20))
-        attachment = {"attachmentId": attachments.id_of_file(file), "width": 32, "height": 20, "bytes": 100}
-        (path := attachments.object_path(made.home, attachment["attachmentId"])).parent.mkdir(
-            parents=True, exist_ok=True
-        )
-        file.replace(path)
-        seq, content = 4 + len(rows), [{"type": "image", "attachment": attachment}]
-        said = row("user/message", seq + 1, id=f"m{turn}", role="user", source={"kind": "user"}, content=content)
-        rows += [row("turn/start", seq, turn=turn), said | {"surfaceOp": "append"}]
-        rows.append(row("turn/end", seq + 2, turn=turn, reason={"kind": "completed"}))
-    (log,) = made.home.sessions.glob(f"*/{id}/session.v4.jsonl.zstd")
-    log.write_bytes(log.read_bytes() + frame(*rows))
-    return log
+from tests.support.attachments import attach, seen
+from tests.support.machine import posix_only
+from tests.support.made import NOW, do
+from tests.support.planners import offloading
 
 
 @pytest.fixture
@@ -51,20 +30,12 @@ def pictured(made):
     return made
 
 
-def offloading(*numbers, **options):
-    return Offload("alpha", numbers, **options).plan
-
-
 def deleting_turn(turn):
     return RemoveTurns("alpha", (turn,)).plan
 
 
 def undoing(operation):
     return Undo(operation).plan
-
-
-def seen(made, id="alpha"):
-    return [(image.state, image.stored) for image in list_images(made.store(), id)]
 
 
 @pytest.mark.parametrize(("size", "tokens"), [((640, 480), 206), ((1280, 720), 578), ((1920, 1080), 968)])
@@ -187,36 +158,3 @@ def test_a_restore_warns_of_an_object_that_was_purged(pictured):
     do(pictured.store(), offloading(1, delete_stored=True, even_if_shared=True))
     do(pictured.store(), Purge(("op-2",)).plan)
     assert [each.code for each in Undo("op-1").plan(pictured.store()).remarks] == ["images-lost"]
-
-
-class Pictured(Made):
-    def rich(self):
-        for id in ("alpha", "bystander"):
-            self.session(id)
-            attach(self, id, 1)
-        self.registry(["alpha", "bystander"])
-        return self
-
-
-class Trial(test_crashes.Trial):
-    def state(self):
-        # The rows carry the time, and one that is rolled back leaves a filler, so the logs count by their meaning.
-        files = snapshot(self.made.root / "attachments", self.made.home.storages)
-        state = {str(path): data for path, data in files.items()}
-        state |= {id: tuple(seen(self.made, id)) for id in ("alpha", "bystander")}
-        return state | dict.fromkeys(item.key for item in self.made.store().trashed())
-
-    def assert_dsh_can_start(self):
-        super().assert_dsh_can_start()
-        assert ("in-context", False) not in [*seen(self.made), *seen(self.made, "bystander")]
-
-
-@pytest.mark.parametrize("fault", FAULTS)
-@pytest.mark.parametrize("undone", [False, True])
-def test_no_failure_leaves_an_image_in_context_without_its_object(tmp_path, monkeypatch, undone, fault):
-    forced = offloading(1, delete_stored=True, even_if_shared=True)
-    monkeypatch.setattr(test_crashes, "Made", Pictured)
-    monkeypatch.setitem(test_crashes.OPERATIONS, "offload", [forced, Undo(None).plan] if undone else [forced])
-    trial = Trial(tmp_path, "offload")
-    for outcome in trial.each_failure("start", fault, lambda store: do(store, trial.planner)):
-        trial.assert_recovers(trial.new, trial.new if outcome else trial.old)

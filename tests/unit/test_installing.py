@@ -1,11 +1,8 @@
-import itertools
 import json
 import os
-import shutil
 import subprocess
 import sys
 import tomllib
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -14,44 +11,14 @@ from dshkeep.dsh.home import find_home
 from dshkeep.dsh.profile.manifest import profile_started_by
 from dshkeep.dsh.profile.patch_file import without_rows
 from dshkeep.engine import profile_lock
-from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.install import install
 from dshkeep.operations.install.interpreter import engine_command
 from dshkeep.operations.install.profiles import Profile, installed_profiles
-from tests.support.faults import FaultyDisk, Killed
+from tests.support.places import REPOSITORY
+from tests.support.profiles import MANIFEST, OUR_ROW, contents, manifest, profile, run
 
-REPOSITORY = Path(__file__).parents[2]
 VERSION = tomllib.loads((REPOSITORY / "pyproject.toml").read_text("utf-8"))["project"]["version"]
-MANIFEST = b'\xef\xbb\xbf{\r\n\t"mine": [1, 2],\r\n\t"dsh": {"profile": {"bundles": ["base"]}}\r\n}'
-OUR_ROW = b"- id: dshkeep-sessions\n  disabled: true\n"
-
-
-def profile(home, name="web"):
-    folder = home / "profiles" / name
-    folder.mkdir(parents=True)
-    (folder / "package.json").write_bytes(MANIFEST)
-    (folder / "cordis.patch.yml").write_bytes(b"[]\n")
-    return folder
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.is_file() and path.read_bytes() for path in folder.rglob("*")}
-
-
-def manifest(folder):
-    return json.loads((folder / "package.json").read_bytes())
-
-
-def run(root, verb, disk=None):
-    home = find_home(str(root))
-
-    def planner():
-        return install.plan_install(home, None, ["python"]) if verb == "install" else install.plan_uninstall(home, None)
-
-    plan = planner()
-    install.apply_to_profiles(Store(home, disk), planner, plan)
-    return plan
 
 
 def actions(result):
@@ -186,40 +153,6 @@ def test_dshs_lock_is_respected_while_its_owner_lives(tmp_path, monkeypatch):
     run(tmp_path, "install")
     assert "dshkeep" in manifest(folder)["dependencies"]
     assert not list(folder.glob("*.lock*"))
-
-
-@pytest.mark.parametrize("verb", ["install", "uninstall"])
-@pytest.mark.parametrize("fault", ["kill", "power-cut", "disk-full"])
-def test_a_listed_bundle_is_whole_after_any_step_and_a_second_run_finishes(tmp_path, monkeypatch, verb, fault):
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # FaultyDisk decides what a power cut loses.
-    bundle = tmp_path / "bundle"  # One file of each kind: the rest would only repeat the same steps.
-    shutil.copytree(install.BUNDLE, bundle, ignore=shutil.ignore_patterns("s*", "client.js", "icon.svg", "zh.json"))
-    monkeypatch.setattr(install, "BUNDLE", bundle)
-    start = tmp_path / "start"
-    profile(start)
-    run(start, "install")
-    whole = contents(start / "profiles/web/node_modules/dshkeep")
-    if verb == "install":
-        run(start, "uninstall")
-    else:
-        (start / "profiles/web/cordis.patch.yml").write_bytes(OUR_ROW)
-    run(shutil.copytree(start, tmp_path / "clean"), verb)
-    wanted = contents(tmp_path / "clean/profiles")
-    for step in itertools.count():
-        home = shutil.copytree(start, tmp_path / str(step))
-        folder, disk = home / "profiles/web", FaultyDisk(tmp_path / "attic", fault, step)
-        with suppress(Killed, Problem):
-            run(home, verb, disk)
-        if not disk.struck:
-            break
-        disk.cut_power()
-        if "dshkeep" in manifest(folder)["dsh"]["profile"]["bundles"]:
-            assert contents(folder / "node_modules/dshkeep") == whole
-        if (lock := folder / "package.json.lock").exists():
-            os.utime(lock, (0, 0))
-        run(home, verb)
-        assert contents(home / "profiles") == wanted, step
-    assert step > 20
 
 
 @pytest.mark.parametrize(

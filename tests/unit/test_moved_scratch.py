@@ -7,9 +7,8 @@ import pytest
 from dshkeep.engine.scratch import scratches
 from dshkeep.errors import Problem
 from dshkeep.operations.doctor.mv import Move
+from tests.support.changes import collect, keep, purge, restore, rm, undo
 from tests.support.made import do
-from tests.unit.test_deleting import purge, restore, rm, undo
-from tests.unit.test_scratch import collect, keep
 
 
 @pytest.fixture

@@ -10,36 +10,15 @@ import pytest
 from dshkeep.dsh.home import project_name
 from dshkeep.dsh.log.rules import KNOWN_TYPES
 from rig import logs
+from tests.support.documents import codes, run
 from tests.support.made import CWD, NOW, frame, row, snapshot
+from tests.support.rows import append, turn
 
 KEY = "sk-4f9c2e7a1b8d4036a5c7e9f1b3d5a7c9"
 
 
-def run(cli, *arguments, status=0):
-    result = cli(*arguments, "--json", *["--yes"] * (arguments[0] not in ("ls", "search", "show")))
-    assert result.returncode == status, result.stdout
-    return result.document
-
-
-def codes(remarks):
-    return [remark["code"] for remark in remarks]
-
-
 def listed(cli):
     return {each["id"]: each for each in run(cli, "ls")}
-
-
-def turn(number, seq, text, *inside, time=NOW):
-    said = row("user/message", 0, time, id=text, role="user", source={"kind": "user"})
-    said["data"]["content"] = [{"type": "text", "text": text}]
-    end = row("turn/end", 0, time, turn=number, reason={"kind": "completed"})
-    rows = [row("turn/start", 0, time, turn=number), said | {"surfaceOp": "append"}, *inside, end]
-    return [each | {"seq": at} for at, each in enumerate(rows, seq)]
-
-
-def append(log, rows):
-    log.write_bytes(log.read_bytes() + frame(*rows))
-    return log
 
 
 def fork(made, source, id, at):

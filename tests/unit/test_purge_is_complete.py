@@ -9,11 +9,12 @@ import pytest
 
 from dshkeep.engine.disk import Disk
 from dshkeep.operations.sessions.rm import Remove
+from tests.support.attachments import attachment, citing
+from tests.support.documents import codes, run
+from tests.support.machine import posix_only
 from tests.support.made import CWD, Made, do, frame, row
+from tests.support.rows import append, turn
 from tests.support.world import plain_bytes
-from tests.unit.test_deleting import posix_only
-from tests.unit.test_newer_homes import append, codes, run, turn
-from tests.unit.test_reclaiming import attachment, citing
 
 SAID = "the vault opens with swordfish"
 

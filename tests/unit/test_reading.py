@@ -1,5 +1,4 @@
 import os
-import tracemalloc
 from io import FileIO
 
 import pytest
@@ -13,15 +12,13 @@ from dshkeep.engine.store import Store
 from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.sessions.du import disk_usage
 from dshkeep.operations.sessions.ls import list_sessions
+from tests.support.machine import peak_memory
 from tests.support.made import DAY, NOW, frame, row
+from tests.support.rows import append_bytes
 
 
 def listed(made, **filters):
     return {info.id: info for info in list_sessions(made.store(), Filters(**filters))}
-
-
-def append(log, data):
-    log.write_bytes(log.read_bytes() + data)
 
 
 @pytest.mark.parametrize("release", ["0.1.2rc1", "0.1.5rc1", "0.2.1rc2"])
@@ -42,7 +39,7 @@ def test_a_listing_is_the_same_with_and_without_the_cache(recorded_home, release
 def test_rows_newer_than_the_cache_win(made, plain):
     log = made.session("one", "old", days_old=9, plain=plain)
     newer = frame(row("session/title", 4, title="new"), row("turn/end", 5, NOW - DAY), row("session/end-seed", 6))
-    append(log, zstandard.decompress(newer) if plain else newer)
+    append_bytes(log, zstandard.decompress(newer) if plain else newer)
     info = listed(made)["one"]
     assert (info.title, round(info.last_active.timestamp() * 1000)) == ("new", NOW - DAY)
 
@@ -58,7 +55,7 @@ def test_a_cache_about_another_log_is_ignored(made, old, new):
 
 def test_a_title_quoted_in_a_message_is_not_the_title(made):
     log = made.session("one", "right", cached=False)
-    append(log, frame(row("tool/result", 4, meta={"type": "session/title", "title": "wrong"})))
+    append_bytes(log, frame(row("tool/result", 4, meta={"type": "session/title", "title": "wrong"})))
     assert listed(made)["one"].title == "right"
 
 
@@ -84,7 +81,7 @@ def test_damage_is_named_and_hides_nothing(made):
     made.session("junk").write_bytes(os.urandom(300))
     made.session("lock-only").unlink()
     made.session("future", version=5)
-    append(made.session("spoiled", "kept", cached=False), b"\0" * 50)
+    append_bytes(made.session("spoiled", "kept", cached=False), b"\0" * 50)
     (copied := made.session("copied").parent).rename(copied.with_name("elsewhere"))
     sessions = listed(made)
     assert {id: info.problem for id, info in sessions.items()} == {
@@ -107,7 +104,7 @@ def test_kinds_come_from_headers_and_team_rows(made):
     made.session("fork", fork_of="lead")
     made.session("lost", parent="gone")
     made.session("lost-child", parent="lost")
-    append(lead, frame(row("team/member", 4, member={"id": "mate"})))
+    append_bytes(lead, frame(row("team/member", 4, member={"id": "mate"})))
     kinds = {id: info.kind for id, info in listed(made).items()}
     assert [kinds[id] for id in ("lead", "mate", "helper", "fork")] == ["session", "teammate", "subagent", "fork"]
     assert set(listed(made, orphans=True)) == {"lost", "lost-child"}
@@ -118,7 +115,7 @@ def test_the_index_never_outlives_a_change(made):
     store = made.store()
     assert store.catalog.reread == 120
     store.remember()
-    append(logs[7], frame(row("session/title", 4, title="renamed")))
+    append_bytes(logs[7], frame(row("session/title", 4, title="renamed")))
     catalog = made.store().catalog
     assert (catalog.reread, catalog.by_id["s7"].title) == (1, "renamed")
     (made.home.state / "index.json").write_text("{")
@@ -136,19 +133,11 @@ def test_usage_adds_up_to_the_bytes_on_disk(made):
     assert {group.kind: group.count for group in usage.freeable} == {"archived": 1, "old-generations": 1}
 
 
-def peak_memory(action):
-    tracemalloc.start()
-    try:
-        return action(), tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
-
-
 @pytest.mark.parametrize(("frames_count", "width"), [(1100, 1 << 20), (115_000, 10)])
 def test_a_huge_log_is_listed_in_bounded_memory(made, frames_count, width):
-    """Field report 18: over 1 GB plain; 115,000 frames."""
+    """Over 1 GB plain; 115,000 frames."""
     log = made.session("huge", cached=False)
-    append(
+    append_bytes(
         log, frame(row("tool/result", 4, text="x" * width)) * frames_count + frame(row("session/title", 5, title="end"))
     )
     sessions, peak = peak_memory(lambda: listed(made))

@@ -1,5 +1,4 @@
 import os
-import time
 from contextlib import suppress
 from hashlib import sha256
 
@@ -13,36 +12,14 @@ from dshkeep.operations.doctor.mv import Move
 from dshkeep.operations.gc import retention
 from dshkeep.operations.gc.gc import OPTIONAL, Gc
 from dshkeep.operations.sessions.du import disk_usage
-from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.purge import Purge
 from dshkeep.operations.trash.undo import Undo, history
 from dshkeep.operations.turns.rm import RemoveTurns
+from tests.support.attachments import aged, attachment, citing
+from tests.support.changes import gc, rm
+from tests.support.machine import a_day_later
 from tests.support.made import CWD, Made, do, frame, row, snapshot
 from tests.support.world import plain_bytes
-
-
-def aged(path, content=b"x", days=2):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
-    os.utime(path, (time.time() - days * 86_400,) * 2)
-    return path
-
-
-def attachment(made, content, folder="objects", days=2):
-    digest = sha256(content).hexdigest()
-    return aged(made.root / "attachments/v1" / folder / digest[:2] / digest, content, days)
-
-
-def citing(*objects):
-    return " ".join(f"sha256:{path.name}" for path in objects)
-
-
-def gc(made, *chosen):
-    return do(made.store(), Gc(chosen).plan)
-
-
-def rm(made, id, **options):
-    return do(made.store(), Remove((id,), **options).plan)
 
 
 def remove_turn(made):
@@ -51,11 +28,6 @@ def remove_turn(made):
 
 def everything(made):
     return snapshot(made.root, made.temp)
-
-
-def a_day_later(monkeypatch, days=1.1):
-    now = time.time()
-    monkeypatch.setattr(time, "time", lambda: now + days * 86_400)
 
 
 def littered(made):

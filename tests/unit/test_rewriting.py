@@ -9,10 +9,10 @@ from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.rewrite import rewritten
 from dshkeep.dsh.log.validation import InvalidLog, validate
 from rig import logs
-from tests.conftest import HOMES
+from tests.support.changes import rm, trashed
 from tests.support.made import frame, row
-from tests.unit.test_deleting import rm, trashed
-from tests.unit.test_reading import append
+from tests.support.places import HOMES
+from tests.support.rows import append_bytes
 
 REAL_LOGS = sorted(HOMES.glob("0.2.1rc2/sessions/*/*/*.zstd"))
 
@@ -63,7 +63,7 @@ def test_a_single_frame_log_is_invalid(made):
 def test_a_parent_that_dsh_cannot_load_is_left_alone(made):
     made.session("parent")
     made.session("child", parent="parent")
-    append(log := made.catalog("parent", "child"), frame(row("turn/end", 9, turn=7)))
+    append_bytes(log := made.catalog("parent", "child"), frame(row("turn/end", 9, turn=7)))
     before = log.read_bytes()
     rm(made, "child")
     assert [remark.code for remark in made.told] == ["log-invalid"]

@@ -19,9 +19,10 @@ from dshkeep.operations.doctor.doctor import Fix
 from dshkeep.operations.gc import retention
 from dshkeep.operations.gc.gc import MISSING
 from dshkeep.operations.scratch.gc import plan_collection
+from tests.support.attachments import attachment, citing
+from tests.support.changes import gc, rm
+from tests.support.machine import posix_only
 from tests.support.made import NOW, do, frame, row, snapshot
-from tests.unit.test_deleting import posix_only
-from tests.unit.test_reclaiming import attachment, citing, gc, rm
 
 KEY = "sk-4f9a1c77e0b2d6a3"
 

@@ -5,21 +5,10 @@ import pytest
 
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.errors import Problem
-from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
 from dshkeep.operations.scratch.keep import Keep, changed_files
+from tests.support.changes import collect, keep, rm, undo
+from tests.support.machine import opened, posix_only
 from tests.support.made import Made, do, snapshot
-from tests.unit.test_deleting import opened, posix_only, rm, undo
-
-AT_ONCE = Settings(scratch_empty_minutes=0, scratch_gone_hours=0)
-
-
-def keep(made, *paths, overwrite=False):
-    return do(made.store(), Keep("alpha", paths, overwrite).plan)
-
-
-def collect(made, settings=AT_ONCE):
-    note_who_is_gone(made.store())
-    return do(made.store(), lambda store: plan_collection(store, settings))
 
 
 def test_keep_shows_a_diff_never_overwrites_unasked_and_can_be_undone(made):
@@ -66,7 +55,6 @@ def test_a_delete_lists_the_files_that_were_never_kept(made):
 
 
 def test_collection_waits_and_touches_only_our_own_idle_folders(made, tmp_path):
-    """Field report 21."""
     running = made.session("running")
     made.session("idle")
     folders = {id: made.scratch(id) for id in ("running", "idle")} | {"gone": made.scratch("gone", work="x")}

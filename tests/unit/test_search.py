@@ -17,8 +17,8 @@ from dshkeep.errors import BadUsage
 from dshkeep.jsonio import as_node_writes
 from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.search.search import Search, search
-from tests.conftest import HOMES
 from tests.support.made import frame, row
+from tests.support.places import HOMES
 
 
 def place(hit):

@@ -6,7 +6,6 @@ import random
 import shutil
 import string
 import textwrap
-from pathlib import Path
 
 import pytest
 
@@ -14,8 +13,9 @@ from dshkeep.errors import Problem
 from dshkeep.operations.secrets.rules import RULES, matches
 from dshkeep.operations.secrets.scan import find_secrets, values_of
 from tests.support.made import frame, row
+from tests.support.places import HOMES
+from tests.support.secrets import transcript
 
-HOMES = Path(__file__).parents[1] / "homes"
 HEX = "0123456789abcdef"
 
 
@@ -53,12 +53,6 @@ SAMPLES = {rule: (key, key) for rule, key in KEYS.items()} | {
     "private-key": (PEM, BODY),
     "url-password": (f"postgres://app:{noise(9)}@é{noise(5)}@db.internal/app", f"{noise(9)}@é{noise(5)}"),
 }
-
-
-def transcript(text):
-    """As DSH spills it for a session that is mentioned with `@`."""
-    lines = (json.dumps(text[at : at + 64], ensure_ascii=False) for at in range(0, len(text), 64))
-    return "\n".join(["## Session", "", "### Message 1: user", "", *lines, ""])
 
 
 def test_every_rule_has_a_sample():

@@ -4,14 +4,13 @@ import json
 import re
 import shutil
 from hashlib import sha256
-from pathlib import Path
 
 import pytest
 
 from rig import logs
 from tests.support.made import snapshot
+from tests.support.places import HOMES
 
-HOMES = Path(__file__).parents[1] / "homes"
 ALL_KINDS = HOMES / "dshkeep-format-1-all-kinds"
 FORMAT_1_KINDS = {
     "attachment",

@@ -14,27 +14,20 @@ from dshkeep.operations.gc.gc import Gc
 from dshkeep.operations.gc.temp_leftovers import temp_leftovers
 from dshkeep.operations.inventory.citations import referrers
 from dshkeep.operations.inventory.temp import TempFiles
-from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.undo import Undo
-from tests.support.made import NOW, Made, do, frame, row, snapshot
-from tests.unit.test_newer_homes import turn
-from tests.unit.test_reclaiming import a_day_later, attachment
+from tests.support.attachments import attachment
+from tests.support.changes import rm
+from tests.support.machine import a_day_later
+from tests.support.made import NOW, Made, do, row, snapshot
+from tests.support.rows import append, turn
 
 NO_PID = 99_999_999
 
 
-def rm(made, *ids, **options):
-    return do(made.store(), Remove(ids, **options).plan)
-
-
-def append(log, *rows):
-    log.write_bytes(log.read_bytes() + frame(*rows))
-
-
 def test_sessions_that_mention_another_are_found_also_in_the_trash(made):
     source = {"kind": "session-reference", "references": [{"sessionId": "named"}]}
-    append(made.session("present"), row("user/message", 4, source=source))
-    append(made.session("trashed"), row("agent/inbox/spliced", 4, inserted=[{"source": source}]))
+    append(made.session("present"), [row("user/message", 4, source=source)])
+    append(made.session("trashed"), [row("agent/inbox/spliced", 4, inserted=[{"source": source}])])
     made.session("talker", text=str(source).replace("'", '"'))
     rm(made, "trashed")
     found = {(each.id, bool(each.item)) for each in referrers(made.store(), {"named"})}
@@ -135,7 +128,7 @@ def test_a_copy_of_the_home_leaves_the_usual_home_its_files_and_says_so(made, tm
     copy = Made(tmp_path / "copy")
     copy.home = copy.home._replace(temp=made.temp)
     since = made.spill("one", "fedcba987654-bash.txt")
-    append(next(copy.home.sessions.glob("*/one/*.zstd")), said(4, announcing(since)))
+    append(next(copy.home.sessions.glob("*/one/*.zstd")), [said(4, announcing(since))])
     monkeypatch.setenv("DSH_HOME", str(made.root))
     assert [file.path for file in TempFiles(copy.store()).everything()] == [since]
     assert "temp-of-usual-home" in codes(rm(copy, "one", purge=True))
@@ -146,8 +139,8 @@ def test_a_copy_of_the_home_leaves_the_usual_home_its_files_and_says_so(made, tm
 
 def test_quoting_a_notice_gives_neither_a_session_nor_a_turn_the_file(made):
     files = [made.spill("producer"), output(made.temp), made.spill("of-another-home")]
-    append(made.session("producer"), said(4, announcing(*files[:2]), NOW + 1))
-    append(made.session("older", days_old=1), said(4, announcing(*files), NOW + 2))
+    append(made.session("producer"), [said(4, announcing(*files[:2]), NOW + 1)])
+    append(made.session("older", days_old=1), [said(4, announcing(*files), NOW + 2)])
     made.session("fork", fork_of="older", text=announcing(*files))
     store = made.store()
     assert TempFiles(store).leaving_with_turns(store.catalog.by_id["older"], list(map(str, files))) == []
@@ -198,8 +191,8 @@ def test_unannounced_output_goes_by_time_only_where_that_is_sure(made):
     alone, contested = output(made.temp, 2, time=NOW + 10_000), output(made.temp, 3, time=NOW + 30_000)
     elsewhere = output(made.temp, 4, time=NOW + 10_000, folder="Strang")
     later = output(made.temp, 5, time=NOW + 50_000)
-    append(made.session("one", text=announcing(announced)), *command(4, NOW + 5000, NOW + 40_000))
-    append(made.session("two"), *command(4, NOW + 20_000))
+    append(made.session("one", text=announcing(announced)), command(4, NOW + 5000, NOW + 40_000))
+    append(made.session("two"), command(4, NOW + 20_000))
     remarks = rm(made, "one", purge=True).plan.remarks
     assert not alone.exists() and set(snapshot(made.temp)) == {contested, elsewhere, later}
     assert {each.details["path"] for each in remarks if each.code == "temp-untied"} == {str(contested), str(elsewhere)}
@@ -233,8 +226,8 @@ def test_output_that_a_turn_shares_with_a_fork_goes_with_the_last_of_them(made, 
 
     files = {made.spill("source"), output(made.temp)}
     for id, source in (("source", None), ("fork", "source")):
-        append(made.session(id, fork_of=source), *turn(2, 4, announcing(*sorted(files))))
-    append(next(made.home.sessions.glob("*/fork/*.zstd")), row("session/end-seed", 7, inherited=True))
+        append(made.session(id, fork_of=source), turn(2, 4, announcing(*sorted(files))))
+    append(next(made.home.sessions.glob("*/fork/*.zstd")), [row("session/end-seed", 7, inherited=True)])
     run("turn", "rm", "source", "2")
     if order.startswith("turn"):
         run("trash", "purge", "--all")

@@ -11,12 +11,13 @@ import pytest
 from dshkeep.engine.disk import Disk
 from dshkeep.errors import Problem
 from dshkeep.operations.gc.gc import Gc
-from tests.crash.test_crashes import OPERATIONS, Trial, _quick, remove  # noqa: F401
+from tests.support.changes import erase
 from tests.support.faults import FaultyDisk
 from tests.support.made import do
-from tests.unit.test_erasing import erase
+from tests.support.secrets import KEY
+from tests.support.trial import OPERATIONS, Trial, remove
 
-KEY = "k3y-0123456789abcdefghijklmnop"
+pytestmark = pytest.mark.usefixtures("repeatable")
 
 
 def denied(path):
