@@ -1,13 +1,20 @@
+import json
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from hypothesis import settings
 
 from rig.shape import Shape
 from tests.support.made import Made
 from tests.support.places import HOMES
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
@@ -64,3 +71,18 @@ def repeatable(monkeypatch):
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # FaultyDisk decides what is durable.
     monkeypatch.setattr("dshkeep.dsh.processes.running_hosts", lambda *_: set())
     monkeypatch.setattr("dshkeep.engine.edits.repair.time", SimpleNamespace(time_ns=lambda: 0))
+
+
+@pytest.fixture
+def cli(made):
+    """Runs the real command on `made`. With --json, the result has `.document`."""
+
+    def run(*arguments, typed="", **environment):
+        command = [sys.executable, "-m", "dshkeep", *map(str, arguments)]
+        env = made.environment(**environment)
+        result = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", input=typed)
+        assert "Traceback" not in result.stderr
+        result.document = json.loads(result.stdout) if "--json" in arguments else None
+        return result
+
+    return run

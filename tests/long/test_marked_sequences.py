@@ -1,4 +1,4 @@
-"""Many more seeds of tests/unit/test_nothing_lost_nothing_left.py, and the real DSH loads what some leave."""
+"""Many more seeds of tests/stress/test_nothing_lost_nothing_left.py, and the real DSH loads what some leave."""
 
 from collections import Counter
 

@@ -58,5 +58,5 @@ def test_the_unit_tests_pass_on_the_newest_python_with_warnings_as_errors(tmp_pa
     python = fetch_python(tmp_path / "python", VERSIONS[-1])
     tools = ["babel", "deepseek-harness-sdk", "hypothesis", "pytest", "--constraints", "requirements-dev.txt"]
     subprocess.run([UV, "pip", "install", "--quiet", "--python", python, *tools, "-e", "."], cwd=REPOSITORY, check=True)
-    tests = [python, "-m", "pytest", "-q", "-W", "error", "tests/unit", "--ignore", "tests/unit/test_crashes.py"]
+    tests = [python, "-m", "pytest", "-q", "-W", "error", "tests/unit", "tests/stress"]
     subprocess.run(tests, env=os.environ | {"PYTHONWARNINGS": "error"}, cwd=REPOSITORY, check=True)
