@@ -2,6 +2,7 @@
 
 import pytest
 
+from dshkeep.operations.trash.undo import Undo
 from tests.support.attachments import attach, seen
 from tests.support.faults import FAULTS
 from tests.support.made import Made, do, snapshot
@@ -22,7 +23,7 @@ FORCED = offloading(1, delete_stored=True, even_if_shared=True)
 
 
 class PicturedTrial(Trial):
-    maker, operations = Pictured, {"offload": [FORCED], "offload-undo": [FORCED, plan_undo]}
+    maker, operations = Pictured, {"offload": [FORCED], "offload-undo": [FORCED, Undo().plan]}
 
     def state(self):
         # The rows carry the time, and one that is rolled back leaves a filler, so the logs count by their meaning.
