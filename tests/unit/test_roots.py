@@ -8,9 +8,8 @@ import sys
 import pytest
 
 from dshkeep.dsh.stores import Marks
-from dshkeep.engine import pending
+from dshkeep.engine import pending, store_edits
 from dshkeep.engine.disk import Disk
-from dshkeep.engine.hosts import store_edits
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.hosts.hosts import Hosts
 from dshkeep.engine.roots import open_home

@@ -8,12 +8,11 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from dshkeep.dsh.session import is_unchanged
-from dshkeep.engine import full_disk, pending, steps
+from dshkeep.engine import full_disk, pending, steps, store_edits, subagent_lists
 from dshkeep.engine.check import traces
 from dshkeep.engine.check.clues import Clues
 from dshkeep.engine.edits import editor_of
 from dshkeep.engine.feasibility import feasible
-from dshkeep.engine.hosts import store_edits, subagent_lists
 from dshkeep.engine.journal import COMMITTED, MOVING, UNLISTING, Operation
 from dshkeep.engine.plan import Outcome, Plan
 from dshkeep.engine.recovery import finish, held_up, roll_back, settle_journal, unfinished

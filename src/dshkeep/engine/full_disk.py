@@ -8,8 +8,7 @@ from __future__ import annotations
 import errno
 import shutil
 
-from dshkeep.engine import shared_spills, steps
-from dshkeep.engine.hosts import subagent_lists
+from dshkeep.engine import shared_spills, steps, subagent_lists
 from dshkeep.engine.journal import COMMITTED, Operation
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store

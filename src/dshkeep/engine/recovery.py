@@ -8,8 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dshkeep.dsh.stores import ARCHIVED
-from dshkeep.engine import pending, shared_spills, steps
-from dshkeep.engine.hosts import store_edits, subagent_lists
+from dshkeep.engine import pending, shared_spills, steps, store_edits, subagent_lists
 from dshkeep.engine.journal import COMMITTED, MOVING, Operation
 from dshkeep.engine.scratch import scratches
 from dshkeep.engine.store import Store

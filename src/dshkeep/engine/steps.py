@@ -17,9 +17,8 @@ from dshkeep.dsh.lock import Release, lock_session, try_lock
 from dshkeep.dsh.session import Session, is_unchanged
 from dshkeep.dsh.stores import Marks
 from dshkeep.dsh.worktrees import may_own_worktree
-from dshkeep.engine import following, index
+from dshkeep.engine import following, index, store_edits
 from dshkeep.engine.edits import editor_of
-from dshkeep.engine.hosts import store_edits
 from dshkeep.engine.obstacles import blocked_part, obstacle, out_of_reach
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store

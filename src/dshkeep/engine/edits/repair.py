@@ -27,9 +27,8 @@ from dshkeep.dsh.log.validation import validate
 from dshkeep.dsh.repair.recipe import Recipe, remade_cache, remade_log
 from dshkeep.dsh.session import read_session
 from dshkeep.dsh.stores import WORKSPACE, Marks, Position
-from dshkeep.engine import scratch, steps
+from dshkeep.engine import scratch, steps, store_edits
 from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks, staged_name
-from dshkeep.engine.hosts import store_edits
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem

@@ -10,8 +10,8 @@ from msgspec import Struct
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import ARCHIVED, PINNED, Stores
 from dshkeep.engine.hosts.adapter import Resident
-from dshkeep.engine.hosts.store_edits import current_stores
 from dshkeep.engine.store import Store
+from dshkeep.engine.store_edits import current_stores
 from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.common.ids import Ids

@@ -12,10 +12,10 @@ from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.rows import Json, rows_of_type
 from dshkeep.dsh.profile.configuration import SESSIONS, STORAGES
 from dshkeep.dsh.session import Session
-from dshkeep.engine.hosts import subagent_lists
+from dshkeep.engine import subagent_lists
 from dshkeep.engine.hosts.adapter import Settings
-from dshkeep.engine.hosts.settings import settings_for_deleting
 from dshkeep.engine.plan import Family, Plan
+from dshkeep.engine.settings import settings_for_deleting
 from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.common.filters import Filters, select

@@ -9,10 +9,10 @@ from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
 from dshkeep.engine.access import cannot_move, cannot_place
 from dshkeep.engine.edits import turns
 from dshkeep.engine.following import followed
-from dshkeep.engine.hosts.store_edits import current_stores
 from dshkeep.engine.obstacles import half_destroyed, obstacle, out_of_reach
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
+from dshkeep.engine.store_edits import current_stores
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 from dshkeep.operations.common.request import Request
