@@ -48,7 +48,7 @@ class Store:
         self.progress = progress
         self.trash = Trash(home, self.disk)
         self.journal = Journal(home, self.disk)
-        self.hosts = Hosts(self)
+        self.hosts = Hosts(home, lambda: self.catalog.sessions, lambda remark: self.tell(remark))
         self._memory = memory or Memory()
         self._suspects: list[Session] = []
         self._thoroughly = False

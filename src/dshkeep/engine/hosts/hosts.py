@@ -4,29 +4,24 @@ from __future__ import annotations
 
 import errno
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
 
-from dshkeep.dsh.home import absolute
+from dshkeep.dsh.home import Home, absolute
 from dshkeep.dsh.lock import is_live, live_ids
 from dshkeep.dsh.session import Session
 from dshkeep.engine.hosts.adapter import Adapter, Resident, Settings, connect
 from dshkeep.errors import Problem
 
-if TYPE_CHECKING:
-    from dshkeep.engine.store import Store
-
 
 class Hosts:
-    def __init__(self, store: Store) -> None:
-        self._store = store
-        self._home = store.home
+    def __init__(self, home: Home, sessions: Callable[[], list[Session]], tell: Callable[[Problem], None]) -> None:
+        self._home, self._sessions, self._tell = home, sessions, tell
         self._mute: set[Adapter] = set()
         self._stuck_open: dict[str, Problem] = {}
         """Sessions that their host has failed to unload. It is not asked again, so that a rollback can go on."""
-        self.report_lapse = store.tell
+        self.report_lapse = tell
         """Receives each failure to show DSH what has changed on the disk."""
 
     @cached_property
@@ -56,7 +51,7 @@ class Hosts:
                 held |= {each.id: (adapter, each) for each in adapter.ask("residents", list[Resident])}
             except Problem as problem:
                 self._mute.add(adapter)  # From here on it counts as a DSH without the plugin.
-                self._store.tell(problem)
+                self._tell(problem)
         return held
 
     @cached_property
@@ -94,7 +89,7 @@ class Hosts:
         return self._held[id][0] if id in self._held else None
 
     def live(self) -> set[str]:
-        return live_ids(self._store.catalog.sessions)
+        return live_ids(self._sessions())
 
     def unmanaged_pids(self) -> set[int]:
         from dshkeep.dsh.processes import running_hosts
