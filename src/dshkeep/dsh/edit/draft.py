@@ -11,6 +11,7 @@ from dshkeep.dsh.log.outline import Node, Outline
 from dshkeep.dsh.log.rewrite import filler
 from dshkeep.dsh.log.rows import Json, read_json
 from dshkeep.dsh.log.rules import FILLER
+from dshkeep.dsh.log.surface import Surface
 from dshkeep.jsonio import as_node_writes
 
 Patch = Callable[[Json], object]
@@ -64,10 +65,8 @@ class Draft:
 
 def surface_of(nodes: list[Node]) -> list[Node]:
     """What the model sees after these rows of a sound log."""
-    surface: list[int] = []
+    surface = Surface()
     for node in nodes:
-        if node.replaces:
-            surface[surface.index(node.replaces[0]) : surface.index(node.replaces[1]) + 1] = [node.seq]
-        elif node.is_on_surface:
-            surface.append(node.seq)
-    return [nodes[seq] for seq in surface]
+        if node.replaces or node.is_on_surface:
+            surface.add(node.seq, node.type, node.replaces and surface.place_of(*node.replaces))
+    return [nodes[seq] for seq in surface.seqs]

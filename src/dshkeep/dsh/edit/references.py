@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable
 from dshkeep.dsh.edit.draft import Draft
 from dshkeep.dsh.log.outline import Node
 from dshkeep.dsh.log.rows import Json
+from dshkeep.dsh.log.surface import Surface
 
 _TITLE_ROWS = ("session/title", "session/title-llm-request")
 _COMPACTION_ROWS = ("compaction/start", "compaction/summary", "compaction/end")
@@ -20,7 +21,9 @@ def compaction_id(node: Node) -> str | None:
 
 
 def fill_compactions(draft: Draft, ids: Collection[str | None]) -> None:
-    for node in draft.nodes if ids else ():
+    if not ids:
+        return
+    for node in draft.nodes:
         if (id := compaction_id(node)) and id in ids:
             draft.fill(node.seq)
 
@@ -32,11 +35,8 @@ def mend(draft: Draft) -> None:
 class _Mender:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
-        self._surface: list[int] = []
-        self._shown: set[int] = set()
-        self._head: int | None = None
+        self._surface = Surface()
         self._replaced_by: dict[int, int] = {}
-        self._offloaded: dict[int, set[int]] = defaultdict(set)
 
     def run(self) -> None:
         draft, prompts, emptied = self._draft, set(), set()
@@ -44,10 +44,7 @@ class _Mender:
             if node.replaces:
                 self._replacement(node)
             elif node.is_on_surface:
-                if node.type == "system/message" and not self._surface:
-                    self._head = node.seq
-                self._surface.append(node.seq)
-                self._shown.add(node.seq)
+                self._surface.add(node.seq, node.type)
                 if node.type == "user/message" and node.data["source"]["kind"] == "user":
                     prompts.add(node.seq)
             elif node.type in ("compaction/summary", "compaction/prune"):
@@ -61,13 +58,13 @@ class _Mender:
 
     def _fit(self, ends: tuple[int, int], cited: Iterable[int], *, is_summary: bool) -> slice | None:
         """Where on the surface the row's span now lies, or None if nothing is left of it."""
-        if not self._shown.issuperset(ends):
-            # A summary that has come back may stand where a later one's first rows were.
-            standing = {self._stand_in(seq) if is_summary else seq for seq in cited} & self._shown - {self._head}
-            places = [at for at, seq in enumerate(self._surface) if seq in standing]
-            return slice(places[0], places[-1] + 1) if places else None
-        first = self._surface.index(ends[0])
-        return slice(first, self._surface.index(ends[1], first) + 1)
+        surface = self._surface
+        if surface.shown.issuperset(ends):
+            return surface.place_of(*ends)
+        # An undo may have brought back an earlier summary, which now stands in for some of the cited rows.
+        standing = {self._stand_in(seq) if is_summary else seq for seq in cited} - {surface.head}
+        places = [at for at, seq in enumerate(surface.seqs) if seq in standing]
+        return slice(places[0], places[-1] + 1) if places else None
 
     def _stand_in(self, seq: int) -> int:
         while seq in self._replaced_by:
@@ -79,7 +76,7 @@ class _Mender:
         ends = data["shadowedRange"]["start"], data["shadowedRange"]["end"]
         if (place := self._fit(ends, data["shadowedSeqs"], is_summary=node.type == "compaction/summary")) is None:
             self._draft.fill(node.seq)
-        elif (span := self._surface[place]) != data["shadowedSeqs"]:
+        elif (span := self._surface.seqs[place]) != data["shadowedSeqs"]:
             self._draft.set_data(
                 node.seq,
                 shadowedRange={"start": span[0], "end": span[-1]},
@@ -92,7 +89,7 @@ class _Mender:
         assert node.replaces
         if (place := self._fit(node.replaces, node.sources, is_summary=bool(compaction_id(node)))) is None:
             return self._draft.fill(node.seq)
-        span, nodes = self._surface[place], self._draft.nodes
+        span, nodes = self._surface.seqs[place], self._draft.nodes
         if (span[0], span[-1]) != node.replaces or not set(node.sources).issuperset(span):
             others = [seq for seq in node.sources if nodes[seq].type in _COMPACTION_ROWS]
             operation = {"op": "replace", "startSeq": span[0], "endSeq": span[-1]}
@@ -102,20 +99,16 @@ class _Mender:
                 replaces=(span[0], span[-1]),
                 sources=(*others, *span),
             )
-        if self._head in span:
-            self._head = node.seq
-        self._surface[place] = [node.seq]
-        self._shown.difference_update(span)
-        self._shown.add(node.seq)
+        self._surface.add(node.seq, node.type, place)
         return self._replaced_by.update(dict.fromkeys(span, node.seq))
 
     def _offload(self, node: Node) -> None:
-        targets = []
+        targets, offloaded = [], self._surface.offloaded
         for target in node.data["targets"]:
             seq = target["seq"]
-            present = range(self._draft.nodes[seq].images if seq in self._shown else 0)
-            if indexes := [at for at in target["imageIndexes"] if at in present and at not in self._offloaded[seq]]:
-                self._offloaded[seq].update(indexes)
+            present = range(self._draft.nodes[seq].images if seq in self._surface.shown else 0)
+            if indexes := [at for at in target["imageIndexes"] if at in present and at not in offloaded[seq]]:
+                offloaded[seq].update(indexes)
                 targets.append({"seq": seq, "imageIndexes": indexes})
         if not targets:
             self._draft.fill(node.seq)

@@ -159,7 +159,7 @@ class _Reader:
         )
 
     def finish(self) -> ImageLog:
-        self.log.surface = set(self._surface.nodes)
+        self.log.surface = self._surface.shown
         for image in self.log.images:
             if image.seq not in self.log.surface and image.state == "in-context":
                 image.state = "summarised"

@@ -251,7 +251,7 @@ class Replay:
         self._summarised = True
 
     def _prune(self, row: Json, data: Json) -> None:
-        span = self.surface.span(data["shadowedRange"]["start"], data["shadowedRange"]["end"])
+        span = self.surface.seqs[self.surface.place_of(data["shadowedRange"]["start"], data["shadowedRange"]["end"])]
         need(span == data["shadowedSeqs"] and self.surface.head not in span, "the shadowed rows are not one span")
 
     def _compaction_end(self, row: Json, data: Json) -> None:
