@@ -23,7 +23,7 @@ FORCED = offloading(1, delete_stored=True, even_if_shared=True)
 
 
 class PicturedTrial(Trial):
-    maker, operations = Pictured, {"offload": [FORCED], "offload-undo": [FORCED, Undo().plan]}
+    maker, operations = Pictured, {"offload": [FORCED], "offload-undo": [FORCED, Undo(None).plan]}
 
     def state(self):
         # The rows carry the time, and one that is rolled back leaves a filler, so the logs count by their meaning.
