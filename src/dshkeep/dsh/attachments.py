@@ -76,7 +76,7 @@ def all_resized(home: Home) -> Iterator[Path]:
 
 
 def id_of_object(path: Path | str) -> str:
-    """By its name."""
+    """The attachment id that the file's name spells, if it spells one."""
     return f"sha256:{os.path.basename(path)}"
 
 

@@ -11,7 +11,7 @@ _PROGRAM = re.compile(r"(dsh|deepseek[- ]harness(-sdk-runtime-[a-z0-9]+-[a-z0-9]
 _NODE = re.compile(r"(node|nodejs|bun)(\.exe)?", re.IGNORECASE)
 _ANY_SCRIPT = re.compile(r".*\.[cm]?[jt]s")
 _DESKTOP_HOST = re.compile(r"dsh-desktop-host/lib/index\.js$")
-# The last is the command line that comes with the desktop app.
+# The last name is that of the `dsh` command which the desktop app installs.
 _LAUNCH_SCRIPT = re.compile(r"(^|/)dsh$|@deepseek-ai/dsh/(?!node_modules/)|dsh-desktop-host/lib/cli\.js$")
 
 

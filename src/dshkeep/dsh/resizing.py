@@ -54,7 +54,7 @@ def sources(copies: Collection[Path], originals: Mapping[str, Path | None], want
         if not (unnamed := paths - found.keys()) or not any(size_of(originals[id]) for id in ours):
             continue
         others = fitting(size, originals.keys() - wanted)
-        # Other limits, a later recipe, or a copy that DSH shrank again after naming it.
+        # No name matched. DSH may have used other limits, or shrunk the copy again, so compare the pictures.
         for path in unnamed - _by_name(unnamed, size, others).keys():
             alike = _look_alikes(glance(path), {id: glance(originals[id]) for id in ours})
             if alike:

@@ -68,11 +68,11 @@ class Session(Struct, array_like=True, gc=False):
 
     @property
     def has_other_files(self) -> bool:
-        """Besides its log and its lock."""
+        """Whether the folder holds more than its log and its lock."""
         return self.files > bool(self.log) + bool(self.lock_inode)
 
     def log_paths(self) -> list[str]:
-        """Of every generation."""
+        """The current log, and those in older formats that DSH's migrations have left beside it."""
         names = os.listdir(self.folder) if self.has_other_files else filter(None, [self.log])
         return [f"{self.folder}{os.sep}{name}" for name in names if log_format(name) is not None]
 

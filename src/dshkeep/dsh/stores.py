@@ -190,8 +190,9 @@ class Stores:
         """Give sessions their marks back, keeping whatever the user has added since."""
         wanted: dict[str, set[str]] = defaultdict(set)
         moving = {marks.session for marks in returning if marks.moves}
-        for name, present in self.lists.items() if moving else ():
-            self._set_list(name, [id for id in present if id not in moving or not name.startswith(WORKSPACE)])
+        if moving:
+            for name, present in self.lists.items():
+                self._set_list(name, [id for id in present if id not in moving or not name.startswith(WORKSPACE)])
         housed = {id for name, ids in self.lists.items() if name.startswith(WORKSPACE) for id in ids}
         for marks in returning:
             for name in marks.lists:

@@ -1,4 +1,4 @@
-"""Deleting turns by hollowing them: their rows become fillers, and every seq and turn number stays."""
+"""Deleting turns. Each of their rows becomes a filler, which DSH ignores, so no other row changes its number."""
 
 from __future__ import annotations
 
@@ -65,7 +65,7 @@ def _hollow(draft: Draft, node: Node) -> None:
     if node.type == "turn/start":
         draft.set_data(node.seq, scrubs=False, **{MARK: "deleted"})
     elif node.type == "turn/end" and node.data["reason"] != {"kind": "completed"}:
-        draft.set_data(node.seq, scrubs=True, reason={"kind": "completed"})  # An error quotes the text.
+        draft.set_data(node.seq, scrubs=True, reason={"kind": "completed"})  # Its error may quote the deleted text.
     elif node.type == "subagent/catalog" and "label" in node.data:
         draft.set_data(node.seq, scrubs=True, label=_STUB)
     elif node.type == "user/message" and node.data["source"]["kind"] == "goal":

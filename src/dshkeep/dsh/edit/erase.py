@@ -52,7 +52,7 @@ class Terms(Struct, frozen=True):
 
 class Changed(NamedTuple):
     position: int
-    """-1 is the header."""
+    """The row's place in the log, or -1 for the header."""
     line: bytes
     is_fragment: bool = False
     """Whether it could not be erased without its neighbours."""
@@ -156,7 +156,7 @@ class Eraser:
     def _row(self, row: Json) -> Any:
         if "data" not in row or not is_unknown(row.get("type", "")):
             return self.value(row, is_preview=self.is_holder and row.get("type") == _TITLE)
-        # Which of its keys DSH goes by is unknown. A real id also stands in known rows, and is refused there.
+        # We cannot tell this row's ids from its text. A real id is also in rows that we know, and is refused there.
         return {key: self.value(value, key, is_content=key == "data") for key, value in row.items()}
 
     def line(self, line: bytes) -> bytes:

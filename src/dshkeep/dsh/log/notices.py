@@ -42,7 +42,7 @@ def _paths(rows: bytes, openings: tuple[bytes, ...]) -> Iterator[tuple[int, str]
         at = 0
         while (at := quickbytes.find(rows, opening, at)) >= 0:
             at += len(opening)
-            while match := _PATH.match(rows, at):  # A job names both of its streams.
+            while match := _PATH.match(rows, at):  # One notice of a job names two files: its output and its errors.
                 at = match.end()
                 with suppress(ValueError):
                     yield at, json.loads(b'"%s"' % match[1])
@@ -53,7 +53,7 @@ def notices_in(log_path: str | None, openings: tuple[bytes, ...] = _OPENINGS) ->
     return _notices_in(log_path, openings, stamp_of(log_path) if log_path else None)
 
 
-@lru_cache(maxsize=1 << 14)  # A plan is made twice.
+@lru_cache(maxsize=1 << 14)  # Remembered, because applying a plan makes it a second time.
 def _notices_in(log_path: str | None, openings: tuple[bytes, ...], _version: Stamp) -> tuple[Notices, bool]:
     found: Notices = {}
     if log_path:

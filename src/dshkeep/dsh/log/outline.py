@@ -87,7 +87,7 @@ def _node(row: Json, seq: int, turn: int, size: int, dense: bool) -> Node:
             node.replaces = operation["startSeq"], operation["endSeq"]
             node.sources = tuple(expanded(row["sourceEventSeqs"], seq))
     if kind not in KNOWN_TYPES and kind != UNLISTED:
-        return node  # Its name may begin like one of those below, but its data is its own.
+        return node  # An unknown type may share a prefix with those below, without having their data.
     if kind in MESSAGE_ROLES:
         message = message_of(row)
         node.tokens = estimate(message["content"])
@@ -121,7 +121,7 @@ _newest: dict[object, Outline] = {}
 def remembered(key: object, make: Callable[[], Outline]) -> Outline:
     """Planning and applying ask for the same outline, so the newest is kept. Do not change it."""
     if (outline := _newest.get(key)) is None:
-        forget()  # First, since two of a huge log would be too much.
+        forget()  # Drop the old one first: two outlines of a huge log would not fit in memory.
         _newest[key] = outline = make()
     return outline
 

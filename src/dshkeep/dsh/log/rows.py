@@ -61,7 +61,9 @@ def row_lines(log: FileIO) -> Iterator[bytes]:
 def lines_at(log: FileIO, seqs: Sequence[int]) -> Iterator[tuple[int, bytes]]:
     """Those of the ascending `seqs` that a dense log has, with their lines. It is read no further than the last."""
     first, done = -1, 0
-    for chunk in frames.chunks(log) if seqs else ():
+    if not seqs:
+        return
+    for chunk in frames.chunks(log):
         following = first + quickbytes.count(chunk, b"\n")
         if wanted := seqs[done : (done := bisect_left(seqs, following))]:
             lines = chunk.split(b"\n")

@@ -48,7 +48,7 @@ class Listing:
         if cached := rows.get("subagentCatalog"):
             values = [row.data for row in self.rows.values() if row.type == LISTED and row.seq <= cached["seq"]]
             if len(values) > _CACHE_CHUNK:
-                del rows["subagentCatalog"]  # DSH folds it again when it is needed.
+                del rows["subagentCatalog"]  # DSH works the list out again from the log when it needs it.
             elif values:
                 cached["val"]["head"] = {"values": values}
             else:

@@ -82,7 +82,9 @@ def _texts(kind: str, data: _Data) -> Iterator[tuple[Role, str]]:
 def _blocks(content: object, role: Role) -> Iterator[tuple[Role, str]]:
     if isinstance(content, str):
         yield role, content
-    for block in content if isinstance(content, list) else ():
+    if not isinstance(content, list):
+        return
+    for block in content:
         match block:
             case {"type": "text", "text": str(text)}:
                 yield role, text

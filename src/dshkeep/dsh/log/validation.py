@@ -261,7 +261,7 @@ class Replay:
         self.compaction = None
 
     def _end_seed(self, row: Json, data: Json) -> None:
-        # A resume abandons an unfinished compaction.
+        # When DSH reopens a session, it abandons a compaction that had not finished.
         self.compaction, self._crossed = None, False
         if data.get("inherited") is True:
             self.inherited, self._unless_inherited = row["seq"], None

@@ -104,6 +104,8 @@ def _texts(*paths: Path) -> Iterator[bytes]:
 
 
 def _flattened(patches: object) -> Iterator[dict[str, Any]]:
-    for patch in patches if isinstance(patches, list) else ():
+    if not isinstance(patches, list):
+        return
+    for patch in patches:
         if isinstance(patch, dict):
             yield from _flattened(patch["insert"]) if "insert" in patch else (patch, *_flattened(patch.get("config")))

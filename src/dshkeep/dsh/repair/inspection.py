@@ -30,7 +30,7 @@ class Inspected(Struct, array_like=True):
     migrates: bool = True
     unknown: dict[str, int] = field(default_factory=dict)
     naming_workspace: dict[str, bool] = field(default_factory=dict)
-    """Both as in `Replay`, and only of a log without a fault."""
+    """This and `unknown` are copied from `Replay`. They are empty for a log with a fault."""
 
     @property
     def version(self) -> int:

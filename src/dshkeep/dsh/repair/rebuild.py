@@ -1,4 +1,4 @@
-"""A damaged format 4 log, made loadable: salvaged, restaged, mended, and judged by the validator."""
+"""A damaged format 4 log, made loadable: its rows salvaged, renumbered, refitted, and then validated."""
 
 from __future__ import annotations
 
@@ -133,7 +133,7 @@ def _refused(header: Json, lines: list[bytes]) -> set[int]:
         except Broken:
             refused.add(row["seq"])
             if row["type"] in MESSAGE_ROLES:
-                break  # It may have half changed the surface.
+                break  # The refused row may have half changed the replay, so that starts again.
             replay.accept(read_json(_filler(row)))
     if not refused:
         replay.finish()

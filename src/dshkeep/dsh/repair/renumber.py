@@ -51,7 +51,7 @@ class Restaged:
             if is_kept:
                 self._seqs[old] = self._add(row)
             elif row["type"] in _BOUNDS and self.rows:
-                self._seqs[old] = len(self.rows) - 1  # It has been made anew.
+                self._seqs[old] = len(self.rows) - 1  # A new row has been written in its place.
             else:
                 self._seqs.pop(old, None)
                 self.dropped.append(row)
@@ -179,7 +179,7 @@ class Restaged:
         return True
 
     def _point(self, row: Json) -> bool:
-        """Points the row's references at the new seqs. Mending deals with those whose row is gone."""
+        """Points the row's references at the new seqs. `references.mend` refits those whose row is gone."""
         kind, data, seqs = row["type"], row["data"], self._seqs
 
         def new(olds: Iterable[int]) -> list[int]:

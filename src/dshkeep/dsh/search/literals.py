@@ -90,7 +90,8 @@ def _group(tokens: Iterator[re.Match[str]]) -> list[str]:
 
 
 def _sequence(atoms: list[_Atom]) -> list[str]:
-    runs = "".join(atom.letter or "\0" for atom in atoms)  # NUL is unreliable, so it ends a run.
+    # NUL stands for whatever is not a sure letter, and the texts are split at it.
+    runs = "".join(atom.letter or "\0" for atom in atoms)
     return _best([*_pieces(runs), *(atom.texts for atom in atoms)])
 
 

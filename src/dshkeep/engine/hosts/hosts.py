@@ -111,11 +111,15 @@ class Hosts:
         self.refresh()
 
     def forget(self, ids: Collection[str], *, keep_cache: bool) -> None:
-        for adapter in self.managed if ids else ():
+        if not ids:
+            return
+        for adapter in self.managed:
             adapter.call("forget", ids=list(ids), keepCache=keep_cache)
 
     def announce(self, ids: Collection[str]) -> None:
-        for adapter in self.managed if ids else ():
+        if not ids:
+            return
+        for adapter in self.managed:
             self._show(adapter, "announce", caches={id: self._cache_of(id) for id in ids})
 
     def _show(self, adapter: Adapter, method: str, **params: object) -> None:

@@ -114,7 +114,7 @@ def _find_header(store: Store, log: Inspected, logs: list[Inspected], report: Re
 
 
 def _header(store: Store, path: Path, rows: list[Json], logs: list[Inspected]) -> Json | None:
-    """From the cache, the neighbours and the rows. Without the exact workspace there is none."""
+    """A lost header, rebuilt from the cache, the neighbours and the rows. None if the workspace is unsure."""
     id = id_of_folder(path.parent.name)
     try:
         identity = read_json((store.home.caches / f"{path.parent.name}.json").read_bytes())["record"]["identity"]

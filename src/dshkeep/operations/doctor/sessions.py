@@ -118,7 +118,7 @@ class Patients:
         missing = [id for id in log.images if not self._is_intact(id)]
         doubt = absence.of_images(self._store.home) if missing else None
         if doubt and not doubt.details.get("waivable"):
-            return []  # The catalog's remarks say why.
+            return []  # Listing the sessions has already told the user why.
         for id in missing:
             if (spare := self._spares.get(id)) and spare.is_file() and attachments.id_of_file(spare) == id:
                 self._wanted[id] = spare
@@ -197,7 +197,7 @@ class _Case:
             if log.fault:
                 self.repair(log, Problem("log-damaged", **self.named, cause=log.fault))
             elif log.version in EDITABLE_FORMATS:
-                # DSH refuses rows that record a delivery under another id, and a rebuild takes those out.
+                # Rows that record a message's delivery name the old id, so DSH would refuse them. A rebuild drops them.
                 self._remake(log, repair=True, also_known=self._renumbering(log.header, salvage(log.path), self.named))
             else:
                 self._remake(log)

@@ -54,13 +54,15 @@ def _drop_second_homes(
 ) -> list[str]:
     homes = defaultdict(list)
     for name, ids in stores.lists.items():
-        for id in ids if name.startswith(WORKSPACE) else ():
-            homes[id].append(name.removeprefix(WORKSPACE))
+        if name.startswith(WORKSPACE):
+            for id in ids:
+                homes[id].append(name.removeprefix(WORKSPACE))
     own = {id: session.cwd for id, session in store.catalog.by_id.items()}
     kept = {id: own[id] if own.get(id) in paths else paths[0] for id, paths in homes.items() if len(paths) > 1}
-    for workspace in document["tables"]["workspaces"].values() if kept else ():
-        members = dict.fromkeys(stores.lists[f"{WORKSPACE}{workspace['path']}"])
-        workspace["sessionIds"] = [id for id in members if kept.get(id, workspace["path"]) == workspace["path"]]
+    if kept:
+        for workspace in document["tables"]["workspaces"].values():
+            members = dict.fromkeys(stores.lists[f"{WORKSPACE}{workspace['path']}"])
+            workspace["sessionIds"] = [id for id in members if kept.get(id, workspace["path"]) == workspace["path"]]
     return sorted(kept)
 
 

@@ -19,7 +19,7 @@ class Verdict(NamedTuple):
     doubtful: tuple[str, ...]
     """A newer DSH's or a plugin's."""
     refused: tuple[str, ...]
-    """Those of all three that the DSH seen last on this home does not load."""
+    """Those, of any of the kinds above, that the DSH seen last on this home does not load."""
 
 
 class Judge:

@@ -68,7 +68,7 @@ def unsearched(store: Store) -> list[Problem]:
 
 
 def _has_attachments(store: Store) -> bool:
-    """Real ones. A container image's digest looks like an attachment's id."""
+    """Whether a log has a real attachment, and not just a container image's digest, which looks like the id of one."""
     logs = (session.log_path for session in store.catalog.sessions if session.log_path)
     with suppress(OSError):
         return any(quickbytes.contains(run, b'"attachmentId":"') for log in logs for run in _runs(log))

@@ -99,7 +99,7 @@ class Erasure:
     def _checked(
         self, plan: ErasePlan, known: list[tuple[str, Problem]]
     ) -> tuple[list[tuple[str, Problem]], list[Problem]]:
-        """All that is left, and apart from it DSH's credentials. The plan only lends its names to what is found."""
+        """What still holds the string, and separately DSH's credentials. The plan only names what is found."""
         store, left, credentials = self._store, list(known), []
         explained = tuple(os.path.join(path, "") for path, _ in known)
         store.hosts.refresh()
@@ -152,7 +152,7 @@ class _Cleaning:
             with self._attempt(*upload.files):
                 uploads.store_cleaned(store, self._terms, upload)
                 stored.append(upload)
-        # No log may follow an upload to where it has not arrived.
+        # A log must not cite an upload's new hash unless the cleaned upload was really stored.
         waiting = {place for each in plan.uploads if each not in stored for place in plan.citers[each.sha256]}
         guard, owned = Guard(store), defaultdict(list)
         # Logs last: a short piece in a title is known for what it is only while a log holds the whole string.

@@ -34,7 +34,7 @@ class Held(Struct, gc=False, omit_defaults=True):
     contexts: tuple[str, ...] = ()
     in_structure: bool = False
     has_uploads: bool = False
-    """All six as in `Eraser`."""
+    """This and the fields above are copied from the `Eraser` that read the file."""
     is_binary: bool = False
     cleaned: Content | None = None
     """What an upload becomes."""

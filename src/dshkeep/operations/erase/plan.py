@@ -155,7 +155,7 @@ def _unseen_logs(store: Store, unreadable: Iterable[Place]) -> list[str]:
     remarks = [*store.catalog.remarks, *(each for it in catalogs_elsewhere(store.home) for each in it.remarks)]
     hiding = (each for each in remarks if each.code not in (*_REACHED, "other-attachments"))
     paths = [str(each.details["path"]) for each in hiding if each.details.get("root", SESSIONS) == SESSIONS]
-    # A folder that cannot be listed is a place too.
+    # A folder that cannot be listed may hold the string too.
     return paths + [each.path for each in unreadable if each.form == LOG or each.kind in ("log", "trash")]
 
 

@@ -37,7 +37,7 @@ class Receipts:
 
     @contextmanager
     def following(self, place: Place) -> Iterator[None]:
-        """Around the rewriting of a file, which a later operation may have put in the trash."""
+        """Keeps undo working while a file is rewritten, also one that a later operation has put in the trash."""
         name = place.origin or self._store.home.portable(place.path)
         covered: dict[Path, int | None] = {}
         for slot in self._by_file.get(name, ()):

@@ -34,7 +34,7 @@ class Upload(Struct, frozen=True):
 
     @property
     def place(self) -> Place:
-        """The one that a person would know it by."""
+        """The file whose name a person would recognise."""
         return min(self.files, key=lambda place: (self.files[place] is None, place.path))
 
 
@@ -103,7 +103,7 @@ def _targets(store: Store, needle: Needle, upload: Upload) -> dict[Place, Path]:
 
 
 def _is_lone_name(store: Store, upload: Upload, place: Place) -> bool:
-    """A name that went to the trash without its upload, and so is a slot itself."""
+    """An upload's name that went to the trash alone, and so lies directly in the operation's folder."""
     return upload.files[place] is not None and Path(place.path).parents[1] == store.trash.folder
 
 
@@ -119,7 +119,7 @@ def _follow_name(store: Store, needle: Needle, upload: Upload, place: Place, slo
 
 
 def _renamed_slot(slot: str, old: str, new: str) -> str:
-    """A slot's name ends in the start of its file's."""
+    """A file's name in the trash ends with the start of its real name, which may hold the string."""
     number, _, start = slot.partition("-")
     return f"{number}-{new[: len(start)]}" if old.startswith(start) else slot
 

@@ -44,7 +44,7 @@ class Gc(Request, frozen=True, tag="gc"):
         store.catalog.require_in_sight()  # A drive may have gone while the logs were read.
         survey = Survey(store)
         orphans = Plan("rm")
-        with suppress(Problem):  # The only orphan is in use.
+        with suppress(Problem):  # No orphan could be taken, as when the only one is open in DSH.
             if any(session.is_subagent and survey.leftover(session) for session in survey.catalog.sessions):
                 orphans = RemoveWhole((), Filters(orphans=True)).plan(store)
         leaving = {session.id for session in orphans.sessions} if "orphans" in self.chosen else set()
@@ -102,7 +102,7 @@ def _attachments(store: Store) -> tuple[list[Family], list[Family], list[Problem
 def _uncited(store: Store, stored: set[str], cited: Citations) -> tuple[list[Item], list[Problem]]:
     objects = {id: attachments.objects(store.home, id) for id in stored - cited.users.keys()}
     names = uncited_names(store, cited.users, cited.names)
-    # A name shares its object's times, so only its folder tells when it was given.
+    # An upload's name is a hard link with the upload's times, so only its folder tells how old the name is.
     old = set(settled(store, [*(path for paths in objects.values() for path in paths), *(n.parent for n in names)]))
     items = attachment_items(store, UNUSED, [id for id, paths in objects.items() if old.issuperset(paths)])
     items += [name_item(store, UNUSED, name) for name in names if name.parent in old]
@@ -111,7 +111,7 @@ def _uncited(store: Store, stored: set[str], cited: Citations) -> tuple[list[Ite
 
 
 def _residue(survey: Survey) -> list[Item]:
-    """Of sessions that are gone. The temp folder is shared between homes, so only ids that this home knew count."""
+    """What gone sessions have left. The temp folder is shared between homes, so only ids that this home knew count."""
     store = survey.store
     known = {
         *filter(None, (*survey.inventory.caches, *survey.inventory.legacy)),
@@ -121,7 +121,9 @@ def _residue(survey: Survey) -> list[Item]:
     known -= {*survey.residents, *(item.subject.id for item in store.trashed() if item.folder)}
     gone = [Subject(id) for id in sorted(known) if survey.catalog.is_gone(id)]
     items = []
-    for item in filter(None, map(Belongings(survey, [], gone).residue, gone)) if gone else ():
+    if not gone:
+        return []
+    for item in filter(None, map(Belongings(survey, [], gone).residue, gone)):
         # A scratch folder has a wait of its own.
         cached = tuple(part for part in item.parts if part.role in ("cache", "legacy", "converted"))
         if cached or (item.marks and (item.marks.lists or item.marks.tasks)):

@@ -14,7 +14,7 @@ def _older_logs(session: Session) -> list[str]:
 
 
 def continued_logs(session: Session) -> list[str]:
-    """Those that hold the only copy of a turn."""
+    """The older logs in which an older DSH went on, and which therefore hold the only copy of a turn."""
     if session.problem or not (current := session.log_path):
         return []
     return [path for path in _older_logs(session) if has_own_turns(path, current)]

@@ -109,5 +109,7 @@ def look_again(store: Store) -> None:
 
 def keep_house(store: Store, settings: Settings) -> None:
     look_again(store)
-    for planner in (plan_purging, plan_trashing) if settings.retention else ():
+    if not settings.retention:
+        return
+    for planner in (plan_purging, plan_trashing):
         unasked(store, partial(planner, settings=settings))

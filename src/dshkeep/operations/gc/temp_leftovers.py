@@ -22,7 +22,7 @@ from dshkeep.operations.inventory.temp import TempFiles
 
 
 def temp_leftovers(survey: Survey, but: set[str]) -> list[Family]:
-    """Each under its session, so that a purge of that finds it in the trash. The sessions `but` take their own."""
+    """Each is filed under its session, so that purging the session finds it. The sessions `but` are left out."""
     parts = defaultdict(list)
     for file, id in sorted(survey.inventory.temp.leftovers().items()):
         if id not in but:
@@ -38,7 +38,7 @@ def leftover_sizes(survey: Survey) -> list[int]:
     folders = {file.path.parent for file in producers.unclaimed()}
     ids = {producers.ids.get(file.key) for file in files if file.path.parent in folders and not file.folder}
     logs = [(Citer(each.id), mentions_at([each.folder])) for each in survey.catalog.sessions if each.id in ids]
-    # Given no logs at all, it would read every one.
+    # `TempFiles` reads every log unless it is given some.
     return [file.size for file in TempFiles(store, logs or [(Citer(""), mentions_at([]))]).leftovers()]
 
 

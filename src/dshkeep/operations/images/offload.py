@@ -60,7 +60,7 @@ class Offload(Request, frozen=True, tag="offload"):
 
 
 def _chosen(session: Session, log: ImageLog, request: Offload) -> dict[int, Shown]:
-    """By number. The oldest and the newest are counted among those that the model still sees."""
+    """The chosen images by number. `oldest` and `newest` count only those that the model still sees."""
     numbered = dict(enumerate(log.images, 1))
     if unknown := sorted(set(request.images) - numbered.keys()):
         raise Problem("unknown-image", id=session.id, title=session.title, number=unknown[0], count=len(numbered))

@@ -219,7 +219,9 @@ def _write(path: Path, content: bytes) -> Iterator[Step]:
 
 
 def _others(folder: Path, ours: set[Path]) -> Iterator[Path]:
-    for child in sorted(set(folder.iterdir()) - ours) if folder.is_dir() else ():
+    if not folder.is_dir():
+        return
+    for child in sorted(set(folder.iterdir()) - ours):
         if any(path.is_relative_to(child) for path in ours):
             yield from _others(child, ours)
         else:

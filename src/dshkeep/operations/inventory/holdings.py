@@ -34,7 +34,7 @@ class Holding(Struct, gc=False):
     """Several, if its content fits them all. None, if it fits no session that we know."""
     entry: int | None = None
     size: int = 0
-    """Of an entry."""
+    """Given for an entry only."""
 
 
 Holdings = dict[str | None, list[Holding]]
@@ -52,7 +52,7 @@ class Inventory:
         self._gone = gone
 
     def of(self, id: str, *, caches: bool = True) -> list[Holding]:
-        """All of a session's but its folder and its files in `temp`, which relatives may share."""
+        """A session's files, other than its folder and its temp files. Relatives may share the latter."""
         kinds = (*((self.caches, self.legacy) if caches else ()), self.strays, self.converted, self.scratch)
         return [holding for kind in kinds for holding in kind.get(id, ())]
 

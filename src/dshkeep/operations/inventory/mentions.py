@@ -45,7 +45,7 @@ class Mentions(Struct, array_like=True, gc=False):
 
 
 def mentions(store: Store, *, of_another_home: bool = False) -> list[tuple[Citer, Mentions]]:
-    """Do not change them. Another home's are remembered apart, so that they do not displace ours."""
+    """What each log names outside itself. The results are remembered, for each home apart: do not change them."""
     home = store.home
     problems: list[Problem] = []
     # Most folders hold one log and no more, which spares listing them.

@@ -41,7 +41,7 @@ class Producers:
             if not file.folder:
                 written[file.key] = min(file.modified_ms, written.get(file.key, file.modified_ms))
         for time, _, id, key in sorted(self._announcements(written, read), reverse=True):
-            self.ids[key] = id  # The earliest comes last.
+            self.ids[key] = id  # Newest first, so that the first session to announce a file wins.
             if abs(time - written[key]) < _SLACK_MS:
                 self._proven.add(key)
 
@@ -50,15 +50,16 @@ class Producers:
     ) -> Iterable[tuple[int, int, str, str]]:
         quoted = (time for announced in read.values() for key, time in announced.items() if key in written)
         times = sorted([*written.values(), *quoted])
-        for each in self._sessions if written else ():
-            announced = read.get(each.folder)
-            # Only a session that was at work when one of the files was written is worth reading.
-            was_at_work = bisect(times, each.created - _SLACK_MS) < bisect(times, each.last_active + _SLACK_MS)
-            if announced is None and was_at_work:
-                announced = by_key(notices_in(each.log_path, OF_COMMANDS)[0])
-            for key, time in (announced or {}).items():
-                if key in written and (each.created <= written[key] + _SLACK_MS or _is_inherited(each, time)):
-                    yield time, each.created, each.id, key
+        if written:
+            for each in self._sessions:
+                announced = read.get(each.folder)
+                # Only a session that was at work when one of the files was written is worth reading.
+                was_at_work = bisect(times, each.created - _SLACK_MS) < bisect(times, each.last_active + _SLACK_MS)
+                if announced is None and was_at_work:
+                    announced = by_key(notices_in(each.log_path, OF_COMMANDS)[0])
+                for key, time in (announced or {}).items():
+                    if key in written and (each.created <= written[key] + _SLACK_MS or _is_inherited(each, time)):
+                        yield time, each.created, each.id, key
 
     def unclaimed(self) -> list[SpillFile]:
         """Command output that has no tag, and that no log announces."""

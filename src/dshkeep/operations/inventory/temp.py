@@ -195,7 +195,7 @@ class TempFiles:
         logs = (*self._catalog.sessions, *trashed_logs(self._store, self._store.trash.items([])))
         citers = [each for each in logs if each.id in notices]
         announced = {each.folder: by_key(notices[each.id]) for each in citers}
-        # Among the citers alone, so that a fork inherits also from a source that lives on without the turn.
+        # Only sessions that still cite a file count, so a fork owns it once its source has lost that turn.
         rights = self._rights(files, Producers(files, citers, announced), citers, announced)
         return self._ours_alone({file: rights[file.key] for file in files if file.key in rights})
 
@@ -228,7 +228,9 @@ class TempFiles:
 
     def _ours_alone(self, files: Mapping[SpillFile, str | None]) -> list[SpillFile]:
         home, left = self._store.home, list(files)
-        for root in usual_roots(home) if files else ():
+        if not files:
+            return []
+        for root in usual_roots(home):
             outside = [(file, files[file]) for file in left if not file.path.is_relative_to(home.root)]
             if needed := needed_by(root, outside, lambda: self._announced):
                 count = sum(not file.is_tag for file in needed)

@@ -177,7 +177,7 @@ def _joined_blocks(path: str) -> Iterator[bytes]:
         has_seams = False
         while block := file.read(_BLOCK):
             has_seams = has_seams or _has_seams(block)
-            # A block then ends just after a seam, and not inside one.
+            # A spilled transcript is cut into quoted pieces. This ends a block between two, so that they can be joined.
             yield _SEAM.sub(b"", block + file.readline(_BLOCK) + file.read(1)) if has_seams else block
 
 

@@ -118,7 +118,7 @@ def _widened(survey: Survey, chosen: list[Session], request: Remove) -> list[Ses
     if request.family:
         chosen = [survey.catalog.root(session) for session in chosen]
     if request.team or request.family:
-        # For --family this matters when the root has gone: its orphans are one family still.
+        # `--family` needs the siblings too when the root has gone, since its orphans are still one family.
         parents = dict.fromkeys(session.parent for session in chosen if session.is_subagent and session.parent)
         chosen = chosen + [sibling for parent in parents for sibling in survey.catalog.subagents(parent)]
     return chosen

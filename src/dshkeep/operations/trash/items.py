@@ -37,7 +37,9 @@ def with_subagents(trashed: Sequence[Item], chosen: Iterable[Item], *, any_opera
     queue = list(chosen)
     keys = {item.key for item in queue}
     for item in queue:
-        for child in children[item.subject.id] if item.kind == "session" else ():
+        if item.kind != "session":
+            continue
+        for child in children[item.subject.id]:
             if child.key not in keys and (any_operation or child.operation == item.operation):
                 keys.add(child.key)
                 queue.append(child)

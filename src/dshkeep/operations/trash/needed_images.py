@@ -66,8 +66,9 @@ def _uncovered(store: Store, item: Item, remarks: list[Problem]) -> set[str]:
 def _sent(store: Store, item: Item) -> set[str] | None:
     """What a trashed session would send to the model, if we can tell."""
     with suppress(OSError, ValueError):
-        for path in store.trash.slot(item, item.folder).iterdir() if item.folder else ():
-            if log_format(path.name) in EDITABLE_FORMATS:
-                log = read_images(str(path))
-                return {image.attachment for image in log.in_context} | log.queued
+        if item.folder:
+            for path in store.trash.slot(item, item.folder).iterdir():
+                if log_format(path.name) in EDITABLE_FORMATS:
+                    log = read_images(str(path))
+                    return {image.attachment for image in log.in_context} | log.queued
     return None

@@ -198,7 +198,9 @@ def _summary_remarks(draft: Draft, hollowing: Hollowing) -> list[Problem]:
 def _refuse_missing_images(store: Store, session: Session, draft: Draft) -> None:
     """Without its summary, an old message is sent again, and DSH fails every turn if its image has gone."""
     shown = {node.seq for node in surface_of(draft.nodes) if node.images}
-    for image in image_log(session).images if shown else ():
+    if not shown:
+        return
+    for image in image_log(session).images:
         if image.state == "summarised" and image.seq in shown and not is_intact(store.home, image.attachment):
             raise Problem("drop-needs-image", turn=image.turn)
 
