@@ -13,7 +13,7 @@ from dshkeep.present.language import _
 def status(as_json: bool) -> None:
     from dshkeep.cli import terminal
     from dshkeep.operations.host.status import status
-    from dshkeep.present.text.status import status_lines
+    from dshkeep.present.text.host import status_lines
 
     terminal.show(status(open_store()), as_json, status_lines)
 

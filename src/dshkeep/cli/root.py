@@ -5,18 +5,18 @@ from __future__ import annotations
 import click
 
 from dshkeep.cli import (
-    deleting,
     doctor,
     erase,
     gc,
+    host,
     hosting,
     images,
     install,
-    looking,
-    restart,
     scratch,
     search,
     secrets,
+    sessions,
+    trash,
     turns,
 )
 from dshkeep.cli.options import Roots
@@ -41,14 +41,14 @@ def dshkeep(context: click.Context, home: str | None, sessions_root: str | None,
 
 
 for module in (
-    looking,
+    sessions,
     search,
-    deleting,
+    trash,
     doctor,
     turns,
     images,
     hosting,
-    restart,
+    host,
     gc,
     scratch,
     secrets,

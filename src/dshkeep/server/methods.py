@@ -38,8 +38,8 @@ from dshkeep.operations.turns.rm import Choices, RemoveTurns, choices
 from dshkeep.present import documents, erase
 from dshkeep.present.doctor import ReportDocument, report_document
 from dshkeep.present.documents import ItemDocument, PlanDocument, ResultDocument
-from dshkeep.present.give_up import GivingUpDocument, giving_up_document
 from dshkeep.present.problems import WORDS, Remark, describe, work_words
+from dshkeep.present.trash import GivingUpDocument, giving_up_document
 from dshkeep.server import slash
 from dshkeep.server.call import Call, carry_out, parsed, preview
 

@@ -13,25 +13,25 @@ from dshkeep.errors import Problem
 from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.problems import (
+    common,
     doctor,
     erase,
     gc,
-    hosts,
+    host,
     images,
     install,
-    purge,
+    inventory,
     restart,
     scratch,
     search,
     secrets,
-    sessions,
-    temp,
+    trash,
     turns,
 )
 
 WORDS = {
-    **sessions.WORDS,
-    **hosts.WORDS,
+    **common.WORDS,
+    **host.WORDS,
     **erase.WORDS,
     **scratch.WORDS,
     **restart.WORDS,
@@ -39,9 +39,9 @@ WORDS = {
     **gc.WORDS,
     **search.WORDS,
     **secrets.WORDS,
-    **temp.WORDS,
+    **inventory.WORDS,
     **turns.WORDS,
-    **purge.WORDS,
+    **trash.WORDS,
     **images.WORDS,
     **install.WORDS,
 }
@@ -89,7 +89,7 @@ def message_of(problem: Problem) -> str:
 
 
 def work_words(work: object) -> str:
-    names = [(_(hosts.WORK.get(each["kind"], each["kind"])), each.get("label")) for each in msgspec.to_builtins(work)]
+    names = [(_(host.WORK.get(each["kind"], each["kind"])), each.get("label")) for each in msgspec.to_builtins(work)]
     return ", ".join(dict.fromkeys(f"{name} ({label})" if label else name for name, label in names))
 
 

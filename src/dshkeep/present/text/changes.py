@@ -9,12 +9,12 @@ from dshkeep.operations.common.ids import Ids
 from dshkeep.operations.trash.undo import HistoryEntry
 from dshkeep.present import words
 from dshkeep.present.documents import CopyDocument, ItemDocument, PlanDocument, ResultDocument
-from dshkeep.present.give_up import GivingUpDocument
 from dshkeep.present.language import _, ngettext, sentences
 from dshkeep.present.problems import Remark
 from dshkeep.present.text.style import remark_lines, safe, styled
 from dshkeep.present.text.table import Column, table
 from dshkeep.present.text.tree import as_tree
+from dshkeep.present.trash import GivingUpDocument
 
 _MOST_ITEMS_WITH_PATHS = 20
 _NOT_GONE = ("still-there", "unfinished", "purge-unrecorded")

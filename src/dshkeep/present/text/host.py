@@ -6,7 +6,7 @@ from dshkeep.errors import Problem
 from dshkeep.operations.host.status import HostStatus, Status
 from dshkeep.present.language import _
 from dshkeep.present.problems import describe
-from dshkeep.present.problems.hosts import FEATURES
+from dshkeep.present.problems.host import FEATURES
 from dshkeep.present.text.scratch import fence_lines
 from dshkeep.present.text.style import safe, styled
 from dshkeep.present.text.table import Column, table

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from dshkeep.cli.completion import session_ids, trashed_ids
-from dshkeep.cli.looking import trash_ls
 from dshkeep.cli.options import change_options, filter_options, filters_from, open_store
+from dshkeep.cli.sessions import trash_ls
 from dshkeep.present.language import _
 
 
@@ -50,8 +50,8 @@ def undo(operation: str | None, **options: Any) -> int:
 def give_up(operation: str, **options: Any) -> int:
     from dshkeep.cli.confirm import act
     from dshkeep.operations.trash.give_up import give_up, plan_giving_up
-    from dshkeep.present.give_up import giving_up_document
     from dshkeep.present.text.changes import giving_up_lines
+    from dshkeep.present.trash import giving_up_document
 
     store = open_store()
     plan = giving_up_document(store.home, plan_giving_up(store, operation))
