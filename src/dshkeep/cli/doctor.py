@@ -22,12 +22,13 @@ def doctor(fix: bool, ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli import terminal
     from dshkeep.cli.confirm import change
     from dshkeep.operations.doctor.doctor import Fix, examine
-    from dshkeep.present.doctor import report_document, report_lines
+    from dshkeep.present.doctor import report_document
+    from dshkeep.present.text.doctor import report_lines
 
     if fix:
         return change(Fix(ids).plan, **options)
     report = report_document(examine(open_store(), ids))
-    terminal.print_json(report) if options["as_json"] else terminal.print_lines(report_lines(report))
+    terminal.show(report, options["as_json"], report_lines)
     return int(bool(report.fixable or report.unfixable))
 
 

@@ -1,4 +1,4 @@
-"""`restart` and `shutdown`."""
+"""`status`, `restart` and `shutdown`, and the two hidden commands that the plugin runs."""
 
 from __future__ import annotations
 
@@ -6,11 +6,28 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dshkeep.cli.options import change_options, host_options, open_store
+from dshkeep.cli.options import change_options, host_options, json_option, open_store
 from dshkeep.present.language import _
 
 if TYPE_CHECKING:
     from dshkeep.operations.host.restart import Power
+
+
+@click.command(help=_("Show the running DSH hosts, and what the plugin found in each."))
+@json_option
+def status(as_json: bool) -> None:
+    from dshkeep.cli import terminal
+    from dshkeep.operations.host.status import status
+    from dshkeep.present.text.host import status_lines
+
+    terminal.show(status(open_store()), as_json, status_lines)
+
+
+@click.command(hidden=True)
+def serve() -> None:
+    from dshkeep.server.loop import Server
+
+    Server().run()
 
 
 @click.command(help=_("Restart DSH once its work has ended. Sessions continue afterwards."))
@@ -21,7 +38,7 @@ if TYPE_CHECKING:
 def restart(now: bool, reason: str, profile: str | None, pid: int | None, **options: Any) -> int:
     from dshkeep.cli import confirm, terminal
     from dshkeep.operations.host import restart
-    from dshkeep.present.text.restart import restart_lines, running_lines
+    from dshkeep.present.text.host import restart_lines, running_lines
 
     store = open_store()
     host = restart.choose_host(store, profile, pid)
@@ -49,7 +66,7 @@ def restart(now: bool, reason: str, profile: str | None, pid: int | None, **opti
 def shutdown(profile: str | None, pid: int | None, **options: Any) -> int:
     from dshkeep.cli import confirm
     from dshkeep.operations.host import restart
-    from dshkeep.present.text.restart import shutdown_lines
+    from dshkeep.present.text.host import shutdown_lines
 
     store = open_store()
     host = restart.choose_host(store, profile, pid)
@@ -72,4 +89,4 @@ def hand_over(pid: int, port: int, command: tuple[str, ...]) -> int:
     return hand_over(pid, port, command)
 
 
-COMMANDS = (restart, shutdown, hand_over)
+COMMANDS = (status, serve, restart, shutdown, hand_over)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -14,12 +14,6 @@ if TYPE_CHECKING:
     from dshkeep.operations.common.filters import Filters
 
 Command = TypeVar("Command", bound=Callable[..., Any])
-
-
-class Roots(NamedTuple):
-    home: str | None
-    sessions: str | None
-    storages: str | None
 
 
 def open_store() -> Store:

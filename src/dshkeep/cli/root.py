@@ -4,22 +4,7 @@ from __future__ import annotations
 
 import click
 
-from dshkeep.cli import (
-    doctor,
-    erase,
-    gc,
-    host,
-    hosting,
-    images,
-    install,
-    scratch,
-    search,
-    secrets,
-    sessions,
-    trash,
-    turns,
-)
-from dshkeep.cli.options import Roots
+from dshkeep.cli import doctor, erase, gc, host, images, install, scratch, search, secrets, sessions, trash, turns
 from dshkeep.present.language import _
 
 
@@ -37,23 +22,9 @@ def dshkeep(context: click.Context, home: str | None, sessions_root: str | None,
         # An unset shell variable must not fall back to the user's real home.
         if value is not None and not value.strip():
             raise click.UsageError(_("{option} is empty.").format(option=option))
-    context.obj = Roots(home, sessions_root, storages_root)
+    context.obj = home, sessions_root, storages_root
 
 
-for module in (
-    sessions,
-    search,
-    trash,
-    doctor,
-    turns,
-    images,
-    hosting,
-    host,
-    gc,
-    scratch,
-    secrets,
-    erase,
-    install,
-):
+for module in (doctor, erase, gc, host, images, install, scratch, search, secrets, sessions, trash, turns):
     for command in module.COMMANDS:
         dshkeep.add_command(command)

@@ -1,4 +1,4 @@
-"""`ls`, `show`, `du`, `history` and `trash ls` only read."""
+"""`ls`, `show`, `du` and `rm`."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dshkeep.cli.completion import session_ids
-from dshkeep.cli.options import filter_options, filters_from, json_option, open_store
+from dshkeep.cli.options import change_options, filter_options, filters_from, json_option, open_store
 from dshkeep.present.language import _
 
 _ORDERS = ["activity", "age", "created", "size", "title", "workspace", "id"]
@@ -62,37 +62,33 @@ def show(id: str, as_json: bool) -> None:
 def du(as_json: bool) -> None:
     from dshkeep.cli import terminal
     from dshkeep.operations.sessions.du import disk_usage
-    from dshkeep.present.text.du import usage_lines
+    from dshkeep.present.text.sessions import usage_lines
 
     store = open_store()
     terminal.show(disk_usage(store), as_json, usage_lines)
     store.remember()
 
 
-@click.command(help=_("List past operations, newest first."))
-@json_option
-def history(as_json: bool) -> None:
-    from dshkeep.cli import terminal
-    from dshkeep.operations.trash.undo import history
-    from dshkeep.present.documents import history_document
-    from dshkeep.present.text.changes import history_lines
+@click.command(
+    short_help=_("Move sessions to the trash, with their subagents."),
+    help=_(
+        "Move sessions to the trash, with their subagents. Forks stay.\n\n"
+        "An ID is any unambiguous start of one. A filter never selects a pinned or busy session, or its subagents."
+    ),
+)
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=session_ids)
+@filter_options
+@click.option("--team", is_flag=True, help=_("Also delete a subagent's siblings."))
+@click.option("--family", is_flag=True, help=_("Also delete a subagent's root, and all of the root's subagents."))
+@click.option("--stop", is_flag=True, help=_("Stop the work of a busy session that you name. Needs the plugin."))
+@click.option("--purge", is_flag=True, help=_("Delete for good, instead of to the trash."))
+@change_options
+def rm(ids: tuple[str, ...], team: bool, family: bool, stop: bool, purge: bool, **options: Any) -> int:
+    from dshkeep.cli.confirm import change
+    from dshkeep.operations.sessions.rm import Remove
 
-    entries = history(open_store())
-    if as_json:
-        terminal.print_json(list(map(history_document, entries)))
-    else:
-        terminal.print_lines(history_lines(entries))
-
-
-@click.command("ls", help=_("List what is in the trash."))
-@json_option
-def trash_ls(as_json: bool) -> None:
-    from dshkeep.cli import terminal
-    from dshkeep.present.documents import item_document
-    from dshkeep.present.text.changes import trash_lines
-
-    store = open_store()
-    terminal.show([item_document(store.home, item) for item in store.trashed()], as_json, trash_lines)
+    request = Remove(ids, filters_from(options), team, family, purge, stop)
+    return change(request.plan, **options)
 
 
-COMMANDS = (ls, show, du, history)
+COMMANDS = (ls, show, du, rm)

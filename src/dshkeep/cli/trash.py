@@ -1,4 +1,4 @@
-"""`rm`, `undo`, `give-up`, `trash restore` and `trash purge`."""
+"""`history`, `undo`, `give-up`, and `trash ls`, `restore` and `purge`."""
 
 from __future__ import annotations
 
@@ -6,32 +6,35 @@ from typing import Any
 
 import click
 
-from dshkeep.cli.completion import session_ids, trashed_ids
-from dshkeep.cli.options import change_options, filter_options, filters_from, open_store
-from dshkeep.cli.sessions import trash_ls
+from dshkeep.cli.completion import trashed_ids
+from dshkeep.cli.options import change_options, json_option, open_store
 from dshkeep.present.language import _
 
 
-@click.command(
-    short_help=_("Move sessions to the trash, with their subagents."),
-    help=_(
-        "Move sessions to the trash, with their subagents. Forks stay.\n\n"
-        "An ID is any unambiguous start of one. A filter never selects a pinned or busy session, or its subagents."
-    ),
-)
-@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=session_ids)
-@filter_options
-@click.option("--team", is_flag=True, help=_("Also delete a subagent's siblings."))
-@click.option("--family", is_flag=True, help=_("Also delete a subagent's root, and all of the root's subagents."))
-@click.option("--stop", is_flag=True, help=_("Stop the work of a busy session that you name. Needs the plugin."))
-@click.option("--purge", is_flag=True, help=_("Delete for good, instead of to the trash."))
-@change_options
-def rm(ids: tuple[str, ...], team: bool, family: bool, stop: bool, purge: bool, **options: Any) -> int:
-    from dshkeep.cli.confirm import change
-    from dshkeep.operations.sessions.rm import Remove
+@click.command(help=_("List past operations, newest first."))
+@json_option
+def history(as_json: bool) -> None:
+    from dshkeep.cli import terminal
+    from dshkeep.operations.trash.undo import history
+    from dshkeep.present.documents import history_document
+    from dshkeep.present.text.trash import history_lines
 
-    request = Remove(ids, filters_from(options), team, family, purge, stop)
-    return change(request.plan, **options)
+    entries = history(open_store())
+    if as_json:
+        terminal.print_json(list(map(history_document, entries)))
+    else:
+        terminal.print_lines(history_lines(entries))
+
+
+@click.command("ls", help=_("List what is in the trash."))
+@json_option
+def trash_ls(as_json: bool) -> None:
+    from dshkeep.cli import terminal
+    from dshkeep.present.documents import item_document
+    from dshkeep.present.text.trash import trash_lines
+
+    store = open_store()
+    terminal.show([item_document(store.home, item) for item in store.trashed()], as_json, trash_lines)
 
 
 @click.command(help=_("Take back an operation; by default, your newest."))
@@ -50,7 +53,7 @@ def undo(operation: str | None, **options: Any) -> int:
 def give_up(operation: str, **options: Any) -> int:
     from dshkeep.cli.confirm import act
     from dshkeep.operations.trash.give_up import give_up, plan_giving_up
-    from dshkeep.present.text.changes import giving_up_lines
+    from dshkeep.present.text.trash import giving_up_lines
     from dshkeep.present.trash import giving_up_document
 
     store = open_store()
@@ -89,4 +92,4 @@ def purge(ids: tuple[str, ...], everything: bool, older_than: str | None, **opti
 
 trash = click.Group("trash", [trash_ls, restore, purge], help=_("List, restore or purge what was deleted."))
 
-COMMANDS = (rm, undo, give_up, trash)
+COMMANDS = (history, undo, give_up, trash)

@@ -1,13 +1,11 @@
-"""The doctor's report, as a document and as text."""
+"""The doctor's report as a document."""
 
 from __future__ import annotations
 
 from msgspec import Struct
 
 from dshkeep.operations.doctor.sessions import Report
-from dshkeep.present.language import _
 from dshkeep.present.problems import Remark, describe
-from dshkeep.present.text.style import safe, styled
 
 
 class ReportDocument(Struct):
@@ -18,19 +16,3 @@ class ReportDocument(Struct):
 
 def report_document(report: Report) -> ReportDocument:
     return ReportDocument(*(list(map(describe, each)) for each in (report.fixable, report.plan.skipped, report.notes)))
-
-
-def report_lines(report: ReportDocument) -> list[str]:
-    is_unsure = any(note.get("by_name") for note in report.notes)
-    verdict = _("No certain damage found.") if is_unsure else styled(_("No damage found."), "green")
-    lines = [] if report.fixable or report.unfixable else [verdict]
-    for heading, remarks in (
-        (_("Damage that dshkeep doctor --fix mends:"), report.fixable),
-        (_("Damage that is left alone:"), report.unfixable),
-        (_("Notes:"), report.notes),
-    ):
-        lines += [styled(heading, "bold")] if remarks else []
-        for remark in remarks:
-            lines.append(f"- {safe(str(remark['message']))}")
-            lines += [styled(f"  {safe(str(remark['hint']))}", "dim")] if remark["hint"] else []
-    return lines

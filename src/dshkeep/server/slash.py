@@ -19,7 +19,7 @@ from dshkeep.operations.sessions.rm import Remove
 from dshkeep.present.documents import PlanDocument
 from dshkeep.present.language import _
 from dshkeep.present.text.changes import plan_lines, result_lines
-from dshkeep.present.text.restart import restart_lines
+from dshkeep.present.text.host import restart_lines
 from dshkeep.present.text.scratch import diff_lines, isolation_lines
 from dshkeep.server.call import Call, carry_out, preview
 

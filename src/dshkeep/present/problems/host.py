@@ -1,26 +1,9 @@
-"""Words for problems with a running DSH, and with editing a log."""
+"""Words for problems with a running DSH."""
 
 from dshkeep.present.language import N_
 
 WORDS: dict[str, tuple[str, str | None]] = {
-    "session-busy": (N_("{session} is busy: {work}."), N_("Wait until it is idle, or pass --stop to stop that work.")),
     "session-working": (N_("{session} is busy: {work}."), N_("Try again when it is idle.")),
-    "spared-busy": (N_("{session} is busy."), N_("To delete it, name it by id and pass --stop.")),
-    "busy-blocked": (
-        N_("{session} is busy: {work}."),
-        N_("The setting stopActivity is off. Wait until the session is idle, or turn the setting on."),
-    ),
-    "open-blocked": (N_("{session} is open in DSH."), N_("The setting blockActive refuses every open session.")),
-    "stops-work": (N_("In {session}, this stops: {work}."), None),
-    "team-member": (
-        N_("{session} is a member of an active team. The team would keep it on its roster, and fail to reach it."),
-        N_("It can go together with the team's lead."),
-    ),
-    "read-only-session": (
-        N_("{session} belongs to a read-only session, and is not deleted from there."),
-        N_("Change that session's permissions, or use the session manager."),
-    ),
-    "not-a-subagent": (N_("{session} is not a subagent."), None),
     "internal-missing": (
         N_('This version of DSH lacks something that dshkeep relies on ("{name}").'),
         N_("Quit DSH and use the command line, or upgrade dshkeep."),
@@ -57,6 +40,31 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "log-invalid": (N_("The log of {session} is left as it is, because DSH could not load it: {cause}"), None),
     "bad-request": (N_("The request is not understood: {cause}"), None),
     "engine-error": (N_("dshkeep failed unexpectedly: {cause}"), None),
+    # Restarting and shutting down
+    "no-host": (N_("No DSH is running on this home."), None),
+    "host-without-plugin": (N_("DSH is running, but its plugin cannot be reached."), N_("See `dshkeep status`.")),
+    "several-hosts": (N_("More than one DSH is running: {candidates}."), N_("Choose one with --profile or --pid.")),
+    "component-off": (N_('The "{name}" component is switched off.'), N_("Switch it on from DSH's Plugins page.")),
+    "restart-desktop": (N_("The desktop app starts and stops DSH itself."), N_("Quit the app, and open it again.")),
+    "restart-no-server": (
+        N_("The {profile} profile serves its parent over standard streams, and cannot restart."),
+        None,
+    ),
+    "restart-under-launcher": (
+        N_("DSH was started by {name}, which would lose it: on this system a restart is a new process."),
+        N_("Restart it from there."),
+    ),
+    "restart-under-way": (N_("A restart or shutdown is already under way."), None),
+    "restart-loop": (N_("This session has restarted DSH three times in ten minutes, so it may not again yet."), None),
+    "would-not-boot": (N_("DSH would not start again, so it keeps running. It said: {cause}"), None),
+    "row-would-fail": (N_("A plugin that works now would fail after a restart, so DSH keeps running: {cause}"), None),
+    "restart-cancelled": (N_("The restart was cancelled."), None),
+    "restart-gave-up": (
+        N_("Work was still running after {minutes} min, so DSH was not restarted."),
+        N_("Try again later, or interrupt the work (--now)."),
+    ),
+    "did-not-return": (N_("DSH stopped, and has not come back."), N_("Look at its terminal, and start it again.")),
+    "did-not-stop": (N_("DSH, process {pid}, is still running."), None),
 }
 
 FEATURES = {

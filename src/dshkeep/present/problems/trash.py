@@ -1,8 +1,77 @@
-"""Words for what a purge has left. They give ids and no titles, since the answer may be logged in a session."""
+"""Words for restoring, undoing, giving up and purging."""
 
 from dshkeep.present.language import N_
 
 WORDS: dict[str, tuple[str, str | None]] = {
+    # Restoring
+    "not-in-trash": (N_('Nothing in the trash has an id that starts with "{text}".'), N_("See `dshkeep trash ls`.")),
+    "ambiguous-item": (N_("{id} is in the trash more than once."), N_("Name one of these items: {candidates}.")),
+    "not-deleted": (N_("{session} has not been deleted."), N_("Undo takes back what was done to it: {candidates}.")),
+    "session-exists": (
+        N_("{session} cannot come back: {path} is in its place."),
+        N_("Nothing is overwritten. Delete or move the other one first."),
+    ),
+    "second-copy": (N_("A second copy of {session} stays in the trash: DSH cannot list one id twice."), None),
+    "other-compression": (
+        N_("{session} cannot come back: DSH lists nothing when plain and compressed logs are mixed."),
+        None,
+    ),
+    "other-root": (
+        N_("{session} was deleted from {path}."),
+        N_("Pass the --sessions-root and --storages-root that you deleted it with."),
+    ),
+    "trash-damaged": (N_("{session} cannot come back: {path} is missing from the trash."), None),
+    "half-destroyed": (
+        N_("{session} cannot come back: a purge has destroyed part of it."),
+        N_("Purge the rest (dshkeep trash purge {item})."),
+    ),
+    "project-out-of-reach": (
+        N_("The folder {path} is missing or empty, so nothing is put there."),
+        N_("Mount it, or give it its old name again. What belongs there waits in the trash."),
+    ),
+    "workspace-gone": (N_("The workspace {path} is no longer in DSH, so its sessions come back ungrouped."), None),
+    "file-in-the-way": (N_("{path} exists and differs, so the trashed file stays in the trash."), None),
+    "not-back": (N_("{path} is not back."), None),
+    # Undoing and giving up
+    "unknown-operation": (N_('There is no operation "{text}".'), N_("See `dshkeep history`.")),
+    "already-undone": (N_("{operation} has already been undone."), None),
+    "cannot-undo": (
+        N_("{operation} cannot be undone: what it removed is gone for good."),
+        N_("To undo an earlier operation, name it: `dshkeep history` lists them."),
+    ),
+    "cannot-redo": (N_("{operation} took back an edit. To have that edit again, make it again."), None),
+    "partly-out-of-trash": (N_("Of this operation's items, {count} had already been restored or purged."), None),
+    "erase-passed-over": (N_("The erase {operation} cannot be undone, and is passed over."), None),
+    "still-unfinished": (
+        N_("{operation} is unfinished."),
+        N_("Mend what stops it, or give it up (dshkeep give-up {operation})."),
+    ),
+    "not-unfinished": (N_('There is no unfinished operation "{text}".'), N_("See `dshkeep history`.")),
+    "was-given-up": (
+        N_("{operation} was given up, and has nothing of its own to take back."),
+        N_("See `dshkeep trash ls`."),
+    ),
+    "only-in-trash": (
+        N_("{session} is now only in the trash."),
+        N_("Restore it before you empty the trash (dshkeep trash restore {item})."),
+    ),
+    # Purging
+    "purge-what": (N_("Give ids, --all or --older-than, and only one of them."), None),
+    "purge-unrecorded": (
+        N_("The disk is full, and the purge stopped midway: {cause}"),
+        N_("Run it again if its sessions are still listed, and then `dshkeep gc`."),
+    ),
+    "sqlite-unchecked": (N_("Copies in DSH's SQLite store, such as forks, cannot be looked for or removed."), None),
+    "sqlite-remains": (N_("DSH's SQLite store still holds {session}, and dshkeep cannot change it: {path}"), None),
+    "schedule-remains": (
+        N_("A schedule's prompt is still in {path}, because DSH is running."),
+        N_("The first dshkeep command after DSH has exited removes it."),
+    ),
+    "database-remains": (
+        N_("The search database {path} still holds the session."),
+        N_("Quit DSH and delete that file, with its -wal and -shm files. DSH rebuilds it."),
+    ),
+    # What the check after a purge has found: ids and no titles, since the answer may be logged in a session
     "not-checked": (
         N_("{path} could not be looked through for copies: {cause}"),
         N_("If it may hold one, look at it yourself."),

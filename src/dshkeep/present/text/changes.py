@@ -1,12 +1,9 @@
-"""Plans, results, the trash and the history as text."""
+"""Plans and their results as text, whichever verb asked."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import groupby
 
-from dshkeep.operations.common.ids import Ids
-from dshkeep.operations.trash.undo import HistoryEntry
 from dshkeep.present import words
 from dshkeep.present.documents import CopyDocument, ItemDocument, PlanDocument, ResultDocument
 from dshkeep.present.language import _, ngettext, sentences
@@ -14,13 +11,12 @@ from dshkeep.present.problems import Remark
 from dshkeep.present.text.style import remark_lines, safe, styled
 from dshkeep.present.text.table import Column, table
 from dshkeep.present.text.tree import as_tree
-from dshkeep.present.trash import GivingUpDocument
 
 _MOST_ITEMS_WITH_PATHS = 20
 _NOT_GONE = ("still-there", "unfinished", "purge-unrecorded")
 
 
-def _amount(items: Sequence[ItemDocument], *, each_item: bool = False) -> str:
+def amount_of(items: Sequence[ItemDocument], *, each_item: bool = False) -> str:
     count = (
         sum(item.content == "session" for item in items)
         if each_item
@@ -34,13 +30,13 @@ def _amount(items: Sequence[ItemDocument], *, each_item: bool = False) -> str:
     return f"{what}, {words.size(sum(item.bytes for item in items))}"
 
 
-def _state(item: ItemDocument) -> str:
+def state_of(item: ItemDocument) -> str:
     flags = (item.pinned and "pinned", item.archived and "archived")
     states = [*filter(None, [item.what]), *(words.name_of(flag) for flag in flags if flag)]
     return ", ".join([*states, words.schedules(item.schedules)] if item.schedules else states)
 
 
-def _remarks(remarks: Sequence[Remark], level: str) -> list[str]:
+def remarks_lines(remarks: Sequence[Remark], level: str) -> list[str]:
     """A hint that several share is given once, after the last of them."""
     last_with_hint = {remark["hint"]: remark for remark in remarks}
     return [
@@ -58,7 +54,7 @@ def plan_lines(plan: PlanDocument, *, every_path: bool) -> list[str]:
             "restore": _("Restore: {amount}"),
             "purge": _("Delete for good: {amount}"),
         }
-        heading = safe(plan.words.lead) if plan.words else headings[plan.action].format(amount=_amount(plan.items))
+        heading = safe(plan.words.lead) if plan.words else headings[plan.action].format(amount=amount_of(plan.items))
         if plan.undoes:
             heading = _("Undo {operation}. {heading}").format(operation=plan.undoes, heading=heading)
         is_summed_up = plan.categories and not every_path
@@ -70,7 +66,7 @@ def plan_lines(plan: PlanDocument, *, every_path: bool) -> list[str]:
         (plan.skipped, "skipped"),
         (plan.remarks, "note"),
     ):
-        lines += _remarks(remarks, level)
+        lines += remarks_lines(remarks, level)
     return [*lines, *_copy_lines(plan.copies, _("These sessions repeat some of the text, and stay:"))]
 
 
@@ -95,7 +91,7 @@ def _item_lines(items: Sequence[ItemDocument], every_path: bool) -> list[str]:
             branch + words.title_of(item.label or item.title),
             words.name_of(item.kind),
             words.size(item.bytes),
-            _state(item),
+            state_of(item),
         )
         for branch, item in tree
     ]
@@ -129,7 +125,7 @@ def result_lines(result: ResultDocument) -> list[str]:
         "restore": _("Restored: {amount}."),
         "purge": _("Deleted for good: {amount}."),
     }
-    report = reports[plan.action].format(amount=_amount(plan.items), operation=result.operation)
+    report = reports[plan.action].format(amount=amount_of(plan.items), operation=result.operation)
     if plan.words:
         way_back = _("To take it back: dshkeep undo {operation}").format(operation=result.operation)
         report = safe(sentences(plan.words.done, way_back) if plan.action == "trash" else plan.words.done)
@@ -139,66 +135,4 @@ def result_lines(result: ResultDocument) -> list[str]:
     if plan.skipped:
         lines.append(ngettext("{count} was skipped; see above.", "{count} were skipped; see above.", len(plan.skipped)))
     lines += _copy_lines(result.copies, _("Some of the text lives on in:"))
-    return [*lines, *_remarks(result.pending, "note"), *_remarks(result.unreached, "unreached")]
-
-
-def trash_lines(items: Sequence[ItemDocument]) -> list[str]:
-    if not items:
-        return [_("The trash is empty.")]
-    short = Ids(item.id for item in items).shortened()
-    columns = [
-        Column(_("ID"), style="cyan"),
-        Column(_("TITLE"), elastic=True),
-        Column(_("KIND")),
-        Column(_("SIZE"), right=True),
-        Column(_("DELETED")),
-        Column(_("ITEM"), style="dim"),
-        Column(_("STATE"), style="yellow"),
-    ]
-    rows = [
-        (
-            short[item.id],
-            branch + words.title_of(item.label or item.title),
-            words.name_of(item.kind),
-            words.size(item.bytes),
-            words.local_time(item.deleted) if item.deleted else "",
-            item.item or "",
-            _state(item),
-        )
-        for _operation, taken in groupby(items, lambda item: item.operation)
-        for branch, item in as_tree(list(taken))
-    ]
-    return [*table(columns, rows), styled(_amount(items, each_item=True), "dim")]
-
-
-def history_lines(entries: Sequence[HistoryEntry]) -> list[str]:
-    columns = [
-        Column(_("OP"), style="cyan"),
-        Column(_("WHEN")),
-        Column(_("COMMAND")),
-        Column(_("SESSIONS"), right=True),
-        Column(_("SIZE"), right=True),
-        Column(_("STATE"), style="yellow"),
-        Column(_("FIRST SESSION"), elastic=True),
-    ]
-    rows = [
-        (
-            entry.id,
-            words.local_time(entry.time),
-            f"{entry.verb} {entry.undoes or ''}".strip(),
-            str(len(entry.sessions)),
-            words.size(entry.bytes),
-            words.name_of(entry.state),
-            entry.title or next(iter(entry.sessions), ""),
-        )
-        for entry in entries
-    ]
-    lines = table(columns, rows) if rows else [_("Nothing has been done yet.")]
-    if any(entry.reason for entry in entries):
-        lines.append(styled(_("`dshkeep undo OP --dry-run` says what blocks an operation."), "dim"))
-    return lines
-
-
-def giving_up_lines(plan: GivingUpDocument) -> list[str]:
-    staying = trash_lines(plan.items) if plan.items else []
-    return [styled(plan.lead, "bold"), *staying, *_remarks(plan.remarks, "note")]
+    return [*lines, *remarks_lines(result.pending, "note"), *remarks_lines(result.unreached, "unreached")]
