@@ -18,6 +18,7 @@ from dshkeep.dsh.stores import STORE_NAMES, WORKSPACE, Stores, owner_of
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.hosts.sightings import sightings
 from dshkeep.engine.journal import Journal
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.trash import Trash
 from dshkeep.errors import Problem
 
@@ -152,7 +153,7 @@ def _deleted_by_us(home: Home) -> set[str]:
             purged.update(operation.sessions)
         elif operation.verb not in ("purge", "gc"):
             purged.difference_update(operation.sessions)
-    return purged | {item.subject.id for item in Trash(home, Disk()).items([]) if item.kind == "session"}
+    return purged | {item.subject.id for item in Trash(home, Disk()).items([]) if item.kind is Kind.SESSION}
 
 
 def _doubt(code: str, root: str, path: Path, **details: object) -> Problem:

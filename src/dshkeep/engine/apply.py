@@ -11,13 +11,14 @@ from dshkeep.dsh.session import is_unchanged
 from dshkeep.engine import full_disk, pending, steps, store_edits, subagent_lists
 from dshkeep.engine.check import traces
 from dshkeep.engine.check.clues import Clues
-from dshkeep.engine.edits import editor_of
+from dshkeep.engine.edits import edit_of
 from dshkeep.engine.feasibility import feasible
 from dshkeep.engine.journal import COMMITTED, MOVING, UNLISTING, Operation
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Outcome, Plan
 from dshkeep.engine.recovery import finish, held_up, roll_back, settle_journal, unfinished
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import DATA, FREED, Item, numbered
+from dshkeep.engine.trash import DATA, Item, numbered
 from dshkeep.errors import Problem, cause_of
 
 Planner = Callable[[Store], Plan]
@@ -30,18 +31,10 @@ def planned(store: Store, planner: Planner) -> Plan:
     if changed := [session for session in plan.sessions if session.stamp and not is_unchanged(session)]:
         store.refresh(*changed)
         plan = planner(store)
-    _require_features(store, plan)
-    return feasible(store, plan)
-
-
-def _require_features(store: Store, plan: Plan) -> None:
-    """Refuse now what a running DSH would fail at midway. Deleting and editing are checked session by session."""
     for item in plan.taken:
-        if item.edit and item.edit.get("joins"):
-            store.hosts.require("move")
-        holder = store.hosts.holder(item.subject.id) if item.kind == "offload" else None
-        if holder and (refusal := holder.hello.refusal("offload")):
-            raise refusal
+        if edit := edit_of(item):
+            edit.require(store, item)
+    return feasible(store, plan)
 
 
 def apply(store: Store, planner: Planner, digest: str) -> Outcome:
@@ -64,7 +57,7 @@ def apply(store: Store, planner: Planner, digest: str) -> Outcome:
         try:
             clues = None
             if not has_room:
-                clues = traces.clues_of(store, [*plan.destroy, *(item for item in plan.taken if item.kind != FREED)])
+                clues = traces.clues_of(store, [*plan.destroy, *filter(plan.destroys, plan.taken)])
                 full_disk.purge(store, plan, operation, taken)
             elif plan.permanent:
                 clues = traces.clues_of(store, store.trash.find(operation.destroyed))
@@ -74,7 +67,7 @@ def apply(store: Store, planner: Planner, digest: str) -> Outcome:
             if operation.id not in store.journal.stages() and not has_room:
                 problem = Problem("purge-unrecorded", cause=problem.details["cause"])
             return Outcome(plan, operation.id, unreached=[problem])
-        if any(item.kind != "session" for item in plan.items):
+        if any(item.kind is not Kind.SESSION for item in plan.items):
             # DSH itself tells them only of sessions that come and go.
             store.hosts.alert_tabs(repaired=plan.verb == "repair")
         return _checked(store, plan, operation, unreached, lapses[:1], clues)
@@ -102,19 +95,12 @@ def _record(store: Store, plan: Plan) -> tuple[Operation, list[Item]]:
         size=sum(item.size for item in plan.items),
         taken=[item.key for item in taken],
         restored=[item.key for item in plan.restore],
-        destroyed=[
-            item.key
-            for item in (
-                *plan.destroy,
-                *(each for each in taken if each.kind == "vacant" or (plan.permanent and each.kind != FREED)),
-            )
-        ],
+        destroyed=[item.key for item in (*plan.destroy, *filter(plan.destroys, taken))],
         sessions_root=store.home.portable(store.home.sessions),
         storages_root=store.home.portable(store.home.storages),
         undoes=plan.undoes,
         automatic=plan.automatic,
-        redoable={item.subject.id for item in plan.restore}
-        == {item.subject.id for item in plan.restore if item.folder},
+        redoable={item.subject.id for item in plan.restore} == {it.subject.id for it in plan.restore if it.folder},
         released=tuple(id for family in plan.take for id in family.open),
     )
     return operation, taken
@@ -167,8 +153,8 @@ def _take(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
     for done, family in enumerate(plan.take):
         store.progress(done, len(plan.take))
         items = [next(queue) for _ in family.items]
-        if items[0].edit is not None:
-            editor_of(items[0]).make(store, items)
+        if edit := edit_of(items[0]):
+            edit.make(store, items)
             continue
         with steps.held_family(store, plan, family):
             steps.move_out(store, items)
@@ -189,7 +175,8 @@ def _checked(
     store: Store, plan: Plan, operation: Operation, unreached: list[Problem], lapses: list[Problem], clues: Clues | None
 ) -> Outcome:
     """Look at the disk before calling it done."""
-    moved = [item for item in plan.taken if not hasattr(editor_of(item) if item.edit else None, "withdraw")]
+    # The others have new files in their places.
+    moved = [item for item in plan.taken if item.is_deletion or not item.edit]
     for items, wanted, code in ((moved, False, "still-there"), (plan.restore, True, "not-back")):
         for item in items:
             for part in item.files:

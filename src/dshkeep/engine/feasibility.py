@@ -6,7 +6,7 @@ import os
 
 from msgspec import structs
 
-from dshkeep.engine.access import cannot_empty, cannot_move, cannot_place, nearest_folder
+from dshkeep.engine.access import cannot_empty, cannot_move, nearest_folder
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, Item
@@ -33,7 +33,7 @@ def feasible(store: Store, plan: Plan) -> Plan:
     may_share = any(item.subject.seeded for item in plan.items) and any(part.role == "spill" for part in leaving)
     if plan.verb not in _DIVISIBLE or may_share or not (take or destroy):
         raise blocked[0][1]
-    skipped = [Problem("must-stay", id=item.subject.id, title=item.subject.title, cause=why) for item, why in blocked]
+    skipped = [item.problem("must-stay", cause=why) for item, why in blocked]
     return structs.replace(
         plan,
         take=take,
@@ -54,12 +54,6 @@ def _with_relatives(plan: Plan, ids: set[str]) -> set[str]:
 
 
 def _cannot_take(store: Store, item: Item, permanent: bool, trash_device: int) -> Problem | None:
-    if item.kind == "placed":
-        if not os.path.isdir(project := item.subject.workspace or ""):
-            return Problem("project-out-of-reach", path=project)
-        targets = (store.home.locate(file["path"]) for file in (item.edit or {})["files"])
-        if problem := next(filter(None, map(cannot_place, targets)), None):
-            return problem
     for path in (store.home.locate(part.path) for part in item.files):
         if problem := cannot_move(path):
             return problem

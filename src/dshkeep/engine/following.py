@@ -8,13 +8,14 @@ from pathlib import Path
 from msgspec import structs
 
 from dshkeep.engine import scratch
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import Item, Part
+from dshkeep.engine.trash import Item
 
 
 def followed(store: Store, item: Item) -> Item:
     """`item`, with its scratch folder's path in the project's present place."""
-    if (part := _part(item, "scratch")) is None:
+    if (part := item.part("scratch")) is None:
         return item
     folder = store.home.locate(part.path)
     old = folder.parents[1]
@@ -40,7 +41,7 @@ def _home_of_neighbours(store: Store, item: Item, old: Path) -> Path | None:
         return None
     if any(each.cwd == str(old) and store.catalog.root(each).id != item.subject.id for each in store.catalog.sessions):
         return None
-    moved = (each.subject for each in store.trash.items([]) if each.kind == "moved")
+    moved = (each.subject for each in store.trash.items([]) if each.kind is Kind.MOVED)
     neighbours = (store.catalog.by_id.get(each.id) for each in moved if each.workspace == str(old))
     homes = {Path(each.cwd) for each in neighbours if each and each.cwd and not each.is_subagent}
     return new if len(homes) == 1 and not scratch.is_unseen(new := homes.pop()) else None
@@ -48,7 +49,7 @@ def _home_of_neighbours(store: Store, item: Item, old: Path) -> Path | None:
 
 def prepare_record(store: Store, item: Item) -> None:
     """Make the trashed record name the place that its folder is about to return to."""
-    folder, record = _part(item, "scratch"), _part(item, "record")
+    folder, record = item.part("scratch"), item.part("record")
     if not (folder and record and (ours := scratch.read_any(slot := store.trash.slot(item, record)))):
         return
     place = store.home.locate(folder.path)
@@ -56,7 +57,3 @@ def prepare_record(store: Store, item: Item) -> None:
     # The plugin has recorded the same folder again, for a session that went on without its files.
     if (present := scratch.read_scratch(store.home, store.home.locate(record.path))) and present.path == place:
         store.disk.remove(slot)
-
-
-def _part(item: Item, role: str) -> Part | None:
-    return next((part for part in item.parts if part.role == role), None)

@@ -12,7 +12,7 @@ from dshkeep.engine import shared_spills, steps, subagent_lists
 from dshkeep.engine.journal import COMMITTED, Operation
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import FREED, Item
+from dshkeep.engine.trash import Item
 
 _ROOM_FOR_RECORDS = 1 << 20
 
@@ -35,7 +35,7 @@ def purge(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
     for item in plan.destroy:
         store.trash.condemn(item)
         steps.shred(store, item)
-    for family in (family for family in plan.take if family.items[0].kind != FREED):
+    for family in (family for family in plan.take if plan.destroys(family.items[0])):
         with steps.held_family(store, plan, family):
             for item in reversed(family.items):
                 for part in sorted(item.files, key=lambda part: part.role == "folder"):
@@ -46,8 +46,8 @@ def purge(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
     steps.cut_entries(store, taken, keep=False)
     steps.unlist(store, plan, taken)
     subagent_lists.settle(store, gone=taken)
-    steps.forget(store, [*plan.destroy, *(item for item in taken if item.kind != FREED)])
-    if waiting := [item for item in taken if item.kind == FREED]:
+    steps.forget(store, [*plan.destroy, *filter(plan.destroys, taken)])
+    if waiting := [item for item in taken if not plan.destroys(item)]:
         store.trash.add(operation.id, waiting)
         disk.sync()
         steps.move_out(store, waiting)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from dshkeep.engine import steps
-from dshkeep.engine.edits import repair
+from dshkeep.engine.edits.repair import ReplaceFiles, has_arrived
 from dshkeep.engine.journal import COMMITTED, Operation
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
@@ -25,7 +25,8 @@ def settle(store: Store, operation: Operation, items: Sequence[Item]) -> Problem
             line.append(owner)
         return line[-1]
 
-    fixed = {item.key for item in items if repair.has_arrived(store, item) and repair.obstacle(store, item)}
+    moves = {item.key: ReplaceFiles.of(item) for item in items}
+    fixed = {item.key for item in items if has_arrived(store, item) and moves[item.key].obstacle(store, item)}
     if not (families := {top(item.subject.id) for item in items if item.key in fixed}):
         return None
     # The others start again from their originals, wherever the kill had left them.
@@ -33,15 +34,15 @@ def settle(store: Store, operation: Operation, items: Sequence[Item]) -> Problem
     if failure := returned.failure or next(iter(returned.problems), None):
         raise failure
     moving = [item for item in items if top(item.subject.id) in families]
-    for item in [item for item in moving if item.key not in fixed and not repair.fits_plan(store, item)]:
-        store.tell(Problem("left-behind", id=item.subject.id, title=item.subject.title))
+    for item in [item for item in moving if item.key not in fixed and not moves[item.key].fits_plan(store, item)]:
+        store.tell(item.problem("left-behind"))
         moving.remove(item)
     for item in moving:
         store.refresh()
         if item.key in fixed:
-            repair.place_the_rest(store, item)
+            moves[item.key].place_the_rest(store, item)
         else:
-            repair.make(store, [item])
+            moves[item.key].make(store, [item])
     store.refresh()
     if store.hosts.any_unmanaged():
         raise Problem("quit-dsh-first")  # It would overwrite the list of workspaces.

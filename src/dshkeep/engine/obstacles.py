@@ -10,7 +10,8 @@ from dshkeep.dsh.home import log_format
 from dshkeep.dsh.owner import is_ours, other_owner
 from dshkeep.engine.access import cannot_place
 from dshkeep.engine.disk import first_clash, measure
-from dshkeep.engine.edits import editor_of
+from dshkeep.engine.edits import edit_of
+from dshkeep.engine.kinds import OnRestore
 from dshkeep.engine.scratch import PARENT, is_unseen
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part
@@ -19,14 +20,15 @@ from dshkeep.errors import Problem
 
 def obstacle(store: Store, item: Item) -> Problem | None:
     """Why the item cannot return: it would overwrite something, or stop DSH from listing or loading."""
-    if item.edits_log and (present := store.catalog.by_id.get(item.subject.id)) and present.refusal:
-        return present.refusal
-    if item.edit is not None:
-        return editor_of(item).obstacle(store, item)
+    if item.kind.on_restore is OnRestore.NEVER:
+        return item.problem("newer-item", item=item.key, lasting=True)
+    if edit := edit_of(item):
+        present = store.catalog.by_id.get(item.subject.id) if edit.changes_log else None
+        return present.refusal if present and present.refusal else edit.obstacle(store, item)
     if older := [store.home.locate(part.path) for part in item.parts if part.role == "generation"]:
         # By itself it would bring the session back in an old state, or make its id appear twice.
         if (session := store.catalog.by_id.get(item.subject.id)) is None:
-            return Problem("generation-alone", id=item.subject.id, title=item.subject.title)
+            return item.problem("generation-alone")
         if older[0].parent != Path(session.folder):
             return Problem("changed-again", id=session.id, title=session.title)
     closed = out_of_reach(store, item)
@@ -76,7 +78,7 @@ def half_destroyed(store: Store, item: Item, condemned: set[str]) -> Problem | N
         for part in item.parts:
             size, files = measure(slot := store.trash.slot(item, part))
             if not os.path.lexists(slot) or (slot.is_dir() and (size < part.size or files < part.files)):
-                return Problem("half-destroyed", id=item.subject.id, title=item.subject.title, item=item.key)
+                return item.problem("half-destroyed", item=item.key)
     return None
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct, field
 from dshkeep import jsonio
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import PINNED
+from dshkeep.engine.kinds import Kind, OnPurge
 from dshkeep.engine.trash import Item, Subject
 from dshkeep.errors import Problem
 
@@ -76,6 +77,10 @@ class Plan(Struct, frozen=True):
         # A busy session writes all the while, and could never be deleted if that counted.
         return f"{deeds}:{'' if self.stops else _hashed([item.subject.last_active for item in items])}"
 
+    def destroys(self, taken: Item) -> bool:
+        """Whether an item that it takes goes for good. An attachment freed beside a running DSH waits in the trash."""
+        return taken.kind.on_purge is OnPurge.AT_ONCE or (self.permanent and taken.kind is not Kind.FREED)
+
     def matches(self, shown: str) -> bool:
         (deeds, progress), (shown_deeds, _, shown_progress) = self.digest.split(":"), shown.partition(":")
         return deeds == shown_deeds and (progress == shown_progress or not progress or not shown_progress)
@@ -90,7 +95,7 @@ def _hashed(value: object) -> str:
 def _essence(item: Item) -> object:
     pinned = item.marks is not None and PINNED in item.marks.lists
     # A session's other files come and go as DSH works; any other item is its files.
-    paths = [part.path for part in item.parts if part.role == "folder" or item.kind != "session"]
+    paths = [part.path for part in item.parts if part.role == "folder" or item.kind is not Kind.SESSION]
     return item.key, item.kind, item.subject.id, pinned, paths, item.edit
 
 

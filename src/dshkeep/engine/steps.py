@@ -18,7 +18,8 @@ from dshkeep.dsh.session import Session, is_unchanged
 from dshkeep.dsh.stores import Marks
 from dshkeep.dsh.worktrees import may_own_worktree
 from dshkeep.engine import following, index, store_edits
-from dshkeep.engine.edits import editor_of
+from dshkeep.engine.edits import edit_of
+from dshkeep.engine.kinds import Kind, OnPurge
 from dshkeep.engine.obstacles import blocked_part, obstacle, out_of_reach
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
@@ -111,9 +112,9 @@ def _entries_by_file(store: Store, items: Iterable[Item]) -> dict[Path, dict[str
 
 
 def regroup(store: Store, items: Sequence[Item], *, back: bool) -> None:
-    for item in {item.kind: item for item in items if item.edit is not None}.values():
-        if act := getattr(editor_of(item), "regroup", None):
-            act(store, [each for each in items if each.kind == item.kind], back=back)
+    for kind, item in {item.kind: item for item in items}.items():
+        if edit := edit_of(item):
+            edit.regroup(store, [each for each in items if each.kind is kind], back=back)
 
 
 class Returned(NamedTuple):
@@ -158,7 +159,7 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
         if blocked:
             left += {repr(problem): problem for _, problem in blocked}.values()
             parts = tuple(part for part, _ in blocked)
-            kind = "scratch" if {part.role for part in parts} == {"scratch", "record"} else "files"
+            kind = Kind.SCRATCH if {part.role for part in parts} == {"scratch", "record"} else Kind.FILES
             remains.append(structs.replace(item, kind=kind, parts=parts, marks=None, listing=None, edit=None))
     _insert_entries(store, returned)
     store.disk.sync()
@@ -173,13 +174,12 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
 
 def _put_one_back(store: Store, item: Item) -> list[tuple[Part, Problem]]:
     """Returns the parts that must stay, and why."""
-    if item.edit is not None and (withdraw := getattr(editor_of(item), "withdraw", None)):
-        withdraw(store, item)
-        store.disk.sync()
+    if edit := edit_of(item):
+        edit.withdraw(store, item)
     blocked = _move_in(store, item)
-    if item.edit is not None:
+    if edit:
         store.disk.sync()  # What the edit's undo needs is back first.
-        editor_of(item).revert(store, item)
+        edit.revert(store, item)
         for part in item.parts:
             if part.role == "rows":
                 store.disk.remove(store.trash.slot(item, part))
@@ -198,7 +198,7 @@ def _move_in(store: Store, item: Item) -> list[tuple[Part, Problem]]:
         if part.role == "folder":
             release = _lock_for_return(slot, target)
             if release is None:
-                raise Problem("session-live", id=item.subject.id, title=item.subject.title)
+                raise item.problem("session-live")
             try:
                 store.disk.move(slot, target)
             finally:
@@ -249,7 +249,7 @@ def shred(store: Store, item: Item) -> None:
 
 def forget(store: Store, destroyed: Sequence[Item]) -> None:
     """Take items whose files are gone out of our own records."""
-    if any(item.kind != "vacant" for item in destroyed):
+    if any(item.kind.on_purge is not OnPurge.AT_ONCE for item in destroyed):
         index.discard(store.home, store.disk)
     _forget_titles(store, destroyed)
     store.disk.sync()
@@ -261,11 +261,11 @@ def forget(store: Store, destroyed: Sequence[Item]) -> None:
 def _forget_titles(store: Store, destroyed: Sequence[Item]) -> None:
     """A session's other items have its title as it then was, which may have been made from a purged prompt."""
     keys = {item.key for item in destroyed}
-    ids = {item.subject.id for item in destroyed if item.kind in ("session", "turns")}
+    ids = {item.subject.id for item in destroyed if item.kind.on_purge in (OnPurge.SESSION, OnPurge.ROWS)}
     trashed = [item for item in store.trash.items([]) if item.subject.id in ids and item.key not in keys] if ids else []
     if not trashed:
         return
-    edited = {item.subject.id for item in destroyed if item.kind == "turns"}
+    edited = {item.subject.id for item in destroyed if item.kind.on_purge is OnPurge.ROWS}
     titles = {item.subject.id: item.subject.title for item in trashed if item.folder}
     titles |= {id: store.catalog.by_id[id].title for id in ids if id in store.catalog.by_id}
     for item in (item for item in trashed if not item.folder or item.subject.id in edited):

@@ -15,14 +15,13 @@ from dshkeep.dsh.home import Home
 from dshkeep.dsh.log.rows import Json
 from dshkeep.dsh.stores import Marks
 from dshkeep.engine.disk import Disk
+from dshkeep.engine.kinds import Kind, OnRestore
 from dshkeep.engine.records import Record, read_record
 from dshkeep.errors import Problem
 
 MANIFEST = "manifest.json"
 DATA = "data"
 """The kind of a subject that is not a session."""
-UNUSED, FREED = "unused", "freed"
-"""Kinds of item: an attachment that nothing cited, and one that a purge freed but that must wait a day."""
 
 
 class Subject(Struct):
@@ -60,16 +59,16 @@ class Part(Struct, omit_defaults=True):
 
 
 class Item(Struct, omit_defaults=True):
-    """What leaves and returns as one: a `session`, loose `files`, or an edit such as `turns`."""
+    """What leaves and returns as one: a session, loose files, or an edit."""
 
-    kind: str
+    kind: Kind
     subject: Subject
     parts: tuple[Part, ...] = ()
     marks: Marks | None = None
     listing: Json | None = None
     """A subagent's entry in the log of its parent, if that stayed."""
     edit: Json | None = None
-    """What was changed in place. Only the module that `engine.edits` names for the item's kind can read it."""
+    """What was changed in place. Read it with `edits.edit_of`. It stays JSON here so that unknown keys survive."""
     key: str = ""
     """`<operation>.<number>`, once it is in the trash."""
     deleted: int = 0
@@ -81,11 +80,7 @@ class Item(Struct, omit_defaults=True):
     @property
     def is_deletion(self) -> bool:
         """False for what a move, a repair or a kept file replaced. Restoring that takes the change back."""
-        return self.kind not in ("moved", "placed", "repair")
-
-    @property
-    def edits_log(self) -> bool:
-        return self.kind in ("turns", "offload", "moved", "repair")
+        return self.kind.on_restore not in (OnRestore.SWAP_BACK, OnRestore.REMOVE_COPIES)
 
     @property
     def size(self) -> int:
@@ -98,7 +93,13 @@ class Item(Struct, omit_defaults=True):
 
     @property
     def folder(self) -> Part | None:
-        return next((part for part in self.parts if part.role == "folder"), None)
+        return self.part("folder")
+
+    def part(self, role: str) -> Part | None:
+        return next((part for part in self.parts if part.role == role), None)
+
+    def problem(self, code: str, **details: object) -> Problem:
+        return Problem(code, id=self.subject.id, title=self.subject.title, **details)
 
 
 class _Manifest(Record):

@@ -10,6 +10,10 @@ from msgspec import Struct, field, structs
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.stores import ARCHIVED, PINNED, Marks
 from dshkeep.engine.disk import Disk
+from dshkeep.engine.edits import edit_of
+from dshkeep.engine.edits.placed import PlaceFiles
+from dshkeep.engine.edits.vacant import EmptyFolder
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Copy, Outcome, Plan
 from dshkeep.engine.trash import Item, Part, Trash
 from dshkeep.operations.common.survey import moment
@@ -90,14 +94,9 @@ def path_document(home: Home, part: Part) -> PathDocument:
 
 
 def _edited_paths(home: Home, item: Item) -> list[PathDocument]:
-    edit = item.edit or {}
-    paths = (
-        [file["path"] for file in edit["files"]]
-        if item.kind == "placed"
-        else [edit["folder"]]
-        if item.kind == "vacant"
-        else []
-    )
+    edit = edit_of(item)
+    paths = [file.path for file in edit.files] if isinstance(edit, PlaceFiles) else []
+    paths += [edit.folder] if isinstance(edit, EmptyFolder) else []
     return [PathDocument(item.kind, str(home.locate(path)), 0) for path in paths]
 
 
@@ -127,7 +126,7 @@ def item_document(home: Home, item: Item, *, purged: bool = False) -> ItemDocume
         schedules=len(marks.tasks),
         content=item.kind,
         is_deletion=item.is_deletion,
-        what=None if item.kind == "session" else held_words(item) if purged else item_words(item),
+        what=None if item.kind is Kind.SESSION else held_words(item) if purged else item_words(item),
         item=item.key or None,
         operation=item.operation or None,
         deleted=moment(item.deleted) if item.key else None,

@@ -7,8 +7,13 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from dshkeep.engine.edits.offload import OffloadImages
+from dshkeep.engine.edits.placed import PlaceFiles
+from dshkeep.engine.edits.repair import ReplaceFiles
+from dshkeep.engine.edits.turns import DeleteTurns
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Plan
-from dshkeep.engine.trash import FREED, Item
+from dshkeep.engine.trash import Item
 from dshkeep.present import words
 from dshkeep.present.language import N_, _, ngettext
 
@@ -21,7 +26,7 @@ class PlanWords(Struct):
 
 
 def _turns(item: Item) -> str:
-    turns = (item.edit or {})["turns"]
+    turns = DeleteTurns.of(item).turns
     if len(turns) > 8:
         return ngettext("{count} turn", "{count} turns", len(turns))
     return ngettext("turn {numbers}", "turns {numbers}", len(turns)).format(numbers=", ".join(map(str, turns)))
@@ -29,17 +34,17 @@ def _turns(item: Item) -> str:
 
 def _deleting_turns(plan: Plan, what: str) -> PlanWords:
     lead = _("Move to the trash: {amount}").format(amount=what)
-    if prompt := " ".join((plan.items[0].edit or {})["prompt"].split()):
+    if prompt := " ".join(DeleteTurns.of(plan.items[0]).prompt.split()):
         lead = _('{lead}, starting "{prompt}"').format(lead=lead, prompt=prompt[:60])
     return PlanWords(_("Delete turn"), lead, _("Move to trash"), _("Moved to the trash: {what}.").format(what=what))
 
 
 def _offloaded(item: Item) -> str:
-    return ngettext("{count} offloaded image", "{count} offloaded images", len((item.edit or {})["images"]))
+    return ngettext("{count} offloaded image", "{count} offloaded images", len(OffloadImages.of(item).images))
 
 
 def _offloading(plan: Plan, what: str) -> PlanWords:
-    count = sum(len(item.edit["images"]) for item in plan.items if item.edit)
+    count = sum(len(OffloadImages.of(item).images) for item in plan.items if item.edit)
     files = sum(item.edit is None for item in plan.items)
     images, moved = ngettext("{count} image", "{count} images", count), ngettext("{count} file", "{count} files", files)
     said = [(_("Offload {images}"), _("Offloaded {images}."))] if count else []
@@ -50,7 +55,7 @@ def _offloading(plan: Plan, what: str) -> PlanWords:
 
 
 def _placed(item: Item) -> str:
-    copies = [file for file in (item.edit or {})["files"] if "source" in file]
+    copies = [file for file in PlaceFiles.of(item).files if file.source]
     return ngettext("{count} kept file", "{count} kept files", len(copies)) if copies else _("the isolation switch")
 
 
@@ -74,9 +79,7 @@ def _keeping(plan: Plan, what: str) -> PlanWords:
             len(paths) > 20
         )
 
-    lead = _("Copy into the project: {files}").format(
-        files=named([file["path"] for file in (item.edit or {})["files"]])
-    )
+    lead = _("Copy into the project: {files}").format(files=named([file.path for file in PlaceFiles.of(item).files]))
     if item.parts:
         lead = _("{lead}. This replaces: {files}").format(lead=lead, files=named([part.path for part in item.parts]))
     return PlanWords(_("Keep files"), lead, _("Copy"), _("Copied into the project: {what}.").format(what=what))
@@ -94,29 +97,43 @@ def _repairing(plan: Plan, what: str) -> PlanWords:
 
 
 def _rehoming(plan: Plan, what: str) -> PlanWords:
-    edits = [item.edit or {} for item in plan.items]
-    if moves := [edit["files"] for edit in edits if "files" in edit]:
-        folders = [recipe["header"]["cwd"] for recipes in moves for recipe in recipes if "header" in recipe]
+    edits = list(map(ReplaceFiles.of, plan.items))
+    if moves := [edit.files for edit in edits if edit.files]:
+        folders = [recipe.header["cwd"] for recipes in moves for recipe in recipes if recipe.header]
         lead, done = _("Move {sessions} to {path}"), _("Moved {sessions} to {path}.")
     else:
-        folders = [edit["scratch"]["new"] for edit in edits]
+        folders = [edit.scratch.new for edit in edits if edit.scratch]
         lead = _("Look for scratch folders in {path} from now on")
         done = _("Scratch folders are now looked for in {path}.")
     told = {"sessions": words.sessions(len(moves)), "path": min(folders, key=len)}
     return PlanWords(_("Move sessions"), lead.format_map(told), _("Move"), done.format_map(told))
 
 
-# By kind of item; any other kind has a plain name.
-_ITEMS: dict[str, Callable[[Item], str]] = {
-    "turns": _turns,
-    "placed": _placed,
-    "offload": _offloaded,
+_NAMES: dict[Kind, str | Callable[[Item], str]] = {
+    Kind.SESSION: N_("session"),
+    Kind.TURNS: _turns,
+    Kind.PLACED: _placed,
+    Kind.OFFLOAD: _offloaded,
+    Kind.FILES: N_("loose files"),
+    Kind.SCRATCH: N_("scratch folders"),
+    Kind.VACANT: N_("empty folders"),
+    Kind.COPIES: N_("older copies of the log"),
+    Kind.ATTACHMENT: N_("stored image"),
+    Kind.UNUSED: N_("unused attachments"),
+    Kind.FREED: N_("freed attachments"),
+    Kind.RESIZED: N_("resized copies"),
+    Kind.TEMP: N_("temp files"),
+    Kind.SPILLS: N_("spilled output"),
+    Kind.GENERATIONS: N_("older copies of the log"),
+    Kind.REPAIR: N_("repair"),
+    Kind.MOVED: N_("move"),
+    Kind.SOURCE_FILE: N_("source file"),
 }
 _HELD = {
-    "placed": N_("the project's files as they were before, and the way to undo"),
-    "offload": N_("the way to undo an offload"),
-    "moved": N_("logs as they were before a move"),
-    "repair": N_("files as they were before a repair"),
+    Kind.PLACED: N_("the project's files as they were before, and the way to undo"),
+    Kind.OFFLOAD: N_("the way to undo an offload"),
+    Kind.MOVED: N_("logs as they were before a move"),
+    Kind.REPAIR: N_("files as they were before a repair"),
 }
 # By verb, for plans that take something. Each is given the plan's items in words.
 _PLANS: dict[str, Callable[[Plan, str], PlanWords]] = {
@@ -133,7 +150,8 @@ _PLANS: dict[str, Callable[[Plan, str], PlanWords]] = {
 
 
 def item_words(item: Item) -> str:
-    return _ITEMS[item.kind](item) if item.kind in _ITEMS else words.name_of(item.kind)
+    name = _NAMES.get(item.kind, item.kind.value)  # A newer dshkeep's kind goes by its stored name.
+    return name(item) if callable(name) else _(name)
 
 
 def held_words(item: Item) -> str:
@@ -143,20 +161,18 @@ def held_words(item: Item) -> str:
 
 def _listed(items: list[Item], name_of: Callable[[Item], str]) -> str:
     # A conflict copy of a session's folder is a second item.
-    sessions = len({item.subject.id for item in items if item.kind == "session"})
-    names = list(dict.fromkeys(name_of(item) for item in items if item.kind != "session"))
+    sessions = len({item.subject.id for item in items if item.kind is Kind.SESSION})
+    names = list(dict.fromkeys(name_of(item) for item in items if item.kind is not Kind.SESSION))
     if len(names) > 4:
-        names = [ngettext("{count} item", "{count} items", sum(item.kind != "session" for item in items))]
+        names = [ngettext("{count} item", "{count} items", sum(item.kind is not Kind.SESSION for item in items))]
     return _("; ").join([*names, words.sessions(sessions)] if sessions else names)
 
 
 def plan_words(plan: Plan) -> PlanWords | None:
-    if not plan.items or (plan.verb not in _PLANS and plan.items[0].kind == "session"):
+    if not plan.items or (plan.verb not in _PLANS and plan.items[0].kind is Kind.SESSION):
         return None
-    # What a purge frees beside a running DSH only goes to the trash.
-    what = _listed(
-        [item for item in plan.items if item.key or item.kind != FREED], held_words if plan.permanent else item_words
-    )
+    items = [item for item in plan.items if item.key or not plan.permanent or plan.destroys(item)]
+    what = _listed(items, held_words if plan.permanent else item_words)
     if plan.permanent:
         lead, done = _("Delete for good: {amount}"), _("Deleted for good: {amount}.")
         return PlanWords(
@@ -164,7 +180,7 @@ def plan_words(plan: Plan) -> PlanWords | None:
         )
     if plan.restore:
         lead, done = _("Restore: {amount}"), _("Restored: {amount}.")
-        if all(item.kind == "offload" or not item.is_deletion for item in plan.items):
+        if all(item.kind is Kind.OFFLOAD or not item.is_deletion for item in plan.items):
             lead, done = _("Take back: {amount}"), _("Taken back: {amount}.")
         return PlanWords(_("Restore"), lead.format(amount=what), _("Restore"), done.format(amount=what))
     return _PLANS[plan.verb](plan, what)

@@ -36,7 +36,7 @@ _CONTENT = (
 SummaryChoice = Literal["keep", "edit", "drop"]
 
 
-class Hollowing(Struct, frozen=True, omit_defaults=True):
+class Hollowing(Struct, omit_defaults=True):
     turns: tuple[int, ...]
     notices: tuple[int, ...] = ()
     """Seqs of single messages in other turns that go too."""

@@ -17,6 +17,7 @@ from dshkeep.dsh.home import log_format
 from dshkeep.dsh.log.rows import lines_with, row_lines
 from dshkeep.dsh.log.text import visible_texts
 from dshkeep.engine.check.sweep import plain_blocks
+from dshkeep.engine.kinds import OnPurge
 from dshkeep.engine.scratch import Scratch, read_scratch
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, Item
@@ -64,10 +65,10 @@ class Clues(Struct):
 
 def clues_of(store: Store, items: Sequence[Item]) -> Clues:
     clues, passages = Clues(), []
-    talks = [item for item in items if item.kind in ("session", "turns")]
+    talks = [item for item in items if item.kind.on_purge in (OnPurge.SESSION, OnPurge.ROWS)]
     for item in items:
         clues.slots += [store.trash.slot(item, part) for part in item.parts if item.key]
-        if item.kind == "session":
+        if item.kind.on_purge is OnPurge.SESSION:
             clues.sessions[item.subject.id] = item.subject.created
     clues.edited = {item.subject.id for item in talks} - clues.sessions.keys()
     for item in talks:
@@ -75,7 +76,7 @@ def clues_of(store: Store, items: Sequence[Item]) -> Clues:
         passages.append([(passage, item.subject.id) for passage in found])
     clues.passages = dict(each for rank in zip_longest(*passages) for each in rank if each)
     for item in items:
-        if item.subject.kind == DATA or item.subject.id in clues.sessions or item.kind == "turns":
+        if item.subject.kind == DATA or item.subject.id in clues.sessions or item.kind.on_purge is OnPurge.ROWS:
             _read_files(store, item, clues)
     return clues
 
@@ -96,7 +97,8 @@ def _where(store: Store, item: Item, *roles: str) -> Iterator[Path]:
 
 
 def _read_rows(store: Store, item: Item, clues: Clues, most: int) -> list[bytes]:
-    id, titles = item.subject.id, (item.subject.title, item.subject.label) if item.kind == "session" else ()
+    id, is_whole = item.subject.id, item.kind.on_purge is OnPurge.SESSION
+    titles = (item.subject.title, item.subject.label) if is_whole else ()
     passages = dict.fromkeys(_passages(filter(None, titles)))
     held = {os.fsencode(os.path.basename(part.path)) for part in item.parts if part.role == "spill"}
     inputs, has_opening = dict[bytes, str](), False
@@ -114,7 +116,7 @@ def _read_rows(store: Store, item: Item, clues: Clues, most: int) -> list[bytes]
         clues.messages |= dict.fromkeys(_SCHEDULE_ID.findall(b"".join(lines_with(block, b"schedule-"))), id)
         # Whatever repeats a whole session starts as it does. A turn may be repeated from any of its messages on.
         for line in lines_with(block, b'"type":"user/message"'):
-            if (item.kind == "turns" or not has_opening) and (message := _MESSAGE_ID.search(line)):
+            if not (is_whole and has_opening) and (message := _MESSAGE_ID.search(line)):
                 clues.messages[message[1]], has_opening = id, True
         for line in block.split(b"\n") if len(passages) + len(inputs) < most else ():
             with suppress(ValueError):
@@ -131,7 +133,7 @@ def _blocks(store: Store, item: Item) -> Iterator[bytes]:
     """Runs of whole lines: a session's logs, or the rows that a deletion of turns has emptied."""
     for path in _where(store, item, "folder", "rows"):
         with suppress(OSError, ValueError):
-            if item.kind == "turns":
+            if item.kind.on_purge is OnPurge.ROWS:
                 with FileIO(path) as saved:
                     lines = row_lines(saved)
                     pairs = zip(lines, lines, strict=False)

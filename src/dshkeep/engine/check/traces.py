@@ -21,6 +21,7 @@ from dshkeep.engine.absence import are_attachments_unseen
 from dshkeep.engine.check import archives
 from dshkeep.engine.check.clues import SPILLED, Clues, clues_of, likeness
 from dshkeep.engine.check.sweep import DATABASE, files_in, files_under_roots, plain_blocks
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.plan import Copy
 from dshkeep.engine.scratch import scratches
@@ -97,7 +98,7 @@ class _Search:
         self._store, self._home, self._clues = store, store.home, clues
         self._present, self._in_trash = store.catalog.by_id, trashed
         self._items = {str(store.trash.slot(item, part)): item for item in trashed for part in item.parts}
-        self._trashed = {item.subject.id: item.subject for item in trashed if item.kind == "session"}
+        self._trashed = {item.subject.id: item.subject for item in trashed if item.kind is Kind.SESSION}
         # A new session may have taken the id of one that is purged.
         self._gone = clues.sessions.keys() - self._present.keys() - self._trashed.keys()
         self._folders = {session.folder: session.id for session in store.catalog.sessions}

@@ -1,33 +1,79 @@
-"""Items that change something in place. Each kind has a module here, named after it, that is an `Editor`."""
+"""Items that change something in place, and do not merely move files to the trash."""
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Sequence
-from importlib import import_module
-from typing import TYPE_CHECKING, Protocol
+from typing import ClassVar, Self, assert_never
 
+import msgspec
+
+from dshkeep.dsh.log.rows import Json
+from dshkeep.engine.kinds import OnRestore
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 
-if TYPE_CHECKING:
-    from dshkeep.engine.store import Store
-    from dshkeep.engine.trash import Item
 
+class Edit(msgspec.Struct):
+    """Its fields are stored as `Item.edit`. An undo is `withdraw`, the return of the item's files, then `revert`.
 
-class Editor(Protocol):
-    """One that puts new files where the item's were also has `withdraw(store, item)`, to clear their way back.
-
-    One that changes workspaces has `regroup(store, items, back=)`, which edits DSH's stores once for all its items.
+    Rollback and recovery take the same steps, so each must cope with an edit that is half made or already undone.
     """
 
+    changes_log: ClassVar[bool] = True
+
+    @classmethod
+    def of(cls, item: Item) -> Self:
+        try:
+            return msgspec.convert(item.edit, cls)
+        except msgspec.ValidationError as error:
+            raise Problem("store-unreadable", path=item.key, cause=str(error)) from None
+
+    def stored(self) -> Json:
+        return dict(msgspec.to_builtins(self))
+
+    def require(self, store: Store, item: Item) -> None:
+        """While planning, raise what `make` would meet midway."""
+
+    @abstractmethod
     def make(self, store: Store, items: Sequence[Item]) -> None:
-        """Make the edit of the first item, taking DSH's lock, and move the files of all to the trash."""
+        """Make the edit, which is that of the first item, under DSH's lock, and move the files of all to the trash."""
 
+    @abstractmethod
     def obstacle(self, store: Store, item: Item) -> Problem | None:
-        """Why the edit cannot be taken back now. An edit that was never made, or is already undone, has none."""
+        """Why the edit cannot be taken back now."""
 
+    def withdraw(self, store: Store, item: Item) -> None:
+        """Remove the new files that lie where the item's belong."""
+
+    @abstractmethod
     def revert(self, store: Store, item: Item) -> None:
-        """Take the edit back, if and as far as it was made. Rollback and undo both come here, maybe twice."""
+        """Take back the rest of the edit."""
+
+    @classmethod
+    def regroup(cls, store: Store, items: Sequence[Item], *, back: bool) -> None:
+        """Change DSH's list of workspaces, once for all of an operation's items of this kind."""
 
 
-def editor_of(item: Item) -> Editor:
-    return import_module(f"{__name__}.{item.kind}")
+def edit_of(item: Item) -> Edit | None:
+    if item.edit is None:
+        return None
+    # They import this module, and `ls` has no use for them.
+    from dshkeep.engine.edits import offload, placed, repair, turns, vacant
+
+    match item.kind.on_restore:
+        case OnRestore.REFILL_TURNS:
+            return turns.DeleteTurns.of(item)
+        case OnRestore.CANCEL_OFFLOAD:
+            return offload.OffloadImages.of(item)
+        case OnRestore.SWAP_BACK:
+            return repair.ReplaceFiles.of(item)
+        case OnRestore.REMOVE_COPIES:
+            return placed.PlaceFiles.of(item)
+        case OnRestore.NOTHING:
+            return vacant.EmptyFolder.of(item)
+        case OnRestore.MOVE_BACK | OnRestore.IF_NO_TURN_DELETED | OnRestore.WITH_LAST_TURN | OnRestore.NEVER:
+            return None
+        case unhandled:
+            assert_never(unhandled)

@@ -22,6 +22,7 @@ from dshkeep.dsh.log.rows import Json, count_rows, lines_at, lines_with, read_js
 from dshkeep.dsh.log.rules import FILLER
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import editing, session_of, unloadable
+from dshkeep.engine.edits import Edit
 from dshkeep.engine.hosts.adapter import Adapter
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
@@ -38,6 +39,61 @@ class Mark(Struct):
 
 
 _read_mark = jsonio.Reader(Mark)
+
+
+class OffloadImages(Edit):
+    targets: list[Json]
+    """As in the row."""
+    images: list[tuple[int, int, str]]
+    """Each image's seq, its index in that message, and its attachment id."""
+
+    def require(self, store: Store, item: Item) -> None:
+        if (holder := store.hosts.holder(item.subject.id)) and (problem := holder.hello.refusal("offload")):
+            raise problem
+
+    def make(self, store: Store, items: Sequence[Item]) -> None:
+        (item,) = items
+        session, targets = store.catalog.by_id[item.subject.id], self.targets
+        store.hosts.refresh()
+        # The mark goes first: one with no row can be dropped, but a row with no mark could not be taken back.
+        if holder := _appender(store, session):
+            _save(store, item, Mark(_count(session)))
+            _save(store, item, holder.ask("offload", Mark, id=session.id, targets=targets))
+            store.refresh(session)
+            if _row(store, item, session) is None:
+                raise Problem("offload-not-written", id=session.id, title=session.title)
+            return
+        with editing(store, session) as editor:
+            if editor.session.last_active != item.subject.last_active:
+                raise Problem("stale-plan")
+            mark = Mark(_count(editor.session), time.time_ns() // 1_000_000)
+            _save(store, item, mark)
+            row = {"type": _TYPE, "seq": mark.seq, "time": mark.time, "data": {"targets": targets}}
+            editor.replace({}, mark.seq, [jsonio.as_node_writes(row)])
+
+    def obstacle(self, store: Store, item: Item) -> Problem | None:
+        if mark_of(store, item) is None:
+            return None
+        if (session := session_of(store, item)) is None:
+            return item.problem("session-gone")
+        try:
+            row = _row(store, item, session)
+        except Problem as problem:
+            return problem
+        if row is None:
+            return None
+        return store.hosts.edit_refusal(session) if row["type"] == _TYPE else item.problem("later-edit")
+
+    def revert(self, store: Store, item: Item) -> None:
+        if not (session := session_of(store, item)):
+            return
+        if store.hosts.edit_refusal(session) and not _row(store, item, session):
+            return
+        with editing(store, session) as editor:
+            if (row := _row(store, item, editor.session)) and row["type"] == _TYPE:
+                editor.replace({row["seq"]: filler("offload", row["seq"], row["time"])}, _count(editor.session))
+            if mark_of(store, item):
+                editor.recache(_drop_gauges)
 
 
 def _slot(store: Store, item: Item) -> Path:
@@ -75,27 +131,6 @@ def _count(session: Session) -> int:
         return count_rows(log)
 
 
-def make(store: Store, items: Sequence[Item]) -> None:
-    (item,) = items
-    session, targets = store.catalog.by_id[item.subject.id], (item.edit or {})["targets"]
-    store.hosts.refresh()
-    # The mark goes first: one with no row can be dropped, but a row with no mark could not be taken back.
-    if holder := _appender(store, session):
-        _save(store, item, Mark(_count(session)))
-        _save(store, item, holder.ask("offload", Mark, id=session.id, targets=targets))
-        store.refresh(session)
-        if _row(store, item, session) is None:
-            raise Problem("offload-not-written", id=session.id, title=session.title)
-        return
-    with editing(store, session) as editor:
-        if editor.session.last_active != item.subject.last_active:
-            raise Problem("stale-plan")
-        mark = Mark(_count(editor.session), time.time_ns() // 1_000_000)
-        _save(store, item, mark)
-        row = {"type": _TYPE, "seq": mark.seq, "time": mark.time, "data": {"targets": targets}}
-        editor.replace({}, mark.seq, [jsonio.as_node_writes(row)])
-
-
 def _row(store: Store, item: Item, session: Session) -> Json | None:
     """Our row as it is now, unless it was never written or is undone. Deleting a turn may have trimmed or filled it."""
     if (mark := mark_of(store, item)) is None:
@@ -103,40 +138,13 @@ def _row(store: Store, item: Item, session: Session) -> Json | None:
     with FileIO(session.log_path or "") as log, unloadable(session):
         if mark.time is None:
             rows = (read_json(line) for _, line in lines_at(log, range(mark.seq, sys.maxsize)))
-            wanted = _TYPE, {"targets": (item.edit or {})["targets"]}
+            wanted = _TYPE, {"targets": OffloadImages.of(item).targets}
             return next((row for row in rows if (row["type"], row["data"]) == wanted), None)
         # By its time, since a repair numbers the rows anew.
         lines = (line for chunk in frames.chunks(log) for line in lines_with(chunk, b'"time":%d,' % mark.time))
         ours = [row for row in map(read_json, lines) if row["time"] == mark.time and row["type"] in _ITS_FORMS]
     nearest = min(ours, key=lambda row: abs(row["seq"] - mark.seq), default=None)
     return nearest if nearest and nearest["type"] != _UNDONE else None
-
-
-def obstacle(store: Store, item: Item) -> Problem | None:
-    named = {"id": item.subject.id, "title": item.subject.title}
-    if mark_of(store, item) is None:
-        return None
-    if (session := session_of(store, item)) is None:
-        return Problem("session-gone", **named)
-    try:
-        row = _row(store, item, session)
-    except Problem as problem:
-        return problem
-    if row is None:
-        return None
-    return store.hosts.edit_refusal(session) if row["type"] == _TYPE else Problem("later-edit", **named)
-
-
-def revert(store: Store, item: Item) -> None:
-    if not (session := session_of(store, item)):
-        return
-    if store.hosts.edit_refusal(session) and not _row(store, item, session):
-        return
-    with editing(store, session) as editor:
-        if (row := _row(store, item, editor.session)) and row["type"] == _TYPE:
-            editor.replace({row["seq"]: filler("offload", row["seq"], row["time"])}, _count(editor.session))
-        if mark_of(store, item):
-            editor.recache(_drop_gauges)
 
 
 def _drop_gauges(rows: dict[str, Any]) -> None:

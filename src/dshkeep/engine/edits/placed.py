@@ -8,11 +8,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from dshkeep.engine import steps
+from dshkeep.engine.access import cannot_place
 from dshkeep.engine.disk import read_blocks, staged_name
+from dshkeep.engine.edits import Edit
 from dshkeep.engine.scratch import is_unseen
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
@@ -28,9 +29,55 @@ class Placement(Struct, omit_defaults=True):
     text: str = ""
 
 
-class Placing(Struct):
+class PlaceFiles(Edit):
+    changes_log = False
     files: list[Placement]
     new_folders: list[str]
+
+    def require(self, store: Store, item: Item) -> None:
+        if not os.path.isdir(project := item.subject.workspace or ""):
+            raise Problem("project-out-of-reach", path=project)
+        for file in self.files:
+            if problem := cannot_place(store.home.locate(file.path)):
+                raise problem
+
+    def make(self, store: Store, items: Sequence[Item]) -> None:
+        steps.move_out(store, items)
+        store.disk.sync()
+        for file in self.files:
+            target, source = store.home.locate(file.path), Path(file.source) if file.source else None
+            store.disk.make_folder(target.parent, 0o777)
+            staged = store.disk.stage(target, read_blocks(source) if source else file.text.encode(), like=source)
+            if os.path.lexists(target) or digest_of(staged) != file.sha256:
+                raise Problem("stale-plan")
+            store.disk.publish(staged, target)
+
+    def obstacle(self, store: Store, item: Item) -> Problem | None:
+        project, has_replaced = Path(item.subject.workspace or ""), any(part.role == "original" for part in item.parts)
+        # A project that holds our copies is not empty, unless we are in the middle of swapping them.
+        if not project.is_dir() or (has_replaced and is_unseen(project) and not store.journal.is_midway(item.key)):
+            return Problem("project-out-of-reach", path=str(project))
+        for file in self.files:
+            target = store.home.locate(file.path)
+            if _is_ours(store, item, file) and os.path.lexists(target):
+                if digest_of(target) != file.sha256:
+                    return Problem("changed-since", path=str(target))
+                if file.source and digest_of(Path(file.source)) != file.sha256:
+                    return Problem("only-copy", path=str(target))
+        return None
+
+    def withdraw(self, store: Store, item: Item) -> None:
+        for file in self.files:
+            target = store.home.locate(file.path)
+            store.disk.remove(staged_name(target))
+            if _is_ours(store, item, file) and digest_of(target) == file.sha256:
+                store.disk.remove(target)
+        for folder in sorted(self.new_folders, reverse=True):
+            store.disk.remove_if_empty(Path(folder))
+        store.disk.sync()
+
+    def revert(self, store: Store, item: Item) -> None:
+        """Nothing is left to do once the originals are back."""
 
 
 def digest_of(path: Path) -> str | None:
@@ -41,53 +88,7 @@ def digest_of(path: Path) -> str | None:
     return None
 
 
-def placing(item: Item) -> Placing:
-    return msgspec.convert(item.edit, Placing)
-
-
-def make(store: Store, items: Sequence[Item]) -> None:
-    steps.move_out(store, items)
-    store.disk.sync()
-    for file in placing(items[0]).files:
-        target, source = store.home.locate(file.path), Path(file.source) if file.source else None
-        store.disk.make_folder(target.parent, 0o777)
-        staged = store.disk.stage(target, read_blocks(source) if source else file.text.encode(), like=source)
-        if os.path.lexists(target) or digest_of(staged) != file.sha256:
-            raise Problem("stale-plan")
-        store.disk.publish(staged, target)
-
-
 def _is_ours(store: Store, item: Item, file: Placement) -> bool:
     """Whether what is at the file's path can only be our copy: the original, if there was one, is in the trash."""
     original = next((part for part in item.parts if part.path == file.path), None)
     return original is None or os.path.lexists(store.trash.slot(item, original))
-
-
-def obstacle(store: Store, item: Item) -> Problem | None:
-    project, has_replaced = Path(item.subject.workspace or ""), any(part.role == "original" for part in item.parts)
-    # A project that holds our copies is not empty, unless we are in the middle of swapping them.
-    if not project.is_dir() or (has_replaced and is_unseen(project) and not store.journal.is_midway(item.key)):
-        return Problem("project-out-of-reach", path=str(project))
-    for file in placing(item).files:
-        target = store.home.locate(file.path)
-        if _is_ours(store, item, file) and os.path.lexists(target):
-            if digest_of(target) != file.sha256:
-                return Problem("changed-since", path=str(target))
-            if file.source and digest_of(Path(file.source)) != file.sha256:
-                return Problem("only-copy", path=str(target))
-    return None
-
-
-def withdraw(store: Store, item: Item) -> None:
-    placed = placing(item)
-    for file in placed.files:
-        target = store.home.locate(file.path)
-        store.disk.remove(staged_name(target))
-        if _is_ours(store, item, file) and digest_of(target) == file.sha256:
-            store.disk.remove(target)
-    for folder in sorted(placed.new_folders, reverse=True):
-        store.disk.remove_if_empty(Path(folder))
-
-
-def revert(store: Store, item: Item) -> None:
-    """Nothing is left to do once the originals are back."""

@@ -14,7 +14,6 @@ from io import FileIO
 from pathlib import Path
 from typing import TypeVar
 
-import msgspec
 from msgspec import Struct, field
 
 from dshkeep import jsonio
@@ -29,6 +28,8 @@ from dshkeep.dsh.session import read_session
 from dshkeep.dsh.stores import WORKSPACE, Marks, Position
 from dshkeep.engine import scratch, steps, store_edits
 from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks, staged_name
+from dshkeep.engine.edits import Edit
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -45,7 +46,7 @@ class Repointing(Struct):
     new: str
 
 
-class Repair(Struct, omit_defaults=True):
+class ReplaceFiles(Edit, omit_defaults=True):
     files: list[Recipe] = field(default_factory=list)
     texts: dict[str, str] = field(default_factory=dict)
     new_folders: list[str] = field(default_factory=list)
@@ -55,12 +56,139 @@ class Repair(Struct, omit_defaults=True):
     """The session's marks before that."""
     scratch: Repointing | None = None
 
+    def require(self, store: Store, item: Item) -> None:
+        if self.joins:
+            store.hosts.require("move")
+
+    def make(self, store: Store, items: Sequence[Item]) -> None:
+        (item,), disk = items, store.disk
+        if item.files or self.files:
+            with _held(store, item.subject.id):
+                staged = self._stage(store, item)
+                receipt = {path: _fingerprint(file, file.stat().st_size) for path, file in staged.items()}
+                disk.write(store.trash.slot(item, item.parts[0]), jsonio.encode(receipt) + b"\n")
+                disk.sync()
+                steps.move_out(store, items)
+                disk.sync()
+                for path in _newest_first(store, staged):
+                    if os.path.lexists(target := store.home.locate(path)):
+                        raise Problem("stale-plan")
+                    disk.publish(staged[path], target)
+        self._repoint(store)
+
+    def _stage(self, store: Store, item: Item) -> dict[str, Path]:
+        home, disk, now = store.home, store.disk, time.time_ns() // 1_000_000
+        staged = {path: disk.stage(home.locate(path), text.encode()) for path, text in self.texts.items()}
+        newest: tuple[Json, int] | None = None
+        for recipe in self.files:
+            source, header = home.locate(recipe.source), recipe.header
+            content = remade_log(source, recipe, header, now) if header else read_blocks(source)
+            try:
+                staged[recipe.path] = disk.stage(home.locate(recipe.path), content)
+                if header and header["version"] in EDITABLE_FORMATS:
+                    with FileIO(staged[recipe.path]) as log:
+                        count = validate(log).count
+                    newest = (header, count - 1) if header["id"] == item.subject.id else newest
+            except ValueError as error:
+                raise item.problem("log-invalid", cause=str(error)) from None
+        for part in item.parts:
+            if part.role == "cache" and newest and not is_newer(home.locate(part.path)):
+                with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+                    cache = remade_cache((path := home.locate(part.path)).read_bytes(), *newest)
+                    staged[part.path] = disk.stage(path, cache)
+        return staged
+
+    def _repoint(self, store: Store, *, back: bool = False) -> None:
+        if change := self.scratch:
+            old, new = (change.new, change.old) if back else (change.old, change.new)
+            store.disk.remove(staged_name(record := store.home.locate(change.record)))
+            scratch.repoint(store.disk, record, old, new)
+
+    @classmethod
+    def regroup(cls, store: Store, items: Sequence[Item], *, back: bool) -> None:
+        moves = [(each.marks, each.joins) for each in map(cls.of, items) if each.marks and each.joins]
+        wishes = {}
+        for before, joins in moves:
+            old_home = {name: at for name, at in before.lists.items() if name.startswith(WORKSPACE)}
+            # Each is appended, the highest index first, so this keeps the order that they had.
+            last = Position(-min((at.index for at in old_home.values()), default=0), None, None)
+            home = old_home if back else {WORKSPACE + joins: last}
+            wishes[before.session] = Marks(before.session, home, moves=True)
+        if not back:
+            for path in sorted({joins for _, joins in moves}):
+                store_edits.add_workspace(store, path)
+        if wishes:
+            store_edits.settle(store, wishes)
+            store.disk.sync()
+
+    def obstacle(self, store: Store, item: Item) -> Problem | None:
+        if _receipt(store, item) is None:
+            return None
+        for part in item.files:
+            slot, origin = store.trash.slot(item, part), store.home.locate(part.path)
+            if part.role != "cache" and not os.path.lexists(slot) and not os.path.lexists(origin):
+                return item.problem("trash-damaged", path=str(slot))
+        placed = dict(_placed(store, item))
+        for path, fingerprint in placed.items():
+            if path.exists() and not _is_as_placed(path, fingerprint):
+                return item.problem("used-since", path=str(path))
+            # In the middle of an operation, a file that is missing is one that we have yet to place.
+            if not path.exists() and not store.journal.is_midway(item.key):
+                return item.problem("changed-again")
+        for folder in map(store.home.locate, self.new_folders):
+            # DSH has migrated an older log since, and gone on in the new one.
+            for path in set(folder.glob("session*.jsonl*")) - placed.keys():
+                if not path.name.endswith(TEMP_SUFFIX):
+                    return item.problem("used-since", path=str(path))
+        if (session := store.catalog.by_id.get(item.subject.id)) is None:
+            return None
+        if any(log_format(path.name) is not None for path in placed):
+            # A later move has taken it elsewhere. With one id in two folders, DSH lists nothing.
+            paths = [*placed, *(store.home.locate(part.path) for part in item.files)]
+            if item.kind is Kind.MOVED and Path(session.folder) not in {*paths, *(path.parent for path in paths)}:
+                return item.problem("changed-again")
+        return store.hosts.edit_refusal(session)
+
+    def withdraw(self, store: Store, item: Item) -> None:
+        home, disk = store.home, store.disk
+        for path in (*self.texts, *(each.path for each in (*self.files, *item.files))):  # type: ignore[attr-defined]
+            disk.remove(staged_name(home.locate(path)))
+        with _held(store, item.subject.id) if _receipt(store, item) is not None else ExitStack():
+            for placed in _newest_first(store, dict(_placed(store, item)), reverse=True):
+                disk.remove(placed)
+            for folder in map(home.locate, self.new_folders):
+                if folder.is_dir() and set(os.listdir(folder)) <= {LOCK_NAME}:
+                    disk.remove(folder)
+                    disk.remove_if_empty(folder.parent)
+            trashed = {part.path: slot for part in item.files if os.path.lexists(slot := store.trash.slot(item, part))}
+            for part in item.files:
+                if part.role == "cache" and part.path in trashed:
+                    disk.remove(home.locate(part.path))
+            disk.sync()
+            for path in _newest_first(store, trashed):
+                with suppress(FileExistsError):  # It stays in the trash, and the user is told.
+                    disk.move(trashed[path], home.locate(path))
+        disk.sync()
+
+    def revert(self, store: Store, item: Item) -> None:
+        self._repoint(store, back=True)
+
+    def fits_plan(self, store: Store, item: Item) -> bool:
+        """Whether the session, back in its old place, has just the logs that the edit would remake."""
+        session = store.catalog.by_id.get(item.subject.id)
+        sources = {store.home.locate(recipe.source) for recipe in self.files if recipe.header}
+        return session is not None and set(map(Path, session.log_paths())) == sources
+
+    def place_the_rest(self, store: Store, item: Item) -> None:
+        """Finish a swap that was interrupted after its first new file was in place."""
+        for path in map(store.home.locate, _newest_first(store, _receipt(store, item) or {})):
+            if os.path.lexists(staged := staged_name(path)) and not os.path.lexists(path):
+                store.disk.publish(staged, path)
+            store.disk.remove(staged)
+        self._repoint(store)
+
 
 _read_receipt = jsonio.Reader(dict[str, tuple[int, str]])
-
-
-def _repair_of(item: Item) -> Repair:
-    return msgspec.convert(item.edit, Repair)
 
 
 def _receipt(store: Store, item: Item) -> dict[str, tuple[int, str]] | None:
@@ -92,31 +220,6 @@ def _held(store: Store, id: str) -> Iterator[None]:
         store.disk.sync()
 
 
-def make(store: Store, items: Sequence[Item]) -> None:
-    (item,), disk = items, store.disk
-    repair = _repair_of(item)
-    if item.files or repair.files:
-        with _held(store, item.subject.id):
-            staged = _stage(store, item, repair)
-            receipt = {path: _fingerprint(file, file.stat().st_size) for path, file in staged.items()}
-            disk.write(store.trash.slot(item, item.parts[0]), jsonio.encode(receipt) + b"\n")
-            disk.sync()
-            steps.move_out(store, items)
-            disk.sync()
-            for path in _newest_first(store, staged):
-                if os.path.lexists(target := store.home.locate(path)):
-                    raise Problem("stale-plan")
-                disk.publish(staged[path], target)
-    _repoint(store, item)
-
-
-def _repoint(store: Store, item: Item, *, back: bool = False) -> None:
-    if change := _repair_of(item).scratch:
-        old, new = (change.new, change.old) if back else (change.old, change.new)
-        store.disk.remove(staged_name(record := store.home.locate(change.record)))
-        scratch.repoint(store.disk, record, old, new)
-
-
 def _newest_first(store: Store, paths: Iterable[Where], *, reverse: bool = False) -> Iterator[Where]:
     """DSH must never find an older generation of a log alone, not even after a power cut."""
     versions = {path: log_format(os.path.basename(path)) for path in paths}
@@ -125,45 +228,6 @@ def _newest_first(store: Store, paths: Iterable[Where], *, reverse: bool = False
         yield path
         if are_several:
             store.disk.sync()
-
-
-def regroup(store: Store, items: Sequence[Item], *, back: bool) -> None:
-    moves = [(each.marks, each.joins) for each in map(_repair_of, items) if each.marks and each.joins]
-    wishes = {}
-    for before, joins in moves:
-        old_home = {name: at for name, at in before.lists.items() if name.startswith(WORKSPACE)}
-        # Each is appended, the highest index first, so this keeps the order that they had.
-        last = Position(-min((at.index for at in old_home.values()), default=0), None, None)
-        home = old_home if back else {WORKSPACE + joins: last}
-        wishes[before.session] = Marks(before.session, home, moves=True)
-    for path in () if back else sorted({joins for _, joins in moves}):
-        store_edits.add_workspace(store, path)
-    if wishes:
-        store_edits.settle(store, wishes)
-        store.disk.sync()
-
-
-def _stage(store: Store, item: Item, repair: Repair) -> dict[str, Path]:
-    home, disk, now = store.home, store.disk, time.time_ns() // 1_000_000
-    staged = {path: disk.stage(home.locate(path), text.encode()) for path, text in repair.texts.items()}
-    newest: tuple[Json, int] | None = None
-    for recipe in repair.files:
-        source, header = home.locate(recipe.source), recipe.header
-        content = remade_log(source, recipe, header, now) if header else read_blocks(source)
-        try:
-            staged[recipe.path] = disk.stage(home.locate(recipe.path), content)
-            if header and header["version"] in EDITABLE_FORMATS:
-                with FileIO(staged[recipe.path]) as log:
-                    count = validate(log).count
-                newest = (header, count - 1) if header["id"] == item.subject.id else newest
-        except ValueError as error:
-            raise Problem("log-invalid", id=item.subject.id, title=item.subject.title, cause=str(error)) from None
-    for part in item.parts:
-        if part.role == "cache" and newest and not is_newer(home.locate(part.path)):
-            with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
-                cache = remade_cache((path := home.locate(part.path)).read_bytes(), *newest)
-                staged[part.path] = disk.stage(path, cache)
-    return staged
 
 
 def _placed(store: Store, item: Item) -> Iterator[tuple[Path, tuple[int, str]]]:
@@ -187,36 +251,6 @@ def _is_as_placed(path: Path, fingerprint: tuple[int, str]) -> bool:
     return False
 
 
-def obstacle(store: Store, item: Item) -> Problem | None:
-    named = {"id": item.subject.id, "title": item.subject.title}
-    if _receipt(store, item) is None:
-        return None
-    for part in item.files:
-        slot, origin = store.trash.slot(item, part), store.home.locate(part.path)
-        if part.role != "cache" and not os.path.lexists(slot) and not os.path.lexists(origin):
-            return Problem("trash-damaged", **named, path=str(slot))
-    placed = dict(_placed(store, item))
-    for path, fingerprint in placed.items():
-        if path.exists() and not _is_as_placed(path, fingerprint):
-            return Problem("used-since", **named, path=str(path))
-        # In the middle of an operation, a file that is missing is one that we have yet to place.
-        if not path.exists() and not store.journal.is_midway(item.key):
-            return Problem("changed-again", **named)
-    for folder in map(store.home.locate, _repair_of(item).new_folders):
-        # DSH has migrated an older log since, and gone on in the new one.
-        for path in set(folder.glob("session*.jsonl*")) - placed.keys():
-            if not path.name.endswith(TEMP_SUFFIX):
-                return Problem("used-since", **named, path=str(path))
-    if (session := store.catalog.by_id.get(item.subject.id)) is None:
-        return None
-    if any(log_format(path.name) is not None for path in placed):
-        # A later move has taken it elsewhere. With one id in two folders, DSH lists nothing.
-        paths = [*placed, *(store.home.locate(part.path) for part in item.files)]
-        if item.kind == "moved" and Path(session.folder) not in {*paths, *(path.parent for path in paths)}:
-            return Problem("changed-again", **named)
-    return store.hosts.edit_refusal(session)
-
-
 def has_arrived(store: Store, item: Item) -> bool:
     """Whether DSH can find a new log of the session."""
     return any(log_format(path.name) is not None and path.exists() for path, _ in _placed(store, item))
@@ -225,44 +259,3 @@ def has_arrived(store: Store, item: Item) -> bool:
 def may_be_used(store: Store, item: Item) -> bool:
     """A quick look, by the sizes of the new files alone."""
     return any(not path.exists() or path.stat().st_size != size for path, (size, _) in _placed(store, item))
-
-
-def fits_plan(store: Store, item: Item) -> bool:
-    """Whether the session, back in its old place, has just the logs that the edit would remake."""
-    session = store.catalog.by_id.get(item.subject.id)
-    sources = {store.home.locate(recipe.source) for recipe in _repair_of(item).files if recipe.header}
-    return session is not None and set(map(Path, session.log_paths())) == sources
-
-
-def place_the_rest(store: Store, item: Item) -> None:
-    """Finish a swap that was interrupted after its first new file was in place."""
-    for path in map(store.home.locate, _newest_first(store, _receipt(store, item) or {})):
-        if os.path.lexists(staged := staged_name(path)) and not os.path.lexists(path):
-            store.disk.publish(staged, path)
-        store.disk.remove(staged)
-    _repoint(store, item)
-
-
-def withdraw(store: Store, item: Item) -> None:
-    home, disk, repair = store.home, store.disk, _repair_of(item)
-    for path in (*repair.texts, *(each.path for each in (*repair.files, *item.files))):  # type: ignore[attr-defined]
-        disk.remove(staged_name(home.locate(path)))
-    with _held(store, item.subject.id) if _receipt(store, item) is not None else ExitStack():
-        for placed in _newest_first(store, dict(_placed(store, item)), reverse=True):
-            disk.remove(placed)
-        for folder in map(home.locate, repair.new_folders):
-            if folder.is_dir() and set(os.listdir(folder)) <= {LOCK_NAME}:
-                disk.remove(folder)
-                disk.remove_if_empty(folder.parent)
-        trashed = {part.path: slot for part in item.files if os.path.lexists(slot := store.trash.slot(item, part))}
-        for part in item.files:
-            if part.role == "cache" and part.path in trashed:
-                disk.remove(home.locate(part.path))
-        disk.sync()
-        for path in _newest_first(store, trashed):
-            with suppress(FileExistsError):  # It stays in the trash, and the user is told.
-                disk.move(trashed[path], home.locate(path))
-
-
-def revert(store: Store, item: Item) -> None:
-    _repoint(store, item, back=True)

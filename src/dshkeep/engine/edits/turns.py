@@ -13,7 +13,6 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from dshkeep import jsonio
@@ -29,7 +28,9 @@ from dshkeep.dsh.session import Session
 from dshkeep.dsh.stamps import stamp_of
 from dshkeep.engine import pending, steps
 from dshkeep.engine.editing import Editor, editing, session_of, unloadable
+from dshkeep.engine.edits import Edit
 from dshkeep.engine.journal import number_of
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -49,6 +50,64 @@ class Saved(Struct):
 _read_saved = jsonio.Reader(Saved)
 
 
+class DeleteTurns(Hollowing, Edit, kw_only=True):
+    prompt: str
+    """The start of the first turn's prompt, by which the user knows it."""
+
+    def make(self, store: Store, items: Sequence[Item]) -> None:
+        item = items[0]
+        session = store.catalog.by_id[item.subject.id]
+        with editing(store, session) as editor, unloadable(session):
+            if editor.session.last_active != item.subject.last_active:
+                raise Problem("stale-plan")
+            draft = hollowed(outline_of(str(editor.path)), self)
+            saved = Saved(sorted(draft.changed), sorted(draft.scrubbed), usage_correction(draft))
+            with FileIO(editor.path) as log:
+                store.disk.write(_slot(store, item), packed(_record(log, draft, saved), frames.is_compressed(log)))
+            store.disk.sync()  # The rows are safe in the trash before they leave the log.
+            steps.move_out(store, items)
+            if saved.correction:
+                draft.patch(saved.correction.seq, saved.correction.apply)
+            editor.replace({seq: partial(draft.edit, seq) for seq in draft.changed}, len(draft.nodes))
+            _scrub_cache(store, editor, draft)
+
+    def obstacle(self, store: Store, item: Item) -> Problem | None:
+        if (saved := saved_of(store, item)) is None:
+            return None
+        if (session := session_of(store, item)) is None:
+            return item.problem("session-gone")
+        try:
+            back = _compare(store, item, session, saved)
+        except Problem as problem:
+            return problem
+        if back.conflicts:
+            later = (each for each in store.trash.items([]) if number_of(each.operation) > number_of(item.operation))
+            is_edited = any(each.subject.id == session.id and each.kind in (Kind.TURNS, Kind.OFFLOAD) for each in later)
+            return item.problem("later-edit" if is_edited else "rows-moved")
+        return store.hosts.edit_refusal(session) if back.returned else None
+
+    def revert(self, store: Store, item: Item) -> None:
+        if not (saved := saved_of(store, item)) or not (session := session_of(store, item)):
+            return
+        if store.hosts.edit_refusal(session) and not _compare(store, item, session, saved).returned:
+            return
+        with editing(store, session) as editor:
+            draft, back = _undone(store, item, editor.session, saved)
+            if back.returned:
+                if (correction := saved.correction) and draft.nodes[correction.seq].data.get("usage"):
+                    draft.patch(correction.seq, partial(correction.apply, sign=-1))
+                with FileIO(_slot(store, item)) as slot:
+                    again = _Return(slot, saved)
+
+                    def edit(seq: int, line: bytes) -> bytes:
+                        return draft.edit(seq, again(seq, line))
+
+                    editor.replace(
+                        {seq: partial(edit, seq) for seq in {*saved.changed, *draft.changed}}, len(draft.nodes)
+                    )
+            _scrub_cache(store, editor, draft)
+
+
 def _slot(store: Store, item: Item) -> Path:
     return store.trash.slot(item, next(part for part in item.parts if part.role == "rows"))
 
@@ -64,24 +123,6 @@ def saved_rows(store: Store, item: Item, row_type: str) -> list[Row]:
     with suppress(OSError, ValueError), FileIO(_slot(store, item)) as file:
         return [row for chunk in frames.chunks(file) for row in rows_of_type(chunk, row_type)]
     return []
-
-
-def make(store: Store, items: Sequence[Item]) -> None:
-    item = items[0]
-    session = store.catalog.by_id[item.subject.id]
-    with editing(store, session) as editor, unloadable(session):
-        if editor.session.last_active != item.subject.last_active:
-            raise Problem("stale-plan")
-        draft = hollowed(outline_of(str(editor.path)), msgspec.convert(item.edit, Hollowing))
-        saved = Saved(sorted(draft.changed), sorted(draft.scrubbed), usage_correction(draft))
-        with FileIO(editor.path) as log:
-            store.disk.write(_slot(store, item), packed(_record(log, draft, saved), frames.is_compressed(log)))
-        store.disk.sync()  # The rows are safe in the trash before they leave the log.
-        steps.move_out(store, items)
-        if saved.correction:
-            draft.patch(saved.correction.seq, saved.correction.apply)
-        editor.replace({seq: partial(draft.edit, seq) for seq in draft.changed}, len(draft.nodes))
-        _scrub_cache(store, editor, draft)
 
 
 def _record(log: FileIO, draft: Draft, saved: Saved) -> Iterator[bytes]:
@@ -167,23 +208,6 @@ def _compare(store: Store, item: Item, session: Session, saved: Saved) -> _Retur
     return back
 
 
-def obstacle(store: Store, item: Item) -> Problem | None:
-    named = {"id": item.subject.id, "title": item.subject.title}
-    if (saved := saved_of(store, item)) is None:
-        return None
-    if (session := session_of(store, item)) is None:
-        return Problem("session-gone", **named)
-    try:
-        back = _compare(store, item, session, saved)
-    except Problem as problem:
-        return problem
-    if back.conflicts:
-        later = (each for each in store.trash.items([]) if number_of(each.operation) > number_of(item.operation))
-        is_edited = any(each.subject.id == session.id and each.kind in ("turns", "offload") for each in later)
-        return Problem("later-edit" if is_edited else "rows-moved", **named)
-    return store.hosts.edit_refusal(session) if back.returned else None
-
-
 def outlook(store: Store, item: Item) -> Problem | None:
     """What the model will see once the turns are back."""
     if not (saved := saved_of(store, item)) or not (session := session_of(store, item)):
@@ -192,23 +216,3 @@ def outlook(store: Store, item: Item) -> Problem | None:
     shown = {node.seq for node in surface_of(draft.nodes)}
     replies = [seq for seq in back.returned if draft.nodes[seq].type in ("user/message", "assistant/message")]
     return Problem("back-in-context" if shown.issuperset(replies) else "back-in-chat-only")
-
-
-def revert(store: Store, item: Item) -> None:
-    if not (saved := saved_of(store, item)) or not (session := session_of(store, item)):
-        return
-    if store.hosts.edit_refusal(session) and not _compare(store, item, session, saved).returned:
-        return
-    with editing(store, session) as editor:
-        draft, back = _undone(store, item, editor.session, saved)
-        if back.returned:
-            if (correction := saved.correction) and draft.nodes[correction.seq].data.get("usage"):
-                draft.patch(correction.seq, partial(correction.apply, sign=-1))
-            with FileIO(_slot(store, item)) as slot:
-                again = _Return(slot, saved)
-
-                def edit(seq: int, line: bytes) -> bytes:
-                    return draft.edit(seq, again(seq, line))
-
-                editor.replace({seq: partial(edit, seq) for seq in {*saved.changed, *draft.changed}}, len(draft.nodes))
-        _scrub_cache(store, editor, draft)

@@ -5,22 +5,25 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from dshkeep.engine.edits import Edit
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 
 
-def make(store: Store, items: Sequence[Item]) -> None:
-    edit = items[0].edit or {}
-    store.disk.remove_if_empty(folder := Path(edit["folder"]))
-    if not folder.exists():
-        store.disk.sync()
-        store.disk.remove(store.home.locate(edit["record"]))
+class EmptyFolder(Edit):
+    changes_log = False
+    folder: str
+    record: str
 
+    def make(self, store: Store, items: Sequence[Item]) -> None:
+        store.disk.remove_if_empty(folder := Path(self.folder))
+        if not folder.exists():
+            store.disk.sync()
+            store.disk.remove(store.home.locate(self.record))
 
-def obstacle(store: Store, item: Item) -> Problem | None:
-    return None
+    def obstacle(self, store: Store, item: Item) -> Problem | None:
+        return None
 
-
-def revert(store: Store, item: Item) -> None:
-    """The plugin makes the folder again when it is needed."""
+    def revert(self, store: Store, item: Item) -> None:
+        """The plugin makes the folder again when it is needed."""

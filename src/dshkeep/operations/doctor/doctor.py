@@ -13,7 +13,8 @@ from dshkeep.dsh.profile.configuration import STORAGES
 from dshkeep.dsh.repair.inspection import Inspected
 from dshkeep.dsh.repair.salvage import salvage
 from dshkeep.dsh.session import SQLITE, Session
-from dshkeep.engine.edits.repair import Repair
+from dshkeep.engine.edits.repair import ReplaceFiles
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
@@ -103,7 +104,7 @@ def _find_header(store: Store, log: Inspected, logs: list[Inspected], report: Re
         log.header = found.header
     elif is_stray:
         report.fixable.append(Problem("stray-file", path=log.path))
-        report.plan.take.append(swap(store, "repair", Subject.data(path.name), [path], Repair()))
+        report.plan.take.append(swap(store, Kind.REPAIR, Subject.data(path.name), [path], ReplaceFiles()))
     elif not path.stat().st_size:
         report.notes.append(Problem("empty-log", path=log.path))
     elif found.rows and log.version in EDITABLE_FORMATS and (header := _header(store, path, found.rows, logs)):

@@ -13,7 +13,8 @@ from dshkeep.dsh.repair.recipe import Recipe, moved_path
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import WORKSPACE, Marks
 from dshkeep.engine import scratch
-from dshkeep.engine.edits.repair import Repair, Repointing
+from dshkeep.engine.edits.repair import ReplaceFiles, Repointing
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
@@ -73,12 +74,12 @@ def _left_behind(records: Sequence[scratch.Scratch], old: str, new: Path) -> lis
 
 
 def _record_alone(survey: Survey, record: scratch.Scratch, new: str) -> Family:
-    session, repair = survey.catalog.by_id.get(record.session), Repair()
+    session, repair = survey.catalog.by_id.get(record.session), ReplaceFiles()
     subject = Subject(record.session, session.title if session else None, created=session.created if session else 0)
-    return swap(survey.store, "moved", subject, _follow(survey.store, record, new, repair), repair)
+    return swap(survey.store, Kind.MOVED, subject, _follow(survey.store, record, new, repair), repair)
 
 
-def _follow(store: Store, record: scratch.Scratch, new: str, repair: Repair) -> list[Path]:
+def _follow(store: Store, record: scratch.Scratch, new: str, repair: ReplaceFiles) -> list[Path]:
     """Have the record follow its folder. Returns its path, for the trash, if the folder is in neither place."""
     path, has_moved = scratch.record_path(store.home, record), record.moved_to(new).is_there
     if has_moved or not record.is_there:
@@ -131,7 +132,7 @@ def _moved(
         if target.parent != folder and os.path.lexists(target.parent):
             raise Problem("session-exists", **named, path=str(target.parent))
         recipes.append(Recipe(store.home.portable(target), store.home.portable(log.path), header))
-    repair = Repair(recipes)
+    repair = ReplaceFiles(recipes)
     if not session.is_subagent:
         repair.joins, repair.marks = cwd, marks
     # Two paths can be spelled as one project folder.
@@ -139,4 +140,4 @@ def _moved(
     originals = list(map(Path, logs)) if stays else [folder]
     if record:
         originals += _follow(store, record, cwd, repair)
-    return swap(store, "moved", survey.subject(session), originals, repair)
+    return swap(store, Kind.MOVED, survey.subject(session), originals, repair)

@@ -23,7 +23,8 @@ from dshkeep.dsh.repair.recipe import Recipe
 from dshkeep.dsh.repair.renumber import is_closer
 from dshkeep.dsh.repair.salvage import Salvage, salvage
 from dshkeep.engine import absence
-from dshkeep.engine.edits.repair import Repair
+from dshkeep.engine.edits.repair import ReplaceFiles
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
@@ -49,7 +50,11 @@ class Patients:
         self._judge, self._is_named = Judge(store.home), named
         self._store, self._report, self._compressed = store, report, compressed
         trashed = store.trashed()
-        self._known = {*ids, *store.hosts.residents(), *(item.subject.id for item in trashed if item.kind == "session")}
+        self._known = {
+            *ids,
+            *store.hosts.residents(),
+            *(item.subject.id for item in trashed if item.kind is Kind.SESSION),
+        }
         objects = ((item, part) for item in trashed for part in item.parts if part.role == "object")
         self._spares = {attachments.id_of_object(part.path): store.trash.slot(item, part) for item, part in objects}
         self._hollowed = still_hollow(trashed, returning=())
@@ -79,8 +84,8 @@ class Patients:
                 self._report.plan.skipped.extend([*case.findings, refusal])
             else:
                 subject = Survey(self._store).subject(session) if session else Subject(id)
-                repair = Repair(list(case.recipes.values()))
-                self._report.plan.take.append(swap(self._store, "repair", subject, case.vacated(), repair))
+                repair = ReplaceFiles(list(case.recipes.values()))
+                self._report.plan.take.append(swap(self._store, Kind.REPAIR, subject, case.vacated(), repair))
                 self._report.fixable += case.findings
         except Problem as problem:
             self._report.plan.skipped.extend([*case.findings, problem])
@@ -134,9 +139,9 @@ class Patients:
         home = self._store.home
         for id, spare in self._wanted.items():
             if target := attachments.object_path(home, id):
-                repair = Repair([Recipe(home.portable(target), home.portable(spare))])
+                repair = ReplaceFiles([Recipe(home.portable(target), home.portable(spare))])
                 altered = [target] if os.path.lexists(target) else []
-                self._report.plan.take.append(swap(self._store, "repair", Subject.data(id[:19]), altered, repair))
+                self._report.plan.take.append(swap(self._store, Kind.REPAIR, Subject.data(id[:19]), altered, repair))
 
 
 class _Case:

@@ -8,7 +8,8 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from dshkeep.dsh.stores import WORKSPACE, Stores, unknown_version
-from dshkeep.engine.edits.repair import Repair
+from dshkeep.engine.edits.repair import ReplaceFiles
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem
@@ -44,8 +45,8 @@ def check_registry(store: Store, report: Report) -> bool:
         report.plan.skipped.extend([finding, Problem("quit-dsh-first")])
     else:
         report.fixable.append(finding)
-        repair = Repair(texts={store.home.portable(path): text} if text else {})
-        report.plan.take.append(swap(store, "repair", Subject.data(path.name), [path], repair))
+        repair = ReplaceFiles(texts={store.home.portable(path): text} if text else {})
+        report.plan.take.append(swap(store, Kind.REPAIR, Subject.data(path.name), [path], repair))
     return False
 
 
@@ -79,5 +80,5 @@ def check_membership(store: Store, report: Report, only: Collection[str] = ()) -
     marks = stores.marks([session.id for session in loose])
     for session in loose:
         report.fixable.append(Problem("ungrouped", id=session.id, title=session.title, path=session.cwd))
-        repair = Repair(joins=session.cwd, marks=marks[session.id])
-        report.plan.take.append(swap(store, "repair", survey.subject(session), [], repair))
+        repair = ReplaceFiles(joins=session.cwd, marks=marks[session.id])
+        report.plan.take.append(swap(store, Kind.REPAIR, survey.subject(session), [], repair))

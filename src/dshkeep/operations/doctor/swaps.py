@@ -9,14 +9,13 @@ from copy import copy
 from itertools import chain, count
 from pathlib import Path
 
-import msgspec
-
 from dshkeep.dsh.home import LOCK_NAME, log_format, log_name, session_folder
 from dshkeep.dsh.log.rows import Json
 from dshkeep.dsh.repair.inspection import Inspected, inspect
 from dshkeep.dsh.repair.recipe import Recipe
 from dshkeep.engine.disk import TEMP_SUFFIX, first_clash, measure
-from dshkeep.engine.edits.repair import Repair
+from dshkeep.engine.edits.repair import ReplaceFiles
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family
 from dshkeep.engine.readings import Readings
 from dshkeep.engine.store import Store
@@ -38,7 +37,7 @@ def proper_path(store: Store, header: Json, compressed: bool, now_in: Path | Non
     return folder / log_name(header["version"], compressed)
 
 
-def swap(store: Store, kind: str, subject: Subject, originals: Iterable[Path], repair: Repair) -> Family:
+def swap(store: Store, kind: Kind, subject: Subject, originals: Iterable[Path], repair: ReplaceFiles) -> Family:
     home = store.home
     originals = sorted(set(originals))
     parts = [Part("original", home.portable(path), *measure(path)) for path in originals]
@@ -52,7 +51,7 @@ def swap(store: Store, kind: str, subject: Subject, originals: Iterable[Path], r
     within = {each for folder in folders for each in (folder, *folder.parents) if home.sessions in each.parent.parents}
     repair.new_folders = sorted((home.portable(each) for each in within if not os.path.lexists(each)), reverse=True)
     receipt = Part("rows", home.portable(home.state / "receipt"), 0, files=0)
-    return Family([Item(kind, subject, (receipt, *parts), edit=msgspec.to_builtins(repair))])
+    return Family([Item(kind, subject, (receipt, *parts), edit=repair.stored())])
 
 
 def _folder_afterwards(store: Store, subject: Subject, logs: list[Recipe], left: list[Path]) -> Path:

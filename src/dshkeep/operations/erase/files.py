@@ -16,6 +16,7 @@ from dshkeep.dsh.edit.erase import Content, Eraser, Terms
 from dshkeep.dsh.log.rewrite import Change
 from dshkeep.engine.check.sweep import plain_blocks
 from dshkeep.engine.disk import read_blocks
+from dshkeep.engine.kinds import Kind, OnErase
 from dshkeep.errors import cause_of
 from dshkeep.jsonio import as_node_writes, out_of_memory
 from dshkeep.operations.inventory.places import ITEMS, JSON, LOG, PACKED, Place
@@ -23,8 +24,6 @@ from dshkeep.operations.inventory.places import ITEMS, JSON, LOG, PACKED, Place
 _LARGEST_PARSED = 32 << 20
 _LARGEST_HELD_ROW = 4096
 _BLOCK = 1 << 20
-# These edits hold paths and hashes, by which an undo finds its files. Their only text is a move's schedules.
-_EDITS_OF_FILES = ("moved", "placed", "repair", "vacant")
 
 
 class Held(Struct, gc=False, omit_defaults=True):
@@ -118,7 +117,7 @@ def erased_file(eraser: Eraser, place: Place) -> Iterator[bytes]:
 
 def _erased_item(eraser: Eraser, item: dict[str, Any]) -> dict[str, Any]:
     """An item of a trash manifest. The paths that its files return to stay."""
-    kept = ("parts", "edit") if item["kind"] in _EDITS_OF_FILES else ("parts",)
+    kept = ("parts",) if Kind(item["kind"]).on_erase is OnErase.ALL else ("parts", "edit")
     is_holder = item["subject"]["id"] in eraser.terms.holders
     if "edit" in kept and (marks := (item.get("edit") or {}).get("marks")) and "tasks" in marks:
         marks["tasks"] = eraser.value(marks["tasks"], "tasks")

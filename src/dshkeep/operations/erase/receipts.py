@@ -16,6 +16,7 @@ from pathlib import Path
 
 from dshkeep import jsonio
 from dshkeep.dsh.log import frames
+from dshkeep.engine.kinds import OnRestore
 from dshkeep.engine.store import Store
 from dshkeep.operations.inventory.places import LOG, Place
 
@@ -29,7 +30,8 @@ class Receipts:
     @cached_property
     def _by_file(self) -> dict[str, list[Path]]:
         trash, found = self._store.trash, defaultdict(list)
-        for slot in (trash.slot(item, item.parts[0]) for item in trash.items([]) if item.kind in ("moved", "repair")):
+        swaps = (item for item in trash.items([]) if item.kind.on_restore is OnRestore.SWAP_BACK)
+        for slot in (trash.slot(item, item.parts[0]) for item in swaps):
             with suppress(OSError, ValueError):
                 for path in _read_receipt(slot.read_bytes()):
                     found[path].append(slot)

@@ -12,9 +12,10 @@ from msgspec import structs
 from dshkeep.dsh import attachments
 from dshkeep.dsh.home import LOCK_NAME
 from dshkeep.dsh.session import Session
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Category, Family, Plan
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import UNUSED, Item, Part, Subject
+from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.common.request import Request
@@ -26,6 +27,7 @@ from dshkeep.operations.inventory.belongings import Belongings
 from dshkeep.operations.inventory.citations import Citations, citations
 from dshkeep.operations.sessions.rm import RemoveWhole
 
+_COUNTED_BY_FILE = (Kind.RESIZED, Kind.TEMP, Kind.SPILLS)
 OPTIONAL = ("orphans", "old-generations")
 MISSING = "missing"
 """Chosen by a user who has removed so many sessions by hand that it looks like a folder out of sight."""
@@ -60,10 +62,10 @@ class Gc(Request, frozen=True, tag="gc"):
         groups = {
             "unused-attachments": unused,
             "stale-resized": resized,
-            "stale-caches": [Family([item]) for item in residue if item.kind == "files"],
+            "stale-caches": [Family([item]) for item in residue if item.kind is Kind.FILES],
             "lock-only": _lock_only(survey),
-            "temp-files": [*_loose(store, "temp", half_written(survey, roomy)), *temp_leftovers(survey, leaving)],
-            "stale-spills": [Family([item]) for item in residue if item.kind == "spills"],
+            "temp-files": [*_loose(store, Kind.TEMP, half_written(survey, roomy)), *temp_leftovers(survey, leaving)],
+            "stale-spills": [Family([item]) for item in residue if item.kind is Kind.SPILLS],
             "old-generations": list(_generations(survey, roomy)),
             "orphans": orphans.take,
         }
@@ -72,7 +74,7 @@ class Gc(Request, frozen=True, tag="gc"):
         for name, families in groups.items():
             if items := [item for family in families for item in family.items]:
                 goes = name not in OPTIONAL or name in self.chosen
-                count = sum(len(item.parts) if item.kind in ("resized", "temp", "spills") else 1 for item in items)
+                count = sum(len(item.parts) if item.kind in _COUNTED_BY_FILE else 1 for item in items)
                 plan.categories.append(Category(name, count, sum(item.size for item in items), name in OPTIONAL, goes))
                 plan.take.extend(families if goes else ())
         return plan
@@ -82,9 +84,9 @@ def _parts(store: Store, role: str, paths: Iterable[Path]) -> tuple[Part, ...]:
     return tuple(Part(role, store.home.portable(path), path.lstat().st_size) for path in paths)
 
 
-def _loose(store: Store, kind: str, paths: Iterable[Path]) -> list[Family]:
-    parts = _parts(store, kind, settled(store, paths))
-    return [Family([Item(kind, Subject.data(kind), parts)])] if parts else []
+def _loose(store: Store, kind: Kind, paths: Iterable[Path]) -> list[Family]:
+    parts = _parts(store, kind.value, settled(store, paths))
+    return [Family([Item(kind, Subject.data(kind.value), parts)])] if parts else []
 
 
 def _attachments(store: Store) -> tuple[list[Family], list[Family], list[Problem]]:
@@ -96,7 +98,7 @@ def _attachments(store: Store) -> tuple[list[Family], list[Family], list[Problem
         store.refresh(thoroughly=True)
     copies = set(attachments.all_resized(home))
     stale = copies.difference(*attachments.resized_copies(home, stored).values()) if copies else ()
-    return [Family([item]) for item in unused], _loose(store, "resized", stale), remarks
+    return [Family([item]) for item in unused], _loose(store, Kind.RESIZED, stale), remarks
 
 
 def _uncited(store: Store, stored: set[str], cited: Citations) -> tuple[list[Item], list[Problem]]:
@@ -104,8 +106,8 @@ def _uncited(store: Store, stored: set[str], cited: Citations) -> tuple[list[Ite
     names = uncited_names(store, cited.users, cited.names)
     # An upload's name is a hard link with the upload's times, so only its folder tells how old the name is.
     old = set(settled(store, [*(path for paths in objects.values() for path in paths), *(n.parent for n in names)]))
-    items = attachment_items(store, UNUSED, [id for id, paths in objects.items() if old.issuperset(paths)])
-    items += [name_item(store, UNUSED, name) for name in names if name.parent in old]
+    items = attachment_items(store, Kind.UNUSED, [id for id, paths in objects.items() if old.issuperset(paths)])
+    items += [name_item(store, Kind.UNUSED, name) for name in names if name.parent in old]
     held = len(objects) + len(names) - len(items)
     return items, [Problem("attachments-new", count=held)] if held else []
 
@@ -129,7 +131,7 @@ def _residue(survey: Survey) -> list[Item]:
         if cached or (item.marks and (item.marks.lists or item.marks.tasks)):
             items.append(structs.replace(item, parts=cached))
         if spills := tuple(part for part in item.parts if part.role == "spill"):
-            items.append(Item("spills", item.subject, spills))
+            items.append(Item(Kind.SPILLS, item.subject, spills))
     return items
 
 
@@ -152,4 +154,4 @@ def _lock_only(survey: Survey) -> list[Family]:
 def _generations(survey: Survey, sessions: list[Session]) -> Iterator[Family]:
     for session in sessions:
         if not session.problem and (parts := _parts(survey.store, "generation", sorted(superseded_logs(session)))):
-            yield Family([Item("generations", survey.subject(session), parts)], [session])
+            yield Family([Item(Kind.GENERATIONS, survey.subject(session), parts)], [session])

@@ -9,6 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dshkeep.dsh.session import Session
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family
 from dshkeep.engine.store import Store
 from dshkeep.engine.temp_folders import TempFolders
@@ -28,7 +29,7 @@ def temp_leftovers(survey: Survey, but: set[str]) -> list[Family]:
         if id not in but:
             parts[id].append(survey.inventory.part(Holding("spill", str(file.path))))
     subjects = {id: survey.subject(survey.catalog.by_id[id]) if id else Subject.data("spills") for id in parts}
-    return [Family([Item("spills", subjects[id], tuple(each))]) for id, each in parts.items()]
+    return [Family([Item(Kind.SPILLS, subjects[id], tuple(each))]) for id, each in parts.items()]
 
 
 def leftover_sizes(survey: Survey) -> list[int]:

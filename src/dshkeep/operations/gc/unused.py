@@ -9,9 +9,10 @@ from pathlib import Path
 
 from dshkeep.dsh import attachments
 from dshkeep.engine.disk import measure
+from dshkeep.engine.kinds import Kind, OnPurge
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import FREED, UNUSED, Item, Part, Subject
+from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.inventory.citations import Citer, citations, cited_by, cited_in, cited_in_results
 from dshkeep.operations.inventory.mentions import log_slots, mentions_at
@@ -27,7 +28,7 @@ def may_be_running(store: Store) -> bool:
     return bool(store.hosts.connected) or store.hosts.any_unmanaged()
 
 
-def attachment_items(store: Store, kind: str, ids: Collection[str]) -> list[Item]:
+def attachment_items(store: Store, kind: Kind, ids: Collection[str]) -> list[Item]:
     home, items = store.home, []
     for id, copies in sorted(attachments.resized_copies(home, ids).items()):
         parts = [Part("object", home.portable(path), path.lstat().st_size) for path in attachments.objects(home, id)]
@@ -50,7 +51,7 @@ def _is_among(name: Path, cited: Container[str]) -> bool:
     return id in cited or attachments.name_key(id, name.name) in cited
 
 
-def name_item(store: Store, kind: str, name: Path) -> Item:
+def name_item(store: Store, kind: Kind, name: Path) -> Item:
     subject = Subject.data(attachments.id_of_object(name.parent)[:19])
     return Item(kind, subject, (Part(_NAME, store.home.portable(name), 0),))
 
@@ -86,7 +87,7 @@ def freed_by(store: Store, plan: Plan) -> tuple[list[Item], list[Item], list[Pro
         cited_in_results(store, plan.taken), *(cited_by(store, item) or () for item in plan.destroy)
     )
     used = {id for id in used if attachments.objects(store.home, id)}
-    trashed = [item for item in plan.destroy if item.kind in (UNUSED, FREED)]
+    trashed = [item for item in plan.destroy if item.kind.on_purge is OnPurge.IF_UNCITED]
     if not used and not trashed:
         return [], [], []
     cited = citations(store, used.union(map(_attachment_of, trashed)))
@@ -99,7 +100,7 @@ def freed_by(store: Store, plan: Plan) -> tuple[list[Item], list[Item], list[Pro
         for table in (cited.users, cited.names)
     )
     is_running = may_be_running(store)
-    kind = FREED if is_running else UNUSED
+    kind = Kind.FREED if is_running else Kind.UNUSED
     freed = attachment_items(store, kind, used - needed)
     names = [name_item(store, kind, name) for name in _own_names(store, plan, used & needed, needed_names)]
     absent = [item for item in trashed if _is_absent(store, item)]
@@ -128,7 +129,7 @@ def plan_return(store: Store) -> Plan:
     absent = {
         item.parts[0].path if item.parts[0].role == _NAME else _attachment_of(item): item
         for item in store.trashed()
-        if item.kind in (UNUSED, FREED) and _is_absent(store, item)
+        if item.kind.on_purge is OnPurge.IF_UNCITED and _is_absent(store, item)
     }
     if not absent:
         return Plan("restore")
@@ -142,4 +143,4 @@ def plan_return(store: Store) -> Plan:
 
 def due(trashed: Sequence[Item]) -> list[Item]:
     """What a purge freed a day ago or more."""
-    return [item for item in trashed if item.kind == FREED and not _is_young(item)]
+    return [item for item in trashed if item.kind is Kind.FREED and not _is_young(item)]

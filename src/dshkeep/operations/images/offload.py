@@ -6,6 +6,7 @@ from dshkeep.dsh import attachments
 from dshkeep.dsh.log.images import ImageLog, Shown, targets_of
 from dshkeep.dsh.session import Session
 from dshkeep.engine.edits import offload
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part, Subject
@@ -77,9 +78,9 @@ def _chosen(session: Session, log: ImageLog, request: Offload) -> dict[int, Show
 def _offloading(survey: Survey, session: Session, images: list[Shown]) -> Family:
     if refusal := offload.refusal(survey.store, session):
         raise refusal
-    edit = {"targets": targets_of(images), "images": [[each.seq, each.index, each.attachment] for each in images]}
+    edit = offload.OffloadImages(targets_of(images), [(each.seq, each.index, each.attachment) for each in images])
     part = Part("rows", survey.store.home.portable(session.log_path or ""), 0)
-    return Family([Item("offload", survey.subject(session), (part,), edit=edit)], [session])
+    return Family([Item(Kind.OFFLOAD, survey.subject(session), (part,), edit=edit.stored())], [session])
 
 
 def _estimates(log: ImageLog, images: list[Shown]) -> list[Problem]:
@@ -167,7 +168,7 @@ def _objects(store: Store, subject: Subject, ids: list[str]) -> list[Item]:
     for id, copies in attachments.resized_copies(home, ids).items():
         paths = [("object", attachments.object_path(home, id)), *(("resized", path) for path in sorted(copies))]
         parts = tuple(Part(role, home.portable(path), path.lstat().st_size) for role, path in paths if path)
-        items.append(Item("attachment", subject, parts))
+        items.append(Item(Kind.ATTACHMENT, subject, parts))
     return items
 
 
@@ -182,4 +183,4 @@ def _sources(store: Store, plan: Plan, subject: Subject, chosen: dict[int, Shown
             parts[part.path] = part
         except Problem as reason:
             plan.spared.append(reason)
-    return [Item("source-file", subject, (part,)) for part in parts.values()]
+    return [Item(Kind.SOURCE_FILE, subject, (part,)) for part in parts.values()]

@@ -11,6 +11,7 @@ from pathlib import Path
 from dshkeep.dsh.content import claim_of, has_own_turns
 from dshkeep.dsh.home import LOCK_NAME
 from dshkeep.dsh.session import Session
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.scratch import of_other_homes, scratches
 from dshkeep.engine.shared_spills import trashed_logs
 from dshkeep.engine.trash import Item, Part, Subject
@@ -67,13 +68,15 @@ class Belongings:
         folder = Part("folder", self._survey.store.home.portable(session.folder), session.size, session.files)
         # With one id in two folders, the first takes what they share.
         parts, marks = self._parts.pop(session.id, ()), self._marks.pop(session.id, None)
-        return Item("session", self._survey.subject(session), (folder, *parts), marks)
+        return Item(Kind.SESSION, self._survey.subject(session), (folder, *parts), marks)
 
     def residue(self, subject: Subject) -> Item | None:
         """What is still outside the trash of a session whose folder has gone."""
         parts, marks = self._parts.pop(subject.id, ()), self._marks.pop(subject.id, None)
         return (
-            Item("files", subject, tuple(parts), marks) if parts or (marks and (marks.lists or marks.tasks)) else None
+            Item(Kind.FILES, subject, tuple(parts), marks)
+            if parts or (marks and (marks.lists or marks.tasks))
+            else None
         )
 
 

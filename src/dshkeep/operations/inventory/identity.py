@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Subject
 
@@ -20,7 +21,7 @@ class Identities:
         self._created: dict[str, set[int]] = defaultdict(set)
         for session in store.catalog.sessions:
             self._created[session.id].add(session.created)
-        for subject in (item.subject for item in trashed if item.kind == "session"):
+        for subject in (item.subject for item in trashed if item.kind is Kind.SESSION):
             self._created[subject.id].add(subject.created)
 
     def is_about(self, item: Item, session: Subject) -> bool:

@@ -17,6 +17,7 @@ from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import STORE_NAMES
 from dshkeep.engine.catalog import Catalog, scan
 from dshkeep.engine.check.sweep import DATABASE
+from dshkeep.engine.kinds import OnErase
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import MANIFEST, Item, Part
 from dshkeep.operations.common.survey import Survey
@@ -129,7 +130,7 @@ def _in_trash(store: Store) -> Iterator[Place]:
 
 
 def _form_in_trash(item: Item, part: Part, origin: str, path: str) -> str:
-    if item.kind == "placed" or part.role in ("scratch", "source", "spill", "converted", "legacy"):
+    if item.kind.on_erase is OnErase.AS_TEXT or part.role in ("scratch", "source", "spill", "converted", "legacy"):
         return TEXT
     if part.role in ("object", "resized") or origin.endswith("dshkeep/receipt"):
         return PACKED

@@ -13,6 +13,7 @@ from dshkeep.dsh.log.notices import Notices, notices_in
 from dshkeep.dsh.session import SQLITE, Session
 from dshkeep.dsh.spill import Changes, SpillFile
 from dshkeep.engine.disk import measure
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.lineage import of_lost_sources
 from dshkeep.engine.shared_spills import announced_keys, trashed_logs
 from dshkeep.engine.store import Store
@@ -257,7 +258,7 @@ class TempFiles:
             if uncited and each.id not in ids and (each.seeded or each.id in sources):
                 cited = announced_keys(each)
                 uncited = [file for file in uncited if cited is not None and file.key not in cited]
-        turns = (item for item in self._store.trash.items([]) if item.kind == "turns" and item.subject.id not in ids)
+        turns = (item for item in self._store.trash.items([]) if item.kind is Kind.TURNS and item.subject.id not in ids)
         saved = mentions_at(slot for item in turns for slot in log_slots(self._store, item))
         returning = set(map(spill.key_of, saved.notices))
         return [file for file in uncited if file.key not in returning]

@@ -12,7 +12,9 @@ from dshkeep import jsonio
 from dshkeep.dsh.profile.configuration import SESSIONS
 from dshkeep.engine import scratch
 from dshkeep.engine.disk import measure
+from dshkeep.engine.edits.vacant import EmptyFolder
 from dshkeep.engine.hosts.adapter import Settings
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part, Subject
@@ -77,12 +79,9 @@ def plan_collection(store: Store, settings: Settings, workspace: Path | None = N
         subject = Subject(id, workspace=record.workspace)
         if not os.listdir(record.folder):
             if now - record.path.stat().st_mtime >= settings.scratch_empty_minutes * 60:
-                where = {
-                    "folder": record.folder,
-                    "record": store.home.portable(scratch.record_path(store.home, record)),
-                }
-                items.append(Item("vacant", subject, edit=where))
+                edit = EmptyFolder(record.folder, store.home.portable(scratch.record_path(store.home, record)))
+                items.append(Item(Kind.VACANT, subject, edit=edit.stored()))
         elif catalog.is_gone(id) and _hours_gone(record, now) >= settings.scratch_gone_hours:
-            items.append(Item("scratch", subject, tuple(scratch_parts(store, record))))
+            items.append(Item(Kind.SCRATCH, subject, tuple(scratch_parts(store, record))))
             remarks += unkept_remarks(store, record, None)
     return Plan("scratch-gc", take=[Family([item]) for item in items], remarks=remarks)

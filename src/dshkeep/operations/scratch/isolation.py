@@ -6,15 +6,15 @@ import hashlib
 import os
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct
 
 from dshkeep.dsh.home import absolute
 from dshkeep.dsh.stores import WORKSPACE, Stores
 from dshkeep.engine import scratch
 from dshkeep.engine.disk import measure
-from dshkeep.engine.edits.placed import Placement, Placing
+from dshkeep.engine.edits.placed import PlaceFiles, Placement
 from dshkeep.engine.hosts import features
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, Item, Part, Subject
@@ -123,5 +123,5 @@ class Isolate(Request, frozen=True, tag="isolate"):
         files = [Placement(home.portable(path), digest, text=_MARKER_TEXT) for path in put if not os.path.lexists(path)]
         parts = tuple(Part("marker", home.portable(path), *measure(path)) for path in take if os.path.lexists(path))
         subject = Subject(workspace.name, str(workspace), DATA, workspace=str(workspace))
-        item = Item("placed", subject, parts, edit=msgspec.to_builtins(Placing(files, [])))
+        item = Item(Kind.PLACED, subject, parts, edit=PlaceFiles(files, []).stored())
         return Plan("isolate" if self.on else "unisolate", take=[Family([item])] if files or parts else [])

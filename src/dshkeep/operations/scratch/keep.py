@@ -9,12 +9,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-import msgspec
 from msgspec import Struct, field
 
 from dshkeep.engine import scratch
 from dshkeep.engine.disk import measure
-from dshkeep.engine.edits.placed import Placement, Placing, digest_of, placing
+from dshkeep.engine.edits.placed import PlaceFiles, Placement, digest_of
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part, Subject
@@ -107,8 +107,9 @@ def never_kept(store: Store, record: scratch.Scratch) -> list[str]:
 
 def unkept_in(store: Store, session: str, folder: Path, workspace: Path) -> list[str]:
     """Files of a scratch folder, wherever it lies, that are in the project neither now, nor by an earlier `keep`."""
-    items = (item for item in store.trash.items([]) if item.kind == "placed" and item.subject.id == session)
-    kept = {_name_in_scratch(file.source): file.sha256 for item in items for file in placing(item).files if file.source}
+    items = (item for item in store.trash.items([]) if item.kind is Kind.PLACED and item.subject.id == session)
+    copies = (file for item in items for file in PlaceFiles.of(item).files)
+    kept = {_name_in_scratch(file.source): file.sha256 for file in copies if file.source}
     names = (file.path for file in _compared(folder, workspace))
     return [name for name in names if name not in kept or kept[name] != digest_of(folder / name)]
 
@@ -142,8 +143,8 @@ class Keep(Request, frozen=True, tag="keep"):
                 originals.append(Part("original", store.home.portable(target), *measure(target)))
         session = store.catalog.by_id.get(record.session)
         subject = Subject(record.session, session.title if session else None, workspace=record.workspace)
-        edit = msgspec.to_builtins(Placing(placements, sorted(map(str, folders))))
-        take = [Family([Item("placed", subject, tuple(originals), edit=edit)])] if placements else []
+        edit = PlaceFiles(placements, sorted(map(str, folders))).stored()
+        take = [Family([Item(Kind.PLACED, subject, tuple(originals), edit=edit)])] if placements else []
         return Plan("keep", take=take, skipped=skipped)
 
 

@@ -15,6 +15,8 @@ from dshkeep.dsh.search.matches import Match, match_in, matches_in_log, matches_
 from dshkeep.dsh.search.query import Query
 from dshkeep.dsh.session import SQLITE, Session, read_session
 from dshkeep.dsh.stores import ARCHIVED
+from dshkeep.engine.edits.turns import DeleteTurns
+from dshkeep.engine.kinds import OnSearch
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
@@ -113,14 +115,14 @@ def _trashed(store: Store, survey: Survey, filters: Filters) -> Iterator[_Source
             continue
         for part in item.parts:
             slot = str(store.trash.slot(item, part))
-            if part.role == "folder":
+            if part.role == "folder" and item.kind.on_search is OnSearch.LOGS:
                 session = read_session(slot, str(store.home.caches))
                 session.id, session.title, session.label = subject.id, subject.title, subject.label
                 source = _Source(session, session.log_path, item.key)
-            elif part.role == "rows" and item.kind == "turns":
+            elif part.role == "rows" and item.kind.on_search is OnSearch.ROWS:
                 session = Session(slot, subject.id, last_active=subject.last_active, cwd=subject.workspace)
                 session.title, session.parent, session.is_subagent = subject.title, subject.parent, bool(subject.owner)
-                source = _Source(session, slot, item.key, True, min((item.edit or {}).get("turns", ()), default=None))
+                source = _Source(session, slot, item.key, True, min(DeleteTurns.of(item).turns, default=None))
             else:
                 continue
             if select(survey, others, [session]):

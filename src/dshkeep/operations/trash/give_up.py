@@ -7,6 +7,7 @@ from contextlib import suppress
 from msgspec import Struct
 
 from dshkeep.engine.journal import number_of
+from dshkeep.engine.kinds import OnRestore
 from dshkeep.engine.obstacles import half_destroyed
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
@@ -35,7 +36,7 @@ def plan_giving_up(store: Store, typed: str) -> GivingUp:
     remarks += [
         Problem("only-in-trash", id=item.subject.id, title=item.subject.title, item=item.key)
         for item in staying
-        if item.kind in ("moved", "repair") and item.subject.id not in present and item.key not in condemned
+        if item.kind.on_restore is OnRestore.SWAP_BACK and item.subject.id not in present and item.key not in condemned
     ]
     return GivingUp(id, staying, remarks)
 

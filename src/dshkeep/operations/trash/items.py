@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 from dshkeep.operations.common.ids import Ids
@@ -37,7 +38,7 @@ def with_subagents(trashed: Sequence[Item], chosen: Iterable[Item], *, any_opera
     queue = list(chosen)
     keys = {item.key for item in queue}
     for item in queue:
-        if item.kind != "session":
+        if item.kind is not Kind.SESSION:
             continue
         for child in children[item.subject.id]:
             if child.key not in keys and (any_operation or child.operation == item.operation):

@@ -9,6 +9,8 @@ from dshkeep.dsh import attachments
 from dshkeep.dsh.home import EDITABLE_FORMATS, log_format
 from dshkeep.dsh.log.images import read_images
 from dshkeep.engine.editing import session_of
+from dshkeep.engine.edits.offload import OffloadImages
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -23,12 +25,11 @@ def with_objects(store: Store, trashed: Sequence[Item], items: list[Item], remar
     if not held and all(operation.verb != "offload" for operation in store.journal.history([])):
         return items
     for item in items:
-        named = {"id": item.subject.id, "title": item.subject.title}
-        if item.kind == "offload":
+        if item.kind is Kind.OFFLOAD:
             wanted = _uncovered(store, item, remarks)
             missing = {id for id in wanted if not attachments.is_intact(store.home, id)}
             if lost := {id for id in missing if id not in held or attachments.stored(store.home, id)}:
-                raise Problem("object-purged", **named, count=len(lost))
+                raise item.problem("object-purged", count=len(lost))
         elif (cited := cited_by(store, item)) is None:
             missing = {id for id in held if not attachments.stored(store.home, id)}
         else:
@@ -38,7 +39,7 @@ def with_objects(store: Store, trashed: Sequence[Item], items: list[Item], remar
             elif missing:
                 missing -= {id for id in missing if id not in held and attachments.is_upload(store.home, id)}
             if lost := missing - held.keys():
-                remarks.append(Problem("images-lost", **named, count=len(lost)))
+                remarks.append(item.problem("images-lost", count=len(lost)))
         for id in sorted(missing & held.keys()):
             objects.setdefault(id, held[id])
     # Items return in reverse, so the objects are in place before anything cites them.
@@ -55,7 +56,7 @@ def _uncovered(store: Store, item: Item, remarks: list[Problem]) -> set[str]:
     """The offload's attachments whose messages are still in the log, and that no summary has replaced."""
     if not (session := session_of(store, item)):
         return set()
-    log, images = image_log(session), (item.edit or {})["images"]
+    log, images = image_log(session), OffloadImages.of(item).images
     shown = {image.attachment for image in log.images if image.seq in log.surface}
     ids = [id for _, _, id in images if id in shown]
     if len(ids) < len(images):

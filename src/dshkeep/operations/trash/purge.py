@@ -9,6 +9,7 @@ from msgspec import structs
 
 from dshkeep.dsh.profile.configuration import SESSIONS
 from dshkeep.dsh.sqlite_store import database_files
+from dshkeep.engine.kinds import Kind, OnPurge
 from dshkeep.engine.lineage import of_lost_sources
 from dshkeep.engine.plan import Copy, Family, Plan
 from dshkeep.engine.shared_spills import trashed_logs
@@ -48,36 +49,39 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     # A session that we cannot see may be a fork that needs the spilled output.
     survey.catalog.require_in_sight(SESSIONS)
     trashed = survey.store.trashed()
-    sessions = {item.subject.id: item.subject for item in plan.items if item.kind == "session"}
+    sessions = {item.subject.id: item.subject for item in plan.items if item.kind.on_purge is OnPurge.SESSION}
     leaving = {item.subject.id for item in plan.taken}
     identities = Identities(survey.store, trashed)
     related = [
         item
         for item in trashed
         if ((same := sessions.get(item.subject.id)) and identities.is_about(item, same) and not _is_the_projects(item))
-        or (item.subject.owner in leaving and item.kind == "session")
+        or (item.subject.owner in leaving and item.kind is Kind.SESSION)
     ]
     related += holding_the_same_rows(survey.store, trashed, plan.destroy, identities)
     destroy = with_subagents(trashed, [*plan.destroy, *related], any_operation=True)
-    sessions |= {item.subject.id: item.subject for item in destroy if item.kind == "session"}
+    newer = [item for item in destroy if item.kind.on_purge is OnPurge.NEVER]
+    destroy = [item for item in destroy if item not in newer]
+    sessions |= {item.subject.id: item.subject for item in destroy if item.kind.on_purge is OnPurge.SESSION}
     gone = [subject for id, subject in sessions.items() if id not in survey.catalog.by_id]
     their_logs = [item for item in destroy if item.subject.id not in survey.catalog.by_id]
     belongings = Belongings(survey, [], gone, their_logs, for_good=True)
     residue = [Family([item]) for item in map(belongings.residue, gone) if item]
-    doomed = {item.subject.id for item in plan.taken if item.kind == "session"} | {item.key for item in destroy}
+    doomed = {item.subject.id for item in plan.taken if item.kind is Kind.SESSION} | {item.key for item in destroy}
     residue += _freed_spills(survey, [*plan.take, *residue], doomed)
     freed, held, reasons = freed_by(survey.store, structs.replace(plan, destroy=destroy))
     destroy = [item for item in destroy if item not in held]
     remarks = [*plan.remarks, *belongings.remarks, *warnings_for(survey.store, [*plan.taken, *destroy])]
     remarks += [each for each in reasons if each.code not in NOT_PURGED]
-    plan = structs.replace(plan, skipped=[*plan.skipped, *(each for each in reasons if each.code in NOT_PURGED)])
+    skipped = [*plan.skipped, *(each for each in reasons if each.code in NOT_PURGED)]
+    skipped += [item.problem("newer-item", item=item.key, lasting=True) for item in newer]
     remarks += [Problem("sqlite-unchecked")] if destroy + plan.taken and database_files(survey.store.home) else []
     copies = _copies(survey, trashed, sessions) if sessions else []
     named = {*sessions, *(copy.subject.id for copy in copies)}
     copies += {
         copy.subject.id: copy for copy in forks_with_turns(survey, destroy) if copy.subject.id not in named
     }.values()
-    told_of = {*sessions, *(item.subject.id for item in destroy if item.kind == "turns")}
+    told_of = {*sessions, *(item.subject.id for item in destroy if item.kind.on_purge is OnPurge.ROWS)}
     named |= {*told_of, *(copy.subject.id for copy in copies)}
     copies += {
         each.id: Copy(Subject(each.id, each.title), "reference", each.id not in survey.catalog.by_id)
@@ -86,7 +90,7 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     }.values()
     take = [*plan.take, *residue, *(Family([item]) for item in freed)]
     return structs.replace(
-        plan, verb="purge", take=take, destroy=destroy, permanent=True, copies=copies, remarks=remarks
+        plan, verb="purge", take=take, destroy=destroy, permanent=True, copies=copies, remarks=remarks, skipped=skipped
     )
 
 
@@ -95,18 +99,18 @@ def _freed_spills(survey: Survey, taken: Sequence[Family], doomed: set[str]) -> 
     known = {part.path for family in taken for item in family.items for part in item.parts}
     parts = (inventory.part(Holding("spill", str(file.path))) for file in inventory.temp.freed_by(doomed))
     freed = tuple(part for part in parts if part.path not in known)
-    return [Family([Item("spills", Subject.data("spills"), freed)])] if freed else []
+    return [Family([Item(Kind.SPILLS, Subject.data("spills"), freed)])] if freed else []
 
 
 def _is_the_projects(item: Item) -> bool:
     """The files that `scratch keep` replaced are the user's own, and may have no other copy."""
-    return item.kind == "placed" and bool(item.parts)
+    return item.kind.on_purge is OnPurge.ONLY_IF_NAMED and bool(item.parts)
 
 
 def _copies(survey: Survey, trashed: Sequence[Item], doomed: dict[str, Subject]) -> list[Copy]:
     """A fork repeats its source's history; a parent and its subagent repeat the task and the answer."""
     present = survey.catalog.by_id
-    others = {item.subject.id: item.subject for item in trashed if item.kind == "session"}
+    others = {item.subject.id: item.subject for item in trashed if item.kind is Kind.SESSION}
     others |= {id: survey.subject(session) for id, session in present.items()}
     heirs = defaultdict(list)
     for subject in others.values():

@@ -9,6 +9,7 @@ from pathlib import Path
 from dshkeep.dsh.content import claim_of
 from dshkeep.dsh.home import LOCK_NAME
 from dshkeep.engine.following import followed
+from dshkeep.engine.kinds import OnPurge
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -19,7 +20,7 @@ _MOST_NAMED = 20
 
 def warnings_for(store: Store, items: Iterable[Item]) -> Iterator[Problem]:
     for item in items:
-        if item.kind == "placed" and item.parts:
+        if item.kind.on_purge is OnPurge.ONLY_IF_NAMED and item.parts:
             yield _warning("purges-older-copies", item, [str(store.home.locate(part.path)) for part in item.parts])
         if part := item.folder:
             folder = store.trash.slot(item, part) if item.key else store.home.locate(part.path)
@@ -33,9 +34,7 @@ def warnings_for(store: Store, items: Iterable[Item]) -> Iterator[Problem]:
 
 
 def _warning(code: str, item: Item, names: list[str]) -> Problem:
-    subject = item.subject
-    files = names[:_MOST_NAMED]
-    return Problem(code, id=subject.id, title=subject.title, item=item.key or None, count=len(names), files=files)
+    return item.problem(code, item=item.key or None, count=len(names), files=names[:_MOST_NAMED])
 
 
 def _not_dshs(folder: Path, id: str) -> list[str]:

@@ -7,8 +7,10 @@ from collections.abc import Sequence
 
 from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
 from dshkeep.engine.access import cannot_move, cannot_place
-from dshkeep.engine.edits import turns
+from dshkeep.engine.edits import edit_of, turns
+from dshkeep.engine.edits.placed import PlaceFiles
 from dshkeep.engine.following import followed
+from dshkeep.engine.kinds import Kind, OnRestore
 from dshkeep.engine.obstacles import half_destroyed, obstacle, out_of_reach
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
@@ -28,7 +30,7 @@ class Restore(Request, frozen=True, tag="restore"):
         trashed = store.trashed()
         chosen = []
         for items in find_items(trashed, self.ids, by_id=lambda item: item.is_deletion):
-            items = [item for item in items if item.kind == "session"] or items
+            items = [item for item in items if item.kind is Kind.SESSION] or items
             if len({item.operation for item in items}) > 1:
                 raise Problem("ambiguous-item", id=items[0].subject.id, candidates=[item.key for item in items])
             chosen += items
@@ -43,13 +45,13 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
     condemned = store.journal.condemned()
     for item in items:
         problem = hindrance(store, item, condemned, hollow)
-        if item.kind == "session" and item.subject.id in returning:
+        if item.kind is Kind.SESSION and item.subject.id in returning:
             # One id in two folders stops DSH from listing anything.
             problem = problem or Problem("second-copy", id=item.subject.id, title=item.subject.title)
         if problem:
             skipped.append(problem)
             blocked.append(item)
-        elif item.kind == "session":
+        elif item.kind is Kind.SESSION:
             returning.add(item.subject.id)
     lost_owners = [item for item in blocked if item.subject.id not in returning]
     staying = {item.key for item in (*blocked, *with_subagents(trashed, lost_owners, any_operation=True))}
@@ -61,7 +63,7 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
     if len(skipped) == 1 and not items:
         raise skipped[0]
     remarks = _unfitting_marks(stores, [item.marks for item in items if item.marks])
-    remarks += filter(None, (turns.outlook(store, item) for item in items if item.kind == "turns"))
+    remarks += filter(None, (turns.outlook(store, item) for item in items if item.kind is Kind.TURNS))
     remarks += {repr(why): why for item in items for _, why in out_of_reach(store, item)}.values()
     items = with_objects(store, trashed, items, remarks)
     objects = (store.home.locate(part.path) for item in items for part in item.parts if part.role == "object")
@@ -75,14 +77,15 @@ def hindrance(
 ) -> Problem | None:
     """Why the item cannot be restored now. Without `reading`, a log's rows are taken to be as we left them."""
     problem = _other_root(store, item) or half_destroyed(store, item, condemned) or _damage(store, item)
-    if reading or not item.edits_log:
+    edit = edit_of(item)
+    if reading or not (edit and edit.changes_log):
         problem = problem or obstacle(store, followed(store, item))
-    if item.kind == "placed":
-        copies = (store.home.locate(file["path"]) for file in (item.edit or {})["files"])
+    if isinstance(edit, PlaceFiles):
+        copies = (store.home.locate(file.path) for file in edit.files)
         problem = problem or next(filter(None, map(cannot_move, copies)), None)
-    if item.edit is not None:
+    if edit:
         problem = problem or next((why for _, why in out_of_reach(store, item)), None)
-    if item.kind == "generations" and item.subject.id in hollow:
+    if item.kind.on_restore is OnRestore.IF_NO_TURN_DELETED and item.subject.id in hollow:
         problem = problem or Problem("generation-has-turn", id=item.subject.id, title=item.subject.title)
     return problem
 
@@ -97,11 +100,11 @@ def _unfitting_marks(stores: Stores, returning: list[Marks]) -> list[Problem]:
 
 def _with_owners(store: Store, trashed: Sequence[Item], chosen: list[Item]) -> list[Item]:
     """A subagent would come back as an orphan without the parent that it belongs to."""
-    newest = {item.subject.id: item for item in trashed if item.kind == "session"}
+    newest = {item.subject.id: item for item in trashed if item.kind is Kind.SESSION}
     queue = list(chosen)
-    seen = {item.subject.id for item in queue if item.kind == "session"} | store.catalog.by_id.keys()
+    seen = {item.subject.id for item in queue if item.kind is Kind.SESSION} | store.catalog.by_id.keys()
     for item in queue:
-        needed = item.subject.owner if item.kind == "session" else None
+        needed = item.subject.owner if item.kind is Kind.SESSION else None
         if needed and needed in newest and needed not in seen:
             seen.add(needed)
             queue.append(newest[needed])

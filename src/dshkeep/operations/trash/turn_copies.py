@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from io import FileIO
 
@@ -12,6 +12,7 @@ from dshkeep.dsh.log import frames
 from dshkeep.dsh.session import Session
 from dshkeep.engine.edits import turns
 from dshkeep.engine.journal import number_of
+from dshkeep.engine.kinds import Kind, OnPurge, OnRestore
 from dshkeep.engine.obstacles import obstacle
 from dshkeep.engine.plan import Copy
 from dshkeep.engine.shared_spills import trashed_logs
@@ -20,22 +21,21 @@ from dshkeep.engine.trash import Item
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.inventory.identity import Identities
 
-_WHOLE_LOGS = ("generations", "moved", "repair")
-
 
 def holding_the_same_rows(
     store: Store, trashed: Sequence[Item], doomed: Sequence[Item], identities: Identities
 ) -> list[Item]:
     """Older copies of the log, and earlier deletions that saved a row from which a doomed one took text."""
     found = []
-    for item in (item for item in doomed if item.kind == "turns"):
+    for item in (item for item in doomed if item.kind.on_purge is OnPurge.ROWS):
         scrubbed = set(saved.scrubbed) if (saved := turns.saved_of(store, item)) else set()
         for other in trashed:
             if not identities.is_about(other, item.subject):
                 continue
             is_earlier = number_of(other.operation) < number_of(item.operation)
-            theirs = turns.saved_of(store, other) if is_earlier and other.kind == "turns" else None
-            is_copy = other.kind == "copies" or (is_earlier and other.kind in _WHOLE_LOGS)
+            rule = other.kind.on_purge
+            theirs = turns.saved_of(store, other) if is_earlier and rule is OnPurge.ROWS else None
+            is_copy = rule is OnPurge.WITH_ANY_ROWS or (is_earlier and rule is OnPurge.WITH_LATER_ROWS)
             # A summary that was dropped may have told of any turn before it.
             summaries = turns.saved_rows(store, other, "compaction/summary") if theirs else []
             is_summarised = any(row.seq > min(scrubbed, default=row.seq) for row in summaries)
@@ -51,7 +51,7 @@ def forks_holding(survey: Survey, session: Session, message_ids: list[bytes]) ->
 
 
 def trashed_holding(survey: Survey, session: Session, message_ids: list[bytes]) -> Iterator[Copy]:
-    items = [item for item in survey.store.trashed() if item.kind == "session" and item.subject.id != session.id]
+    items = [item for item in survey.store.trashed() if item.kind is Kind.SESSION and item.subject.id != session.id]
     items = [item for item in items if item.folder and (item.subject.seeded or session.seeded)]
     for item, log in zip(items, trashed_logs(survey.store, items), strict=True):
         if _holds(log, message_ids):
@@ -67,7 +67,7 @@ def _holds(session: Session, message_ids: list[bytes]) -> bool:
 
 def forks_with_turns(survey: Survey, items: Sequence[Item]) -> Iterator[Copy]:
     for item in items:
-        if item.kind == "turns" and (session := survey.catalog.by_id.get(item.subject.id)):
+        if item.kind.on_purge is OnPurge.ROWS and (session := survey.catalog.by_id.get(item.subject.id)):
             ids = [row.data["id"].encode() for row in turns.saved_rows(survey.store, item, "user/message")]
             yield from forks_holding(survey, session, ids)
 
@@ -75,16 +75,20 @@ def forks_with_turns(survey: Survey, items: Sequence[Item]) -> Iterator[Copy]:
 def still_hollow(trashed: Sequence[Item], returning: Sequence[Item]) -> set[str]:
     """The sessions that have a deleted turn which is not among `returning`."""
     keys = {item.key for item in returning}
-    return {item.subject.id for item in trashed if item.kind == "turns" and item.key not in keys}
+    return _with_turns(item for item in trashed if item.key not in keys)
+
+
+def _with_turns(items: Iterable[Item]) -> set[str]:
+    return {item.subject.id for item in items if item.kind.on_restore is OnRestore.REFILL_TURNS}
 
 
 def with_older_copies(store: Store, trashed: Sequence[Item], returning: Sequence[Item]) -> list[Item]:
     """An older copy of a log holds every turn, so it comes back with the session's last deleted turn, not before."""
     keys, hollow = {item.key for item in returning}, still_hollow(trashed, returning)
-    refilled = {item.subject.id for item in returning if item.kind == "turns"}
+    refilled = _with_turns(returning)
 
     def returns(item: Item) -> bool:
-        if item.kind != "copies":
+        if item.kind.on_restore is not OnRestore.WITH_LAST_TURN:
             return item.key in keys
         is_wanted = item.key in keys or item.subject.id in refilled
         return is_wanted and item.subject.id not in hollow and not obstacle(store, item)

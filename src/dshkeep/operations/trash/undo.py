@@ -10,6 +10,7 @@ from msgspec import Struct, structs
 
 from dshkeep.engine.edits import repair
 from dshkeep.engine.journal import Operation, number_of
+from dshkeep.engine.kinds import Kind, OnRestore
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
@@ -19,6 +20,7 @@ from dshkeep.operations.common.survey import moment
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.needed_images import with_objects
 from dshkeep.operations.trash.restore import hindrance, restoring
+from dshkeep.operations.trash.turn_copies import still_hollow
 
 # These pass by themselves once DSH lets go of the session.
 _NOT_NOW = ("session-live", "session-working", "sandboxed")
@@ -64,6 +66,7 @@ class _History:
         self._cut_short = {operation.id for operation in store.journal.cut_short()}
         self._condemned = store.journal.condemned()
         self._destroyed = {key for operation in filed for key in operation.destroyed}
+        self._hollow = still_hollow(self.trashed, ())
         self._undone = {operation.undoes for operation in filed}
 
     def items_of(self, operation: Operation) -> list[Item]:
@@ -103,12 +106,11 @@ class _History:
         store, number = self._store, number_of(operation.id)
         session = store.catalog.by_id.get(item.subject.id)
         is_touched = session is None or bool(session.refusal) or self._last_change.get(session.id, 0) > number
-        hollow = self._hollow if item.kind == "generations" else set()
         try:
-            if item.kind == "offload" and self._last_purge > number:
+            if item.kind is Kind.OFFLOAD and self._last_purge > number:
                 with_objects(store, self.trashed, [item], [])
-            is_used = item.kind in ("moved", "repair") and repair.may_be_used(store, item)
-            return hindrance(store, item, self._condemned, hollow, reading=is_touched or is_used)
+            is_used = item.kind.on_restore is OnRestore.SWAP_BACK and repair.may_be_used(store, item)
+            return hindrance(store, item, self._condemned, self._hollow, reading=is_touched or is_used)
         except Problem as problem:
             return problem
         except OSError as error:
@@ -121,10 +123,6 @@ class _History:
     @cached_property
     def _last_purge(self) -> int:
         return max((number_of(each.id) for each in self.operations if each.destroyed), default=0)
-
-    @cached_property
-    def _hollow(self) -> set[str]:
-        return {item.subject.id for item in self.trashed if item.kind == "turns"}
 
 
 def history(store: Store) -> list[HistoryEntry]:

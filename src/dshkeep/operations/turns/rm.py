@@ -26,6 +26,8 @@ from dshkeep.dsh.log.rules import SETTING_TYPES, is_unknown
 from dshkeep.dsh.log.subagents import LISTED, UNLISTED
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import unloadable
+from dshkeep.engine.edits.turns import DeleteTurns
+from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Copy, Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part
@@ -156,7 +158,7 @@ class RemoveTurns(Request, frozen=True, tag="turn-rm"):
         parts, kept = older_copies(survey, session)
         items = [
             _item(survey, session, draft, hollowing),
-            *([Item("copies", survey.subject(session), parts)] if parts else ()),
+            *([Item(Kind.COPIES, survey.subject(session), parts)] if parts else ()),
         ]
         family, remarks = (
             Family(items, [session]),
@@ -214,7 +216,9 @@ def _item(survey: Survey, session: Session, draft: Draft, hollowing: Hollowing) 
         cited[seq in draft.filled] |= names
     spills = spills_only_of(survey, session, cited[True] - cited[False])
     prompt = next(turn.prompt for turn in turns_of(outline) if turn.turn == hollowing.turns[0])
-    return Item("turns", subject, (rows, *spills), edit=msgspec.to_builtins(hollowing) | {"prompt": prompt})
+    return Item(
+        Kind.TURNS, subject, (rows, *spills), edit=DeleteTurns(*structs.astuple(hollowing), prompt=prompt).stored()
+    )
 
 
 def _schedules_made(survey: Survey, session: Session, draft: Draft) -> list[Problem]:

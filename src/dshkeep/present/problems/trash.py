@@ -20,6 +20,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("{session} was deleted from {path}."),
         N_("Pass the --sessions-root and --storages-root that you deleted it with."),
     ),
+    "newer-item": (N_("{item} stays in the trash: a newer dshkeep put it there."), N_("Upgrade dshkeep.")),
     "trash-damaged": (N_("{session} cannot come back: {path} is missing from the trash."), None),
     "half-destroyed": (
         N_("{session} cannot come back: a purge has destroyed part of it."),
