@@ -73,7 +73,7 @@ def repeatable(monkeypatch):
     """Two runs of one operation write the same bytes, and neither waits for the disk or looks for DSH."""
     monkeypatch.setattr(os, "fsync", lambda descriptor: None)  # FaultyDisk decides what is durable.
     monkeypatch.setattr("dshkeep.dsh.processes.running_hosts", lambda *_: set())
-    monkeypatch.setattr("dshkeep.engine.edits.repair.time", SimpleNamespace(time_ns=lambda: 0))
+    monkeypatch.setattr("dshkeep.engine.edits.replace_files.time", SimpleNamespace(time_ns=lambda: 0))
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec import structs
 
 from dshkeep.engine import steps
-from dshkeep.engine.edits.repair import ReplaceFiles, has_arrived
+from dshkeep.engine.edits.replace_files import ReplaceFiles, has_arrived
 from dshkeep.engine.journal import COMMITTED, Operation
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item

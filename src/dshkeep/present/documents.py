@@ -11,8 +11,8 @@ from dshkeep.dsh.home import Home
 from dshkeep.dsh.stores import ARCHIVED, PINNED, Marks
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.edits import edit_of
-from dshkeep.engine.edits.placed import PlaceFiles
-from dshkeep.engine.edits.vacant import EmptyFolder
+from dshkeep.engine.edits.empty_folder import EmptyFolder
+from dshkeep.engine.edits.place_files import PlaceFiles
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Copy, Outcome, Plan
 from dshkeep.engine.trash import Item, Part, Trash

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from dshkeep.engine.edits.offload import OffloadImages
-from dshkeep.engine.edits.placed import PlaceFiles
-from dshkeep.engine.edits.repair import ReplaceFiles
+from dshkeep.engine.edits.place_files import PlaceFiles
+from dshkeep.engine.edits.replace_files import ReplaceFiles
 from dshkeep.engine.edits.turns import DeleteTurns
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Plan

@@ -60,7 +60,7 @@ def edit_of(item: Item) -> Edit | None:
     if item.edit is None:
         return None
     # They import this module, and `ls` has no use for them.
-    from dshkeep.engine.edits import offload, placed, repair, turns, vacant
+    from dshkeep.engine.edits import empty_folder, offload, place_files, replace_files, turns
 
     match item.kind.on_restore:
         case OnRestore.REFILL_TURNS:
@@ -68,11 +68,11 @@ def edit_of(item: Item) -> Edit | None:
         case OnRestore.CANCEL_OFFLOAD:
             return offload.OffloadImages.of(item)
         case OnRestore.SWAP_BACK:
-            return repair.ReplaceFiles.of(item)
+            return replace_files.ReplaceFiles.of(item)
         case OnRestore.REMOVE_COPIES:
-            return placed.PlaceFiles.of(item)
+            return place_files.PlaceFiles.of(item)
         case OnRestore.NOTHING:
-            return vacant.EmptyFolder.of(item)
+            return empty_folder.EmptyFolder.of(item)
         case OnRestore.MOVE_BACK | OnRestore.IF_NO_TURN_DELETED | OnRestore.WITH_LAST_TURN | OnRestore.NEVER:
             return None
         case unhandled:

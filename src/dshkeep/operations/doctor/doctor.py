@@ -13,7 +13,7 @@ from dshkeep.dsh.profile.configuration import STORAGES
 from dshkeep.dsh.repair.inspection import Inspected
 from dshkeep.dsh.repair.salvage import salvage
 from dshkeep.dsh.session import SQLITE, Session
-from dshkeep.engine.edits.repair import ReplaceFiles
+from dshkeep.engine.edits.replace_files import ReplaceFiles
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store

@@ -13,7 +13,7 @@ from dshkeep.dsh.repair.recipe import Recipe, moved_path
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import WORKSPACE, Marks
 from dshkeep.engine import scratch
-from dshkeep.engine.edits.repair import ReplaceFiles, Repointing
+from dshkeep.engine.edits.replace_files import ReplaceFiles, Repointing
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store

@@ -23,7 +23,7 @@ from dshkeep.dsh.repair.recipe import Recipe
 from dshkeep.dsh.repair.renumber import is_closer
 from dshkeep.dsh.repair.salvage import Salvage, salvage
 from dshkeep.engine import absence
-from dshkeep.engine.edits.repair import ReplaceFiles
+from dshkeep.engine.edits.replace_files import ReplaceFiles
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from dshkeep.dsh.stores import WORKSPACE, Stores, unknown_version
-from dshkeep.engine.edits.repair import ReplaceFiles
+from dshkeep.engine.edits.replace_files import ReplaceFiles
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject

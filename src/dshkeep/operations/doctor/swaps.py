@@ -14,7 +14,7 @@ from dshkeep.dsh.log.rows import Json
 from dshkeep.dsh.repair.inspection import Inspected, inspect
 from dshkeep.dsh.repair.recipe import Recipe
 from dshkeep.engine.disk import TEMP_SUFFIX, first_clash, measure
-from dshkeep.engine.edits.repair import ReplaceFiles
+from dshkeep.engine.edits.replace_files import ReplaceFiles
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family
 from dshkeep.engine.readings import Readings

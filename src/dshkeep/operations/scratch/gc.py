@@ -12,7 +12,7 @@ from dshkeep import jsonio
 from dshkeep.dsh.profile.configuration import SESSIONS
 from dshkeep.engine import scratch
 from dshkeep.engine.disk import measure
-from dshkeep.engine.edits.vacant import EmptyFolder
+from dshkeep.engine.edits.empty_folder import EmptyFolder
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family, Plan

@@ -12,7 +12,7 @@ from dshkeep.dsh.home import absolute
 from dshkeep.dsh.stores import WORKSPACE, Stores
 from dshkeep.engine import scratch
 from dshkeep.engine.disk import measure
-from dshkeep.engine.edits.placed import PlaceFiles, Placement
+from dshkeep.engine.edits.place_files import PlaceFiles, Placement
 from dshkeep.engine.hosts import features
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family, Plan

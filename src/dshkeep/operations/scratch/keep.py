@@ -13,7 +13,7 @@ from msgspec import Struct, field
 
 from dshkeep.engine import scratch
 from dshkeep.engine.disk import measure
-from dshkeep.engine.edits.placed import PlaceFiles, Placement, digest_of
+from dshkeep.engine.edits.place_files import PlaceFiles, Placement, digest_of
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
 from dshkeep.engine.access import cannot_move, cannot_place
 from dshkeep.engine.edits import edit_of, turns
-from dshkeep.engine.edits.placed import PlaceFiles
+from dshkeep.engine.edits.place_files import PlaceFiles
 from dshkeep.engine.following import followed
 from dshkeep.engine.kinds import Kind, OnRestore
 from dshkeep.engine.obstacles import half_destroyed, obstacle, out_of_reach

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from msgspec import Struct, structs
 
-from dshkeep.engine.edits import repair
+from dshkeep.engine.edits.replace_files import may_be_used
 from dshkeep.engine.journal import Operation, number_of
 from dshkeep.engine.kinds import Kind, OnRestore
 from dshkeep.engine.plan import Plan
@@ -109,7 +109,7 @@ class _History:
         try:
             if item.kind is Kind.OFFLOAD and self._last_purge > number:
                 with_objects(store, self.trashed, [item], [])
-            is_used = item.kind.on_restore is OnRestore.SWAP_BACK and repair.may_be_used(store, item)
+            is_used = item.kind.on_restore is OnRestore.SWAP_BACK and may_be_used(store, item)
             return hindrance(store, item, self._condemned, self._hollow, reading=is_touched or is_used)
         except Problem as problem:
             return problem
