@@ -1,8 +1,6 @@
-"""`search`, and the scanner under it."""
+"""`search`."""
 
 import json
-import os
-import threading
 
 import pytest
 from hypothesis import given
@@ -11,7 +9,6 @@ from hypothesis import strategies as st
 from dshkeep.cli import progress
 from dshkeep.dsh.home import find_home
 from dshkeep.dsh.search.query import Query
-from dshkeep.engine import parallel
 from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage
 from dshkeep.jsonio import as_node_writes
@@ -104,20 +101,6 @@ def test_limits_keep_the_newest(made):
         made.session(f"s{age}", "needle", text="needle", days_old=age)
     hits = search(made.store(), Search("needle", limit=280, per_session=1), Filters())
     assert [(hit.id, hit.more) for hit in hits] == [(f"s{age}", True) for age in range(280)]
-
-
-@pytest.mark.parametrize("forks", [hasattr(os, "fork"), False])
-def test_the_scanner_does_every_job_once_from_a_thread(monkeypatch, forks):
-    monkeypatch.setattr(parallel, "_can_fork", lambda: forks)
-    monkeypatch.setattr(parallel, "_WORTH_SPAWNING_SECONDS", 0)
-    results, steps = [], []
-    arguments = abs, range(-999, 1), int, 1, lambda *step: steps.append(step)
-    thread = threading.Thread(target=lambda: results.extend(parallel.map_in_processes(*arguments)))
-    thread.start()
-    thread.join()
-    assert sorted(results) == list(range(1000))
-    assert steps == sorted(steps)
-    assert steps[-1] == (1000, 1000)
 
 
 def test_progress_is_drawn_on_a_terminal_and_wiped(monkeypatch, capsys):

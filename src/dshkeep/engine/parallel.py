@@ -1,4 +1,4 @@
-"""Spreading a read-only job over the cores, at a start-up cost small enough for `ls`."""
+"""Spreading a read-only job over the cores. Workers only save time: what they leave undone is done here."""
 
 from __future__ import annotations
 
@@ -9,18 +9,19 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from dshkeep import jsonio
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+_Batches = Mapping[int, Sequence[Any]]
 _MOST_PROCESSES = 8
-_MOST_BATCHES = 256  # A batch's number is one byte, which a pipe hands to exactly one reader.
+_MOST_BATCHES = 128
 _WORTH_SPAWNING_SECONDS = 0.3
+_PATIENCE_SECONDS = 2.0
 
 
 def map_in_processes(
@@ -28,125 +29,124 @@ def map_in_processes(
     jobs: Sequence[Job],
     shape: type[Result],
     jobs_per_process: int,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Result]:
-    """The results of `work`, in no particular order. They must survive JSON, and `work` must survive pickling."""
+    """The results of `work`, in order. They must survive JSON, and `work` and `jobs` must survive pickling."""
     count = min(os.cpu_count() or 1, _MOST_PROCESSES, len(jobs) // jobs_per_process)
     size = len(jobs) // _MOST_BATCHES + 1
-    batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
-    run = partial(_run, work)
-
-    def report(batches_done: int) -> None:
-        if progress:
-            progress(min(batches_done * size, len(jobs)), len(jobs))
-
+    waiting = dict(enumerate(jobs[start : start + size] for start in range(0, len(jobs), size)))
     done: dict[int, list[Result]] = {}
-    if count > 1:
-        done = _forked(run, batches, shape, count, report) if _can_fork() else _spawned(run, batches, count, report)
-    # Also what a worker that died left undone: doing that here shows why.
-    for number, batch in enumerate(batches):
-        if number not in done:
-            report(len(done))
-            done[number] = run(batch)
-    if batches:
-        report(len(batches))
-    return [result for number in range(len(batches)) for result in done[number]]
 
+    def finish(number: int, results: list[Result]) -> None:
+        done[number] = results
+        del waiting[number]
+        progress(min(len(done) * size, len(jobs)), len(jobs))
 
-def _run(work: Callable[[Job], Result], batch: Sequence[Job]) -> list[Result]:
-    return list(map(work, batch))
+    def work_here(until: float) -> None:
+        while waiting and time.monotonic() < until:
+            number = next(iter(waiting))
+            finish(number, list(map(work, waiting[number])))
+
+    if count > 1 and not _can_fork():
+        work_here(time.monotonic() + _WORTH_SPAWNING_SECONDS)  # New interpreters are slow to start.
+    if count > 1 and waiting:
+        read = jsonio.Reader(list[shape])  # type: ignore[valid-type]
+        # A forked worker already has the batches, so it is sent only their numbers.
+        inherited = waiting if _can_fork() else None
+        orders = {number: number if inherited else batch for number, batch in waiting.items()}
+        with ExitStack() as cleanup:
+            for number, answer in _answers(_start_workers(work, inherited, count, cleanup), orders):
+                finish(number, read(answer))
+    # If `work` raised in a worker, it now raises here, where the caller sees why.
+    work_here(float("inf"))
+    return [result for number in sorted(done) for result in done[number]]
 
 
 def _can_fork() -> bool:
-    # Only Linux's system libraries are safe in the child of a process with threads.
+    # Only Linux's system libraries are safe in the child of a process with threads. A fork server would avoid
+    # that, but before Python 3.14 it runs code for anyone who reaches its socket, a model's sandboxed shell included.
     return hasattr(os, "fork") and (sys.platform == "linux" or threading.active_count() == 1)
 
 
-def _forked(
-    run: Callable[[Sequence[Job]], list[Result]],
-    batches: list[Sequence[Job]],
-    shape: type[Result],
-    count: int,
-    report: Callable[[int], None],
-) -> dict[int, list[Result]]:
-    """Every process, this one included, takes the next batch's number from one pipe."""
-    done: dict[int, list[Result]] = {}
-    if sys.platform != "win32":
-        read = jsonio.Reader(dict[str, list[shape]])  # type: ignore[valid-type]
-        parent, in_background = os.getpid(), threading.active_count() > 1
-        queue, filling = os.pipe()
-        os.write(filling, bytes(range(len(batches))))
-        os.close(filling)
-        with ExitStack() as cleanup:
-            cleanup.callback(os.close, queue)
-            answers = []
-            for _ in range(1, count):
-                ours, theirs = os.pipe()
-                answer = cleanup.enter_context(open(ours, "rb"))
-                try:
-                    # Python warns of any fork beside other threads. The child only reads files, and takes no lock.
-                    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-                        pid = os.fork()
-                except OSError:
-                    os.close(theirs)
-                    break
-                if pid == 0:
-                    try:
-                        _close_all_but(queue, theirs)
-                        os.nice(10 * in_background)  # The server runs beside DSH, which comes first.
-                        share = {str(n): run(batches[n]) for n in _numbers(queue) if os.getppid() == parent}
-                        with open(theirs, "wb") as pipe:
-                            pipe.write(jsonio.encode(share))
-                    finally:
-                        os._exit(0)
-                cleanup.callback(os.waitpid, pid, 0)
-                cleanup.callback(os.kill, pid, signal.SIGKILL)
-                os.close(theirs)
-                answers.append(answer)
-            for number in _numbers(queue):
-                report(number)
-                done[number] = run(batches[number])
-            for answer in answers:
-                with suppress(ValueError):
-                    done |= {int(number): results for number, results in read(answer.read()).items()}
-    return done
+def _start_workers(
+    work: Callable[[Job], Result], inherited: _Batches | None, count: int, cleanup: ExitStack
+) -> dict[Any, int]:
+    """The connection to each worker that could be started, and its process id. `cleanup` kills them."""
+    from multiprocessing import get_context
+
+    context: Any = get_context("fork" if inherited else "spawn")
+    workers = {}
+    with suppress(OSError), warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        for _ in range(count):
+            ours, theirs = context.Pipe()
+            cleanup.enter_context(ours)
+            with theirs:
+                worker = context.Process(target=_serve, args=(theirs, work, inherited, threading.active_count() > 1))
+                worker.start()
+            cleanup.callback(worker.join)
+            cleanup.callback(worker.kill)
+            workers[ours] = worker.pid
+    return workers
 
 
-def _numbers(queue: int) -> Iterator[int]:
-    while taken := os.read(queue, 1):
-        yield taken[0]
+def _answers(workers: dict[Any, int], orders: Mapping[int, object]) -> Iterator[tuple[int, bytes]]:
+    """Hands each worker one batch at a time, and gives up on those that die or stand still."""
+    from multiprocessing.connection import wait
+
+    unsent, working = iter(orders), {}
+    seconds_used = None
+
+    def feed(connection: Any) -> None:
+        if (number := next(unsent, None)) is not None:
+            with suppress(OSError):
+                connection.send(orders[number])
+                working[connection] = number
+
+    for connection in workers:
+        feed(connection)
+    while working:
+        ready: list[Any] = wait(list(working), _PATIENCE_SECONDS)
+        if not ready:
+            # A huge log takes long, but uses the processor. A worker that waits for a lock uses none.
+            before, seconds_used = seconds_used, [_processor_seconds(workers[each]) for each in working]
+            if seconds_used == before:
+                return
+        for connection in ready:
+            number = working.pop(connection)
+            try:
+                answer = connection.recv_bytes()
+            except (EOFError, OSError):
+                continue
+            feed(connection)
+            yield number, answer
 
 
-def _close_all_but(*kept: int) -> None:
+def _processor_seconds(pid: int) -> float:
+    import psutil
+
+    with suppress(psutil.Error):
+        return sum(psutil.Process(pid).cpu_times()[:2])
+    return 0
+
+
+def _serve(connection: Any, work: Callable[[Job], Result], inherited: _Batches | None, in_background: bool) -> None:
+    """A worker's life. It ends when it is killed, or finds that its parent has gone."""
+    try:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        if inherited:
+            _close_all_but(connection.fileno())
+        if in_background and sys.platform != "win32":
+            os.nice(10)  # The server runs beside DSH, which comes first.
+        while True:
+            order = connection.recv()
+            connection.send_bytes(jsonio.encode(list(map(work, inherited[order] if inherited else order))))
+    finally:
+        os._exit(0)
+
+
+def _close_all_but(kept: int) -> None:
     """An inherited descriptor may be a lock, which would stay held after the parent let go of it."""
     gc.disable()  # An inherited file object, if collected, would close whatever has its number by then.
-    for descriptor in {int(name) for name in os.listdir("/dev/fd")} - {0, 1, 2, *kept}:
+    for descriptor in {int(name) for name in os.listdir("/dev/fd")} - {0, 1, 2, kept}:
         with suppress(OSError):
             os.close(descriptor)
-
-
-def _spawned(
-    run: Callable[[Sequence[Job]], list[Result]],
-    batches: list[Sequence[Job]],
-    count: int,
-    report: Callable[[int], None],
-) -> dict[int, list[Result]]:
-    """New interpreters are slow to start, so they get only what is left after a while."""
-    done: dict[int, list[Result]] = {}
-    deadline = time.monotonic() + _WORTH_SPAWNING_SECONDS
-    while len(done) < len(batches) and time.monotonic() < deadline:
-        report(number := len(done))
-        done[number] = run(batches[number])
-    if rest := batches[len(done) :]:
-        from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-        from multiprocessing import get_context
-
-        pool = ProcessPoolExecutor(count, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
-        try:
-            with suppress(BrokenExecutor):
-                for results in pool.map(run, rest):
-                    done[len(done)] = results
-                    report(len(done))
-        finally:
-            pool.shutdown(cancel_futures=True)
-    return done
