@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
@@ -15,15 +15,15 @@ from dshkeep.dsh.log import outline
 from dshkeep.dsh.log.rewrite import Change, filler, rewritten
 from dshkeep.dsh.log.validation import validate
 from dshkeep.dsh.session import Session, read_session
-from dshkeep.engine.disk import staged_name
+from dshkeep.engine.disk import Disk, staged_name
 from dshkeep.engine.steps import holding
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import Item
+from dshkeep.engine.trash import Item, Subject
 from dshkeep.errors import Problem
 
 
 @contextmanager
-def unloadable(session: Session) -> Iterator[None]:
+def unloadable(session: Session | Subject) -> Iterator[None]:
     """Turns a complaint about the log's bytes or rows into a refusal."""
     try:
         yield
@@ -38,7 +38,18 @@ def session_of(store: Store, item: Item) -> Session | None:
     return session if is_same else None
 
 
-class Editor:
+def stage_log(disk: Disk, path: Path, content: Iterable[bytes], of: Session | Subject) -> tuple[Path, int]:
+    """Write the next version of a log beside it, and refuse it unless DSH could load it. Also counts its rows."""
+    staged = disk.stage(path, content)
+    try:
+        with FileIO(staged) as log, unloadable(of):
+            return staged, validate(log).count
+    except Problem:
+        disk.remove(staged)
+        raise
+
+
+class LogEditor:
     """A session whose lock we hold."""
 
     def __init__(self, store: Store, session: Session, was_open: bool) -> None:
@@ -50,18 +61,12 @@ class Editor:
     def replace(self, changes: Mapping[int, Change], count: int, appended: Sequence[bytes] = ()) -> None:
         """Change rows of the log, which has `count` of them."""
         if self._was_open:
-            # An open tab takes in a session again only if its newest seq has risen.
+            # An open tab reloads a session only if the number of its last row has gone up.
             last = count + len(appended) - sum(line is None for line in changes.values())
             appended = [*appended, filler("edited", last, time.time_ns() // 1_000_000)]
         disk = self._store.disk
         with FileIO(self.path) as log:
-            staged = disk.stage(self.path, rewritten(log, changes, appended))
-        try:
-            with FileIO(staged) as log, unloadable(self.session):
-                validate(log)
-        except Problem:
-            disk.remove(staged)
-            raise
+            staged, _ = stage_log(disk, self.path, rewritten(log, changes, appended), self.session)
         disk.publish(staged, self.path)
         disk.sync()
 
@@ -71,7 +76,7 @@ class Editor:
         return False
 
     def recache(self, edit: Callable[[dict[str, Any]], None]) -> None:
-        """DSH's cache does not notice a rewrite, and without one the session is listed untitled."""
+        """Edit the rows of DSH's cache, which does not notice a rewrite. Dropping it would lose the title in lists."""
         if (cached := self._store.home.cache_of(self.session.id)) and cache.is_newer(cached):
             self._store.disk.remove(cached)
         for path, content in cache.edited(cached, edit):
@@ -80,7 +85,7 @@ class Editor:
 
 
 @contextmanager
-def editing(store: Store, session: Session) -> Iterator[Editor]:
+def editing(store: Store, session: Session) -> Iterator[LogEditor]:
     if refusal := session.refusal:
         raise refusal
     with store.hosts.unloaded(session) as was_open:
@@ -90,7 +95,7 @@ def editing(store: Store, session: Session) -> Iterator[Editor]:
         session = read_session(session.folder, str(store.home.caches))
         try:
             with holding([session]):
-                yield Editor(store, session, was_open)
+                yield LogEditor(store, session, was_open)
         finally:
             store.refresh(session)
             outline.forget()

@@ -158,6 +158,10 @@ class Trash:
     def slot(self, item: Item, part: Part) -> Path:
         return self.folder.joinpath(item.operation, part.slot)
 
+    def notes(self, item: Item) -> Path:
+        """The file in which an edit of a log keeps what its undo needs."""
+        return self.slot(item, item.parts[0])
+
     def mark(self, item: Item) -> Path:
         """An empty file, which says of an item that a purge with no room for a journal has begun to destroy it."""
         return self.folder / item.operation / f"{item.key}.doomed"

@@ -10,7 +10,6 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from io import FileIO
-from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -96,18 +95,14 @@ class OffloadImages(Edit):
                 editor.recache(_drop_gauges)
 
 
-def _slot(store: Store, item: Item) -> Path:
-    return store.trash.slot(item, item.parts[0])
-
-
 def _save(store: Store, item: Item, mark: Mark) -> None:
-    slot = _slot(store, item)
+    slot = store.trash.notes(item)
     store.disk.write(slot, packed([jsonio.encode(mark)], ".zstd" in slot.name))
     store.disk.sync()
 
 
 def mark_of(store: Store, item: Item) -> Mark | None:
-    with suppress(FileNotFoundError), FileIO(_slot(store, item)) as file:
+    with suppress(FileNotFoundError), FileIO(store.trash.notes(item)) as file:
         return _read_mark(frames.first_line(file))
     return None
 

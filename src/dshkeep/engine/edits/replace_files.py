@@ -22,12 +22,12 @@ from dshkeep.dsh.home import EDITABLE_FORMATS, LOCK_NAME, log_format
 from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.rows import Json, envelopes_backwards
 from dshkeep.dsh.log.rules import FILLER
-from dshkeep.dsh.log.validation import validate
 from dshkeep.dsh.repair.recipe import Recipe, remade_cache, remade_log
 from dshkeep.dsh.session import read_session
 from dshkeep.dsh.stores import WORKSPACE, Marks, Position
 from dshkeep.engine import scratch, steps, store_edits
 from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks, staged_name
+from dshkeep.engine.editing import stage_log, unloadable
 from dshkeep.engine.edits import Edit
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.store import Store
@@ -65,8 +65,8 @@ class ReplaceFiles(Edit, omit_defaults=True):
         if item.files or self.files:
             with _held(store, item.subject.id):
                 staged = self._stage(store, item)
-                receipt = {path: _fingerprint(file, file.stat().st_size) for path, file in staged.items()}
-                disk.write(store.trash.slot(item, item.parts[0]), jsonio.encode(receipt) + b"\n")
+                receipt = {path: fingerprint_of(file, file.stat().st_size) for path, file in staged.items()}
+                disk.write(store.trash.notes(item), jsonio.encode(receipt) + b"\n")
                 disk.sync()
                 steps.move_out(store, items)
                 disk.sync()
@@ -81,16 +81,14 @@ class ReplaceFiles(Edit, omit_defaults=True):
         staged = {path: disk.stage(home.locate(path), text.encode()) for path, text in self.texts.items()}
         newest: tuple[Json, int] | None = None
         for recipe in self.files:
-            source, header = home.locate(recipe.source), recipe.header
+            source, target, header = home.locate(recipe.source), home.locate(recipe.path), recipe.header
             content = remade_log(source, recipe, header, now) if header else read_blocks(source)
-            try:
-                staged[recipe.path] = disk.stage(home.locate(recipe.path), content)
+            with unloadable(item.subject):
                 if header and header["version"] in EDITABLE_FORMATS:
-                    with FileIO(staged[recipe.path]) as log:
-                        count = validate(log).count
+                    staged[recipe.path], count = stage_log(disk, target, content, item.subject)
                     newest = (header, count - 1) if header["id"] == item.subject.id else newest
-            except ValueError as error:
-                raise item.problem("log-invalid", cause=str(error)) from None
+                else:
+                    staged[recipe.path] = disk.stage(target, content)
         for part in item.parts:
             if part.role == "cache" and newest and not is_newer(home.locate(part.path)):
                 with suppress(FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
@@ -188,16 +186,17 @@ class ReplaceFiles(Edit, omit_defaults=True):
         self._repoint(store)
 
 
-_read_receipt = jsonio.Reader(dict[str, tuple[int, str]])
+read_receipt = jsonio.Reader(dict[str, tuple[int, str]])
+"""By path, the size and hash of each new file."""
 
 
 def _receipt(store: Store, item: Item) -> dict[str, tuple[int, str]] | None:
     with suppress(FileNotFoundError):
-        return _read_receipt(store.trash.slot(item, item.parts[0]).read_bytes())
+        return read_receipt(store.trash.notes(item).read_bytes())
     return None
 
 
-def _fingerprint(path: Path, most: int) -> tuple[int, str]:
+def fingerprint_of(path: Path, most: int) -> tuple[int, str]:
     digest, size = hashlib.sha256(), 0
     for block in read_blocks(path):
         digest.update(part := block[: most - size])
@@ -241,7 +240,7 @@ def _placed(store: Store, item: Item) -> Iterator[tuple[Path, tuple[int, str]]]:
 
 def _is_as_placed(path: Path, fingerprint: tuple[int, str]) -> bool:
     size, now = fingerprint[0], path.stat().st_size
-    if _fingerprint(path, size) != fingerprint:
+    if fingerprint_of(path, size) != fingerprint:
         return False
     if log_format(path.name) is None:
         return now == size

@@ -27,7 +27,7 @@ from dshkeep.dsh.log.rules import FILLER
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stamps import stamp_of
 from dshkeep.engine import pending, steps
-from dshkeep.engine.editing import Editor, editing, session_of, unloadable
+from dshkeep.engine.editing import LogEditor, editing, session_of, unloadable
 from dshkeep.engine.edits import Edit
 from dshkeep.engine.journal import number_of
 from dshkeep.engine.kinds import Kind
@@ -63,7 +63,7 @@ class DeleteTurns(Hollowing, Edit, kw_only=True):
             draft = hollowed(outline_of(str(editor.path)), self)
             saved = Saved(sorted(draft.changed), sorted(draft.scrubbed), usage_correction(draft))
             with FileIO(editor.path) as log:
-                store.disk.write(_slot(store, item), packed(_record(log, draft, saved), frames.is_compressed(log)))
+                store.disk.write(store.trash.notes(item), packed(_record(log, draft, saved), frames.is_compressed(log)))
             store.disk.sync()  # The rows are safe in the trash before they leave the log.
             steps.move_out(store, items)
             if saved.correction:
@@ -96,7 +96,7 @@ class DeleteTurns(Hollowing, Edit, kw_only=True):
             if back.returned:
                 if (correction := saved.correction) and draft.nodes[correction.seq].data.get("usage"):
                     draft.patch(correction.seq, partial(correction.apply, sign=-1))
-                with FileIO(_slot(store, item)) as slot:
+                with FileIO(store.trash.notes(item)) as slot:
                     again = _Return(slot, saved)
 
                     def edit(seq: int, line: bytes) -> bytes:
@@ -108,19 +108,15 @@ class DeleteTurns(Hollowing, Edit, kw_only=True):
             _scrub_cache(store, editor, draft)
 
 
-def _slot(store: Store, item: Item) -> Path:
-    return store.trash.slot(item, next(part for part in item.parts if part.role == "rows"))
-
-
 def saved_of(store: Store, item: Item) -> Saved | None:
     """None if the edit was never begun."""
-    with suppress(FileNotFoundError), FileIO(_slot(store, item)) as file:
+    with suppress(FileNotFoundError), FileIO(store.trash.notes(item)) as file:
         return _read_saved(next(frames.chunks(file)).partition(b"\n")[0])
     return None
 
 
 def saved_rows(store: Store, item: Item, row_type: str) -> list[Row]:
-    with suppress(OSError, ValueError), FileIO(_slot(store, item)) as file:
+    with suppress(OSError, ValueError), FileIO(store.trash.notes(item)) as file:
         return [row for chunk in frames.chunks(file) for row in rows_of_type(chunk, row_type)]
     return []
 
@@ -131,7 +127,7 @@ def _record(log: FileIO, draft: Draft, saved: Saved) -> Iterator[bytes]:
         yield from (line, draft.edit(seq, line))
 
 
-def _scrub_cache(store: Store, editor: Editor, draft: Draft) -> None:
+def _scrub_cache(store: Store, editor: LogEditor, draft: Draft) -> None:
     prompts = [node.time for node in draft.of_type("user/message") if node.data["source"]["kind"] == "user"]
 
     def scrub(rows: dict[str, Any]) -> None:
@@ -190,7 +186,7 @@ class _Return:
 
 def _undone(store: Store, item: Item, session: Session, saved: Saved) -> tuple[Draft, _Return]:
     """The log with the saved rows back in it, mended to fit whatever has happened since."""
-    compared, paths = _compare(store, item, session, saved), (Path(session.log_path or ""), _slot(store, item))
+    compared, paths = _compare(store, item, session, saved), (Path(session.log_path or ""), store.trash.notes(item))
     with FileIO(paths[0]) as log, FileIO(paths[1]) as slot, unloadable(session):
         lines = starmap(_Return(slot, saved), enumerate(row_lines(log)))
         draft = Draft(remembered((paths, *map(stamp_of, paths)), lambda: Outline(lines)))
@@ -200,7 +196,7 @@ def _undone(store: Store, item: Item, session: Session, saved: Saved) -> tuple[D
 
 
 def _compare(store: Store, item: Item, session: Session, saved: Saved) -> _Return:
-    with FileIO(session.log_path or "") as log, FileIO(_slot(store, item)) as slot, unloadable(session):
+    with FileIO(session.log_path or "") as log, FileIO(store.trash.notes(item)) as slot, unloadable(session):
         back = _Return(slot, saved)
         for seq, line in lines_at(log, saved.changed):
             back(seq, line)

@@ -17,11 +17,10 @@ from msgspec import Struct
 from dshkeep.dsh.edit.erase import Eraser
 from dshkeep.dsh.edit.needle import ERASED, LONGEST, SHORTEST, Needle
 from dshkeep.dsh.home import EDITABLE_FORMATS
-from dshkeep.dsh.log.rewrite import rewritten
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stamps import stamp_of
 from dshkeep.engine import index
-from dshkeep.engine.editing import Editor, editing
+from dshkeep.engine.editing import LogEditor, editing
 from dshkeep.engine.journal import COMMITTED, Operation
 from dshkeep.engine.recovery import settle_journal
 from dshkeep.engine.store import Store
@@ -204,7 +203,7 @@ class _Cleaning:
                 is_current = place.path == str(editor.path) and editor.session.format in EDITABLE_FORMATS
                 self._erase(place, editor if is_current else None)
 
-    def _erase(self, place: Place, editor: Editor | None = None) -> None:
+    def _erase(self, place: Place, editor: LogEditor | None = None) -> None:
         if os.path.lexists(place.path):  # DSH drops a cache, and sweeps spilled output, without any lock.
             with self._receipts.following(place):
                 if not (editor and self._erase_validated(editor)):
@@ -213,7 +212,7 @@ class _Cleaning:
         self._done.add(place)
         self.matches += held.matches if (held := self._plan.changes.get(place)) else 0
 
-    def _erase_validated(self, editor: Editor) -> bool:
+    def _erase_validated(self, editor: LogEditor) -> bool:
         """False for a log that was damaged before, and so cannot be validated afterwards."""
         with FileIO(editor.path) as log:
             changes = log_changes(eraser := Eraser(self._terms, editor.session.id), log)
@@ -237,11 +236,7 @@ class _Cleaning:
         # A new file takes the old one's name, so another name of the old one, as in the project, keeps its content.
         path = Path(place.path).resolve() if place.kind == "store" else Path(place.path)
         before = stamp_of(path)
-        if place.form == LOG:
-            with FileIO(path) as log:
-                staged = store.disk.stage(path, rewritten(log, log_changes(eraser, log)))
-        else:
-            staged = store.disk.stage(path, erased_file(eraser, place))
+        staged = store.disk.stage(path, erased_file(eraser, place))
         if stamp_of(path) != before:
             store.disk.remove(staged)
             raise Problem("erase-being-written", id=place.id, title=place.title, path=place.path)

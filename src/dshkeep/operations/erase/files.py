@@ -13,7 +13,7 @@ from typing import Any
 from msgspec import Struct
 
 from dshkeep.dsh.edit.erase import Content, Eraser, Terms
-from dshkeep.dsh.log.rewrite import Change
+from dshkeep.dsh.log.rewrite import Change, rewritten
 from dshkeep.engine.check.sweep import plain_blocks
 from dshkeep.engine.disk import read_blocks
 from dshkeep.engine.kinds import Kind, OnErase
@@ -96,6 +96,10 @@ def log_changes(eraser: Eraser, log: FileIO) -> dict[int, Change]:
 
 def erased_file(eraser: Eraser, place: Place) -> Iterator[bytes]:
     """DSH's JSON and ours is erased value by value. In anything else, a user's JSON too, only the string changes."""
+    if place.form == LOG:
+        with FileIO(place.path) as log:
+            yield from rewritten(log, log_changes(eraser, log))
+        return
     if place.form in (JSON, ITEMS) and os.path.getsize(place.path) <= _LARGEST_PARSED:
         raw = Path(place.path).read_bytes()
         try:

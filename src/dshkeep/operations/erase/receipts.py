@@ -6,7 +6,6 @@ such a file, the receipt is written anew for the same rows.
 
 from __future__ import annotations
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,11 +15,10 @@ from pathlib import Path
 
 from dshkeep import jsonio
 from dshkeep.dsh.log import frames
+from dshkeep.engine.edits.replace_files import fingerprint_of, read_receipt
 from dshkeep.engine.kinds import OnRestore
 from dshkeep.engine.store import Store
 from dshkeep.operations.inventory.places import LOG, Place
-
-_read_receipt = jsonio.Reader(dict[str, tuple[int, str]])
 
 
 class Receipts:
@@ -30,10 +28,9 @@ class Receipts:
     @cached_property
     def _by_file(self) -> dict[str, list[Path]]:
         trash, found = self._store.trash, defaultdict(list)
-        swaps = (item for item in trash.items([]) if item.kind.on_restore is OnRestore.SWAP_BACK)
-        for slot in (trash.slot(item, item.parts[0]) for item in swaps):
+        for slot in (trash.notes(item) for item in trash.items([]) if item.kind.on_restore is OnRestore.SWAP_BACK):
             with suppress(OSError, ValueError):
-                for path in _read_receipt(slot.read_bytes()):
+                for path in read_receipt(slot.read_bytes()):
                     found[path].append(slot)
         return found
 
@@ -43,22 +40,14 @@ class Receipts:
         name = place.origin or self._store.home.portable(place.path)
         covered: dict[Path, int | None] = {}
         for slot in self._by_file.get(name, ()):
-            size, digest = _read_receipt(slot.read_bytes())[name]
-            if _digest(place.path, size) == digest:
+            size, digest = read_receipt(slot.read_bytes())[name]
+            if fingerprint_of(Path(place.path), size) == (size, digest):
                 covered[slot] = _rows_before(place.path, size) if place.form == LOG else None
         yield
         for slot, rows in covered.items():
             size = Path(place.path).stat().st_size if rows is None else _end_of_rows(place.path, rows)
-            receipt = _read_receipt(slot.read_bytes()) | {name: (size, _digest(place.path, size))}
+            receipt = read_receipt(slot.read_bytes()) | {name: fingerprint_of(Path(place.path), size)}
             self._store.disk.write(slot, jsonio.encode(receipt) + b"\n")
-
-
-def _digest(path: str, size: int) -> str:
-    digest = hashlib.sha256()
-    with FileIO(path) as file:
-        for block in frames.raw(file, frames.Span(0, size, True)):
-            digest.update(block)
-    return digest.hexdigest()
 
 
 def _rows_before(path: str, size: int) -> int:
