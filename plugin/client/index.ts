@@ -11,7 +11,7 @@ import { mountManager } from "./manager";
 import css from "./parts.css";
 import { mountPowerNotice, mountRestart } from "./restart";
 import { mountScratch } from "./scratch";
-import { mountDelete } from "./sessions/menu";
+import { mountMenuItem } from "./sessions/menu";
 import { mountSettings } from "./settings";
 import { followState, state } from "./state";
 import { type Dispose, together } from "./store";
@@ -31,7 +31,7 @@ const VIEWS: View[] = [
   { mount: mountRetention, shown: (now) => now.components.includes("sessions") },
   { mount: mountTurns, shown: (now) => now.components.includes("turns") },
   { mount: mountImages, shown: (now) => now.components.includes("images") },
-  { mount: mountDelete, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },
+  { mount: mountMenuItem, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },
   { mount: mountManager, shown: (now) => now.components.includes("sessions") && now.settings.showManager },
   { mount: mountSubagents, shown: (now) => now.components.includes("subagents") && now.settings.showSubagentChip },
 ];

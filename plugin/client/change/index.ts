@@ -5,11 +5,18 @@ import { seat } from "../seat";
 import { type Dispose, together } from "../store";
 import { addStyle } from "../style";
 import { ChangeOverlay } from "./overlay";
-import { dismissAll } from "./run";
+import { dialogs } from "./run";
 import css from "./style.css";
+import { toast } from "./verbs";
 
-export { type ChangeOptions, type OptionsProps, runChange } from "./run";
+export { runFlow } from "./run";
+export { type OptionsProps, runChange } from "./verbs";
 
 export function mountChanges(ctx: Context): Dispose {
   return together(addStyle(css), seat(ctx, "shell.overlay", { id: "dshkeep.change" }, ChangeOverlay), dismissAll);
+}
+
+function dismissAll(): void {
+  for (const dialog of dialogs.getSnapshot().values()) dialog.choose("cancel");
+  toast.set(null);
 }

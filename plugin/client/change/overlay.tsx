@@ -5,8 +5,9 @@ import type { Result } from "../../shared/api";
 import { focusToastAction, ui } from "../dsh";
 import { useStore } from "../store";
 import { ChangeDialog } from "./dialog";
-import { dialogs, runChange, toast } from "./run";
+import { dialogs } from "./run";
 import { subjectOf } from "./subject";
+import { runChange, toast } from "./verbs";
 import { t } from "./words";
 
 const UNDO_MS = 10_000;
@@ -20,24 +21,23 @@ export function ChangeOverlay() {
       {[...open].map(([serial, dialog]) => (
         <ChangeDialog key={serial} dialog={dialog} />
       ))}
-      {latest && <ResultToast key={latest.serial} result={latest.result} />}
+      {latest && <ResultToast key={latest.operation} result={latest} />}
     </>
   );
 }
 
-function ResultToast({ result: { plan, operation, unreached } }: { result: Result }) {
-  const undoable = operation !== null && plan.action === "trash";
+function ResultToast({ result: { plan, operation, unreached, undoable } }: { result: Result }) {
   useEffect(() => {
-    // The row that had the focus is gone, and the toast is the page's last stop for Tab.
+    // The deleted row had the focus, and a keyboard user would have to tab through the whole page to reach Undo.
     const frame = requestAnimationFrame(() => undoable && focusToastAction(t("undo")));
     return () => cancelAnimationFrame(frame);
   }, [undoable]);
   function undo() {
     toast.set(null);
-    if (undoable) void runChange("core", { verb: "undo", operation });
+    if (operation) void runChange("core", { verb: "undo", operation });
   }
   const done = plan.words?.done ?? t(`done.${plan.action}`, { what: subjectOf(plan) });
-  // What was skipped is no item of the plan, but what was not reached may be any of them.
+  // `done` names the plan's items. That stays true if others were skipped, but not if some of these failed.
   const shortfall = unreached.length > 0 ? t("partly") : plan.skipped.length > 0 ? t("partly.done", { done }) : null;
   return (
     <ui.Toast

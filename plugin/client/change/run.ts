@@ -1,196 +1,149 @@
-// The course of one change, from its plan to its toast.
+// The course of every change: plan, ask, apply. A `Flow` supplies the calls, and what the dialog says.
 
-import type { ComponentType } from "react";
-import type { Changing, Plan, Remark, Request, Result } from "../../shared/api";
-import { call, type Progress, remarkOf } from "../api";
-import { refreshState, signalChange, state } from "../state";
+import type { ReactNode } from "react";
+import type { Remark } from "../../shared/api";
+import { type CallOptions, type Progress, remarkOf } from "../api";
+import { refreshState, signalChange } from "../state";
 import { createStore } from "../store";
 
-export interface ChangeOptions {
-  /** Show the plan even if it could be applied unasked. */
-  alwaysAsk?: boolean;
-  /** Choices shown above the plan. Revising the request plans again. */
-  Options?: ComponentType<OptionsProps>;
+export interface Flow<Asked, Planned, Done> {
+  plan(request: Asked, options: CallOptions): Promise<Planned>;
+  apply(plan: Planned, options: CallOptions): Promise<Done>;
+  /** Whether the plan may be applied without asking. By default it may not. */
+  isHarmless?(plan: Planned): boolean;
+  /** Whether the dialog stays open to show the result. */
+  showsResult?(result: Done): boolean;
+  look(step: Step<Asked, Planned, Done>): Look;
 }
 
-export interface OptionsProps {
-  request: Request;
-  /** The latest plan. While a revised request is being planned, it is the one before. */
-  plan?: Plan | undefined;
-  revise(request: Request): void;
-}
-
-export type Choice = "apply" | "purge" | "trash" | "retry" | "cancel";
-
-export interface Dialog extends ChangeOptions, OptionsProps {
+export interface Step<Asked, Planned, Done> {
   phase: "planning" | "asking" | "applying" | "failed" | "finished";
+  request: Asked;
+  /** While a revised request is being planned, this is the plan before. */
+  plan?: Planned | undefined;
+  result?: Done;
+  /** Plans again, with another request. */
+  revise(request: Asked): void;
+}
+
+export interface Look {
+  title: string;
+  body: ReactNode;
+  confirm: string;
+  /** The labels of the two waits, and of the last button. */
+  planning?: string;
+  applying?: string;
+  close?: string;
+  permanent: boolean;
+  /** The plan has nothing to apply. */
+  empty?: boolean;
+  /** A third button, which revises the request. */
+  aside?: { label: string; danger: boolean; onClick(): void } | undefined;
+}
+
+export type Choice = "apply" | "retry" | "cancel";
+
+export interface Dialog {
+  phase: Step<never, never, never>["phase"];
   progress?: Progress;
   error?: Remark;
-  result?: Result;
   /** The plan replaces one that went stale. */
   changed?: boolean;
-  /** The user came from the plan to trash, and may go back to it. */
-  escalated?: boolean;
+  look(): Look;
   choose(choice: Choice): void;
 }
 
 export const dialogs = createStore<ReadonlyMap<number, Dialog>>(new Map());
-export const toast = createStore<{ serial: number; result: Result } | null>(null);
 
-/** Work that ends sooner than this shows no dialog of its own. */
+/** A change that asks nothing, and ends sooner than this, shows no dialog. */
 const PATIENCE_MS = 400;
 
 let serials = 0;
 
-/**
- * Plans `request`, asks if it must, and applies it. It shows every failure itself and never rejects;
- * null means that the user cancelled or gave up. Leave `stop` out: the plan shows what would be stopped.
- */
-export async function runChange(
-  component: Changing,
-  request: Request,
-  options: ChangeOptions = {},
-): Promise<Result | null> {
-  const change = new Change(component, request, options);
-  try {
-    return await change.run();
-  } finally {
-    change.close();
-  }
-}
+/** Shows every failure itself, and never rejects. Null means that the user cancelled. */
+export async function runFlow<Asked, Planned, Done>(
+  flow: Flow<Asked, Planned, Done>,
+  request: Asked,
+): Promise<Done | null> {
+  type View = Omit<Dialog, "look" | "choose"> & { plan?: Planned | undefined; result?: Done };
+  const serial = ++serials;
+  let view: View = { phase: "planning" };
+  let visible = !flow.isHarmless;
+  let mustAsk = false;
+  let cancelled = false;
+  let answer: ((choice: Choice) => void) | undefined;
+  const patience = setTimeout(reveal, PATIENCE_MS);
+  const watching = { onProgress: (progress: Progress) => show({ ...view, progress }) };
 
-export function dismissAll(): void {
-  for (const dialog of dialogs.getSnapshot().values()) dialog.choose("cancel");
-  toast.set(null);
-}
-
-type View = Omit<Dialog, "request" | "revise" | "choose" | "escalated">;
-
-class Change {
-  private readonly serial = ++serials;
-  private readonly component: Changing;
-  private readonly options: ChangeOptions;
-  private request: Request;
-  private view: View = { phase: "planning" };
-  private visible = false;
-  private mustAsk: boolean;
-  private escalated = false;
-  private cancelled = false;
-  private answer: ((choice: Choice) => void) | undefined;
-  private readonly patience = setTimeout(() => this.reveal(), PATIENCE_MS);
-
-  constructor(component: Changing, request: Request, options: ChangeOptions) {
-    this.options = options;
-    this.component = component;
-    this.request = request.verb === "rm" ? { stop: true, ...request } : request;
-    this.mustAsk = options.alwaysAsk ?? false;
+  function show(next: View): void {
+    view = next;
+    const look = () => flow.look({ ...next, request, revise });
+    if (visible) dialogs.set(new Map(dialogs.getSnapshot()).set(serial, { ...next, look, choose }));
   }
 
-  async run(): Promise<Result | null> {
-    let changed = false;
-    while (!this.cancelled) {
-      try {
-        const asked = this.request;
-        const plan = await this.plan();
-        if (this.cancelled) break;
-        if (asked !== this.request) continue;
-        const choice =
-          this.mustAsk || needsConsent(plan) ? await this.ask({ phase: "asking", plan, changed }) : "apply";
-        changed = false;
-        if (choice === "apply") return await this.apply(plan);
-        if (choice === "purge" || choice === "trash") this.setPermanent(choice === "purge");
-      } catch (thrown) {
-        const error = remarkOf(thrown);
-        changed = error.code === "stale-plan";
-        this.mustAsk = true;
-        void refreshState();
-        if (!changed && !this.cancelled) await this.ask({ phase: "failed", error });
-      }
-    }
-    return null;
+  function reveal(): void {
+    visible = true;
+    show(view);
   }
 
-  close(): void {
-    clearTimeout(this.patience);
-    this.visible = false;
-    const rest = new Map(dialogs.getSnapshot());
-    if (rest.delete(this.serial)) dialogs.set(rest);
-  }
-
-  private plan(): Promise<Plan> {
-    const view: View = { phase: "planning", plan: this.view.plan };
-    this.show(view);
-    const onProgress = (progress: Progress) => this.show({ ...view, progress });
-    return call(this.component, "plan", { request: this.request }, { onProgress });
-  }
-
-  private async apply(plan: Plan): Promise<Result> {
-    const view: View = { phase: "applying", plan };
-    this.show(view);
-    const onProgress = (progress: Progress) => this.show({ ...view, progress });
-    // Work that began after the plan was shown is not ours to stop.
-    const request =
-      this.request.verb === "rm" && plan.stops.length === 0 ? { ...this.request, stop: false } : this.request;
-    const params = { request, digest: plan.digest };
-    // A failure may have come halfway, so views reload either way.
-    const result = await call(this.component, "apply", params, { onProgress }).finally(signalChange);
-    toast.set({ serial: this.serial, result });
-    const isNews = result.pending.length + result.unreached.length > 0 || result.copies.length > plan.copies.length;
-    if (isNews) await this.ask({ phase: "finished", plan, result });
-    return result;
-  }
-
-  private setPermanent(purge: boolean): void {
-    if (this.request.verb === "rm") this.request = { ...this.request, purge };
-    this.escalated = purge;
-    this.mustAsk = true;
-  }
-
-  private ask(view: View): Promise<Choice> {
+  function ask(question: View): Promise<Choice> {
     return new Promise((resolve) => {
-      this.answer = resolve;
-      this.view = view;
-      this.reveal();
+      answer = resolve;
+      view = question;
+      reveal();
     });
   }
 
-  private readonly choose = (choice: Choice): void => {
-    if (this.view.phase === "applying") return;
-    if (choice === "cancel") {
-      this.cancelled = true;
-      this.close();
+  function choose(choice: Choice): void {
+    if (view.phase === "applying") return;
+    cancelled ||= choice === "cancel";
+    if (cancelled) close();
+    answer?.(choice);
+  }
+
+  function revise(revised: Asked): void {
+    request = revised;
+    mustAsk = true;
+    show(view);
+    choose("retry");
+  }
+
+  function close(): void {
+    clearTimeout(patience);
+    visible = false;
+    const rest = new Map(dialogs.getSnapshot());
+    if (rest.delete(serial)) dialogs.set(rest);
+  }
+
+  /** Null if the user wants another plan, or none. */
+  async function attempt(changed: boolean): Promise<Done | null> {
+    const asked = request;
+    show({ phase: "planning", plan: view.plan });
+    const plan = await flow.plan(asked, watching);
+    if (cancelled || asked !== request) return null;
+    if ((mustAsk || !flow.isHarmless?.(plan)) && (await ask({ phase: "asking", plan, changed })) !== "apply")
+      return null;
+    show({ phase: "applying", plan });
+    // A failure may have come halfway, so views reload either way.
+    const result = await flow.apply(plan, watching).finally(signalChange);
+    if (flow.showsResult?.(result)) await ask({ phase: "finished", plan, result });
+    return result;
+  }
+
+  let result: Done | null = null;
+  let changed = false;
+  while (!result && !cancelled) {
+    try {
+      result = await attempt(changed);
+      changed = false;
+    } catch (thrown) {
+      const error = remarkOf(thrown);
+      changed = error.code === "stale-plan";
+      mustAsk = true;
+      void refreshState();
+      if (!changed && !cancelled) await ask({ phase: "failed", error });
     }
-    this.answer?.(choice);
-    this.answer = undefined;
-  };
-
-  private readonly revise = (request: Request): void => {
-    this.request = request;
-    this.mustAsk = true;
-    this.show(this.view);
-    this.choose("retry");
-  };
-
-  private reveal(): void {
-    this.visible = true;
-    this.show(this.view);
   }
-
-  private show(view: View): void {
-    this.view = view;
-    if (!this.visible) return;
-    const { options, request, escalated, choose, revise } = this;
-    const dialog = { ...options, ...view, request, escalated, choose, revise };
-    dialogs.set(new Map(dialogs.getSnapshot()).set(this.serial, dialog));
-  }
-}
-
-/** Undo takes back neither a purge nor stopped work, and a plan that falls short of the request needs explaining. */
-function needsConsent(plan: Plan): boolean {
-  if (plan.action === "purge" || plan.items.length === 0 || plan.stops.length + plan.skipped.length > 0) return true;
-  if (plan.remarks.some(({ code }) => code === "scratch-unkept" || code.startsWith("lost-"))) return true;
-  const onlyDeletions = plan.items.every((item) => item.is_deletion);
-  if (plan.verb === "restore" && !onlyDeletions) return true;
-  if (plan.action === "restore") return plan.remarks.some(({ code }) => code !== "back-in-context");
-  return !onlyDeletions || (state.getSnapshot()?.settings.confirmBeforeDelete ?? true);
+  close();
+  return result;
 }

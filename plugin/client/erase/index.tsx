@@ -1,80 +1,49 @@
-// The confirmation of an erase, and its outcome. It always asks, whatever the settings say.
+// Erasing a string: its plan and its outcome. It always asks, whatever the settings say.
 
-import { useEffect, useState } from "react";
-import type { ErasePlan, Erasure, Methods, Remark } from "../../shared/api";
-import { call, type Progress, remarkOf } from "../api";
+import type { Erased, ErasePlan, Erasure } from "../../shared/api";
+import { call } from "../api";
+import { runFlow } from "../change";
 import { Remarks } from "../change/plan";
 import { ui } from "../dsh";
 import { PagedList } from "../paged";
-import { Modal, Problem, Working } from "../parts";
 import { fileName, kindName, placeName } from "../secrets/place";
-import { t } from "../secrets/words";
-import { signalChange } from "../state";
+import { t as secrets } from "../secrets/words";
+import { t } from "./words";
 
-interface View {
-  working?: "planning" | "erasing";
-  progress?: Progress;
-  plan?: ErasePlan;
-  result?: Methods["sessions"]["erase"]["value"];
-  error?: Remark;
+/** Resolves to whether anything may have changed: an erase that failed can have got halfway. */
+export async function erase(erasure: Erasure): Promise<boolean> {
+  let attempted = false;
+  await runFlow<Erasure, ErasePlan, Erased>(
+    {
+      plan: (request, options) => call("sessions", "erasePlan", request, options),
+      apply({ digest }, options) {
+        attempted = true;
+        return call("sessions", "erase", { ...erasure, digest }, options);
+      },
+      showsResult: () => true,
+      look: ({ plan, result }) => ({
+        title: t("title"),
+        confirm: t("erase"),
+        planning: t("planning"),
+        applying: t("erasing"),
+        close: t("done"),
+        permanent: true,
+        empty: plan?.places.length === 0,
+        body: result ? <Outcome result={result} /> : plan && <PlanView plan={plan} />,
+      }),
+    },
+    erasure,
+  );
+  return attempted;
 }
 
-export function EraseDialog({ erasure, onClose }: { erasure: Erasure; onClose(attempted: boolean): void }) {
-  const [{ working, progress, plan, result, error }, show] = useState<View>({ working: "planning" });
-  const [attempted, setAttempted] = useState(false);
-  const close = () => working !== "erasing" && onClose(attempted);
-
-  useEffect(() => {
-    const onProgress = (progress: Progress) => show({ working: "planning", progress });
-    call("sessions", "erasePlan", erasure, { onProgress }).then(
-      (plan) => show({ plan }),
-      (thrown) => show({ error: remarkOf(thrown) }),
-    );
-  }, [erasure]);
-
-  async function erase() {
-    if (!plan) return;
-    setAttempted(true);
-    show({ working: "erasing" });
-    const onProgress = (progress: Progress) => show({ working: "erasing", progress });
-    try {
-      show({ result: await call("sessions", "erase", { ...erasure, digest: plan.digest }, { onProgress }) });
-    } catch (thrown) {
-      show({ error: remarkOf(thrown) });
-    }
-    signalChange(); // A failure may have come halfway.
-  }
-
+function Outcome({ result }: { result: Erased }) {
   return (
-    <Modal
-      title={t("title")}
-      onClose={close}
-      footer={
-        <>
-          <ui.Button variant="outline" data-modal-autofocus disabled={working === "erasing"} onClick={close}>
-            {t(result || error ? "done" : "cancel")}
-          </ui.Button>
-          {!result && !error && (
-            <ui.Button variant="outline" className="dshkeep-danger" disabled={!plan?.places.length} onClick={erase}>
-              {t("erase")}
-            </ui.Button>
-          )}
-        </>
-      }
-    >
-      <div className="dshkeep-plan">
-        {plan && <PlanView plan={plan} />}
-        {working && <Working label={t(working)} progress={progress} />}
-        {result && (
-          <>
-            <p role="status">{t("erased", { count: result.erased })}</p>
-            <Remarks title={t("unreached")} remarks={result.unreached} urgent />
-            <Remarks title={t("remarks")} remarks={result.remarks} />
-          </>
-        )}
-        {error && <Problem remark={error} />}
-      </div>
-    </Modal>
+    <>
+      <p role="status">{t("erased", { count: result.erased })}</p>
+      <Remarks title={t("unreached")} remarks={result.unreached} urgent />
+      <Remarks title={t("remarks")} remarks={result.remarks} />
+    </>
   );
 }
 
@@ -107,7 +76,7 @@ function PlanView({ plan }: { plan: ErasePlan }) {
               {[fileName(place), placeName(place)].filter(Boolean).join(" · ")}
             </span>
             <ui.Tag>{kindName(place.kind)}</ui.Tag>
-            <span className="dshkeep-figure">{t("matches", { count: place.matches })}</span>
+            <span className="dshkeep-figure">{secrets("matches", { count: place.matches })}</span>
           </li>
         )}
       </PagedList>

@@ -10,7 +10,7 @@ import { LoadState } from "../manager/tab";
 import { Problem } from "../parts";
 import { t } from "./words";
 
-export function ReclaimTab() {
+export function GcTab() {
   const [chosen, choose] = useState<string[]>([]);
   const removedByHand = chosen.includes("missing");
   const loaded = useLoaded(

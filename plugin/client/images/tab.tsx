@@ -48,7 +48,7 @@ function Wall({ session, images, totals }: Images & { session: string }) {
 
   async function offload() {
     const request = { verb: "offload" as const, session, images: selected.map((image) => image.number) };
-    const options = { alwaysAsk: true, title: t("offloadTitle"), Options: OffloadOptions };
+    const options = { alwaysAsk: true, Options: OffloadOptions };
     if (await runChange("images", request, options)) setMarked([]);
   }
 

@@ -5,8 +5,8 @@ import type { Component } from "../../shared/api";
 import { DoctorTab } from "../doctor/tab";
 import { t as doctor } from "../doctor/words";
 import { type Context, ui } from "../dsh";
-import { ReclaimTab } from "../gc/tab";
-import { t as reclaim } from "../gc/words";
+import { GcTab } from "../gc/tab";
+import { t as gc } from "../gc/words";
 import { Modal } from "../parts";
 import { SearchTab } from "../search/tab";
 import { t as search } from "../search/words";
@@ -15,23 +15,25 @@ import { SecretsTab } from "../secrets/tab";
 import { t as secrets } from "../secrets/words";
 import { SessionsTab } from "../sessions/tab";
 import { UsageTab } from "../sessions/usage";
+import { t as sessions } from "../sessions/words";
 import { state } from "../state";
 import { createStore, type Dispose, together, useStore } from "../store";
 import { addStyle } from "../style";
 import { TrashTab } from "../trash/tab";
+import { t as trash } from "../trash/words";
 import css from "./style.css";
 import type { TabProps } from "./tab";
 import { t } from "./words";
 
 /** One that `stays` keeps its filters and selection while another is shown. */
 const TABS: { id: string; label(): string; needs: Component; View: ComponentType<TabProps>; stays?: true }[] = [
-  { id: "sessions", label: () => t("tab.sessions"), needs: "sessions", View: SessionsTab, stays: true },
+  { id: "sessions", label: () => sessions("tab"), needs: "sessions", View: SessionsTab, stays: true },
   { id: "search", label: () => search("tab"), needs: "sessions", View: SearchTab, stays: true },
   { id: "secrets", label: () => secrets("tab"), needs: "sessions", View: SecretsTab },
-  { id: "usage", label: () => t("tab.usage"), needs: "sessions", View: UsageTab },
-  { id: "reclaim", label: () => reclaim("tab"), needs: "sessions", View: ReclaimTab },
+  { id: "usage", label: () => sessions("usage"), needs: "sessions", View: UsageTab },
+  { id: "gc", label: () => gc("tab"), needs: "sessions", View: GcTab },
   { id: "doctor", label: () => doctor("tab"), needs: "sessions", View: DoctorTab },
-  { id: "trash", label: () => t("tab.trash"), needs: "sessions", View: TrashTab },
+  { id: "trash", label: () => trash("tab"), needs: "sessions", View: TrashTab },
 ];
 
 export function mountManager(ctx: Context): Dispose {

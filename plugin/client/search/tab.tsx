@@ -69,7 +69,7 @@ function Hits({ search, openSession }: TabProps & { search: Search }) {
   const ids = [...new Set(selected.map((hit) => hit.id))];
   const open = (hit: Hit) => !hit.item && openSession({ id: hit.root, archived: hit.archived });
   async function remove() {
-    if (await runChange("sessions", { verb: "rm", ids }, { alwaysAsk: true })) setChosen(new Set());
+    if (await runChange("sessions", { verb: "rm", ids, stop: true }, { alwaysAsk: true })) setChosen(new Set());
   }
   return (
     <>

@@ -4,7 +4,7 @@ import { type FormEvent, useState } from "react";
 import type { Erasure, Finding, Remark } from "../../shared/api";
 import { call, type Progress, remarkOf } from "../api";
 import { ui } from "../dsh";
-import { EraseDialog } from "../erase";
+import { erase } from "../erase";
 import { Problem, Working } from "../parts";
 import { Picker, RowText } from "../picker";
 import { kindName, placeName } from "./place";
@@ -25,7 +25,6 @@ export function SecretsTab() {
   const [{ working, progress, findings, remarks }, setScan] = useState<Scan>({});
   const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
   const [text, setText] = useState("");
-  const [erasure, setErasure] = useState<Erasure>();
   const ids = (findings ?? []).map(keyOf).filter((id) => chosen.has(id));
 
   async function scan() {
@@ -36,13 +35,13 @@ export function SecretsTab() {
 
   function eraseTyped(event: FormEvent) {
     event.preventDefault();
-    if (text.trim()) setErasure({ text });
+    if (text.trim()) void eraseAndScan({ text });
   }
 
-  function close(attempted: boolean) {
-    if (attempted && erasure && "text" in erasure) setText("");
-    if (attempted && findings) void scan();
-    setErasure(undefined);
+  async function eraseAndScan(erasure: Erasure) {
+    if (!(await erase(erasure))) return;
+    if ("text" in erasure) setText("");
+    if (findings) await scan();
   }
 
   return (
@@ -80,12 +79,11 @@ export function SecretsTab() {
           type="button"
           variant="primary"
           disabled={ids.length === 0}
-          onClick={() => setErasure({ findings: ids })}
+          onClick={() => eraseAndScan({ findings: ids })}
         >
           {t("eraseChosen")}
         </ui.Button>
       </form>
-      {erasure && <EraseDialog erasure={erasure} onClose={close} />}
     </>
   );
 }

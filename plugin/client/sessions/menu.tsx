@@ -8,7 +8,7 @@ import { t } from "./words";
 
 const MENU = "sidebar.workspaces.session.menu.item";
 
-export function mountDelete(ctx: Context): Dispose {
+export function mountMenuItem(ctx: Context): Dispose {
   return seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem);
 }
 
@@ -16,11 +16,11 @@ function DeleteItem({ sessionId, useMenuOpenState }: Slots[typeof MENU]) {
   const [, setMenuOpen] = useMenuOpenState();
   function select() {
     setMenuOpen(false);
-    void runChange("sessions", { verb: "rm", ids: [sessionId] });
+    void runChange("sessions", { verb: "rm", ids: [sessionId], stop: true });
   }
   return (
     <ui.MenuItemButton danger separatorBefore icon={<ui.IconTrashOutlineRegular />} onSelect={select}>
-      {t("delete")}
+      {t("menuItem")}
     </ui.MenuItemButton>
   );
 }

@@ -9,10 +9,10 @@ import { ui } from "../dsh";
 import { ago, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
 import { folderName, LoadState, type TabProps } from "../manager/tab";
-import { t } from "../manager/words";
 import { Picker, RowText } from "../picker";
 import { activity } from "../state";
 import { isSubagent, Kin } from "./kin";
+import { t } from "./words";
 
 const KINDS = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"] as const;
 const NOT_DAMAGE: Record<string, "newer" | "sqlite"> = { "newer-format": "newer", sqlite: "sqlite" };
@@ -83,7 +83,7 @@ export function SessionsTab({ openSession }: TabProps) {
     select(allowed, sessions.length - allowed.length);
   }
   async function remove() {
-    const request = { verb: "rm" as const, ids: selected.map((session) => session.id) };
+    const request = { verb: "rm" as const, ids: selected.map((session) => session.id), stop: true };
     if (await runChange("sessions", request, { alwaysAsk: selected.length > 1 })) select([]);
   }
   const selectors = [
@@ -140,7 +140,7 @@ export function SessionsTab({ openSession }: TabProps) {
         <p className="dshkeep-quiet">{t(rows.length ? "noMatch" : "noSessions")}</p>
       )}
       <Picker
-        label={t("tab.sessions")}
+        label={t("tab")}
         rows={shown}
         keyOf={(session) => session.id}
         chosen={chosen}

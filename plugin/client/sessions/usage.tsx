@@ -4,7 +4,7 @@ import { type CallOptions, call } from "../api";
 import { size } from "../format";
 import { useLoaded } from "../loading";
 import { LoadState } from "../manager/tab";
-import { t } from "../manager/words";
+import { t } from "./words";
 
 const load = (options: CallOptions) => call("sessions", "usage", {}, options);
 

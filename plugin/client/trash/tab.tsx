@@ -8,11 +8,12 @@ import { ui } from "../dsh";
 import { ago, dateTime, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
 import { folderName, LoadState } from "../manager/tab";
-import { t } from "../manager/words";
 import { PagedList } from "../paged";
 import { Picker, RowText } from "../picker";
 import { isSubagent } from "../sessions/kin";
-import { GiveUp } from "./give-up";
+import { t as sessions } from "../sessions/words";
+import { giveUp } from "./give-up";
+import { t } from "./words";
 
 const loadTrash = async (options: CallOptions) =>
   (await call("sessions", "trash", {}, options)).sort(
@@ -31,12 +32,12 @@ export function TrashTab() {
   return (
     <>
       <div className="dshkeep-bar">
-        <span className="dshkeep-quiet">{t("select")}</span>
+        <span className="dshkeep-quiet">{sessions("select")}</span>
         <ui.Button size="sm" onClick={() => setChosen(new Set(items.map(keyOf)))}>
-          {t("select.all")}
+          {sessions("select.all")}
         </ui.Button>
         <ui.Button size="sm" disabled={ids.length === 0} onClick={() => setChosen(new Set())}>
-          {t("select.none")}
+          {sessions("select.none")}
         </ui.Button>
         <span className="dshkeep-quiet dshkeep-end">
           {t("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) })}
@@ -44,7 +45,7 @@ export function TrashTab() {
       </div>
       <LoadState loaded={trash} />
       {trash.value?.length === 0 && <p className="dshkeep-quiet">{t("emptyTrash")}</p>}
-      <Picker label={t("tab.trash")} rows={items} keyOf={keyOf} chosen={chosen} onChoose={setChosen}>
+      <Picker label={t("tab")} rows={items} keyOf={keyOf} chosen={chosen} onChoose={setChosen}>
         {(item) => <TrashRow item={item} />}
       </Picker>
       <div className="dshkeep-bar dshkeep-actions">
@@ -87,7 +88,7 @@ function TrashRow({ item }: { item: Item }) {
   ];
   const tags = (
     <>
-      {isSubagent(item) && <ui.Tag>{t("kind.subagent")}</ui.Tag>}
+      {isSubagent(item) && <ui.Tag>{sessions("kind.subagent")}</ui.Tag>}
       {item.what && <ui.Tag tone="info">{item.what}</ui.Tag>}
     </>
   );
@@ -124,7 +125,11 @@ function HistoryRow({ entry }: { entry: HistoryEntry }) {
       ) : (
         <ui.Tag>{t(entry.state)}</ui.Tag>
       )}
-      {entry.state === "unfinished" && <GiveUp entry={entry} />}
+      {entry.state === "unfinished" && (
+        <ui.Button size="sm" aria-label={t("giveUpOperation", { operation: entry.id })} onClick={() => giveUp(entry)}>
+          {t("askGiveUp")}
+        </ui.Button>
+      )}
     </li>
   );
 }

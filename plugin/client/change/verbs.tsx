@@ -1,0 +1,85 @@
+// The flow of every verb that a component's `plan` and `apply` take.
+
+import type { ComponentType } from "react";
+import type { Changing, Plan, Request, Result } from "../../shared/api";
+import { call } from "../api";
+import { createStore } from "../store";
+import { Copies, PlanView, Remarks } from "./plan";
+import { type Look, runFlow, type Step } from "./run";
+import { leaders } from "./subject";
+import { t } from "./words";
+
+export type OptionsProps = Pick<Step<Request, Plan, Result>, "request" | "plan" | "revise">;
+
+interface ChangeOptions {
+  /** Show the plan even if it could be applied unasked. */
+  alwaysAsk?: boolean;
+  /** Choices shown above the plan. */
+  Options?: ComponentType<OptionsProps>;
+}
+
+/** The latest result, until its toast has gone. */
+export const toast = createStore<Result | null>(null);
+
+export function runChange(component: Changing, asked: Request, { alwaysAsk, Options }: ChangeOptions = {}) {
+  return runFlow<Request, Plan, Result>(
+    {
+      plan: (request, options) => call(component, "plan", { request }, options),
+      async apply({ request, digest }, options) {
+        const result = await call(component, "apply", { request, digest }, options);
+        toast.set(result);
+        return result;
+      },
+      isHarmless: (plan) => !alwaysAsk && !plan.needs_consent,
+      showsResult: (result) => result.has_news,
+      look: (step) => look(step, Options),
+    },
+    asked,
+  );
+}
+
+function look(
+  { phase, request, plan, result, revise }: Step<Request, Plan, Result>,
+  Options: ChangeOptions["Options"],
+): Look {
+  const action = plan?.action ?? expectedAction(request);
+  const permanent = action === "purge";
+  return {
+    title: plan?.words?.title ?? titleFor(request, plan, action),
+    confirm: plan?.words?.confirm ?? t(`confirm.${action}`),
+    applying: t(`busy.${action}`),
+    permanent,
+    empty: plan?.items.length === 0,
+    aside:
+      request.verb === "rm"
+        ? {
+            label: t(permanent ? "back" : "escalate"),
+            danger: !permanent,
+            onClick: () => revise({ ...request, purge: !permanent }),
+          }
+        : undefined,
+    body: result ? (
+      <>
+        <Remarks title={t("unreached")} remarks={result.unreached} urgent />
+        <Remarks title={t("pending")} remarks={result.pending} />
+        <Copies copies={result.copies} />
+      </>
+    ) : (
+      <>
+        {Options && phase !== "applying" && <Options request={request} plan={plan} revise={revise} />}
+        {plan && <PlanView plan={plan} />}
+      </>
+    ),
+  };
+}
+
+function titleFor({ verb }: Request, plan: Plan | undefined, action: Plan["action"]): string {
+  if (verb !== "rm" && verb !== "undo" && verb !== "restore" && verb !== "purge") return t(`verb.${verb}`);
+  return t(`title.${action}`, { count: (plan && leaders(plan).length) || 1 });
+}
+
+/** For the title, until the plan says. */
+function expectedAction(request: Request): Plan["action"] {
+  if (request.verb === "undo" || request.verb === "restore") return "restore";
+  return request.verb === "purge" || (request.verb === "rm" && request.purge) ? "purge" : "trash";
+}
