@@ -1,13 +1,9 @@
 // Calls to the engine, through the host.
 
-import type { Call, Component, EngineFault, Methods, Remark, Reply } from "../shared/api";
+import type { Call, Component, EngineFault, Methods, Progress, Reply } from "../shared/api";
+import type { Remark } from "../shared/documents";
 import { language } from "./locale";
 import { t } from "./words";
-
-export interface Progress {
-  done: number;
-  total: number;
-}
 
 export interface CallOptions {
   /** Called now and then while the call takes long. */

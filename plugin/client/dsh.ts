@@ -2,7 +2,7 @@
 
 import * as primitives from "@deepseek-ai/dsh-client-ui-primitives";
 import type { ComponentType } from "react";
-import type { Settings } from "../shared/api";
+import type { Settings } from "../shared/documents";
 import { probe } from "../shared/probe";
 import type { Dispose, Source } from "./store";
 

@@ -44,3 +44,5 @@ export function titleOf(session: { title: string | null; label?: string | null }
 export function shortId(id: string): string {
   return id.replace(/^session-/, "").slice(0, 8);
 }
+
+export const isSubagent = ({ kind }: { kind: string }): boolean => kind === "subagent" || kind === "teammate";

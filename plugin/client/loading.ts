@@ -1,8 +1,9 @@
 // Data that a view keeps fresh.
 
 import { useEffect, useState } from "react";
-import type { Remark } from "../shared/api";
-import { type CallOptions, type Progress, remarkOf } from "./api";
+import type { Progress } from "../shared/api";
+import type { Remark } from "../shared/documents";
+import { type CallOptions, remarkOf } from "./api";
 import { language } from "./locale";
 import { changes, refreshState } from "./state";
 import { type Source, together } from "./store";

@@ -1,8 +1,8 @@
 // Small pieces that several views show.
 
 import type { ComponentProps } from "react";
-import type { Remark } from "../shared/api";
-import type { Progress } from "./api";
+import type { Progress } from "../shared/api";
+import type { Remark } from "../shared/documents";
 import { ui } from "./dsh";
 import { count } from "./format";
 import { t } from "./words";

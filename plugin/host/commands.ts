@@ -1,15 +1,9 @@
 // Slash commands. The engine parses the line and words the answer.
 
 import type { Component } from "../shared/api";
+import type { Answer } from "../shared/documents";
 import type { Core } from "./core";
 import type { Context, Loose } from "./dsh";
-
-export interface Answer {
-  text: string;
-  failed: boolean;
-  /** A change to the command's own session, to apply once DSH has logged the command's end. */
-  afterwards: object | null;
-}
 
 export function slashCommand(
   ctx: Context,
@@ -35,6 +29,7 @@ export function slashCommand(
         const applied = await core.ask(component, "apply", change);
         if (!applied.ok) throw new Error(`/${name} failed: ${applied.error.message}`);
       };
+      // Deleting the command's own session must wait until DSH has logged this answer in it.
       if (afterwards) setTimeout(() => core.inBackground(apply(afterwards)));
       return { kind: failed ? "error" : "success", text };
     },

@@ -3,9 +3,10 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import type { Call, Component, Remark, Reply, Settings, State } from "../shared/api";
+import type { Call, Component, Progress, Reply, State } from "../shared/api";
+import type { Remark, Settings } from "../shared/documents";
 import { type Context, type Loose, ownRoots } from "./dsh";
-import { Engine, type Progress } from "./engine";
+import { Engine } from "./engine";
 import { asRefusal, causeOf, Refusal } from "./refusal";
 
 const IDLE_SETTLE_MS = 300;

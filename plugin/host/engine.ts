@@ -2,7 +2,7 @@
 
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import type { EngineFault } from "../shared/api";
+import type { EngineFault, Progress } from "../shared/api";
 import { engineCommand, engineEnvironment } from "./launch";
 import { causeOf } from "./refusal";
 
@@ -10,8 +10,6 @@ const RESULT = /^\{"jsonrpc":"2\.0","id":(\d+),"result":/;
 // The last one repeats, so it is also the longest wait after `dshkeep install` has mended the engine.
 const RESTART_DELAYS_MS = [100, 1000, 3000];
 const EXIT_PATIENCE_MS = 3000;
-
-export type Progress = { done: number; total: number };
 
 interface Waiting {
   settle(reply: string): void;

@@ -1,6 +1,6 @@
 // The sessions that this DSH holds open: what they are doing, and letting go of them.
 
-import type { Work } from "../shared/api";
+import type { Work } from "../shared/documents";
 import {
   type Agent,
   attempt,
@@ -18,8 +18,6 @@ import {
 import { Refusal } from "./refusal";
 import { dropTasks, tasksOf } from "./schedules";
 import { tagNow } from "./tags";
-
-export type { Work };
 
 /** All that unloading the agent would stop or drop. */
 export async function workOf(ctx: Context, agent: Agent): Promise<Work[]> {

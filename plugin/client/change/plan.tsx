@@ -1,7 +1,7 @@
 // A plan, laid out for reading: first what needs attention, then every session with its paths.
 
 import { type ComponentType, type ReactNode, useState } from "react";
-import type { Item, Plan, Remark } from "../../shared/api";
+import type { Item, Plan, Remark } from "../../shared/documents";
 import { ui } from "../dsh";
 import { size, titleOf } from "../format";
 import { PagedList } from "../paged";

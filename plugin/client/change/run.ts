@@ -1,8 +1,9 @@
 // The course of every change: plan, ask, apply. A `Flow` supplies the calls, and what the dialog says.
 
 import type { ReactNode } from "react";
-import type { Remark } from "../../shared/api";
-import { type CallOptions, type Progress, remarkOf } from "../api";
+import type { Progress } from "../../shared/api";
+import type { Remark } from "../../shared/documents";
+import { type CallOptions, remarkOf } from "../api";
 import { refreshState, signalChange } from "../state";
 import { createStore } from "../store";
 

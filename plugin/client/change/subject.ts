@@ -1,7 +1,7 @@
 // What a plan is about, in a few words.
 
-import type { Item, Plan } from "../../shared/api";
-import { titleOf } from "../format";
+import type { Item, Plan } from "../../shared/documents";
+import { isSubagent, titleOf } from "../format";
 import { t } from "./words";
 
 const TITLE_LIMIT = 48;
@@ -15,7 +15,7 @@ function sessionsOf({ items }: Plan): Item[] {
 export function leaders(plan: Plan): Item[] {
   const items = sessionsOf(plan);
   const ids = new Set(items.map((item) => item.id));
-  return items.filter((item) => !(isChild(item) && item.parent !== null && ids.has(item.parent)));
+  return items.filter((item) => !(isSubagent(item) && item.parent !== null && ids.has(item.parent)));
 }
 
 /** Such as: “Tax notes” and 2 subagents. */
@@ -25,17 +25,13 @@ export function subjectOf(plan: Plan): string {
   const [only] = led;
   if (only && led.length === 1)
     return withSubagents(t("named", { title: clipped(titleOf(only)) }), sessions.length - 1);
-  const subagents = sessions.filter(isChild).length;
+  const subagents = sessions.filter(isSubagent).length;
   if (subagents === sessions.length) return t("subagents", { count: subagents });
   return withSubagents(t("sessions", { count: sessions.length - subagents }), subagents);
 }
 
 function withSubagents(first: string, count: number): string {
   return count === 0 ? first : t("both", { first, second: t("subagents", { count }) });
-}
-
-function isChild(item: Item): boolean {
-  return item.kind === "subagent" || item.kind === "teammate";
 }
 
 function clipped(title: string): string {

@@ -1,7 +1,7 @@
 // The flow of every verb that a component's `plan` and `apply` take.
 
 import type { ComponentType } from "react";
-import type { Changing, Plan, Request, Result } from "../../shared/api";
+import type { Outcome, Proposal, Request, Verbs } from "../../shared/documents";
 import { call } from "../api";
 import { createStore } from "../store";
 import { Copies, PlanView, Remarks } from "./plan";
@@ -9,7 +9,7 @@ import { type Look, runFlow, type Step } from "./run";
 import { leaders } from "./subject";
 import { t } from "./words";
 
-export type OptionsProps = Pick<Step<Request, Plan, Result>, "request" | "plan" | "revise">;
+export type OptionsProps = Pick<Step<Request, Proposal, Outcome>, "request" | "plan" | "revise">;
 
 interface ChangeOptions {
   /** Show the plan even if it could be applied unasked. */
@@ -19,10 +19,16 @@ interface ChangeOptions {
 }
 
 /** The latest result, until its toast has gone. */
-export const toast = createStore<Result | null>(null);
+export const toast = createStore<Outcome | null>(null);
 
-export function runChange(component: Changing, asked: Request, { alwaysAsk, Options }: ChangeOptions = {}) {
-  return runFlow<Request, Plan, Result>(
+/** For `rm`, pass `stop: true` to offer stopping work. The engine stops none that the plan did not show. */
+export function runChange<Name extends keyof Verbs>(
+  name: Name,
+  asked: Verbs[Name],
+  { alwaysAsk, Options }: ChangeOptions = {},
+) {
+  const component: keyof Verbs = name;
+  return runFlow<Request, Proposal, Outcome>(
     {
       plan: (request, options) => call(component, "plan", { request }, options),
       async apply({ request, digest }, options) {
@@ -39,7 +45,7 @@ export function runChange(component: Changing, asked: Request, { alwaysAsk, Opti
 }
 
 function look(
-  { phase, request, plan, result, revise }: Step<Request, Plan, Result>,
+  { phase, request, plan, result, revise }: Step<Request, Proposal, Outcome>,
   Options: ChangeOptions["Options"],
 ): Look {
   const action = plan?.action ?? expectedAction(request);
@@ -73,13 +79,13 @@ function look(
   };
 }
 
-function titleFor({ verb }: Request, plan: Plan | undefined, action: Plan["action"]): string {
+function titleFor({ verb }: Request, plan: Proposal | undefined, action: Proposal["action"]): string {
   if (verb !== "rm" && verb !== "undo" && verb !== "restore" && verb !== "purge") return t(`verb.${verb}`);
   return t(`title.${action}`, { count: (plan && leaders(plan).length) || 1 });
 }
 
 /** For the title, until the plan says. */
-function expectedAction(request: Request): Plan["action"] {
+function expectedAction(request: Request): Proposal["action"] {
   if (request.verb === "undo" || request.verb === "restore") return "restore";
   return request.verb === "purge" || (request.verb === "rm" && request.purge) ? "purge" : "trash";
 }

@@ -1,7 +1,7 @@
 // What `dshkeep status` reports, and what this page found in DSH.
 
 import type { ReactNode } from "react";
-import type { Status } from "../../shared/api";
+import type { Status } from "../../shared/documents";
 import { call } from "../api";
 import { type Context, internals, ui } from "../dsh";
 import { useLoaded } from "../loading";

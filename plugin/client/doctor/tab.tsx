@@ -11,8 +11,6 @@ import { addStyle } from "../style";
 import css from "./style.css";
 import { t } from "./words";
 
-const MOVED = ["project-gone", "foreign-workspace"];
-
 const load = (options: CallOptions) => call("sessions", "doctor", {}, options);
 
 export function DoctorTab() {
@@ -21,7 +19,6 @@ export function DoctorTab() {
   const report = loaded.value;
   if (!report) return <LoadState loaded={loaded} />;
   const groups = (["fixable", "unfixable", "notes"] as const).filter((name) => report[name].length > 0);
-  const gone = [...report.unfixable, ...report.notes].find(({ code }) => MOVED.includes(code));
   const isUnsure = report.notes.some((note) => note.by_name);
   return (
     <div className="dshkeep-doctor">
@@ -37,7 +34,7 @@ export function DoctorTab() {
                 {remark.by_name && (
                   <ui.Button
                     variant="outline"
-                    onClick={() => runChange("sessions", { verb: "repair", ids: [remark.id] })}
+                    onClick={() => runChange("sessions", { verb: "repair", ids: [remark.id ?? ""] })}
                   >
                     {t("repairThis")}
                   </ui.Button>
@@ -52,7 +49,7 @@ export function DoctorTab() {
           )}
         </section>
       ))}
-      <Rehome key={gone?.path} from={gone?.path ?? ""} />
+      <Rehome key={report.moved_from} from={report.moved_from ?? ""} />
     </div>
   );
 }

@@ -1,6 +1,6 @@
 // Erasing a string: its plan and its outcome. It always asks, whatever the settings say.
 
-import type { Erased, ErasePlan, Erasure } from "../../shared/api";
+import type { Erase, ErasePlan, EraseResult } from "../../shared/documents";
 import { call } from "../api";
 import { runFlow } from "../change";
 import { Remarks } from "../change/plan";
@@ -11,9 +11,9 @@ import { t as secrets } from "../secrets/words";
 import { t } from "./words";
 
 /** Resolves to whether anything may have changed: an erase that failed can have got halfway. */
-export async function erase(erasure: Erasure): Promise<boolean> {
+export async function erase(erasure: Erase): Promise<boolean> {
   let attempted = false;
-  await runFlow<Erasure, ErasePlan, Erased>(
+  await runFlow<Erase, ErasePlan, EraseResult>(
     {
       plan: (request, options) => call("sessions", "erasePlan", request, options),
       apply({ digest }, options) {
@@ -29,7 +29,7 @@ export async function erase(erasure: Erasure): Promise<boolean> {
         close: t("done"),
         permanent: true,
         empty: plan?.places.length === 0,
-        body: result ? <Outcome result={result} /> : plan && <PlanView plan={plan} />,
+        body: result ? <ResultView result={result} /> : plan && <PlanView plan={plan} />,
       }),
     },
     erasure,
@@ -37,7 +37,7 @@ export async function erase(erasure: Erasure): Promise<boolean> {
   return attempted;
 }
 
-function Outcome({ result }: { result: Erased }) {
+function ResultView({ result }: { result: EraseResult }) {
   return (
     <>
       <p role="status">{t("erased", { count: result.erased })}</p>

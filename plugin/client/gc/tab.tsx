@@ -1,6 +1,7 @@
 // The manager's Reclaim tab: what nothing needs any more, by category.
 
 import { useCallback, useState } from "react";
+import type { Category } from "../../shared/documents";
 import { type CallOptions, call } from "../api";
 import { runChange } from "../change";
 import { ui } from "../dsh";
@@ -21,13 +22,13 @@ export function GcTab() {
     ),
   );
   const plan = loaded.error ? undefined : loaded.value;
-  const goes = (each: { kind: string; optional: boolean }) => !each.optional || chosen.includes(each.kind);
+  const goes = (each: Category) => !each.optional || chosen.includes(each.kind);
   const toggle = (kind: string) =>
     choose(chosen.includes(kind) ? chosen.filter((each) => each !== kind) : [...chosen, kind]);
   const state = (
     <>
       <LoadState loaded={loaded} />
-      {(removedByHand || (loaded.error && "waivable" in loaded.error)) && (
+      {(removedByHand || loaded.error?.waivable) && (
         <label className="dshkeep-bar">
           <input type="checkbox" checked={removedByHand} onChange={() => toggle("missing")} />
           <span className="dshkeep-grow">{t("removedByHand")}</span>

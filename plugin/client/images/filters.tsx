@@ -1,6 +1,6 @@
 // Narrowing the wall by source, time and state.
 
-import type { Image } from "../../shared/api";
+import type { Image } from "../../shared/documents";
 import { Choice } from "../choice";
 import { t } from "./words";
 

@@ -1,7 +1,7 @@
 // An image's pixels, fetched a few at a time.
 
 import { useEffect, useRef, useState } from "react";
-import type { Image } from "../../shared/api";
+import type { Image } from "../../shared/documents";
 import type { Dispose } from "../store";
 import { t } from "./words";
 

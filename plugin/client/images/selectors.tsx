@@ -1,7 +1,7 @@
 // Selecting many images at once.
 
 import { useState } from "react";
-import type { Image } from "../../shared/api";
+import type { Image } from "../../shared/documents";
 import { ui } from "../dsh";
 import { t } from "./words";
 

@@ -1,7 +1,7 @@
 // A session's images: find, select and offload.
 
 import { useCallback, useMemo, useState } from "react";
-import type { Image, Images } from "../../shared/api";
+import type { Image, Images } from "../../shared/documents";
 import { call } from "../api";
 import { runChange } from "../change";
 import { type Context, imageEvents, ui } from "../dsh";

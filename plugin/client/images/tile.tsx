@@ -1,6 +1,6 @@
 // One image on the wall.
 
-import type { Image } from "../../shared/api";
+import type { Image } from "../../shared/documents";
 import { ui } from "../dsh";
 import { Picture } from "./picture";
 import { t } from "./words";

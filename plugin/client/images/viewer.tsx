@@ -1,7 +1,7 @@
 // The large view of one image, with the way to its neighbours.
 
 import { useEffect } from "react";
-import type { Image } from "../../shared/api";
+import type { Image } from "../../shared/documents";
 import { ui } from "../dsh";
 import { dateTime, size } from "../format";
 import { Modal } from "../parts";

@@ -1,7 +1,7 @@
 // The confirmation of a restart or shutdown.
 
 import { useCallback, useState } from "react";
-import type { Remark } from "../../shared/api";
+import type { Remark } from "../../shared/documents";
 import { call, remarkOf } from "../api";
 import { ui } from "../dsh";
 import { useLoaded } from "../loading";

@@ -1,6 +1,7 @@
 // Following the host through a restart or shutdown, in which it cannot be asked for a while.
 
-import type { Power, Remark } from "../../shared/api";
+import type { Power } from "../../shared/api";
+import type { Remark } from "../../shared/documents";
 import { call } from "../api";
 import type { Context } from "../dsh";
 import { createStore, type Dispose, together } from "../store";

@@ -1,5 +1,5 @@
 import { useCallback } from "react";
-import type { Busy } from "../../shared/api";
+import type { Busy } from "../../shared/documents";
 import { call } from "../api";
 import { titleOf } from "../format";
 import { useLoaded } from "../loading";

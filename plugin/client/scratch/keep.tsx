@@ -1,7 +1,7 @@
 // A session's new and changed files as a diff, and copying the chosen ones into the project.
 
 import { type ReactNode, useCallback, useState } from "react";
-import type { ScratchFile } from "../../shared/api";
+import type { ScratchFile } from "../../shared/documents";
 import { call } from "../api";
 import { runChange } from "../change";
 import { ui } from "../dsh";

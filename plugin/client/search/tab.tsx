@@ -1,7 +1,7 @@
 // The Search tab: find text in any conversation, then open or delete its session.
 
 import { type FormEvent, useCallback, useState } from "react";
-import type { Hit, Search } from "../../shared/api";
+import type { Hit, Search } from "../../shared/documents";
 import { type CallOptions, call } from "../api";
 import { runChange } from "../change";
 import { ui } from "../dsh";

@@ -1,8 +1,9 @@
 // The Secrets tab: scan for keys, and erase them or a typed string.
 
 import { type FormEvent, useState } from "react";
-import type { Erasure, Finding, Remark } from "../../shared/api";
-import { call, type Progress, remarkOf } from "../api";
+import type { Progress } from "../../shared/api";
+import type { Erase, Finding, Remark } from "../../shared/documents";
+import { call, remarkOf } from "../api";
 import { ui } from "../dsh";
 import { erase } from "../erase";
 import { Problem, Working } from "../parts";
@@ -38,7 +39,7 @@ export function SecretsTab() {
     if (text.trim()) void eraseAndScan({ text });
   }
 
-  async function eraseAndScan(erasure: Erasure) {
+  async function eraseAndScan(erasure: Erase) {
     if (!(await erase(erasure))) return;
     if ("text" in erasure) setText("");
     if (findings) await scan();

@@ -1,17 +1,16 @@
 // The Sessions tab: find, select and delete.
 
 import { useDeferredValue, useMemo, useState } from "react";
-import type { Session } from "../../shared/api";
+import type { SessionRow } from "../../shared/documents";
 import { type CallOptions, call } from "../api";
 import { runChange } from "../change";
 import { Choice } from "../choice";
 import { ui } from "../dsh";
-import { ago, shortId, size, titleOf } from "../format";
+import { ago, isSubagent, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
 import { folderName, LoadState, type TabProps } from "../manager/tab";
 import { Picker, RowText } from "../picker";
 import { activity } from "../state";
-import { isSubagent, Kin } from "./kin";
 import { t } from "./words";
 
 const KINDS = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"] as const;
@@ -23,7 +22,7 @@ const ORDERS = {
 };
 
 interface Row {
-  session: Session;
+  session: SessionRow;
   time: number;
   text: string;
 }
@@ -31,7 +30,7 @@ interface Row {
 const load = (options: CallOptions) => call("sessions", "list", {}, options);
 const folded = (text: string) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 
-function isOfKind(session: Session, kind: (typeof KINDS)[number]): boolean {
+function isOfKind(session: SessionRow, kind: (typeof KINDS)[number]): boolean {
   if (kind === "archived" || kind === "leftover") return Boolean(session[kind]);
   return kind === "all" || session.kind === kind;
 }
@@ -46,10 +45,10 @@ export function SessionsTab({ openSession }: TabProps) {
   const [spared, setSpared] = useState(0);
   const query = folded(useDeferredValue(typed));
 
-  const { kin, rows, workspaces } = useMemo(() => {
+  const { byId, rows, workspaces } = useMemo(() => {
     const sessions = loaded.value ?? [];
     return {
-      kin: new Kin(sessions),
+      byId: new Map(sessions.map((session) => [session.id, session])),
       rows: sessions.map((session) => ({
         session,
         time: Date.parse(session.last_active),
@@ -70,17 +69,22 @@ export function SessionsTab({ openSession }: TabProps) {
         .map((row) => row.session),
     [rows, query, kind, workspace, order],
   );
-  const selected = [...chosen].flatMap((id) => kin.byId.get(id) ?? []);
+  const selected = [...chosen].flatMap((id) => byId.get(id) ?? []);
   const hidden = selected.length - shown.filter((session) => chosen.has(session.id)).length;
-  const going = kin.withSubagents(selected);
+  const all = [...byId.values()];
+  const going = all.filter(({ id, owners }) => chosen.has(id) || owners.some((owner) => chosen.has(owner)));
 
-  function select(sessions: Session[], left = 0) {
+  function select(sessions: SessionRow[], left = 0) {
     setChosen(new Set(sessions.map((session) => session.id)));
     setSpared(left);
   }
-  function sweep(sessions: Session[]) {
-    const allowed = kin.unprotected(sessions);
+  function sweep(sessions: SessionRow[]) {
+    const allowed = sessions.filter((session) => !session.protected);
     select(allowed, sessions.length - allowed.length);
+  }
+  function widen(group: "team" | "family") {
+    const groups = new Set(selected.flatMap((session) => session[group] ?? []));
+    select(all.filter((session) => chosen.has(session.id) || groups.has(session[group] ?? "")));
   }
   async function remove() {
     const request = { verb: "rm" as const, ids: selected.map((session) => session.id), stop: true };
@@ -90,8 +94,8 @@ export function SessionsTab({ openSession }: TabProps) {
     ["all", () => sweep(shown), true],
     ["none", () => select([]), selected.length > 0],
     ["subagents", () => sweep(shown.filter(isSubagent)), true],
-    ["team", () => select(kin.team(selected)), selected.some(isSubagent)],
-    ["family", () => select(kin.family(selected)), selected.length > 0],
+    ["team", () => widen("team"), selected.some(isSubagent)],
+    ["family", () => widen("family"), selected.length > 0],
   ] as const;
 
   return (
@@ -148,9 +152,9 @@ export function SessionsTab({ openSession }: TabProps) {
           setChosen(next);
           setSpared(0);
         }}
-        onOpen={(session) => !session.leftover && openSession(kin.line(session).at(-1) ?? session)}
+        onOpen={(session) => !session.leftover && openSession(byId.get(session.owners.at(-1) ?? "") ?? session)}
       >
-        {(session) => <SessionRow session={session} />}
+        {(session) => <RowView session={session} />}
       </Picker>
       <div className="dshkeep-bar dshkeep-actions">
         <span role="status" className="dshkeep-grow">
@@ -167,9 +171,9 @@ export function SessionsTab({ openSession }: TabProps) {
   );
 }
 
-const total = (sessions: Session[]) => size(sessions.reduce((sum, session) => sum + session.bytes, 0));
+const total = (sessions: SessionRow[]) => size(sessions.reduce((sum, session) => sum + session.bytes, 0));
 
-function SessionRow({ session }: { session: Session }) {
+function RowView({ session }: { session: SessionRow }) {
   const facts = [
     shortId(session.id),
     folderName(session.workspace),

@@ -1,7 +1,7 @@
 // The rows of the settings. Each saves by itself, at once.
 
 import { type ReactNode, useState } from "react";
-import type { Settings } from "../../shared/api";
+import type { Settings } from "../../shared/documents";
 import { remarkOf } from "../api";
 import { type SettingsForm, ui } from "../dsh";
 import { useStore } from "../store";

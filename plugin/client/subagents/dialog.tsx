@@ -1,7 +1,7 @@
 // The subagents of one session, or of all, each with its delete button.
 
 import { useCallback, useId, useState } from "react";
-import type { Methods } from "../../shared/api";
+import type { SubagentInfo } from "../../shared/documents";
 import { type CallOptions, call } from "../api";
 import { runChange } from "../change";
 import { ui } from "../dsh";
@@ -11,8 +11,6 @@ import { PagedList } from "../paged";
 import { Modal, Problem, Working } from "../parts";
 import { activity } from "../state";
 import { t } from "./words";
-
-type Subagent = Methods["subagents"]["list"]["value"]["subagents"][number];
 
 interface Props {
   sessionId: string;
@@ -29,7 +27,7 @@ export function SubagentsDialog({ sessionId, onClose }: Props) {
   );
   const { value, error, progress } = useLoaded(load, activity);
   const rows = value?.subagents ?? [];
-  const idle = whollyIdle(rows).filter((id) => !deleting.has(id));
+  const idle = rows.filter((row) => row.idle && !deleting.has(row.id)).map((row) => row.id);
 
   async function remove(ids: string[], stop: boolean) {
     setDeleting((before) => new Set([...before, ...ids]));
@@ -77,7 +75,7 @@ export function SubagentsDialog({ sessionId, onClose }: Props) {
 }
 
 interface RowProps {
-  row: Subagent;
+  row: SubagentInfo;
   showParent: boolean;
   deleting: boolean;
   onDelete(): void;
@@ -111,14 +109,4 @@ function Row({ row, showParent, deleting, onDelete }: RowProps) {
       </ui.Button>
     </li>
   );
-}
-
-/** Deleting a subagent takes its own subagents along, so one that has a running descendant is not idle. */
-function whollyIdle(rows: Subagent[]): string[] {
-  const working = new Set<string | null>();
-  // Parents come first, so going backwards meets each child before its parent.
-  for (const row of rows.toReversed()) {
-    if (row.busy || working.has(row.id)) working.add(row.id).add(row.parent);
-  }
-  return rows.map((row) => row.id).filter((id) => !working.has(id));
 }

@@ -1,6 +1,6 @@
 // Giving up an operation that cannot be finished.
 
-import type { GivingUp, HistoryEntry } from "../../shared/api";
+import type { GivingUp, HistoryEntry } from "../../shared/documents";
 import { call } from "../api";
 import { runFlow } from "../change";
 import { titleOf } from "../format";

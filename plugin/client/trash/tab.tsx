@@ -1,16 +1,15 @@
 // The Trash tab: restore or purge what was deleted, and the history of operations.
 
 import { useState } from "react";
-import type { HistoryEntry, Item, Request } from "../../shared/api";
+import type { HistoryEntry, Item, Verbs } from "../../shared/documents";
 import { type CallOptions, call } from "../api";
 import { runChange } from "../change";
 import { ui } from "../dsh";
-import { ago, dateTime, shortId, size, titleOf } from "../format";
+import { ago, dateTime, isSubagent, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
 import { folderName, LoadState } from "../manager/tab";
 import { PagedList } from "../paged";
 import { Picker, RowText } from "../picker";
-import { isSubagent } from "../sessions/kin";
 import { t as sessions } from "../sessions/words";
 import { giveUp } from "./give-up";
 import { t } from "./words";
@@ -28,7 +27,7 @@ export function TrashTab() {
   const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
   const items = trash.value ?? [];
   const ids = items.map(keyOf).filter((key) => chosen.has(key));
-  const run = async (request: Request) => (await runChange("sessions", request)) && setChosen(new Set());
+  const run = async (request: Verbs["sessions"]) => (await runChange("sessions", request)) && setChosen(new Set());
   return (
     <>
       <div className="dshkeep-bar">

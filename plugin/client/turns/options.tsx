@@ -1,24 +1,25 @@
 // What may go along with a turn, and what happens to a summary that covers it.
 
 import { useCallback, useId, useState } from "react";
-import type { Request } from "../../shared/api";
+import type { RemoveTurns } from "../../shared/documents";
 import { call } from "../api";
 import type { OptionsProps } from "../change";
 import { ui } from "../dsh";
 import { useLoaded } from "../loading";
 import { t } from "./words";
 
-type TurnRequest = Extract<Request, { verb: "turn-rm" }>;
 const SUMMARY_CHOICES = ["keep", "edit", "drop"] as const;
 
 export function TurnOptions({ request, revise }: OptionsProps) {
   return request.verb === "turn-rm" && <Options request={request} revise={revise} />;
 }
 
-function Options({ request, revise }: { request: TurnRequest; revise(request: TurnRequest): void }) {
+function Options({ request, revise }: { request: RemoveTurns; revise(request: RemoveTurns): void }) {
   const { session, turns } = request;
   const group = useId();
-  const choices = useLoaded(useCallback(() => call("turns", "choices", { session, turns }), [session, turns])).value;
+  const choices = useLoaded(
+    useCallback(() => call("turns", "choices", { verb: "turn-rm", session, turns }), [session, turns]),
+  ).value;
   const [edited, setEdited] = useState<string>();
   if (!choices) return null;
   const text = edited ?? choices.summary ?? "";

@@ -3,9 +3,10 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Work } from "../../shared/documents";
 import { type Agent, type Context, type Loose, silence } from "../dsh";
 import { isAlive } from "../processes";
-import { isSubagent, type Work, workOf } from "../residents";
+import { isSubagent, workOf } from "../residents";
 
 export const NOTICE = "dshkeep-restart";
 const LOOP_WINDOW_MS = 10 * 60_000;

@@ -2,7 +2,8 @@
 
 import { randomUUID } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
-import type { Busy, Power, Status } from "../../shared/api";
+import type { Power } from "../../shared/api";
+import type { Busy, Status } from "../../shared/documents";
 import type { Core } from "../core";
 import { type Agent, alertTabs, type Context, internals } from "../dsh";
 import { asRefusal, Refusal } from "../refusal";

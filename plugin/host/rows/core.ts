@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import z from "@deepseek-ai/schemastery";
+import { SETTINGS } from "../../shared/documents";
 import { adapter } from "../adapter";
 import { listen } from "../channel";
 import { Core } from "../core";
@@ -19,30 +20,14 @@ export const inject = [
   "workspaceRegistry",
 ];
 
-const flag = (initial: boolean) => z.boolean().default(initial).volatile();
-const amount = (initial: number) => z.number().min(0).default(initial).volatile();
-const folder = () => z.string().default("").volatile();
+function schemaOf(setting: (typeof SETTINGS)[keyof typeof SETTINGS]) {
+  if (setting.type === "number") return z.number().min(setting.min).default(setting.default);
+  return setting.type === "string" ? z.string().default(setting.default) : z.boolean().default(setting.default);
+}
 
-export const Config = z.object({
-  confirmBeforeDelete: flag(true),
-  stopActivity: flag(true),
-  blockActive: flag(false),
-  cleanWorkspaceRegistry: flag(true),
-  cleanProjectionCache: flag(true),
-  sessionsRoot: folder(),
-  storagesRoot: folder(),
-  restartWaitMinutes: amount(10),
-  scratchCollectMinutes: amount(30),
-  scratchEmptyMinutes: amount(5),
-  scratchGoneHours: amount(24),
-  retention: flag(false),
-  retainSubagentDays: amount(30),
-  retainArchivedDays: amount(0),
-  retainTrashDays: amount(0),
-  showMenuItem: flag(true),
-  showManager: flag(true),
-  showSubagentChip: flag(true),
-});
+export const Config = z.object(
+  Object.fromEntries(Object.entries(SETTINGS).map(([name, setting]) => [name, schemaOf(setting).volatile()])),
+);
 
 // The first page load and the engine's first scan would otherwise compete with DSH's own start.
 const ENGINE_START_DELAY_MS = 250;

@@ -1,3 +1,4 @@
+import type { Picture } from "../../shared/documents";
 import type { Core } from "../core";
 import type { Context, Loose } from "../dsh";
 import { causeOf, Refusal } from "../refusal";
@@ -22,7 +23,7 @@ async function offload(ctx: Context, { id, targets }: Loose): Promise<{ seq: num
 async function picture(core: Core, request: Request): Promise<Response> {
   const query = new URL(request.url).searchParams;
   const wanted = { attachment: query.get("attachment"), size: query.get("size") ?? "full" };
-  const reply = await core.ask<{ type: string; data: string }>("images", "picture", wanted);
+  const reply = await core.ask<Picture>("images", "picture", wanted);
   if (!reply.ok) {
     const status = { "no-picture": 404, "bad-request": 400 }[reply.error.code] ?? 503;
     return new Response(reply.error.message, { status, headers: { "cache-control": "no-store" } });

@@ -1,7 +1,8 @@
 // Narrowing each isolated session's writable root to its own folder, and reporting where that does not hold.
 
 import { join, sep } from "node:path";
-import type { Fencing } from "../../shared/api";
+import type { FenceState } from "../../shared/api";
+import { SCRATCH_PARENT } from "../../shared/documents";
 import {
   type Agent,
   attempt,
@@ -15,7 +16,7 @@ import {
 import { causeOf } from "../refusal";
 import { isSubagent } from "../residents";
 import { beforeTool, hasFullAccess } from "../tools";
-import { type Folders, NOTICE, PARENT } from "./folders";
+import { type Folders, NOTICE } from "./folders";
 
 /** What may still run in an isolated workspace when there is no way to fence the rest. */
 const HARMLESS_TOOLS = [
@@ -85,11 +86,11 @@ export class Fence {
     });
   }
 
-  stateOf(agent: Agent): Fencing {
+  stateOf(agent: Agent): FenceState {
     const place = this.folders.placeOf(agent.session);
     const all = this.runningIn(agent);
     const earlier = [...all].filter(([id]) => this.earlier.get(agent)?.has(id) ?? true).map(([, label]) => label);
-    const told = (state: Fencing["state"]) => ({
+    const told = (state: FenceState["state"]) => ({
       id: agent.id,
       state,
       folder: place?.folder ?? null,
@@ -111,7 +112,7 @@ export class Fence {
       if (!place) {
         // If isolation has just been turned off, a newer DSH's writable root is still the scratch folder.
         const project: string | undefined = session.header.cwd;
-        const isLeftInside = project && isWithin(join(project, PARENT), policy.workspaceRoot);
+        const isLeftInside = project && isWithin(join(project, SCRATCH_PARENT), policy.workspaceRoot);
         return isLeftInside ? { ...policy, workspaceRoot: project } : policy;
       }
       // Other plugins may have opened more folders to the session, the project's among them.
@@ -137,7 +138,7 @@ export class Fence {
     if (!row || (row === MOVE && isSubagent(agent))) return;
     const project: string = agent.session.header.cwd;
     const now: string = this.ctx.get("workingDirectory").get(agent.session);
-    const isInScratch = isWithin(join(project, PARENT), now);
+    const isInScratch = isWithin(join(project, SCRATCH_PARENT), now);
     let wanted = now;
     // A fork starts in its source's folder. Checked at every step, since DSH may exit before the fork first runs.
     if (place && isInScratch && !isWithin(place.folder, now)) wanted = place.folder;

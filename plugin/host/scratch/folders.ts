@@ -11,10 +11,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { SCRATCH_MARKER, SCRATCH_PARENT } from "../../shared/documents";
 import { type Context, defaultWorkspace, type Loose } from "../dsh";
 
-export const MARKER = ".dsh-isolate";
-export const PARENT = ".dsh-scratch";
 /** How the text begins that tells a session its folder. */
 export const NOTICE = "This workspace is isolated.";
 
@@ -77,10 +76,10 @@ export class Folders {
     if (!project) return undefined;
     const isDefault = project === defaultWorkspace(this.ctx);
     const byDefault = isDefault && owner.createdAt >= this.since && !isThere(join(this.state, "scratch-default-off"));
-    if (!byDefault && !isThere(join(project, MARKER))) return undefined;
+    if (!byDefault && !isThere(join(project, SCRATCH_MARKER))) return undefined;
     const source = () =>
       sourceOf(this.ctx.sessions.get(owner.id) ?? (owner.id === session.id ? session : { header: owner }));
-    return { owner, source, project, folder: join(project, PARENT, nameOf(owner.id)), isDefault };
+    return { owner, source, project, folder: join(project, SCRATCH_PARENT, nameOf(owner.id)), isDefault };
   }
 
   /** A link here would make whatever it points to writable. */
@@ -103,7 +102,7 @@ export class Folders {
       writeFileSync(join(dirname(folder), ".gitignore"), "*\n", { flag: "wx" });
     mkdirSync(folder);
     const name = place.source();
-    const source = name && join(project, PARENT, name);
+    const source = name && join(project, SCRATCH_PARENT, name);
     if (source && source !== folder && lstatSync(source, { throwIfNoEntry: false })?.isDirectory())
       cpSync(source, folder, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
     return true;

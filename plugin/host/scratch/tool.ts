@@ -1,6 +1,6 @@
 // The model's tool for isolation. It may turn isolation on, but off only with the user's approval.
 
-import type { Answer } from "../commands";
+import type { Answer } from "../../shared/documents";
 import type { Core } from "../core";
 import { type Context, modeOf } from "../dsh";
 import { isSubagent } from "../residents";

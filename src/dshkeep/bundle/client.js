@@ -75,9 +75,9 @@ function followLanguage({ locale }) {
   read();
   return locale.subscribe(read);
 }
-function translator(en15, zh15) {
+function translator(en18, zh18) {
   return (key, values = {}) => {
-    const words = language.getSnapshot() === "zh" ? zh15 : en15;
+    const words = language.getSnapshot() === "zh" ? zh18 : en18;
     const phrase = words[key];
     const text = typeof phrase === "string" ? phrase : values.count === 1 ? phrase.one : phrase.other;
     return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
@@ -343,7 +343,7 @@ function focusToastAction(label) {
 }
 
 // client/change/dialog.tsx
-var import_react5 = require("react");
+var import_react3 = require("react");
 
 // client/format.ts
 var UNITS = ["KiB", "MiB", "GiB", "TiB"];
@@ -378,6 +378,7 @@ function titleOf(session) {
 function shortId(id) {
   return id.replace(/^session-/, "").slice(0, 8);
 }
+var isSubagent = ({ kind }) => kind === "subagent" || kind === "teammate";
 
 // client/parts.tsx
 var import_jsx_runtime2 = require("react/jsx-runtime");
@@ -403,22 +404,6 @@ function Working({ label, progress }) {
       " / ",
       count(progress.total)
     ] })
-  ] });
-}
-
-// client/change/plan.tsx
-var import_react4 = require("react");
-
-// client/paged.tsx
-var import_react3 = require("react");
-var import_jsx_runtime3 = require("react/jsx-runtime");
-var FIRST_PAGE = 50;
-var NEXT_PAGES = 200;
-function PagedList({ rows, label, children }) {
-  const [shown, setShown] = (0, import_react3.useState)(FIRST_PAGE);
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)(import_jsx_runtime3.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("ul", { className: "dshkeep-list", "aria-label": label, children: rows.slice(0, shown).map(children) }),
-    rows.length > shown && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(ui.Button, { size: "sm", onClick: () => setShown(shown + NEXT_PAGES), children: t("more", { count: rows.length - shown }) })
   ] });
 }
 
@@ -551,139 +536,24 @@ var zh2 = {
 };
 var t2 = translator(en2, zh2);
 
-// client/change/subject.ts
-var TITLE_LIMIT = 48;
-function sessionsOf({ items }) {
-  return [...new Map(items.filter((item) => item.content === "session").map((item) => [item.id, item])).values()];
-}
-function leaders(plan) {
-  const items = sessionsOf(plan);
-  const ids = new Set(items.map((item) => item.id));
-  return items.filter((item) => !(isChild(item) && item.parent !== null && ids.has(item.parent)));
-}
-function subjectOf(plan) {
-  const sessions = sessionsOf(plan);
-  const led = leaders(plan);
-  const [only] = led;
-  if (only && led.length === 1)
-    return withSubagents(t2("named", { title: clipped(titleOf(only)) }), sessions.length - 1);
-  const subagents = sessions.filter(isChild).length;
-  if (subagents === sessions.length) return t2("subagents", { count: subagents });
-  return withSubagents(t2("sessions", { count: sessions.length - subagents }), subagents);
-}
-function withSubagents(first, count2) {
-  return count2 === 0 ? first : t2("both", { first, second: t2("subagents", { count: count2 }) });
-}
-function isChild(item) {
-  return item.kind === "subagent" || item.kind === "teammate";
-}
-function clipped(title) {
-  const characters = [...title];
-  return characters.length > TITLE_LIMIT ? `${characters.slice(0, TITLE_LIMIT).join("")}…` : title;
-}
-
-// client/change/plan.tsx
-var import_jsx_runtime4 = require("react/jsx-runtime");
-var remarkActions = /* @__PURE__ */ new Map();
-function addRemarkAction(code, View) {
-  remarkActions.set(code, View);
-  return () => void remarkActions.delete(code);
-}
-function RemarkAction({ remark }) {
-  const View = remarkActions.get(remark.code);
-  return View ? /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(View, { remark }) : null;
-}
-function PlanView({ plan }) {
-  const empty = plan.items.length === 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(import_jsx_runtime4.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t2("nothing") : plan.words?.lead ?? t2(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
-    plan.words && plan.action === "purge" && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { className: "dshkeep-plan-urgent", children: t2("final") }),
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Remarks, { title: t2("stops"), remarks: plan.stops, urgent: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Remarks, { title: t2("skipped"), remarks: plan.skipped, urgent: true }),
-    !empty && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { className: "dshkeep-plan-items", children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: plan.items, label: t2("items"), children: (item, index) => /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ItemRow, { item }, index) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Copies, { copies: plan.copies }),
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Remarks, { title: t2("spared"), remarks: plan.spared }),
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Remarks, { title: t2("remarks"), remarks: plan.remarks })
-  ] });
-}
-function Remarks({ title, remarks, urgent = false }) {
-  if (remarks.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Section, { title, urgent, children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: remarks, label: title, children: (remark, index) => /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("li", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(RemarkText, { remark }),
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(RemarkAction, { remark })
-  ] }, index) }) });
-}
-function Copies({ copies }) {
-  if (copies.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Section, { title: t2("copies"), urgent: false, children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: copies, label: t2("copies"), children: (copy, index) => /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("li", { className: "dshkeep-plan-line", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { className: "dshkeep-clipped", children: titleOf(copy) }),
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2(`relation.${copy.relation}`) }),
-    copy.trashed && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2("inTrash") })
-  ] }, index) }) });
-}
-function Section({ title, urgent, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("section", { className: "dshkeep-plan-section", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("h3", { className: urgent ? "dshkeep-plan-urgent" : void 0, children: [
-      urgent && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.IconWarningOutlineRegular, { size: 14 }),
-      title
-    ] }),
-    children
-  ] });
-}
-function ItemRow({ item }) {
-  const [open, setOpen] = (0, import_react4.useState)(false);
-  const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
-  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("li", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("button", { type: "button", className: "dshkeep-plan-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Chevron, { size: 12 }),
-      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { className: "dshkeep-clipped", children: titleOf(item) }),
-      item.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2(`kind.${item.kind}`) }),
-      item.what && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { tone: "info", children: item.what }),
-      item.pinned && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2("pinned") }),
-      item.archived && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2("archived") }),
-      item.schedules > 0 && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Tag, { children: t2("schedules", { count: item.schedules }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("span", { className: "dshkeep-quiet dshkeep-plan-size", children: [
-        item.files > 0 && `${t2("files", { count: item.files })} · `,
-        size(item.bytes)
-      ] })
-    ] }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { className: "dshkeep-plan-paths dshkeep-quiet", children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: item.paths, label: titleOf(item), children: ({ path, bytes }) => /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { className: "dshkeep-code", children: path }),
-      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("span", { className: "dshkeep-plan-size", children: size(bytes) })
-    ] }, path) }) })
-  ] });
-}
-
 // client/change/dialog.tsx
-var import_jsx_runtime5 = require("react/jsx-runtime");
+var import_jsx_runtime3 = require("react/jsx-runtime");
 function ChangeDialog({ dialog }) {
-  const { phase, plan, error, result, Options: Options2 } = dialog;
-  const action = plan?.action ?? expectedAction(dialog.request);
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
-    Modal,
-    {
-      title: plan?.words?.title ?? titleFor(dialog, action),
-      onClose: () => dialog.choose("cancel"),
-      footer: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Buttons, { dialog, action }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("div", { className: "dshkeep-plan", children: [
-        dialog.changed && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { className: "dshkeep-plan-urgent", role: "alert", children: t2("changed") }),
-        phase === "planning" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Working, { label: t2("planning"), progress: dialog.progress }),
-        phase === "applying" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Working, { label: t2(`busy.${action}`), progress: dialog.progress }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Problem, { remark: error }),
-        result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("unreached"), remarks: result.unreached, urgent: true }),
-        result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("pending"), remarks: result.pending }),
-        result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Copies, { copies: result.copies }),
-        Options2 && !result && phase !== "applying" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Options2, { request: dialog.request, plan, revise: dialog.revise }),
-        plan && !result && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PlanView, { plan })
-      ] })
-    }
-  );
+  const { phase, error, progress } = dialog;
+  const look2 = dialog.look();
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Modal, { title: look2.title, onClose: () => dialog.choose("cancel"), footer: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Buttons, { dialog, look: look2 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { className: "dshkeep-plan", children: [
+    dialog.changed && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("p", { className: "dshkeep-plan-urgent", role: "alert", children: t2("changed") }),
+    phase === "planning" && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Working, { label: look2.planning ?? t2("planning"), progress }),
+    phase === "applying" && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Working, { label: look2.applying ?? look2.confirm, progress }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Problem, { remark: error }),
+    look2.body
+  ] }) });
 }
-function Buttons({ dialog, action }) {
-  const { phase, plan, request, choose } = dialog;
-  const permanent = action === "purge";
-  const start = (0, import_react5.useRef)(null);
-  (0, import_react5.useEffect)(() => {
+function Buttons({ dialog, look: look2 }) {
+  const { phase, choose } = dialog;
+  const { permanent, aside } = look2;
+  const start = (0, import_react3.useRef)(null);
+  (0, import_react3.useEffect)(() => {
     if (phase !== "applying" && !document.activeElement?.closest(".dshkeep-plan")) start.current?.focus();
   }, [phase]);
   const button = (choice, focused) => ({
@@ -692,36 +562,34 @@ function Buttons({ dialog, action }) {
     disabled: phase === "applying" || phase === "planning" && choice !== "cancel",
     onClick: () => choose(choice)
   });
-  if (phase === "failed" || phase === "finished" || plan?.items.length === 0) {
-    return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
-      phase === "failed" && !dialog.error?.lasting && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { variant: "outline", ...button("retry", false), children: t("retry") }),
-      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { variant: "primary", ...button("cancel", true), children: t("close") })
+  if (phase === "failed" || phase === "finished" || look2.empty) {
+    return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)(import_jsx_runtime3.Fragment, { children: [
+      phase === "failed" && !dialog.error?.lasting && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(ui.Button, { variant: "outline", ...button("retry", false), children: t("retry") }),
+      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(ui.Button, { variant: "primary", ...button("cancel", true), children: look2.close ?? t("close") })
     ] });
   }
   const cautious = permanent || phase === "planning" || dialog.changed === true;
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
-    request.verb === "rm" && !permanent && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { className: "dshkeep-plan-aside dshkeep-danger", ...button("purge", false), children: t2("escalate") }),
-    dialog.escalated && permanent && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { className: "dshkeep-plan-aside", ...button("trash", false), children: t2("back") }),
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { variant: "outline", ...button("cancel", cautious), children: t2("cancel") }),
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)(import_jsx_runtime3.Fragment, { children: [
+    aside && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
+      ui.Button,
+      {
+        className: `dshkeep-plan-aside ${aside.danger ? "dshkeep-danger" : ""}`,
+        disabled: phase !== "asking",
+        onClick: aside.onClick,
+        children: aside.label
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(ui.Button, { variant: "outline", ...button("cancel", cautious), children: t2("cancel") }),
+    /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
       ui.Button,
       {
         variant: permanent ? "outline" : "primary",
         className: permanent ? "dshkeep-danger" : void 0,
         ...button("apply", !cautious),
-        children: plan?.words?.confirm ?? t2(`confirm.${action}`)
+        children: look2.confirm
       }
     )
   ] });
-}
-function titleFor({ request: { verb }, plan }, action) {
-  if (verb !== "rm" && verb !== "undo" && verb !== "restore" && verb !== "purge") return t2(`verb.${verb}`);
-  return t2(`title.${action}`, { count: plan && leaders(plan).length || 1 });
-}
-function expectedAction(request) {
-  if (request.verb === "rm") return request.purge ? "purge" : "trash";
-  if (request.verb === "undo" || request.verb === "restore") return "restore";
-  return request.verb === "purge" ? "purge" : "trash";
 }
 
 // client/state.ts
@@ -779,163 +647,279 @@ function followState(ctx) {
 
 // client/change/run.ts
 var dialogs = createStore(/* @__PURE__ */ new Map());
-var toast = createStore(null);
 var PATIENCE_MS = 400;
 var serials = 0;
-async function runChange(component, request, options = {}) {
-  const change = new Change(component, request, options);
-  try {
-    return await change.run();
-  } finally {
-    change.close();
+async function runFlow(flow, request) {
+  const serial = ++serials;
+  let view = { phase: "planning" };
+  let visible = !flow.isHarmless;
+  let mustAsk = false;
+  let cancelled = false;
+  let answer;
+  const patience = setTimeout(reveal, PATIENCE_MS);
+  const watching = { onProgress: (progress) => show({ ...view, progress }) };
+  function show(next) {
+    view = next;
+    const look2 = () => flow.look({ ...next, request, revise });
+    if (visible) dialogs.set(new Map(dialogs.getSnapshot()).set(serial, { ...next, look: look2, choose }));
   }
-}
-function dismissAll() {
-  for (const dialog of dialogs.getSnapshot().values()) dialog.choose("cancel");
-  toast.set(null);
-}
-var Change = class {
-  serial = ++serials;
-  component;
-  options;
-  request;
-  view = { phase: "planning" };
-  visible = false;
-  mustAsk;
-  escalated = false;
-  cancelled = false;
-  answer;
-  patience = setTimeout(() => this.reveal(), PATIENCE_MS);
-  constructor(component, request, options) {
-    this.options = options;
-    this.component = component;
-    this.request = request.verb === "rm" ? { stop: true, ...request } : request;
-    this.mustAsk = options.alwaysAsk ?? false;
+  function reveal() {
+    visible = true;
+    show(view);
   }
-  async run() {
-    let changed = false;
-    while (!this.cancelled) {
-      try {
-        const asked = this.request;
-        const plan = await this.plan();
-        if (this.cancelled) break;
-        if (asked !== this.request) continue;
-        const choice = this.mustAsk || needsConsent(plan) ? await this.ask({ phase: "asking", plan, changed }) : "apply";
-        changed = false;
-        if (choice === "apply") return await this.apply(plan);
-        if (choice === "purge" || choice === "trash") this.setPermanent(choice === "purge");
-      } catch (thrown) {
-        const error = remarkOf(thrown);
-        changed = error.code === "stale-plan";
-        this.mustAsk = true;
-        void refreshState();
-        if (!changed && !this.cancelled) await this.ask({ phase: "failed", error });
-      }
-    }
-    return null;
-  }
-  close() {
-    clearTimeout(this.patience);
-    this.visible = false;
-    const rest = new Map(dialogs.getSnapshot());
-    if (rest.delete(this.serial)) dialogs.set(rest);
-  }
-  plan() {
-    const view = { phase: "planning", plan: this.view.plan };
-    this.show(view);
-    const onProgress = (progress) => this.show({ ...view, progress });
-    return call(this.component, "plan", { request: this.request }, { onProgress });
-  }
-  async apply(plan) {
-    const view = { phase: "applying", plan };
-    this.show(view);
-    const onProgress = (progress) => this.show({ ...view, progress });
-    const request = this.request.verb === "rm" && plan.stops.length === 0 ? { ...this.request, stop: false } : this.request;
-    const params = { request, digest: plan.digest };
-    const result = await call(this.component, "apply", params, { onProgress }).finally(signalChange);
-    toast.set({ serial: this.serial, result });
-    const isNews = result.pending.length + result.unreached.length > 0 || result.copies.length > plan.copies.length;
-    if (isNews) await this.ask({ phase: "finished", plan, result });
-    return result;
-  }
-  setPermanent(purge) {
-    if (this.request.verb === "rm") this.request = { ...this.request, purge };
-    this.escalated = purge;
-    this.mustAsk = true;
-  }
-  ask(view) {
+  function ask(question) {
     return new Promise((resolve) => {
-      this.answer = resolve;
-      this.view = view;
-      this.reveal();
+      answer = resolve;
+      view = question;
+      reveal();
     });
   }
-  choose = (choice) => {
-    if (this.view.phase === "applying") return;
-    if (choice === "cancel") {
-      this.cancelled = true;
-      this.close();
+  function choose(choice) {
+    if (view.phase === "applying") return;
+    cancelled ||= choice === "cancel";
+    if (cancelled) close();
+    answer?.(choice);
+  }
+  function revise(revised) {
+    request = revised;
+    mustAsk = true;
+    show(view);
+    choose("retry");
+  }
+  function close() {
+    clearTimeout(patience);
+    visible = false;
+    const rest = new Map(dialogs.getSnapshot());
+    if (rest.delete(serial)) dialogs.set(rest);
+  }
+  async function attempt(changed2) {
+    const asked = request;
+    show({ phase: "planning", plan: view.plan });
+    const plan = await flow.plan(asked, watching);
+    if (cancelled || asked !== request) return null;
+    if ((mustAsk || !flow.isHarmless?.(plan)) && await ask({ phase: "asking", plan, changed: changed2 }) !== "apply")
+      return null;
+    show({ phase: "applying", plan });
+    const result2 = await flow.apply(plan, watching).finally(signalChange);
+    if (flow.showsResult?.(result2)) await ask({ phase: "finished", plan, result: result2 });
+    return result2;
+  }
+  let result = null;
+  let changed = false;
+  while (!result && !cancelled) {
+    try {
+      result = await attempt(changed);
+      changed = false;
+    } catch (thrown) {
+      const error = remarkOf(thrown);
+      changed = error.code === "stale-plan";
+      mustAsk = true;
+      void refreshState();
+      if (!changed && !cancelled) await ask({ phase: "failed", error });
     }
-    this.answer?.(choice);
-    this.answer = void 0;
-  };
-  revise = (request) => {
-    this.request = request;
-    this.mustAsk = true;
-    this.show(this.view);
-    this.choose("retry");
-  };
-  reveal() {
-    this.visible = true;
-    this.show(this.view);
   }
-  show(view) {
-    this.view = view;
-    if (!this.visible) return;
-    const { options, request, escalated, choose, revise } = this;
-    const dialog = { ...options, ...view, request, escalated, choose, revise };
-    dialogs.set(new Map(dialogs.getSnapshot()).set(this.serial, dialog));
-  }
-};
-function needsConsent(plan) {
-  if (plan.action === "purge" || plan.items.length === 0 || plan.stops.length + plan.skipped.length > 0) return true;
-  if (plan.remarks.some(({ code }) => code === "scratch-unkept" || code.startsWith("lost-"))) return true;
-  const onlyDeletions = plan.items.every((item) => item.is_deletion);
-  if (plan.verb === "restore" && !onlyDeletions) return true;
-  if (plan.action === "restore") return plan.remarks.some(({ code }) => code !== "back-in-context");
-  return !onlyDeletions || (state.getSnapshot()?.settings.confirmBeforeDelete ?? true);
+  close();
+  return result;
+}
+
+// client/change/subject.ts
+var TITLE_LIMIT = 48;
+function sessionsOf({ items }) {
+  return [...new Map(items.filter((item) => item.content === "session").map((item) => [item.id, item])).values()];
+}
+function leaders(plan) {
+  const items = sessionsOf(plan);
+  const ids = new Set(items.map((item) => item.id));
+  return items.filter((item) => !(isSubagent(item) && item.parent !== null && ids.has(item.parent)));
+}
+function subjectOf(plan) {
+  const sessions = sessionsOf(plan);
+  const led = leaders(plan);
+  const [only] = led;
+  if (only && led.length === 1)
+    return withSubagents(t2("named", { title: clipped(titleOf(only)) }), sessions.length - 1);
+  const subagents = sessions.filter(isSubagent).length;
+  if (subagents === sessions.length) return t2("subagents", { count: subagents });
+  return withSubagents(t2("sessions", { count: sessions.length - subagents }), subagents);
+}
+function withSubagents(first, count2) {
+  return count2 === 0 ? first : t2("both", { first, second: t2("subagents", { count: count2 }) });
+}
+function clipped(title) {
+  const characters = [...title];
+  return characters.length > TITLE_LIMIT ? `${characters.slice(0, TITLE_LIMIT).join("")}…` : title;
+}
+
+// client/change/plan.tsx
+var import_react5 = require("react");
+
+// client/paged.tsx
+var import_react4 = require("react");
+var import_jsx_runtime4 = require("react/jsx-runtime");
+var FIRST_PAGE = 50;
+var NEXT_PAGES = 200;
+function PagedList({ rows, label, children }) {
+  const [shown, setShown] = (0, import_react4.useState)(FIRST_PAGE);
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(import_jsx_runtime4.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("ul", { className: "dshkeep-list", "aria-label": label, children: rows.slice(0, shown).map(children) }),
+    rows.length > shown && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Button, { size: "sm", onClick: () => setShown(shown + NEXT_PAGES), children: t("more", { count: rows.length - shown }) })
+  ] });
+}
+
+// client/change/plan.tsx
+var import_jsx_runtime5 = require("react/jsx-runtime");
+var remarkActions = /* @__PURE__ */ new Map();
+function addRemarkAction(code, View) {
+  remarkActions.set(code, View);
+  return () => void remarkActions.delete(code);
+}
+function RemarkAction({ remark }) {
+  const View = remarkActions.get(remark.code);
+  return View ? /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(View, { remark }) : null;
+}
+function PlanView({ plan }) {
+  const empty = plan.items.length === 0;
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t2("nothing") : plan.words?.lead ?? t2(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
+    plan.words && plan.action === "purge" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { className: "dshkeep-plan-urgent", children: t2("final") }),
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("stops"), remarks: plan.stops, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("skipped"), remarks: plan.skipped, urgent: true }),
+    !empty && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("div", { className: "dshkeep-plan-items", children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PagedList, { rows: plan.items, label: t2("items"), children: (item, index) => /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ItemRow, { item }, index) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Copies, { copies: plan.copies }),
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("spared"), remarks: plan.spared }),
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("remarks"), remarks: plan.remarks })
+  ] });
+}
+function Remarks({ title, remarks, urgent = false }) {
+  if (remarks.length === 0) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Section, { title, urgent, children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PagedList, { rows: remarks, label: title, children: (remark, index) => /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(RemarkText, { remark }),
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(RemarkAction, { remark })
+  ] }, index) }) });
+}
+function Copies({ copies }) {
+  if (copies.length === 0) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Section, { title: t2("copies"), urgent: false, children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PagedList, { rows: copies, label: t2("copies"), children: (copy, index) => /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("li", { className: "dshkeep-plan-line", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { className: "dshkeep-clipped", children: titleOf(copy) }),
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { children: t2(`relation.${copy.relation}`) }),
+    copy.trashed && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { children: t2("inTrash") })
+  ] }, index) }) });
+}
+function Section({ title, urgent, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("section", { className: "dshkeep-plan-section", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("h3", { className: urgent ? "dshkeep-plan-urgent" : void 0, children: [
+      urgent && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.IconWarningOutlineRegular, { size: 14 }),
+      title
+    ] }),
+    children
+  ] });
+}
+function ItemRow({ item }) {
+  const [open, setOpen] = (0, import_react5.useState)(false);
+  const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("button", { type: "button", className: "dshkeep-plan-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Chevron, { size: 12 }),
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { className: "dshkeep-clipped", children: titleOf(item) }),
+      item.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { children: t2(`kind.${item.kind}`) }),
+      item.what && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { tone: "info", children: item.what }),
+      item.pinned && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { children: t2("pinned") }),
+      item.archived && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { children: t2("archived") }),
+      item.schedules > 0 && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { children: t2("schedules", { count: item.schedules }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("span", { className: "dshkeep-quiet dshkeep-plan-size", children: [
+        item.files > 0 && `${t2("files", { count: item.files })} · `,
+        size(item.bytes)
+      ] })
+    ] }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("div", { className: "dshkeep-plan-paths dshkeep-quiet", children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PagedList, { rows: item.paths, label: titleOf(item), children: ({ path, bytes }) => /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { className: "dshkeep-code", children: path }),
+      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { className: "dshkeep-plan-size", children: size(bytes) })
+    ] }, path) }) })
+  ] });
+}
+
+// client/change/verbs.tsx
+var import_jsx_runtime6 = require("react/jsx-runtime");
+var toast = createStore(null);
+function runChange(name, asked, { alwaysAsk, Options: Options2 } = {}) {
+  const component = name;
+  return runFlow(
+    {
+      plan: (request, options) => call(component, "plan", { request }, options),
+      async apply({ request, digest }, options) {
+        const result = await call(component, "apply", { request, digest }, options);
+        toast.set(result);
+        return result;
+      },
+      isHarmless: (plan) => !alwaysAsk && !plan.needs_consent,
+      showsResult: (result) => result.has_news,
+      look: (step) => look(step, Options2)
+    },
+    asked
+  );
+}
+function look({ phase, request, plan, result, revise }, Options2) {
+  const action = plan?.action ?? expectedAction(request);
+  const permanent = action === "purge";
+  return {
+    title: plan?.words?.title ?? titleFor(request, plan, action),
+    confirm: plan?.words?.confirm ?? t2(`confirm.${action}`),
+    applying: t2(`busy.${action}`),
+    permanent,
+    empty: plan?.items.length === 0,
+    aside: request.verb === "rm" ? {
+      label: t2(permanent ? "back" : "escalate"),
+      danger: !permanent,
+      onClick: () => revise({ ...request, purge: !permanent })
+    } : void 0,
+    body: result ? /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(import_jsx_runtime6.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Remarks, { title: t2("unreached"), remarks: result.unreached, urgent: true }),
+      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Remarks, { title: t2("pending"), remarks: result.pending }),
+      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Copies, { copies: result.copies })
+    ] }) : /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(import_jsx_runtime6.Fragment, { children: [
+      Options2 && phase !== "applying" && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Options2, { request, plan, revise }),
+      plan && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(PlanView, { plan })
+    ] })
+  };
+}
+function titleFor({ verb }, plan, action) {
+  if (verb !== "rm" && verb !== "undo" && verb !== "restore" && verb !== "purge") return t2(`verb.${verb}`);
+  return t2(`title.${action}`, { count: plan && leaders(plan).length || 1 });
+}
+function expectedAction(request) {
+  if (request.verb === "undo" || request.verb === "restore") return "restore";
+  return request.verb === "purge" || request.verb === "rm" && request.purge ? "purge" : "trash";
 }
 
 // client/change/overlay.tsx
-var import_jsx_runtime6 = require("react/jsx-runtime");
+var import_jsx_runtime7 = require("react/jsx-runtime");
 var UNDO_MS = 1e4;
 var NOTICE_MS = 3e3;
 function ChangeOverlay() {
   const open = useStore(dialogs);
   const latest = useStore(toast);
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(import_jsx_runtime6.Fragment, { children: [
-    [...open].map(([serial, dialog]) => /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ChangeDialog, { dialog }, serial)),
-    latest && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ResultToast, { result: latest.result }, latest.serial)
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)(import_jsx_runtime7.Fragment, { children: [
+    [...open].map(([serial, dialog]) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ChangeDialog, { dialog }, serial)),
+    latest && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ResultToast, { result: latest }, latest.operation)
   ] });
 }
-function ResultToast({ result: { plan, operation, unreached } }) {
-  const undoable = operation !== null && plan.action === "trash";
+function ResultToast({ result: { plan, operation, unreached, undoable } }) {
   (0, import_react6.useEffect)(() => {
     const frame = requestAnimationFrame(() => undoable && focusToastAction(t2("undo")));
     return () => cancelAnimationFrame(frame);
   }, [undoable]);
   function undo() {
     toast.set(null);
-    if (undoable) void runChange("core", { verb: "undo", operation });
+    if (operation) void runChange("core", { verb: "undo", operation });
   }
   const done = plan.words?.done ?? t2(`done.${plan.action}`, { what: subjectOf(plan) });
   const shortfall = unreached.length > 0 ? t2("partly") : plan.skipped.length > 0 ? t2("partly.done", { done }) : null;
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
     ui.Toast,
     {
       text: shortfall ?? done,
       tone: shortfall === null ? "success" : void 0,
-      icon: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ui.IconWarningOutlineRegular, {}),
+      icon: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.IconWarningOutlineRegular, {}),
       holdMs: undoable ? UNDO_MS : NOTICE_MS,
       actions: undoable ? [{ label: t2("undo"), onClick: undo }] : [],
       onDone: () => toast.set(null)
@@ -950,6 +934,10 @@ var style_default = ".dshkeep-plan {\n  display: flex;\n  flex-direction: column
 function mountChanges(ctx) {
   return together(addStyle(style_default), seat(ctx, "shell.overlay", { id: "dshkeep.change" }, ChangeOverlay), dismissAll);
 }
+function dismissAll() {
+  for (const dialog of dialogs.getSnapshot().values()) dialog.choose("cancel");
+  toast.set(null);
+}
 
 // client/fault/index.tsx
 var import_react7 = require("react");
@@ -961,20 +949,20 @@ var style_default2 = ".dshkeep-fault {\n  position: fixed;\n  top: 56px;\n  righ
 var t3 = translator({ dismiss: "Dismiss" }, { dismiss: "知道了" });
 
 // client/fault/index.tsx
-var import_jsx_runtime7 = require("react/jsx-runtime");
+var import_jsx_runtime8 = require("react/jsx-runtime");
 function mountFaultNotice(ctx) {
   return together(addStyle(style_default2), seat(ctx, "shell.overlay", { id: "dshkeep.fault" }, CurrentFault));
 }
 function CurrentFault() {
   const fault = useStore(state)?.fault;
-  return fault ? /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Notice, { ...fault }, fault.code) : null;
+  return fault ? /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Notice, { ...fault }, fault.code) : null;
 }
 function Notice({ code, detail }) {
   const [dismissed, setDismissed] = (0, import_react7.useState)(false);
   if (dismissed) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("div", { className: "dshkeep-fault", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Problem, { remark: wordFault(code, detail) }),
-    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => setDismissed(true), children: t3("dismiss") })
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshkeep-fault", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Problem, { remark: wordFault(code, detail) }),
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => setDismissed(true), children: t3("dismiss") })
   ] });
 }
 
@@ -1015,166 +1003,22 @@ function useLoaded(load6, also) {
 var en3 = {
   title: "Session manager",
   tabs: "Views",
-  "tab.sessions": "Sessions",
-  "tab.usage": "Disk usage",
-  "tab.trash": "Trash",
   loading: "Loading…",
-  search: "Search titles and ids",
-  workspace: "Workspace",
-  anyWorkspace: "All workspaces",
-  kind: "Kind",
-  "kinds.all": "All kinds",
-  "kinds.session": "Sessions",
-  "kinds.fork": "Forks",
-  "kinds.subagent": "Subagents",
-  "kinds.teammate": "Team members",
-  "kinds.archived": "Archived",
-  "kinds.leftover": "On disk only",
-  "kind.fork": "Fork",
-  "kind.subagent": "Subagent",
-  "kind.teammate": "Team member",
-  "leftover.orphan": "Parent is gone",
-  "leftover.no-log": "No log",
-  "leftover.unreadable": "Unreadable",
-  order: "Order",
-  newest: "Newest first",
-  oldest: "Oldest first",
-  largest: "Largest first",
-  select: "Select",
-  "select.all": "All",
-  "select.none": "None",
-  "select.subagents": "Subagents",
-  "select.team": "Team",
-  "select.family": "Whole family",
-  count: { one: "1 session, {size}", other: "{count} sessions, {size}" },
-  items: { one: "1 item, {size}", other: "{count} items, {size}" },
-  selected: "{count} selected, {size}",
-  along: { one: " with 1 more subagent", other: " with {count} more subagents" },
-  spared: "Left out: {count} pinned or running, or related to one. Choose those one by one.",
-  hidden: "Of those, the filters hide {count}.",
-  newer: "Newer format",
-  sqlite: "In SQLite",
-  damaged: "Damaged",
-  noMatch: "No session matches.",
-  noSessions: "There are no sessions.",
-  paths: { one: "1 file", other: "{count} files" },
-  running: "Running",
-  open: "Open",
-  pinned: "Pinned",
-  delete: "Delete…",
-  emptyTrash: "The trash is empty.",
-  deleted: "deleted {when}",
-  changed: "changed {when}",
-  cannotOpen: "DSH does not open an archived session. Unarchive it there first.",
-  restore: "Restore",
-  purge: "Delete permanently…",
-  purgeAll: "Empty the trash…",
-  history: "History",
-  noHistory: "Nothing has been done yet.",
-  others: " and {count} more",
-  automatic: "Automatic",
-  undo: "Undo",
-  undoOperation: "Undo {operation}",
-  undone: "Undone",
-  permanent: "Permanent",
-  final: "Done",
-  blocked: "Blocked",
-  unfinished: "Unfinished",
-  "given-up": "Given up",
-  giveUp: "Give up",
-  askGiveUp: "Give up…",
-  giveUpOperation: "Give up {operation}",
-  staysInTrash: "In the trash: {titles}",
-  cancel: "Cancel",
-  byKind: "By kind of data",
-  byWorkspace: "By workspace",
-  freeable: "Could be freed"
+  cannotOpen: "DSH does not open an archived session. Unarchive it there first."
 };
 var zh3 = {
   title: "会话管理器",
   tabs: "视图",
-  "tab.sessions": "会话",
-  "tab.usage": "磁盘占用",
-  "tab.trash": "回收站",
   loading: "正在加载…",
-  search: "搜索标题和 ID",
-  workspace: "工作区",
-  anyWorkspace: "全部工作区",
-  kind: "类型",
-  "kinds.all": "全部类型",
-  "kinds.session": "普通会话",
-  "kinds.fork": "分叉",
-  "kinds.subagent": "子智能体",
-  "kinds.teammate": "团队成员",
-  "kinds.archived": "已归档",
-  "kinds.leftover": "仅存于磁盘",
-  "kind.fork": "分叉",
-  "kind.subagent": "子智能体",
-  "kind.teammate": "团队成员",
-  "leftover.orphan": "父会话已不存在",
-  "leftover.no-log": "没有日志",
-  "leftover.unreadable": "无法读取",
-  order: "排序",
-  newest: "最新的在前",
-  oldest: "最久的在前",
-  largest: "最大的在前",
-  select: "选择",
-  "select.all": "全部",
-  "select.none": "无",
-  "select.subagents": "子智能体",
-  "select.team": "同级",
-  "select.family": "整个家族",
-  count: "{count} 个会话，{size}",
-  items: "{count} 个条目，{size}",
-  selected: "已选 {count} 个，{size}",
-  along: "（另含 {count} 个子智能体）",
-  spared: "已略过 {count} 个置顶、运行中或与之相关的会话，可逐个选择。",
-  hidden: "其中 {count} 个被筛选条件隐藏。",
-  newer: "格式较新",
-  sqlite: "在 SQLite 中",
-  damaged: "已损坏",
-  noMatch: "没有符合条件的会话。",
-  noSessions: "还没有会话。",
-  paths: "{count} 个文件",
-  running: "运行中",
-  open: "已打开",
-  pinned: "已置顶",
-  delete: "删除…",
-  emptyTrash: "回收站是空的。",
-  deleted: "删除于{when}",
-  changed: "{when}更改",
-  cannotOpen: "DSH 无法打开已归档的会话，请先在 DSH 中取消归档。",
-  restore: "恢复",
-  purge: "永久删除…",
-  purgeAll: "清空回收站…",
-  history: "历史记录",
-  noHistory: "还没有任何操作。",
-  others: "等（另有 {count} 个）",
-  automatic: "自动",
-  undo: "撤销",
-  undoOperation: "撤销 {operation}",
-  undone: "已撤销",
-  permanent: "不可撤销",
-  final: "已完成",
-  blocked: "受阻",
-  unfinished: "未完成",
-  "given-up": "已放弃",
-  giveUp: "放弃",
-  askGiveUp: "放弃…",
-  giveUpOperation: "放弃 {operation}",
-  staysInTrash: "回收站中：{titles}",
-  cancel: "取消",
-  byKind: "按数据类型",
-  byWorkspace: "按工作区",
-  freeable: "可释放"
+  cannotOpen: "DSH 无法打开已归档的会话，请先在 DSH 中取消归档。"
 };
 var t4 = translator(en3, zh3);
 
 // client/manager/tab.tsx
-var import_jsx_runtime8 = require("react/jsx-runtime");
+var import_jsx_runtime9 = require("react/jsx-runtime");
 function LoadState({ loaded }) {
-  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Problem, { remark: loaded.error });
-  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Working, { label: t4("loading"), progress: loaded.progress }) : null;
+  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Problem, { remark: loaded.error });
+  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Working, { label: t4("loading"), progress: loaded.progress }) : null;
 }
 var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
 
@@ -1278,22 +1122,22 @@ var zh4 = {
 var t5 = translator(en4, zh4);
 
 // client/settings/fields.tsx
-var import_jsx_runtime9 = require("react/jsx-runtime");
+var import_jsx_runtime10 = require("react/jsx-runtime");
 function Group({ title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("h3", { children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("h3", { children: title }),
     children
   ] });
 }
 function SwitchRow({ form, field }) {
   const { value, disabled, failure: failure2, save } = useField(form, field);
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(ui.Switch, { label: t5(field), checked: value ?? false, disabled, onChange: save }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Switch, { label: t5(field), checked: value ?? false, disabled, onChange: save }) });
 }
 function FolderRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t5("hostsOwn"), parse: (text) => text });
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t5("hostsOwn"), parse: (text) => text });
 }
 function NumberRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
     TypedRow,
     {
       form,
@@ -1310,7 +1154,7 @@ function TypedRow({ form, field, parse, ...looks }) {
     if (draft !== null && draft.trim() !== String(value)) await save(parse(draft.trim()));
     setDraft(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
     ui.Input,
     {
       ...looks,
@@ -1325,11 +1169,11 @@ function TypedRow({ form, field, parse, ...looks }) {
   ) });
 }
 function Row({ field, failure: failure2, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshkeep-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { children: [
       t5(field),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-setting-note", children: t5(`${field}.note`) }),
-      failure2 && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshkeep-setting-note", children: t5(`${field}.note`) }),
+      failure2 && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
     ] }),
     children
   ] });
@@ -1442,7 +1286,7 @@ var t6 = translator(en5, zh5);
 var featureName = (id) => `feature:${id}` in en5 ? t6(`feature:${id}`) : id;
 
 // client/diagnostics/index.tsx
-var import_jsx_runtime10 = require("react/jsx-runtime");
+var import_jsx_runtime11 = require("react/jsx-runtime");
 var loadStatus = () => call("core", "status", {});
 function Diagnostics({ ctx }) {
   const { value: status, error } = useLoaded(loadStatus, state);
@@ -1451,59 +1295,59 @@ function Diagnostics({ ctx }) {
     name,
     needs.filter((need) => found[need] === false)
   ]);
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Problem, { remark: error }),
-    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Working, { label: t6("loading") }),
-    status && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Engine, { status }),
-    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Host, { host }, host.pid)),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(Group, { title: t6("page"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("plugin"), children: "0.1.0" }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Features, { lacking: Object.fromEntries(page) }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Internals, { found })
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Problem, { remark: error }),
+    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Working, { label: t6("loading") }),
+    status && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Engine, { status }),
+    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Host, { host }, host.pid)),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Group, { title: t6("page"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("plugin"), children: "0.1.0" }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Features, { lacking: Object.fromEntries(page) }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Internals, { found })
     ] })
   ] });
 }
 function Engine({ status }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(Group, { title: t6("engine"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("version"), children: status.version }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("python"), children: status.python }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("home"), children: status.home }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("sessionsRoot"), children: status.sessions_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("storagesRoot"), children: status.storages_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("pending"), children: status.pending })
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Group, { title: t6("engine"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("version"), children: status.version }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("python"), children: status.python }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("home"), children: status.home }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("sessionsRoot"), children: status.sessions_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("storagesRoot"), children: status.storages_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("pending"), children: status.pending })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Group, { title: t6("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name, children: installed ?? t6("notInstalled") }, name)) })
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Group, { title: t6("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name, children: installed ?? t6("notInstalled") }, name)) })
   ] });
 }
 function Host({ host }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(Group, { title: t6("host", { pid: String(host.pid) }), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("plugin"), children: host.plugin ? host.plugin_version ?? t6("unknown") : t6("noPlugin") }),
-    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("dsh"), children: host.dsh_version ?? t6("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("profile"), children: host.profile ?? t6("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("components"), children: host.components.join(", ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("openSessions"), children: host.open_sessions }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Features, { lacking: host.features }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Internals, { found: host.internals })
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Group, { title: t6("host", { pid: String(host.pid) }), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("plugin"), children: host.plugin ? host.plugin_version ?? t6("unknown") : t6("noPlugin") }),
+    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("dsh"), children: host.dsh_version ?? t6("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("profile"), children: host.profile ?? t6("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("components"), children: host.components.join(", ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("openSessions"), children: host.open_sessions }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Features, { lacking: host.features }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Internals, { found: host.internals })
     ] })
   ] });
 }
 function Features({ lacking }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fact, { name: t6("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t6("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t6("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
 }
 function Internals({ found }) {
   const names = Object.keys(found);
   const missing = names.filter((name) => !found[name]);
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(Fact, { name: t6("internals"), children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Fact, { name: t6("internals"), children: [
     t6("found", { count: String(names.length - missing.length), total: String(names.length) }),
-    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Tag, { tone: "danger", children: t6("missing", { name }) }, name))
+    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { tone: "danger", children: t6("missing", { name }) }, name))
   ] });
 }
 function Fact({ name, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("dl", { className: "dshkeep-fact", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dt", { children: name }),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("dd", { children })
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("dl", { className: "dshkeep-fact", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dt", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dd", { children })
   ] });
 }
 
@@ -1514,7 +1358,7 @@ var style_default3 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns
 var style_default4 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n';
 
 // client/settings/index.tsx
-var import_jsx_runtime11 = require("react/jsx-runtime");
+var import_jsx_runtime12 = require("react/jsx-runtime");
 var NAME = "dshkeep";
 var parts = createStore([]);
 function addSettingsPart(id, View) {
@@ -1526,8 +1370,8 @@ function mountSettings(ctx) {
   function Page() {
     const tabs = (0, import_react10.useId)();
     const [tab, setTab] = (0, import_react10.useState)("settings");
-    return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-settings", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+    return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-settings", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
         ui.SegmentedControl,
         {
           id: tabs,
@@ -1537,7 +1381,7 @@ function mountSettings(ctx) {
           onChange: setTab
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t5(tab), children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Diagnostics, { ctx }) }, tab) })
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t5(tab), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Diagnostics, { ctx }) }, tab) })
     ] });
   }
   return together(
@@ -1548,24 +1392,24 @@ function mountSettings(ctx) {
 }
 function Fields({ form }) {
   const added = useStore(parts);
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Group, { title: t5("deleting"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "stopActivity" }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "blockActive" }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(Group, { title: t5("deleting"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "stopActivity" }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "blockActive" }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Group, { title: t5("entryPoints"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "showMenuItem" }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "showManager" }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(SwitchRow, { form, field: "showSubagentChip" })
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(Group, { title: t5("entryPoints"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "showMenuItem" }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "showManager" }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "showSubagentChip" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Group, { title: t5("folders"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(FolderRow, { form, field: "sessionsRoot" }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(FolderRow, { form, field: "storagesRoot" })
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(Group, { title: t5("folders"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(FolderRow, { form, field: "sessionsRoot" }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(FolderRow, { form, field: "storagesRoot" })
     ] }),
-    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(View, {}) }, id))
+    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(View, {}) }, id))
   ] });
 }
 
@@ -1603,30 +1447,30 @@ var zh6 = {
 var t7 = translator(en6, zh6);
 
 // client/gc/retention.tsx
-var import_jsx_runtime12 = require("react/jsx-runtime");
+var import_jsx_runtime13 = require("react/jsx-runtime");
 var load = (options) => call("sessions", "retention", {}, options);
 function mountRetention(ctx) {
-  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
+  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
 }
 function Retention({ form }) {
   const loaded = useLoaded(load, state);
   const plans = loaded.value;
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(Group, { title: t7("retention"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(NumberRow, { form, field: "retainTrashDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("section", { "aria-label": t7("preview"), className: "dshkeep-quiet", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(LoadState, { loaded }),
-      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { children: t7(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PagedList, { rows: plans[name].items, label: t7("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { className: "dshkeep-clipped", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(Group, { title: t7("retention"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(NumberRow, { form, field: "retainTrashDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("section", { "aria-label": t7("preview"), className: "dshkeep-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(LoadState, { loaded }),
+      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { children: t7(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PagedList, { rows: plans[name].items, label: t7("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { className: "dshkeep-clipped", children: [
           titleOf(item),
           " · ",
           item.what ?? shortId(item.id)
         ] }, item.item ?? item.id) })
       ] }, name))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "retention" })
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(SwitchRow, { form, field: "retention" })
   ] });
 }
 
@@ -1671,7 +1515,6 @@ var en7 = {
   allBut: "All but the newest {count}",
   selected: "{count} selected ({size})",
   offload: "Offload…",
-  offloadTitle: "Offload images",
   numbered: "Image {number}",
   enlarge: "Enlarge",
   previous: "Previous image",
@@ -1719,7 +1562,6 @@ var zh7 = {
   allBut: "最新 {count} 张以外",
   selected: "已选 {count} 张（{size}）",
   offload: "移出上下文…",
-  offloadTitle: "将图片移出上下文",
   numbered: "图片 {number}",
   enlarge: "查看大图",
   previous: "上一张",
@@ -1733,7 +1575,7 @@ var zh7 = {
 var t8 = translator(en7, zh7);
 
 // client/images/picture.tsx
-var import_jsx_runtime13 = require("react/jsx-runtime");
+var import_jsx_runtime14 = require("react/jsx-runtime");
 var AT_ONCE = 3;
 var waiting = /* @__PURE__ */ new Set();
 var running = 0;
@@ -1754,9 +1596,9 @@ function advance() {
   }
 }
 function Picture({ image, size: size2, alt }) {
-  if (!image.stored) return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Blank, { label: alt });
+  if (!image.stored) return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Blank, { label: alt });
   const url = `api/dshkeep/image?${new URLSearchParams({ attachment: image.attachment, size: size2 })}`;
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
 }
 function Fetched({ url, alt, queued }) {
   const ref = (0, import_react11.useRef)(null);
@@ -1771,20 +1613,20 @@ function Fetched({ url, alt, queued }) {
     }).then(setOutcome);
     return queued ? enqueue(load6) : void load6();
   }, [url, queued]);
-  if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Blank, { label: alt, note: t8("unreadable") });
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
+  if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Blank, { label: alt, note: t8("unreadable") });
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
 }
 function Blank({ label, note }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("span", { className: "dshkeep-picture-blank dshkeep-quiet", role: "img", "aria-label": label, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PictureIcon, { size: 24 }),
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("span", { className: "dshkeep-picture-blank dshkeep-quiet", role: "img", "aria-label": label, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(PictureIcon, { size: 24 }),
     note
   ] });
 }
 function PictureIcon({ size: size2 = 16 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("svg", { width: size2, height: size2, viewBox: "0 0 24 24", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("g", { strokeWidth: 1.4, strokeLinejoin: "round", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("rect", { x: "3", y: "4", width: "18", height: "16", rx: "3.5" }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("circle", { cx: "8.75", cy: "9.5", r: "1.5" }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("path", { d: "m4 18 5-4 3 2.5 4.5-5 4.5 4.5" })
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("svg", { width: size2, height: size2, viewBox: "0 0 24 24", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("g", { strokeWidth: 1.4, strokeLinejoin: "round", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("rect", { x: "3", y: "4", width: "18", height: "16", rx: "3.5" }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("circle", { cx: "8.75", cy: "9.5", r: "1.5" }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("path", { d: "m4 18 5-4 3 2.5 4.5-5 4.5 4.5" })
   ] }) });
 }
 
@@ -1955,7 +1797,7 @@ var import_react15 = require("react");
 
 // client/picker.tsx
 var import_react12 = require("react");
-var import_jsx_runtime14 = (
+var import_jsx_runtime15 = (
   // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
   require("react/jsx-runtime")
 );
@@ -2011,7 +1853,7 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
   const start = Math.max(0, first - spare) * columns;
   const inView = rows.slice(start, (first + Math.ceil(window.innerHeight / height) + spare) * columns);
   const across = (index) => tile ? { left: index % columns * height, width: height } : {};
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
     "div",
     {
       ref: box,
@@ -2023,9 +1865,9 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
       tabIndex: 0,
       onScroll: follow,
       onKeyDown,
-      children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { style: { height: Math.ceil(rows.length / columns) * height }, children: inView.map((row, offset) => {
+      children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { style: { height: Math.ceil(rows.length / columns) * height }, children: inView.map((row, offset) => {
         const index = start + offset;
-        return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(
+        return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(
           "div",
           {
             id: `${id}-${index}`,
@@ -2039,7 +1881,7 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
             onClick: (event) => toggle(index, event.shiftKey),
             onDoubleClick: () => onOpen?.(row),
             children: [
-              /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshkeep-picker-box" }),
+              /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshkeep-picker-box" }),
               children(row)
             ]
           },
@@ -2068,35 +1910,35 @@ function RowText({
   facts,
   figure
 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshkeep-picker-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("div", { className: "dshkeep-picker-name", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshkeep-clipped", children: name }),
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshkeep-picker-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshkeep-picker-name", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshkeep-clipped", children: name }),
         tags
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshkeep-figure", children: figure })
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshkeep-figure", children: figure })
   ] });
 }
 
 // client/choice.tsx
-var import_jsx_runtime15 = require("react/jsx-runtime");
+var import_jsx_runtime16 = require("react/jsx-runtime");
 function Choice({ label, value, options, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
     "select",
     {
       className: "dshkeep-choice",
       "aria-label": label,
       value,
       onChange: (event) => onChange(event.target.value),
-      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("option", { value: each, children: text }, each))
+      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("option", { value: each, children: text }, each))
     }
   );
 }
 
 // client/images/filters.tsx
-var import_jsx_runtime16 = require("react/jsx-runtime");
+var import_jsx_runtime17 = require("react/jsx-runtime");
 var HOUR = 36e5;
 var SOURCES = ["anySource", "upload", "tool"];
 var STATES = ["anyState", "in-context", "offloaded", "summarised"];
@@ -2117,8 +1959,8 @@ function filtered(images, { source, period, state: state2 }) {
   );
 }
 function Filters({ filter, shown, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
       Choice,
       {
         label: t8("source"),
@@ -2127,7 +1969,7 @@ function Filters({ filter, shown, onChange }) {
         onChange: (source) => onChange({ ...filter, source })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
       Choice,
       {
         label: t8("time"),
@@ -2136,7 +1978,7 @@ function Filters({ filter, shown, onChange }) {
         onChange: (period) => onChange({ ...filter, period })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
       Choice,
       {
         label: t8("state"),
@@ -2145,18 +1987,18 @@ function Filters({ filter, shown, onChange }) {
         onChange: (state2) => onChange({ ...filter, state: state2 })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t8("shown", { count: shown }) })
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t8("shown", { count: shown }) })
   ] });
 }
 
 // client/images/options.tsx
-var import_jsx_runtime17 = require("react/jsx-runtime");
+var import_jsx_runtime18 = require("react/jsx-runtime");
 function OffloadOptions({ request, plan, revise }) {
   if (request.verb !== "offload") return null;
   const { delete_stored = false, even_if_shared = false, delete_source = false } = request;
   const shared = plan?.spared.some((remark) => remark.code === "object-shared");
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshkeep-offload-options", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshkeep-offload-options", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
       ui.Checkbox,
       {
         label: t8("deleteStored"),
@@ -2164,7 +2006,7 @@ function OffloadOptions({ request, plan, revise }) {
         onChange: (on) => revise({ ...request, delete_stored: on, even_if_shared: false })
       }
     ),
-    delete_stored && (shared || even_if_shared) && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+    delete_stored && (shared || even_if_shared) && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
       ui.Checkbox,
       {
         className: "dshkeep-offload-shared",
@@ -2173,7 +2015,7 @@ function OffloadOptions({ request, plan, revise }) {
         onChange: (on) => revise({ ...request, even_if_shared: on })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
       ui.Checkbox,
       {
         label: t8("deleteSource"),
@@ -2186,20 +2028,20 @@ function OffloadOptions({ request, plan, revise }) {
 
 // client/images/selectors.tsx
 var import_react13 = require("react");
-var import_jsx_runtime18 = require("react/jsx-runtime");
+var import_jsx_runtime19 = require("react/jsx-runtime");
 function Selectors({ images, anySelected, onSelect }) {
   const [typed, setTyped] = (0, import_react13.useState)("10");
   const valid = /^\d+$/.test(typed);
   const amount = Number(typed);
   const values = { count: valid ? amount : "N" };
   const sent = images.filter((image) => image.state === "in-context");
-  const button = (label, possible, selection) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick: () => onSelect(selection), children: label });
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("span", { className: "dshkeep-quiet", children: t8("select") }),
+  const button = (label, possible, selection) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick: () => onSelect(selection), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshkeep-quiet", children: t8("select") }),
     button(t8("all"), sent.length > 0, sent),
     button(t8("none"), anySelected, []),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("span", { className: "dshkeep-images-amount", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("span", { className: "dshkeep-images-amount", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
         "input",
         {
           className: "dshkeep-choice",
@@ -2218,12 +2060,12 @@ function Selectors({ images, anySelected, onSelect }) {
 }
 
 // client/images/tile.tsx
-var import_jsx_runtime19 = require("react/jsx-runtime");
+var import_jsx_runtime20 = require("react/jsx-runtime");
 function Tile({ image, onOpen }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshkeep-images-tile", "data-state": image.state, title: nameOf(image), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Picture, { image, size: "thumb", alt: nameOf(image) }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshkeep-images-marks", children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Marks, { image }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-images-tile", "data-state": image.state, title: nameOf(image), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Picture, { image, size: "thumb", alt: nameOf(image) }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-images-marks", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Marks, { image }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
       "button",
       {
         type: "button",
@@ -2233,15 +2075,15 @@ function Tile({ image, onOpen }) {
           event.stopPropagation();
           onOpen(image);
         },
-        children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.IconFullscreenOutlineRegular, { size: 12 })
+        children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.IconFullscreenOutlineRegular, { size: 12 })
       }
     )
   ] });
 }
 function Marks({ image }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-    image.state !== "in-context" && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.Tag, { children: t8(image.state) }),
-    !image.stored && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.Tag, { tone: "warning", children: t8("missing") })
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    image.state !== "in-context" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { children: t8(image.state) }),
+    !image.stored && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { tone: "warning", children: t8("missing") })
   ] });
 }
 function nameOf({ number, name }) {
@@ -2251,7 +2093,7 @@ function nameOf({ number, name }) {
 
 // client/images/viewer.tsx
 var import_react14 = require("react");
-var import_jsx_runtime20 = require("react/jsx-runtime");
+var import_jsx_runtime21 = require("react/jsx-runtime");
 function Viewer({ images, number, selected, onSelect, onView }) {
   const index = images.findIndex((each) => each.number === number);
   const [previous, image, next] = index < 0 ? [] : [images[index - 1], images[index], images[index + 1]];
@@ -2272,8 +2114,8 @@ function Viewer({ images, number, selected, onSelect, onView }) {
     size(image.bytes),
     t8("cost", { count: image.tokens })
   ];
-  const footer = /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
       ui.Checkbox,
       {
         className: "dshkeep-viewer-select",
@@ -2282,32 +2124,32 @@ function Viewer({ images, number, selected, onSelect, onView }) {
         onChange: (on) => onSelect(on ? [...selected, image] : selected.filter((each) => each !== image))
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { variant: "outline", "aria-label": t8("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { variant: "outline", "aria-label": t8("next"), disabled: !next, onClick: () => onView(next), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.IconChevronRightOutlineRegular, { size: 14 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { variant: "outline", "aria-label": t8("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { variant: "outline", "aria-label": t8("next"), disabled: !next, onClick: () => onView(next), children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.IconChevronRightOutlineRegular, { size: 14 }) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Modal, { className: "dshkeep-viewer", title: nameOf(image), onClose: () => onView(void 0), footer, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Marks, { image })
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Modal, { className: "dshkeep-viewer", title: nameOf(image), onClose: () => onView(void 0), footer, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Marks, { image })
     ] }),
-    image.path && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
+    image.path && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
   ] });
 }
 
 // client/images/tab.tsx
-var import_jsx_runtime21 = require("react/jsx-runtime");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 var TILE_WIDTH = 108;
 var keyOf = (image) => String(image.number);
 function ImagesTab({ ctx, session }) {
   const load6 = (0, import_react15.useCallback)(() => call("images", "list", { session }), [session]);
   const events = (0, import_react15.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
   const { value, error } = useLoaded(load6, events);
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("section", { className: "dshkeep-images", "aria-label": t8("title"), children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Problem, { remark: error }),
-    !value && !error && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Working, { label: t8("loading") }),
-    value?.images.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-images-empty", children: t8("empty") }),
-    value && value.images.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Wall, { session, ...value })
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("section", { className: "dshkeep-images", "aria-label": t8("title"), children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Problem, { remark: error }),
+    !value && !error && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Working, { label: t8("loading") }),
+    value?.images.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { className: "dshkeep-images-empty", children: t8("empty") }),
+    value && value.images.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Wall, { session, ...value })
   ] });
 }
 function Wall({ session, images, totals }) {
@@ -2322,15 +2164,15 @@ function Wall({ session, images, totals }) {
   const view = (image) => setViewed(image.number);
   async function offload() {
     const request = { verb: "offload", session, images: selected.map((image) => image.number) };
-    const options = { alwaysAsk: true, title: t8("offloadTitle"), Options: OffloadOptions };
+    const options = { alwaysAsk: true, Options: OffloadOptions };
     if (await runChange("images", request, options)) setMarked([]);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Totals, { totals }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Filters, { filter, onChange: setFilter, shown: shown.length }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Selectors, { images: shown, onSelect: setMarked, anySelected: selected.length > 0 }),
-    shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { className: "dshkeep-quiet", children: t8("noMatch") }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Totals, { totals }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Filters, { filter, onChange: setFilter, shown: shown.length }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Selectors, { images: shown, onSelect: setMarked, anySelected: selected.length > 0 }),
+    shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { className: "dshkeep-quiet", children: t8("noMatch") }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
       Picker,
       {
         label: t8("title"),
@@ -2340,14 +2182,14 @@ function Wall({ session, images, totals }) {
         chosen,
         onChoose: choose,
         onOpen: view,
-        children: (image) => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Tile, { image, onOpen: view })
+        children: (image) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Tile, { image, onOpen: view })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { role: "status", className: "dshkeep-grow", children: t8("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: offload, children: t8("offload") })
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { role: "status", className: "dshkeep-grow", children: t8("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: offload, children: t8("offload") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
       Viewer,
       {
         images: shown,
@@ -2366,22 +2208,22 @@ function Totals({ totals }) {
     ["in-context", count(totals.in_context), size(totals.context_bytes)],
     ["tokens", count(totals.context_tokens), t8("estimate")]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dl", { className: "dshkeep-images-totals", children: figures.map(([name, figure, aside]) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("dt", { className: "dshkeep-quiet dshkeep-clipped", children: t8(name) }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("dd", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dl", { className: "dshkeep-images-totals", children: figures.map(([name, figure, aside]) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dt", { className: "dshkeep-quiet dshkeep-clipped", children: t8(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("dd", { children: [
       figure,
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-quiet", children: aside })
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-quiet", children: aside })
     ] })
   ] }, name)) });
 }
 
 // client/images/index.tsx
-var import_jsx_runtime22 = require("react/jsx-runtime");
+var import_jsx_runtime23 = require("react/jsx-runtime");
 var TAB = "dshkeep-images";
 function mountImages(ctx) {
   const title = () => t8("title");
-  const Tab = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ImagesTab, { ctx, session: sessionId }, sessionId);
+  const Tab = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ImagesTab, { ctx, session: sessionId }, sessionId);
   return together(
     addStyle(style_default5),
     seat(ctx, "sidebar.right.pane.tab", { key: TAB }, Tab),
@@ -2395,7 +2237,7 @@ function mountImages(ctx) {
 }
 
 // client/manager/index.tsx
-var import_react24 = require("react");
+var import_react22 = require("react");
 
 // client/doctor/tab.tsx
 var import_react16 = require("react");
@@ -2437,36 +2279,34 @@ var zh8 = {
 var t9 = translator(en8, zh8);
 
 // client/doctor/tab.tsx
-var import_jsx_runtime23 = require("react/jsx-runtime");
-var MOVED = ["project-gone", "foreign-workspace"];
+var import_jsx_runtime24 = require("react/jsx-runtime");
 var load2 = (options) => call("sessions", "doctor", {}, options);
 function DoctorTab() {
   (0, import_react16.useEffect)(() => addStyle(style_default6), []);
   const loaded = useLoaded(load2);
   const report = loaded.value;
-  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(LoadState, { loaded });
+  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(LoadState, { loaded });
   const groups = ["fixable", "unfixable", "notes"].filter((name) => report[name].length > 0);
-  const gone = [...report.unfixable, ...report.notes].find(({ code }) => MOVED.includes(code));
   const isUnsure = report.notes.some((note) => note.by_name);
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshkeep-doctor", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(LoadState, { loaded }),
-    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("p", { children: t9(isUnsure ? "unsure" : "sound") }),
-    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("section", { "aria-label": t9(name), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("h3", { children: t9(name) }),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("li", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(RemarkText, { remark }),
-        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-doctor", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(LoadState, { loaded }),
+    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("p", { children: t9(isUnsure ? "unsure" : "sound") }),
+    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("section", { "aria-label": t9(name), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("h3", { children: t9(name) }),
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("li", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(RemarkText, { remark }),
+        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
           ui.Button,
           {
             variant: "outline",
-            onClick: () => runChange("sessions", { verb: "repair", ids: [remark.id] }),
+            onClick: () => runChange("sessions", { verb: "repair", ids: [remark.id ?? ""] }),
             children: t9("repairThis")
           }
         )
       ] }, remark.message)) }),
-      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t9("repair") })
+      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t9("repair") })
     ] }, name)),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(Rehome, { from: gone?.path ?? "" }, gone?.path)
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Rehome, { from: report.moved_from ?? "" }, report.moved_from)
   ] });
 }
 function Rehome({ from }) {
@@ -2475,10 +2315,10 @@ function Rehome({ from }) {
     event.preventDefault();
     void runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("section", { "aria-label": t9("moved"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("h3", { children: t9("moved") }),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
-      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("section", { "aria-label": t9("moved"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("h3", { children: t9("moved") }),
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
+      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
         ui.Input,
         {
           className: "dshkeep-grow",
@@ -2489,15 +2329,15 @@ function Rehome({ from }) {
         },
         name
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t9("move") })
+      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t9("move") })
     ] })
   ] });
 }
 
 // client/gc/tab.tsx
 var import_react17 = require("react");
-var import_jsx_runtime24 = require("react/jsx-runtime");
-function ReclaimTab() {
+var import_jsx_runtime25 = require("react/jsx-runtime");
+function GcTab() {
   const [chosen, choose] = (0, import_react17.useState)([]);
   const removedByHand = chosen.includes("missing");
   const loaded = useLoaded(
@@ -2509,29 +2349,29 @@ function ReclaimTab() {
   const plan = loaded.error ? void 0 : loaded.value;
   const goes = (each) => !each.optional || chosen.includes(each.kind);
   const toggle = (kind) => choose(chosen.includes(kind) ? chosen.filter((each) => each !== kind) : [...chosen, kind]);
-  const state2 = /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(LoadState, { loaded }),
-    (removedByHand || loaded.error && "waivable" in loaded.error) && /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-grow", children: t7("removedByHand") })
+  const state2 = /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(LoadState, { loaded }),
+    (removedByHand || loaded.error?.waivable) && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-grow", children: t7("removedByHand") })
     ] })
   ] });
   if (!plan) return state2;
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)(import_jsx_runtime24.Fragment, { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
     state2,
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("p", { className: "dshkeep-quiet", children: t7(plan.categories.length > 0 ? "lead" : "nothing") }),
-    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("span", { className: "dshkeep-grow", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dshkeep-quiet", children: t7(plan.categories.length > 0 ? "lead" : "nothing") }),
+    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { className: "dshkeep-grow", children: [
         each.name,
         " (",
         each.count.toLocaleString(),
         ")"
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
     ] }, each.kind)),
-    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Problem, { remark }, remark.message)),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("div", { className: "dshkeep-bar dshkeep-actions", children: /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Problem, { remark }, remark.message)),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "dshkeep-bar dshkeep-actions", children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
       ui.Button,
       {
         variant: "primary",
@@ -2601,7 +2441,7 @@ var zh9 = {
 var t10 = translator(en9, zh9);
 
 // client/search/tab.tsx
-var import_jsx_runtime25 = require("react/jsx-runtime");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 var LIMIT = 1e3;
 var keyOf2 = (hit) => hit.item ? `trash:${hit.item}` : `session:${hit.id}`;
 function SearchTab({ openSession }) {
@@ -2611,19 +2451,19 @@ function SearchTab({ openSession }) {
     event.preventDefault();
     if (draft.text.trim()) ask({ search: { ...draft, limit: LIMIT }, round: (asked?.round ?? 0) + 1 });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
         ui.Input,
         {
-          icon: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
           "aria-label": t10("field"),
           placeholder: t10("field"),
           value: draft.text,
           onChange: (event) => setDraft({ ...draft, text: event.target.value })
         }
       ) }),
-      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
         ui.Checkbox,
         {
           label: t10(name),
@@ -2632,9 +2472,9 @@ function SearchTab({ openSession }) {
         },
         name
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { type: "submit", disabled: !draft.text.trim(), children: t10("go") })
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { type: "submit", disabled: !draft.text.trim(), children: t10("go") })
     ] }),
-    asked ? /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Hits, { search: asked.search, openSession }, asked.round) : /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dshkeep-quiet", children: t10("lead") })
+    asked ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Hits, { search: asked.search, openSession }, asked.round) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "dshkeep-quiet", children: t10("lead") })
   ] });
 }
 function Hits({ search, openSession }) {
@@ -2642,19 +2482,19 @@ function Hits({ search, openSession }) {
     (0, import_react18.useCallback)((options) => call("sessions", "search", search, options), [search])
   );
   const [chosen, setChosen] = (0, import_react18.useState)(/* @__PURE__ */ new Set());
-  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Problem, { remark: loaded.error });
-  if (!loaded.value) return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Working, { label: t10("searching"), progress: loaded.progress });
+  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { remark: loaded.error });
+  if (!loaded.value) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Working, { label: t10("searching"), progress: loaded.progress });
   const { hits, remarks } = loaded.value;
   const selected = hits.filter((hit) => chosen.has(keyOf2(hit)));
   const ids = [...new Set(selected.map((hit) => hit.id))];
   const open = (hit) => !hit.item && openSession({ id: hit.root, archived: hit.archived });
   async function remove() {
-    if (await runChange("sessions", { verb: "rm", ids }, { alwaysAsk: true })) setChosen(/* @__PURE__ */ new Set());
+    if (await runChange("sessions", { verb: "rm", ids, stop: true }, { alwaysAsk: true })) setChosen(/* @__PURE__ */ new Set());
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Problem, { remark }, remark.message)),
-    hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dshkeep-quiet", children: t10("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { remark }, remark.message)),
+    hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "dshkeep-quiet", children: t10("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
       Picker,
       {
         label: t10("hits"),
@@ -2663,33 +2503,33 @@ function Hits({ search, openSession }) {
         chosen,
         onChoose: (keys) => setChosen(new Set([...keys].filter((key) => key.startsWith("session:")))),
         onOpen: open,
-        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(HitRow, { hit })
+        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(HitRow, { hit })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
         t10("selected", { count: ids.length }),
-        hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t10("cut", { count: LIMIT }) })
+        hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t10("cut", { count: LIMIT }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { disabled: ids.length !== 1, onClick: () => selected[0] && open(selected[0]), children: t10("open") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove, children: t10("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { disabled: ids.length !== 1, onClick: () => selected[0] && open(selected[0]), children: t10("open") }),
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove, children: t10("delete") })
     ] })
   ] });
 }
 function HitRow({ hit }) {
   const piece = (from, to) => [...hit.excerpt].slice(from, to).join("");
   const [start, end] = hit.highlight;
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
     RowText,
     {
       name: hit.title ?? shortId(hit.id),
-      tags: /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-        hit.item && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { tone: "warning", children: t10("trashed") }),
-        hit.more && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Tag, { children: t10("more") })
+      tags: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+        hit.item && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { tone: "warning", children: t10("trashed") }),
+        hit.more && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t10("more") })
       ] }),
-      facts: /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+      facts: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
         piece(0, start),
-        /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("mark", { children: piece(start, end) }),
+        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("mark", { children: piece(start, end) }),
         piece(end)
       ] }),
       figure: [hit.turn && t10("turn", { turn: hit.turn }), t10(`role.${hit.role}`)].filter(Boolean).join(" · ")
@@ -2698,9 +2538,6 @@ function HitRow({ hit }) {
 }
 
 // client/secrets/tab.tsx
-var import_react20 = require("react");
-
-// client/erase/index.tsx
 var import_react19 = require("react");
 
 // client/secrets/words.ts
@@ -2716,21 +2553,6 @@ var en10 = {
   eraseChosen: "Erase selected…",
   field: "Another string to erase",
   eraseTyped: "Erase string…",
-  title: "Erase",
-  planning: "Looking for it…",
-  erasing: "Erasing…",
-  plan: { one: "{count} match will be replaced by [erased].", other: "{count} matches will be replaced by [erased]." },
-  noMatch: "There is nothing that can be erased.",
-  forGood: "This cannot be undone.",
-  places: "Places",
-  contexts: "The string is an ordinary one. Check that it is the secret in each of these:",
-  unreachable: "Cannot be cleaned",
-  unreached: "Not cleaned",
-  remarks: "What to do next",
-  erased: { one: "Erased {count} match.", other: "Erased {count} matches." },
-  erase: "Erase for good",
-  cancel: "Cancel",
-  done: "Done",
   "kind.log": "Log",
   "kind.cache": "Cache",
   "kind.store": "Store",
@@ -2752,21 +2574,6 @@ var zh10 = {
   eraseChosen: "抹除所选…",
   field: "要抹除的其他字符串",
   eraseTyped: "抹除字符串…",
-  title: "抹除",
-  planning: "正在查找…",
-  erasing: "正在抹除…",
-  plan: "{count} 处匹配将被替换为 [erased]。",
-  noMatch: "没有可以抹除的内容。",
-  forGood: "此操作无法撤销。",
-  places: "位置",
-  contexts: "这个字符串很普通。请确认以下每一处都是要抹除的内容：",
-  unreachable: "无法清理",
-  unreached: "未清理",
-  remarks: "下一步",
-  erased: "已抹除 {count} 处匹配。",
-  erase: "永久抹除",
-  cancel: "取消",
-  done: "完成",
   "kind.log": "日志",
   "kind.cache": "缓存",
   "kind.store": "存储",
@@ -2791,82 +2598,103 @@ function placeName(place) {
   return place.title ?? (place.id ? shortId(place.id) : place.path ?? "");
 }
 
+// client/erase/words.ts
+var en11 = {
+  title: "Erase",
+  planning: "Looking for it…",
+  erasing: "Erasing…",
+  plan: { one: "{count} match will be replaced by [erased].", other: "{count} matches will be replaced by [erased]." },
+  noMatch: "There is nothing that can be erased.",
+  forGood: "This cannot be undone.",
+  places: "Places",
+  contexts: "The string is an ordinary one. Check that it is the secret in each of these:",
+  unreachable: "Cannot be cleaned",
+  unreached: "Not cleaned",
+  remarks: "What to do next",
+  erased: { one: "Erased {count} match.", other: "Erased {count} matches." },
+  erase: "Erase for good",
+  done: "Done"
+};
+var zh11 = {
+  title: "抹除",
+  planning: "正在查找…",
+  erasing: "正在抹除…",
+  plan: "{count} 处匹配将被替换为 [erased]。",
+  noMatch: "没有可以抹除的内容。",
+  forGood: "此操作无法撤销。",
+  places: "位置",
+  contexts: "这个字符串很普通。请确认以下每一处都是要抹除的内容：",
+  unreachable: "无法清理",
+  unreached: "未清理",
+  remarks: "下一步",
+  erased: "已抹除 {count} 处匹配。",
+  erase: "永久抹除",
+  done: "完成"
+};
+var t12 = translator(en11, zh11);
+
 // client/erase/index.tsx
-var import_jsx_runtime26 = require("react/jsx-runtime");
-function EraseDialog({ erasure, onClose }) {
-  const [{ working, progress, plan, result, error }, show] = (0, import_react19.useState)({ working: "planning" });
-  const [attempted, setAttempted] = (0, import_react19.useState)(false);
-  const close = () => working !== "erasing" && onClose(attempted);
-  (0, import_react19.useEffect)(() => {
-    const onProgress = (progress2) => show({ working: "planning", progress: progress2 });
-    call("sessions", "erasePlan", erasure, { onProgress }).then(
-      (plan2) => show({ plan: plan2 }),
-      (thrown) => show({ error: remarkOf(thrown) })
-    );
-  }, [erasure]);
-  async function erase() {
-    if (!plan) return;
-    setAttempted(true);
-    show({ working: "erasing" });
-    const onProgress = (progress2) => show({ working: "erasing", progress: progress2 });
-    try {
-      show({ result: await call("sessions", "erase", { ...erasure, digest: plan.digest }, { onProgress }) });
-    } catch (thrown) {
-      show({ error: remarkOf(thrown) });
-    }
-    signalChange();
-  }
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
-    Modal,
+var import_jsx_runtime27 = require("react/jsx-runtime");
+async function erase(erasure) {
+  let attempted = false;
+  await runFlow(
     {
-      title: t11("title"),
-      onClose: close,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, disabled: working === "erasing", onClick: close, children: t11(result || error ? "done" : "cancel") }),
-        !result && !error && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "outline", className: "dshkeep-danger", disabled: !plan?.places.length, onClick: erase, children: t11("erase") })
-      ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-plan", children: [
-        plan && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(PlanView2, { plan }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Working, { label: t11(working), progress }),
-        result && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { role: "status", children: t11("erased", { count: result.erased }) }),
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Remarks, { title: t11("unreached"), remarks: result.unreached, urgent: true }),
-          /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Remarks, { title: t11("remarks"), remarks: result.remarks })
-        ] }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { remark: error })
-      ] })
-    }
+      plan: (request, options) => call("sessions", "erasePlan", request, options),
+      apply({ digest }, options) {
+        attempted = true;
+        return call("sessions", "erase", { ...erasure, digest }, options);
+      },
+      showsResult: () => true,
+      look: ({ plan, result }) => ({
+        title: t12("title"),
+        confirm: t12("erase"),
+        planning: t12("planning"),
+        applying: t12("erasing"),
+        close: t12("done"),
+        permanent: true,
+        empty: plan?.places.length === 0,
+        body: result ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ResultView, { result }) : plan && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PlanView2, { plan })
+      })
+    },
+    erasure
   );
+  return attempted;
+}
+function ResultView({ result }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { role: "status", children: t12("erased", { count: result.erased }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Remarks, { title: t12("unreached"), remarks: result.unreached, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Remarks, { title: t12("remarks"), remarks: result.remarks })
+  ] });
 }
 function PlanView2({ plan }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: t11("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("p", { children: [
-      t11("plan", { count: plan.matches }),
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
+    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { children: t12("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("p", { children: [
+      t12("plan", { count: plan.matches }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("strong", { children: t11("forGood") })
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("strong", { children: t12("forGood") })
     ] }),
-    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { children: t11("contexts") }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("code", { children: context }) }, context)) })
+    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { children: t12("contexts") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("code", { children: context }) }, context)) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(PagedList, { rows: plan.places, label: t11("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: kindName(place.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-figure", children: t11("matches", { count: place.matches }) })
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PagedList, { rows: plan.places, label: t12("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: kindName(place.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-figure", children: t11("matches", { count: place.matches }) })
     ] }, place.path) }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Remarks, { title: t11("unreachable"), remarks: plan.unreached, urgent: true })
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Remarks, { title: t12("unreachable"), remarks: plan.unreached, urgent: true })
   ] });
 }
 
 // client/secrets/tab.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 var NAMED_PLACES = 3;
 var keyOf3 = (finding) => finding.id;
 function SecretsTab() {
-  const [{ working, progress, findings, remarks }, setScan] = (0, import_react20.useState)({});
-  const [chosen, setChosen] = (0, import_react20.useState)(/* @__PURE__ */ new Set());
-  const [text, setText] = (0, import_react20.useState)("");
-  const [erasure, setErasure] = (0, import_react20.useState)();
+  const [{ working, progress, findings, remarks }, setScan] = (0, import_react19.useState)({});
+  const [chosen, setChosen] = (0, import_react19.useState)(/* @__PURE__ */ new Set());
+  const [text, setText] = (0, import_react19.useState)("");
   const ids = (findings ?? []).map(keyOf3).filter((id) => chosen.has(id));
   async function scan() {
     setScan({ working: true });
@@ -2875,24 +2703,24 @@ function SecretsTab() {
   }
   function eraseTyped(event) {
     event.preventDefault();
-    if (text.trim()) setErasure({ text });
+    if (text.trim()) void eraseAndScan({ text });
   }
-  function close(attempted) {
-    if (attempted && erasure && "text" in erasure) setText("");
-    if (attempted && findings) void scan();
-    setErasure(void 0);
+  async function eraseAndScan(erasure) {
+    if (!await erase(erasure)) return;
+    if ("text" in erasure) setText("");
+    if (findings) await scan();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t11("lead") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t11("scan") })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t11("lead") }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t11("scan") })
     ] }),
-    working && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Working, { label: t11("scanning"), progress }),
-    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Problem, { remark }, remark.message)),
-    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { className: "dshkeep-quiet", children: t11("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Picker, { label: t11("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(FindingRow, { finding }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    working && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Working, { label: t11("scanning"), progress }),
+    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Problem, { remark }, remark.message)),
+    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "dshkeep-quiet", children: t11("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Picker, { label: t11("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(FindingRow, { finding }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
         ui.Input,
         {
           type: "password",
@@ -2903,30 +2731,29 @@ function SecretsTab() {
           onChange: (event) => setText(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t11("eraseTyped") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t11("eraseTyped") }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
         ui.Button,
         {
           type: "button",
           variant: "primary",
           disabled: ids.length === 0,
-          onClick: () => setErasure({ findings: ids }),
+          onClick: () => eraseAndScan({ findings: ids }),
           children: t11("eraseChosen")
         }
       )
-    ] }),
-    erasure && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(EraseDialog, { erasure, onClose: close })
+    ] })
   ] });
 }
 function FindingRow({ finding }) {
   const names = [...new Set(finding.where.map(placeName))];
   const kinds = [...new Set(finding.where.map((place) => kindName(place.kind)))];
   const others = names.length > NAMED_PLACES ? [t11("others", { count: names.length - NAMED_PLACES })] : [];
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
     RowText,
     {
       name: finding.masked,
-      tags: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: finding.rule }),
+      tags: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { children: finding.rule }),
       facts: [kinds.join(", "), ...names.slice(0, NAMED_PLACES), ...others].join(" · "),
       figure: t11("matches", { count: finding.count })
     }
@@ -2934,52 +2761,113 @@ function FindingRow({ finding }) {
 }
 
 // client/sessions/tab.tsx
-var import_react21 = require("react");
+var import_react20 = require("react");
 
-// client/sessions/kin.ts
-var isSubagent = ({ kind }) => kind === "subagent" || kind === "teammate";
-var Kin = class {
-  byId;
-  children = /* @__PURE__ */ new Map();
-  constructor(sessions) {
-    this.byId = new Map(sessions.map((session) => [session.id, session]));
-    for (const session of sessions.filter(isSubagent)) {
-      const siblings = this.children.get(session.parent) ?? [];
-      this.children.set(session.parent, siblings);
-      siblings.push(session);
-    }
-  }
-  /** The session, the parent that it belongs to, and so on up to its root. */
-  line(session) {
-    const line = /* @__PURE__ */ new Set([session]);
-    for (const member of line) {
-      const owner = isSubagent(member) && this.byId.get(member.parent ?? "");
-      if (owner) line.add(owner);
-    }
-    return [...line];
-  }
-  withSubagents(sessions) {
-    const all = new Set(sessions);
-    for (const member of all) for (const child of this.children.get(member.id) ?? []) all.add(child);
-    return [...all];
-  }
-  team(sessions) {
-    const parents = new Set(sessions.filter(isSubagent).map((session) => session.parent));
-    return [...sessions, ...[...parents].flatMap((parent) => this.children.get(parent) ?? [])];
-  }
-  family(sessions) {
-    return this.withSubagents(this.team(sessions.flatMap((session) => this.line(session))));
-  }
-  /** Like a filter, a sweeping selection leaves out what is pinned or busy, and what would take it along. */
-  unprotected(sessions) {
-    const guarded = [...this.byId.values()].filter((session) => session.pinned || session.busy);
-    const kept = /* @__PURE__ */ new Set([...this.withSubagents(guarded), ...guarded.flatMap((session) => this.line(session))]);
-    return sessions.filter((session) => !kept.has(session));
-  }
+// client/sessions/words.ts
+var en12 = {
+  tab: "Sessions",
+  usage: "Disk usage",
+  search: "Search titles and ids",
+  workspace: "Workspace",
+  anyWorkspace: "All workspaces",
+  kind: "Kind",
+  "kinds.all": "All kinds",
+  "kinds.session": "Sessions",
+  "kinds.fork": "Forks",
+  "kinds.subagent": "Subagents",
+  "kinds.teammate": "Team members",
+  "kinds.archived": "Archived",
+  "kinds.leftover": "On disk only",
+  "kind.fork": "Fork",
+  "kind.subagent": "Subagent",
+  "kind.teammate": "Team member",
+  "leftover.orphan": "Parent is gone",
+  "leftover.no-log": "No log",
+  "leftover.unreadable": "Unreadable",
+  order: "Order",
+  newest: "Newest first",
+  oldest: "Oldest first",
+  largest: "Largest first",
+  select: "Select",
+  "select.all": "All",
+  "select.none": "None",
+  "select.subagents": "Subagents",
+  "select.team": "Team",
+  "select.family": "Whole family",
+  count: { one: "1 session, {size}", other: "{count} sessions, {size}" },
+  selected: "{count} selected, {size}",
+  along: { one: " with 1 more subagent", other: " with {count} more subagents" },
+  spared: "Left out: {count} pinned or running, or related to one. Choose those one by one.",
+  hidden: "Of those, the filters hide {count}.",
+  newer: "Newer format",
+  sqlite: "In SQLite",
+  damaged: "Damaged",
+  noMatch: "No session matches.",
+  noSessions: "There are no sessions.",
+  paths: { one: "1 file", other: "{count} files" },
+  running: "Running",
+  open: "Open",
+  pinned: "Pinned",
+  delete: "Delete…",
+  byKind: "By kind of data",
+  byWorkspace: "By workspace",
+  freeable: "Could be freed",
+  menuItem: "Delete session"
 };
+var zh12 = {
+  tab: "会话",
+  usage: "磁盘占用",
+  search: "搜索标题和 ID",
+  workspace: "工作区",
+  anyWorkspace: "全部工作区",
+  kind: "类型",
+  "kinds.all": "全部类型",
+  "kinds.session": "普通会话",
+  "kinds.fork": "分叉",
+  "kinds.subagent": "子智能体",
+  "kinds.teammate": "团队成员",
+  "kinds.archived": "已归档",
+  "kinds.leftover": "仅存于磁盘",
+  "kind.fork": "分叉",
+  "kind.subagent": "子智能体",
+  "kind.teammate": "团队成员",
+  "leftover.orphan": "父会话已不存在",
+  "leftover.no-log": "没有日志",
+  "leftover.unreadable": "无法读取",
+  order: "排序",
+  newest: "最新的在前",
+  oldest: "最久的在前",
+  largest: "最大的在前",
+  select: "选择",
+  "select.all": "全部",
+  "select.none": "无",
+  "select.subagents": "子智能体",
+  "select.team": "同级",
+  "select.family": "整个家族",
+  count: "{count} 个会话，{size}",
+  selected: "已选 {count} 个，{size}",
+  along: "（另含 {count} 个子智能体）",
+  spared: "已略过 {count} 个置顶、运行中或与之相关的会话，可逐个选择。",
+  hidden: "其中 {count} 个被筛选条件隐藏。",
+  newer: "格式较新",
+  sqlite: "在 SQLite 中",
+  damaged: "已损坏",
+  noMatch: "没有符合条件的会话。",
+  noSessions: "还没有会话。",
+  paths: "{count} 个文件",
+  running: "运行中",
+  open: "已打开",
+  pinned: "已置顶",
+  delete: "删除…",
+  byKind: "按数据类型",
+  byWorkspace: "按工作区",
+  freeable: "可释放",
+  menuItem: "删除会话"
+};
+var t13 = translator(en12, zh12);
 
 // client/sessions/tab.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 var KINDS2 = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"];
 var NOT_DAMAGE = { "newer-format": "newer", sqlite: "sqlite" };
 var ORDERS = {
@@ -2995,17 +2883,17 @@ function isOfKind(session, kind) {
 }
 function SessionsTab({ openSession }) {
   const loaded = useLoaded(load3, activity);
-  const [typed, setTyped] = (0, import_react21.useState)("");
-  const [wantedWorkspace, setWorkspace] = (0, import_react21.useState)("");
-  const [kind, setKind] = (0, import_react21.useState)("all");
-  const [order, setOrder] = (0, import_react21.useState)("newest");
-  const [chosen, setChosen] = (0, import_react21.useState)(/* @__PURE__ */ new Set());
-  const [spared, setSpared] = (0, import_react21.useState)(0);
-  const query = folded((0, import_react21.useDeferredValue)(typed));
-  const { kin, rows, workspaces } = (0, import_react21.useMemo)(() => {
+  const [typed, setTyped] = (0, import_react20.useState)("");
+  const [wantedWorkspace, setWorkspace] = (0, import_react20.useState)("");
+  const [kind, setKind] = (0, import_react20.useState)("all");
+  const [order, setOrder] = (0, import_react20.useState)("newest");
+  const [chosen, setChosen] = (0, import_react20.useState)(/* @__PURE__ */ new Set());
+  const [spared, setSpared] = (0, import_react20.useState)(0);
+  const query = folded((0, import_react20.useDeferredValue)(typed));
+  const { byId, rows, workspaces } = (0, import_react20.useMemo)(() => {
     const sessions = loaded.value ?? [];
     return {
-      kin: new Kin(sessions),
+      byId: new Map(sessions.map((session) => [session.id, session])),
       rows: sessions.map((session) => ({
         session,
         time: Date.parse(session.last_active),
@@ -3015,86 +2903,91 @@ function SessionsTab({ openSession }) {
     };
   }, [loaded.value]);
   const workspace = workspaces.includes(wantedWorkspace) ? wantedWorkspace : "";
-  const shown = (0, import_react21.useMemo)(
+  const shown = (0, import_react20.useMemo)(
     () => rows.filter(
       ({ session, text }) => text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace)
     ).sort(ORDERS[order]).map((row) => row.session),
     [rows, query, kind, workspace, order]
   );
-  const selected = [...chosen].flatMap((id) => kin.byId.get(id) ?? []);
+  const selected = [...chosen].flatMap((id) => byId.get(id) ?? []);
   const hidden = selected.length - shown.filter((session) => chosen.has(session.id)).length;
-  const going = kin.withSubagents(selected);
+  const all = [...byId.values()];
+  const going = all.filter(({ id, owners }) => chosen.has(id) || owners.some((owner) => chosen.has(owner)));
   function select(sessions, left = 0) {
     setChosen(new Set(sessions.map((session) => session.id)));
     setSpared(left);
   }
   function sweep(sessions) {
-    const allowed = kin.unprotected(sessions);
+    const allowed = sessions.filter((session) => !session.protected);
     select(allowed, sessions.length - allowed.length);
   }
+  function widen(group) {
+    const groups = new Set(selected.flatMap((session) => session[group] ?? []));
+    select(all.filter((session) => chosen.has(session.id) || groups.has(session[group] ?? "")));
+  }
   async function remove() {
-    const request = { verb: "rm", ids: selected.map((session) => session.id) };
+    const request = { verb: "rm", ids: selected.map((session) => session.id), stop: true };
     if (await runChange("sessions", request, { alwaysAsk: selected.length > 1 })) select([]);
   }
   const selectors = [
     ["all", () => sweep(shown), true],
     ["none", () => select([]), selected.length > 0],
     ["subagents", () => sweep(shown.filter(isSubagent)), true],
-    ["team", () => select(kin.team(selected)), selected.some(isSubagent)],
-    ["family", () => select(kin.family(selected)), selected.length > 0]
+    ["team", () => widen("team"), selected.some(isSubagent)],
+    ["family", () => widen("family"), selected.length > 0]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
         ui.Input,
         {
           "data-modal-autofocus": true,
-          icon: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-          "aria-label": t4("search"),
-          placeholder: t4("search"),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t13("search"),
+          placeholder: t13("search"),
           value: typed,
           onChange: (event) => setTyped(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
         Choice,
         {
-          label: t4("workspace"),
+          label: t13("workspace"),
           value: workspace,
           onChange: setWorkspace,
-          options: [["", t4("anyWorkspace")], ...workspaces.map((path) => [path, path])]
+          options: [["", t13("anyWorkspace")], ...workspaces.map((path) => [path, path])]
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
         Choice,
         {
-          label: t4("kind"),
+          label: t13("kind"),
           value: kind,
           onChange: setKind,
-          options: KINDS2.map((each) => [each, t4(`kinds.${each}`)])
+          options: KINDS2.map((each) => [each, t13(`kinds.${each}`)])
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
         Choice,
         {
-          label: t4("order"),
+          label: t13("order"),
           value: order,
           onChange: setOrder,
-          options: ["newest", "oldest", "largest"].map((each) => [each, t4(each)])
+          options: ["newest", "oldest", "largest"].map((each) => [each, t13(each)])
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-quiet", children: t4("select") }),
-      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t4(`select.${name}`) }, name)),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t4("count", { count: shown.length, size: total(shown) }) })
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-quiet", children: t13("select") }),
+      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t13(`select.${name}`) }, name)),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t13("count", { count: shown.length, size: total(shown) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(LoadState, { loaded }),
-    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "dshkeep-quiet", children: t4(rows.length ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(LoadState, { loaded }),
+    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "dshkeep-quiet", children: t13(rows.length ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       Picker,
       {
-        label: t4("tab.sessions"),
+        label: t13("tab"),
         rows: shown,
         keyOf: (session) => session.id,
         chosen,
@@ -3102,38 +2995,38 @@ function SessionsTab({ openSession }) {
           setChosen(next);
           setSpared(0);
         },
-        onOpen: (session) => !session.leftover && openSession(kin.line(session).at(-1) ?? session),
-        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(SessionRow, { session })
+        onOpen: (session) => !session.leftover && openSession(byId.get(session.owners.at(-1) ?? "") ?? session),
+        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(RowView, { session })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        t4("selected", { count: selected.length, size: total(going) }),
-        going.length > selected.length && t4("along", { count: going.length - selected.length }),
-        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t4("hidden", { count: hidden }) }),
-        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t4("spared", { count: spared }) })
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t13("selected", { count: selected.length, size: total(going) }),
+        going.length > selected.length && t13("along", { count: going.length - selected.length }),
+        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t13("hidden", { count: hidden }) }),
+        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t13("spared", { count: spared }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove, children: t4("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove, children: t13("delete") })
     ] })
   ] });
 }
 var total = (sessions) => size(sessions.reduce((sum, session) => sum + session.bytes, 0));
-function SessionRow({ session }) {
+function RowView({ session }) {
   const facts = [
     shortId(session.id),
     folderName(session.workspace),
-    t4("paths", { count: session.files }),
+    t13("paths", { count: session.files }),
     ago(session.last_active)
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { children: t4(`kind.${session.kind}`) }),
-    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { tone: "success", children: t4("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { children: t4("open") }),
-    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { children: t4("pinned") }),
-    session.archived && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { children: t4("kinds.archived") }),
-    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { tone: "warning", children: t4(NOT_DAMAGE[session.problem] ?? "damaged") }),
-    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { tone: "warning", children: t4(`leftover.${session.leftover}`) })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { children: t13(`kind.${session.kind}`) }),
+    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { tone: "success", children: t13("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { children: t13("open") }),
+    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { children: t13("pinned") }),
+    session.archived && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { children: t13("kinds.archived") }),
+    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { tone: "warning", children: t13(NOT_DAMAGE[session.problem] ?? "damaged") }),
+    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { tone: "warning", children: t13(`leftover.${session.leftover}`) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
     RowText,
     {
       name: titleOf(session),
@@ -3145,33 +3038,33 @@ function SessionRow({ session }) {
 }
 
 // client/sessions/usage.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime30 = require("react/jsx-runtime");
 var load4 = (options) => call("sessions", "usage", {}, options);
 function UsageTab() {
   const loaded = useLoaded(load4);
   const usage = loaded.value;
-  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(LoadState, { loaded });
+  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(LoadState, { loaded });
   const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-usage", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(LoadState, { loaded }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("p", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("strong", { children: t4("count", { count: usage.sessions, size: size(usage.bytes) }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshkeep-usage", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("strong", { children: t13("count", { count: usage.sessions, size: size(usage.bytes) }) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Bars, { title: t4("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Bars, { title: t13("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
       Bars,
       {
-        title: t4("freeable"),
+        title: t13("freeable"),
         total: usage.bytes,
         shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
       Bars,
       {
-        title: t4("byWorkspace"),
+        title: t13("byWorkspace"),
         total: usage.bytes,
         shares: usage.workspaces.map((each) => [counted(each.workspace ?? "—", each.sessions), each.bytes])
       }
@@ -3180,56 +3073,107 @@ function UsageTab() {
 }
 function Bars({ title, total: total2, shares }) {
   if (shares.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("section", { "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("h3", { children: title }),
-    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-share", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("h3", { children: title }),
+    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshkeep-share", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
     ] }, name))
   ] });
 }
 
 // client/trash/tab.tsx
-var import_react23 = require("react");
+var import_react21 = require("react");
+
+// client/trash/words.ts
+var en13 = {
+  tab: "Trash",
+  items: { one: "1 item, {size}", other: "{count} items, {size}" },
+  emptyTrash: "The trash is empty.",
+  deleted: "deleted {when}",
+  changed: "changed {when}",
+  restore: "Restore",
+  purge: "Delete permanently…",
+  purgeAll: "Empty the trash…",
+  history: "History",
+  noHistory: "Nothing has been done yet.",
+  others: " and {count} more",
+  automatic: "Automatic",
+  undo: "Undo",
+  undoOperation: "Undo {operation}",
+  undone: "Undone",
+  permanent: "Permanent",
+  final: "Done",
+  blocked: "Blocked",
+  unfinished: "Unfinished",
+  "given-up": "Given up",
+  giveUp: "Give up",
+  askGiveUp: "Give up…",
+  giveUpOperation: "Give up {operation}",
+  staysInTrash: "In the trash: {titles}"
+};
+var zh13 = {
+  tab: "回收站",
+  items: "{count} 个条目，{size}",
+  emptyTrash: "回收站是空的。",
+  deleted: "删除于{when}",
+  changed: "{when}更改",
+  restore: "恢复",
+  purge: "永久删除…",
+  purgeAll: "清空回收站…",
+  history: "历史记录",
+  noHistory: "还没有任何操作。",
+  others: "等（另有 {count} 个）",
+  automatic: "自动",
+  undo: "撤销",
+  undoOperation: "撤销 {operation}",
+  undone: "已撤销",
+  permanent: "不可撤销",
+  final: "已完成",
+  blocked: "受阻",
+  unfinished: "未完成",
+  "given-up": "已放弃",
+  giveUp: "放弃",
+  askGiveUp: "放弃…",
+  giveUpOperation: "放弃 {operation}",
+  staysInTrash: "回收站中：{titles}"
+};
+var t14 = translator(en13, zh13);
 
 // client/trash/give-up.tsx
-var import_react22 = require("react");
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 var MOST_TITLES = 20;
-function GiveUp({ entry }) {
-  const [plan, setPlan] = (0, import_react22.useState)();
-  const [error, setError] = (0, import_react22.useState)();
-  const title = t4("giveUpOperation", { operation: entry.id });
-  const close = () => {
-    setPlan(void 0);
-    setError(void 0);
-    signalChange();
-  };
-  const ask = (confirmed) => call("sessions", "giveUp", { operation: entry.id, confirmed }).then(
-    confirmed ? close : setPlan,
-    (thrown) => setError(remarkOf(thrown))
+function giveUp({ id, reason }) {
+  return runFlow(
+    {
+      plan: (operation) => call("sessions", "giveUp", { operation, confirmed: false }),
+      apply: ({ operation }) => call("sessions", "giveUp", { operation, confirmed: true }),
+      look: ({ plan }) => ({
+        title: t14("giveUpOperation", { operation: id }),
+        confirm: t14("giveUp"),
+        permanent: true,
+        body: /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+          reason && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: reason.message }),
+          plan && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(PlanView3, { plan })
+        ] })
+      })
+    },
+    id
   );
-  const titles = plan?.items.map(titleOf) ?? [];
+}
+function PlanView3({ plan }) {
+  const titles = plan.items.map(titleOf);
   const shown = titles.length > MOST_TITLES ? [...titles.slice(0, MOST_TITLES), "…"] : titles;
-  const footer = /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { variant: "outline", onClick: close, children: t4("cancel") }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { variant: "primary", disabled: !plan, onClick: () => ask(true), children: t4("giveUp") })
-  ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { size: "sm", "aria-label": title, onClick: () => ask(false), children: t4("askGiveUp") }),
-    (plan || error) && /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(Modal, { title, onClose: close, footer, children: [
-      entry.reason && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { children: entry.reason.message }),
-      plan && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { children: plan.lead }),
-      shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { children: t4("staysInTrash", { titles: shown.join(", ") }) }),
-      plan?.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(RemarkText, { remark }) }, remark.message)),
-      error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Problem, { remark: error })
-    ] })
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: plan.lead }),
+    shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: t14("staysInTrash", { titles: shown.join(", ") }) }),
+    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(RemarkText, { remark }) }, remark.message))
   ] });
 }
 
 // client/trash/tab.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 var loadTrash = async (options) => (await call("sessions", "trash", {}, options)).sort(
   (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? "")
 );
@@ -3238,47 +3182,47 @@ var keyOf4 = (item) => item.item ?? item.id;
 function TrashTab() {
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
-  const [chosen, setChosen] = (0, import_react23.useState)(/* @__PURE__ */ new Set());
+  const [chosen, setChosen] = (0, import_react21.useState)(/* @__PURE__ */ new Set());
   const items = trash.value ?? [];
   const ids = items.map(keyOf4).filter((key) => chosen.has(key));
   const run = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-quiet", children: t4("select") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t4("select.all") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t4("select.none") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t4("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-quiet", children: t13("select") }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t13("select.all") }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t13("select.none") }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t14("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded: trash }),
-    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshkeep-quiet", children: t4("emptyTrash") }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Picker, { label: t4("tab.trash"), rows: items, keyOf: keyOf4, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(TrashRow, { item }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(LoadState, { loaded: trash }),
+    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { className: "dshkeep-quiet", children: t14("emptyTrash") }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Picker, { label: t14("tab"), rows: items, keyOf: keyOf4, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(TrashRow, { item }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
         ui.Button,
         {
           className: "dshkeep-danger",
           disabled: items.length === 0,
           onClick: () => run({ verb: "purge", everything: true }),
-          children: t4("purgeAll")
+          children: t14("purgeAll")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
         ui.Button,
         {
           variant: "outline",
           className: "dshkeep-end",
           disabled: ids.length === 0,
           onClick: () => run({ verb: "purge", ids }),
-          children: t4("purge")
+          children: t14("purge")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t4("restore") })
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t14("restore") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("section", { className: "dshkeep-history", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("h3", { children: t4("history") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded: history }),
-      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshkeep-quiet", children: t4("noHistory") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(PagedList, { rows: history.value ?? [], label: t4("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(HistoryRow, { entry }, entry.id) })
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("section", { className: "dshkeep-history", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("h3", { children: t14("history") }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(LoadState, { loaded: history }),
+      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { className: "dshkeep-quiet", children: t14("noHistory") }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(PagedList, { rows: history.value ?? [], label: t14("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(HistoryRow, { entry }, entry.id) })
     ] })
   ] });
 }
@@ -3286,36 +3230,36 @@ function TrashRow({ item }) {
   const facts = [
     shortId(item.id),
     folderName(item.workspace),
-    item.deleted && t4(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
+    item.deleted && t14(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { children: t4("kind.subagent") }),
-    item.what && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { tone: "info", children: item.what })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Tag, { children: t13("kind.subagent") }),
+    item.what && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Tag, { tone: "info", children: item.what })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
 }
 function HistoryRow({ entry }) {
-  const others = entry.sessions.length > 1 ? t4("others", { count: entry.sessions.length - 1 }) : "";
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
+  const others = entry.sessions.length > 1 ? t14("others", { count: entry.sessions.length - 1 }) : "";
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
       entry.what,
       " ",
       entry.title ?? shortId(entry.sessions[0] ?? ""),
       others
     ] }),
-    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
-    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { children: t4("automatic") }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
-    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
+    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Tag, { children: t14("automatic") }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
+    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t4("undoOperation", { operation: entry.id }),
+        "aria-label": t14("undoOperation", { operation: entry.id }),
         onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }, { alwaysAsk: entry.verb !== "rm" }),
-        children: t4("undo")
+        children: t14("undo")
       }
-    ) : /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Tag, { children: t4(entry.state) }),
-    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(GiveUp, { entry })
+    ) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Tag, { children: t14(entry.state) }),
+    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", "aria-label": t14("giveUpOperation", { operation: entry.id }), onClick: () => giveUp(entry), children: t14("askGiveUp") })
   ] });
 }
 
@@ -3323,20 +3267,20 @@ function HistoryRow({ entry }) {
 var style_default7 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
 
 // client/manager/index.tsx
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 var TABS = [
-  { id: "sessions", label: () => t4("tab.sessions"), needs: "sessions", View: SessionsTab, stays: true },
+  { id: "sessions", label: () => t13("tab"), needs: "sessions", View: SessionsTab, stays: true },
   { id: "search", label: () => t10("tab"), needs: "sessions", View: SearchTab, stays: true },
   { id: "secrets", label: () => t11("tab"), needs: "sessions", View: SecretsTab },
-  { id: "usage", label: () => t4("tab.usage"), needs: "sessions", View: UsageTab },
-  { id: "reclaim", label: () => t7("tab"), needs: "sessions", View: ReclaimTab },
+  { id: "usage", label: () => t13("usage"), needs: "sessions", View: UsageTab },
+  { id: "gc", label: () => t7("tab"), needs: "sessions", View: GcTab },
   { id: "doctor", label: () => t9("tab"), needs: "sessions", View: DoctorTab },
-  { id: "trash", label: () => t4("tab.trash"), needs: "sessions", View: TrashTab }
+  { id: "trash", label: () => t14("tab"), needs: "sessions", View: TrashTab }
 ];
 function mountManager(ctx) {
   const shown = createStore(false);
   function Opener({ wide }) {
-    return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Tooltip, { label: t4("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Tooltip, { label: t4("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(
       "button",
       {
         type: "button",
@@ -3345,7 +3289,7 @@ function mountManager(ctx) {
         "aria-haspopup": "dialog",
         onClick: () => shown.set(true),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
           wide && t4("title")
         ]
       }
@@ -3356,7 +3300,7 @@ function mountManager(ctx) {
       shown.set(false);
       ctx.uiWorkspace.openSession(id);
     };
-    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Manager, { onOpen: openSession, onClose: () => shown.set(false) }) : null;
+    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Manager, { onOpen: openSession, onClose: () => shown.set(false) }) : null;
   }
   return together(
     addStyle(style_default7),
@@ -3365,17 +3309,17 @@ function mountManager(ctx) {
   );
 }
 function Manager({ onClose, onOpen }) {
-  const [refused, setRefused] = (0, import_react24.useState)(false);
+  const [refused, setRefused] = (0, import_react22.useState)(false);
   const openSession = ({ id: id2, archived }) => archived ? setRefused(true) : onOpen(id2);
-  const id = (0, import_react24.useId)();
+  const id = (0, import_react22.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS.filter((tab2) => components.includes(tab2.needs));
-  const [visited, setVisited] = (0, import_react24.useState)(["sessions"]);
+  const [visited, setVisited] = (0, import_react22.useState)(["sessions"]);
   const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(Modal, { className: "dshkeep-manager", title: t4("title"), onClose, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Modal, { className: "dshkeep-manager", title: t4("title"), onClose, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
       ui.SegmentedControl,
       {
         id,
@@ -3385,8 +3329,8 @@ function Manager({ onClose, onOpen }) {
         onChange: (next) => setVisited([...visited, next])
       }
     ) }),
-    refused && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Toast, { text: t4("cannotOpen"), holdMs: 4e3, onDone: () => setRefused(false) }),
-    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+    refused && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Toast, { text: t4("cannotOpen"), holdMs: 4e3, onDone: () => setRefused(false) }),
+    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
       "div",
       {
         className: "dshkeep-manager-panel",
@@ -3394,7 +3338,7 @@ function Manager({ onClose, onOpen }) {
         id: `${id}-${name}-panel`,
         "aria-label": label(),
         hidden: name !== tab.id,
-        children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(View, { openSession }) })
+        children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(View, { openSession }) })
       },
       name
     ))
@@ -3405,10 +3349,10 @@ function Manager({ onClose, onOpen }) {
 var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n';
 
 // client/restart/index.tsx
-var import_react27 = require("react");
+var import_react25 = require("react");
 
 // client/restart/dialog.tsx
-var import_react26 = require("react");
+var import_react24 = require("react");
 
 // client/restart/power.ts
 var POLL_MS2 = 250;
@@ -3435,20 +3379,20 @@ function followPower(ctx) {
 }
 
 // client/restart/running.tsx
-var import_react25 = require("react");
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_react23 = require("react");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function Running({ running: running2 }) {
   const key = JSON.stringify(running2);
-  const rows = useLoaded((0, import_react25.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("li", { children: [
+  const rows = useLoaded((0, import_react23.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("li", { children: [
     titleOf(row),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshkeep-quiet", children: row.work })
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-quiet", children: row.work })
   ] }, row.id)) });
 }
 
 // client/restart/words.ts
-var en11 = {
+var en14 = {
   group: "Restart and shutdown",
   restart: "Restart DSH",
   shutdown: "Shut down",
@@ -3469,7 +3413,7 @@ var en11 = {
   stopping: "DSH is shutting down…",
   stopped: "DSH has stopped. You can close this page."
 };
-var zh11 = {
+var zh14 = {
   group: "重启与关闭",
   restart: "重启 DSH",
   shutdown: "关闭 DSH",
@@ -3490,16 +3434,16 @@ var zh11 = {
   stopping: "DSH 正在关闭…",
   stopped: "DSH 已停止，可以关闭此页面。"
 };
-var t12 = translator(en11, zh11);
+var t15 = translator(en14, zh14);
 
 // client/restart/dialog.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 function PowerDialog({ action, onClose }) {
-  const [confirmed, setConfirmed] = (0, import_react26.useState)(false);
-  const [now, setNow] = (0, import_react26.useState)(false);
-  const [working, setWorking] = (0, import_react26.useState)(false);
-  const [refusal, setRefusal] = (0, import_react26.useState)();
-  const load6 = (0, import_react26.useCallback)(async () => {
+  const [confirmed, setConfirmed] = (0, import_react24.useState)(false);
+  const [now, setNow] = (0, import_react24.useState)(false);
+  const [working, setWorking] = (0, import_react24.useState)(false);
+  const [refusal, setRefusal] = (0, import_react24.useState)();
+  const load6 = (0, import_react24.useCallback)(async () => {
     if (action === "restart") await call("restart", "admit", {});
     return call("restart", "power", {});
   }, [action]);
@@ -3518,26 +3462,26 @@ function PowerDialog({ action, onClose }) {
     await refreshPower();
     failure.set(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
     Modal,
     {
-      title: t12(action),
+      title: t15(action),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t12("cancel") }),
-        /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t12(action) })
+      footer: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t15("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t15(action) })
       ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-power-dialog", children: [
-        power2 && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { children: t12(`${action}.lead`, { minutes: power2.wait_minutes }) }),
-          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { children: t12("newProcess") }),
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { children: t12(power2.running.length > 0 ? "running" : "nothingRunning") }),
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Running, { running: power2.running }),
-          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Checkbox, { label: t12("interrupt"), checked: now, onChange: setNow }),
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Checkbox, { label: t12(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
+      children: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshkeep-power-dialog", children: [
+        power2 && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t15(`${action}.lead`, { minutes: power2.wait_minutes }) }),
+          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t15("newProcess") }),
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t15(power2.running.length > 0 ? "running" : "nothingRunning") }),
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Running, { running: power2.running }),
+          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Checkbox, { label: t15("interrupt"), checked: now, onChange: setNow }),
+          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Checkbox, { label: t15(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
         ] }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Working, { label: t12(action === "restart" ? "checking" : "stopping") }),
-        problem && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { remark: problem })
+        working && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Working, { label: t15(action === "restart" ? "checking" : "stopping") }),
+        problem && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { remark: problem })
       ] })
     }
   );
@@ -3545,26 +3489,26 @@ function PowerDialog({ action, onClose }) {
 
 // client/restart/notice.tsx
 var import_react_dom = require("react-dom");
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 var act = (action) => action.catch((error) => failure.set(remarkOf(error))).then(refreshPower);
 function PowerNotice() {
   const now = useStore(power);
   const failed = useStore(failure);
   if (!failed && (!now || now.phase === "idle")) return null;
   return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("section", { className: "dshkeep-power", "aria-label": t12("group"), children: [
-      now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { role: "status", children: t12("stopped") }),
-      now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Working, { label: t12(now.phase, { seconds: now.seconds_left ?? 0 }) }),
-      now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Running, { running: now.running }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshkeep-power-buttons", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "cancel", {})), children: t12("cancelRestart") }),
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "restart", { now: true })), children: t12("restartNow") })
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("section", { className: "dshkeep-power", "aria-label": t15("group"), children: [
+      now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { role: "status", children: t15("stopped") }),
+      now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Working, { label: t15(now.phase, { seconds: now.seconds_left ?? 0 }) }),
+      now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Running, { running: now.running }),
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-power-buttons", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "cancel", {})), children: t15("cancelRestart") }),
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "restart", { now: true })), children: t15("restartNow") })
         ] })
       ] }),
-      failed && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { remark: failed }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
+      failed && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark: failed }),
+        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
       ] })
     ] }),
     document.body
@@ -3575,14 +3519,14 @@ function PowerNotice() {
 var style_default8 = ".dshkeep-power {\n  position: fixed;\n  top: 16px;\n  left: 50%;\n  z-index: 2000;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
 
 // client/restart/index.tsx
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
-    const [asking, setAsking] = (0, import_react27.useState)(null);
-    return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Group, { title: t12("group"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t12(action) }, action)) }),
-      asking && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
+    const [asking, setAsking] = (0, import_react25.useState)(null);
+    return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Group, { title: t15("group"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t15(action) }, action)) }),
+      asking && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
     ] });
   }
   return together(followPower(ctx), addSettingsPart("restart", Buttons2));
@@ -3592,13 +3536,13 @@ function mountPowerNotice(ctx) {
 }
 
 // client/scratch/index.tsx
-var import_react29 = require("react");
+var import_react27 = require("react");
 
 // client/scratch/keep.tsx
-var import_react28 = require("react");
+var import_react26 = require("react");
 
 // client/scratch/words.ts
-var en12 = {
+var en15 = {
   group: "Scratch isolation",
   explanation: "In an isolated workspace, each session and its subagents can write only in .dsh-scratch/<session id>, which git ignores. The project stays readable. You copy results into the project with “Keep files”. The switch is a .dsh-isolate file, so it travels with the folder. Full access lifts the fence.",
   isolate: "Isolate {workspace}",
@@ -3621,7 +3565,7 @@ var en12 = {
   gone: "{id} (deleted)",
   contents: { one: "1 file, {size}", other: "{count} files, {size}" }
 };
-var zh12 = {
+var zh15 = {
   group: "写入隔离",
   explanation: "在隔离的工作区中，每个会话及其子智能体只能写入 .dsh-scratch/<会话 ID>（git 会忽略它），项目仍然可读。用“保留文件”把成果复制到项目中。开关是一个 .dsh-isolate 文件，会随文件夹一起移动。完全访问权限不受此限制。",
   isolate: "隔离 {workspace}",
@@ -3644,20 +3588,20 @@ var zh12 = {
   gone: "{id}（已删除）",
   contents: "{count} 个文件，{size}"
 };
-var t13 = translator(en12, zh12);
+var t16 = translator(en15, zh15);
 
 // client/scratch/keep.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 function KeepButton({ session, tip, children }) {
-  const [open, setOpen] = (0, import_react28.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
+  const [open, setOpen] = (0, import_react26.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
   ] });
 }
 function KeepDialog({ session, onClose }) {
-  const { value: files, error } = useLoaded((0, import_react28.useCallback)(() => call("scratch", "files", { session }), [session]));
-  const [flipped, setFlipped] = (0, import_react28.useState)(/* @__PURE__ */ new Set());
+  const { value: files, error } = useLoaded((0, import_react26.useCallback)(() => call("scratch", "files", { session }), [session]));
+  const [flipped, setFlipped] = (0, import_react26.useState)(/* @__PURE__ */ new Set());
   const isChosen = (file) => file.state === "new" !== flipped.has(file.path);
   const chosen = (files ?? []).filter(isChosen);
   async function keep() {
@@ -3665,20 +3609,20 @@ function KeepDialog({ session, onClose }) {
     if (await runChange("scratch", { verb: "keep", session, paths: chosen.map((file) => file.path), overwrite }))
       onClose();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(
     Modal,
     {
       className: "dshkeep-keep",
-      title: t13("keepTitle"),
+      title: t16("keepTitle"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t13("copy", { count: chosen.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t16("copy", { count: chosen.length }) }),
       children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Problem, { remark: error }),
-        !files && !error && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Working, { label: t13("loading") }),
-        files?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshkeep-quiet", children: t13("nothing") }),
-        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PagedList, { rows: files ?? [], label: t13("keepTitle"), children: (file) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+        error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Problem, { remark: error }),
+        !files && !error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Working, { label: t16("loading") }),
+        files?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-quiet", children: t16("nothing") }),
+        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PagedList, { rows: files ?? [], label: t16("keepTitle"), children: (file) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-bar", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
               ui.Checkbox,
               {
                 label: file.path,
@@ -3691,10 +3635,10 @@ function KeepDialog({ session, onClose }) {
                 )
               }
             ),
-            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t13(file.state) }),
-            /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: size(file.bytes) })
+            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t16(file.state) }),
+            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: size(file.bytes) })
           ] }),
-          file.diff.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("pre", { className: "dshkeep-diff dshkeep-code", children: file.diff.map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { "data-sign": line[0], children: line }, at)) })
+          file.diff.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("pre", { className: "dshkeep-diff dshkeep-code", children: file.diff.map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { "data-sign": line[0], children: line }, at)) })
         ] }, file.path) })
       ]
     }
@@ -3702,34 +3646,34 @@ function KeepDialog({ session, onClose }) {
 }
 
 // client/scratch/folders.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 var load5 = (options) => call("scratch", "workspaces", {}, options);
 function Folders({ form }) {
   const { value: workspaces, error } = useLoaded(load5);
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Group, { title: t13("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-setting-note", children: t13("explanation") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Problem, { remark: error }),
-    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-workspace", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-bar", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(Group, { title: t16("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-setting-note", children: t16("explanation") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { remark: error }),
+    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-workspace", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
           ui.Switch,
           {
-            label: t13("isolate", { workspace }),
+            label: t16("isolate", { workspace }),
             checked: isolated,
             onChange: (on) => runChange("scratch", { verb: "isolate", workspace, on })
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t13("gone", { id: folder.id }) : titleOf(folder) }),
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-quiet", children: t13("contents", { count: folder.files, size: size(folder.bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepButton, { session: folder.id, children: t13("keep") })
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t16("gone", { id: folder.id }) : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-quiet", children: t16("contents", { count: folder.files, size: size(folder.bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: folder.id, children: t16("keep") })
       ] }, folder.id) })
     ] }, workspace)),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form, field: "scratchGoneHours" })
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(NumberRow, { form, field: "scratchGoneHours" })
   ] });
 }
 
@@ -3737,51 +3681,48 @@ function Folders({ form }) {
 var style_default9 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-diff {\n  max-height: 200px;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n';
 
 // client/scratch/index.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 function mountScratch(ctx) {
   return together(
     addStyle(style_default9),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
-    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
-    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: remark.id ?? "", children: t13("keep") }))
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(KeepButton, { session: remark.id ?? "", children: t16("keep") }))
   );
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load6 = (0, import_react29.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const load6 = (0, import_react27.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
   const fencing = useLoaded(load6, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: sessionId, tip: t13(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t13(name) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(KeepButton, { session: sessionId, tip: t16(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t16(name) }) });
 }
 
-// client/sessions/words.ts
-var t14 = translator({ delete: "Delete session" }, { delete: "删除会话" });
-
 // client/sessions/menu.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 var MENU = "sidebar.workspaces.session.menu.item";
-function mountDelete(ctx) {
+function mountMenuItem(ctx) {
   return seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem);
 }
 function DeleteItem({ sessionId, useMenuOpenState }) {
   const [, setMenuOpen] = useMenuOpenState();
   function select() {
     setMenuOpen(false);
-    void runChange("sessions", { verb: "rm", ids: [sessionId] });
+    void runChange("sessions", { verb: "rm", ids: [sessionId], stop: true });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t14("delete") });
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t13("menuItem") });
 }
 
 // client/subagents/index.tsx
-var import_react31 = require("react");
+var import_react29 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react30 = require("react");
+var import_react28 = require("react");
 
 // client/subagents/words.ts
-var en13 = {
+var en16 = {
   chip: "Clean up",
   chipLabel: "Clean up subagents ({count})",
   title: "Subagents",
@@ -3799,7 +3740,7 @@ var en13 = {
   delete: "Delete {name}",
   deleteIdle: "Delete all idle ({count})"
 };
-var zh13 = {
+var zh16 = {
   chip: "清理",
   chipLabel: "清理子智能体（{count}）",
   title: "子智能体",
@@ -3817,50 +3758,50 @@ var zh13 = {
   delete: "删除 {name}",
   deleteIdle: "删除全部空闲项（{count}）"
 };
-var t15 = translator(en13, zh13);
+var t17 = translator(en16, zh16);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime42 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react30.useId)();
-  const [scope, setScope] = (0, import_react30.useState)("own");
-  const [deleting, setDeleting] = (0, import_react30.useState)(/* @__PURE__ */ new Set());
-  const load6 = (0, import_react30.useCallback)(
+  const tabs = (0, import_react28.useId)();
+  const [scope, setScope] = (0, import_react28.useState)("own");
+  const [deleting, setDeleting] = (0, import_react28.useState)(/* @__PURE__ */ new Set());
+  const load6 = (0, import_react28.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
   const { value, error, progress } = useLoaded(load6, activity);
   const rows = value?.subagents ?? [];
-  const idle = whollyIdle(rows).filter((id) => !deleting.has(id));
+  const idle = rows.filter((row) => row.idle && !deleting.has(row.id)).map((row) => row.id);
   async function remove(ids, stop) {
     setDeleting((before) => /* @__PURE__ */ new Set([...before, ...ids]));
     await runChange("subagents", { verb: "rm", ids, stop, asked_from: sessionId });
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(
     Modal,
     {
-      title: t15("title"),
+      title: t17("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t15("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t17("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
             className: "dshkeep-subagent-tabs",
-            label: t15("scope"),
+            label: t17("scope"),
             value: scope,
-            options: ["own", "all"].map((each) => ({ value: each, label: t15(each) })),
+            options: ["own", "all"].map((each) => ({ value: each, label: t17(each) })),
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t15(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Working, { label: t15("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { className: "dshkeep-quiet", children: t15("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(PagedList, { rows, label: t15("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t17(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Working, { label: t17("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { className: "dshkeep-quiet", children: t17("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(PagedList, { rows, label: t17("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
             Row2,
             {
               row,
@@ -3877,66 +3818,59 @@ function SubagentsDialog({ sessionId, onClose }) {
 }
 function Row2({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
-  const parent = showParent && t15("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  const parent = showParent && t17("parent", { title: titleOf({ title: row.parent_title }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t15("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t15(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t15(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { children: t17("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { children: t17(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t17(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t15("delete", { name }),
+        "aria-label": t17("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
-}
-function whollyIdle(rows) {
-  const working = /* @__PURE__ */ new Set();
-  for (const row of rows.toReversed()) {
-    if (row.busy || working.has(row.id)) working.add(row.id).add(row.parent);
-  }
-  return rows.map((row) => row.id).filter((id) => !working.has(id));
 }
 
 // client/subagents/style.css
 var style_default10 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react31.useState)(false);
-    const load6 = (0, import_react31.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const [open, setOpen] = (0, import_react29.useState)(false);
+    const load6 = (0, import_react29.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
     const count2 = useLoaded(load6).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(
         "button",
         {
           type: "button",
           className: "dshkeep-chip",
-          "aria-label": t15("chipLabel", { count: count2 }),
+          "aria-label": t17("chipLabel", { count: count2 }),
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
-            t15("chip"),
+            /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            t17("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
@@ -3976,10 +3910,10 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react32 = require("react");
+var import_react30 = require("react");
 
 // client/turns/words.ts
-var en14 = {
+var en17 = {
   delete: "Delete turn",
   notices: {
     one: "Also delete the notice that followed it",
@@ -3994,7 +3928,7 @@ var en14 = {
   edit: "Edit the summary",
   drop: "Drop the summary, and give the model the full history"
 };
-var zh14 = {
+var zh17 = {
   delete: "删除此轮",
   notices: "同时删除随后的 {count} 条通知",
   subagents: "同时删除它启动的 {count} 个子智能体",
@@ -4003,40 +3937,42 @@ var zh14 = {
   edit: "编辑摘要",
   drop: "丢弃摘要，让模型看到完整历史"
 };
-var t16 = translator(en14, zh14);
+var t18 = translator(en17, zh17);
 
 // client/turns/options.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Options, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Options, { request, revise });
 }
 function Options({ request, revise }) {
   const { session, turns } = request;
-  const group = (0, import_react32.useId)();
-  const choices = useLoaded((0, import_react32.useCallback)(() => call("turns", "choices", { session, turns }), [session, turns])).value;
-  const [edited, setEdited] = (0, import_react32.useState)();
+  const group = (0, import_react30.useId)();
+  const choices = useLoaded(
+    (0, import_react30.useCallback)(() => call("turns", "choices", { verb: "turn-rm", session, turns }), [session, turns])
+  ).value;
+  const [edited, setEdited] = (0, import_react30.useState)();
   if (!choices) return null;
   const text = edited ?? choices.summary ?? "";
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
       ui.Checkbox,
       {
-        label: t16("notices", { count: choices.notices.length }),
+        label: t18("notices", { count: choices.notices.length }),
         checked: request.with_notices ?? false,
         onChange: (with_notices) => revise({ ...request, with_notices })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
       ui.Checkbox,
       {
-        label: t16("subagents", { count: choices.subagents }),
+        label: t18("subagents", { count: choices.subagents }),
         checked: request.with_subagents ?? false,
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
     ),
-    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
         "input",
         {
           type: "radio",
@@ -4045,12 +3981,12 @@ function Options({ request, revise }) {
           onChange: () => revise({ ...request, summary, summary_text: text })
         }
       ),
-      t16(summary)
+      t18(summary)
     ] }, summary)),
-    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
       "textarea",
       {
-        "aria-label": t16("summary"),
+        "aria-label": t18("summary"),
         rows: 7,
         value: text,
         onChange: ({ target }) => {
@@ -4066,7 +4002,7 @@ function Options({ request, revise }) {
 var style_default11 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime44 = require("react/jsx-runtime");
+var import_jsx_runtime45 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
     addStyle(style_default11),
@@ -4076,27 +4012,27 @@ function mountTurns(ctx) {
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   const remove = (button) => runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, { Options: TurnOptions });
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tooltip, { label: t16("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Tooltip, { label: t18("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
-      "aria-label": t16("delete"),
+      "aria-label": t18("delete"),
       onClick: (event) => remove(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
 function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
 }
 
 // client/index.ts
@@ -4106,7 +4042,7 @@ var VIEWS = [
   { mount: mountRetention, shown: (now) => now.components.includes("sessions") },
   { mount: mountTurns, shown: (now) => now.components.includes("turns") },
   { mount: mountImages, shown: (now) => now.components.includes("images") },
-  { mount: mountDelete, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },
+  { mount: mountMenuItem, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },
   { mount: mountManager, shown: (now) => now.components.includes("sessions") && now.settings.showManager },
   { mount: mountSubagents, shown: (now) => now.components.includes("subagents") && now.settings.showSubagentChip }
 ];

@@ -2,6 +2,28 @@
 import { join as join6 } from "node:path";
 import z from "@deepseek-ai/schemastery";
 
+// shared/documents.ts
+var SETTINGS = {
+  confirmBeforeDelete: { type: "boolean", default: true },
+  stopActivity: { type: "boolean", default: true },
+  blockActive: { type: "boolean", default: false },
+  cleanWorkspaceRegistry: { type: "boolean", default: true },
+  cleanProjectionCache: { type: "boolean", default: true },
+  sessionsRoot: { type: "string", default: "" },
+  storagesRoot: { type: "string", default: "" },
+  restartWaitMinutes: { type: "number", default: 10, min: 0 },
+  scratchCollectMinutes: { type: "number", default: 30, min: 0 },
+  scratchEmptyMinutes: { type: "number", default: 5, min: 0 },
+  scratchGoneHours: { type: "number", default: 24, min: 0 },
+  retention: { type: "boolean", default: false },
+  retainSubagentDays: { type: "number", default: 30, min: 0 },
+  retainArchivedDays: { type: "number", default: 0, min: 0 },
+  retainTrashDays: { type: "number", default: 0, min: 0 },
+  showMenuItem: { type: "boolean", default: true },
+  showManager: { type: "boolean", default: true },
+  showSubagentChip: { type: "boolean", default: true }
+};
+
 // shared/probe.ts
 function has(owner, member) {
   let value = owner;
@@ -333,9 +355,9 @@ function tagChanges(ctx) {
   let active = true;
   async function mkdtemp(prefix, ...rest) {
     const session = active && String(prefix).endsWith("dsh-workspace-changes-") ? initiatorOf(ctx) : void 0;
-    const folder2 = await inner(prefix, ...rest);
-    if (session) touch(join(folder2, `${tagOf(session)}-${process.pid}`));
-    return folder2;
+    const folder = await inner(prefix, ...rest);
+    if (session) touch(join(folder, `${tagOf(session)}-${process.pid}`));
+    return folder;
   }
   promises.mkdtemp = mkdtemp;
   syncBuiltinESMExports();
@@ -601,19 +623,19 @@ function isOurs(path) {
     return false;
   }
 }
-function forgetDeadHosts(folder2) {
-  for (const name of readdirSync(folder2))
-    if (/^\d+\.json$/.test(name) && !isAlive(Number.parseInt(name, 10))) rmSync2(join2(folder2, name), { force: true });
+function forgetDeadHosts(folder) {
+  for (const name of readdirSync(folder))
+    if (/^\d+\.json$/.test(name) && !isAlive(Number.parseInt(name, 10))) rmSync2(join2(folder, name), { force: true });
 }
-function listen(folder2, connect, warn) {
-  mkdirSync(folder2, { recursive: true, mode: 448 });
-  forgetDeadHosts(folder2);
-  const record = join2(folder2, `${process.pid}.json`);
+function listen(folder, connect, warn) {
+  mkdirSync(folder, { recursive: true, mode: 448 });
+  forgetDeadHosts(folder);
+  const record = join2(folder, `${process.pid}.json`);
   const sockets = /* @__PURE__ */ new Set();
   const accept = (socket) => {
     sockets.add(socket);
     socket.on("close", () => sockets.delete(socket)).on("error", () => socket.destroy());
-    converse(socket, folder2, connect).catch(warn);
+    converse(socket, folder, connect).catch(warn);
   };
   let listener = open(record, accept, warn);
   const watch = setInterval(() => {
@@ -650,7 +672,7 @@ function open(record, accept, warn) {
   }
   return { close, isLost: () => wasMade && !isOurs(address) };
 }
-async function converse(socket, folder2, connect) {
+async function converse(socket, folder, connect) {
   const send = (message) => socket.writable && socket.write(`${JSON.stringify(message)}
 `);
   const proof = `${randomUUID()}.proof`;
@@ -661,7 +683,7 @@ async function converse(socket, folder2, connect) {
   send({ proof });
   try {
     for await (const line of lines) {
-      adapter2 ??= await unlink(join2(folder2, proof)).then(connect, () => void 0);
+      adapter2 ??= await unlink(join2(folder, proof)).then(connect, () => void 0);
       if (!adapter2) break;
       clearTimeout(impatience);
       send(await answer(adapter2, line));
@@ -699,7 +721,7 @@ var beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 function onPath(program) {
   const folders = [...(process.env.PATH ?? "").split(delimiter).filter(Boolean), join3(homedir(), ".local", "bin")];
   const name = process.platform === "win32" ? `${program}.exe` : program;
-  return folders.map((folder2) => join3(folder2, name)).find(existsSync2);
+  return folders.map((folder) => join3(folder, name)).find(existsSync2);
 }
 function engineCommand() {
   if (existsSync2(beside("engine.json"))) return JSON.parse(readFileSync(beside("engine.json"), "utf8")).command;
@@ -992,29 +1014,13 @@ var inject = [
   "subagents",
   "workspaceRegistry"
 ];
-var flag = (initial) => z.boolean().default(initial).volatile();
-var amount = (initial) => z.number().min(0).default(initial).volatile();
-var folder = () => z.string().default("").volatile();
-var Config = z.object({
-  confirmBeforeDelete: flag(true),
-  stopActivity: flag(true),
-  blockActive: flag(false),
-  cleanWorkspaceRegistry: flag(true),
-  cleanProjectionCache: flag(true),
-  sessionsRoot: folder(),
-  storagesRoot: folder(),
-  restartWaitMinutes: amount(10),
-  scratchCollectMinutes: amount(30),
-  scratchEmptyMinutes: amount(5),
-  scratchGoneHours: amount(24),
-  retention: flag(false),
-  retainSubagentDays: amount(30),
-  retainArchivedDays: amount(0),
-  retainTrashDays: amount(0),
-  showMenuItem: flag(true),
-  showManager: flag(true),
-  showSubagentChip: flag(true)
-});
+function schemaOf(setting) {
+  if (setting.type === "number") return z.number().min(setting.min).default(setting.default);
+  return setting.type === "string" ? z.string().default(setting.default) : z.boolean().default(setting.default);
+}
+var Config = z.object(
+  Object.fromEntries(Object.entries(SETTINGS).map(([name, setting]) => [name, schemaOf(setting).volatile()]))
+);
 var ENGINE_START_DELAY_MS = 250;
 function apply(ctx, config) {
   const core = new Core(ctx, config);

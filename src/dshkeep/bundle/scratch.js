@@ -27,6 +27,10 @@ function slashCommand(ctx, core, component, command) {
 // host/scratch/fence.ts
 import { join as join2, sep } from "node:path";
 
+// shared/documents.ts
+var SCRATCH_MARKER = ".dsh-isolate";
+var SCRATCH_PARENT = ".dsh-scratch";
+
 // host/dsh.ts
 var unwrapped = (service) => service?.[/* @__PURE__ */ Symbol.for("cordis.original")] ?? service;
 var hasMethods = (owner, ...names) => names.every((name) => typeof owner?.[name] === "function");
@@ -117,8 +121,6 @@ import {
   writeFileSync
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-var MARKER = ".dsh-isolate";
-var PARENT = ".dsh-scratch";
 var NOTICE = "This workspace is isolated.";
 var isThere = (path) => lstatSync(path, { throwIfNoEntry: false }) !== void 0;
 function nameOf(id) {
@@ -163,9 +165,9 @@ var Folders = class {
     if (!project) return void 0;
     const isDefault = project === defaultWorkspace(this.ctx);
     const byDefault = isDefault && owner.createdAt >= this.since && !isThere(join(this.state, "scratch-default-off"));
-    if (!byDefault && !isThere(join(project, MARKER))) return void 0;
+    if (!byDefault && !isThere(join(project, SCRATCH_MARKER))) return void 0;
     const source = () => sourceOf(this.ctx.sessions.get(owner.id) ?? (owner.id === session.id ? session : { header: owner }));
-    return { owner, source, project, folder: join(project, PARENT, nameOf(owner.id)), isDefault };
+    return { owner, source, project, folder: join(project, SCRATCH_PARENT, nameOf(owner.id)), isDefault };
   }
   /** A link here would make whatever it points to writable. */
   isLinked({ folder }) {
@@ -185,7 +187,7 @@ var Folders = class {
       writeFileSync(join(dirname(folder), ".gitignore"), "*\n", { flag: "wx" });
     mkdirSync(folder);
     const name = place.source();
-    const source = name && join(project, PARENT, name);
+    const source = name && join(project, SCRATCH_PARENT, name);
     if (source && source !== folder && lstatSync(source, { throwIfNoEntry: false })?.isDirectory())
       cpSync(source, folder, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
     return true;
@@ -281,7 +283,7 @@ var Fence = class {
       else if (agent && !this.earlier.has(agent)) this.earlier.set(agent, new Set(this.runningIn(agent).keys()));
       if (!place) {
         const project = session.header.cwd;
-        const isLeftInside = project && isWithin(join2(project, PARENT), policy.workspaceRoot);
+        const isLeftInside = project && isWithin(join2(project, SCRATCH_PARENT), policy.workspaceRoot);
         return isLeftInside ? { ...policy, workspaceRoot: project } : policy;
       }
       const others = policy.additionalWritableRoots && { additionalWritableRoots: [] };
@@ -303,7 +305,7 @@ var Fence = class {
     if (!row || row === MOVE && isSubagent(agent)) return;
     const project = agent.session.header.cwd;
     const now = this.ctx.get("workingDirectory").get(agent.session);
-    const isInScratch = isWithin(join2(project, PARENT), now);
+    const isInScratch = isWithin(join2(project, SCRATCH_PARENT), now);
     let wanted = now;
     if (place && isInScratch && !isWithin(place.folder, now)) wanted = place.folder;
     else if (place?.isDefault && isFresh) wanted = place.folder;

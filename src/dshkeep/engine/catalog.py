@@ -6,6 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
+from typing import Literal
 
 from dshkeep.dsh import sqlite_store
 from dshkeep.dsh.home import NEWEST_KNOWN_FORMAT, Home, log_name, longest_path
@@ -19,6 +20,9 @@ from dshkeep.errors import Problem, cause_of
 _SESSIONS_PER_PROCESS = 1000
 _BYTES_LIKE_ONE_SESSION = 50_000
 _LONGEST_NAME = len(f"/{log_name(NEWEST_KNOWN_FORMAT, True)}")
+
+SessionKind = Literal["session", "fork", "subagent", "teammate"]
+Leftover = Literal["orphan", "no-log", "unreadable"]
 
 
 class Catalog:
@@ -125,16 +129,16 @@ class Catalog:
     def root(self, session: Session) -> Session:
         return [session, *self.owners(session)][-1]
 
-    def kind(self, session: Session) -> str:
+    def kind(self, session: Session) -> SessionKind:
         if not session.is_subagent:
             return "fork" if session.seeded else "session"
         parent = self.by_id.get(session.parent or "")
         return "teammate" if parent and session.id in parent.teammates else "subagent"
 
-    def leftover(self, session: Session) -> str | None:
+    def leftover(self, session: Session) -> Leftover | None:
         """Why DSH does not show this session, if it does not."""
         if session.problem in ("no-log", "unreadable"):
-            return session.problem
+            return "no-log" if session.problem == "no-log" else "unreadable"
         # The parent of a subagent in the database is known only to the database.
         is_orphan = session.is_subagent and (root := self.root(session)).is_subagent and root.problem != SQLITE
         return "orphan" if is_orphan else None

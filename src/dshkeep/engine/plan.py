@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Literal
+
 from msgspec import Struct, field
 
 from dshkeep import jsonio
@@ -10,6 +12,8 @@ from dshkeep.dsh.stores import PINNED
 from dshkeep.engine.kinds import Kind, OnPurge
 from dshkeep.engine.trash import Item, Subject
 from dshkeep.errors import Problem
+
+Relation = Literal["fork", "parent", "source", "subagent", "reference", "shared", "text", "written"]
 
 
 class Family(Struct, frozen=True):
@@ -25,7 +29,7 @@ class Copy(Struct, frozen=True):
     """Another session whose log repeats text that is being destroyed."""
 
     subject: Subject
-    relation: str
+    relation: Relation
     trashed: bool = False
 
 

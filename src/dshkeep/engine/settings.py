@@ -19,5 +19,7 @@ def settings_for_deleting(store: Store) -> Settings:
         return store.settings or store.hosts.settings()
     with suppress(ValueError):  # DSH would not start with such a file.
         rows = patched_rows(store.home.root, ranked_profiles(store.home)[0], rb"clean(?:Workspace|Projection)")
-        return msgspec.convert(rows.get(_ROW, {}).get("config") or {}, Settings, strict=False)
+        config = msgspec.convert(rows.get(_ROW, {}).get("config") or {}, dict[str, object])
+        # Only the two that deleting needs: another may be blank, or an expression that only DSH can evaluate.
+        return msgspec.convert({key: config[key] for key in config if key.startswith("clean")}, Settings, strict=False)
     return Settings()

@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal, cast
 
 from msgspec import Struct, field, structs
 
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.stores import ARCHIVED, PINNED, Marks
+from dshkeep.engine.catalog import SessionKind
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.edits import edit_of
 from dshkeep.engine.edits.empty_folder import EmptyFolder
 from dshkeep.engine.edits.place_files import PlaceFiles
 from dshkeep.engine.kinds import Kind
-from dshkeep.engine.plan import Copy, Outcome, Plan
+from dshkeep.engine.plan import Category, Copy, Outcome, Plan, Relation
 from dshkeep.engine.trash import Item, Part, Trash
 from dshkeep.operations.common.survey import moment
-from dshkeep.operations.sessions.du import Usage
+from dshkeep.operations.sessions.du import Freeable, Share, Usage, WorkspaceUsage
 from dshkeep.operations.sessions.ls import Details
-from dshkeep.operations.trash.undo import HistoryEntry
+from dshkeep.operations.trash.undo import HistoryEntry, HistoryState
 from dshkeep.present import words
 from dshkeep.present.items import PlanWords, held_words, item_words, plan_words
 from dshkeep.present.problems import Remark, describe
+
+ItemKind = Literal[SessionKind, "data"]
 
 
 class PathDocument(Struct):
@@ -35,7 +38,7 @@ class ItemDocument(Struct):
     id: str
     title: str | None
     label: str | None
-    kind: str
+    kind: ItemKind
     parent: str | None
     workspace: str | None
     bytes: int
@@ -57,15 +60,19 @@ class ItemDocument(Struct):
 class CopyDocument(Struct):
     id: str
     title: str | None
-    relation: str
+    relation: Relation
     trashed: bool
 
 
+class CategoryDocument(Category, frozen=True):
+    name: str
+
+
 class PlanDocument(Struct):
-    """`action` is `trash`, `restore` or `purge`: what happens to the items, whichever verb asked."""
+    """`action` is what happens to the items, whichever verb asked."""
 
     verb: str
-    action: str
+    action: Literal["trash", "restore", "purge"]
     words: PlanWords | None
     undoes: str | None
     bytes: int
@@ -75,7 +82,7 @@ class PlanDocument(Struct):
     spared: list[Remark]
     remarks: list[Remark]
     copies: list[CopyDocument]
-    categories: list[dict[str, Any]]
+    categories: list[CategoryDocument]
     digest: str
 
 
@@ -87,6 +94,41 @@ class ResultDocument(Struct):
     unreached: list[Remark] = field(default_factory=list)
     copies: list[CopyDocument] = field(default_factory=list)
     error: Remark | None = None
+
+
+class HistoryEntryDocument(Struct):
+    id: str
+    verb: str
+    time: datetime
+    state: HistoryState
+    sessions: list[str]
+    title: str | None
+    bytes: int
+    undoes: str | None
+    automatic: bool
+    reason: Remark | None
+    what: str
+
+
+class ShareDocument(Share):
+    name: str
+
+
+class FreeableDocument(Freeable):
+    name: str
+
+
+class UsageDocument(Struct):
+    home: str
+    bytes: int
+    sessions: int
+    workspaces: list[WorkspaceUsage]
+    kinds: list[ShareDocument]
+    freeable: list[FreeableDocument]
+
+
+def _named(data: Category | Share) -> dict[str, Any]:
+    return structs.asdict(data) | {"name": words.kind_of_data(data.kind)}
 
 
 def path_document(home: Home, part: Part) -> PathDocument:
@@ -114,7 +156,7 @@ def item_document(home: Home, item: Item, *, purged: bool = False) -> ItemDocume
         id=subject.id,
         title=subject.title,
         label=subject.label,
-        kind=subject.kind,
+        kind=cast(ItemKind, subject.kind),
         parent=subject.parent,
         workspace=subject.workspace,
         bytes=item.size,
@@ -151,7 +193,7 @@ def plan_document(home: Home, plan: Plan) -> PlanDocument:
         spared=list(map(describe, plan.spared)),
         remarks=list(map(describe, {repr(remark): remark for remark in plan.remarks}.values())),
         copies=list(map(_copy_document, plan.copies)),
-        categories=[structs.asdict(each) | {"name": words.kind_of_data(each.kind)} for each in plan.categories],
+        categories=[CategoryDocument(**_named(each)) for each in plan.categories],
         digest=plan.digest,
     )
 
@@ -169,15 +211,15 @@ def result_document(home: Home, outcome: Outcome) -> ResultDocument:
     )
 
 
-def history_document(entry: HistoryEntry) -> dict[str, Any]:
-    return structs.asdict(entry) | {"what": words.deed(entry.verb), "reason": entry.reason and describe(entry.reason)}
+def history_document(entry: HistoryEntry) -> HistoryEntryDocument:
+    fields: dict[str, Any] = structs.asdict(entry) | {"reason": entry.reason and describe(entry.reason)}
+    return HistoryEntryDocument(**fields, what=words.deed(entry.verb))
 
 
-def usage_document(usage: Usage) -> dict[str, Any]:
-    return structs.asdict(usage) | {
-        "kinds": [structs.asdict(share) | {"name": words.kind_of_data(share.kind)} for share in usage.kinds],
-        "freeable": [structs.asdict(group) | {"name": words.kind_of_data(group.kind)} for group in usage.freeable],
-    }
+def usage_document(usage: Usage) -> UsageDocument:
+    kinds = [ShareDocument(**_named(each)) for each in usage.kinds]
+    freeable = [FreeableDocument(**_named(each)) for each in usage.freeable]
+    return UsageDocument(usage.home, usage.bytes, usage.sessions, usage.workspaces, kinds, freeable)
 
 
 def details_document(home: Home, details: Details) -> dict[str, Any]:

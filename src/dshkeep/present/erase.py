@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from dshkeep.errors import Problem
 from dshkeep.operations.erase.erase import Erased
-from dshkeep.operations.erase.plan import USERS_OWN, ErasePlan, Hit
+from dshkeep.operations.erase.plan import USERS_OWN, ErasePlan, Holder
 from dshkeep.present.language import _, ngettext, sentences
 from dshkeep.present.problems import Remark, describe
 from dshkeep.present.text.style import remark_lines, safe, styled
@@ -17,7 +17,7 @@ from dshkeep.present.text.table import Column, table
 
 class ErasePlanDocument(Struct):
     matches: int
-    places: list[Hit]
+    places: list[Holder]
     contexts: list[str]
     unreached: list[Remark]
     digest: str
@@ -63,7 +63,7 @@ def result_lines(result: EraseResultDocument, plan: ErasePlanDocument) -> list[s
     return [*lines, *_remarks(new, "unreached"), *_remarks(result.remarks, "note")]
 
 
-def _rows(hits: Iterable[Hit]) -> list[str]:
+def _rows(hits: Iterable[Holder]) -> list[str]:
     rows = [(str(hit.matches), hit.title or "", hit.path) for hit in hits]
     return table([Column(right=True), Column(elastic=True), Column(style="dim")], rows, "  ")
 

@@ -30,14 +30,9 @@ _NUMBER = re.compile(rb'\{(?:"jsonrpc": ?"2.0", ?)?"id": ?(\d{1,15})\b')
 _PROGRESS_INTERVAL_SECONDS = 0.1
 
 
-class _Settings(Settings, frozen=True):
-    sessions_root: str = ""
-    storages_root: str = ""
-
-
 class _Context(Struct):
     roots: Roots
-    settings: _Settings
+    settings: Settings
     params: Any = None
     language: str | None = None
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct, structs
 
@@ -28,16 +28,16 @@ from dshkeep.operations.scratch.keep import Keep, ScratchFile, changed_files
 from dshkeep.operations.search.search import Hit, Search, search
 from dshkeep.operations.secrets.scan import Finding, find_secrets
 from dshkeep.operations.sessions.du import disk_usage
-from dshkeep.operations.sessions.ls import SubagentInfo, list_sessions, list_subagents
+from dshkeep.operations.sessions.ls import SessionRow, SubagentInfo, list_rows, list_sessions, list_subagents
 from dshkeep.operations.sessions.rm import Remove, RemoveSubagents
 from dshkeep.operations.trash.give_up import give_up, plan_giving_up
 from dshkeep.operations.trash.purge import Purge
 from dshkeep.operations.trash.restore import Restore
 from dshkeep.operations.trash.undo import Undo, history
 from dshkeep.operations.turns.rm import Choices, RemoveTurns, choices
-from dshkeep.present import documents, erase
-from dshkeep.present.doctor import ReportDocument, report_document
-from dshkeep.present.documents import ItemDocument, PlanDocument, ResultDocument
+from dshkeep.present import documents, erase, page
+from dshkeep.present.doctor import report_document
+from dshkeep.present.documents import ItemDocument, PlanDocument
 from dshkeep.present.problems import WORDS, Remark, describe, work_words
 from dshkeep.present.trash import GivingUpDocument, giving_up_document
 from dshkeep.server import slash
@@ -67,7 +67,7 @@ class Erasing(Erase, kw_only=True):
     digest: str
 
 
-class GivingUp(Struct):
+class GiveUp(Struct):
     operation: str
     confirmed: bool = False
 
@@ -135,12 +135,13 @@ def _request(call: Call, params: Planning) -> Request:
     raise BadUsage("bad-request", cause=f"this component has no verb {verb!r}")
 
 
-def _plan(call: Call, params: Planning) -> PlanDocument:
-    return preview(call, _request(call, params))
+def _plan(call: Call, params: Planning) -> page.Proposal:
+    request = _request(call, params)
+    return page.proposal(preview(call, request), request, call.settings)
 
 
-def _apply(call: Call, params: Applying) -> ResultDocument:
-    return carry_out(call, _request(call, params), params.digest)
+def _apply(call: Call, params: Applying) -> page.Outcome:
+    return page.outcome(carry_out(call, _request(call, params), params.digest))
 
 
 def _settle(call: Call) -> None:
@@ -163,20 +164,21 @@ def _status(call: Call) -> Status:
     return status(call.store)
 
 
-def _list(call: Call) -> list[SessionInfo]:
+def _list(call: Call) -> list[SessionRow]:
     call.store.refresh(thoroughly=True)
-    return list_sessions(call.store, Filters())
+    return list_rows(call.store)
 
 
 def _sessions(call: Call) -> Sessions:
-    return Sessions(_list(call))
+    call.store.refresh(thoroughly=True)
+    return Sessions(list_sessions(call.store, Filters()))
 
 
 def _subagents(call: Call, params: OfParent) -> Subagents:
     return Subagents(list_subagents(call.store, params.parent))
 
 
-def _usage(call: Call) -> dict[str, Any]:
+def _usage(call: Call) -> documents.UsageDocument:
     return documents.usage_document(disk_usage(call.store))
 
 
@@ -184,7 +186,7 @@ def _trash(call: Call) -> list[ItemDocument]:
     return [documents.item_document(call.store.home, item) for item in call.store.trashed()]
 
 
-def _history(call: Call) -> list[dict[str, Any]]:
+def _history(call: Call) -> list[documents.HistoryEntryDocument]:
     entries = history(call.store)
     # The recovery that every call starts with has just said why each is stuck.
     causes = {told.details["operation"]: told for told in call.told if told.code == "unfinished"}
@@ -192,7 +194,7 @@ def _history(call: Call) -> list[dict[str, Any]]:
     return list(map(documents.history_document, entries))
 
 
-def _give_up(call: Call, params: GivingUp) -> GivingUpDocument:
+def _give_up(call: Call, params: GiveUp) -> GivingUpDocument:
     plan = (give_up if params.confirmed else plan_giving_up)(call.store, params.operation)
     if params.confirmed:
         call.store.hosts.alert_tabs(repaired=False)
@@ -204,8 +206,8 @@ def _search(call: Call, params: Search) -> Hits:
     return Hits(search(call.store, params, Filters()), call.remarks())
 
 
-def _doctor(call: Call) -> ReportDocument:
-    return report_document(examine(call.store))
+def _doctor(call: Call) -> page.Diagnosis:
+    return page.diagnosis(report_document(examine(call.store)))
 
 
 def _retention(call: Call) -> Retention:

@@ -23,7 +23,7 @@ from dshkeep.engine.check.clues import SPILLED, Clues, clues_of, likeness
 from dshkeep.engine.check.sweep import DATABASE, files_in, files_under_roots, plain_blocks
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.parallel import map_in_processes
-from dshkeep.engine.plan import Copy
+from dshkeep.engine.plan import Copy, Relation
 from dshkeep.engine.scratch import scratches
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, MANIFEST, Item, Subject
@@ -213,7 +213,7 @@ class _Search:
         header = next(plain_blocks(path), b"")[:400].partition(b"\n")[0] if names else b""
         return {name for name in names if header.startswith(b'{"type":"session"') and b'"id":' + name in header}
 
-    def _name(self, id: str, relation: str) -> None:
+    def _name(self, id: str, relation: Relation) -> None:
         if session := self._present.get(id):
             copy = Copy(Subject(id, session.title, label=session.label), relation)
         else:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from dshkeep import jsonio
 from dshkeep.dsh.home import Home
@@ -23,19 +23,31 @@ _PATIENCE_SECONDS = 120
 _ANSWER_SECONDS = 10
 _GREETING_PATIENCE_SECONDS = 15
 _PROOF = re.compile(r"[0-9a-f-]{36}\.proof")
+_Amount = Annotated[float, Meta(ge=0)]
 
 
 class Settings(Struct, rename="camel", frozen=True):
+    """The plugin's settings. `scripts/generate` gives DSH these names, defaults and ranges."""
+
+    confirm_before_delete: bool = True
     stop_activity: bool = True
     block_active: bool = False
     clean_workspace_registry: bool = True
     clean_projection_cache: bool = True
-    scratch_empty_minutes: float = 5
-    scratch_gone_hours: float = 24
+    sessions_root: str = ""
+    """Empty means the host's own, as for `storages_root`."""
+    storages_root: str = ""
+    restart_wait_minutes: _Amount = 10
+    scratch_collect_minutes: _Amount = 30
+    scratch_empty_minutes: _Amount = 5
+    scratch_gone_hours: _Amount = 24
     retention: bool = False
-    retain_subagent_days: float = 30
-    retain_archived_days: float = 0
-    retain_trash_days: float = 0
+    retain_subagent_days: _Amount = 30
+    retain_archived_days: _Amount = 0
+    retain_trash_days: _Amount = 0
+    show_menu_item: bool = True
+    show_manager: bool = True
+    show_subagent_chip: bool = True
 
 
 class Roots(Struct, frozen=True):

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import ARCHIVED, PINNED, Stores
+from dshkeep.engine.catalog import Leftover, SessionKind
 from dshkeep.engine.hosts.adapter import Resident
 from dshkeep.engine.store import Store
 from dshkeep.engine.store_edits import current_stores
@@ -23,7 +24,7 @@ _EPOCH = datetime.fromtimestamp(0, UTC)
 class SessionInfo(Struct, gc=False):
     id: str
     title: str | None
-    kind: str
+    kind: SessionKind
     parent: str | None
     workspace: str | None
     bytes: int
@@ -34,7 +35,7 @@ class SessionInfo(Struct, gc=False):
     archived: bool
     live: bool
     busy: bool
-    leftover: str | None
+    leftover: Leftover | None
     problem: str | None
     cause: str | None
     label: str | None
@@ -113,7 +114,7 @@ class Survey:
     def inventory(self) -> Inventory:
         return Inventory(self.store)
 
-    def leftover(self, session: Session) -> str | None:
+    def leftover(self, session: Session) -> Leftover | None:
         # A new session has no log until its first message.
         return None if session.problem == "no-log" and session.id in self.live else self.catalog.leftover(session)
 

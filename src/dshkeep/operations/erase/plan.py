@@ -42,7 +42,7 @@ _REACHED = ("stray-log", "other-sessions")
 """Remarks on logs that the catalog does not list, but that an erase reads."""
 
 
-class Hit(Struct):
+class Holder(Struct):
     """With no `matches`, the file only follows a cleaned upload to its new hash."""
 
     kind: str
@@ -63,7 +63,7 @@ class ErasePlan(Struct):
     """Where logs lie, or may, that cannot be read through. They may cite any upload."""
     obstacles: list[tuple[str, Problem]]
     """By path. Unlike `hits` and `contexts`, these are not masked yet."""
-    hits: list[Hit]
+    hits: list[Holder]
     contexts: list[str]
     """What stands around the matches, if the string is ordinary enough to be there by chance."""
 
@@ -141,10 +141,10 @@ class Planner:
         unseen = _unseen_logs(store, (each for each in others if seen[each.path].cause)) if uploads else []
         return ErasePlan(terms, everywhere, changes, uploads, citers, unseen, obstacles, hits, sorted(contexts))
 
-    def _hit(self, place: Place, matches: int, citers: Sequence[Place] = ()) -> Hit:
+    def _hit(self, place: Place, matches: int, citers: Sequence[Place] = ()) -> Holder:
         owner = next((each for each in citers if each.id), place)
         title = owner.title and self._needle.erase(owner.title, is_preview=True)[0]
-        return Hit(place.kind, self._needle.erase(place.path)[0], owner.id, title, matches)
+        return Holder(place.kind, self._needle.erase(place.path)[0], owner.id, title, matches)
 
 
 def _is_unreached(store: Store, remark: Problem) -> bool:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from datetime import datetime
+from typing import Literal
 
 from msgspec import Struct
 
 from dshkeep.dsh import attachments
 from dshkeep.dsh.home import EDITABLE_FORMATS
-from dshkeep.dsh.log.images import ImageLog, read_images
+from dshkeep.dsh.log.images import ImageLog, State, read_images
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import unloadable
 from dshkeep.engine.store import Store
@@ -20,7 +21,7 @@ class Image(Struct):
     number: int
     attachment: str
     name: str | None
-    source: str
+    source: Literal["upload", "tool"]
     path: str | None
     turn: int | None
     time: datetime
@@ -28,7 +29,7 @@ class Image(Struct):
     height: int
     bytes: int
     tokens: int
-    state: str
+    state: State
     stored: bool
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import os
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
@@ -35,10 +36,8 @@ class Folder(Struct):
 
 
 class Fencing(Struct):
-    """`state` is `off`, `fenced`, `full-access`, `earlier-work`, `linked` or `no-seam`."""
-
     id: str
-    state: str
+    state: Literal["off", "fenced", "full-access", "earlier-work", "linked", "no-seam"]
     folder: str | None
     earlier: list[str]
     title: str | None = None

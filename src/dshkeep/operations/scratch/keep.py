@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct, field
 
@@ -31,10 +32,10 @@ _MOST_DIFFS = 200
 
 
 class ScratchFile(Struct):
-    """`state` is `new`, `changed`, or `blocked` if it cannot be copied safely."""
+    """A `blocked` one cannot be copied safely."""
 
     path: str
-    state: str
+    state: Literal["new", "changed", "blocked"]
     bytes: int
     diff: list[str] = field(default_factory=list)
 

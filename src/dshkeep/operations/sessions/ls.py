@@ -26,8 +26,21 @@ _ORDERS: dict[str, tuple[Callable[[SessionInfo], Any], bool]] = {
 }
 
 
+class SessionRow(SessionInfo):
+    """A session in the page's manager. Those with one `team` or `family` are what `rm` takes for that option."""
+
+    owners: list[str]
+    """The sessions that take it along: its parent if it is a subagent, and so on up."""
+    team: str | None
+    family: str
+    protected: bool
+    """Selecting all leaves it out, as a filter of `rm` does: it, an owner or a subagent is pinned or busy."""
+
+
 class SubagentInfo(SessionInfo):
     parent_title: str | None
+    idle: bool
+    """Neither it nor a subagent that would go with it is busy."""
 
 
 class Details(Struct):
@@ -44,6 +57,26 @@ def list_sessions(store: Store, filters: Filters, order: str = "activity") -> li
     return sorted(map(survey.info, select(survey, filters)), key=key, reverse=descending)
 
 
+def list_rows(store: Store) -> list[SessionRow]:
+    infos, catalog = list_sessions(store, Filters()), store.catalog
+    guarded = {info.id for info in infos if info.pinned or info.busy}
+    above_guarded = _owners_of(store, guarded)
+    rows = []
+    for info in infos:
+        line = [session := catalog.by_id[info.id], *catalog.owners(session)]
+        root, ids = line[-1], [each.id for each in line]
+        team = session.parent if session.is_subagent else None
+        # Orphans of one parent are a family still.
+        family = (root.is_subagent and root.parent) or root.id
+        protected = info.id in above_guarded or not guarded.isdisjoint(ids)
+        rows.append(SessionRow(**structs.asdict(info), owners=ids[1:], team=team, family=family, protected=protected))
+    return rows
+
+
+def _owners_of(store: Store, ids: set[str]) -> set[str]:
+    return {owner.id for id in ids for owner in store.catalog.owners(store.catalog.by_id[id])}
+
+
 def list_subagents(store: Store, parent: str | None) -> list[SubagentInfo]:
     """Those of `parent` at any depth, parents first; or those of all sessions, the last active first."""
     if parent is None:
@@ -57,9 +90,12 @@ def list_subagents(store: Store, parent: str | None) -> list[SubagentInfo]:
         return []  # A new session is not on disk yet.
     survey, known = Survey(store, lenient=True), store.catalog.by_id
     titles = {id: known[id].label or known[id].title for id in known.keys() & {each.parent for each in subagents}}
+    infos = list(map(survey.info, subagents))
+    busy = {info.id for info in infos if info.busy}
+    busy |= _owners_of(store, busy)
     return [
-        SubagentInfo(**structs.asdict(survey.info(each)), parent_title=titles.get(each.parent or ""))
-        for each in subagents
+        SubagentInfo(**structs.asdict(info), parent_title=titles.get(info.parent or ""), idle=info.id not in busy)
+        for info in infos
     ]
 
 

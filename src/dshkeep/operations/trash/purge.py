@@ -11,7 +11,7 @@ from dshkeep.dsh.profile.configuration import SESSIONS
 from dshkeep.dsh.sqlite_store import database_files
 from dshkeep.engine.kinds import Kind, OnPurge
 from dshkeep.engine.lineage import of_lost_sources
-from dshkeep.engine.plan import Copy, Family, Plan
+from dshkeep.engine.plan import Copy, Family, Plan, Relation
 from dshkeep.engine.shared_spills import trashed_logs
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Subject
@@ -116,7 +116,7 @@ def _copies(survey: Survey, trashed: Sequence[Item], doomed: dict[str, Subject])
     for subject in others.values():
         if subject.seeded:
             heirs[subject.parent].append(subject)
-    relations: dict[str, str] = {}
+    relations: dict[str, Relation] = {}
     first_child: dict[str, int] = {}
     for subject in sorted(doomed.values(), key=lambda subject: subject.created):
         # A task and its answer are often passed on word for word, all the way from the root and back.

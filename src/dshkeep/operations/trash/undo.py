@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from datetime import datetime
 from functools import cached_property
+from typing import Literal
 
 from msgspec import Struct, structs
 
@@ -32,16 +33,16 @@ _REFUSALS = {
     "given-up": "was-given-up",
 }
 
+HistoryState = Literal["undoable", "blocked", "undone", "permanent", "unfinished", "given-up", "final"]
+
 
 class HistoryEntry(Struct):
-    """`state` is `undoable`, `blocked` (by a later change, see `reason`), `undone` (by `undo` or `trash restore`),
-    `permanent`, `unfinished`, `given-up`, or for a restored edit, `final`.
-    """
+    """`blocked` is by a later change (see `reason`), and `final` is the state of a restored edit."""
 
     id: str
     verb: str
     time: datetime
-    state: str
+    state: HistoryState
     sessions: list[str]
     title: str | None
     bytes: int
@@ -72,7 +73,7 @@ class _History:
     def items_of(self, operation: Operation) -> list[Item]:
         return self._items.get(operation.id, [])
 
-    def state(self, operation: Operation) -> str:
+    def state(self, operation: Operation) -> HistoryState:
         """By our own records alone."""
         if operation.id in self._unfinished:
             return "unfinished"

@@ -59,6 +59,8 @@ class _Details(TypedDict, total=False):
     """Trying again cannot help."""
     by_name: bool
     """The doctor mends it only if the user names the session."""
+    waivable: bool
+    """What is missing may have been removed on purpose, and the user may say so."""
 
 
 class Remark(_Details):

@@ -73,9 +73,9 @@ def plan_lines(plan: PlanDocument, *, every_path: bool) -> list[str]:
 def _category_lines(plan: PlanDocument) -> list[str]:
     rows = [
         (
-            words.size(each["bytes"]),
-            f"{each['name']} ({each['count']:,})",
-            "" if each["chosen"] else _("only with {option}").format(option=f"--{each['kind']}"),
+            words.size(each.bytes),
+            f"{each.name} ({each.count:,})",
+            "" if each.chosen else _("only with {option}").format(option=f"--{each.kind}"),
         )
         for each in plan.categories
     ]

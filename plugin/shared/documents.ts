@@ -1,0 +1,812 @@
+// Written by scripts/generate. To change a type, change the class in the Python module named above it.
+
+export type Method<Params, Value> = { params: Params; value: Value };
+
+export type Nothing = Record<string, never>;
+
+export interface EngineMethods {
+  core: {
+    plan: Method<Planning, Proposal>;
+    apply: Method<Applying, Outcome>;
+    settle: Method<Nothing, null>;
+    prepare: Method<Nothing, null>;
+    word: Method<Failure, Remark>;
+    status: Method<Nothing, Status>;
+    sessions: Method<Nothing, Sessions>;
+  };
+  sessions: {
+    plan: Method<Planning, Proposal>;
+    apply: Method<Applying, Outcome>;
+    list: Method<Nothing, SessionRow[]>;
+    usage: Method<Nothing, Usage>;
+    trash: Method<Nothing, Item[]>;
+    history: Method<Nothing, HistoryEntry[]>;
+    giveUp: Method<GiveUp, GivingUp>;
+    search: Method<Search, Hits>;
+    doctor: Method<Nothing, Diagnosis>;
+    retention: Method<Nothing, Retention>;
+    keepHouse: Method<Nothing, null>;
+    secrets: Method<Nothing, Findings>;
+    erasePlan: Method<Erase, ErasePlan>;
+    erase: Method<Erasing, EraseResult>;
+    command: Method<Line, Answer>;
+  };
+  subagents: {
+    plan: Method<Planning, Proposal>;
+    apply: Method<Applying, Outcome>;
+    list: Method<OfParent, Subagents>;
+  };
+  turns: {
+    plan: Method<Planning, Proposal>;
+    apply: Method<Applying, Outcome>;
+    choices: Method<RemoveTurns, Choices>;
+  };
+  images: {
+    plan: Method<Planning, Proposal>;
+    apply: Method<Applying, Outcome>;
+    list: Method<OfSession, Images>;
+    picture: Method<OfPicture, Picture>;
+  };
+  scratch: {
+    plan: Method<Planning, Proposal>;
+    apply: Method<Applying, Outcome>;
+    workspaces: Method<Nothing, Isolation[]>;
+    files: Method<OfSession, ScratchFile[]>;
+    collect: Method<Nothing, null>;
+    command: Method<Line, Answer>;
+  };
+  restart: {
+    launcher: Method<OfProcess, string | null>;
+    describe: Method<OfRunning, BusyInWords[]>;
+    command: Method<Line, Answer>;
+  };
+}
+
+export interface Verbs {
+  core: Undo;
+  sessions: Remove | Undo | Restore | Purge | Gc | Fix | Move;
+  subagents: RemoveSubagents | Undo;
+  turns: RemoveTurns | Undo;
+  images: Offload | Undo;
+  scratch: Isolate | Keep | Undo;
+}
+
+export type Request = Verbs[keyof Verbs];
+
+/** dshkeep.server.slash */
+export interface Answer {
+  text: string;
+  failed: boolean;
+  afterwards: Deferred | null;
+}
+
+/** dshkeep.server.methods */
+export interface Applying {
+  request: Request;
+  digest?: string;
+}
+
+/** dshkeep.operations.host.restart */
+export interface Busy {
+  id: string;
+  work: Work[];
+  title?: string | null;
+}
+
+/** dshkeep.server.methods */
+export interface BusyInWords {
+  id: string;
+  title: string | null;
+  work: string;
+}
+
+/** dshkeep.present.documents */
+export interface Category {
+  kind: string;
+  count: number;
+  bytes: number;
+  optional: boolean;
+  chosen: boolean;
+  name: string;
+}
+
+/** dshkeep.operations.turns.rm */
+export interface Choices {
+  notices: number[];
+  subagents: number;
+  summary: string | null;
+}
+
+/** dshkeep.present.documents */
+export interface Copy {
+  id: string;
+  title: string | null;
+  relation: "fork" | "parent" | "reference" | "shared" | "source" | "subagent" | "text" | "written";
+  trashed: boolean;
+}
+
+/** dshkeep.server.slash */
+export interface Deferred {
+  request: Request;
+  digest: string;
+}
+
+/** dshkeep.present.page */
+export interface Diagnosis {
+  fixable: Remark[];
+  unfixable: Remark[];
+  notes: Remark[];
+  moved_from: string | null;
+}
+
+/** dshkeep.operations.erase.erase */
+export interface Erase {
+  text?: string;
+  findings?: string[];
+}
+
+/** dshkeep.present.erase */
+export interface ErasePlan {
+  matches: number;
+  places: Holder[];
+  contexts: string[];
+  unreached: Remark[];
+  digest: string;
+}
+
+/** dshkeep.present.erase */
+export interface EraseResult {
+  erased: number;
+  unreached: Remark[];
+  remarks: Remark[];
+}
+
+/** dshkeep.server.methods */
+export interface Erasing {
+  text?: string;
+  findings?: string[];
+  digest: string;
+}
+
+/** dshkeep.operations.host.restart */
+export interface Failure {
+  code: string;
+  details: Record<string, unknown>;
+}
+
+/** dshkeep.operations.scratch.isolation */
+export interface Fencing {
+  id: string;
+  state: "earlier-work" | "fenced" | "full-access" | "linked" | "no-seam" | "off";
+  folder: string | null;
+  earlier: string[];
+  title: string | null;
+}
+
+/** dshkeep.operations.common.filters */
+export interface Filters {
+  workspace?: string | null;
+  kinds?: string[];
+  parent?: string | null;
+  title?: string | null;
+  active_before?: number | null;
+  larger_than?: number | null;
+  archived?: boolean;
+  orphans?: boolean;
+  leftovers?: boolean;
+}
+
+/** dshkeep.operations.secrets.scan */
+export interface Finding {
+  id: string;
+  rule: string;
+  masked: string;
+  count: number;
+  where: Where[];
+}
+
+/** dshkeep.server.methods */
+export interface Findings {
+  findings: Finding[];
+  remarks: Remark[];
+}
+
+/** dshkeep.operations.doctor.doctor */
+export interface Fix {
+  verb: "repair";
+  ids?: string[];
+}
+
+/** dshkeep.operations.scratch.isolation */
+export interface Folder {
+  id: string;
+  title: string | null;
+  path: string;
+  bytes: number;
+  files: number;
+  gone: boolean;
+}
+
+/** dshkeep.present.documents */
+export interface Freeable {
+  kind: string;
+  bytes: number;
+  count: number;
+  name: string;
+}
+
+/** dshkeep.operations.gc.gc */
+export interface Gc {
+  verb: "gc";
+  chosen?: string[];
+}
+
+/** dshkeep.server.methods */
+export interface GiveUp {
+  operation: string;
+  confirmed?: boolean;
+}
+
+/** dshkeep.present.trash */
+export interface GivingUp {
+  operation: string;
+  lead: string;
+  items: Item[];
+  remarks: Remark[];
+}
+
+/** dshkeep.present.documents */
+export interface HistoryEntry {
+  id: string;
+  verb: string;
+  time: string;
+  state: "blocked" | "final" | "given-up" | "permanent" | "undoable" | "undone" | "unfinished";
+  sessions: string[];
+  title: string | null;
+  bytes: number;
+  undoes: string | null;
+  automatic: boolean;
+  reason: Remark | null;
+  what: string;
+}
+
+/** dshkeep.operations.search.search */
+export interface Hit {
+  id: string;
+  title: string | null;
+  turn: number | null;
+  role: "prompt" | "reasoning" | "reply" | "summary" | "title" | "tool-input" | "tool-output";
+  excerpt: string;
+  highlight: [number, number];
+  workspace: string | null;
+  root: string;
+  archived: boolean;
+  item: string | null;
+  more: boolean;
+}
+
+/** dshkeep.server.methods */
+export interface Hits {
+  hits: Hit[];
+  remarks: Remark[];
+}
+
+/** dshkeep.operations.erase.plan */
+export interface Holder {
+  kind: string;
+  path: string;
+  id: string | null;
+  title: string | null;
+  matches: number;
+}
+
+/** dshkeep.operations.host.status */
+export interface HostStatus {
+  pid: number;
+  plugin: boolean;
+  profile: string | null;
+  dsh_version: string | null;
+  plugin_version: string | null;
+  components: string[];
+  internals: Record<string, boolean>;
+  open_sessions: number;
+  features: Record<string, string[]>;
+  plugin_outdated: boolean;
+}
+
+/** dshkeep.operations.images.ls */
+export interface Image {
+  number: number;
+  attachment: string;
+  name: string | null;
+  source: "tool" | "upload";
+  path: string | null;
+  turn: number | null;
+  time: string;
+  width: number;
+  height: number;
+  bytes: number;
+  tokens: number;
+  state: "in-context" | "offloaded" | "summarised";
+  stored: boolean;
+}
+
+/** dshkeep.server.methods */
+export interface Images {
+  images: Image[];
+  totals: Totals;
+}
+
+/** dshkeep.operations.scratch.isolation */
+export interface Isolate {
+  verb: "isolate";
+  workspace: string;
+  on: boolean;
+}
+
+/** dshkeep.operations.scratch.isolation */
+export interface Isolation {
+  workspace: string;
+  isolated: boolean;
+  by_default: boolean;
+  enforced: boolean | null;
+  folders: Folder[];
+  sessions: Fencing[];
+}
+
+/** dshkeep.present.documents */
+export interface Item {
+  id: string;
+  title: string | null;
+  label: string | null;
+  kind: "data" | "fork" | "session" | "subagent" | "teammate";
+  parent: string | null;
+  workspace: string | null;
+  bytes: number;
+  files: number;
+  created: string;
+  last_active: string;
+  pinned: boolean;
+  archived: boolean;
+  schedules: number;
+  content: string;
+  is_deletion: boolean;
+  what: string | null;
+  item: string | null;
+  operation: string | null;
+  deleted: string | null;
+  paths: Path[];
+}
+
+/** dshkeep.operations.scratch.keep */
+export interface Keep {
+  verb: "keep";
+  session: string;
+  paths?: string[];
+  overwrite?: boolean | string[];
+}
+
+/** dshkeep.server.slash */
+export interface Line {
+  line: string;
+  session: string;
+  host: number;
+  cwd?: string | null;
+}
+
+/** dshkeep.operations.doctor.mv */
+export interface Move {
+  verb: "mv";
+  old: string;
+  new: string;
+  ids?: string[];
+}
+
+/** dshkeep.server.methods */
+export interface OfParent {
+  parent?: string | null;
+}
+
+/** dshkeep.server.methods */
+export interface OfPicture {
+  attachment: string;
+  size: "full" | "thumb";
+}
+
+/** dshkeep.server.methods */
+export interface OfProcess {
+  pid: number;
+}
+
+/** dshkeep.server.methods */
+export interface OfRunning {
+  running: Busy[];
+}
+
+/** dshkeep.server.methods */
+export interface OfSession {
+  session: string;
+}
+
+/** dshkeep.operations.images.offload */
+export interface Offload {
+  verb: "offload";
+  session: string;
+  images: number[];
+  oldest?: number | null;
+  keep_newest?: number | null;
+  everything?: boolean;
+  delete_stored?: boolean;
+  even_if_shared?: boolean;
+  delete_source?: boolean;
+}
+
+/** dshkeep.present.page */
+export interface Outcome {
+  plan: Plan;
+  applied: boolean;
+  operation: string | null;
+  pending: Remark[];
+  unreached: Remark[];
+  copies: Copy[];
+  error: Remark | null;
+  undoable: boolean;
+  has_news: boolean;
+}
+
+/** dshkeep.present.documents */
+export interface Path {
+  role: string;
+  path: string;
+  bytes: number;
+}
+
+/** dshkeep.operations.images.pictures */
+export interface Picture {
+  type: string;
+  data: string;
+}
+
+/** dshkeep.present.documents */
+export interface Plan {
+  verb: string;
+  action: "purge" | "restore" | "trash";
+  words: PlanWords | null;
+  undoes: string | null;
+  bytes: number;
+  items: Item[];
+  stops: Remark[];
+  skipped: Remark[];
+  spared: Remark[];
+  remarks: Remark[];
+  copies: Copy[];
+  categories: Category[];
+  digest: string;
+}
+
+/** dshkeep.present.items */
+export interface PlanWords {
+  title: string;
+  lead: string;
+  confirm: string;
+  done: string;
+}
+
+/** dshkeep.server.methods */
+export interface Planning {
+  request: Request;
+}
+
+/** dshkeep.operations.install.profiles */
+export interface Profile {
+  name: string;
+  installed: string | null;
+}
+
+/** dshkeep.present.page */
+export interface Proposal {
+  verb: string;
+  action: "purge" | "restore" | "trash";
+  words: PlanWords | null;
+  undoes: string | null;
+  bytes: number;
+  items: Item[];
+  stops: Remark[];
+  skipped: Remark[];
+  spared: Remark[];
+  remarks: Remark[];
+  copies: Copy[];
+  categories: Category[];
+  digest: string;
+  request: Request;
+  needs_consent: boolean;
+}
+
+/** dshkeep.operations.trash.purge */
+export interface Purge {
+  verb: "purge";
+  ids?: string[];
+  everything?: boolean;
+  deleted_before?: number | null;
+}
+
+/** dshkeep.present.problems */
+export interface Remark {
+  by_name?: boolean;
+  code: string;
+  hint: string | null;
+  id?: string;
+  lasting?: boolean;
+  message: string;
+  path?: string;
+  paths?: string[];
+  title?: string | null;
+  waivable?: boolean;
+}
+
+/** dshkeep.operations.sessions.rm */
+export interface Remove {
+  verb: "rm";
+  ids: string[];
+  filters?: Filters;
+  team?: boolean;
+  family?: boolean;
+  purge?: boolean;
+  stop?: boolean;
+  asked_from?: string | null;
+}
+
+/** dshkeep.operations.sessions.rm */
+export interface RemoveSubagents {
+  verb: "rm";
+  ids: string[];
+  filters?: Filters;
+  team?: boolean;
+  family?: boolean;
+  purge?: boolean;
+  stop?: boolean;
+  asked_from?: string | null;
+}
+
+/** dshkeep.operations.turns.rm */
+export interface RemoveTurns {
+  verb: "turn-rm";
+  session: string;
+  turns: number[];
+  summary?: "drop" | "edit" | "keep" | null;
+  summary_text?: string | null;
+  with_notices?: boolean;
+  with_subagents?: boolean;
+}
+
+/** dshkeep.operations.trash.restore */
+export interface Restore {
+  verb: "restore";
+  ids: string[];
+}
+
+/** dshkeep.server.methods */
+export interface Retention {
+  trash: Plan;
+  purge: Plan;
+}
+
+/** dshkeep.operations.scratch.keep */
+export interface ScratchFile {
+  path: string;
+  state: "blocked" | "changed" | "new";
+  bytes: number;
+  diff: string[];
+}
+
+/** dshkeep.operations.search.search */
+export interface Search {
+  text: string;
+  regex?: boolean;
+  trash?: boolean;
+  limit?: number | null;
+  per_session?: number;
+}
+
+/** dshkeep.operations.common.survey */
+export interface SessionInfo {
+  id: string;
+  title: string | null;
+  kind: "fork" | "session" | "subagent" | "teammate";
+  parent: string | null;
+  workspace: string | null;
+  bytes: number;
+  files: number;
+  created: string;
+  last_active: string;
+  pinned: boolean;
+  archived: boolean;
+  live: boolean;
+  busy: boolean;
+  leftover: "no-log" | "orphan" | "unreadable" | null;
+  problem: string | null;
+  cause: string | null;
+  label: string | null;
+  mode: string | null;
+  format: number | null;
+  path: string;
+}
+
+/** dshkeep.operations.sessions.ls */
+export interface SessionRow {
+  id: string;
+  title: string | null;
+  kind: "fork" | "session" | "subagent" | "teammate";
+  parent: string | null;
+  workspace: string | null;
+  bytes: number;
+  files: number;
+  created: string;
+  last_active: string;
+  pinned: boolean;
+  archived: boolean;
+  live: boolean;
+  busy: boolean;
+  leftover: "no-log" | "orphan" | "unreadable" | null;
+  problem: string | null;
+  cause: string | null;
+  label: string | null;
+  mode: string | null;
+  format: number | null;
+  path: string;
+  owners: string[];
+  team: string | null;
+  family: string;
+  protected: boolean;
+}
+
+/** dshkeep.server.methods */
+export interface Sessions {
+  sessions: SessionInfo[];
+}
+
+/** dshkeep.engine.hosts.adapter */
+export interface Settings {
+  confirmBeforeDelete: boolean;
+  stopActivity: boolean;
+  blockActive: boolean;
+  cleanWorkspaceRegistry: boolean;
+  cleanProjectionCache: boolean;
+  sessionsRoot: string;
+  storagesRoot: string;
+  restartWaitMinutes: number;
+  scratchCollectMinutes: number;
+  scratchEmptyMinutes: number;
+  scratchGoneHours: number;
+  retention: boolean;
+  retainSubagentDays: number;
+  retainArchivedDays: number;
+  retainTrashDays: number;
+  showMenuItem: boolean;
+  showManager: boolean;
+  showSubagentChip: boolean;
+}
+
+/** dshkeep.present.documents */
+export interface Share {
+  kind: string;
+  bytes: number;
+  name: string;
+}
+
+/** dshkeep.operations.host.status */
+export interface Status {
+  version: string;
+  python: string;
+  home: string;
+  sessions_root: string;
+  storages_root: string;
+  hosts: HostStatus[];
+  profiles: Profile[];
+  pending: number;
+  unfenced: Fencing[];
+  sandboxed: boolean;
+  missing_engines: Record<string, string>;
+  page_needs: Record<string, string[]>;
+}
+
+/** dshkeep.operations.sessions.ls */
+export interface SubagentInfo {
+  id: string;
+  title: string | null;
+  kind: "fork" | "session" | "subagent" | "teammate";
+  parent: string | null;
+  workspace: string | null;
+  bytes: number;
+  files: number;
+  created: string;
+  last_active: string;
+  pinned: boolean;
+  archived: boolean;
+  live: boolean;
+  busy: boolean;
+  leftover: "no-log" | "orphan" | "unreadable" | null;
+  problem: string | null;
+  cause: string | null;
+  label: string | null;
+  mode: string | null;
+  format: number | null;
+  path: string;
+  parent_title: string | null;
+  idle: boolean;
+}
+
+/** dshkeep.server.methods */
+export interface Subagents {
+  subagents: SubagentInfo[];
+}
+
+/** dshkeep.operations.images.ls */
+export interface Totals {
+  count: number;
+  bytes: number;
+  in_context: number;
+  context_bytes: number;
+  context_tokens: number;
+}
+
+/** dshkeep.operations.trash.undo */
+export interface Undo {
+  verb: "undo";
+  operation: string | null;
+}
+
+/** dshkeep.present.documents */
+export interface Usage {
+  home: string;
+  bytes: number;
+  sessions: number;
+  workspaces: WorkspaceUsage[];
+  kinds: Share[];
+  freeable: Freeable[];
+}
+
+/** dshkeep.operations.secrets.scan */
+export interface Where {
+  kind: string;
+  id: string | null;
+  title: string | null;
+  path: string | null;
+}
+
+/** dshkeep.engine.hosts.adapter */
+export interface Work {
+  kind: string;
+  label?: string | null;
+}
+
+/** dshkeep.operations.sessions.du */
+export interface WorkspaceUsage {
+  workspace: string | null;
+  sessions: number;
+  bytes: number;
+}
+
+export const SETTINGS = {
+  confirmBeforeDelete: { type: "boolean", default: true },
+  stopActivity: { type: "boolean", default: true },
+  blockActive: { type: "boolean", default: false },
+  cleanWorkspaceRegistry: { type: "boolean", default: true },
+  cleanProjectionCache: { type: "boolean", default: true },
+  sessionsRoot: { type: "string", default: "" },
+  storagesRoot: { type: "string", default: "" },
+  restartWaitMinutes: { type: "number", default: 10, min: 0 },
+  scratchCollectMinutes: { type: "number", default: 30, min: 0 },
+  scratchEmptyMinutes: { type: "number", default: 5, min: 0 },
+  scratchGoneHours: { type: "number", default: 24, min: 0 },
+  retention: { type: "boolean", default: false },
+  retainSubagentDays: { type: "number", default: 30, min: 0 },
+  retainArchivedDays: { type: "number", default: 0, min: 0 },
+  retainTrashDays: { type: "number", default: 0, min: 0 },
+  showMenuItem: { type: "boolean", default: true },
+  showManager: { type: "boolean", default: true },
+  showSubagentChip: { type: "boolean", default: true },
+} as const;
+
+export const SCRATCH_MARKER = ".dsh-isolate";
+export const SCRATCH_PARENT = ".dsh-scratch";

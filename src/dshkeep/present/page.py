@@ -1,0 +1,60 @@
+"""Documents for the page: those that `--json` prints, with the engine's decisions about them added."""
+
+from __future__ import annotations
+
+from msgspec import structs
+
+from dshkeep.engine.hosts.adapter import Settings
+from dshkeep.operations.common.request import Request
+from dshkeep.operations.sessions.rm import Remove
+from dshkeep.present.doctor import ReportDocument
+from dshkeep.present.documents import PlanDocument, ResultDocument
+
+
+class Proposal(PlanDocument):
+    request: Request
+    """What to send to `apply`, with the digest."""
+    needs_consent: bool
+
+
+class Outcome(ResultDocument, kw_only=True):
+    undoable: bool
+    has_news: bool
+    """It says something that the plan did not, so the dialog stays open."""
+
+
+class Diagnosis(ReportDocument):
+    moved_from: str | None
+    """A project folder that seems to have moved, to offer as the start of `mv`."""
+
+
+def proposal(plan: PlanDocument, request: Request, settings: Settings) -> Proposal:
+    if isinstance(request, Remove) and not plan.stops:
+        request = structs.replace(request, stop=False)  # Work that begins after the plan was shown must not be stopped.
+    return Proposal(**structs.asdict(plan), request=request, needs_consent=_needs_consent(plan, settings))
+
+
+def outcome(result: ResultDocument) -> Outcome:
+    return Outcome(
+        **structs.asdict(result),
+        undoable=result.applied and result.plan.action == "trash",
+        has_news=bool(result.pending or result.unreached) or len(result.copies) > len(result.plan.copies),
+    )
+
+
+def diagnosis(report: ReportDocument) -> Diagnosis:
+    moved = (each for each in report.unfixable + report.notes if each["code"] in ("project-gone", "foreign-workspace"))
+    return Diagnosis(**structs.asdict(report), moved_from=next((each.get("path") for each in moved), None))
+
+
+def _needs_consent(plan: PlanDocument, settings: Settings) -> bool:
+    """Undo takes back neither a purge nor stopped work, and a plan that falls short of the request needs explaining."""
+    codes = {remark["code"] for remark in plan.remarks}
+    if plan.action == "purge" or plan.stops or plan.skipped or not plan.items:
+        return True
+    if any(code == "scratch-unkept" or code.startswith("lost-") for code in codes):
+        return True
+    only_deletions = all(item.is_deletion for item in plan.items)
+    if plan.action == "restore":
+        return bool(codes - {"back-in-context"}) or (plan.verb == "restore" and not only_deletions)
+    return settings.confirm_before_delete or not only_deletions
