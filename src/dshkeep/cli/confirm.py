@@ -4,74 +4,65 @@ from __future__ import annotations
 
 import sys
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from msgspec import Struct, structs
 
 from dshkeep.cli import terminal
 from dshkeep.cli.options import open_store
-from dshkeep.engine.apply import Planner, apply, planned
+from dshkeep.engine.apply import Planner
 from dshkeep.errors import Problem
-from dshkeep.present.documents import ResultDocument, plan_document, result_document
+from dshkeep.present.change import Change, Done, Shown, TrashChange
 from dshkeep.present.language import _
 from dshkeep.present.problems import describe
+from dshkeep.present.text import changes
 
 _YES = {"y", "yes", "是", "是的", "好", "确认", "确定"}
 
 
-def change(planner: Planner, *, yes: bool, dry_run: bool, as_json: bool) -> int:
-    store = open_store()
-    plan = planned(store, planner)
-    acting = bool(plan.items) and not dry_run
-    if acting and store.hosts.is_sandboxed:
-        raise Problem("sandboxed")
-    asking = acting and not yes and sys.stdin.isatty()
-    if asking or not as_json:
-        from dshkeep.present.text.changes import plan_lines
-
-        terminal.print_lines(plan_lines(plan_document(store.home, plan), every_path=dry_run), aside=as_json)
-    refusal = ask(plan.permanent) if acting and not yes else None
-    if refusal or not acting:
-        if as_json:
-            error = describe(refusal) if refusal else None
-            terminal.print_json(ResultDocument(plan_document(store.home, plan), error=error))
-        elif refusal:
-            terminal.complain(describe(refusal))
-        return int(bool(refusal or plan.skipped))
-    outcome = apply(store, planner, plan.digest)
-    if as_json:
-        terminal.print_json(result_document(store.home, outcome))
-    else:
-        from dshkeep.present.text.changes import result_lines
-
-        terminal.print_lines(result_lines(result_document(store.home, outcome)))
-    return int(not outcome.complete)
-
-
-def act(
-    plan: object,
-    lines: list[str],
-    action: Callable[[], tuple[dict[str, object], str]],
+def confirm(
+    change: Change[Shown, Done],
+    plan_lines: Callable[[Shown], Iterable[str]],
+    result_lines: Callable[[Done, Shown], Iterable[str]],
     *,
     yes: bool,
     dry_run: bool,
     as_json: bool,
-    permanent: bool = False,
 ) -> int:
-    """The same course for a change that is not made of trash items. `action` returns its result, also in words."""
-    if not as_json or (not yes and not dry_run and sys.stdin.isatty()):
-        terminal.print_lines(lines, aside=as_json)
-    refusal = None if yes or dry_run else ask(permanent)
-    result, report = ({}, "") if refusal or dry_run else action()
-    if as_json:
+    shown = change.plan()
+    acting = not dry_run and not change.is_empty
+    if acting and not change.works_in_sandbox and change.store.hosts.is_sandboxed:
+        raise Problem("sandboxed")
+    asking = acting and not yes and change.needs_consent
+    if not as_json or (asking and sys.stdin.isatty()):
+        terminal.print_lines(plan_lines(shown), aside=as_json)
+    refusal = _ask(change.permanent) if asking else None
+    if refusal or not acting:
         error = describe(refusal) if refusal else None
-        terminal.print_json({"plan": plan, "applied": not (refusal or dry_run), **result, "error": error})
-    elif refusal:
-        terminal.complain(describe(refusal))
+        if as_json:
+            terminal.print_json({"plan": shown, "applied": False, **change.unapplied(shown), "error": error})
+        elif error:
+            terminal.complain(error)
+        return int(bool(refusal or change.skips))
+    result = change.apply(change.digest)
+    fields = structs.asdict(result) if isinstance(result, Struct) else {}
+    if as_json:
+        terminal.print_json({"plan": shown, "applied": True, **fields, "error": None})
     else:
-        terminal.print_lines([report])
-    return int(bool(refusal or result.get("unreached")))
+        terminal.print_lines(result_lines(result, shown))
+    return int(bool(change.skips or fields.get("unreached")))
 
 
-def ask(permanent: bool) -> Problem | None:
+def change(planner: Planner, **options: bool) -> int:
+    """`confirm`, for a change that is made of trash items."""
+    plan_lines = partial(changes.plan_lines, every_path=options["dry_run"])
+    return confirm(
+        TrashChange(open_store(), planner), plan_lines, lambda done, _: changes.result_lines(done), **options
+    )
+
+
+def _ask(permanent: bool) -> Problem | None:
     """None if the user agrees."""
     if not sys.stdin.isatty():
         return Problem("not-confirmed")

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from dshkeep.cli.options import change_options, open_store
-from dshkeep.errors import BadUsage, Problem
+from dshkeep.errors import BadUsage
 from dshkeep.present.language import _
 
 
@@ -21,27 +21,15 @@ from dshkeep.present.language import _
 @change_options
 @click.pass_context
 def erase(context: click.Context, /, findings: tuple[str, ...], **options: Any) -> int:
-    from msgspec import structs
-
-    from dshkeep.cli import confirm
+    from dshkeep.cli.confirm import confirm
     from dshkeep.operations.erase.erase import Erase
-    from dshkeep.present import erase
+    from dshkeep.present.erase import EraseChange
+    from dshkeep.present.text.erase import plan_lines, result_lines
 
     if context.args:  # click's own complaint would repeat it.
         raise BadUsage("usage", cause=_("erase takes no such argument. Type the string at its prompt, or pipe it in."))
-    store = open_store()
-    erasure = Erase("" if findings else _read_string(), findings).erasure(store)
-    plan = erasure.plan()
-    if not options["dry_run"] and store.hosts.is_sandboxed:
-        raise Problem("sandboxed")
-    shown = erase.plan_document(plan)
-
-    def act() -> tuple[dict[str, object], str]:
-        result = erase.result_document(erasure.apply(plan.digest))
-        return structs.asdict(result), "\n".join(erase.result_lines(result, shown))
-
-    options["yes"] |= not plan.hits
-    return confirm.act(shown, erase.plan_lines(shown), act, permanent=True, **options)
+    change = EraseChange(open_store(), Erase("" if findings else _read_string(), findings))
+    return confirm(change, plan_lines, result_lines, **options)
 
 
 def _read_string() -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -36,47 +37,39 @@ def serve() -> None:
 @host_options
 @change_options
 def restart(now: bool, reason: str, profile: str | None, pid: int | None, **options: Any) -> int:
-    from dshkeep.cli import confirm, terminal
-    from dshkeep.operations.host import restart
+    from dshkeep.cli import terminal
+    from dshkeep.cli.confirm import confirm
+    from dshkeep.operations.host.restart import choose_host, titled
+    from dshkeep.present.host import RestartChange
     from dshkeep.present.text.host import restart_lines, running_lines
 
     store = open_store()
-    host = restart.choose_host(store, profile, pid)
-    host.call("admit")
-    plan = restart.power_of(store, host)
     shown: list[object] = []
 
     def waiting(state: Power) -> None:
         work = [(each.id, each.work) for each in state.running]
         if state.phase == "waiting" and work and not now and shown[-1:] != [work]:
             shown.append(work)
-            lines = running_lines(restart.titled(store, state.running))
+            lines = running_lines(titled(store, state.running))
             terminal.print_lines([_("Waiting for this to end. Ctrl-C cancels the restart."), *lines], aside=True)
 
-    def act() -> tuple[dict[str, object], str]:
-        after = restart.restart(store, host, reason, now=now, waiting=waiting)
-        return {"pid": after.pid}, _("DSH has restarted, as process {pid}.").format(pid=after.pid)
-
-    return confirm.act(plan, restart_lines(plan, now=now), act, **options)
+    change = RestartChange(store, choose_host(store, profile, pid), reason, now, waiting)
+    done = _("DSH has restarted, as process {pid}.")
+    return confirm(change, partial(restart_lines, now=now), lambda new, _plan: [done.format(pid=new.pid)], **options)
 
 
 @click.command(help=_("Stop DSH cleanly."))
 @host_options
 @change_options
 def shutdown(profile: str | None, pid: int | None, **options: Any) -> int:
-    from dshkeep.cli import confirm
-    from dshkeep.operations.host import restart
+    from dshkeep.cli.confirm import confirm
+    from dshkeep.operations.host.restart import choose_host
+    from dshkeep.present.host import ShutdownChange
     from dshkeep.present.text.host import shutdown_lines
 
     store = open_store()
-    host = restart.choose_host(store, profile, pid)
-    plan = restart.power_of(store, host)
-
-    def act() -> tuple[dict[str, object], str]:
-        restart.shut_down(host)
-        return {}, _("DSH has stopped.")
-
-    return confirm.act(plan, shutdown_lines(plan), act, **options)
+    change = ShutdownChange(store, choose_host(store, profile, pid))
+    return confirm(change, shutdown_lines, lambda _done, _plan: [_("DSH has stopped.")], **options)
 
 
 @click.command("hand-over", hidden=True)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -41,36 +40,20 @@ def uninstall(profile: str | None, **options: Any) -> int:
     return _change(lambda home: plan_uninstall(home, profile), None, **options)
 
 
-def _change(
-    planner: Callable[[Home], ProfilePlan], engine: list[str] | None, *, yes: bool, dry_run: bool, as_json: bool
-) -> int:
-    from dshkeep.cli import terminal
-    from dshkeep.cli.confirm import ask
+def _change(planner: Callable[[Home], ProfilePlan], engine: list[str] | None, **options: bool) -> int:
+    from dshkeep.cli.confirm import confirm
     from dshkeep.dsh.home import find_home
     from dshkeep.engine.store import Store
-    from dshkeep.operations.install.install import apply_to_profiles
-    from dshkeep.present.install import ProfileResultDocument, profile_plan_document
-    from dshkeep.present.problems import describe
+    from dshkeep.present.install import InstallChange
     from dshkeep.present.text.install import plan_lines, result_lines
 
     home = find_home(*click.get_current_context().obj, may_be_new=True)
-    store = open_store() if home.root.is_dir() else Store(home)
-    plan = planner(home)
-    document = profile_plan_document(plan, engine)
-    acting = bool(plan.work) and not dry_run
-    if not as_json or (acting and not yes and sys.stdin.isatty()):
-        terminal.print_lines(plan_lines(document, every_path=dry_run), aside=as_json)
-    refusal = ask(permanent=False) if acting and not yes else None
-    applied = acting and not refusal
-    if applied or (yes and not dry_run and home.state.is_dir()):  # With nothing to do, it still clears a dead lock.
-        apply_to_profiles(store, lambda: planner(home), plan)
-    if as_json:
-        terminal.print_json(ProfileResultDocument(document, applied, describe(refusal) if refusal else None))
-    elif refusal:
-        terminal.complain(describe(refusal))
-    elif applied:
-        terminal.print_lines(result_lines(document))
-    return int(bool(refusal or plan.skipped))
+    change = InstallChange(open_store() if home.root.is_dir() else Store(home), lambda: planner(home), engine)
+    if options["yes"] and not options["dry_run"] and home.state.is_dir():
+        change.plan()
+        if change.is_empty:  # It still clears the lock that a killed run has left.
+            change.apply(change.digest)
+    return confirm(change, lambda plan: plan_lines(plan, options["dry_run"]), result_lines, **options)
 
 
 COMMANDS = (install, uninstall)

@@ -51,19 +51,12 @@ def undo(operation: str | None, **options: Any) -> int:
 @click.argument("operation", metavar="OP")
 @change_options
 def give_up(operation: str, **options: Any) -> int:
-    from dshkeep.cli.confirm import act
-    from dshkeep.operations.trash.give_up import give_up, plan_giving_up
+    from dshkeep.cli.confirm import confirm
     from dshkeep.present.text.trash import giving_up_lines
-    from dshkeep.present.trash import giving_up_document
+    from dshkeep.present.trash import GiveUpChange
 
-    store = open_store()
-    plan = giving_up_document(store.home, plan_giving_up(store, operation))
-
-    def action() -> tuple[dict[str, object], str]:
-        id = give_up(store, plan.operation).operation
-        return {"operation": id}, _("Gave up {operation}.").format(operation=id)
-
-    return act(plan, giving_up_lines(plan), action, **options)
+    change, done = GiveUpChange(open_store(), operation), _("Gave up {operation}.")
+    return confirm(change, giving_up_lines, lambda _done, plan: [done.format(operation=plan.operation)], **options)
 
 
 @click.command(help=_("Bring sessions back, with their subagents."))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from dshkeep.dsh.session import is_unchanged
@@ -37,14 +38,21 @@ def planned(store: Store, planner: Planner) -> Plan:
     return feasible(store, plan)
 
 
-def apply(store: Store, planner: Planner, digest: str) -> Outcome:
-    """Plan again under our lock, and carry the plan out if it still has the `digest` that the user saw."""
+@contextmanager
+def replanned(
+    store: Store, plan_again: Callable[[], T], was_shown: Callable[[T], bool]
+) -> Iterator[tuple[T, list[tuple[Operation, Problem]]]]:
+    """Hold our lock, with a fresh plan that is still what the user saw, and the operations that are stuck."""
     with store.locked():
         store.hosts.disconnect()  # DSH may have started or stopped while the user was deciding.
         stuck = settle_journal(store)
-        plan = planned(store, planner)
-        if not plan.matches(digest):
+        if not was_shown(plan := plan_again()):
             raise Problem("stale-plan")
+        yield plan, stuck
+
+
+def apply(store: Store, planner: Planner, digest: str) -> Outcome:
+    with replanned(store, lambda: planned(store, planner), lambda plan: plan.matches(digest)) as (plan, stuck):
         if not plan.items:
             return Outcome(plan)
         operation, taken = _record(store, plan)

@@ -1,18 +1,16 @@
-"""An erase as a document, and as text."""
+"""An erase as documents."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-
 from msgspec import Struct
 
+from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
-from dshkeep.operations.erase.erase import Erased
-from dshkeep.operations.erase.plan import USERS_OWN, ErasePlan, Holder
-from dshkeep.present.language import _, ngettext, sentences
+from dshkeep.operations.erase.erase import Erase, Erasure
+from dshkeep.operations.erase.plan import Holder
+from dshkeep.operations.secrets.scan import values_of
+from dshkeep.present.change import Change
 from dshkeep.present.problems import Remark, describe
-from dshkeep.present.text.style import remark_lines, safe, styled
-from dshkeep.present.text.table import Column, table
 
 
 class ErasePlanDocument(Struct):
@@ -29,46 +27,21 @@ class EraseResultDocument(Struct):
     remarks: list[Remark]
 
 
-def plan_document(plan: ErasePlan) -> ErasePlanDocument:
-    return ErasePlanDocument(plan.matches, plan.hits, plan.contexts, list(map(describe, plan.unreached)), plan.digest)
+class EraseChange(Change[ErasePlanDocument, EraseResultDocument]):
+    permanent = True
 
+    def __init__(self, store: Store, request: Erase) -> None:
+        strings = values_of(store, request.findings) if request.findings else [request.text.strip()]
+        self.store, self._erasure = store, Erasure(store, strings)
 
-def result_document(erased: Erased) -> EraseResultDocument:
-    remarks = erased.remarks + [Problem("rotate-key")] * bool(erased.matches or erased.unreached)
-    return EraseResultDocument(erased.matches, list(map(describe, erased.unreached)), list(map(describe, remarks)))
+    def plan(self) -> ErasePlanDocument:
+        plan = self._erasure.plan()
+        # With no match it is still applied, since only that checks the whole disk.
+        self.digest, self.needs_consent = plan.digest, bool(plan.hits)
+        unreached = list(map(describe, plan.unreached))
+        return ErasePlanDocument(plan.matches, plan.hits, plan.contexts, unreached, plan.digest)
 
-
-def plan_lines(plan: ErasePlanDocument) -> list[str]:
-    heading = ngettext("Erase {count} match, for good.", "Erase {count} matches, for good.", plan.matches)
-    nothing = _("Nothing can be erased.") if plan.unreached else _("The string was not found.")
-    lead = sentences(heading, _("This cannot be undone.")) if plan.places else nothing
-    lines = [styled(lead, "bold")]
-    own = _rows(hit for hit in plan.places if hit.kind in USERS_OWN)
-    records = _rows(hit for hit in plan.places if hit.kind not in USERS_OWN)
-    if own:
-        lines += [_("These scratch files and uploads change:"), *own, *([_("And these records:")] if records else ())]
-    lines += records
-    if plan.contexts:
-        lines.append(_("The string is an ordinary one. Check that it is the secret in each of these:"))
-        lines += [f"  {safe(context)}" for context in plan.contexts]
-    return [*lines, *_remarks(plan.unreached, "skipped")]
-
-
-def result_lines(result: EraseResultDocument, plan: ErasePlanDocument) -> list[str]:
-    """What the plan has named is not repeated."""
-    lines = [ngettext("Erased {count} match.", "Erased {count} matches.", result.erased)]
-    new = [each for each in result.unreached if each not in plan.unreached]
-    if len(new) < len(result.unreached):
-        lines.append(_("What was skipped above is not cleaned."))
-    return [*lines, *_remarks(new, "unreached"), *_remarks(result.remarks, "note")]
-
-
-def _rows(hits: Iterable[Holder]) -> list[str]:
-    rows = [(str(hit.matches), hit.title or "", hit.path) for hit in hits]
-    return table([Column(right=True), Column(elastic=True), Column(style="dim")], rows, "  ")
-
-
-def _remarks(remarks: Iterable[Remark], level: str) -> Iterator[str]:
-    for remark in remarks:
-        yield from remark_lines(remark, level)
-        yield from (f"  {styled(safe(path), 'dim')}" for path in remark.get("paths", ()))
+    def apply(self, digest: str) -> EraseResultDocument:
+        erased = self._erasure.apply(digest)
+        remarks = erased.remarks + [Problem("rotate-key")] * bool(erased.matches or erased.unreached)
+        return EraseResultDocument(erased.matches, list(map(describe, erased.unreached)), list(map(describe, remarks)))

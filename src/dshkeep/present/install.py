@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
-from dshkeep.operations.install.install import Change, ProfilePlan
+from dshkeep.engine.store import Store
+from dshkeep.operations.install.install import ProfilePlan, ProfileSteps, apply_to_profiles
+from dshkeep.present.change import Change
 from dshkeep.present.problems import Remark, describe
 
 
@@ -29,17 +33,25 @@ class ProfilePlanDocument(Struct):
     engine: list[str] | None
 
 
-class ProfileResultDocument(Struct):
-    plan: ProfilePlanDocument
-    applied: bool
-    error: Remark | None
+class InstallChange(Change[ProfilePlanDocument, None]):
+    """Also an uninstall, which has no `engine`. In place of a digest, `apply` compares the steps that were shown."""
+
+    works_in_sandbox = True
+
+    def __init__(self, store: Store, planner: Callable[[], ProfilePlan], engine: list[str] | None) -> None:
+        self.store, self._planner, self._engine = store, planner, engine
+
+    def plan(self) -> ProfilePlanDocument:
+        self._shown = plan = self._planner()
+        self.is_empty, self.skips = not plan.work, bool(plan.skipped)
+        profiles = list(map(_change_document, plan.changes))
+        return ProfilePlanDocument(profiles, list(map(describe, plan.skipped)), self._engine)
+
+    def apply(self, digest: str) -> None:
+        apply_to_profiles(self.store, self._planner, self._shown)
 
 
-def profile_plan_document(plan: ProfilePlan, engine: list[str] | None) -> ProfilePlanDocument:
-    return ProfilePlanDocument(list(map(_change_document, plan.changes)), list(map(describe, plan.skipped)), engine)
-
-
-def _change_document(change: Change) -> ChangeDocument:
+def _change_document(change: ProfileSteps) -> ChangeDocument:
     action = "uninstall" if change.after is None else "upgrade" if change.before else "install"
     paths = {step.path.relative_to(change.folder).as_posix(): step.content for step in change.steps}
     return ChangeDocument(

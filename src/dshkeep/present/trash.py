@@ -1,11 +1,12 @@
-"""The plan of `give-up`, for the terminal and the page."""
+"""`give-up` as documents."""
 
 from __future__ import annotations
 
 from msgspec import Struct
 
-from dshkeep.dsh.home import Home
-from dshkeep.operations.trash.give_up import GivingUp
+from dshkeep.engine.store import Store
+from dshkeep.operations.trash.give_up import give_up, plan_giving_up
+from dshkeep.present.change import Change
 from dshkeep.present.documents import ItemDocument, item_document
 from dshkeep.present.language import _
 from dshkeep.present.problems import Remark, describe
@@ -18,11 +19,20 @@ class GivingUpDocument(Struct):
     remarks: list[Remark]
 
 
-def giving_up_document(home: Home, plan: GivingUp) -> GivingUpDocument:
-    lead = _("Give up {operation}. What it has done stays done, and what is in the trash stays there.")
-    return GivingUpDocument(
-        plan.operation,
-        lead.format(operation=plan.operation),
-        [item_document(home, item) for item in plan.staying],
-        list(map(describe, plan.remarks)),
-    )
+class GaveUp(Struct):
+    operation: str
+
+
+class GiveUpChange(Change[GivingUpDocument, GaveUp]):
+    def __init__(self, store: Store, operation: str) -> None:
+        self.store, self._operation = store, operation
+
+    def plan(self) -> GivingUpDocument:
+        plan = plan_giving_up(self.store, self._operation)
+        lead = _("Give up {operation}. What it has done stays done, and what is in the trash stays there.")
+        items = [item_document(self.store.home, item) for item in plan.staying]
+        remarks = list(map(describe, plan.remarks))
+        return GivingUpDocument(plan.operation, lead.format(operation=plan.operation), items, remarks)
+
+    def apply(self, digest: str) -> GaveUp:
+        return GaveUp(give_up(self.store, self._operation).operation)

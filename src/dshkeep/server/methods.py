@@ -30,7 +30,6 @@ from dshkeep.operations.secrets.scan import Finding, find_secrets
 from dshkeep.operations.sessions.du import disk_usage
 from dshkeep.operations.sessions.ls import SessionRow, SubagentInfo, list_rows, list_sessions, list_subagents
 from dshkeep.operations.sessions.rm import Remove, RemoveSubagents
-from dshkeep.operations.trash.give_up import give_up, plan_giving_up
 from dshkeep.operations.trash.purge import Purge
 from dshkeep.operations.trash.restore import Restore
 from dshkeep.operations.trash.undo import Undo, history
@@ -39,9 +38,9 @@ from dshkeep.present import documents, erase, page
 from dshkeep.present.doctor import report_document
 from dshkeep.present.documents import ItemDocument, PlanDocument
 from dshkeep.present.problems import WORDS, Remark, describe, work_words
-from dshkeep.present.trash import GivingUpDocument, giving_up_document
+from dshkeep.present.trash import GiveUpChange, GivingUpDocument
 from dshkeep.server import slash
-from dshkeep.server.call import Call, carry_out, parsed, preview
+from dshkeep.server.call import Call, parsed
 
 VERBS: dict[str, tuple[type[Request], ...]] = {
     "core": (Undo,),
@@ -137,11 +136,11 @@ def _request(call: Call, params: Planning) -> Request:
 
 def _plan(call: Call, params: Planning) -> page.Proposal:
     request = _request(call, params)
-    return page.proposal(preview(call, request), request, call.settings)
+    return page.proposal(call.change(request).plan(), request, call.settings)
 
 
 def _apply(call: Call, params: Applying) -> page.Outcome:
-    return page.outcome(carry_out(call, _request(call, params), params.digest))
+    return page.outcome(call.change(_request(call, params)).apply(params.digest))
 
 
 def _settle(call: Call) -> None:
@@ -195,10 +194,12 @@ def _history(call: Call) -> list[documents.HistoryEntryDocument]:
 
 
 def _give_up(call: Call, params: GiveUp) -> GivingUpDocument:
-    plan = (give_up if params.confirmed else plan_giving_up)(call.store, params.operation)
+    change = GiveUpChange(call.store, params.operation)
+    plan = change.plan()
     if params.confirmed:
+        change.apply(change.digest)
         call.store.hosts.alert_tabs(repaired=False)
-    return giving_up_document(call.store.home, plan)
+    return plan
 
 
 def _search(call: Call, params: Search) -> Hits:
@@ -224,11 +225,11 @@ def _secrets(call: Call) -> Findings:
 
 
 def _plan_erase(call: Call, params: Erase) -> erase.ErasePlanDocument:
-    return erase.plan_document(params.erasure(call.store).plan())
+    return erase.EraseChange(call.store, params).plan()
 
 
 def _erase(call: Call, params: Erasing) -> erase.EraseResultDocument:
-    return erase.result_document(params.erasure(call.store).apply(params.digest))
+    return erase.EraseChange(call.store, params).apply(params.digest)
 
 
 def _choices(call: Call, params: RemoveTurns) -> Choices:

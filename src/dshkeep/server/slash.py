@@ -21,7 +21,7 @@ from dshkeep.present.language import _
 from dshkeep.present.text.changes import plan_lines, result_lines
 from dshkeep.present.text.host import restart_lines
 from dshkeep.present.text.scratch import diff_lines, isolation_lines
-from dshkeep.server.call import Call, carry_out, preview
+from dshkeep.server.call import Call
 
 
 class Line(Struct):
@@ -66,7 +66,7 @@ def dry_run(lines: Iterable[str]) -> Answer:
 
 
 def change(call: Call, line: Line, request: Request, *, confirmed: bool) -> Answer:
-    plan = preview(call, request)
+    plan = call.change(request).plan()
     if plan.action == "purge":
         _hide_titles(plan)
     lines = plan_lines(plan, every_path=False)
@@ -76,7 +76,7 @@ def change(call: Call, line: Line, request: Request, *, confirmed: bool) -> Answ
         return dry_run(lines)
     if any(item.id == line.session and item.content == "session" for item in plan.items):
         return Answer(as_text(lines), afterwards=Deferred(request, plan.digest))
-    result = carry_out(call, request, plan.digest)
+    result = call.change(request).apply(plan.digest)
     return Answer(as_text([*result_lines(result), *lines[1:]]), failed=bool(result.unreached or plan.skipped))
 
 

@@ -20,9 +20,9 @@ from dshkeep.dsh.home import EDITABLE_FORMATS
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stamps import stamp_of
 from dshkeep.engine import index
+from dshkeep.engine.apply import replanned
 from dshkeep.engine.editing import LogEditor, editing
 from dshkeep.engine.journal import COMMITTED, Operation
-from dshkeep.engine.recovery import settle_journal
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
 from dshkeep.jsonio import out_of_memory
@@ -32,7 +32,6 @@ from dshkeep.operations.erase.files import erased_file, examine, log_changes
 from dshkeep.operations.erase.plan import ErasePlan, Guard, Planner, left_in, masked, reported
 from dshkeep.operations.erase.receipts import Receipts
 from dshkeep.operations.inventory.places import JSON, LOG, Place
-from dshkeep.operations.secrets.scan import values_of
 
 _CREDENTIALS = (".credentials.yaml", ".env")
 
@@ -42,9 +41,6 @@ class Erase(Struct):
 
     text: str = ""
     findings: tuple[str, ...] = ()
-
-    def erasure(self, store: Store) -> Erasure:
-        return Erasure(store, values_of(store, self.findings) if self.findings else [self.text.strip()])
 
 
 class Erased(NamedTuple):
@@ -67,15 +63,10 @@ class Erasure:
         self.plan = Planner(store, self._needle).plan
 
     def apply(self, digest: str) -> Erased:
-        """Plan again under our lock, and carry the plan out if it still has the `digest` that the user saw."""
         store, remarks = self._store, list[Problem]()
         if store.hosts.is_sandboxed:
             raise Problem("sandboxed")
-        with store.locked():
-            store.hosts.disconnect()
-            settle_journal(store)
-            if (plan := self.plan()).digest != digest:
-                raise Problem("stale-plan")
+        with replanned(store, self.plan, lambda plan: plan.digest == digest) as (plan, _stuck):
             store.hosts.report_lapse = remarks.append
             index.discard(store.home, store.disk)
             cleaning = _Cleaning(store, plan)

@@ -42,7 +42,7 @@ class Step(NamedTuple):
     """None removes what is there."""
 
 
-class Change(NamedTuple):
+class ProfileSteps(NamedTuple):
     folder: Path
     before: str | None
     after: str | None
@@ -59,7 +59,7 @@ class Change(NamedTuple):
 
 
 class ProfilePlan(NamedTuple):
-    changes: list[Change]
+    changes: list[ProfileSteps]
     skipped: list[Problem]
 
     @property
@@ -70,18 +70,18 @@ class ProfilePlan(NamedTuple):
 def plan_install(home: Home, profile: str | None, command: list[str]) -> ProfilePlan:
     files = _bundle_files() | {"engine.json": as_node_writes({"command": command}, 2) + b"\n"}
 
-    def plan(folder: Path, running: bool) -> Change:
+    def plan(folder: Path, running: bool) -> ProfileSteps:
         steps = list(_install_steps(folder, files))
-        return Change(folder, installed_version(folder), version_of(BUNDLE), running, steps, [])
+        return ProfileSteps(folder, installed_version(folder), version_of(BUNDLE), running, steps, [])
 
     return _plan(home, profile, plan)
 
 
 def plan_uninstall(home: Home, profile: str | None) -> ProfilePlan:
-    def plan(folder: Path, running: bool) -> Change:
+    def plan(folder: Path, running: bool) -> ProfileSteps:
         remarks: list[Problem] = []
         steps = list(_uninstall_steps(folder, remarks)) if (folder / MANIFEST).exists() else []
-        return Change(folder, installed_version(folder), None, running, steps, remarks)
+        return ProfileSteps(folder, installed_version(folder), None, running, steps, remarks)
 
     return _plan(home, profile, plan)
 
@@ -105,7 +105,7 @@ def apply_to_profiles(store: Store, planner: Callable[[], ProfilePlan], shown: P
         raise Problem("profile-unfinished", cause=cause_of(error)) from None
 
 
-def _apply(disk: Disk, change: Change) -> None:
+def _apply(disk: Disk, change: ProfileSteps) -> None:
     for path, content in change.steps:
         if content is None:
             disk.remove(path)
@@ -116,7 +116,7 @@ def _apply(disk: Disk, change: Change) -> None:
         disk.sweep(change.folder)
 
 
-def _plan(home: Home, profile: str | None, plan: Callable[[Path, bool], Change]) -> ProfilePlan:
+def _plan(home: Home, profile: str | None, plan: Callable[[Path, bool], ProfileSteps]) -> ProfilePlan:
     running = running_profiles(home)
     changes, skipped = [], []
     for folder in _chosen(home, profile):

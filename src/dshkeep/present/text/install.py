@@ -23,7 +23,7 @@ def plan_lines(plan: ProfilePlanDocument, every_path: bool) -> Iterator[str]:
         yield from remark_lines(remark, "skipped")
 
 
-def result_lines(plan: ProfilePlanDocument) -> Iterator[str]:
+def result_lines(result: None, plan: ProfilePlanDocument) -> Iterator[str]:
     return (styled(_fill(_outcome(change), change), "green") for change in plan.profiles if change.action != "none")
 
 
