@@ -1,9 +1,9 @@
-import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -11,6 +11,7 @@ import pytest
 from hypothesis import settings
 
 from rig.shape import Shape
+from tests.support.forking import Result, command_line
 from tests.support.made import Made
 from tests.support.places import HOMES
 
@@ -76,16 +77,27 @@ def repeatable(monkeypatch):
     monkeypatch.setattr("dshkeep.engine.edits.replace_files.time", SimpleNamespace(time_ns=lambda: 0))
 
 
+@pytest.fixture(scope="session")
+def forked():
+    """Runs the command in a process that is forked rather than started. None on a system that cannot fork."""
+    with command_line() if hasattr(os, "fork") else nullcontext() as run:
+        yield run
+
+
 @pytest.fixture
-def cli(made):
+def cli(made, forked):
     """Runs the real command on `made`. With --json, the result has `.document`."""
 
     def run(*arguments, typed="", **environment):
-        command = [sys.executable, "-m", "dshkeep", *map(str, arguments)]
-        env = made.environment(**environment)
-        result = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", input=typed)
+        arguments, env = list(map(str, arguments)), made.environment(**environment)
+        if forked and not environment:  # Some variables, such as the language, are read while Python starts.
+            result = forked(arguments, env, typed)
+        else:
+            command = [sys.executable, "-m", "dshkeep", *arguments]
+            done = subprocess.run(command, env=env, capture_output=True, encoding="utf-8", input=typed)
+            result = Result(done.returncode, done.stdout, done.stderr)
         assert "Traceback" not in result.stderr
-        result.document = json.loads(result.stdout) if "--json" in arguments else None
+        assert "--json" not in arguments or result.document is not None
         return result
 
     return run

@@ -66,12 +66,10 @@ def site():
 
 
 @pytest.fixture(scope="module")
-def forking(site):
+def forking(site, forked):
     environment = {"HOME": site / "user", "DSH_HOME": site / "home", "TMPDIR": site / "tmp", "PATH": site / "bin"}
     environment |= {"LANGUAGE": "en", "LC_ALL": "C.UTF-8", "TZ": "UTC", "COLUMNS": "200"}
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen([sys.executable, "-P", HERE / "forking.py"], env=environment, text=True, **pipes) as process:
-        yield process
+    return partial(forked, environment={name: str(value) for name, value in environment.items()}, cwd=site / "user")
 
 
 def clear(site):

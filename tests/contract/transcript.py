@@ -33,11 +33,9 @@ class Transcript:
         """Unrecorded. Returns the exit code, the output and the notes."""
         self._date_new_files()
         self._now += 1
-        job = {"arguments": shlex.split(command.replace("<site>", str(self.site))), "typed": typed, "now": self._now}
-        print(json.dumps(job), file=self._forking.stdin, flush=True)
-        status, out, err = json.loads(self._forking.stdout.readline())
-        assert "Traceback" not in err, err
-        return status, out, err
+        result = self._forking(shlex.split(command.replace("<site>", str(self.site))), typed=typed, now=self._now)
+        assert "Traceback" not in result.stderr, result.stderr
+        return result.returncode, result.stdout, result.stderr
 
     def command(self, command, typed=""):
         status, out, err = self.run(command, typed)

@@ -5,8 +5,8 @@ from collections import Counter
 import pytest
 
 from rig import oracle
-from tests.marked.command import command_line
 from tests.marked.sequence import COMMANDS, Sequence, steps_of
+from tests.support.forking import command_line
 
 BATCH = 100
 

@@ -4,8 +4,8 @@ import sys
 from collections import Counter, defaultdict
 
 from rig.site import throwaway
-from tests.marked.command import command_line
 from tests.marked.sequence import Broken, Sequence, steps_of
+from tests.support.forking import command_line
 
 
 def attempt(seed, steps, run, done):

@@ -123,14 +123,14 @@ class Judge:
                 continue  # A parent lists its subagent for as long as that exists.
             keepers = {id for id, _ in self.users(head, place) - self.purged}
             named = told.names(place, after.found[head, place]) or told.names_schedule(marker, place)
-            if result.status and named and (not keepers or place.kind == "trash or records"):
+            if result.returncode and named and (not keepers or place.kind == "trash or records"):
                 self.admitted.add((head, place))
             elif keepers:
                 # Whoever attached the same image has it from the user, not from this session.
                 if marker.owner in parts and marker.kind != "image" and not any(map(told.names_session, keepers)):
                     yield self._fault("a copy in another session was not named", head, place, after)
             elif marker.owner in self.purged or place.session in {id for id, _ in parts} or place.kind == "spill":
-                yield self._fault(f"left by a purge that exited {result.status}", head, place, after)
+                yield self._fault(f"left by a purge that exited {result.returncode}", head, place, after)
 
     def nothing_left_by_erase(self, head, before, after, result):
         told = _Told(result, self.around)
@@ -151,8 +151,8 @@ class Judge:
                 paths = {path for path in paths if any(temp in path.parents for temp in known)}
             # A result must not repeat the string, even where it is in a file's name.
             paths = {Path(str(path).replace(self.markers[head].text, "[erased]")) for path in paths}
-            if paths and not (result.status and told.names(place, paths)):
-                yield self._fault(f"left by an erase that exited {result.status}", head, place, after)
+            if paths and not (result.returncode and told.names(place, paths)):
+                yield self._fault(f"left by an erase that exited {result.returncode}", head, place, after)
 
     def surroundings_respected(self):
         for paths in self.around.projects.values():

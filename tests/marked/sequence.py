@@ -198,7 +198,7 @@ class Sequence:
         if marker := markers.get(self._pick([head for head in markers if markers[head].kind == kind])):
             before, result = self._run(["erase"], marker.text, f" (the {kind} of {marker.owner})")
             head, faults = marker.text[:HEAD], []
-            if result.status == 0 or result.document.get("applied"):
+            if result.returncode == 0 or result.document.get("applied"):
                 self.judge.erased.add(head)
                 faults += self.judge.nothing_left_by_erase(head, before, self.sight, result)
             self._judge(before, result, Leave(), faults)
@@ -273,26 +273,28 @@ class Sequence:
 
     def _call(self, arguments, typed=""):
         home = ["--home", str(self.around.home)] if self.around.original else []
-        result = self.run([*home, *arguments, "--json"], self.around.environment(), typed)
-        if "Traceback" in result.err or result.status not in (0, 1) or not result.out:
+        result = self.run([*home, *arguments, "--json"], self.around.environment(), typed, self.around.root)
+        if "Traceback" in result.stderr or result.returncode not in (0, 1) or not result.stdout:
             self.story.append(f"dshkeep {' '.join(arguments)}")
-            self._check([("a crash", f"status {result.status}\n{result.err}")])
+            self._check([("a crash", f"status {result.returncode}\n{result.stderr}")])
         return result
 
     def _ask(self, *arguments):
         result = self._call(list(arguments))
-        return [] if result.status else result.document
+        return [] if result.returncode else result.document
 
     def _run(self, arguments, typed="", remark=""):
         before, result = self.sight, self._call([*arguments, "--yes"], typed)
         self.sight, document = self.around.look(), result.document
         problems = [document.get("error"), *document.get("unreached", [])]
         outcome = [document.get("operation"), *dict.fromkeys(problem["code"] for problem in problems if problem)]
-        self.story.append(f"dshkeep {' '.join(arguments)}{remark}: {result.status} {' '.join(filter(None, outcome))}")
+        self.story.append(
+            f"dshkeep {' '.join(arguments)}{remark}: {result.returncode} {' '.join(filter(None, outcome))}"
+        )
         self.last = {key: value for key, value in document.items() if value and key != "plan"}
         if document.get("operation"):
             self.effects[document["operation"]] = (before, self.sight)
-        if result.status == 0 and document.get("applied"):
+        if result.returncode == 0 and document.get("applied"):
             self.done[self.kind] += 1
         return before, result
 
@@ -310,12 +312,12 @@ class Sequence:
 
     def _purge(self, arguments, chosen, live_ids):
         before, result = self._run(arguments)
-        if result.status and not result.document.get("applied"):
+        if result.returncode and not result.document.get("applied"):
             return self._judge(before, result, Leave())
         # The plan may add other items of the same families: their subagents, their earlier copies.
         ids = self.planting.family({item["id"] for item in chosen} & self.planting.sessions.keys())
         items = chosen + [item for item in result.document["plan"]["items"] if item["id"] in ids]
-        if result.status:  # Partly done: what is still listed was not purged.
+        if result.returncode:  # Partly done: what is still listed was not purged.
             listed = {(item["id"], item["content"], item["operation"]) for item in self._ask("trash", "ls")}
             items = [item for item in items if (item["id"], item["content"], item.get("operation")) not in listed]
         parts, leave = set(), Leave(self.planting.parts(live_ids), edited=set(ids))
@@ -329,7 +331,7 @@ class Sequence:
             else:
                 taken = earlier.found.keys() - later.found.keys()
                 leave.destroyed |= {head for head, place in taken if earlier.live <= later.live or place.kind != "log"}
-        parts -= self.sight.live if result.status else set()
+        parts -= self.sight.live if result.returncode else set()
         leave.edited |= {self.planting.started_by[id][0] for id in ids if id in self.planting.started_by}
         leave.found = self._late_turns(leave.spares_of, before)
         for head, marker in self.planting.markers.items():
@@ -340,7 +342,7 @@ class Sequence:
 
     def _judge(self, before, result, leave, faults=()):
         faults = [*faults, *self.judge.nothing_lost(before, self.sight, leave), *self.judge.surroundings_respected()]
-        if result.status == 0:
+        if result.returncode == 0:
             faults += self.judge.all_back(before, self.sight)
         self._check(faults)
 

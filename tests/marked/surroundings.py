@@ -52,7 +52,8 @@ class Surroundings:
 
     def environment(self):
         temp = dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(self.temp))
-        return {"HOME": str(self.root), "DSH_HOME": str(self.original or self.home), **temp}
+        places = {"HOME": str(self.root), "DSH_HOME": str(self.original or self.home), **temp}
+        return os.environ | places | {"LANGUAGE": "en", "LC_ALL": "C.UTF-8"}
 
     def unmount(self, folder, leaving):
         self.away[folder] = folder.rename(self.root / f"drive-{folder.name}")

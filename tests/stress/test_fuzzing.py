@@ -15,6 +15,7 @@ from dshkeep.dsh.repair.salvage import salvage
 from dshkeep.operations.doctor.doctor import examine
 from dshkeep.server.methods import METHODS
 from rig import logs
+from tests.support.changes import restore, rm
 from tests.support.made import Made, frame
 
 VALUES = st.recursive(
@@ -113,3 +114,19 @@ def test_the_server_answers_every_request_however_odd(made):
     assert done.stderr.decode() == "" and done.returncode == 0
     assert sum("id" in json.loads(line) for line in done.stdout.splitlines()) == len(lines)
     assert len(made.ids()) == 5
+
+
+@given(st.data())
+def test_sessions_return_to_their_places_in_any_order(tmp_path_factory, data):
+    made, ids = Made(tmp_path_factory.mktemp("order")), list("abcde")
+    for id in ids:
+        made.session(id)
+    made.registry(ids)
+    leaving = data.draw(st.lists(st.sampled_from(ids), unique=True, min_size=2))
+    rm(made, *leaving[:2])
+    for id in leaving[2:]:
+        rm(made, id)
+    for id in data.draw(st.permutations(leaving)):
+        restore(made, id)
+        assert made.members() == sorted(made.members())
+    assert made.members() == ids

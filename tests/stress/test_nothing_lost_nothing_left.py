@@ -5,8 +5,8 @@ from collections import Counter
 
 import pytest
 
-from tests.marked.command import command_line
 from tests.marked.sequence import Sequence, steps_of
+from tests.support.forking import command_line
 
 SEEDS = range(24)
 

@@ -1,10 +1,12 @@
-"""Planning and applying a change on a hand-made home, in this process."""
+"""Listing and changing a hand-made home, in this process."""
 
 from dshkeep.engine.hosts.adapter import Settings
+from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.erase.erase import Erasure
 from dshkeep.operations.gc.gc import Gc
 from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
 from dshkeep.operations.scratch.keep import Keep
+from dshkeep.operations.sessions.ls import list_sessions
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.purge import Purge
 from dshkeep.operations.trash.restore import Restore
@@ -51,3 +53,7 @@ def collect(made, settings=AT_ONCE):
 def erase(store, *strings):
     erasure = Erasure(store, strings)
     return erasure.apply(erasure.plan().digest)
+
+
+def listed(made, **filters):
+    return {info.id: info for info in list_sessions(made.store(), Filters(**filters))}

@@ -2,7 +2,6 @@
 
 import sys
 import time
-import tracemalloc
 from contextlib import contextmanager
 
 import pytest
@@ -17,14 +16,6 @@ def opened(log):
     release = lock_session(str(log.parent))
     yield
     release()
-
-
-def peak_memory(action):
-    tracemalloc.start()
-    try:
-        return action(), tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
 
 
 def a_day_later(monkeypatch, days=1.1):

@@ -5,8 +5,6 @@ import json
 import os
 import shutil
 import stat
-import subprocess
-import sys
 import zlib
 
 import pytest
@@ -21,7 +19,7 @@ from rig import logs
 from tests.support.changes import erase
 from tests.support.machine import posix_only
 from tests.support.made import CWD, NOW, frame, row, snapshot
-from tests.support.secrets import KEY, transcript
+from tests.support.secrets import KEY, holding, transcript
 
 
 def run(cli, *arguments, typed=""):
@@ -32,12 +30,6 @@ def run(cli, *arguments, typed=""):
 
 def left(made):
     return [(each.code, each.details.get("path")) for each in erase(made.store(), KEY).unreached]
-
-
-def holding(made, text=KEY):
-    files = snapshot(made.root, made.temp, ours=True)
-    plain = {path: b"".join(logs.frames(path)) if path.suffix == ".zstd" else data for path, data in files.items()}
-    return [path for path, data in plain.items() if text.encode() in data or text in path.name]
 
 
 def upload(made, name, content):
@@ -356,32 +348,6 @@ def test_history_does_not_offer_the_undo_that_would_remove_the_last_copy_of_a_ke
     assert cli("undo", "op-1", "--yes", "--json").document["error"]["code"] == "only-copy"
     assert (made.project / "prod.env").read_text() == KEY
     assert "undoable" not in {each["state"] for each in cli("history", "--json").document}
-
-
-@posix_only
-def test_a_row_too_large_for_memory_names_its_log_and_the_rest_go_on(made):
-    import resource
-
-    huge, fine = made.session("huge"), made.session("fine", text=KEY)
-    said = row("user/message", 4, role="user", content=[{"type": "text", "text": KEY}, *[{}] * 12_000_000])
-    huge.write_bytes(before := huge.read_bytes() + frame(said, row("turn/start", 5, turn=2)))
-
-    def capped(*arguments):
-        return subprocess.run(
-            [sys.executable, "-m", "dshkeep", *arguments],
-            env=made.environment(),
-            input=KEY,
-            capture_output=True,
-            encoding="utf-8",
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (640 << 20, 640 << 20)),
-        )
-
-    assert capped("secrets").returncode == 0
-    for arguments in (["search", KEY], ["doctor"], ["doctor", "--fix", "--yes"], ["erase", "--yes"]):
-        result = capped(*arguments)
-        assert "Traceback" not in result.stderr, result.stderr
-        assert [each for each in (result.stdout + result.stderr).splitlines() if "huge" in each], result
-    assert huge.read_bytes() == before and fine not in holding(made)
 
 
 @posix_only

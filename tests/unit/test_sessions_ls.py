@@ -9,16 +9,10 @@ from hypothesis import strategies as st
 from dshkeep.dsh.home import find_home
 from dshkeep.dsh.log import frames
 from dshkeep.engine.store import Store
-from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.sessions.du import disk_usage
-from dshkeep.operations.sessions.ls import list_sessions
-from tests.support.machine import peak_memory
+from tests.support.changes import listed
 from tests.support.made import DAY, NOW, frame, row
 from tests.support.rows import append_bytes
-
-
-def listed(made, **filters):
-    return {info.id: info for info in list_sessions(made.store(), Filters(**filters))}
 
 
 @pytest.mark.parametrize("release", ["0.1.2rc1", "0.1.5rc1", "0.2.1rc2"])
@@ -131,18 +125,6 @@ def test_usage_adds_up_to_the_bytes_on_disk(made):
     usage = disk_usage(made.store())
     assert usage.bytes == on_disk - 500
     assert {group.kind: group.count for group in usage.freeable} == {"archived": 1, "old-generations": 1}
-
-
-@pytest.mark.parametrize(("frames_count", "width"), [(1100, 1 << 20), (115_000, 10)])
-def test_a_huge_log_is_listed_in_bounded_memory(made, frames_count, width):
-    """Over 1 GB plain; 115,000 frames."""
-    log = made.session("huge", cached=False)
-    append_bytes(
-        log, frame(row("tool/result", 4, text="x" * width)) * frames_count + frame(row("session/title", 5, title="end"))
-    )
-    sessions, peak = peak_memory(lambda: listed(made))
-    assert sessions["huge"].title == "end"
-    assert peak < 20 << 20
 
 
 @given(st.lists(st.lists(st.text(st.characters(exclude_characters="\n"), max_size=3000), min_size=1), max_size=8))

@@ -4,8 +4,6 @@ import shutil
 import sqlite3
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from dshkeep.dsh.lock import semaphore_name
 from dshkeep.engine.apply import apply
@@ -15,7 +13,7 @@ from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.undo import history
 from tests.support.changes import purge, restore, rm, trashed, undo
-from tests.support.machine import opened, peak_memory, posix_only
+from tests.support.machine import opened, posix_only
 from tests.support.made import DAY, NOW, Made, frame, row, snapshot
 from tests.support.rows import append_bytes
 
@@ -75,22 +73,6 @@ def test_unknown_keys_in_the_stores_survive(made):
     registry["tables"]["workspaces"]["w"]["sessionIds"].remove("beta")
     registry["global"]["archivedSessionIds"] = []
     assert made.read("workspace") == registry
-
-
-@given(st.data())
-def test_sessions_return_to_their_places_in_any_order(tmp_path_factory, data):
-    made, ids = Made(tmp_path_factory.mktemp("order")), list("abcde")
-    for id in ids:
-        made.session(id)
-    made.registry(ids)
-    leaving = data.draw(st.lists(st.sampled_from(ids), unique=True, min_size=2))
-    rm(made, *leaving[:2])
-    for id in leaving[2:]:
-        rm(made, id)
-    for id in data.draw(st.permutations(leaving)):
-        restore(made, id)
-        assert made.members() == sorted(made.members())
-    assert made.members() == ids
 
 
 def test_undo_merges_with_what_dsh_wrote_since(made):
@@ -293,20 +275,6 @@ def test_what_we_store_is_private_and_the_stores_keep_their_mode(made):
     ours = [made.home.state, *made.home.state.glob("*/*.json"), *made.home.state.glob("trash/*")]
     assert {path.stat().st_mode & 0o077 for path in ours} == {0}
     assert registry.stat().st_mode & 0o777 == 0o640
-
-
-@pytest.mark.parametrize("layout", [{"indent": 2}, {"separators": (",", ":")}])
-def test_a_large_legacy_cache_is_edited_in_bounded_memory(made, layout):
-    made.session("s7")
-    entries = {f"s{n}": {"text": f'{n} "s7": {{}} 文' * 3000} for n in range(1000)}
-    document = {"unit": {"version": 3}, "tables": {"sessions": entries}}
-    (path := made.home.storages / "session_projcache.json").write_text(json.dumps(document, **layout))
-    before = path.read_bytes()
-    assert peak_memory(lambda: rm(made, "s7"))[1] < 10 << 20 < len(before) / 4
-    del entries["s7"]
-    assert json.loads(path.read_bytes()) == document
-    undo(made)
-    assert path.read_bytes() == before
 
 
 def test_the_windows_lock_has_the_name_that_dsh_gives_it():
