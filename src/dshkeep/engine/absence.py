@@ -22,7 +22,7 @@ from dshkeep.engine.kinds import Kind
 from dshkeep.engine.trash import Trash
 from dshkeep.errors import Problem
 
-# So many sessions may be missing without a doubt, as long as any is left.
+# Up to this many missing sessions raise no doubt, as long as any session is left.
 _FEW = 3
 _IN_STORAGES = {*STORE_NAMES, *legacy.FILE_NAMES, "session_projcache"}
 _DELETING = {"rm", "retention", "purge"}
@@ -69,7 +69,7 @@ def of_images(home: Home) -> Problem | None:
 
 
 def are_attachments_unseen(home: Home) -> bool:
-    """For a log that has images or uploads. Removing those leaves the folders that they were sorted into."""
+    """Ask only if a log cites some. Deleting attachments leaves their folders, so none at all means unseen."""
     return not _names(_objects(home)) and not _names(_objects(home).with_name("file-objects"))
 
 
@@ -115,7 +115,7 @@ def _implausible(
 
     if not missing:
         return []
-    # The usual folder is among the others whether or not anything uses it.
+    # The default folder is always listed among the others, so its being empty says nothing.
     hollow = [path for path in home.other_sessions if path != home.root / SESSIONS and not any(_ids_in(path))]
     if hollow or not present or len(missing) > max(_FEW, len(present)):
         return [unseen(hollow[0] if hollow and present else home.sessions, len(missing))]
@@ -124,7 +124,7 @@ def _implausible(
 
 
 def _of_stores(home: Home, present: Collection[str]) -> Iterator[Problem]:
-    """A DSH that is run from the SDK has no stores, so it takes a sign that this one has."""
+    """A DSH that is run from the SDK has no stores, so their absence is a doubt only if this home has had them."""
     if present and not is_dsh_folder(STORAGES, home.storages):
         is_named = home.storages != home.root / STORAGES or home.storages.is_symlink()
         if is_named or any(each.storages for each in sightings(home)):

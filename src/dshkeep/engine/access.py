@@ -22,7 +22,7 @@ def cannot_place(path: Path) -> Problem | None:
 def cannot_move(path: Path) -> Problem | None:
     if not os.path.lexists(path):
         return None
-    # A folder that moves has its entry for its parent rewritten.
+    # Moving a folder rewrites its `..` entry, so the folder itself must be writable.
     if not os.access(path, os.W_OK) and is_folder(path):
         return Problem("not-writable", path=str(path))
     return cannot_place(path)

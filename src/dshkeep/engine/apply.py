@@ -11,7 +11,7 @@ from typing import TypeVar
 from dshkeep.dsh.session import is_unchanged
 from dshkeep.engine import full_disk, pending, steps, store_edits, subagent_lists
 from dshkeep.engine.check import traces
-from dshkeep.engine.check.clues import Clues
+from dshkeep.engine.check.clues import Clues, clues_of
 from dshkeep.engine.edits import edit_of
 from dshkeep.engine.feasibility import feasible
 from dshkeep.engine.journal import COMMITTED, MOVING, UNLISTING, Operation
@@ -65,10 +65,10 @@ def apply(store: Store, planner: Planner, digest: str) -> Outcome:
         try:
             clues = None
             if not has_room:
-                clues = traces.clues_of(store, [*plan.destroy, *filter(plan.destroys, plan.taken)])
+                clues = clues_of(store, [*plan.destroy, *filter(plan.destroys, plan.taken)])
                 full_disk.purge(store, plan, operation, taken)
             elif plan.permanent:
-                clues = traces.clues_of(store, store.trash.find(operation.destroyed))
+                clues = clues_of(store, store.trash.find(operation.destroyed))
             unreached = _despite_host(store, lambda: finish(store, operation))
         except (OSError, Problem) as error:
             problem = unfinished(operation, error)
@@ -76,13 +76,13 @@ def apply(store: Store, planner: Planner, digest: str) -> Outcome:
                 problem = Problem("purge-unrecorded", cause=problem.details["cause"])
             return Outcome(plan, operation.id, unreached=[problem])
         if any(item.kind is not Kind.SESSION for item in plan.items):
-            # DSH itself tells them only of sessions that come and go.
+            # DSH itself tells its tabs only of sessions that come and go.
             store.hosts.alert_tabs(repaired=plan.verb == "repair")
         return _checked(store, plan, operation, unreached, lapses[:1], clues)
 
 
 def _despite_host(store: Store, settle: Callable[[], T]) -> T:
-    """Finishing and rolling back can be repeated, and the second time they go round a host that has failed."""
+    """If a running DSH fails us, try once more, which is safe. The second try does without the call that failed."""
     try:
         return settle()
     except Problem as problem:
@@ -183,7 +183,7 @@ def _checked(
     store: Store, plan: Plan, operation: Operation, unreached: list[Problem], lapses: list[Problem], clues: Clues | None
 ) -> Outcome:
     """Look at the disk before calling it done."""
-    # The others have new files in their places.
+    # Where an edit has replaced files, their paths are rightly still in use.
     moved = [item for item in plan.taken if item.is_deletion or not item.edit]
     for items, wanted, code in ((moved, False, "still-there"), (plan.restore, True, "not-back")):
         for item in items:

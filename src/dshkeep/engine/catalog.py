@@ -145,7 +145,7 @@ class Catalog:
 
 
 def scan(home: Home, known: Mapping[str, Session], *, thoroughly: bool) -> Catalog:
-    """List the store. Folders in `known` are read again only if they have changed, or unless `thoroughly`, not at all.
+    """List the store. Folders in `known` are taken as they are, or if `thoroughly`, read again if they have changed.
 
     A header never changes, so even a quick scan knows every session and its relatives.
     """

@@ -73,7 +73,7 @@ class Disk:
         return self.remove_session_safely(source)
 
     def _make_room(self, source: Path, target: Path) -> None:
-        """A temp folder is root's, so DSH's folders in it get the owner of the file that returns to them."""
+        """Make the target's folder. /tmp is root's, so a folder made in it gets the owner of `source` instead."""
         temp = temp_of(str(target))
         missing = [each for each in target.parents[:2] if temp in each.parents and not each.exists()] if temp else []
         self.make_folder(target.parent)

@@ -7,12 +7,13 @@ import os
 from msgspec import structs
 
 from dshkeep.engine.access import cannot_empty, cannot_move, nearest_folder
+from dshkeep.engine.lineage import connected
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, Item
 from dshkeep.errors import Problem
 
-# In other plans, one item may be going only because another does.
+# Only these can go ahead without some of their items. In other plans, the items depend on one another.
 _DIVISIBLE = ("rm", "purge", "scratch-gc")
 
 
@@ -24,8 +25,11 @@ def feasible(store: Store, plan: Plan) -> Plan:
     found += [(item, _cannot_destroy(store, item)) for item in plan.destroy]
     if not (blocked := [(item, problem) for item, problem in found if problem]):
         return plan
-    staying = _with_relatives(plan, {item.subject.id for item, _ in blocked})
-    # What a purge frees was worked out for all of its sessions together.
+    # A session and its subagents go together or not at all.
+    planned = {item.subject.id for item in plan.items}
+    ties = [{item.subject.id, owner} for item in plan.items if (owner := item.subject.owner) and owner in planned]
+    staying = connected({item.subject.id for item, _ in blocked}, ties)
+    # The attachments stay too, since a session that now stays may cite them.
     freed = {item.subject.id for item in plan.taken if plan.permanent and item.subject.kind == DATA}
     take = [family for family in plan.take if family.items[0].subject.id not in staying | freed]
     destroy = [item for item in plan.destroy if item.subject.id not in staying]
@@ -42,15 +46,6 @@ def feasible(store: Store, plan: Plan) -> Plan:
         skipped=[*plan.skipped, *skipped],
         remarks=[*plan.remarks, *([Problem("attachments-left-for-gc", count=len(freed))] if freed else [])],
     )
-
-
-def _with_relatives(plan: Plan, ids: set[str]) -> set[str]:
-    """A session and its subagents go together or not at all."""
-    planned = {item.subject.id for item in plan.items}
-    ties = {(item.subject.id, owner) for item in plan.items if (owner := item.subject.owner) and owner in planned}
-    while more := {id for tie in ties if ids.intersection(tie) for id in tie} - ids:
-        ids = ids | more
-    return ids
 
 
 def _cannot_take(store: Store, item: Item, permanent: bool, trash_device: int) -> Problem | None:

@@ -36,7 +36,7 @@ def _home_of_session(store: Store, item: Item, old: Path) -> Path | None:
 
 
 def _home_of_neighbours(store: Store, item: Item, old: Path) -> Path | None:
-    """Where `mv` took the project's other sessions. While one stays behind, the project may only be unmounted."""
+    """Where `mv` took the project's other sessions. None if one is still there: the project may just be unmounted."""
     if not scratch.is_unseen(old):
         return None
     if any(each.cwd == str(old) and store.catalog.root(each).id != item.subject.id for each in store.catalog.sessions):

@@ -1,4 +1,4 @@
-"""An interrupted `mv` after which DSH went on in moved sessions. Those cannot go back, so their families follow."""
+"""An interrupted `mv` whose moved sessions DSH has written to since. They cannot go back, so their families move on."""
 
 from __future__ import annotations
 

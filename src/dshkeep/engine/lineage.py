@@ -13,13 +13,15 @@ _SLACK_MS = 60_000
 
 
 class Lineage:
-    """Few logs are opened: the forks' own, and those of the sessions that were in use when a fork's first row was."""
+    """It opens few logs: those of forks, and of sessions that were in use at the time of a fork's first row."""
 
     def __init__(self, sessions: Sequence[Session], forks: Iterable[Session]) -> None:
         """Finds the relatives, among `sessions`, of each of `forks`."""
         self._by_opening: dict[str, list[Session]] = defaultdict(list)
         begun = sorted(fork.read_descent().begun for fork in forks)
-        for each in sessions if begun else ():
+        if not begun:
+            return
+        for each in sessions:
             first, last = each.created - _SLACK_MS, each.last_active + _SLACK_MS
             if each.seeded or bisect_left(begun, first) < bisect_right(begun, last):
                 for message in each.read_descent().opening:
@@ -38,7 +40,7 @@ class Lineage:
             return len(each.read_descent().cuts)
 
         def nearness(each: Session) -> tuple[int, bool]:
-            # Forks from one point have the same cuts. Ours came from one that was in use at its next cut.
+            # Sibling forks have the same cuts. Prefer the one that was in use when the next fork was made.
             return depth(each), each.created <= cuts[depth(each)] <= each.last_active + _SLACK_MS
 
         earlier = (each for each in self.relatives(fork) if depth(each) < len(cuts))
@@ -56,6 +58,13 @@ def name_sources(sessions: Sequence[Session]) -> None:
 
 
 def of_lost_sources(sessions: Sequence[Session]) -> Lineage:
-    """For the forks that `parent` does not lead on from: it is not known, or not among `sessions`."""
+    """For the forks whose `parent` is unknown, or not among `sessions`."""
     ids = {each.id for each in sessions}
     return Lineage(sessions, (each for each in sessions if each.seeded and each.parent not in ids))
+
+
+def connected(ids: set[str], ties: Sequence[set[str]]) -> set[str]:
+    """`ids`, and all that a chain of `ties` leads to."""
+    while more := {id for tie in ties if tie & ids for id in tie} - ids:
+        ids = ids | more
+    return ids

@@ -53,7 +53,7 @@ def obstacle(store: Store, item: Item) -> Problem | None:
 def out_of_reach(store: Store, item: Item) -> list[tuple[Part, Problem]]:
     """The parts whose place cannot be written, or lies in a project that has gone. The rest can return without them."""
     found = []
-    # Without its images, a session would fail every turn.
+    # Attachments are never left behind: without its images, a session would fail every turn.
     for part in (part for part in item.files if part.role != "object"):
         target = store.home.locate(part.path)
         problem = _project_gone(part, target) or (None if store.hosts.is_sandboxed else cannot_place(target))
@@ -73,7 +73,7 @@ def _project_gone(part: Part, target: Path) -> Problem | None:
 
 
 def half_destroyed(store: Store, item: Item, condemned: set[str]) -> Problem | None:
-    """A purge that failed may have left an item whole. It has if no part is smaller than when it was taken."""
+    """Whether a failed purge has begun on the item: some part is missing, or smaller than when it was taken."""
     if item.key in condemned or os.path.lexists(store.trash.mark(item)):
         for part in item.parts:
             size, files = measure(slot := store.trash.slot(item, part))

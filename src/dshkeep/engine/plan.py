@@ -75,7 +75,7 @@ class Plan(Struct, frozen=True):
 
     @property
     def digest(self) -> str:
-        """What the plan does, then after a colon, how far the conversations have got."""
+        """Two hashes with a colon between: of what the plan does, and of when its sessions were last active."""
         items = sorted(self.items, key=lambda item: (item.key, item.subject.id, item.kind))
         deeds = _hashed([self.verb, self.permanent, *map(_essence, items)])
         # A busy session writes all the while, and could never be deleted if that counted.
@@ -98,7 +98,7 @@ def _hashed(value: object) -> str:
 
 def _essence(item: Item) -> object:
     pinned = item.marks is not None and PINNED in item.marks.lists
-    # A session's other files come and go as DSH works; any other item is its files.
+    # Of a session only the folder counts, since its other files come and go as DSH works.
     paths = [part.path for part in item.parts if part.role == "folder" or item.kind is not Kind.SESSION]
     return item.key, item.kind, item.subject.id, pinned, paths, item.edit
 

@@ -83,7 +83,7 @@ def _folders_touched(store: Store, operation: Operation) -> Iterator[Path]:
 
 
 def _drop_erase(store: Store, operation: Operation) -> None:
-    """Each file is whole, erased or not. What was being written holds no copy of the string."""
+    """An erase cannot be resumed, as its string is not stored. Each file is whole, so only temp files need to go."""
     sessions = (store.catalog.by_id[id] for id in operation.sessions if id in store.catalog.by_id)
     scratch = (record.path for record in scratches(store.home).values() if record.is_there)
     trees = (store.trash.folder, store.home.root / "attachments", *scratch)

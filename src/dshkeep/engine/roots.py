@@ -108,7 +108,7 @@ def _profile(plain: Home, name: str, seen: Sighting | None) -> _Profile:
 
 
 def _recorded(plain: Home, seen: Sighting, kind: str) -> Path | None:
-    """What lay inside the home has been moved or copied with it."""
+    """The folder that the plugin last saw. One inside the home is taken to have been moved or copied with it."""
     if not (text := getattr(seen, kind, None)):
         return None
     return plain.root / path.relative_to(seen.home) if (path := Path(text)).is_relative_to(seen.home) else path

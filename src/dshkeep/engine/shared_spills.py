@@ -22,7 +22,7 @@ def trashed_logs(store: Store, items: Iterable[Item]) -> Iterator[Session]:
 
 
 def announced_keys(session: Session) -> set[str] | None:
-    """Of the files that its log announces. None if it cannot be read through."""
+    """The keys of the spilled files that its log names. None if the log cannot be read to its end."""
     notices, whole = notices_in(session.log_path)
     return set(map(key_of, notices)) if whole else None
 
@@ -46,7 +46,9 @@ def _may_share(items: list[Item], others: list[Item]) -> list[Item]:
 def _return_cited(store: Store, holders: list[Item], citers: Iterable[Session]) -> None:
     parts = ((item, part) for item in holders if item.folder for part in item.parts if part.role == "spill")
     held = {store.trash.slot(item, part): store.home.locate(part.path) for item, part in parts}
-    needed = set[str]().union(*(announced_keys(session) or () for session in (citers if held else ())))
+    if not held:
+        return
+    needed = {key for session in citers for key in announced_keys(session) or ()}
     for slot, target in held.items():
         if key_of(str(target)) in needed and os.path.lexists(slot) and not blocked_part(store, slot, target):
             store.disk.move(slot, target)

@@ -34,7 +34,7 @@ def holding(sessions: Iterable[Session]) -> Iterator[None]:
     """Hold DSH's locks on `sessions`, which must still be as they were read."""
     with ExitStack() as locks:
         for session in sessions:
-            # Asked before locking too, since locking an old format adds a file to its folder.
+            # Compare the folder before locking, since locking a session of an older format adds a file to it.
             unchanged = is_unchanged(session) or not session.stamp
             log_before = _log_version(session)
             if not unchanged or (release := lock_session(session.folder)) is None:
@@ -152,7 +152,7 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
                 raise
             failure = failure or error
             if any(part.role == "object" for part in item.parts):
-                break  # Any of the others may cite it.
+                break  # It is an attachment, which any of the other items may cite.
             held |= {item.subject.id, item.subject.owner}
             continue
         returned.append(item)
@@ -213,7 +213,7 @@ def _move_in(store: Store, item: Item) -> list[tuple[Part, Problem]]:
 def _lock_for_return(slot: Path, target: Path) -> Release | None:
     if not target.is_dir():
         return lock_session(str(target), lying_at=str(slot))
-    # A half-made copy. If the session has a lock file, the one made here stays as that file.
+    # An interrupted copy left the folder here. Lock it in place: the session's own lock file is not copied over ours.
     return try_lock(str(target / LOCK_NAME)) if (slot / LOCK_NAME).exists() else lock_session(str(target))
 
 
@@ -259,10 +259,12 @@ def forget(store: Store, destroyed: Sequence[Item]) -> None:
 
 
 def _forget_titles(store: Store, destroyed: Sequence[Item]) -> None:
-    """A session's other items have its title as it then was, which may have been made from a purged prompt."""
+    """Renew the title in a session's other trash items: the old one may have been made from a purged prompt."""
     keys = {item.key for item in destroyed}
     ids = {item.subject.id for item in destroyed if item.kind.on_purge in (OnPurge.SESSION, OnPurge.ROWS)}
-    trashed = [item for item in store.trash.items([]) if item.subject.id in ids and item.key not in keys] if ids else []
+    if not ids:
+        return
+    trashed = [item for item in store.trash.items([]) if item.subject.id in ids and item.key not in keys]
     if not trashed:
         return
     edited = {item.subject.id for item in destroyed if item.kind.on_purge is OnPurge.ROWS}

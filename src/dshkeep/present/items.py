@@ -75,9 +75,8 @@ def _keeping(plan: Plan, what: str) -> PlanWords:
     item = plan.items[0]
 
     def named(paths: list[str]) -> str:
-        return ", ".join(os.path.relpath(path, item.subject.workspace) for path in paths[:20]) + " …" * (
-            len(paths) > 20
-        )
+        more = " …" if len(paths) > 20 else ""
+        return ", ".join(os.path.relpath(path, item.subject.workspace) for path in paths[:20]) + more
 
     lead = _("Copy into the project: {files}").format(files=named([file.path for file in PlaceFiles.of(item).files]))
     if item.parts:

@@ -48,7 +48,7 @@ class Clues(Struct):
     passages: dict[bytes, str] = field(default_factory=dict)
     """From prompts, replies and titles: the first of each session, then the second, and so on."""
     inputs: dict[bytes, str] = field(default_factory=dict)
-    """From tool input. Sessions of one project run the same commands, so these do not name one as a copy."""
+    """From tool input. Sessions of one project run the same commands, so a match does not make a session a copy."""
     cited: dict[bytes, str] = field(default_factory=dict)
     """Attachment ids and names of spilled output."""
     with_attachments: set[str] = field(default_factory=set)
@@ -114,11 +114,13 @@ def _read_rows(store: Store, item: Item, clues: Clues, most: int) -> list[bytes]
             if not names or not held.issuperset(names):
                 clues.spills_outside |= dict.fromkeys(temps, id)
         clues.messages |= dict.fromkeys(_SCHEDULE_ID.findall(b"".join(lines_with(block, b"schedule-"))), id)
-        # Whatever repeats a whole session starts as it does. A turn may be repeated from any of its messages on.
+        # A copy of a session has its first message, so that one is enough. A copy of a turn may have any.
         for line in lines_with(block, b'"type":"user/message"'):
             if not (is_whole and has_opening) and (message := _MESSAGE_ID.search(line)):
                 clues.messages[message[1]], has_opening = id, True
-        for line in block.split(b"\n") if len(passages) + len(inputs) < most else ():
+        if len(passages) + len(inputs) >= most:
+            continue
+        for line in block.split(b"\n"):
             with suppress(ValueError):
                 texts = visible_texts(line)
                 passages |= dict.fromkeys(_passages(each.text for each in texts if not each.role.startswith("tool")))
@@ -138,15 +140,15 @@ def _blocks(store: Store, item: Item) -> Iterator[bytes]:
                     lines = row_lines(saved)
                     pairs = zip(lines, lines, strict=False)
                     yield from (before + b"\n" for before, after in pairs if b'"ignorable":true' in after[-20:])
-            for log in path.iterdir() if path.is_dir() else ():
-                if log_format(log.name) is not None:
+            else:
+                for log in (each for each in path.iterdir() if log_format(each.name) is not None):
                     yield from (block + b"\n" for block in plain_blocks(str(log)))
 
 
 def _passages(texts: Iterable[str]) -> Iterator[bytes]:
     for text in texts:
         for line in text[:2000].encode(errors="replace").split(b"\n")[:3]:
-            # Paths and ids stand in DSH's lists and in our history too, where they are nobody's words.
+            # Paths and ids also occur in DSH's lists and our history, where they would be false alarms.
             for run in _PASSAGE.findall(line)[:1]:
                 if not (b"/" in run or _UUID.search(line)):
                     yield run

@@ -1,4 +1,4 @@
-"""Reading every file under the roots, as plain bytes. The last checks use this, and nothing that made their plans."""
+"""Reading every file under the roots, as plain bytes. For the checks after purge and erase, not for their plans."""
 
 from __future__ import annotations
 

@@ -19,17 +19,16 @@ from dshkeep.dsh.spill import folder_name
 from dshkeep.dsh.stores import Stores, owner_of, unknown_version
 from dshkeep.engine.absence import are_attachments_unseen
 from dshkeep.engine.check import archives
-from dshkeep.engine.check.clues import SPILLED, Clues, clues_of, likeness
+from dshkeep.engine.check.clues import SPILLED, Clues, likeness
 from dshkeep.engine.check.sweep import DATABASE, files_in, files_under_roots, plain_blocks
 from dshkeep.engine.kinds import Kind
+from dshkeep.engine.lineage import connected
 from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.plan import Copy, Relation
 from dshkeep.engine.scratch import scratches
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, MANIFEST, Item, Subject
 from dshkeep.errors import Problem, cause_of
-
-__all__ = ["clues_of", "look_for"]
 
 _OBJECT = re.compile(r"(?:attachments|request-images)[\\/].*?([0-9a-f]{64})")
 _CHANGES = re.compile(r".*[\\/]dsh-workspace-changes-[A-Za-z0-9]{6}")
@@ -49,7 +48,7 @@ class _Needles(NamedTuple):
     inputs: list[bytes]
 
     def found_in(self, path: str, *, thoroughly: bool) -> set[bytes]:
-        """Other sessions' files are many, and only name a copy, so they get few of the texts."""
+        """Unrelated sessions are many, and a hit there is only reported, so they are searched for few needles."""
         most = _BYTES_WORTH_COMPARING // (os.path.getsize(path) + 1) if thoroughly else 0
         most, found = max(most, _MOST_NEEDLES), set[bytes]()
         needles = [*(self.ids if len(self.ids) <= most else ()), *self.texts, *self.inputs * thoroughly][:most]
@@ -140,12 +139,10 @@ class _Search:
         yield from self._in_records()
 
     def _relatives(self, ids: set[str]) -> set[str]:
-        """With `ids`. A turn's task and answer pass between parents and subagents, and on into their forks."""
+        """`ids` and their kin. A turn's text passes between parents and subagents, and on into their forks."""
         ties = [{each.id, each.parent} for each in self._present.values() if each.parent]
         ties += [{each.id, each.parent} for each in self._trashed.values() if each.parent]
-        while more := {id for tie in ties if tie & ids for id in tie} - ids:
-            ids = ids | more
-        return ids
+        return connected(ids, ties)
 
     def _item(self, path: str) -> Item | None:
         prefix = os.path.join(self._store.trash.folder, "")
@@ -173,7 +170,7 @@ class _Search:
         return self._snapshots[changes]
 
     def _is_read(self, path: str, owner: str | None) -> bool:
-        """Shared objects and others' temp files go by their names, and two stores by their entries."""
+        """Not read: attachments and spilled output, judged by name, and schedules and manifests, judged by entry."""
         if _CHANGES.match(path):
             return self._are_snapshots_left_behind
         if owner:
@@ -183,7 +180,7 @@ class _Search:
 
     @cached_property
     def _are_snapshots_left_behind(self) -> bool:
-        """While DSH runs, they are its sessions' views of the project's own files."""
+        """While DSH runs, its snapshots of the project's files are in use, and are no leftovers."""
         return not (self._store.hosts.connected or self._store.hosts.any_unmanaged() or self._is_another_homes())
 
     def _is_manifest(self, path: str) -> bool:
@@ -259,12 +256,12 @@ class _Search:
         return {jsonio.encode(stem)} if stem in self._gone and not self._lists_ids(path) else set()
 
     def _is_another_homes(self) -> bool:
-        """This home is a copy, and the original still has the session. The plan has said what stays for it."""
+        """Whether this home is a copy whose original still has the session, and so needs its temp files."""
         folders = (folder for root in usual_roots(self._home) for folder in root.glob("sessions/*/*"))
         return any(folder.name in self._clues.sessions or folder.name in self._clues.edited for folder in folders)
 
     def _is_a_copied_file(self, path: str) -> str | None:
-        """Of spilled output, a scratch file or an upload; or of a cache, which has a creation time but no id."""
+        """The purged session whose file this is a copy of. A cache has no id, and is known by its creation time."""
         if whose := self._clues.files.get(key := likeness(path) or (0, b"")):
             return whose
         created = re.search(rb'"identity":\s*\{[^{}]*"createdAt":\s*(\d+)', key[1])

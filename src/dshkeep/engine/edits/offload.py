@@ -127,7 +127,7 @@ def _count(session: Session) -> int:
 
 
 def _row(store: Store, item: Item, session: Session) -> Json | None:
-    """Our row as it is now, unless it was never written or is undone. Deleting a turn may have trimmed or filled it."""
+    """Our row, unless it was never written or is undone. Deleting a turn may have shortened it or made it a filler."""
     if (mark := mark_of(store, item)) is None:
         return None
     with FileIO(session.log_path or "") as log, unloadable(session):

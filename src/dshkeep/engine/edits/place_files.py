@@ -54,7 +54,7 @@ class PlaceFiles(Edit):
 
     def obstacle(self, store: Store, item: Item) -> Problem | None:
         project, has_replaced = Path(item.subject.workspace or ""), any(part.role == "original" for part in item.parts)
-        # A project that holds our copies is not empty, unless we are in the middle of swapping them.
+        # An empty project is an unmounted one, since it should hold our copies, unless we were cut short midway.
         if not project.is_dir() or (has_replaced and is_unseen(project) and not store.journal.is_midway(item.key)):
             return Problem("project-out-of-reach", path=str(project))
         for file in self.files:

@@ -39,7 +39,7 @@ _ADDED_BY_VIEWING = ("session/end-seed", FILLER)
 
 
 class Repointing(Struct):
-    """A scratch folder's record, edited in place: collection rewrites it too, which must not block an undo."""
+    """A scratch folder's record. It is edited, not swapped: `scratch gc` rewrites it too, which would block an undo."""
 
     record: str
     old: str
@@ -149,7 +149,7 @@ class ReplaceFiles(Edit, omit_defaults=True):
 
     def withdraw(self, store: Store, item: Item) -> None:
         home, disk = store.home, store.disk
-        for path in (*self.texts, *(each.path for each in (*self.files, *item.files))):  # type: ignore[attr-defined]
+        for path in (*self.texts, *(each.path for each in self.files), *(part.path for part in item.files)):
             disk.remove(staged_name(home.locate(path)))
         with _held(store, item.subject.id) if _receipt(store, item) is not None else ExitStack():
             for placed in _newest_first(store, dict(_placed(store, item)), reverse=True):
@@ -207,7 +207,7 @@ def fingerprint_of(path: Path, most: int) -> tuple[int, str]:
 
 @contextmanager
 def _held(store: Store, id: str) -> Iterator[None]:
-    """The catalog may be from before the operation's other items, since none of them touches this session."""
+    """Unload and lock the session. The catalog need not be fresh: no other item of the operation touches it."""
     known = store.catalog.folders_of(id) if id in store.catalog.by_id else []
     sessions = [each for each in known if os.path.isdir(each.folder)]
     with ExitStack() as stack:
@@ -230,7 +230,7 @@ def _newest_first(store: Store, paths: Iterable[Where], *, reverse: bool = False
 
 
 def _placed(store: Store, item: Item) -> Iterator[tuple[Path, tuple[int, str]]]:
-    """The new files, apart from the cache, whose place no original has taken back."""
+    """The new files and their fingerprints, except the cache and those whose originals are back already."""
     at_home = {part.path for part in item.parts if not os.path.lexists(store.trash.slot(item, part))}
     caches = {part.path for part in item.parts if part.role == "cache"}
     for path, fingerprint in (_receipt(store, item) or {}).items():
@@ -256,5 +256,5 @@ def has_arrived(store: Store, item: Item) -> bool:
 
 
 def may_be_used(store: Store, item: Item) -> bool:
-    """A quick look, by the sizes of the new files alone."""
+    """Whether DSH may have written to the new files since. A quick look, by their sizes alone."""
     return any(not path.exists() or path.stat().st_size != size for path, (size, _) in _placed(store, item))

@@ -35,9 +35,9 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 
-# Cache rows that hold no text of any turn. DSH folds the others again when it opens the session.
+# Cache rows that hold no text of any turn. DSH computes the others again when it opens the session.
 _HARMLESS = ("agentPreset", "agentTeam", "modelSelection", "permissions", "sandboxMode", "subagent", "workingDirectory")
-# A row that a later operation made one of these is that operation's to bring back.
+# A later operation may have turned a saved row into one of these. Its own undo restores it, so that is no conflict.
 _OTHERS_FILLERS = tuple(f'{{"type":"{FILLER}{kind}"'.encode() for kind in ("subagent", "offload"))
 
 
@@ -102,9 +102,8 @@ class DeleteTurns(Hollowing, Edit, kw_only=True):
                     def edit(seq: int, line: bytes) -> bytes:
                         return draft.edit(seq, again(seq, line))
 
-                    editor.replace(
-                        {seq: partial(edit, seq) for seq in {*saved.changed, *draft.changed}}, len(draft.nodes)
-                    )
+                    changed = {*saved.changed, *draft.changed}
+                    editor.replace({seq: partial(edit, seq) for seq in changed}, len(draft.nodes))
             _scrub_cache(store, editor, draft)
 
 
@@ -142,22 +141,25 @@ def _scrub_cache(store: Store, editor: LogEditor, draft: Draft) -> None:
                 del rows[key]
 
     editor.recache(scrub)
-    queue = pending.load(store.home)
     # A DSH without the plugin has the old previews in memory, and may write them back.
-    waits = store.hosts.any_unmanaged(but=editor.session.id)
-    queue.caches = sorted({*queue.caches, editor.session.id} - (set() if waits else {editor.session.id}))
+    _scrub_later(store, editor.session.id, store.hosts.any_unmanaged(but=editor.session.id))
+
+
+def _scrub_later(store: Store, id: str, is_needed: bool) -> None:
+    queue = pending.load(store.home)
+    queue.caches = sorted({*queue.caches, id} if is_needed else set(queue.caches) - {id})
     pending.save(store.home, store.disk, queue)
 
 
 def scrub_pending_caches(store: Store) -> None:
-    for id in [] if store.hosts.any_unmanaged() else pending.load(store.home).caches:
-        if (session := store.catalog.by_id.get(id)) and not store.hosts.holder(id):
+    if store.hosts.any_unmanaged():
+        return
+    for id in pending.load(store.home).caches:
+        if (session := store.catalog.by_id.get(id)) is None:
+            _scrub_later(store, id, False)
+        elif not store.hosts.holder(id):
             with editing(store, session) as editor, unloadable(session):
                 _scrub_cache(store, editor, Draft(outline_of(str(editor.path))))
-        elif session is None:
-            queue = pending.load(store.home)
-            queue.caches.remove(id)
-            pending.save(store.home, store.disk, queue)
 
 
 class _Return:

@@ -34,7 +34,7 @@ def plan_giving_up(store: Store, typed: str) -> GivingUp:
     condemned, present = store.journal.condemned(), store.catalog.by_id
     remarks = [problem for item in staying if (problem := half_destroyed(store, item, condemned))]
     remarks += [
-        Problem("only-in-trash", id=item.subject.id, title=item.subject.title, item=item.key)
+        item.problem("only-in-trash", item=item.key)
         for item in staying
         if item.kind.on_restore is OnRestore.SWAP_BACK and item.subject.id not in present and item.key not in condemned
     ]

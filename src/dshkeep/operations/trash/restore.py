@@ -47,7 +47,7 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
         problem = hindrance(store, item, condemned, hollow)
         if item.kind is Kind.SESSION and item.subject.id in returning:
             # One id in two folders stops DSH from listing anything.
-            problem = problem or Problem("second-copy", id=item.subject.id, title=item.subject.title)
+            problem = problem or item.problem("second-copy")
         if problem:
             skipped.append(problem)
             blocked.append(item)
@@ -86,7 +86,7 @@ def hindrance(
     if edit:
         problem = problem or next((why for _, why in out_of_reach(store, item)), None)
     if item.kind.on_restore is OnRestore.IF_NO_TURN_DELETED and item.subject.id in hollow:
-        problem = problem or Problem("generation-has-turn", id=item.subject.id, title=item.subject.title)
+        problem = problem or item.problem("generation-has-turn")
     return problem
 
 
@@ -114,7 +114,7 @@ def _with_owners(store: Store, trashed: Sequence[Item], chosen: list[Item]) -> l
 def _other_root(store: Store, item: Item) -> Problem | None:
     """Its marks belong in the stores that go with that root, which we were not told about."""
     if item.folder and (root := store.home.locate(item.folder.path).parents[1]) != store.home.sessions:
-        return Problem("other-root", id=item.subject.id, title=item.subject.title, path=str(root))
+        return item.problem("other-root", path=str(root))
     return None
 
 
@@ -123,5 +123,5 @@ def _damage(store: Store, item: Item) -> Problem | None:
         # An operation that was given up may have left the folder at home, and only its marks here.
         if store.home.locate(item.folder.path).is_dir() and store.journal.is_midway(item.key):
             return None
-        return Problem("trash-damaged", id=item.subject.id, title=item.subject.title, path=str(slot))
+        return item.problem("trash-damaged", path=str(slot))
     return None
