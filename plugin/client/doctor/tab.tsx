@@ -49,12 +49,12 @@ export function DoctorTab() {
           )}
         </section>
       ))}
-      <Rehome key={report.moved_from} from={report.moved_from ?? ""} />
+      <Move key={report.moved_from} from={report.moved_from ?? ""} />
     </div>
   );
 }
 
-function Rehome({ from }: { from: string }) {
+function Move({ from }: { from: string }) {
   const [typed, type] = useState({ old: from, new: "", ids: "" });
   function move(event: FormEvent) {
     event.preventDefault();

@@ -22,8 +22,9 @@ from dshkeep.operations.sessions.du import Freeable, Share, Usage, WorkspaceUsag
 from dshkeep.operations.sessions.ls import Details
 from dshkeep.operations.trash.undo import HistoryEntry, HistoryState
 from dshkeep.present import words
-from dshkeep.present.items import PlanWords, held_words, item_words, plan_words
+from dshkeep.present.items import held_words, item_words
 from dshkeep.present.problems import Remark, describe
+from dshkeep.present.verbs import PlanWords, deed, plan_words
 
 ItemKind = Literal[SessionKind, "data"]
 
@@ -213,7 +214,7 @@ def result_document(home: Home, outcome: Outcome) -> ResultDocument:
 
 def history_document(entry: HistoryEntry) -> HistoryEntryDocument:
     fields: dict[str, Any] = structs.asdict(entry) | {"reason": entry.reason and describe(entry.reason)}
-    return HistoryEntryDocument(**fields, what=words.deed(entry.verb))
+    return HistoryEntryDocument(**fields, what=deed(entry.verb))
 
 
 def usage_document(usage: Usage) -> UsageDocument:

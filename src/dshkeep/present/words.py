@@ -61,31 +61,10 @@ _DATA = {
     "stale-spills": N_("Spilled output of deleted sessions"),
     "orphans": N_("Subagents whose parent is gone"),
 }
-_DEEDS = {
-    "rm": N_("Deleted"),
-    "undo": N_("Undid a change to"),
-    "restore": N_("Restored"),
-    "erase": N_("Erased a string from"),
-    "gc": N_("Reclaimed space"),
-    "retention": N_("Retention deleted"),
-    "repair": N_("Repaired"),
-    "mv": N_("Moved"),
-    "isolate": N_("Isolated"),
-    "unisolate": N_("Ended the isolation of"),
-    "keep": N_("Kept files of"),
-    "scratch-gc": N_("Collected the scratch folder of"),
-    "turn-rm": N_("Deleted turns of"),
-    "offload": N_("Offloaded images of"),
-    "purge": N_("Deleted for good"),
-}
 
 
 def kind_of_data(code: str) -> str:
     return _(_DATA[code])
-
-
-def deed(verb: str) -> str:
-    return _(_DEEDS.get(verb, verb))
 
 
 def name_of(code: str) -> str:

@@ -59,7 +59,7 @@ def _lines(source: Path, recipe: Recipe, header: Json, now: int) -> Iterator[byt
         was = read_json(frames.first_line(log)).get("cwd")
         for count, line in enumerate(row_lines(log), 1):
             is_moved = was != header.get("cwd") and line.startswith(_SETS_THE_FOLDER)
-            yield _rehomed(line, str(was), header["cwd"]) if is_moved else changes.get(count - 1, line)
+            yield _moved_line(line, str(was), header["cwd"]) if is_moved else changes.get(count - 1, line)
     if recipe.offload:
         targets = targets_of(each for each in read_images(str(source)).in_context if each.attachment in recipe.offload)
         yield as_node_writes({"type": "image/offload", "seq": count, "time": now, "data": {"targets": targets}})
@@ -72,7 +72,7 @@ def moved_path(path: str, old: str, new: str) -> str:
     return new + path[len(old) :] if path == old or path.startswith((f"{old}/", f"{old}\\")) else path
 
 
-def _rehomed(line: bytes, old: str, new: str) -> bytes:
+def _moved_line(line: bytes, old: str, new: str) -> bytes:
     row = read_json(line)
     row["data"] = {
         key: moved_path(each, old, new) if isinstance(each, str) else each for key, each in row["data"].items()

@@ -23,7 +23,7 @@ class Rule(NamedTuple):
     rest: str
 
 
-class Match(NamedTuple):
+class Candidate(NamedTuple):
     rule: str
     value: str
     may_be_cut: bool = False
@@ -112,7 +112,7 @@ _PREFILTERS = _prefilters()
 _BEFORE_A_HOST = re.compile(rb'@(?<=[^\s"/]{8}@)(?=[\w\[$][^\s"/@\\]*+(?!@))')
 
 
-def matches(data: bytes, start: int = 0, end: int | None = None) -> Iterator[Match]:
+def matches(data: bytes, start: int = 0, end: int | None = None) -> Iterator[Candidate]:
     """Those whose keyword is between `start` and `end`."""
     end = len(data) if end is None else end
     for prefilter, keywords in _PREFILTERS:
@@ -133,7 +133,7 @@ def _decoded(data: bytes) -> str:
     return _ESCAPE.sub(lambda found: chr(int(found[1], 16)) if found[1] else _ESCAPED[found[2]], text)
 
 
-def _key(data: bytes, at: int, keyword: str) -> Match | None:
+def _key(data: bytes, at: int, keyword: str) -> Candidate | None:
     text = _decoded(data[at : at + (AHEAD if keyword in ("PRIVATE", "eyJ") else 1024)])
     for name, pattern in _PATTERNS[keyword]:
         if not (found := pattern.match(text)):
@@ -142,7 +142,7 @@ def _key(data: bytes, at: int, keyword: str) -> Match | None:
             return _private_key(text[found.end() :]) if b"BEGIN " in data[max(0, at - 20) : at] else None
         value = found.groupdict().get("value") or found[0]
         is_real = _looks_random(value.removeprefix(keyword)) and (name != ASSIGNED_PASSWORD or _is_literal(value))
-        return Match(name, value, bool(_CUT.match(text, found.end()))) if is_real else None
+        return Candidate(name, value, bool(_CUT.match(text, found.end()))) if is_real else None
     return None
 
 
@@ -152,7 +152,7 @@ def _is_literal(value: str) -> bool:
     return has_letters_and_digits and not (_NOT_A_PASSWORD.search(value) or _CODE.fullmatch(value))
 
 
-def _private_key(text: str) -> Match | None:
+def _private_key(text: str) -> Candidate | None:
     """The value is the lines between the markers, which are the same in every way of showing the file."""
     text, at = _KEY_HEADER.sub("", text), 0
     lines: list[str] = []
@@ -167,13 +167,13 @@ def _private_key(text: str) -> Match | None:
     if not lines or len(set("".join(lines))) < 20:
         return None
     last = _LAST_KEY_LINE.match(text, at)
-    return Match(PRIVATE_KEY, "\n".join([*lines, last[1]] if last else lines), True)
+    return Candidate(PRIVATE_KEY, "\n".join([*lines, last[1]] if last else lines), True)
 
 
-def _password(before: bytes) -> Match | None:
+def _password(before: bytes) -> Candidate | None:
     if (b"://" not in before and b":\\" not in before) or not (found := _URL.search(_decoded(before))):
         return None
-    return Match(PASSWORD, found[1]) if _looks_random(found[1]) and not _NOT_A_PASSWORD.search(found[1]) else None
+    return Candidate(PASSWORD, found[1]) if _looks_random(found[1]) and not _NOT_A_PASSWORD.search(found[1]) else None
 
 
 def _looks_random(text: str) -> bool:

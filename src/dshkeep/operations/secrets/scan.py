@@ -19,7 +19,7 @@ from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.inventory.places import LOG, PACKED, Place, places
-from dshkeep.operations.secrets.rules import AHEAD, ASSIGNED_PASSWORD, BEHIND, PASSWORD, PRIVATE_KEY, Match, matches
+from dshkeep.operations.secrets.rules import AHEAD, ASSIGNED_PASSWORD, BEHIND, PASSWORD, PRIVATE_KEY, Candidate, matches
 
 _BLOCK = 1 << 20
 _PLACES_PER_PROCESS = 50
@@ -48,7 +48,7 @@ class Finding(Struct):
 
 class _Scanned(Struct):
     place: int
-    found: list[tuple[Match, int]]
+    found: list[tuple[Candidate, int]]
     failure: str | None = None
 
 
@@ -144,7 +144,7 @@ def _shared_length(one: str, other: str) -> int:
 
 def _scan(job: tuple[int, str, str]) -> _Scanned:
     number, path, form = job
-    found: Counter[Match] = Counter()
+    found: Counter[Candidate] = Counter()
     failure = None
     try:
         for match in {LOG: _in_log, PACKED: _in_packed}.get(form, _in_file)(path):
@@ -162,13 +162,13 @@ def _has_seams(data: bytes) -> bool:
     return any(quickbytes.contains(data, marker) for marker in transcripts.MARKERS)
 
 
-def _in_log(path: str) -> Iterator[Match]:
+def _in_log(path: str) -> Iterator[Candidate]:
     with FileIO(path) as log:
         for chunk in frames.chunks(log):
             yield from matches(_SEAM.sub(b"", chunk) if _has_seams(chunk) else chunk)
 
 
-def _in_packed(path: str) -> set[Match]:
+def _in_packed(path: str) -> set[Candidate]:
     return {match for block in plain_blocks(path) for match in matches(block)}
 
 
@@ -181,7 +181,7 @@ def _joined_blocks(path: str) -> Iterator[bytes]:
             yield _SEAM.sub(b"", block + file.readline(_BLOCK) + file.read(1)) if has_seams else block
 
 
-def _in_file(path: str) -> Iterator[Match]:
+def _in_file(path: str) -> Iterator[Candidate]:
     held, start = b"", 0
     for block in _joined_blocks(path):
         held += block
