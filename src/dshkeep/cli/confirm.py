@@ -5,18 +5,14 @@ from __future__ import annotations
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable
-from functools import partial
 
 from msgspec import Struct, structs
 
 from dshkeep.cli import terminal
-from dshkeep.cli.options import open_store
-from dshkeep.engine.apply import Planner
 from dshkeep.errors import Problem
-from dshkeep.present.change import Change, Done, Shown, TrashChange
+from dshkeep.present.change import Change, Done, Shown
 from dshkeep.present.language import _
 from dshkeep.present.problems import describe
-from dshkeep.present.text import changes
 
 _YES = {"y", "yes", "是", "是的", "好", "确认", "确定"}
 
@@ -54,14 +50,6 @@ def confirm(
     return int(bool(change.skips or fields.get("unreached")))
 
 
-def change(planner: Planner, **options: bool) -> int:
-    """`confirm`, for a change that is made of trash items."""
-    plan_lines = partial(changes.plan_lines, every_path=options["dry_run"])
-    return confirm(
-        TrashChange(open_store(), planner), plan_lines, lambda done, _: changes.result_lines(done), **options
-    )
-
-
 def _ask(permanent: bool) -> Problem | None:
     """None if the user agrees."""
     if not sys.stdin.isatty():
@@ -69,6 +57,6 @@ def _ask(permanent: bool) -> Problem | None:
     sys.stdout.flush()
     question = _("This cannot be undone. Delete for good? [y/N] ") if permanent else _("Go ahead? [y/N] ")
     print(question, end="", file=sys.stderr, flush=True)
-    if not (answer := sys.stdin.readline()):  # Windows calls its null device a terminal.
+    if not (answer := sys.stdin.readline()):  # No input at all: on Windows, the null device passes for a terminal.
         return Problem("not-confirmed")
     return None if unicodedata.normalize("NFKC", answer).strip().lower() in _YES else Problem("declined")

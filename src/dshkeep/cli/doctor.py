@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dshkeep.cli.completion import session_ids
-from dshkeep.cli.options import change_options, open_store
+from dshkeep.cli.options import change, change_options, open_store
 from dshkeep.present.language import _
 
 
@@ -20,7 +20,6 @@ from dshkeep.present.language import _
 @change_options
 def doctor(fix: bool, ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli import terminal
-    from dshkeep.cli.confirm import change
     from dshkeep.operations.doctor.doctor import Fix, examine
     from dshkeep.present.doctor import report_document
     from dshkeep.present.text.doctor import report_lines
@@ -38,7 +37,6 @@ def doctor(fix: bool, ids: tuple[str, ...], **options: Any) -> int:
 @click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=session_ids)
 @change_options
 def mv(old: str, new: str, ids: tuple[str, ...], **options: Any) -> int:
-    from dshkeep.cli.confirm import change
     from dshkeep.operations.doctor.mv import Move
 
     return change(Move(old, new, ids).plan, **options)

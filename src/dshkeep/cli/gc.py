@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from dshkeep.cli.options import change_options, open_store
+from dshkeep.cli.options import change, change_options, open_store
 from dshkeep.present.language import _
 
 
@@ -16,16 +16,16 @@ from dshkeep.present.language import _
 @click.option("--missing", is_flag=True, help=_("The sessions that cannot be found were removed on purpose."))
 @change_options
 def gc(orphans: bool, old_generations: bool, missing: bool, **options: Any) -> int:
-    from dshkeep.cli.confirm import change
     from dshkeep.operations.gc.gc import MISSING, Gc
     from dshkeep.operations.gc.retention import SECOND_LOOKS, look_again
 
     chosen = ("orphans",) * orphans + ("old-generations",) * old_generations + (MISSING,) * missing
     if status := change(Gc(chosen).plan, **options):
         return status
+    # Then the attachments that earlier purges freed: each is needed after all, or has waited long enough.
     if not options["as_json"]:
         return max(change(planner, **options) if planner(open_store()).items else 0 for planner in SECOND_LOOKS)
-    if options["yes"] and not options["dry_run"]:  # There is only one document to print.
+    if options["yes"] and not options["dry_run"]:  # Unseen, since --json prints only one document.
         look_again(open_store())
     return 0
 

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dshkeep.cli.completion import session_ids
-from dshkeep.cli.options import change_options, json_option, open_store
+from dshkeep.cli.options import change, change_options, json_option, open_store
 from dshkeep.present.language import _
 
 
@@ -33,7 +33,6 @@ def ls(id: str, as_json: bool) -> None:
 @click.option("--delete-source", is_flag=True, help=_("Also move the files that a tool read to the trash."))
 @change_options
 def offload(id: str, numbers: tuple[str, ...], yes: bool, dry_run: bool, as_json: bool, **choices: Any) -> int:
-    from dshkeep.cli.confirm import change
     from dshkeep.operations.common.units import parse_numbers
     from dshkeep.operations.images.offload import Offload
 

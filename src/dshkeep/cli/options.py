@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -10,6 +11,7 @@ import click
 from dshkeep.present.language import _
 
 if TYPE_CHECKING:
+    from dshkeep.engine.apply import Planner
     from dshkeep.engine.store import Store
     from dshkeep.operations.common.filters import Filters
 
@@ -27,6 +29,16 @@ def open_store() -> Store:
     store = Store(open_home(*click.get_current_context().obj), tell=teller(), progress=progress_line)
     recover(store)
     return store
+
+
+def change(planner: Planner, **options: bool) -> int:
+    """Show, confirm and apply a plan that is made of trash items, such as a request's."""
+    from dshkeep.cli.confirm import confirm
+    from dshkeep.present.change import TrashChange
+    from dshkeep.present.text.changes import plan_lines, result_lines
+
+    lines = partial(plan_lines, every_path=options["dry_run"])
+    return confirm(TrashChange(open_store(), planner), lines, lambda done, _plan: result_lines(done), **options)
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from dshkeep.cli.completion import session_ids
-from dshkeep.cli.options import change_options, json_option, open_store
+from dshkeep.cli.options import change, change_options, json_option, open_store
 from dshkeep.present.language import _
 
 workspace_option = click.option("--workspace", default=".", metavar="PATH", help=_("Default: the current folder."))
@@ -30,7 +30,6 @@ def _switch(name: str, help: str) -> click.Command:
     @workspace_option
     @change_options
     def switch(workspace: str, **options: Any) -> int:
-        from dshkeep.cli.confirm import change
         from dshkeep.operations.scratch.isolation import Isolate
 
         return change(Isolate(workspace, on=name == "enable").plan, **options)
@@ -42,7 +41,6 @@ def _switch(name: str, help: str) -> click.Command:
 @workspace_option
 @change_options
 def gc(workspace: str, **options: Any) -> int:
-    from dshkeep.cli.confirm import change
     from dshkeep.operations.scratch.gc import ScratchGc, note_who_is_gone
 
     status = change(ScratchGc(workspace).plan, **options)
@@ -62,7 +60,6 @@ def gc(workspace: str, **options: Any) -> int:
 @change_options
 def keep(id: str | None, paths: tuple[str, ...], workspace: str, overwrite: bool, **options: Any) -> int:
     from dshkeep.cli import terminal
-    from dshkeep.cli.confirm import change
     from dshkeep.operations.scratch.isolation import find_workspace
     from dshkeep.operations.scratch.keep import Keep, changed_files, only_session_in
     from dshkeep.present.text.scratch import diff_lines

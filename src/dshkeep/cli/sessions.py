@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dshkeep.cli.completion import session_ids
-from dshkeep.cli.options import change_options, filter_options, filters_from, json_option, open_store
+from dshkeep.cli.options import change, change_options, filter_options, filters_from, json_option, open_store
 from dshkeep.present.language import _
 
 _ORDERS = ["activity", "age", "created", "size", "title", "workspace", "id"]
@@ -84,7 +84,6 @@ def du(as_json: bool) -> None:
 @click.option("--purge", is_flag=True, help=_("Delete for good, instead of to the trash."))
 @change_options
 def rm(ids: tuple[str, ...], team: bool, family: bool, stop: bool, purge: bool, **options: Any) -> int:
-    from dshkeep.cli.confirm import change
     from dshkeep.operations.sessions.rm import Remove
 
     request = Remove(ids, filters_from(options), team, family, purge, stop)

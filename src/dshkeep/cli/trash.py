@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dshkeep.cli.completion import trashed_ids
-from dshkeep.cli.options import change_options, json_option, open_store
+from dshkeep.cli.options import change, change_options, json_option, open_store
 from dshkeep.present.language import _
 
 
@@ -41,7 +41,6 @@ def trash_ls(as_json: bool) -> None:
 @click.argument("operation", metavar="[OP]", required=False)
 @change_options
 def undo(operation: str | None, **options: Any) -> int:
-    from dshkeep.cli.confirm import change
     from dshkeep.operations.trash.undo import Undo
 
     return change(Undo(operation).plan, **options)
@@ -55,15 +54,14 @@ def give_up(operation: str, **options: Any) -> int:
     from dshkeep.present.text.trash import giving_up_lines
     from dshkeep.present.trash import GiveUpChange
 
-    change, done = GiveUpChange(open_store(), operation), _("Gave up {operation}.")
-    return confirm(change, giving_up_lines, lambda _done, plan: [done.format(operation=plan.operation)], **options)
+    stuck, done = GiveUpChange(open_store(), operation), _("Gave up {operation}.")
+    return confirm(stuck, giving_up_lines, lambda _done, plan: [done.format(operation=plan.operation)], **options)
 
 
 @click.command(help=_("Bring sessions back, with their subagents."))
 @click.argument("ids", metavar="ID...", nargs=-1, required=True, shell_complete=trashed_ids)
 @change_options
 def restore(ids: tuple[str, ...], **options: Any) -> int:
-    from dshkeep.cli.confirm import change
     from dshkeep.operations.trash.restore import Restore
 
     return change(Restore(ids).plan, **options)
@@ -75,7 +73,6 @@ def restore(ids: tuple[str, ...], **options: Any) -> int:
 @click.option("--older-than", metavar="AGE", help=_("What has been in the trash for this long (12h, 30d, 6mo)."))
 @change_options
 def purge(ids: tuple[str, ...], everything: bool, older_than: str | None, **options: Any) -> int:
-    from dshkeep.cli.confirm import change
     from dshkeep.operations.common.units import parse_cutoff
     from dshkeep.operations.trash.purge import Purge
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dshkeep.cli.completion import session_ids
-from dshkeep.cli.options import change_options, json_option, open_store
+from dshkeep.cli.options import change, change_options, json_option, open_store
 from dshkeep.errors import Problem
 from dshkeep.present.language import _
 
@@ -46,7 +46,6 @@ def rm(
     with_subagents: bool,
     **options: Any,
 ) -> int:
-    from dshkeep.cli.confirm import change
     from dshkeep.operations.common.units import parse_numbers
     from dshkeep.operations.turns.rm import RemoveTurns
 

@@ -47,7 +47,7 @@ _read_request = jsonio.Reader(_Request)
 
 
 def _requests(stream: BinaryIO) -> Iterator[bytes]:
-    """Of a line that is too long, only enough to tell so."""
+    """Each line. One that is too long is cut just past the limit, and its rest is skipped."""
     while line := stream.readline(_MAX_REQUEST + 1):
         yield line
         while line and not line.endswith(b"\n"):
@@ -61,7 +61,7 @@ class Server:
         self._memory = Memory()
 
     def run(self) -> None:
-        """Until the host closes our input. What is under way is finished first."""
+        """Serve until the plugin closes our input. What is under way is finished first."""
         gc.enable()
         gc.set_threshold(100_000)
         # Ctrl-C in DSH's terminal reaches us too; DSH then ends us in good order.
@@ -75,7 +75,7 @@ class Server:
 
     def send(self, **message: object) -> None:
         line = jsonio.encode({"jsonrpc": "2.0", **message})
-        # Node's line reader also splits at these two.
+        # Node's line reader would also split at Unicode's line and paragraph separators.
         line = line.replace("\u2028".encode(), b"\\u2028").replace("\u2029".encode(), b"\\u2029")
         with self._writing:
             self._output.writelines((line, b"\n"))
@@ -110,7 +110,7 @@ class Server:
             raise BadUsage("bad-request", cause=f"there is no method {request.method}")
         told: list[Problem] = []
         typed = context.settings.sessions_root.strip(), context.settings.storages_root.strip()
-        # A mistyped folder must not also take away the words for other refusals.
+        # `core.word` only puts a refusal in words, and must work even if a folder in the settings is mistyped.
         home = open_home(roots.home, *(() if request.method == "core.word" else typed), host=roots, may_be_new=True)
         store = Store(home, tell=told.append, memory=self._memory, progress=_Progress(self, request.id))
         store.settings = context.settings

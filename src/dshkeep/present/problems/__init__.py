@@ -29,22 +29,8 @@ from dshkeep.present.problems import (
     turns,
 )
 
-WORDS = {
-    **common.WORDS,
-    **host.WORDS,
-    **erase.WORDS,
-    **scratch.WORDS,
-    **sessions.WORDS,
-    **doctor.WORDS,
-    **gc.WORDS,
-    **search.WORDS,
-    **secrets.WORDS,
-    **inventory.WORDS,
-    **turns.WORDS,
-    **trash.WORDS,
-    **images.WORDS,
-    **install.WORDS,
-}
+_FILES = common, doctor, erase, gc, host, images, install, inventory, scratch, search, secrets, sessions, trash, turns
+WORDS: dict[str, tuple[str, str | None]] = {code: said for file in _FILES for code, said in file.WORDS.items()}
 has_options: ContextVar[bool] = ContextVar("has_options", default=True)
 """False in the page, which has a control for each option that a hint names in brackets."""
 _OPTION = re.compile(r" ?[(（](--|dshkeep )[\w {}-]+[)）]")
