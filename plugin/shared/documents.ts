@@ -484,7 +484,7 @@ export interface Plan {
   digest: string;
 }
 
-/** dshkeep.present.items */
+/** dshkeep.present.verbs */
 export interface PlanWords {
   title: string;
   lead: string;

@@ -87,7 +87,7 @@ def test_an_unfinished_operation_holds_up_only_its_own_sessions(made, monkeypatc
     stuck, _ = made.session("stuck", text=KEY), made.session("free", text=KEY)
     operation = Operation("op-1", "rm", NOW, ["stuck"], 0, [], [], [], "sessions", "storages")
     made.store().journal.begin(operation, MOVING)
-    monkeypatch.setattr("dshkeep.operations.erase.erase.settle_journal", lambda store: [])
+    monkeypatch.setattr("dshkeep.engine.apply.settle_journal", lambda store: [])
     assert left(made) == [("erase-after-unfinished", None)]
     assert holding(made) == [stuck]
 

@@ -2306,10 +2306,10 @@ function DoctorTab() {
       ] }, remark.message)) }),
       name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t9("repair") })
     ] }, name)),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Rehome, { from: report.moved_from ?? "" }, report.moved_from)
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Move, { from: report.moved_from ?? "" }, report.moved_from)
   ] });
 }
-function Rehome({ from }) {
+function Move({ from }) {
   const [typed, type] = (0, import_react16.useState)({ old: from, new: "", ids: "" });
   function move(event) {
     event.preventDefault();
