@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from dshkeep.dsh.session import is_unchanged
-from dshkeep.engine import full_disk, pending, steps, store_edits, subagent_lists
+from dshkeep.engine import full_disk, pending, store_edits, subagent_lists
 from dshkeep.engine.check import traces
 from dshkeep.engine.check.clues import Clues, clues_of
 from dshkeep.engine.edits import edit_of
@@ -18,6 +18,8 @@ from dshkeep.engine.journal import COMMITTED, MOVING, UNLISTING, Operation
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Outcome, Plan
 from dshkeep.engine.recovery import finish, held_up, roll_back, settle_journal, unfinished
+from dshkeep.engine.steps.put_back import HOST_FAULTS, regroup
+from dshkeep.engine.steps.take import cut_entries, held_family, move_out, unlist
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, Item, numbered
 from dshkeep.errors import Problem, cause_of
@@ -86,7 +88,7 @@ def _despite_host(store: Store, settle: Callable[[], T]) -> T:
     try:
         return settle()
     except Problem as problem:
-        if problem.code not in steps.HOST_FAULTS:
+        if problem.code not in HOST_FAULTS:
             raise
     store.hosts.disconnect()
     return settle()
@@ -164,13 +166,13 @@ def _take(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
         if edit := edit_of(items[0]):
             edit.make(store, items)
             continue
-        with steps.held_family(store, plan, family):
-            steps.move_out(store, items)
+        with held_family(store, plan, family):
+            move_out(store, items)
     store.journal.advance(operation, UNLISTING)
     store.refresh()
-    steps.regroup(store, taken, back=False)
-    steps.cut_entries(store, taken)
-    steps.unlist(store, plan, taken)
+    regroup(store, taken, back=False)
+    cut_entries(store, taken)
+    unlist(store, plan, taken)
 
 
 def _store_edits_waiting(store: Store, operation: Operation) -> list[Problem]:

@@ -16,7 +16,7 @@ from dshkeep.dsh.log.rewrite import Change, filler, rewritten
 from dshkeep.dsh.log.validation import validate
 from dshkeep.dsh.session import Session, read_session
 from dshkeep.engine.disk import Disk, staged_name
-from dshkeep.engine.steps import holding
+from dshkeep.engine.steps.take import holding
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Subject
 from dshkeep.errors import Problem

@@ -8,9 +8,11 @@ from __future__ import annotations
 import errno
 import shutil
 
-from dshkeep.engine import shared_spills, steps, subagent_lists
+from dshkeep.engine import shared_spills, subagent_lists
 from dshkeep.engine.journal import COMMITTED, Operation
 from dshkeep.engine.plan import Plan
+from dshkeep.engine.steps.destroy import forget, shred
+from dshkeep.engine.steps.take import cut_entries, drop_spill_folder, held_family, move_out, unlist
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 
@@ -34,21 +36,21 @@ def purge(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
     shared_spills.hand_back(store, [], plan.destroy)
     for item in plan.destroy:
         store.trash.condemn(item)
-        steps.shred(store, item)
+        shred(store, item)
     for family in (family for family in plan.take if plan.destroys(family.items[0])):
-        with steps.held_family(store, plan, family):
+        with held_family(store, plan, family):
             for item in reversed(family.items):
                 for part in sorted(item.files, key=lambda part: part.role == "folder"):
                     disk.remove_session_safely(path := store.home.locate(part.path))
-                    steps.drop_spill_folder(store, part, path)
+                    drop_spill_folder(store, part, path)
     disk.sync()
     store.refresh()
-    steps.cut_entries(store, taken, keep=False)
-    steps.unlist(store, plan, taken)
+    cut_entries(store, taken, keep=False)
+    unlist(store, plan, taken)
     subagent_lists.settle(store, gone=taken)
-    steps.forget(store, [*plan.destroy, *filter(plan.destroys, taken)])
+    forget(store, [*plan.destroy, *filter(plan.destroys, taken)])
     if waiting := [item for item in taken if not plan.destroys(item)]:
         store.trash.add(operation.id, waiting)
         disk.sync()
-        steps.move_out(store, waiting)
+        move_out(store, waiting)
     store.journal.begin(operation, COMMITTED)

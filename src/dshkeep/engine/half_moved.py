@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from msgspec import structs
 
-from dshkeep.engine import steps
 from dshkeep.engine.edits.replace_files import ReplaceFiles, has_arrived
 from dshkeep.engine.journal import COMMITTED, Operation
+from dshkeep.engine.steps.put_back import put_back, regroup
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -30,7 +30,7 @@ def settle(store: Store, operation: Operation, items: Sequence[Item]) -> Problem
     if not (families := {top(item.subject.id) for item in items if item.key in fixed}):
         return None
     # The others start again from their originals, wherever the kill had left them.
-    returned = steps.put_back(store, [item for item in items if item.key not in fixed])
+    returned = put_back(store, [item for item in items if item.key not in fixed])
     if failure := returned.failure or next(iter(returned.problems), None):
         raise failure
     moving = [item for item in items if top(item.subject.id) in families]
@@ -46,7 +46,7 @@ def settle(store: Store, operation: Operation, items: Sequence[Item]) -> Problem
     store.refresh()
     if store.hosts.any_unmanaged():
         raise Problem("quit-dsh-first")  # It would overwrite the list of workspaces.
-    steps.regroup(store, moving, back=False)
+    regroup(store, moving, back=False)
     keys, ids = [item.key for item in moving], [item.subject.id for item in moving]
     store.trash.strike(item for item in items if item.key not in keys)
     done = structs.replace(operation, taken=keys, sessions=ids, size=sum(item.size for item in moving))

@@ -8,9 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from dshkeep.dsh.stores import ARCHIVED
-from dshkeep.engine import pending, shared_spills, steps, store_edits, subagent_lists
+from dshkeep.engine import pending, shared_spills, store_edits, subagent_lists
 from dshkeep.engine.journal import COMMITTED, MOVING, Operation
 from dshkeep.engine.scratch import scratches
+from dshkeep.engine.steps.destroy import destroy, forget
+from dshkeep.engine.steps.put_back import Returned, put_back
 from dshkeep.engine.store import Store
 from dshkeep.engine.temp_folders import TempFolders
 from dshkeep.errors import Problem, cause_of
@@ -110,7 +112,7 @@ def roll_back(store: Store, operation: Operation) -> Problem:
             item.marks.unarchive = ARCHIVED not in item.marks.lists
         elif store.journal.stage_of(operation) == MOVING:
             item.marks = None  # Its marks are untouched so far, and the user may have changed them since.
-    returned = steps.put_back(store, items)
+    returned = put_back(store, items)
     store.trash.strike(returned.items, returned.remains)
     for problem in returned.problems:
         store.tell(problem)
@@ -128,17 +130,17 @@ def finish(store: Store, operation: Operation) -> list[Problem]:
     store.disk.sweep(store.home.storages)
     store.disk.sync()
     restoring = store.trash.find(operation.restored)
-    returned = steps.put_back(store, restoring) if restoring else steps.Returned([], [], [])
+    returned = put_back(store, restoring) if restoring else Returned([], [], [])
     destroying = store.trash.find(operation.destroyed)
     shared_spills.hand_back(store, returned.items, destroying)
     store.disk.sync()
     # Before a parent's log is rewritten, which may need the room.
-    destroyed, failure = steps.destroy(store, destroying)
+    destroyed, failure = destroy(store, destroying)
     subagent_lists.settle(store, gone=store.trash.find(operation.taken), back=returned.items)
     store.disk.sync()
     store.trash.strike(returned.items, returned.remains)
     if operation.destroyed:
-        steps.forget(store, destroyed)
+        forget(store, destroyed)
     for emptied in {key.partition(".")[0] for key in (*operation.restored, *operation.destroyed)}:
         store.trash.tidy(emptied)
     if error := returned.failure or failure:

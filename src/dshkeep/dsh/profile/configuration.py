@@ -6,9 +6,10 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from dshkeep.dsh.home import absolute
+from dshkeep.dsh.profile.expression import Expression
 
 SESSIONS, STORAGES, SPILLS, ATTACHMENTS = "sessions", "storages", "spills", "attachments"
 _PATCH = "cordis.patch.yml"
@@ -30,12 +31,6 @@ _FOLDERS = {
 }
 _MENTIONS_FOLDER = rb"""\b(?:root|dshHome)["']?\s*:"""
 _IN_HOME = r"""dshHomePath\(((?:\s*(?:'[^'\\]*'|"[^"\\]*")\s*,?)*)\)"""
-
-
-class Expression(NamedTuple):
-    """A `!!js` value, which only DSH can work out."""
-
-    source: str
 
 
 def profile_names(root: Path) -> list[str]:

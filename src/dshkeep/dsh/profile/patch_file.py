@@ -12,7 +12,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 from ruamel.yaml.tokens import BlockEndToken, BlockEntryToken, FlowEntryToken
 
-from dshkeep.dsh.profile.configuration import Expression
+from dshkeep.dsh.profile.expression import Expression
 
 _BOM = "\ufeff"
 

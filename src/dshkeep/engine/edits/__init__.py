@@ -2,64 +2,17 @@
 
 from __future__ import annotations
 
-from abc import abstractmethod
-from collections.abc import Sequence
-from typing import ClassVar, Self, assert_never
+from typing import assert_never
 
-import msgspec
-
-from dshkeep.dsh.log.rows import Json
+from dshkeep.engine.edits.edit import Edit
 from dshkeep.engine.kinds import OnRestore
-from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
-from dshkeep.errors import Problem
-
-
-class Edit(msgspec.Struct):
-    """Its fields are stored as `Item.edit`. An undo is `withdraw`, the return of the item's files, then `revert`.
-
-    Rollback and recovery take the same steps, so each must cope with an edit that is half made or already undone.
-    """
-
-    changes_log: ClassVar[bool] = True
-
-    @classmethod
-    def of(cls, item: Item) -> Self:
-        try:
-            return msgspec.convert(item.edit, cls)
-        except msgspec.ValidationError as error:
-            raise Problem("store-unreadable", path=item.key, cause=str(error)) from None
-
-    def stored(self) -> Json:
-        return dict(msgspec.to_builtins(self))
-
-    def require(self, store: Store, item: Item) -> None:
-        """While planning, raise what `make` would meet midway."""
-
-    @abstractmethod
-    def make(self, store: Store, items: Sequence[Item]) -> None:
-        """Make the edit, which is that of the first item, under DSH's lock, and move the files of all to the trash."""
-
-    @abstractmethod
-    def obstacle(self, store: Store, item: Item) -> Problem | None:
-        """Why the edit cannot be taken back now."""
-
-    def withdraw(self, store: Store, item: Item) -> None:
-        """Remove the new files that lie where the item's belong."""
-
-    @abstractmethod
-    def revert(self, store: Store, item: Item) -> None:
-        """Take back the rest of the edit."""
-
-    @classmethod
-    def regroup(cls, store: Store, items: Sequence[Item], *, back: bool) -> None:
-        """Change DSH's list of workspaces, once for all of an operation's items of this kind."""
 
 
 def edit_of(item: Item) -> Edit | None:
     if item.edit is None:
         return None
-    # They import this module, and `ls` has no use for them.
+    # Imported here, since `ls` has no use for them.
     from dshkeep.engine.edits import empty_folder, offload, place_files, replace_files, turns
 
     match item.kind.on_restore:

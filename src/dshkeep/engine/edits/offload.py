@@ -21,7 +21,7 @@ from dshkeep.dsh.log.rows import Json, count_rows, lines_at, lines_with, read_js
 from dshkeep.dsh.log.rules import FILLER
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import editing, session_of, unloadable
-from dshkeep.engine.edits import Edit
+from dshkeep.engine.edits.edit import Edit
 from dshkeep.engine.hosts.adapter import Adapter
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item

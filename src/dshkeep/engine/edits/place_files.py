@@ -10,11 +10,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from dshkeep.engine import steps
 from dshkeep.engine.access import cannot_place
 from dshkeep.engine.disk import read_blocks, staged_name
-from dshkeep.engine.edits import Edit
+from dshkeep.engine.edits.edit import Edit
 from dshkeep.engine.scratch import is_unseen
+from dshkeep.engine.steps.take import move_out
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -42,7 +42,7 @@ class PlaceFiles(Edit):
                 raise problem
 
     def make(self, store: Store, items: Sequence[Item]) -> None:
-        steps.move_out(store, items)
+        move_out(store, items)
         store.disk.sync()
         for file in self.files:
             target, source = store.home.locate(file.path), Path(file.source) if file.source else None

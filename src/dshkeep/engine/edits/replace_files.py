@@ -25,11 +25,12 @@ from dshkeep.dsh.log.rules import FILLER
 from dshkeep.dsh.repair.recipe import Recipe, remade_cache, remade_log
 from dshkeep.dsh.session import read_session
 from dshkeep.dsh.stores import WORKSPACE, Marks, Position
-from dshkeep.engine import scratch, steps, store_edits
+from dshkeep.engine import scratch, store_edits
 from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks, staged_name
 from dshkeep.engine.editing import stage_log, unloadable
-from dshkeep.engine.edits import Edit
+from dshkeep.engine.edits.edit import Edit
 from dshkeep.engine.kinds import Kind
+from dshkeep.engine.steps.take import holding, move_out
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -68,7 +69,7 @@ class ReplaceFiles(Edit, omit_defaults=True):
                 receipt = {path: fingerprint_of(file, file.stat().st_size) for path, file in staged.items()}
                 disk.write(store.trash.notes(item), jsonio.encode(receipt) + b"\n")
                 disk.sync()
-                steps.move_out(store, items)
+                move_out(store, items)
                 disk.sync()
                 for path in _newest_first(store, staged):
                     if os.path.lexists(target := store.home.locate(path)):
@@ -213,7 +214,7 @@ def _held(store: Store, id: str) -> Iterator[None]:
     with ExitStack() as stack:
         if sessions:
             stack.enter_context(store.hosts.unloaded(sessions[0]))
-            stack.enter_context(steps.holding(read_session(each.folder, str(store.home.caches)) for each in sessions))
+            stack.enter_context(holding(read_session(each.folder, str(store.home.caches)) for each in sessions))
             store.suspect(*sessions)
         yield
         store.disk.sync()

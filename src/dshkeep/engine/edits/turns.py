@@ -26,11 +26,12 @@ from dshkeep.dsh.log.rows import Row, lines_at, row_lines, rows_of_type
 from dshkeep.dsh.log.rules import FILLER
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stamps import stamp_of
-from dshkeep.engine import pending, steps
+from dshkeep.engine import pending
 from dshkeep.engine.editing import LogEditor, editing, session_of, unloadable
-from dshkeep.engine.edits import Edit
+from dshkeep.engine.edits.edit import Edit
 from dshkeep.engine.journal import number_of
 from dshkeep.engine.kinds import Kind
+from dshkeep.engine.steps.take import move_out
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
@@ -65,7 +66,7 @@ class DeleteTurns(Hollowing, Edit, kw_only=True):
             with FileIO(editor.path) as log:
                 store.disk.write(store.trash.notes(item), packed(_record(log, draft, saved), frames.is_compressed(log)))
             store.disk.sync()  # The rows are safe in the trash before they leave the log.
-            steps.move_out(store, items)
+            move_out(store, items)
             if saved.correction:
                 draft.patch(saved.correction.seq, saved.correction.apply)
             editor.replace({seq: partial(draft.edit, seq) for seq in draft.changed}, len(draft.nodes))

@@ -1,0 +1,1 @@
+"""The three things that happen to an item: it is taken, put back, or destroyed."""
