@@ -106,8 +106,10 @@ class Api:
     def _stays_idle(self) -> bool:
         # One idle reading is not enough: a subagent that ends wakes its parent a moment later.
         before = self.sessions()
+        if any(row["running"] for row in before.values()):
+            return False
         time.sleep(0.15)
-        return not any(row["running"] for row in before.values()) and self.sessions() == before
+        return self.sessions() == before
 
 
 def _projections(row: Json) -> Json:

@@ -6,10 +6,11 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Literal
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import TimeoutError as PageTimeout
 
 from rig.api import Api
 from rig.host import Web
@@ -89,8 +90,18 @@ def open_session(page: Page, session: str) -> None:
 
 
 def open_menu(page: Page, session: str) -> None:
-    reveal(page, session).hover()
-    row(page, session).get_by_role("button").first.click()
+    button = reveal(page, session).get_by_role("button").first
+
+    def within_reach() -> bool:
+        # The button shows only under the pointer, and the row moves away if a workspace above it is still unfolding.
+        row(page, session).hover()
+        with suppress(PageTimeout):
+            button.hover(timeout=2000)
+            return True
+        return False
+
+    until(within_reach, PATIENCE_MS / 1000)
+    button.click()
 
 
 def pane_entry(page: Page, kind: str) -> Locator:

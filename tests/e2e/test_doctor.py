@@ -184,8 +184,8 @@ def misplace(world, ids, kind):
 def test_one_misplaced_file_no_longer_empties_the_list(world, ids, everyone, kind):
     rows = logs.rows(world.log(ids.plain))
     misplace(world, ids, kind)
-    with pytest.raises(RuntimeError):
-        oracle.ask(world.home, "list")
+    with pytest.raises(RuntimeError, match="could not list"):
+        oracle.listed(world.home)
     before = world.files()
     world.ask("doctor", status=1)
     world.change("doctor", "--fix")

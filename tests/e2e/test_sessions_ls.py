@@ -127,7 +127,7 @@ def test_teammates_are_listed_as_such_and_go_together_with_the_team_option(blank
 def test_the_homes_of_every_release_are_listed_as_dsh_lists_them(blank, recorded_home, release, format):
     recorded_home(release, blank.home)
     listed = blank.listed()
-    assert listed.keys() == set(oracle.ask(blank.home, "list").result)
+    assert listed.keys() == oracle.listed(blank.home)
     assert {session["format"] for session in listed.values()} == {format}
     for id, session in listed.items():
         (log,) = blank.folder(id).glob("*.zstd")
