@@ -29,6 +29,12 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "shapes(*shapes): run once in each of these shapes, and in no other")
 
 
+def pytest_itemcollected(item):
+    """The page tests of one file share a DSH and run in order, so one worker takes them all."""
+    if item.path.parent.name == "page":
+        item.add_marker(pytest.mark.xdist_group(item.path.stem))
+
+
 def pytest_generate_tests(metafunc):
     marker = metafunc.definition.get_closest_marker("shapes")
     if marker:
