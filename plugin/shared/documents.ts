@@ -7,7 +7,7 @@ export type Nothing = Record<string, never>;
 export interface EngineMethods {
   core: {
     plan: Method<Planning, Proposal>;
-    apply: Method<Applying, Outcome>;
+    apply: Method<Applying, Applied>;
     settle: Method<Nothing, null>;
     prepare: Method<Nothing, null>;
     word: Method<Failure, Remark>;
@@ -16,7 +16,7 @@ export interface EngineMethods {
   };
   sessions: {
     plan: Method<Planning, Proposal>;
-    apply: Method<Applying, Outcome>;
+    apply: Method<Applying, Applied>;
     list: Method<Nothing, SessionRow[]>;
     usage: Method<Nothing, Usage>;
     trash: Method<Nothing, Item[]>;
@@ -33,23 +33,23 @@ export interface EngineMethods {
   };
   subagents: {
     plan: Method<Planning, Proposal>;
-    apply: Method<Applying, Outcome>;
+    apply: Method<Applying, Applied>;
     list: Method<OfParent, Subagents>;
   };
   turns: {
     plan: Method<Planning, Proposal>;
-    apply: Method<Applying, Outcome>;
+    apply: Method<Applying, Applied>;
     choices: Method<RemoveTurns, Choices>;
   };
   images: {
     plan: Method<Planning, Proposal>;
-    apply: Method<Applying, Outcome>;
+    apply: Method<Applying, Applied>;
     list: Method<OfSession, Images>;
     picture: Method<OfPicture, Picture>;
   };
   scratch: {
     plan: Method<Planning, Proposal>;
-    apply: Method<Applying, Outcome>;
+    apply: Method<Applying, Applied>;
     workspaces: Method<Nothing, Isolation[]>;
     files: Method<OfSession, ScratchFile[]>;
     collect: Method<Nothing, null>;
@@ -78,6 +78,19 @@ export interface Answer {
   text: string;
   failed: boolean;
   afterwards: Deferred | null;
+}
+
+/** dshkeep.present.page */
+export interface Applied {
+  plan: Plan;
+  applied: boolean;
+  operation: string | null;
+  pending: Remark[];
+  unreached: Remark[];
+  copies: Copy[];
+  error: Remark | null;
+  undoable: boolean;
+  has_news: boolean;
 }
 
 /** dshkeep.server.methods */
@@ -439,19 +452,6 @@ export interface Offload {
   delete_stored?: boolean;
   even_if_shared?: boolean;
   delete_source?: boolean;
-}
-
-/** dshkeep.present.page */
-export interface Outcome {
-  plan: Plan;
-  applied: boolean;
-  operation: string | null;
-  pending: Remark[];
-  unreached: Remark[];
-  copies: Copy[];
-  error: Remark | null;
-  undoable: boolean;
-  has_news: boolean;
 }
 
 /** dshkeep.present.documents */

@@ -14,7 +14,7 @@ from tests.support.made import snapshot
 def test_mypy_rejects_a_kind_that_leaves_an_answer_out(tmp_path):
     answers = ["on_purge=OnPurge.ROWS", "on_search=OnSearch.ROWS", "on_restore=OnRestore.NEVER", "on_erase=OnErase.ALL"]
     rows = [", ".join(each for each in answers if each != missing) for missing in (None, *answers)]
-    added = "".join(f'    NEW_{number} = Row("new-{number}", {row})\n' for number, row in enumerate(rows))
+    added = "".join(f'    NEW_{number} = Handling("new-{number}", {row})\n' for number, row in enumerate(rows))
     (tmp_path / "kinds.py").write_text(Path(kinds.__file__).read_text("utf-8") + added, "utf-8")
     said = subprocess.run([sys.executable, "-m", "mypy", "kinds.py"], cwd=tmp_path, capture_output=True, text=True)
     errors = [line.split('"')[1] for line in said.stdout.splitlines() if "error:" in line]

@@ -1,7 +1,7 @@
 // The open dialogs, and the toast of the latest change.
 
 import { useEffect } from "react";
-import type { Outcome } from "../../shared/documents";
+import type { Applied } from "../../shared/documents";
 import { focusToastAction, ui } from "../dsh";
 import { useStore } from "../store";
 import { ChangeDialog } from "./dialog";
@@ -26,7 +26,7 @@ export function ChangeOverlay() {
   );
 }
 
-function ResultToast({ result: { plan, operation, unreached, undoable } }: { result: Outcome }) {
+function ResultToast({ result: { plan, operation, unreached, undoable } }: { result: Applied }) {
   useEffect(() => {
     // The deleted row had the focus, and a keyboard user would have to tab through the whole page to reach Undo.
     const frame = requestAnimationFrame(() => undoable && focusToastAction(t("undo")));

@@ -1,7 +1,7 @@
 // The flow of every verb that a component's `plan` and `apply` take.
 
 import type { ComponentType } from "react";
-import type { Outcome, Proposal, Request, Verbs } from "../../shared/documents";
+import type { Applied, Proposal, Request, Verbs } from "../../shared/documents";
 import { call } from "../api";
 import { createStore } from "../store";
 import { Copies, PlanView, Remarks } from "./plan";
@@ -9,7 +9,7 @@ import { type Look, runFlow, type Step } from "./run";
 import { leaders } from "./subject";
 import { t } from "./words";
 
-export type OptionsProps = Pick<Step<Request, Proposal, Outcome>, "request" | "plan" | "revise">;
+export type OptionsProps = Pick<Step<Request, Proposal, Applied>, "request" | "plan" | "revise">;
 
 interface ChangeOptions {
   /** Show the plan even if it could be applied unasked. */
@@ -19,7 +19,7 @@ interface ChangeOptions {
 }
 
 /** The latest result, until its toast has gone. */
-export const toast = createStore<Outcome | null>(null);
+export const toast = createStore<Applied | null>(null);
 
 /** For `rm`, pass `stop: true` to offer stopping work. The engine stops none that the plan did not show. */
 export function runChange<Name extends keyof Verbs>(
@@ -28,7 +28,7 @@ export function runChange<Name extends keyof Verbs>(
   { alwaysAsk, Options }: ChangeOptions = {},
 ) {
   const component: keyof Verbs = name;
-  return runFlow<Request, Proposal, Outcome>(
+  return runFlow<Request, Proposal, Applied>(
     {
       plan: (request, options) => call(component, "plan", { request }, options),
       async apply({ request, digest }, options) {
@@ -45,7 +45,7 @@ export function runChange<Name extends keyof Verbs>(
 }
 
 function look(
-  { phase, request, plan, result, revise }: Step<Request, Proposal, Outcome>,
+  { phase, request, plan, result, revise }: Step<Request, Proposal, Applied>,
   Options: ChangeOptions["Options"],
 ): Look {
   const action = plan?.action ?? expectedAction(request);

@@ -60,7 +60,7 @@ class OnErase(Enum):
     """As `KEEP_EDIT`. Its files are the user's, and are plain text to us even if they look like DSH's."""
 
 
-class Row(NamedTuple):
+class Handling(NamedTuple):
     stored_as: str
     on_purge: OnPurge
     on_search: OnSearch
@@ -74,40 +74,42 @@ class Kind(StrEnum):
     on_restore: OnRestore
     on_erase: OnErase
 
-    SESSION = Row("session", OnPurge.SESSION, OnSearch.LOGS, OnRestore.MOVE_BACK, OnErase.ALL)
-    TURNS = Row("turns", OnPurge.ROWS, OnSearch.ROWS, OnRestore.REFILL_TURNS, OnErase.ALL)
-    OFFLOAD = Row("offload", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.CANCEL_OFFLOAD, OnErase.ALL)
+    SESSION = Handling("session", OnPurge.SESSION, OnSearch.LOGS, OnRestore.MOVE_BACK, OnErase.ALL)
+    TURNS = Handling("turns", OnPurge.ROWS, OnSearch.ROWS, OnRestore.REFILL_TURNS, OnErase.ALL)
+    OFFLOAD = Handling("offload", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.CANCEL_OFFLOAD, OnErase.ALL)
     # Older logs and caches: those that left with a deleted turn, and those that `gc` took.
-    COPIES = Row("copies", OnPurge.WITH_ANY_ROWS, OnSearch.SKIP, OnRestore.WITH_LAST_TURN, OnErase.ALL)
-    GENERATIONS = Row("generations", OnPurge.WITH_LATER_ROWS, OnSearch.SKIP, OnRestore.IF_NO_TURN_DELETED, OnErase.ALL)
+    COPIES = Handling("copies", OnPurge.WITH_ANY_ROWS, OnSearch.SKIP, OnRestore.WITH_LAST_TURN, OnErase.ALL)
+    GENERATIONS = Handling(
+        "generations", OnPurge.WITH_LATER_ROWS, OnSearch.SKIP, OnRestore.IF_NO_TURN_DELETED, OnErase.ALL
+    )
     # What `mv`, `doctor --fix` and the scratch commands replaced or removed.
-    MOVED = Row("moved", OnPurge.WITH_LATER_ROWS, OnSearch.SKIP, OnRestore.SWAP_BACK, OnErase.KEEP_EDIT)
-    REPAIR = Row("repair", OnPurge.WITH_LATER_ROWS, OnSearch.SKIP, OnRestore.SWAP_BACK, OnErase.KEEP_EDIT)
-    PLACED = Row("placed", OnPurge.ONLY_IF_NAMED, OnSearch.SKIP, OnRestore.REMOVE_COPIES, OnErase.AS_TEXT)
-    VACANT = Row("vacant", OnPurge.AT_ONCE, OnSearch.SKIP, OnRestore.NOTHING, OnErase.KEEP_EDIT)
+    MOVED = Handling("moved", OnPurge.WITH_LATER_ROWS, OnSearch.SKIP, OnRestore.SWAP_BACK, OnErase.KEEP_EDIT)
+    REPAIR = Handling("repair", OnPurge.WITH_LATER_ROWS, OnSearch.SKIP, OnRestore.SWAP_BACK, OnErase.KEEP_EDIT)
+    PLACED = Handling("placed", OnPurge.ONLY_IF_NAMED, OnSearch.SKIP, OnRestore.REMOVE_COPIES, OnErase.AS_TEXT)
+    VACANT = Handling("vacant", OnPurge.AT_ONCE, OnSearch.SKIP, OnRestore.NOTHING, OnErase.KEEP_EDIT)
     # Attachments: one that nothing cited, one that a purge freed beside a running DSH, and an offloaded image.
-    UNUSED = Row("unused", OnPurge.IF_UNCITED, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
-    FREED = Row("freed", OnPurge.IF_UNCITED, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
-    ATTACHMENT = Row("attachment", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
+    UNUSED = Handling("unused", OnPurge.IF_UNCITED, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
+    FREED = Handling("freed", OnPurge.IF_UNCITED, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
+    ATTACHMENT = Handling("attachment", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
     # What a session left behind, or any part of an item that could not return with the rest.
-    FILES = Row("files", OnPurge.WITH_SESSION, OnSearch.LOGS, OnRestore.MOVE_BACK, OnErase.ALL)
-    SOURCE_FILE = Row("source-file", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
-    SCRATCH = Row("scratch", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
-    SPILLS = Row("spills", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
-    RESIZED = Row("resized", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
-    TEMP = Row("temp", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
+    FILES = Handling("files", OnPurge.WITH_SESSION, OnSearch.LOGS, OnRestore.MOVE_BACK, OnErase.ALL)
+    SOURCE_FILE = Handling("source-file", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
+    SCRATCH = Handling("scratch", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
+    SPILLS = Handling("spills", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
+    RESIZED = Handling("resized", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
+    TEMP = Handling("temp", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
 
     @classmethod
-    def _of(cls, row: Row) -> Self:
+    def _of(cls, row: Handling) -> Self:
         kind = str.__new__(cls, row.stored_as)
         kind._value_, kind.on_purge, kind.on_search, kind.on_restore, kind.on_erase = row
         kind._name_ = row.stored_as.upper()
         return kind
 
     def __new__(cls, *row: Any) -> Self:
-        return cls._of(Row(*row))
+        return cls._of(Handling(*row))
 
     @classmethod
     def _missing_(cls, value: object) -> Self:
         """A newer dshkeep's kind. It is listed, searched and erased, and otherwise left for that version."""
-        return cls._of(Row(str(value), OnPurge.NEVER, OnSearch.LOGS, OnRestore.NEVER, OnErase.ALL))
+        return cls._of(Handling(str(value), OnPurge.NEVER, OnSearch.LOGS, OnRestore.NEVER, OnErase.ALL))

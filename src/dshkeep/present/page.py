@@ -17,7 +17,7 @@ class Proposal(PlanDocument):
     needs_consent: bool
 
 
-class Outcome(ResultDocument, kw_only=True):
+class Applied(ResultDocument, kw_only=True):
     undoable: bool
     has_news: bool
     """It says something that the plan did not, so the dialog stays open."""
@@ -34,8 +34,8 @@ def proposal(plan: PlanDocument, request: Request, settings: Settings) -> Propos
     return Proposal(**structs.asdict(plan), request=request, needs_consent=_needs_consent(plan, settings))
 
 
-def outcome(result: ResultDocument) -> Outcome:
-    return Outcome(
+def applied(result: ResultDocument) -> Applied:
+    return Applied(
         **structs.asdict(result),
         undoable=result.applied and result.plan.action == "trash",
         has_news=bool(result.pending or result.unreached) or len(result.copies) > len(result.plan.copies),

@@ -139,8 +139,8 @@ def _plan(call: Call, params: Planning) -> page.Proposal:
     return page.proposal(call.change(request).plan(), request, call.settings)
 
 
-def _apply(call: Call, params: Applying) -> page.Outcome:
-    return page.outcome(call.change(_request(call, params)).apply(params.digest))
+def _apply(call: Call, params: Applying) -> page.Applied:
+    return page.applied(call.change(_request(call, params)).apply(params.digest))
 
 
 def _settle(call: Call) -> None:

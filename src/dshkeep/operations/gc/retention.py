@@ -10,7 +10,7 @@ from msgspec import structs
 
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import PINNED, owner_of
-from dshkeep.engine.apply import Planner, apply
+from dshkeep.engine.apply import Planner, apply, planned
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.scratch import scratches
@@ -84,7 +84,7 @@ def _automatic(planner: Planner) -> Planner:
 
 
 def unasked(store: Store, planner: Planner) -> None:
-    if (plan := (automatic := _automatic(planner))(store)).items:
+    if (plan := planned(store, automatic := _automatic(planner))).items:
         apply(store, automatic, plan.digest)
 
 
