@@ -10,7 +10,7 @@ from dshkeep.operations.sessions.ls import list_rows, list_subagents
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.restore import Restore
 from dshkeep.present.documents import ResultDocument, plan_document
-from dshkeep.present.page import outcome, proposal
+from dshkeep.present.page import applied, proposal
 from tests.support.made import do
 
 QUIET = Settings(confirm_before_delete=False)
@@ -56,9 +56,9 @@ def test_work_that_the_plan_did_not_show_is_not_stopped(family):
 
 def test_a_result_is_news_only_if_it_departs_from_the_plan(family):
     plan = propose(family, Remove(("other",)))
-    assert not outcome(ResultDocument(plan)).has_news
-    assert outcome(ResultDocument(plan, pending=[NOTE])).has_news
-    assert outcome(ResultDocument(plan, unreached=[NOTE])).has_news
+    assert not applied(ResultDocument(plan)).has_news
+    assert applied(ResultDocument(plan, pending=[NOTE])).has_news
+    assert applied(ResultDocument(plan, unreached=[NOTE])).has_news
 
 
 def test_a_pin_protects_what_goes_with_it_and_what_would_take_it_along(family):
