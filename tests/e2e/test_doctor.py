@@ -1,6 +1,7 @@
 """For each kind of damage the real DSH fails first, and works after the fix."""
 
 import json
+import os
 import random
 import shutil
 
@@ -262,6 +263,8 @@ def test_a_moved_project_s_sessions_resume_in_the_new_folder(world, ids, family,
     old, marks = world.listed()[ids.parent]["workspace"], world.marks()
     new = shutil.move(old, world.site.root / "新 place")
     assert codes(world.ask("doctor"), "notes") == {"project-gone"}
+    os.mkdir(old)  # As DSH does when it opens the project last used.
+    assert [note["path"] for note in world.ask("doctor")["notes"] if "dshkeep mv" in note["hint"]] == [old]
     if not running:
         logs_before = {id: world.log(id).read_bytes() for id in family}
         world.change("mv", old, str(new), ids.parent)

@@ -134,3 +134,27 @@ def test_du_lists_what_a_crash_left_for_gc(blank):
         web.process.wait()
     (listed,), (found,) = blank.ask("du")["freeable"], blank.ask("gc", "--dry-run")["plan"]["categories"]
     assert listed["kind"] == "temp-files" and listed == {key: found[key] for key in listed}
+
+
+def test_retention_spares_the_subagents_of_what_is_pinned_scheduled_open_or_has_unkept_files(blank):
+    project, helper = blank.site.workspace("fenced"), call("subagent", description="helper", prompt="SAY Done.")
+    with blank.plugged() as api:
+        blank.change("scratch", "enable", "--workspace", str(project))
+        ids = {role: api.new(project, role) for role in ("writer", "scheduled", "pinned", "open", "plain", "archived")}
+        for id in ids.values():
+            api.say(id, helper)
+        draft = project / ".dsh-scratch" / ids["writer"] / "draft.txt"
+        api.say(ids["writer"], call("write", file_path=str(draft), content="never kept"))
+        api.say(ids["scheduled"], call("schedule_create", title="Later", prompt="Go on.", after_seconds=864_000))
+        api.pin(ids["pinned"])
+        api.archive(ids["archived"])
+        api.archive(ids["writer"])
+    child_of = {each["parent"]: id for id, each in blank.listed().items() if each["parent"]}
+    for id in (*child_of, *child_of.values()):
+        blank.backdate(id, 40)
+    with blank.dsh() as api:
+        api.rename(ids["open"], "Held open")
+        api.rpc("settings/update", ns="dshkeep", patch={"retention": True, "retainArchivedDays": 30})
+        api.keep("sessions", "keepHouse")
+    gone = {*child_of, *child_of.values()} - blank.listed().keys()
+    assert gone == {ids["archived"], child_of[ids["archived"]], child_of[ids["plain"]]} and draft.exists()

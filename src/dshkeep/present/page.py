@@ -43,7 +43,8 @@ def applied(result: ResultDocument) -> Applied:
 
 
 def diagnosis(report: ReportDocument) -> Diagnosis:
-    moved = (each for each in report.unfixable + report.notes if each["code"] in ("project-gone", "foreign-workspace"))
+    codes = "project-gone", "project-empty", "foreign-workspace"
+    moved = (each for each in report.unfixable + report.notes if each["code"] in codes)
     return Diagnosis(**structs.asdict(report), moved_from=next((each.get("path") for each in moved), None))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from dshkeep.dsh.home import EDITABLE_FORMATS, id_of_folder, log_format, project_name
@@ -84,11 +85,25 @@ class Fix(Request, frozen=True, tag="repair"):
 
 
 def _check_workspaces(report: Report, sessions: Iterable[Session]) -> None:
-    for path, count in sorted(Counter(session.cwd for session in sessions if session.cwd).items()):
+    by_folder = defaultdict(list)
+    for session in sessions:
+        by_folder[session.cwd or ""].append(session)
+    by_folder.pop("", None)
+    for path, theirs in sorted(by_folder.items()):
         if os.name != "nt" and not os.path.isabs(path):
-            report.plan.skipped.append(Problem("foreign-workspace", path=path, count=count))
+            report.plan.skipped.append(Problem("foreign-workspace", path=path, count=len(theirs)))
         elif not os.path.isdir(path):
-            report.notes.append(Problem("project-gone", path=path, count=count))
+            report.notes.append(Problem("project-gone", path=path, count=len(theirs)))
+        elif count := _older_than_empty_folder(path, theirs):
+            report.notes.append(Problem("project-empty", path=path, count=count))
+
+
+def _older_than_empty_folder(path: str, sessions: list[Session]) -> int:
+    """DSH makes the folder of the project last used again if it has been renamed, so it is empty rather than gone."""
+    with suppress(OSError):
+        if not os.listdir(path):
+            return sum(session.last_active < os.stat(path).st_mtime * 1000 for session in sessions)
+    return 0
 
 
 def _find_header(store: Store, log: Inspected, logs: list[Inspected], report: Report) -> bool:

@@ -92,6 +92,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("The folder {path} is gone, so its sessions ({count}) cannot work there."),
         N_("If it has moved, move its sessions too (dshkeep mv OLD NEW)."),
     ),
+    "project-empty": (
+        N_("The folder {path} is empty, and newer than its sessions ({count}). DSH may have made it anew."),
+        N_("If it has moved, move its sessions too (dshkeep mv OLD NEW)."),
+    ),
     "not-in-workspace": (N_("No such session has the workspace {path}."), None),
     "repair-first": (N_("{session} is damaged, and must be mended before it moves."), N_("Run dshkeep doctor.")),
     "used-since": (N_("{path} has been written to since, and taking this back would lose that."), None),
