@@ -11,7 +11,8 @@ from dshkeep.errors import Problem
 from dshkeep.operations.trash.undo import Undo
 from tests.support.faults import FAULTS, FaultyDisk
 from tests.support.made import do, frame, row
-from tests.support.trial import OPERATIONS, Trial, purge, remove
+from tests.support.planners import purge
+from tests.support.trial import OPERATIONS, Trial, remove
 
 
 @pytest.mark.parametrize("fault", FAULTS)
@@ -77,7 +78,7 @@ def test_a_purge_that_cannot_remove_a_file_is_not_a_success_and_blocks_its_resto
             super()._os_unlink(path)
 
     do(made.rich().store(), remove)
-    outcome = do(made.store(Stubborn(made.temp / "attic")), purge)
+    outcome = do(made.store(Stubborn(made.temp / "attic")), purge())
     assert not outcome.complete
     assert "session.v4.jsonl.zstd" in outcome.unreached[0].details["cause"]
     with pytest.raises(Problem, match="unfinished"):

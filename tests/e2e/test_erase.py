@@ -40,7 +40,7 @@ def test_one_erase_reaches_parent_child_fork_cache_schedule_spill_and_trash(blan
         forks = kept, trashed, busy = [api.fork(session, name) for name in ("Kept", "Trashed", "Busy")]
         blank.change("rm", trashed)
         blank.change("turn", "rm", session, str(len(blank.ask("turn", "ls", session))))
-        api.send(busy, "SLEEP 60")
+        api.send(busy, "HOLD")
         until(lambda: api.sessions()[busy]["running"])
         assert len(traces(blank, KEY)) > 10
 

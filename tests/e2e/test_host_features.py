@@ -145,7 +145,7 @@ def test_offloading_and_stopping_a_subagent_refuse_without_their_methods(world, 
         assert world.change("image", "offload", ids.plain, "1", status=1)["error"]["feature"] == "offload"
 
         mend(api)
-        api.send(ids.plain, call("subagent", description="slow", prompt="SLEEP 60"))
+        api.send(ids.plain, call("subagent", description="slow", prompt="HOLD"))
         child = until(lambda: [id for id, row in api.sessions().items() if row["running"] and id != ids.plain])[0]
         spoil(api, "remove", "subagents.drainChildren", "manager.dispose")
         assert world.change("rm", child, "--stop", status=1)["error"]["feature"] == "delete-subagents"
@@ -247,7 +247,7 @@ def test_a_busy_session_with_a_worktree_is_stopped_and_deleted_without_being_arc
         api.command(session, "/permission danger-full-access")
         api.say(session, call("create_worktree", name="side"))
         assert checkouts() == 2
-        api.send(session, "\n".join([bash("sleep 987", run_in_background=True), "SLEEP 60"]))
+        api.send(session, "\n".join([bash("sleep 987", run_in_background=True), "HOLD"]))
         shells = until(sleepers)
         assert blank.change("rm", session, "--stop")["pending"] == []
         until(lambda: not any(shell.is_running() for shell in shells))

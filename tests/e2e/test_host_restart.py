@@ -47,9 +47,9 @@ def test_an_interrupting_restart_keeps_process_port_and_sign_in_and_everything_c
     with running(env={"A_PRIVATE_VALUE": "hush-hush"}) as (web, session):
         api, process = web.api, psutil.Process(web.pid)
         pursuer = api.new(blank.site.workspace("project"), "Has a goal")
-        api.send(pursuer, call("create_goal", objective="Tidy up", max_goal_rounds=1) + "\nSLEEP 60")
+        api.send(pursuer, call("create_goal", objective="Tidy up", max_goal_rounds=1) + "\nHOLD")
         job = call("bash", command="sleep 987", description="Wait", run_in_background=True)
-        api.send(session, "\n".join([job, call("subagent", description="slow child", prompt="SLEEP 60"), "SLEEP 60"]))
+        api.send(session, "\n".join([job, call("subagent", description="slow child", prompt="HOLD"), "HOLD"]))
         until(lambda: sum(each["busy"] for each in api.get("/api/agent-control/sessions")["sessions"]) == 3)
         until(lambda: rows(blank, pursuer, "goal/change") and len(rows(blank, session, "tool/result")) == 2)
         api.send(session, "SAY The queued one.")
@@ -70,7 +70,7 @@ def test_an_interrupting_restart_keeps_process_port_and_sign_in_and_everything_c
         assert process.environ()["A_PRIVATE_VALUE"] == "hush-hush" and not blank.holding("hush-hush")
 
         engine = until(lambda: process.children())[0]
-        api.send(session, "SLEEP 60")
+        api.send(session, "HOLD")
         blank.change("shutdown")
         assert web.process.wait() == 0 and not engine.is_running()
     assert not any(each["live"] for each in blank.listed().values())
@@ -138,7 +138,7 @@ def test_without_execve_a_launcher_is_refused_and_a_shell_hands_over(blank, runn
     with running(row):
         assert blank.change("restart", status=1)["error"]["code"] == "restart-under-launcher"
     with running(row, under=["bash", "-c", '"$@"; true', "bash"]) as (web, session):
-        web.api.send(session, "SLEEP 60")
+        web.api.send(session, "HOLD")
         (old,) = (each["pid"] for each in blank.ask("status")["hosts"])
         try:
             result = blank.change("restart", "--now")

@@ -95,7 +95,7 @@ def test_a_live_offload_leaves_a_job_running_and_revives_a_session_whose_image_i
         assert sent(blank, api, session) == 2
         assert all(job.is_running() for job in jobs)
 
-        api.send(session, "SLEEP 60")
+        api.send(session, "HOLD")
         until(lambda: api.sessions()[session]["running"])
         assert blank.change("image", "offload", session, "--all", status=1)["error"]["code"] == "session-working"
     assert blank.change("undo", status=1)["error"]["code"] == "object-purged"

@@ -67,7 +67,7 @@ def test_what_was_deleted_before_dsh_started_comes_back_in_its_place(world, ids)
 def test_a_busy_session_needs_stop_and_its_work_ends(world, ids):
     job = call("bash", command="sleep 987", description="Wait", run_in_background=True)
     with world.plugged() as api:
-        api.send(ids.plain, "\n".join([job, call("subagent", description="slow", prompt="SLEEP 60"), "SLEEP 60"]))
+        api.send(ids.plain, "\n".join([job, call("subagent", description="slow", prompt="HOLD"), "HOLD"]))
         until(lambda: len(busy(world)) == 2)
         shells = [each for each in engine_of(world).parent().children(True) if "sleep 987" in " ".join(each.cmdline())]
         assert shells
@@ -117,7 +117,7 @@ def test_deleting_a_subagent_and_undoing_it_gives_its_parent_the_same_bytes(worl
 
 def test_stopping_a_subagent_does_not_wake_its_parent(world, ids):
     with world.plugged() as api:
-        api.send(ids.plain, call("subagent", description="slow", prompt="SLEEP 60"))
+        api.send(ids.plain, call("subagent", description="slow", prompt="HOLD"))
         child = until(lambda: [id for id, row in api.sessions().items() if row["running"] and id != ids.plain])[0]
         until(lambda: not api.sessions()[ids.plain]["running"])
         turns = api.sessions()[ids.plain]["projections"]["values"]["turnOutline"]
@@ -170,7 +170,7 @@ def test_the_slash_command_is_a_dry_run_unless_confirmed_and_can_delete_its_own_
 
 def test_the_settings_take_effect_at_once(world, ids):
     with world.plugged() as api:
-        api.send(ids.plain, "SLEEP 60")
+        api.send(ids.plain, "HOLD")
         api.open(ids.pinned)
         configure(api, stopActivity=False)
         with pytest.raises(Refused, match="busy-blocked"):
@@ -252,7 +252,7 @@ def test_routes_need_the_sign_in_and_a_sandboxed_shell_can_change_nothing(world,
                     client.open(urllib.request.Request(f"{api.base}/api/dshkeep/{component}", body, headers))
                 assert refusal.value.code == status
 
-        api.send(ids.pinned, "SLEEP 60")
+        api.send(ids.pinned, "HOLD")
         marks = world.marks()
         removals = (
             " ".join(keeper.command("--home", str(world.home), "rm", id, "--stop", "--yes"))

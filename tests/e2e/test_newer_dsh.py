@@ -126,10 +126,10 @@ def test_a_running_subagent_is_deleted_with_its_own_and_its_parent_sleeps_on(bla
     def running():
         return {id for id, row in api.sessions().items() if row["running"]}
 
-    inner = call("subagent", description="inner", prompt="SLEEP 60")
+    inner = call("subagent", description="inner", prompt="HOLD")
     with blank.plugged({"id": "subagent", "config": {"maxDepth": 2}}) as api:
         parent = api.new(blank.site.workspace("project"), "Parent")
-        api.send(parent, call("subagent", description="outer", prompt=f"{inner}\nSLEEP 60"))
+        api.send(parent, call("subagent", description="outer", prompt=f"{inner}\nHOLD"))
         until(lambda: len(running() - {parent}) == 2 and parent not in running())
         both = running()
         (child,) = (id for id in both if api.sessions()[id]["parentSessionId"] == parent)

@@ -69,7 +69,7 @@ def test_a_live_session_loses_its_turn_and_gets_it_back_after_more_turns(blank, 
         assert "B" not in knows(blank, api, session)
         assert blank.change("undo", "op-4", status=1)["error"]["code"] == "cannot-redo"
 
-        api.send(session, "SLEEP 60")
+        api.send(session, "HOLD")
         until(lambda: api.sessions()[session]["running"])
         assert blank.change("turn", "rm", session, "1", status=1)["error"]["code"] == "session-working"
 
@@ -115,7 +115,7 @@ def test_jobs_subagents_steering_queued_prompts_aborts_and_images_go_with_their_
         until(lambda: json.dumps(blank.model.requests).count("finished") and len(blank.ask("turn", "ls", session)) >= 3)
         until(lambda: b"job/settled" in b"".join(logs.frames(blank.log(session))))
         api.say(session, "SAY Quiet.")
-        api.send(session, "ABORTED-TEXT\nSLEEP 60")
+        api.send(session, "ABORTED-TEXT\nHOLD")
         until(lambda: "ABORTED-TEXT" in blank.model.last_prompt())
         api.send(session, "QUEUED-TEXT\nSLEEP 1\nSAY SAID-B")
         api.rpc("session/cancel", request={"sessionId": session})

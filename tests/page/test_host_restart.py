@@ -30,7 +30,7 @@ def test_the_models_request_goes_through_the_approval_card(web, ids, api, page):
 
 def test_every_tab_follows_a_restart_and_a_shutdown(web, ids, api, new_tab):
     tabs = first, _ = new_tab(), new_tab()
-    api.send(ids.source, "SLEEP 60")
+    api.send(ids.source, "HOLD")
     boots = web.boots()
     open_settings(first)
     press(first, "Restart DSH")

@@ -37,7 +37,7 @@ def test_search_filters_and_order_narrow_the_list(world, ids, page):
 
 def test_select_all_leaves_out_what_is_pinned_or_running(world, ids, api, page):
     manager = open_manager(page)
-    api.send(ids.spiller, "SLEEP 600")
+    api.send(ids.spiller, "HOLD")
     expect(option(manager, sample.TITLES["spiller"])).to_contain_text("Running")
     press(manager, "All")
     expect(manager.get_by_role("option", selected=False).filter(has=page.locator(".dshkeep-picker-box"))).to_have_count(

@@ -48,7 +48,7 @@ def test_a_running_session_always_asks_and_is_stopped_in_both_tabs(world, api, n
     configure(confirmBeforeDelete=False)
     session = start(world, api, "Long job")
     asked = len(world.model.requests)
-    api.send(session, "SLEEP 600")
+    api.send(session, "HOLD")
     until(lambda: len(world.model.requests) > asked)
     first, second = new_tab(), new_tab()
     browser.open_session(second, session)

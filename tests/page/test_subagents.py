@@ -61,7 +61,7 @@ def test_delete_all_idle_spares_running_subagents_and_other_sessions(world, api,
     session = start(world, api, "Two workers", delegate("sprinter"))
     browser.open_session(page, session)
     listing = open_chip(page)
-    api.send(session, delegate("marathoner", "SLEEP 600"))
+    api.send(session, delegate("marathoner", "HOLD"))
     rows = listing.get_by_role("listitem")
     expect(rows.filter(has_text="marathoner")).to_contain_text("Running")
     until(lambda: not api.sessions()[session]["running"])

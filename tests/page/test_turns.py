@@ -42,7 +42,7 @@ def test_a_turn_leaves_both_tabs_with_no_empty_row_and_the_draft_stays(world, ap
 def test_a_turn_with_no_reply_has_the_button_too(world, api, page):
     session = api.new(world.site.workspace("chat"), "Stopped")
     browser.open_session(page, session)
-    api.send(session, "UNANSWERED\nSLEEP 60")
+    api.send(session, "UNANSWERED\nHOLD")
     expect(page.get_by_text("UNANSWERED").first).to_be_visible()
     api.rpc("session/cancel", request={"sessionId": session})
     press(ask_to_delete(page, 1), "Move to trash")

@@ -11,14 +11,12 @@ from dshkeep.operations.doctor.mv import Move
 from dshkeep.operations.gc.gc import OPTIONAL, Gc
 from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
 from dshkeep.operations.scratch.isolation import Isolate
-from dshkeep.operations.scratch.keep import Keep
 from dshkeep.operations.sessions.rm import Remove
-from dshkeep.operations.trash.purge import Purge
-from dshkeep.operations.trash.restore import Restore
 from dshkeep.operations.trash.undo import Undo
 from dshkeep.operations.turns.rm import RemoveTurns
 from tests.support.faults import FaultyDisk, Killed
 from tests.support.made import CWD, Made, do, frame, row, snapshot
+from tests.support.planners import keep, purge, restore
 
 
 def remove(store):
@@ -29,16 +27,8 @@ def remove_for_good(store):
     return Remove(("alpha", "beta", "helper"), purge=True).plan(store)
 
 
-def purge(store):
-    return Purge(everything=True).plan(store)
-
-
 def remove_turn(store):
     return RemoveTurns("alpha", (1,)).plan(store)
-
-
-def keep(store):
-    return Keep("alpha", overwrite=True).plan(store)
 
 
 def reclaim(store):
@@ -47,10 +37,6 @@ def reclaim(store):
 
 def move(store):
     return Move(CWD, str(project_of(store))).plan(store)
-
-
-def restore(store):
-    return Restore(("beta", "helper")).plan(store)
 
 
 def isolate(store):
@@ -72,7 +58,7 @@ def project_of(store):
 OPERATIONS = {
     "mv": [move],
     "mv-undo": [move, Undo(None).plan],
-    "restore": [remove, restore],
+    "restore": [remove, restore("beta", "helper")],
     "isolate": [isolate],
     "isolate-undo": [isolate, Undo(None).plan],
     "unisolate": [isolate, unisolate],
@@ -85,7 +71,7 @@ OPERATIONS = {
     "turn-undo": [remove_turn, Undo(None).plan],
     "rm": [remove],
     "undo": [remove, Undo(None).plan],
-    "purge": [remove, purge],
+    "purge": [remove, purge()],
     "rm-purge": [remove_for_good],
     "repair": [Fix().plan],
     "repair-undo": [Fix().plan, Undo(None).plan],
