@@ -80,7 +80,7 @@ def test_a_log_past_a_limit_is_refused_under_a_memory_cap_and_hides_no_other(mad
 
 def test_a_log_with_too_many_rows_is_neither_edited_nor_repaired(made, monkeypatch):
     log = made.session("alpha")
-    for module in ("outline", "salvage"):
+    for module in ("log.outline", "repair.salvage"):
         monkeypatch.setattr(f"dshkeep.dsh.{module}.MOST_ROWS", 3)
     for read in (outline_of, salvage):
         with pytest.raises(ValueError, match="more than 2,000,000 rows"):
