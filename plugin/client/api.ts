@@ -31,7 +31,8 @@ export function remarkOf(error: unknown): Remark {
 
 /** Words for the failures in which the engine has no say. */
 export function wordFault(code: EngineFault["code"] | "unreachable" | "signed-out" | "switched-off", detail: string) {
-  return { code, message: t(code, { detail }), hint: t(`${code}.hint`) } satisfies Remark;
+  const remark: Remark = { code, message: t(code, { detail }), hint: t(`${code}.hint`) };
+  return code === "engine-stopped" ? ({ ...remark, remedy: "diagnostics" } satisfies Remark) : remark;
 }
 
 /** Rejects with a `CallError`. */

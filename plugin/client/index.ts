@@ -7,7 +7,7 @@ import { mountFaultNotice } from "./fault";
 import { mountRetention } from "./gc/retention";
 import { mountImages } from "./images";
 import { followLanguage } from "./locale";
-import { mountManager } from "./manager";
+import { mountManager, mountManagerButton } from "./manager";
 import css from "./parts.css";
 import { mountPowerNotice, mountRestart } from "./restart";
 import { mountScratch } from "./scratch";
@@ -32,7 +32,8 @@ const VIEWS: View[] = [
   { mount: mountTurns, shown: (now) => now.components.includes("turns") },
   { mount: mountImages, shown: (now) => now.components.includes("images") },
   { mount: mountMenuItem, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },
-  { mount: mountManager, shown: (now) => now.components.includes("sessions") && now.settings.showManager },
+  { mount: mountManager, shown: (now) => now.components.includes("sessions") },
+  { mount: mountManagerButton, shown: (now) => now.components.includes("sessions") && now.settings.showManager },
   { mount: mountSubagents, shown: (now) => now.components.includes("subagents") && now.settings.showSubagentChip },
 ];
 

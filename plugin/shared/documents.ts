@@ -540,6 +540,7 @@ export interface Remark {
   message: string;
   path?: string;
   paths?: string[];
+  remedy?: "diagnostics" | "doctor" | "gc" | "sessions" | "settings" | "stop" | "trash";
   title?: string | null;
   waivable?: boolean;
 }

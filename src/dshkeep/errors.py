@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 
 class Problem(Exception):
     """A stable code and its details. Raised to refuse, or kept in a plan or result as a remark.
@@ -22,6 +24,13 @@ class Problem(Exception):
 
 class BadUsage(Problem):
     """The request itself makes no sense, whatever the home holds."""
+
+
+class Mention(NamedTuple):
+    """Another session, among a problem's details. The terminal gives its id too; the page gives only its title."""
+
+    id: str
+    title: str | None
 
 
 def cause_of(error: BaseException) -> str:

@@ -101,8 +101,11 @@ def test_a_stale_plan_is_replaced_and_a_refusal_gives_its_cause(world, api, page
 
     configure(blockActive=True)
     press(dialog, "Move to trash")
-    expect(dialog).to_contain_text("blockActive")
+    expect(dialog).to_contain_text('"Moving target" is open in DSH."Protect open sessions" is on')
     assert session in api.sessions()
+    press(dialog, "Open Settings")
+    expect(page.get_by_role("switch", name="Protect open sessions")).to_be_checked()
+    expect(dialog).to_have_count(0)
 
 
 def test_a_hostile_title_is_text_and_the_keyboard_alone_deletes_and_undoes(world, api, page):

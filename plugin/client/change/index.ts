@@ -5,11 +5,11 @@ import { seat } from "../seat";
 import { type Dispose, together } from "../store";
 import { addStyle } from "../style";
 import { ChangeOverlay } from "./overlay";
-import { dialogs } from "./run";
+import { closeDialogs } from "./run";
 import css from "./style.css";
 import { toast } from "./verbs";
 
-export { runFlow } from "./run";
+export { closeDialogs, runFlow } from "./run";
 export { type OptionsProps, runChange } from "./verbs";
 
 export function mountChanges(ctx: Context): Dispose {
@@ -17,6 +17,6 @@ export function mountChanges(ctx: Context): Dispose {
 }
 
 function dismissAll(): void {
-  for (const dialog of dialogs.getSnapshot().values()) dialog.choose("cancel");
+  closeDialogs();
   toast.set(null);
 }

@@ -56,6 +56,10 @@ export interface Dialog {
 
 export const dialogs = createStore<ReadonlyMap<number, Dialog>>(new Map());
 
+export function closeDialogs(): void {
+  for (const dialog of dialogs.getSnapshot().values()) dialog.choose("cancel");
+}
+
 /** A change that asks nothing, and ends sooner than this, shows no dialog. */
 const PATIENCE_MS = 400;
 

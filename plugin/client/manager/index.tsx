@@ -2,12 +2,14 @@
 
 import { type ComponentType, useId, useState } from "react";
 import type { Component } from "../../shared/api";
+import { closeDialogs, runChange } from "../change";
 import { DoctorTab } from "../doctor/tab";
 import { t as doctor } from "../doctor/words";
 import { type Context, ui } from "../dsh";
 import { GcTab } from "../gc/tab";
 import { t as gc } from "../gc/words";
-import { Modal } from "../parts";
+import { Modal, ShownTab } from "../parts";
+import { addRemedy } from "../remedies";
 import { SearchTab } from "../search/tab";
 import { t as search } from "../search/words";
 import { Boundary, seat } from "../seat";
@@ -36,9 +38,12 @@ const TABS: { id: string; label(): string; needs: Component; View: ComponentType
   { id: "trash", label: () => trash("tab"), needs: "sessions", View: TrashTab },
 ];
 
-export function mountManager(ctx: Context): Dispose {
-  const shown = createStore(false);
+/** The tabs visited since the manager was opened, the current one last. Empty while it is closed. */
+const visits = createStore<string[]>([]);
+const visit = (tab: string) => visits.set([...visits.getSnapshot(), tab]);
+const close = () => visits.set([]);
 
+export function mountManagerButton(ctx: Context): Dispose {
   function Opener({ wide }: { wide: boolean }) {
     return (
       <ui.Tooltip label={t("title")} side="right" disabled={wide} portal>
@@ -47,7 +52,7 @@ export function mountManager(ctx: Context): Dispose {
           className="dshkeep-manager-opener"
           aria-label={t("title")}
           aria-haspopup="dialog"
-          onClick={() => shown.set(true)}
+          onClick={() => visit("sessions")}
         >
           <ui.IconDatabaseOutlineRegular size={16} />
           {wide && t("title")}
@@ -56,40 +61,55 @@ export function mountManager(ctx: Context): Dispose {
     );
   }
 
+  return seat(ctx, "sidebar.footer.action", { id: "dshkeep.manager" }, Opener);
+}
+
+/** It is mounted even if its button is hidden, since the button beside a problem may lead to one of its tabs. */
+export function mountManager(ctx: Context): Dispose {
   function Overlay() {
     const openSession = (id: string) => {
-      shown.set(false);
+      close();
       ctx.uiWorkspace.openSession(id);
     };
-    return useStore(shown) ? <Manager onOpen={openSession} onClose={() => shown.set(false)} /> : null;
+    return useStore(visits).length > 0 ? <Manager onOpen={openSession} /> : null;
   }
 
   return together(
     addStyle(css),
-    seat(ctx, "sidebar.footer.action", { id: "dshkeep.manager" }, Opener),
     seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay),
+    ...(["doctor", "trash", "gc", "sessions"] as const).map((tab) =>
+      addRemedy(tab, () => {
+        closeDialogs();
+        visit(tab);
+      }),
+    ),
+    addRemedy("stop", ({ id = "" }) => {
+      closeDialogs();
+      void runChange("sessions", { verb: "rm", ids: [id], stop: true });
+    }),
+    close,
   );
 }
 
-function Manager({ onClose, onOpen }: { onClose(): void; onOpen(id: string): void }) {
+function Manager({ onOpen }: { onOpen(id: string): void }) {
   const [refused, setRefused] = useState(false);
   const openSession: TabProps["openSession"] = ({ id, archived }) => (archived ? setRefused(true) : onOpen(id));
   const id = useId();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS.filter((tab) => components.includes(tab.needs));
-  const [visited, setVisited] = useState(["sessions"]);
+  const visited = useStore(visits);
   const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
   return (
-    <Modal className="dshkeep-manager" title={t("title")} onClose={onClose}>
+    <Modal className="dshkeep-manager" title={t("title")} onClose={close}>
       <div className="dshkeep-manager-tabs">
         <ui.SegmentedControl
           id={id}
           label={t("tabs")}
           value={tab.id}
           options={tabs.map((each) => ({ value: each.id, label: each.label() }))}
-          onChange={(next) => setVisited([...visited, next])}
+          onChange={visit}
         />
       </div>
       {refused && <ui.Toast text={t("cannotOpen")} holdMs={4000} onDone={() => setRefused(false)} />}
@@ -105,7 +125,9 @@ function Manager({ onClose, onOpen }: { onClose(): void; onOpen(id: string): voi
             hidden={name !== tab.id}
           >
             <Boundary>
-              <View openSession={openSession} />
+              <ShownTab.Provider value={name}>
+                <View openSession={openSession} />
+              </ShownTab.Provider>
             </Boundary>
           </div>
         ))}

@@ -32,9 +32,7 @@ export function Folders({ form }: { form: SettingsForm }) {
           <PagedList rows={folders} label={workspace}>
             {(folder) => (
               <li key={folder.id} className="dshkeep-bar" title={folder.path}>
-                <span className="dshkeep-grow dshkeep-clipped">
-                  {folder.gone ? t("gone", { id: folder.id }) : titleOf(folder)}
-                </span>
+                <span className="dshkeep-grow dshkeep-clipped">{folder.gone ? t("gone") : titleOf(folder)}</span>
                 <span className="dshkeep-quiet">
                   {t("contents", { count: folder.files, size: size(folder.bytes) })}
                 </span>

@@ -21,7 +21,7 @@ const en = {
   "new": "New",
   changed: "Replaces the project's",
   blocked: "Cannot be copied",
-  gone: "{id} (deleted)",
+  gone: "A deleted session",
   contents: { one: "1 file, {size}", other: "{count} files, {size}" },
 };
 
@@ -46,7 +46,7 @@ const zh: Words<typeof en> = {
   "new": "新增",
   changed: "将替换项目中的文件",
   blocked: "无法复制",
-  gone: "{id}（已删除）",
+  gone: "已删除的会话",
   contents: "{count} 个文件，{size}",
 };
 

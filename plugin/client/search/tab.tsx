@@ -5,7 +5,7 @@ import type { Hit, Search } from "../../shared/documents";
 import { type CallOptions, call } from "../api";
 import { runChange } from "../change";
 import { ui } from "../dsh";
-import { shortId } from "../format";
+import { titleOf } from "../format";
 import { useLoaded } from "../loading";
 import type { TabProps } from "../manager/tab";
 import { Problem, Working } from "../parts";
@@ -109,7 +109,7 @@ function HitRow({ hit }: { hit: Hit }) {
   const [start, end] = hit.highlight;
   return (
     <RowText
-      name={hit.title ?? shortId(hit.id)}
+      name={titleOf(hit)}
       tags={
         <>
           {hit.item && <ui.Tag tone="warning">{t("trashed")}</ui.Tag>}

@@ -9,13 +9,13 @@ import { t } from "./words";
 
 const MOST_TITLES = 20;
 
-export function giveUp({ id, reason }: HistoryEntry) {
+export function giveUp({ id, reason }: HistoryEntry, what: string) {
   return runFlow<string, GivingUp, GivingUp>(
     {
       plan: (operation) => call("sessions", "giveUp", { operation, confirmed: false }),
       apply: ({ operation }) => call("sessions", "giveUp", { operation, confirmed: true }),
       look: ({ plan }) => ({
-        title: t("giveUpOperation", { operation: id }),
+        title: t("giveUpOperation", { what }),
         confirm: t("giveUp"),
         permanent: true,
         body: (

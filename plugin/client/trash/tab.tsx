@@ -98,12 +98,10 @@ function TrashRow({ item }: { item: Item }) {
 
 function HistoryRow({ entry }: { entry: HistoryEntry }) {
   const others = entry.sessions.length > 1 ? t("others", { count: entry.sessions.length - 1 }) : "";
+  const what = `${entry.what} ${entry.sessions.length > 0 ? titleOf(entry) : (entry.title ?? "")}${others}`.trim();
   return (
     <li className="dshkeep-bar">
-      <span className="dshkeep-clipped dshkeep-grow">
-        {entry.what} {entry.title ?? shortId(entry.sessions[0] ?? "")}
-        {others}
-      </span>
+      <span className="dshkeep-clipped dshkeep-grow">{what}</span>
       {entry.reason && (
         <span className="dshkeep-clipped dshkeep-quiet" title={entry.reason.message}>
           {entry.reason.message}
@@ -114,7 +112,7 @@ function HistoryRow({ entry }: { entry: HistoryEntry }) {
       {entry.state === "undoable" ? (
         <ui.Button
           size="sm"
-          aria-label={t("undoOperation", { operation: entry.id })}
+          aria-label={t("undoOperation", { what })}
           onClick={() =>
             runChange("sessions", { verb: "undo", operation: entry.id }, { alwaysAsk: entry.verb !== "rm" })
           }
@@ -125,7 +123,7 @@ function HistoryRow({ entry }: { entry: HistoryEntry }) {
         <ui.Tag>{t(entry.state)}</ui.Tag>
       )}
       {entry.state === "unfinished" && (
-        <ui.Button size="sm" aria-label={t("giveUpOperation", { operation: entry.id })} onClick={() => giveUp(entry)}>
+        <ui.Button size="sm" aria-label={t("giveUpOperation", { what })} onClick={() => giveUp(entry, what)}>
           {t("askGiveUp")}
         </ui.Button>
       )}

@@ -14,7 +14,7 @@ const en = {
   others: " and {count} more",
   automatic: "Automatic",
   undo: "Undo",
-  undoOperation: "Undo {operation}",
+  undoOperation: "Undo: {what}",
   undone: "Undone",
   permanent: "Permanent",
   final: "Done",
@@ -23,7 +23,7 @@ const en = {
   "given-up": "Given up",
   giveUp: "Give up",
   askGiveUp: "Give up…",
-  giveUpOperation: "Give up {operation}",
+  giveUpOperation: "Give up: {what}",
   staysInTrash: "In the trash: {titles}",
 };
 
@@ -41,7 +41,7 @@ const zh: Words<typeof en> = {
   others: "等（另有 {count} 个）",
   automatic: "自动",
   undo: "撤销",
-  undoOperation: "撤销 {operation}",
+  undoOperation: "撤销：{what}",
   undone: "已撤销",
   permanent: "不可撤销",
   final: "已完成",
@@ -50,7 +50,7 @@ const zh: Words<typeof en> = {
   "given-up": "已放弃",
   giveUp: "放弃",
   askGiveUp: "放弃…",
-  giveUpOperation: "放弃 {operation}",
+  giveUpOperation: "放弃：{what}",
   staysInTrash: "回收站中：{titles}",
 };
 

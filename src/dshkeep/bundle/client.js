@@ -90,15 +90,22 @@ function translator(en18, zh18) {
 // client/words.ts
 var en = {
   "engine-missing": "dshkeep cannot start its Python engine: {detail}",
-  "engine-missing.hint": "Run “dshkeep install” in a terminal, then try again. DSH itself is not affected.",
+  "engine-missing.hint": "Install dshkeep again, as you first did, then try again. DSH itself is not affected.",
   "engine-stopped": "dshkeep's engine stopped: {detail}",
-  "engine-stopped.hint": "It restarts by itself, so try again. If this goes on, run “dshkeep status” in a terminal.",
+  "engine-stopped.hint": "It restarts by itself, so try again. If this goes on, look at the diagnostics.",
   unreachable: "DSH did not answer: {detail}",
   "unreachable.hint": "Check that DSH is running, then try again.",
   "signed-out": "This page is no longer signed in to DSH.",
   "signed-out.hint": "Open the address that DSH printed when it started.",
   "switched-off": "The “{detail}” component of dshkeep is switched off.",
   "switched-off.hint": "Switch it on from the Plugins page.",
+  "remedy.doctor": "Open Doctor",
+  "remedy.trash": "Open Trash",
+  "remedy.gc": "Open Reclaim",
+  "remedy.sessions": "Open Sessions",
+  "remedy.settings": "Open Settings",
+  "remedy.diagnostics": "Open Diagnostics",
+  "remedy.stop": "Stop and delete…",
   viewFailed: "dshkeep could not show this view: {detail}",
   retry: "Try again",
   more: "Show more ({count} left)",
@@ -108,15 +115,22 @@ var en = {
 };
 var zh = {
   "engine-missing": "dshkeep 无法启动 Python 引擎：{detail}",
-  "engine-missing.hint": "请在终端运行“dshkeep install”后重试。DSH 本身不受影响。",
+  "engine-missing.hint": "请按最初的方式重新安装 dshkeep，然后重试。DSH 本身不受影响。",
   "engine-stopped": "dshkeep 的引擎已停止：{detail}",
-  "engine-stopped.hint": "引擎会自动重启，请重试。若反复出现，请在终端运行“dshkeep status”。",
+  "engine-stopped.hint": "引擎会自动重启，请重试。若反复出现，请查看诊断信息。",
   unreachable: "DSH 没有响应：{detail}",
   "unreachable.hint": "请确认 DSH 正在运行，然后重试。",
   "signed-out": "此页面的 DSH 登录已失效。",
   "signed-out.hint": "请打开 DSH 启动时输出的地址。",
   "switched-off": "dshkeep 的“{detail}”组件已停用。",
   "switched-off.hint": "请在插件页面启用它。",
+  "remedy.doctor": "打开诊断修复",
+  "remedy.trash": "打开回收站",
+  "remedy.gc": "打开回收空间",
+  "remedy.sessions": "打开会话列表",
+  "remedy.settings": "打开设置",
+  "remedy.diagnostics": "打开诊断信息",
+  "remedy.stop": "停止并删除…",
   viewFailed: "dshkeep 无法显示此视图：{detail}",
   retry: "重试",
   more: "显示更多（还有 {count} 项）",
@@ -139,7 +153,8 @@ function remarkOf(error) {
   return error instanceof CallError ? error.remark : { code: "unexpected", message: causeOf(error), hint: null };
 }
 function wordFault(code, detail) {
-  return { code, message: t(code, { detail }), hint: t(`${code}.hint`) };
+  const remark = { code, message: t(code, { detail }), hint: t(`${code}.hint`) };
+  return code === "engine-stopped" ? { ...remark, remedy: "diagnostics" } : remark;
 }
 async function call(component, method, params, { onProgress } = {}) {
   const body = { method, params, language: language.getSnapshot() };
@@ -219,7 +234,7 @@ function addStyle(css) {
 }
 
 // client/change/overlay.tsx
-var import_react6 = require("react");
+var import_react7 = require("react");
 
 // client/dsh.ts
 var primitives = __toESM(require("@deepseek-ai/dsh-client-ui-primitives"), 1);
@@ -343,6 +358,9 @@ function focusToastAction(label) {
 }
 
 // client/change/dialog.tsx
+var import_react4 = require("react");
+
+// client/parts.tsx
 var import_react3 = require("react");
 
 // client/format.ts
@@ -380,6 +398,16 @@ function shortId(id) {
 }
 var isSubagent = ({ kind }) => kind === "subagent" || kind === "teammate";
 
+// client/remedies.ts
+var remedies = createStore({});
+function addRemedy(name, run) {
+  remedies.set({ ...remedies.getSnapshot(), [name]: run });
+  return () => {
+    const { [name]: _, ...rest } = remedies.getSnapshot();
+    remedies.set(rest);
+  };
+}
+
 // client/parts.tsx
 var import_jsx_runtime2 = require("react/jsx-runtime");
 function Modal({ className = "", ...props }) {
@@ -388,8 +416,18 @@ function Modal({ className = "", ...props }) {
 function RemarkText({ remark }) {
   return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)(import_jsx_runtime2.Fragment, { children: [
     remark.message,
-    remark.hint && /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("span", { className: "dshkeep-hint", children: remark.hint })
+    remark.hint && /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("span", { className: "dshkeep-hint", children: remark.hint }),
+    /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(RemedyButton, { remark })
   ] });
+}
+var ShownTab = (0, import_react3.createContext)("");
+function RemedyButton({ remark }) {
+  const { remedy } = remark;
+  const offered = useStore(remedies);
+  const here = (0, import_react3.useContext)(ShownTab);
+  const run = remedy && remedy !== here && offered[remedy];
+  if (!run) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("span", { className: "dshkeep-remedy", children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => run(remark), children: t(`remedy.${remedy}`) }) });
 }
 function Problem({ remark }) {
   return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("div", { className: "dshkeep-problem", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(RemarkText, { remark }) });
@@ -552,8 +590,8 @@ function ChangeDialog({ dialog }) {
 function Buttons({ dialog, look: look2 }) {
   const { phase, choose } = dialog;
   const { permanent, aside } = look2;
-  const start = (0, import_react3.useRef)(null);
-  (0, import_react3.useEffect)(() => {
+  const start = (0, import_react4.useRef)(null);
+  (0, import_react4.useEffect)(() => {
     if (phase !== "applying" && !document.activeElement?.closest(".dshkeep-plan")) start.current?.focus();
   }, [phase]);
   const button = (choice, focused) => ({
@@ -647,6 +685,9 @@ function followState(ctx) {
 
 // client/change/run.ts
 var dialogs = createStore(/* @__PURE__ */ new Map());
+function closeDialogs() {
+  for (const dialog of dialogs.getSnapshot().values()) dialog.choose("cancel");
+}
 var PATIENCE_MS = 400;
 var serials = 0;
 async function runFlow(flow, request) {
@@ -677,7 +718,7 @@ async function runFlow(flow, request) {
   function choose(choice) {
     if (view.phase === "applying") return;
     cancelled ||= choice === "cancel";
-    if (cancelled) close();
+    if (cancelled) close2();
     answer?.(choice);
   }
   function revise(revised) {
@@ -686,7 +727,7 @@ async function runFlow(flow, request) {
     show(view);
     choose("retry");
   }
-  function close() {
+  function close2() {
     clearTimeout(patience);
     visible = false;
     const rest = new Map(dialogs.getSnapshot());
@@ -718,7 +759,7 @@ async function runFlow(flow, request) {
       if (!changed && !cancelled) await ask({ phase: "failed", error });
     }
   }
-  close();
+  close2();
   return result;
 }
 
@@ -751,15 +792,15 @@ function clipped(title) {
 }
 
 // client/change/plan.tsx
-var import_react5 = require("react");
+var import_react6 = require("react");
 
 // client/paged.tsx
-var import_react4 = require("react");
+var import_react5 = require("react");
 var import_jsx_runtime4 = require("react/jsx-runtime");
 var FIRST_PAGE = 50;
 var NEXT_PAGES = 200;
 function PagedList({ rows, label, children }) {
-  const [shown, setShown] = (0, import_react4.useState)(FIRST_PAGE);
+  const [shown, setShown] = (0, import_react5.useState)(FIRST_PAGE);
   return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(import_jsx_runtime4.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("ul", { className: "dshkeep-list", "aria-label": label, children: rows.slice(0, shown).map(children) }),
     rows.length > shown && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Button, { size: "sm", onClick: () => setShown(shown + NEXT_PAGES), children: t("more", { count: rows.length - shown }) })
@@ -815,7 +856,7 @@ function Section({ title, urgent, children }) {
   ] });
 }
 function ItemRow({ item }) {
-  const [open, setOpen] = (0, import_react5.useState)(false);
+  const [open, setOpen] = (0, import_react6.useState)(false);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
   return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("li", { children: [
     /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("button", { type: "button", className: "dshkeep-plan-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
@@ -904,7 +945,7 @@ function ChangeOverlay() {
   ] });
 }
 function ResultToast({ result: { plan, operation, unreached, undoable } }) {
-  (0, import_react6.useEffect)(() => {
+  (0, import_react7.useEffect)(() => {
     const frame = requestAnimationFrame(() => undoable && focusToastAction(t2("undo")));
     return () => cancelAnimationFrame(frame);
   }, [undoable]);
@@ -935,12 +976,12 @@ function mountChanges(ctx) {
   return together(addStyle(style_default), seat(ctx, "shell.overlay", { id: "dshkeep.change" }, ChangeOverlay), dismissAll);
 }
 function dismissAll() {
-  for (const dialog of dialogs.getSnapshot().values()) dialog.choose("cancel");
+  closeDialogs();
   toast.set(null);
 }
 
 // client/fault/index.tsx
-var import_react7 = require("react");
+var import_react8 = require("react");
 
 // client/fault/style.css
 var style_default2 = ".dshkeep-fault {\n  position: fixed;\n  top: 56px;\n  right: 16px;\n  z-index: 900;\n  display: flex;\n  flex-direction: column;\n  align-items: flex-end;\n  gap: 8px;\n  box-sizing: border-box;\n  max-width: min(400px, 100vw - 32px);\n  max-height: 50vh;\n  padding: 14px 16px;\n  overflow-y: auto;\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n";
@@ -958,7 +999,7 @@ function CurrentFault() {
   return fault ? /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Notice, { ...fault }, fault.code) : null;
 }
 function Notice({ code, detail }) {
-  const [dismissed, setDismissed] = (0, import_react7.useState)(false);
+  const [dismissed, setDismissed] = (0, import_react8.useState)(false);
   if (dismissed) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshkeep-fault", children: [
     /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Problem, { remark: wordFault(code, detail) }),
@@ -967,10 +1008,10 @@ function Notice({ code, detail }) {
 }
 
 // client/loading.ts
-var import_react8 = require("react");
+var import_react9 = require("react");
 function useLoaded(load6, also) {
-  const [loaded, setLoaded] = (0, import_react8.useState)({});
-  (0, import_react8.useEffect)(() => {
+  const [loaded, setLoaded] = (0, import_react9.useState)({});
+  (0, import_react9.useEffect)(() => {
     let shown = true;
     let loading = false;
     let outdated = false;
@@ -1023,10 +1064,10 @@ function LoadState({ loaded }) {
 var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
 
 // client/settings/index.tsx
-var import_react10 = require("react");
+var import_react11 = require("react");
 
 // client/settings/fields.tsx
-var import_react9 = require("react");
+var import_react10 = require("react");
 
 // client/settings/words.ts
 var en4 = {
@@ -1149,7 +1190,7 @@ function NumberRow({ form, field }) {
 }
 function TypedRow({ form, field, parse, ...looks }) {
   const { value = "", disabled, failure: failure2, save } = useField(form, field);
-  const [draft, setDraft] = (0, import_react9.useState)(null);
+  const [draft, setDraft] = (0, import_react10.useState)(null);
   async function commit() {
     if (draft !== null && draft.trim() !== String(value)) await save(parse(draft.trim()));
     setDraft(null);
@@ -1180,7 +1221,7 @@ function Row({ field, failure: failure2, children }) {
 }
 function useField(form, field) {
   const { value, writable } = useStore(form);
-  const [failure2, setFailure] = (0, import_react9.useState)(null);
+  const [failure2, setFailure] = (0, import_react10.useState)(null);
   async function save(next) {
     try {
       setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t5("refused"));
@@ -1355,11 +1396,12 @@ function Fact({ name, children }) {
 var style_default3 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
 
 // client/settings/style.css
-var style_default4 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n';
+var style_default4 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n.dshkeep-settings-dialog .dshkeep-settings {\n  max-height: 70vh;\n  overflow-y: auto;\n}\n';
 
 // client/settings/index.tsx
 var import_jsx_runtime12 = require("react/jsx-runtime");
 var NAME = "dshkeep";
+var TABS = ["settings", "diagnostics"];
 var parts = createStore([]);
 function addSettingsPart(id, View) {
   parts.set([...parts.getSnapshot(), { id, View }]);
@@ -1367,9 +1409,10 @@ function addSettingsPart(id, View) {
 }
 function mountSettings(ctx) {
   const form = ctx.configForms.get(SETTINGS_ROW);
-  function Page() {
-    const tabs = (0, import_react10.useId)();
-    const [tab, setTab] = (0, import_react10.useState)("settings");
+  const opened = createStore(null);
+  function Page({ first = "settings" }) {
+    const tabs = (0, import_react11.useId)();
+    const [tab, setTab] = (0, import_react11.useState)(first);
     return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-settings", children: [
       /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
         ui.SegmentedControl,
@@ -1377,17 +1420,29 @@ function mountSettings(ctx) {
           id: tabs,
           label: NAME,
           value: tab,
-          options: ["settings", "diagnostics"].map((value) => ({ value, label: t5(value) })),
+          options: TABS.map((value) => ({ value, label: t5(value) })),
           onChange: setTab
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t5(tab), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Boundary, { children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Diagnostics, { ctx }) }, tab) })
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t5(tab), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ShownTab.Provider, { value: tab, children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Diagnostics, { ctx }) }) }, tab) })
     ] });
+  }
+  function Overlay() {
+    const first = useStore(opened);
+    if (!first) return null;
+    return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Modal, { className: "dshkeep-settings-dialog", title: NAME, onClose: () => opened.set(null), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Page, { first }, first) });
   }
   return together(
     addStyle(style_default4 + style_default3),
-    seat(ctx, "settings.section", { id: NAME, order: 90, label: () => NAME }, Page),
-    seat(ctx, "plugins.bundle.config", { key: NAME }, Page)
+    seat(ctx, "settings.section", { id: NAME, order: 90, label: () => NAME }, () => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Page, {})),
+    seat(ctx, "plugins.bundle.config", { key: NAME }, () => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Page, {})),
+    seat(ctx, "shell.overlay", { id: "dshkeep.settings" }, Overlay),
+    ...TABS.map(
+      (tab) => addRemedy(tab, () => {
+        closeDialogs();
+        opened.set(tab);
+      })
+    )
   );
 }
 function Fields({ form }) {
@@ -1475,7 +1530,7 @@ function Retention({ form }) {
 }
 
 // client/images/picture.tsx
-var import_react11 = require("react");
+var import_react12 = require("react");
 
 // client/images/words.ts
 var en7 = {
@@ -1601,9 +1656,9 @@ function Picture({ image, size: size2, alt }) {
   return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
 }
 function Fetched({ url, alt, queued }) {
-  const ref = (0, import_react11.useRef)(null);
-  const [outcome, setOutcome] = (0, import_react11.useState)();
-  (0, import_react11.useEffect)(() => {
+  const ref = (0, import_react12.useRef)(null);
+  const [outcome, setOutcome] = (0, import_react12.useState)();
+  (0, import_react12.useEffect)(() => {
     const element = ref.current;
     if (!element) return;
     const load6 = () => new Promise((resolve) => {
@@ -1793,10 +1848,10 @@ var style_default5 = `.dshkeep-images {
 `;
 
 // client/images/tab.tsx
-var import_react15 = require("react");
+var import_react16 = require("react");
 
 // client/picker.tsx
-var import_react12 = require("react");
+var import_react13 = require("react");
 var import_jsx_runtime15 = (
   // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
   require("react/jsx-runtime")
@@ -1804,18 +1859,18 @@ var import_jsx_runtime15 = (
 var ROW_HEIGHT = 52;
 var SPARE_PIXELS = 300;
 function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, children }) {
-  const id = (0, import_react12.useId)();
-  const box = (0, import_react12.useRef)(null);
-  const anchor = (0, import_react12.useRef)(void 0);
-  const [first, setFirst] = (0, import_react12.useState)(0);
-  const [cursor, setCursor] = (0, import_react12.useState)(0);
+  const id = (0, import_react13.useId)();
+  const box = (0, import_react13.useRef)(null);
+  const anchor = (0, import_react13.useRef)(void 0);
+  const [first, setFirst] = (0, import_react13.useState)(0);
+  const [cursor, setCursor] = (0, import_react13.useState)(0);
   const active = Math.min(cursor, rows.length - 1);
   const width = useWidth(box);
   const columns = tile ? Math.max(1, Math.floor(width / tile)) : 1;
   const height = tile ? Math.max(tile, Math.floor(width / columns)) : ROW_HEIGHT;
   const topOf = (index) => Math.floor(index / columns) * height;
   const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / height));
-  (0, import_react12.useLayoutEffect)(follow);
+  (0, import_react13.useLayoutEffect)(follow);
   function toggle(index, asRange) {
     const anchored = asRange ? rows.findIndex((row) => keyOf5(row) === anchor.current) : -1;
     const from = anchored < 0 ? index : anchored;
@@ -1892,8 +1947,8 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
   );
 }
 function useWidth(box) {
-  const [width, setWidth] = (0, import_react12.useState)(0);
-  (0, import_react12.useLayoutEffect)(() => {
+  const [width, setWidth] = (0, import_react13.useState)(0);
+  (0, import_react13.useLayoutEffect)(() => {
     const element = box.current;
     if (!element) return;
     const measure = () => setWidth(element.clientWidth);
@@ -2027,10 +2082,10 @@ function OffloadOptions({ request, plan, revise }) {
 }
 
 // client/images/selectors.tsx
-var import_react13 = require("react");
+var import_react14 = require("react");
 var import_jsx_runtime19 = require("react/jsx-runtime");
 function Selectors({ images, anySelected, onSelect }) {
-  const [typed, setTyped] = (0, import_react13.useState)("10");
+  const [typed, setTyped] = (0, import_react14.useState)("10");
   const valid = /^\d+$/.test(typed);
   const amount = Number(typed);
   const values = { count: valid ? amount : "N" };
@@ -2092,12 +2147,12 @@ function nameOf({ number, name }) {
 }
 
 // client/images/viewer.tsx
-var import_react14 = require("react");
+var import_react15 = require("react");
 var import_jsx_runtime21 = require("react/jsx-runtime");
 function Viewer({ images, number, selected, onSelect, onView }) {
   const index = images.findIndex((each) => each.number === number);
   const [previous, image, next] = index < 0 ? [] : [images[index - 1], images[index], images[index + 1]];
-  (0, import_react14.useEffect)(() => {
+  (0, import_react15.useEffect)(() => {
     function step({ key }) {
       const neighbour = key === "ArrowLeft" ? previous : key === "ArrowRight" ? next : void 0;
       if (neighbour) onView(neighbour);
@@ -2142,8 +2197,8 @@ var import_jsx_runtime22 = require("react/jsx-runtime");
 var TILE_WIDTH = 108;
 var keyOf = (image) => String(image.number);
 function ImagesTab({ ctx, session }) {
-  const load6 = (0, import_react15.useCallback)(() => call("images", "list", { session }), [session]);
-  const events = (0, import_react15.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
+  const load6 = (0, import_react16.useCallback)(() => call("images", "list", { session }), [session]);
+  const events = (0, import_react16.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
   const { value, error } = useLoaded(load6, events);
   return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("section", { className: "dshkeep-images", "aria-label": t8("title"), children: [
     error && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Problem, { remark: error }),
@@ -2153,10 +2208,10 @@ function ImagesTab({ ctx, session }) {
   ] });
 }
 function Wall({ session, images, totals }) {
-  const [filter, setFilter] = (0, import_react15.useState)(EVERYTHING);
-  const [marked, setMarked] = (0, import_react15.useState)([]);
-  const [viewed, setViewed] = (0, import_react15.useState)();
-  const shown = (0, import_react15.useMemo)(() => filtered(images, filter), [images, filter]);
+  const [filter, setFilter] = (0, import_react16.useState)(EVERYTHING);
+  const [marked, setMarked] = (0, import_react16.useState)([]);
+  const [viewed, setViewed] = (0, import_react16.useState)();
+  const shown = (0, import_react16.useMemo)(() => filtered(images, filter), [images, filter]);
   const identities = new Set(marked.map(identity));
   const selected = shown.filter((image) => identities.has(identity(image)));
   const chosen = new Set(selected.map(keyOf));
@@ -2237,10 +2292,10 @@ function mountImages(ctx) {
 }
 
 // client/manager/index.tsx
-var import_react22 = require("react");
+var import_react23 = require("react");
 
 // client/doctor/tab.tsx
-var import_react16 = require("react");
+var import_react17 = require("react");
 
 // client/doctor/style.css
 var style_default6 = ".dshkeep-doctor {\n  flex: 1;\n  min-height: 0;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n}\n\n.dshkeep-doctor h3 {\n  margin: 16px 0 8px;\n  font-size: 14px;\n}\n\n.dshkeep-doctor ul {\n  display: grid;\n  gap: 8px;\n  margin: 0 0 8px;\n  padding-left: 20px;\n}\n";
@@ -2282,7 +2337,7 @@ var t9 = translator(en8, zh8);
 var import_jsx_runtime24 = require("react/jsx-runtime");
 var load2 = (options) => call("sessions", "doctor", {}, options);
 function DoctorTab() {
-  (0, import_react16.useEffect)(() => addStyle(style_default6), []);
+  (0, import_react17.useEffect)(() => addStyle(style_default6), []);
   const loaded = useLoaded(load2);
   const report = loaded.value;
   if (!report) return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(LoadState, { loaded });
@@ -2310,7 +2365,7 @@ function DoctorTab() {
   ] });
 }
 function Move({ from }) {
-  const [typed, type] = (0, import_react16.useState)({ old: from, new: "", ids: "" });
+  const [typed, type] = (0, import_react17.useState)({ old: from, new: "", ids: "" });
   function move(event) {
     event.preventDefault();
     void runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
@@ -2335,13 +2390,13 @@ function Move({ from }) {
 }
 
 // client/gc/tab.tsx
-var import_react17 = require("react");
+var import_react18 = require("react");
 var import_jsx_runtime25 = require("react/jsx-runtime");
 function GcTab() {
-  const [chosen, choose] = (0, import_react17.useState)([]);
+  const [chosen, choose] = (0, import_react18.useState)([]);
   const removedByHand = chosen.includes("missing");
   const loaded = useLoaded(
-    (0, import_react17.useCallback)(
+    (0, import_react18.useCallback)(
       (options) => call("sessions", "plan", { request: { verb: "gc", chosen: removedByHand ? ["missing"] : [] } }, options),
       [removedByHand]
     )
@@ -2385,7 +2440,7 @@ function GcTab() {
 }
 
 // client/search/tab.tsx
-var import_react18 = require("react");
+var import_react19 = require("react");
 
 // client/search/words.ts
 var en9 = {
@@ -2445,8 +2500,8 @@ var import_jsx_runtime26 = require("react/jsx-runtime");
 var LIMIT = 1e3;
 var keyOf2 = (hit) => hit.item ? `trash:${hit.item}` : `session:${hit.id}`;
 function SearchTab({ openSession }) {
-  const [draft, setDraft] = (0, import_react18.useState)({ text: "", regex: false, trash: false });
-  const [asked, ask] = (0, import_react18.useState)();
+  const [draft, setDraft] = (0, import_react19.useState)({ text: "", regex: false, trash: false });
+  const [asked, ask] = (0, import_react19.useState)();
   function submit(event) {
     event.preventDefault();
     if (draft.text.trim()) ask({ search: { ...draft, limit: LIMIT }, round: (asked?.round ?? 0) + 1 });
@@ -2479,9 +2534,9 @@ function SearchTab({ openSession }) {
 }
 function Hits({ search, openSession }) {
   const loaded = useLoaded(
-    (0, import_react18.useCallback)((options) => call("sessions", "search", search, options), [search])
+    (0, import_react19.useCallback)((options) => call("sessions", "search", search, options), [search])
   );
-  const [chosen, setChosen] = (0, import_react18.useState)(/* @__PURE__ */ new Set());
+  const [chosen, setChosen] = (0, import_react19.useState)(/* @__PURE__ */ new Set());
   if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { remark: loaded.error });
   if (!loaded.value) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Working, { label: t10("searching"), progress: loaded.progress });
   const { hits, remarks } = loaded.value;
@@ -2522,7 +2577,7 @@ function HitRow({ hit }) {
   return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
     RowText,
     {
-      name: hit.title ?? shortId(hit.id),
+      name: titleOf(hit),
       tags: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
         hit.item && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { tone: "warning", children: t10("trashed") }),
         hit.more && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t10("more") })
@@ -2538,7 +2593,7 @@ function HitRow({ hit }) {
 }
 
 // client/secrets/tab.tsx
-var import_react19 = require("react");
+var import_react20 = require("react");
 
 // client/secrets/words.ts
 var en10 = {
@@ -2692,9 +2747,9 @@ var import_jsx_runtime28 = require("react/jsx-runtime");
 var NAMED_PLACES = 3;
 var keyOf3 = (finding) => finding.id;
 function SecretsTab() {
-  const [{ working, progress, findings, remarks }, setScan] = (0, import_react19.useState)({});
-  const [chosen, setChosen] = (0, import_react19.useState)(/* @__PURE__ */ new Set());
-  const [text, setText] = (0, import_react19.useState)("");
+  const [{ working, progress, findings, remarks }, setScan] = (0, import_react20.useState)({});
+  const [chosen, setChosen] = (0, import_react20.useState)(/* @__PURE__ */ new Set());
+  const [text, setText] = (0, import_react20.useState)("");
   const ids = (findings ?? []).map(keyOf3).filter((id) => chosen.has(id));
   async function scan() {
     setScan({ working: true });
@@ -2761,7 +2816,7 @@ function FindingRow({ finding }) {
 }
 
 // client/sessions/tab.tsx
-var import_react20 = require("react");
+var import_react21 = require("react");
 
 // client/sessions/words.ts
 var en12 = {
@@ -2883,14 +2938,14 @@ function isOfKind(session, kind) {
 }
 function SessionsTab({ openSession }) {
   const loaded = useLoaded(load3, activity);
-  const [typed, setTyped] = (0, import_react20.useState)("");
-  const [wantedWorkspace, setWorkspace] = (0, import_react20.useState)("");
-  const [kind, setKind] = (0, import_react20.useState)("all");
-  const [order, setOrder] = (0, import_react20.useState)("newest");
-  const [chosen, setChosen] = (0, import_react20.useState)(/* @__PURE__ */ new Set());
-  const [spared, setSpared] = (0, import_react20.useState)(0);
-  const query = folded((0, import_react20.useDeferredValue)(typed));
-  const { byId, rows, workspaces } = (0, import_react20.useMemo)(() => {
+  const [typed, setTyped] = (0, import_react21.useState)("");
+  const [wantedWorkspace, setWorkspace] = (0, import_react21.useState)("");
+  const [kind, setKind] = (0, import_react21.useState)("all");
+  const [order, setOrder] = (0, import_react21.useState)("newest");
+  const [chosen, setChosen] = (0, import_react21.useState)(/* @__PURE__ */ new Set());
+  const [spared, setSpared] = (0, import_react21.useState)(0);
+  const query = folded((0, import_react21.useDeferredValue)(typed));
+  const { byId, rows, workspaces } = (0, import_react21.useMemo)(() => {
     const sessions = loaded.value ?? [];
     return {
       byId: new Map(sessions.map((session) => [session.id, session])),
@@ -2903,7 +2958,7 @@ function SessionsTab({ openSession }) {
     };
   }, [loaded.value]);
   const workspace = workspaces.includes(wantedWorkspace) ? wantedWorkspace : "";
-  const shown = (0, import_react20.useMemo)(
+  const shown = (0, import_react21.useMemo)(
     () => rows.filter(
       ({ session, text }) => text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace)
     ).sort(ORDERS[order]).map((row) => row.session),
@@ -3084,7 +3139,7 @@ function Bars({ title, total: total2, shares }) {
 }
 
 // client/trash/tab.tsx
-var import_react21 = require("react");
+var import_react22 = require("react");
 
 // client/trash/words.ts
 var en13 = {
@@ -3101,7 +3156,7 @@ var en13 = {
   others: " and {count} more",
   automatic: "Automatic",
   undo: "Undo",
-  undoOperation: "Undo {operation}",
+  undoOperation: "Undo: {what}",
   undone: "Undone",
   permanent: "Permanent",
   final: "Done",
@@ -3110,7 +3165,7 @@ var en13 = {
   "given-up": "Given up",
   giveUp: "Give up",
   askGiveUp: "Give up…",
-  giveUpOperation: "Give up {operation}",
+  giveUpOperation: "Give up: {what}",
   staysInTrash: "In the trash: {titles}"
 };
 var zh13 = {
@@ -3127,7 +3182,7 @@ var zh13 = {
   others: "等（另有 {count} 个）",
   automatic: "自动",
   undo: "撤销",
-  undoOperation: "撤销 {operation}",
+  undoOperation: "撤销：{what}",
   undone: "已撤销",
   permanent: "不可撤销",
   final: "已完成",
@@ -3136,7 +3191,7 @@ var zh13 = {
   "given-up": "已放弃",
   giveUp: "放弃",
   askGiveUp: "放弃…",
-  giveUpOperation: "放弃 {operation}",
+  giveUpOperation: "放弃：{what}",
   staysInTrash: "回收站中：{titles}"
 };
 var t14 = translator(en13, zh13);
@@ -3144,13 +3199,13 @@ var t14 = translator(en13, zh13);
 // client/trash/give-up.tsx
 var import_jsx_runtime31 = require("react/jsx-runtime");
 var MOST_TITLES = 20;
-function giveUp({ id, reason }) {
+function giveUp({ id, reason }, what) {
   return runFlow(
     {
       plan: (operation) => call("sessions", "giveUp", { operation, confirmed: false }),
       apply: ({ operation }) => call("sessions", "giveUp", { operation, confirmed: true }),
       look: ({ plan }) => ({
-        title: t14("giveUpOperation", { operation: id }),
+        title: t14("giveUpOperation", { what }),
         confirm: t14("giveUp"),
         permanent: true,
         body: /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
@@ -3182,7 +3237,7 @@ var keyOf4 = (item) => item.item ?? item.id;
 function TrashTab() {
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
-  const [chosen, setChosen] = (0, import_react21.useState)(/* @__PURE__ */ new Set());
+  const [chosen, setChosen] = (0, import_react22.useState)(/* @__PURE__ */ new Set());
   const items = trash.value ?? [];
   const ids = items.map(keyOf4).filter((key) => chosen.has(key));
   const run = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
@@ -3240,13 +3295,9 @@ function TrashRow({ item }) {
 }
 function HistoryRow({ entry }) {
   const others = entry.sessions.length > 1 ? t14("others", { count: entry.sessions.length - 1 }) : "";
+  const what = `${entry.what} ${entry.sessions.length > 0 ? titleOf(entry) : entry.title ?? ""}${others}`.trim();
   return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("span", { className: "dshkeep-clipped dshkeep-grow", children: [
-      entry.what,
-      " ",
-      entry.title ?? shortId(entry.sessions[0] ?? ""),
-      others
-    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: what }),
     entry.reason && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
     entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Tag, { children: t14("automatic") }),
     /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
@@ -3254,12 +3305,12 @@ function HistoryRow({ entry }) {
       ui.Button,
       {
         size: "sm",
-        "aria-label": t14("undoOperation", { operation: entry.id }),
+        "aria-label": t14("undoOperation", { what }),
         onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }, { alwaysAsk: entry.verb !== "rm" }),
         children: t14("undo")
       }
     ) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Tag, { children: t14(entry.state) }),
-    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", "aria-label": t14("giveUpOperation", { operation: entry.id }), onClick: () => giveUp(entry), children: t14("askGiveUp") })
+    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", "aria-label": t14("giveUpOperation", { what }), onClick: () => giveUp(entry, what), children: t14("askGiveUp") })
   ] });
 }
 
@@ -3268,7 +3319,7 @@ var style_default7 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items
 
 // client/manager/index.tsx
 var import_jsx_runtime33 = require("react/jsx-runtime");
-var TABS = [
+var TABS2 = [
   { id: "sessions", label: () => t13("tab"), needs: "sessions", View: SessionsTab, stays: true },
   { id: "search", label: () => t10("tab"), needs: "sessions", View: SearchTab, stays: true },
   { id: "secrets", label: () => t11("tab"), needs: "sessions", View: SecretsTab },
@@ -3277,8 +3328,10 @@ var TABS = [
   { id: "doctor", label: () => t9("tab"), needs: "sessions", View: DoctorTab },
   { id: "trash", label: () => t14("tab"), needs: "sessions", View: TrashTab }
 ];
-function mountManager(ctx) {
-  const shown = createStore(false);
+var visits = createStore([]);
+var visit = (tab) => visits.set([...visits.getSnapshot(), tab]);
+var close = () => visits.set([]);
+function mountManagerButton(ctx) {
   function Opener({ wide }) {
     return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Tooltip, { label: t4("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(
       "button",
@@ -3287,7 +3340,7 @@ function mountManager(ctx) {
         className: "dshkeep-manager-opener",
         "aria-label": t4("title"),
         "aria-haspopup": "dialog",
-        onClick: () => shown.set(true),
+        onClick: () => visit("sessions"),
         children: [
           /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
           wide && t4("title")
@@ -3295,30 +3348,43 @@ function mountManager(ctx) {
       }
     ) });
   }
+  return seat(ctx, "sidebar.footer.action", { id: "dshkeep.manager" }, Opener);
+}
+function mountManager(ctx) {
   function Overlay() {
     const openSession = (id) => {
-      shown.set(false);
+      close();
       ctx.uiWorkspace.openSession(id);
     };
-    return useStore(shown) ? /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Manager, { onOpen: openSession, onClose: () => shown.set(false) }) : null;
+    return useStore(visits).length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Manager, { onOpen: openSession }) : null;
   }
   return together(
     addStyle(style_default7),
-    seat(ctx, "sidebar.footer.action", { id: "dshkeep.manager" }, Opener),
-    seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay)
+    seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay),
+    ...["doctor", "trash", "gc", "sessions"].map(
+      (tab) => addRemedy(tab, () => {
+        closeDialogs();
+        visit(tab);
+      })
+    ),
+    addRemedy("stop", ({ id = "" }) => {
+      closeDialogs();
+      void runChange("sessions", { verb: "rm", ids: [id], stop: true });
+    }),
+    close
   );
 }
-function Manager({ onClose, onOpen }) {
-  const [refused, setRefused] = (0, import_react22.useState)(false);
+function Manager({ onOpen }) {
+  const [refused, setRefused] = (0, import_react23.useState)(false);
   const openSession = ({ id: id2, archived }) => archived ? setRefused(true) : onOpen(id2);
-  const id = (0, import_react22.useId)();
+  const id = (0, import_react23.useId)();
   const components = useStore(state)?.components ?? [];
-  const tabs = TABS.filter((tab2) => components.includes(tab2.needs));
-  const [visited, setVisited] = (0, import_react22.useState)(["sessions"]);
+  const tabs = TABS2.filter((tab2) => components.includes(tab2.needs));
+  const visited = useStore(visits);
   const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Modal, { className: "dshkeep-manager", title: t4("title"), onClose, children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Modal, { className: "dshkeep-manager", title: t4("title"), onClose: close, children: [
     /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
       ui.SegmentedControl,
       {
@@ -3326,7 +3392,7 @@ function Manager({ onClose, onOpen }) {
         label: t4("tabs"),
         value: tab.id,
         options: tabs.map((each) => ({ value: each.id, label: each.label() })),
-        onChange: (next) => setVisited([...visited, next])
+        onChange: visit
       }
     ) }),
     refused && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Toast, { text: t4("cannotOpen"), holdMs: 4e3, onDone: () => setRefused(false) }),
@@ -3338,7 +3404,7 @@ function Manager({ onClose, onOpen }) {
         id: `${id}-${name}-panel`,
         "aria-label": label(),
         hidden: name !== tab.id,
-        children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(View, { openSession }) })
+        children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ShownTab.Provider, { value: name, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(View, { openSession }) }) })
       },
       name
     ))
@@ -3346,13 +3412,13 @@ function Manager({ onClose, onOpen }) {
 }
 
 // client/parts.css
-var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n';
+var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-remedy {\n  display: block;\n  margin: 4px 0;\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n';
 
 // client/restart/index.tsx
-var import_react25 = require("react");
+var import_react26 = require("react");
 
 // client/restart/dialog.tsx
-var import_react24 = require("react");
+var import_react25 = require("react");
 
 // client/restart/power.ts
 var POLL_MS2 = 250;
@@ -3379,11 +3445,11 @@ function followPower(ctx) {
 }
 
 // client/restart/running.tsx
-var import_react23 = require("react");
+var import_react24 = require("react");
 var import_jsx_runtime34 = require("react/jsx-runtime");
 function Running({ running: running2 }) {
   const key = JSON.stringify(running2);
-  const rows = useLoaded((0, import_react23.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
+  const rows = useLoaded((0, import_react24.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
   return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("li", { children: [
     titleOf(row),
     " ",
@@ -3439,11 +3505,11 @@ var t15 = translator(en14, zh14);
 // client/restart/dialog.tsx
 var import_jsx_runtime35 = require("react/jsx-runtime");
 function PowerDialog({ action, onClose }) {
-  const [confirmed, setConfirmed] = (0, import_react24.useState)(false);
-  const [now, setNow] = (0, import_react24.useState)(false);
-  const [working, setWorking] = (0, import_react24.useState)(false);
-  const [refusal, setRefusal] = (0, import_react24.useState)();
-  const load6 = (0, import_react24.useCallback)(async () => {
+  const [confirmed, setConfirmed] = (0, import_react25.useState)(false);
+  const [now, setNow] = (0, import_react25.useState)(false);
+  const [working, setWorking] = (0, import_react25.useState)(false);
+  const [refusal, setRefusal] = (0, import_react25.useState)();
+  const load6 = (0, import_react25.useCallback)(async () => {
     if (action === "restart") await call("restart", "admit", {});
     return call("restart", "power", {});
   }, [action]);
@@ -3522,7 +3588,7 @@ var style_default8 = ".dshkeep-power {\n  position: fixed;\n  top: 16px;\n  left
 var import_jsx_runtime37 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
-    const [asking, setAsking] = (0, import_react25.useState)(null);
+    const [asking, setAsking] = (0, import_react26.useState)(null);
     return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Group, { title: t15("group"), children: [
       /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
       /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t15(action) }, action)) }),
@@ -3536,10 +3602,10 @@ function mountPowerNotice(ctx) {
 }
 
 // client/scratch/index.tsx
-var import_react27 = require("react");
+var import_react28 = require("react");
 
 // client/scratch/keep.tsx
-var import_react26 = require("react");
+var import_react27 = require("react");
 
 // client/scratch/words.ts
 var en15 = {
@@ -3562,7 +3628,7 @@ var en15 = {
   "new": "New",
   changed: "Replaces the project's",
   blocked: "Cannot be copied",
-  gone: "{id} (deleted)",
+  gone: "A deleted session",
   contents: { one: "1 file, {size}", other: "{count} files, {size}" }
 };
 var zh15 = {
@@ -3585,7 +3651,7 @@ var zh15 = {
   "new": "新增",
   changed: "将替换项目中的文件",
   blocked: "无法复制",
-  gone: "{id}（已删除）",
+  gone: "已删除的会话",
   contents: "{count} 个文件，{size}"
 };
 var t16 = translator(en15, zh15);
@@ -3593,15 +3659,15 @@ var t16 = translator(en15, zh15);
 // client/scratch/keep.tsx
 var import_jsx_runtime38 = require("react/jsx-runtime");
 function KeepButton({ session, tip, children }) {
-  const [open, setOpen] = (0, import_react26.useState)(false);
+  const [open, setOpen] = (0, import_react27.useState)(false);
   return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
     open && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
   ] });
 }
 function KeepDialog({ session, onClose }) {
-  const { value: files, error } = useLoaded((0, import_react26.useCallback)(() => call("scratch", "files", { session }), [session]));
-  const [flipped, setFlipped] = (0, import_react26.useState)(/* @__PURE__ */ new Set());
+  const { value: files, error } = useLoaded((0, import_react27.useCallback)(() => call("scratch", "files", { session }), [session]));
+  const [flipped, setFlipped] = (0, import_react27.useState)(/* @__PURE__ */ new Set());
   const isChosen = (file) => file.state === "new" !== flipped.has(file.path);
   const chosen = (files ?? []).filter(isChosen);
   async function keep() {
@@ -3666,7 +3732,7 @@ function Folders({ form }) {
         )
       ] }),
       /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t16("gone", { id: folder.id }) : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t16("gone") : titleOf(folder) }),
         /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-quiet", children: t16("contents", { count: folder.files, size: size(folder.bytes) }) }),
         /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: folder.id, children: t16("keep") })
       ] }, folder.id) })
@@ -3692,7 +3758,7 @@ function mountScratch(ctx) {
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load6 = (0, import_react27.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const load6 = (0, import_react28.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
   const fencing = useLoaded(load6, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
@@ -3716,10 +3782,10 @@ function DeleteItem({ sessionId, useMenuOpenState }) {
 }
 
 // client/subagents/index.tsx
-var import_react29 = require("react");
+var import_react30 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react28 = require("react");
+var import_react29 = require("react");
 
 // client/subagents/words.ts
 var en16 = {
@@ -3763,10 +3829,10 @@ var t17 = translator(en16, zh16);
 // client/subagents/dialog.tsx
 var import_jsx_runtime42 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react28.useId)();
-  const [scope, setScope] = (0, import_react28.useState)("own");
-  const [deleting, setDeleting] = (0, import_react28.useState)(/* @__PURE__ */ new Set());
-  const load6 = (0, import_react28.useCallback)(
+  const tabs = (0, import_react29.useId)();
+  const [scope, setScope] = (0, import_react29.useState)("own");
+  const [deleting, setDeleting] = (0, import_react29.useState)(/* @__PURE__ */ new Set());
+  const load6 = (0, import_react29.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
@@ -3850,8 +3916,8 @@ var style_default10 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: 
 var import_jsx_runtime43 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react29.useState)(false);
-    const load6 = (0, import_react29.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const [open, setOpen] = (0, import_react30.useState)(false);
+    const load6 = (0, import_react30.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
     const count2 = useLoaded(load6).value?.subagents.length ?? 0;
     return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
       count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(
@@ -3910,7 +3976,7 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react30 = require("react");
+var import_react31 = require("react");
 
 // client/turns/words.ts
 var en17 = {
@@ -3947,11 +4013,11 @@ function TurnOptions({ request, revise }) {
 }
 function Options({ request, revise }) {
   const { session, turns } = request;
-  const group = (0, import_react30.useId)();
+  const group = (0, import_react31.useId)();
   const choices = useLoaded(
-    (0, import_react30.useCallback)(() => call("turns", "choices", { verb: "turn-rm", session, turns }), [session, turns])
+    (0, import_react31.useCallback)(() => call("turns", "choices", { verb: "turn-rm", session, turns }), [session, turns])
   ).value;
-  const [edited, setEdited] = (0, import_react30.useState)();
+  const [edited, setEdited] = (0, import_react31.useState)();
   if (!choices) return null;
   const text = edited ?? choices.summary ?? "";
   return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-turn-options", children: [
@@ -4043,7 +4109,8 @@ var VIEWS = [
   { mount: mountTurns, shown: (now) => now.components.includes("turns") },
   { mount: mountImages, shown: (now) => now.components.includes("images") },
   { mount: mountMenuItem, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },
-  { mount: mountManager, shown: (now) => now.components.includes("sessions") && now.settings.showManager },
+  { mount: mountManager, shown: (now) => now.components.includes("sessions") },
+  { mount: mountManagerButton, shown: (now) => now.components.includes("sessions") && now.settings.showManager },
   { mount: mountSubagents, shown: (now) => now.components.includes("subagents") && now.settings.showSubagentChip }
 ];
 var inject = services;

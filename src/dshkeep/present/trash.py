@@ -9,7 +9,7 @@ from dshkeep.operations.trash.give_up import give_up, plan_giving_up
 from dshkeep.present.change import Change
 from dshkeep.present.documents import ItemDocument, item_document
 from dshkeep.present.language import _
-from dshkeep.present.problems import Remark, describe
+from dshkeep.present.problems import Remark, describe, for_page
 
 
 class GivingUpDocument(Struct):
@@ -30,6 +30,8 @@ class GiveUpChange(Change[GivingUpDocument, GaveUp]):
     def plan(self) -> GivingUpDocument:
         plan = plan_giving_up(self.store, self._operation)
         lead = _("Give up {operation}. What it has done stays done, and what is in the trash stays there.")
+        if for_page.get():
+            lead = _("What it has done stays done, and what is in the trash stays there.")
         items = [item_document(self.store.home, item) for item in plan.staying]
         remarks = list(map(describe, plan.remarks))
         return GivingUpDocument(plan.operation, lead.format(operation=plan.operation), items, remarks)

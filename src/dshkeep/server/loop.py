@@ -21,7 +21,7 @@ from dshkeep.engine.roots import open_home
 from dshkeep.engine.store import Memory, Store
 from dshkeep.errors import BadUsage, Problem, cause_of
 from dshkeep.present.language import language, supported, system_language
-from dshkeep.present.problems import describe, has_options
+from dshkeep.present.problems import describe, for_page
 from dshkeep.server.call import Call, parsed
 from dshkeep.server.methods import METHODS
 
@@ -105,7 +105,7 @@ class Server:
             raise BadUsage("bad-request", cause=str(error)) from None
         context, roots = request.params, request.params.roots
         language.set(supported(context.language or system_language()))
-        has_options.set(request.method.endswith(".command"))
+        for_page.set(not request.method.endswith(".command"))
         if (method := METHODS.get(request.method)) is None:
             raise BadUsage("bad-request", cause=f"there is no method {request.method}")
         told: list[Problem] = []

@@ -10,7 +10,7 @@ from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part, Subject
-from dshkeep.errors import BadUsage, Problem
+from dshkeep.errors import BadUsage, Mention, Problem
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.images.ls import fresh, image_log
@@ -159,8 +159,8 @@ def _appearances(store: Store, session: Session, ids: set[str]) -> list[Shown]:
     return images
 
 
-def _name(user: Citer) -> str:
-    return f'"{user.title}" ({user.item or user.id})' if user.title else user.item or user.id
+def _name(user: Citer) -> Mention:
+    return Mention(user.item or user.id, user.title)
 
 
 def _objects(store: Store, subject: Subject, ids: list[str]) -> list[Item]:

@@ -1,15 +1,18 @@
-"""The words for each problem code: the reason, and where there is one, the next step."""
+"""The words for each problem code: the reason, and where there is one, the next step.
+
+Each feature's file has `WORDS`, for the terminal, and `PAGE`, for the codes that read differently in the page. There,
+`{session}`, `{id}`, `{operation}` and each `Mention` are filled in with words, never with an id.
+"""
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from contextvars import ContextVar
 from typing import TypedDict, cast
 
 import msgspec
 
-from dshkeep.errors import Problem
+from dshkeep.errors import Mention, Problem
 from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.problems import (
@@ -28,12 +31,13 @@ from dshkeep.present.problems import (
     trash,
     turns,
 )
+from dshkeep.present.problems.in_page import InPage, Remedy
 
 _FILES = common, doctor, erase, gc, host, images, install, inventory, scratch, search, secrets, sessions, trash, turns
 WORDS: dict[str, tuple[str, str | None]] = {code: said for file in _FILES for code, said in file.WORDS.items()}
-has_options: ContextVar[bool] = ContextVar("has_options", default=True)
-"""False in the page, which has a control for each option that a hint names in brackets."""
-_OPTION = re.compile(r" ?[(（](--|dshkeep )[\w {}-]+[)）]")
+PAGE: dict[str, InPage] = {code: said for file in _FILES for code, said in file.PAGE.items()}
+for_page: ContextVar[bool] = ContextVar("for_page", default=False)
+"""False in the terminal, and for slash commands, which are typed with flags and ids too."""
 
 
 class _Details(TypedDict, total=False):
@@ -47,6 +51,8 @@ class _Details(TypedDict, total=False):
     """The doctor mends it only if the user names the session."""
     waivable: bool
     """What is missing may have been removed on purpose, and the user may say so."""
+    remedy: Remedy
+    """Only in the page."""
 
 
 class Remark(_Details):
@@ -58,17 +64,19 @@ class Remark(_Details):
 
 
 def describe(problem: Problem) -> Remark:
-    details = {
-        name: message_of(value) if isinstance(value, Problem) else value for name, value in problem.details.items()
-    }
+    details = {name: _plain(value) for name, value in problem.details.items()}
     values = defaultdict(str, {name: _listed(value) for name, value in details.items()})
     values["work"] = work_words(problem.details.get("work", []))
-    values["session"] = _session_name(values)
+    values["session"] = _session_name(details)
     if isinstance(size := details.get("bytes"), int):
         values["size"] = words.size(size)
     message, hint = WORDS[problem.code]
-    hint = hint and (_(hint) if has_options.get() else _OPTION.sub("", _(hint)))
-    worded = {"message": _(message).format_map(values), "hint": hint and hint.format_map(values)}
+    if for_page.get():
+        values.update(id=values["session"], operation=_("an earlier change"))
+        if own := PAGE.get(problem.code):
+            message, hint = own.message or message, own.hint
+            details |= {"remedy": own.remedy} if own.remedy else {}
+    worded = {"message": _filled(message, values), "hint": hint and _filled(hint, values)}
     return cast(Remark, {"code": problem.code, **worded, **details})
 
 
@@ -81,10 +89,35 @@ def work_words(work: object) -> str:
     return ", ".join(dict.fromkeys(f"{name} ({label})" if label else name for name, label in names))
 
 
+def _filled(template: str, values: dict[str, str]) -> str:
+    text = _(template).format_map(values)
+    starts_with_words = for_page.get() and template.startswith(("{session}", "{id}", "{operation}"))
+    return text[:1].upper() + text[1:] if starts_with_words else text
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    if isinstance(value, Mention):
+        return _name(value)
+    return message_of(value) if isinstance(value, Problem) else value
+
+
 def _listed(value: object) -> str:
     return ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
 
 
-def _session_name(values: dict[str, str]) -> str:
-    name = _('"{title}" ({id})').format_map(values) if values["title"] else values["id"]
-    return _("Subagent {via} of {name}").format(via=values["via"], name=name) if values["via"] else name
+def _name(session: Mention) -> str:
+    if for_page.get():
+        return _('"{title}"').format(title=session.title) if session.title else _("an untitled session")
+    return _('"{title}" ({id})').format(title=session.title, id=session.id) if session.title else session.id
+
+
+def _session_name(details: dict[str, object]) -> str:
+    name = _name(Mention(_listed(details.get("id")), _listed(details.get("title"))))
+    if for_page.get() and "title" not in details:
+        name = _("the session")
+    if not (via := details.get("via")):
+        return name
+    named = _("a subagent of {name}") if for_page.get() else _("Subagent {via} of {name}")
+    return named.format(via=via, name=name)

@@ -1,6 +1,7 @@
 """Words for problems that any command can meet."""
 
 from dshkeep.present.language import N_
+from dshkeep.present.problems.in_page import TERMINAL_ONLY, InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
     # The home
@@ -114,4 +115,31 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Files of spilled output stay ({count}), since a fork in DSH's SQLite store may use them."),
         None,
     ),
+}
+
+_MOVE_AGAIN = InPage(N_("To move the others, ask for the same move again."), "doctor")
+
+PAGE: dict[str, InPage] = {
+    "no-home": InPage(N_("DSH makes it on first use.")),
+    "path-too-long": InPage(N_("Turn on long paths in Windows, then try again.")),
+    "usage": TERMINAL_ONLY,
+    "not-an-id": InPage(message=N_("That does not name a session.")),
+    "unknown-id": InPage(remedy="trash", message=N_("That session is no longer here. It may have been deleted.")),
+    "ambiguous-id": InPage(N_("Type more of it."), message=N_("That matches {count} sessions.")),
+    "ambiguous-age": TERMINAL_ONLY,
+    "ambiguous-date": TERMINAL_ONLY,
+    "bad-age": TERMINAL_ONLY,
+    "bad-size": TERMINAL_ONLY,
+    "empty-filter": InPage(message=N_("A field is empty, and would match every session.")),
+    "not-confirmed": TERMINAL_ONLY,
+    "declined": TERMINAL_ONLY,
+    "interrupted": TERMINAL_ONLY,
+    "session-live": InPage(N_("Another DSH holds it, without this plugin. Quit that DSH, then try again.")),
+    "recovered-partly": InPage(remedy="trash"),
+    "recovered-split": _MOVE_AGAIN,
+    "left-behind": _MOVE_AGAIN,
+    "attachments-left-for-gc": InPage(N_("Reclaim takes those that nothing uses."), "gc"),
+    "closed-to-owner": InPage(N_("Make {owner} its owner again, and check its permissions.")),
+    "unfinished": InPage(N_("Mend what stops it, or give it up in the trash's history."), "trash"),
+    "edits-pending": InPage(N_("dshkeep makes them after that DSH has exited.")),
 }

@@ -1,6 +1,7 @@
 """Words for the doctor's findings: what is wrong, what the user sees, and the fix."""
 
 from dshkeep.present.language import N_
+from dshkeep.present.problems.in_page import InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
     "misplaced-log": (
@@ -136,5 +137,36 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "newer-fork": (
         N_("{session} is sound, but is a fork made by a newer DSH, which the one on this home may refuse."),
         N_("Upgrade DSH to open it."),
+    ),
+}
+
+PAGE: dict[str, InPage] = {
+    "diverged-copy": InPage(N_("Fix: keep both, as two sessions.")),
+    "overtaken-turns": InPage(N_("Fix: keep them as a second session.")),
+    "dead-subagents": InPage(
+        N_("Fix: take them off its list."),
+        message=N_("{session} lists subagents that are gone, which the page and the model still see."),
+    ),
+    "images-gone": InPage(
+        N_("Fix: offload them, so that the model gets a note instead."),
+        message=N_("Every turn of {session} fails, because images are missing or altered."),
+    ),
+    "images-unseen": InPage(N_("Mount its drive. If the images are gone for good, repair this session."), "doctor"),
+    "image-in-trash": InPage(
+        N_("Fix: copy it back from the trash."),
+        message=N_("Every turn of {session} fails, because an image is missing or altered."),
+    ),
+    "in-two-workspaces": InPage(
+        N_("Fix: list each only in its own workspace."),
+        message=N_("DSH shows no workspace, because some sessions are listed twice."),
+    ),
+    "project-gone": InPage(N_("If the project has moved, give its new place under Doctor."), "doctor"),
+    "foreign-workspace": InPage(N_("Give the project's folder on this system under Doctor."), "doctor"),
+    "repair-first": InPage(remedy="doctor"),
+    "changed-again": InPage(N_("Undo that first."), "trash"),
+    "unknown-rows": InPage(N_("If DSH opens the session, all is well. If not, repair this session."), "doctor"),
+    "unknown-rows-refused": InPage(N_("Upgrade DSH, or repair this session to have those rows ignored."), "doctor"),
+    "repair-past-unknown-rows": InPage(
+        N_("To go ahead all the same, repair this session. That can be undone."), "doctor"
     ),
 }

@@ -1,6 +1,7 @@
 """Words for erasing. None of them is ever given the string."""
 
 from dshkeep.present.language import N_
+from dshkeep.present.problems.in_page import InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
     "erase-too-short": (
@@ -93,5 +94,32 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "erase-beside-sqlite": (
         N_("{path} holds the string. It belongs to a session in DSH's SQLite store, and is left as it is."),
         None,
+    ),
+}
+
+PAGE: dict[str, InPage] = {
+    "erase-unreadable": InPage(remedy="doctor"),
+    "erase-unreadable-in-trash": InPage(
+        N_("Delete it permanently from the trash."),
+        "trash",
+        message=N_("What the trash holds of {session} cannot be read through, and may hold the string: {cause}"),
+    ),
+    "erase-upload": InPage(
+        N_("Permanently delete the turn that has it, or the whole session, wherever it was uploaded."), "sessions"
+    ),
+    "erase-scratch-unseen": InPage(
+        N_("Mount its project, or give its new place under Doctor. If it is gone for good, delete {record}."), "doctor"
+    ),
+    "erase-after-unfinished": InPage(N_("Mend what stops it, or give it up in the trash's history."), "trash"),
+    "erase-in-other-root": InPage(N_("Erase it again in the page of the profile whose sessions are in {root}.")),
+    "erase-left": InPage(N_("Erase it again. If it stays, delete the session permanently."), "sessions"),
+    "erase-left-in-trash": InPage(
+        N_("Delete it permanently from the trash."),
+        "trash",
+        message=N_("What the trash holds of {session} has the string, and cannot be edited."),
+    ),
+    "erase-interrupted": InPage(
+        N_("Erase the string again."),
+        message=N_("An erase was interrupted. Its string was never stored, so it cannot be finished."),
     ),
 }

@@ -1,6 +1,7 @@
 """Words for folders that are out of sight, and for attachments that are freed, or cannot be."""
 
 from dshkeep.present.language import N_
+from dshkeep.present.problems.in_page import InPage
 
 _IF_REMOVED = N_(
     "Mount its drive, or put it back. If you removed those sessions yourself, say so (dshkeep gc --missing)."
@@ -65,4 +66,29 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Restore that turn first."),
     ),
     "generation-alone": (N_("An older log of {session} cannot return without the session."), None),
+}
+
+_SAY_IF_REMOVED = InPage(
+    N_("Mount its drive, or put it back. If you removed those sessions yourself, say so under Reclaim."), "gc"
+)
+_CORRECT_FOLDER = InPage(N_("Correct the folder in the settings."), "settings")
+_DELETE_LATER = InPage(N_("Wait a day, then delete them permanently from the trash."))
+
+PAGE: dict[str, InPage] = {
+    "root-empty": _SAY_IF_REMOVED,
+    "sessions-folder-missing": _SAY_IF_REMOVED,
+    "sessions-unseen": _SAY_IF_REMOVED,
+    "not-sessions-folder": _CORRECT_FOLDER,
+    "not-storages-folder": _CORRECT_FOLDER,
+    "other-sessions": InPage(N_("To work on those, name that folder in the settings."), "settings"),
+    "attachments-stay": InPage(
+        remedy="doctor",
+        message=N_("No image or upload is freed, since some logs cannot be read and may use any of them."),
+    ),
+    "attachments-young": _DELETE_LATER,
+    "upload-names-held": _DELETE_LATER,
+    "attachments-new": InPage(N_("Wait a day, and reclaim space again.")),
+    "attachments-unsure": InPage(N_("Find out what is wrong with it, then delete them again."), "doctor"),
+    "attachments-wanted": InPage(N_("Reclaiming space brings them back."), "gc"),
+    "generation-has-turn": InPage(N_("Restore that turn first."), "trash"),
 }

@@ -1,9 +1,10 @@
 """Words for problems with a running DSH."""
 
 from dshkeep.present.language import N_
+from dshkeep.present.problems.in_page import TERMINAL_ONLY, InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
-    "session-working": (N_("{session} is busy: {work}."), N_("Try again when it is idle.")),
+    "session-working": (N_("{session} is busy with {work}."), N_("Try again when it is idle.")),
     "internal-missing": (
         N_('This version of DSH lacks something that dshkeep relies on ("{name}").'),
         N_("Quit DSH and use the command line, or upgrade dshkeep."),
@@ -65,6 +66,29 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "did-not-return": (N_("DSH stopped, and has not come back."), N_("Look at its terminal, and start it again.")),
     "did-not-stop": (N_("DSH, process {pid}, is still running."), None),
+}
+
+PAGE: dict[str, InPage] = {
+    "internal-missing": InPage(
+        N_("Upgrade dshkeep."),
+        "diagnostics",
+        message=N_("This version of DSH lacks something that dshkeep needs for this."),
+    ),
+    "plugin-outdated": InPage(N_("Install dshkeep again, then restart DSH.")),
+    "edits-refused": InPage(N_("dshkeep keeps trying, and makes them after DSH has exited at the latest.")),
+    "sandboxed": InPage(
+        N_("Check the permissions of DSH's home."),
+        message=N_("dshkeep cannot write in DSH's home, so it cannot change anything."),
+    ),
+    "engine-gone": InPage(N_("Install dshkeep again, then restart DSH.")),
+    "listing-after-exit": InPage(N_("dshkeep does that after that DSH has exited.")),
+    "log-invalid": InPage(remedy="doctor"),
+    "no-host": TERMINAL_ONLY,
+    "host-without-plugin": TERMINAL_ONLY,
+    "several-hosts": TERMINAL_ONLY,
+    "restart-gave-up": InPage(N_("Try again later, or restart without waiting.")),
+    "did-not-return": TERMINAL_ONLY,
+    "did-not-stop": TERMINAL_ONLY,
 }
 
 FEATURES = {

@@ -1,6 +1,7 @@
 """Words for offloading images, deleting their files and bringing them back."""
 
 from dshkeep.present.language import N_
+from dshkeep.present.problems.in_page import TERMINAL_ONLY, InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
     "offload-what": (N_("Choose the images in one way: by number, --oldest, --keep-newest or --all."), None),
@@ -51,4 +52,12 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Offload them: see `dshkeep image ls`."),
     ),
     "images-stay-out": (N_("Images that stay out of the context, as their messages have left it: {count}."), None),
+}
+
+PAGE: dict[str, InPage] = {
+    "offload-what": InPage(message=N_("No image is selected.")),
+    "shared-needs-stored": TERMINAL_ONLY,
+    "unknown-image": InPage(N_("That has changed since it was shown. Look at the list again.")),
+    "object-shared": InPage(N_("It can go if it is offloaded there too.")),
+    "images-lost": InPage(N_("Offload them from the session's Images tab.")),
 }

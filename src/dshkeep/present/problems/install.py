@@ -1,6 +1,7 @@
 """Words for problems of installing and uninstalling the plugin."""
 
 from dshkeep.present.language import N_
+from dshkeep.present.problems.in_page import TERMINAL_ONLY, InPage
 
 _INSTALL_FOR_GOOD = N_("Run `uv tool install {source}`, then `dshkeep install`.")
 
@@ -37,3 +38,5 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "not-importable": (N_("{python} cannot import this dshkeep when DSH starts it."), _INSTALL_FOR_GOOD),
     "bundle-missing": (N_("The built plugin is missing from {path}."), N_("In a checkout, run scripts/build-plugin.")),
 }
+
+PAGE: dict[str, InPage] = dict.fromkeys(WORDS, TERMINAL_ONLY)

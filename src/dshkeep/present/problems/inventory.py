@@ -1,6 +1,7 @@
 """Words for files that stay in a temp folder."""
 
 from dshkeep.present.language import N_
+from dshkeep.present.problems.in_page import InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
     "temp-of-usual-home": (
@@ -12,3 +13,5 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Look at it, and delete it if it is this session's."),
     ),
 }
+
+PAGE: dict[str, InPage] = {}

@@ -1,6 +1,7 @@
 """Words for scratch folders."""
 
 from dshkeep.present.language import N_
+from dshkeep.present.problems.in_page import TERMINAL_ONLY, InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
     "scratch-unkept": (
@@ -39,5 +40,16 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "scratch-unseen": (
         N_("The project of {session} is missing or empty, so its scratch folder cannot be taken: {path}"),
         N_("Mount the project first, or if it has moved, move its sessions too (dshkeep mv OLD NEW)."),
+    ),
+}
+
+PAGE: dict[str, InPage] = {
+    "scratch-unkept": InPage(N_("You can copy them into the project first.")),
+    "purges-unkept": InPage(N_("To save them, restore it first."), "trash"),
+    "which-scratch": TERMINAL_ONLY,
+    "unknown-file": InPage(message=N_("A chosen file is no longer among the new or changed files.")),
+    "keep-would-overwrite": InPage(N_("It can be overwritten; the project's file then goes to the trash.")),
+    "scratch-unseen": InPage(
+        N_("Mount the project first. If it has moved, give its new place under Doctor."), "doctor"
     ),
 }

@@ -1,6 +1,7 @@
 """Words for a search that cannot start, or cannot read everything."""
 
 from dshkeep.present.language import N_
+from dshkeep.present.problems.in_page import InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
     "empty-search": (N_("There is no text to search for."), None),
@@ -15,4 +16,8 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("{session} is in DSH's SQLite store, so only its title and any older log were searched."),
         None,
     ),
+}
+
+PAGE: dict[str, InPage] = {
+    "not-searched": InPage(remedy="doctor"),
 }

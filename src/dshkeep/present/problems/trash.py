@@ -1,6 +1,7 @@
 """Words for restoring, undoing, giving up and purging."""
 
 from dshkeep.present.language import N_
+from dshkeep.present.problems.in_page import TERMINAL_ONLY, InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
     # Restoring
@@ -120,5 +121,47 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "erase-archive": (
         N_("{path} is an archive of sessions. It is not searched, and may hold the string."),
         N_("Delete it, or move it out of DSH's home."),
+    ),
+}
+
+PAGE: dict[str, InPage] = {
+    "not-in-trash": InPage(message=N_("That is no longer in the trash.")),
+    "ambiguous-item": InPage(N_("Choose one of them there."), "trash"),
+    "not-deleted": InPage(N_("The trash's history can undo what was done to it."), "trash"),
+    "other-root": InPage(N_("Set the folders in the settings to those that it was deleted from."), "settings"),
+    "newer-item": InPage(
+        N_("Upgrade dshkeep."), message=N_("An item stays in the trash: a newer dshkeep put it there.")
+    ),
+    "trash-damaged": InPage(message=N_("{session} cannot come back: some of its files are missing from the trash.")),
+    "half-destroyed": InPage(N_("Delete the rest permanently from the trash."), "trash"),
+    "unknown-operation": InPage(remedy="trash", message=N_("That change is no longer in the history.")),
+    "already-undone": InPage(message=N_("That change has already been undone.")),
+    "cannot-undo": InPage(message=N_("That change cannot be undone: what it removed is gone for good.")),
+    "cannot-redo": InPage(message=N_("That change took back an edit. To have that edit again, make it again.")),
+    "erase-passed-over": TERMINAL_ONLY,
+    "still-unfinished": InPage(N_("Mend what stops it, or give it up in the trash's history."), "trash"),
+    "not-unfinished": InPage(message=N_("That change is no longer unfinished.")),
+    "was-given-up": InPage(
+        remedy="trash", message=N_("That change was given up, and has nothing of its own to take back.")
+    ),
+    "only-in-trash": InPage(N_("Restore it before you empty the trash.")),
+    "purge-what": TERMINAL_ONLY,
+    "purge-unrecorded": InPage(N_("Delete its sessions again if they are still listed, and then reclaim space."), "gc"),
+    "schedule-remains": InPage(N_("dshkeep removes it after DSH has exited.")),
+    "left-in-trash": InPage(
+        N_("Delete it permanently from the trash."),
+        "trash",
+        message=N_("The trash still holds something of {session}."),
+    ),
+    "attachment-waits": InPage(
+        N_("It goes by itself after a day."),
+        message=N_("An image or upload of {session} waits in the trash, since DSH may be about to use it."),
+    ),
+    "schedule-has-text": InPage(
+        N_("Delete it in DSH, under Automation tasks."),
+        message=N_("A schedule that was made in {session} stays, with its prompt."),
+    ),
+    "attachments-unseen": InPage(
+        N_("If that folder is not mounted, mount it, reclaim space and empty the trash."), "gc"
     ),
 }

@@ -1,6 +1,7 @@
 """Words for deleting turns and bringing them back."""
 
 from dshkeep.present.language import N_
+from dshkeep.present.problems.in_page import TERMINAL_ONLY, InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
     "bad-numbers": (N_('"{text}" is not a number or a range.'), N_("Write them like 3, or 2-5.")),
@@ -70,4 +71,16 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Schedules that were made or listed here stay, with their prompts: {count}."),
         N_("Delete them in DSH if they are to go too."),
     ),
+}
+
+PAGE: dict[str, InPage] = {
+    "bad-numbers": TERMINAL_ONLY,
+    "unknown-turn": InPage(),
+    "summary-covers": InPage(N_("Choose what happens to the summary.")),
+    "editor-failed": TERMINAL_ONLY,
+    "notices-stay": InPage(N_("It can go too.")),
+    "subagents-stay": InPage(N_("They can go too.")),
+    "caches-pending": InPage(N_("dshkeep checks them again after that DSH has exited.")),
+    "session-gone": InPage(N_("Restore the session first."), "trash"),
+    "later-edit": InPage(N_("Undo the later edit first."), "trash"),
 }
