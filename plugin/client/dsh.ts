@@ -1,4 +1,4 @@
-// DSH's page as we use it. No other client module touches anything that DSH does not document.
+// DSH's page as we use it. Only this module and `healing.ts` touch anything that DSH does not document.
 
 import * as primitives from "@deepseek-ai/dsh-client-ui-primitives";
 import type { ComponentType } from "react";
@@ -34,8 +34,16 @@ export interface SessionProps {
 /** List slots take an `id`, keyed ones a `key`. */
 export type Placement = ({ id: string } | { key: string }) & { order?: number; label?: () => string };
 
+export interface Announced {
+  sessionId: string;
+  agentAvailable?: boolean;
+  projections?: { values: object };
+  /** Our host's mark on a session that DSH does not hold open, and whose log has changed on disk. */
+  dshkeepChanged?: boolean;
+}
+
 interface Events {
-  "api-session/added": [session: { sessionId: string; agentAvailable?: boolean }];
+  "api-session/added": [session: Announced];
   "api-session/removed": [id: string];
   "api-session/status": [id: string, running: boolean];
   "plugin-manager/changed": [];
@@ -53,7 +61,7 @@ export interface Context {
   };
   configForms: { get(row: string): SettingsForm };
   sidebarRightTabs: { register(type: TabType): Dispose };
-  uiWorkspace: { openSession(id: string): unknown };
+  uiWorkspace: { openSession(id: string): unknown; clearMain?(): void };
   sessions: SessionsInternals;
 }
 
@@ -81,8 +89,22 @@ export const services = ["slots", "locale", "remote", "configForms", "sessions",
 interface SessionsInternals {
   refresh?(): Promise<unknown>;
   binding?(id: string): { session?: OpenSession; eventSource?: Source<EventWindow> } | undefined;
-  list?: Source<{ byId?: Record<string, { origin?: string } | undefined> }>;
-  manager?: { projectionStores?: Map<string, unknown> };
+  list?: Source<SessionList>;
+  manager?: { projectionStores?: Map<string, Projections> };
+}
+
+export interface SessionList {
+  /** The sessions that the host lists. `byId` also has those that only a parent's log or an open view names. */
+  ids?: string[];
+  byId?: Record<string, { origin?: string; parentId?: string; retainedBy?: { mainView?: number } } | undefined>;
+}
+
+/** What the tab knows of a session besides its events: its title, its subagents and so on. */
+export interface Projections {
+  rows?: Map<string, { value: unknown }>;
+  applyCached?(values: object): void;
+  changed?(key: string): void;
+  clear?(): void;
 }
 
 /** The part of a session's log that this tab holds. */
@@ -92,8 +114,10 @@ interface EventWindow {
 
 interface OpenSession {
   removed: boolean;
-  projections?: { clear?(): void };
-  getSnapshot(): { removed?: boolean };
+  projections?: Projections;
+  eventSource?: { replace?(entries: never[], hasMore: boolean): void };
+  getSnapshot(): { removed?: boolean; openState?: string };
+  handleRemoved?(): void;
   resync?(): Promise<void>;
 }
 
@@ -124,11 +148,20 @@ const USED: Record<string, string[]> = {
   form: ["getSnapshot()", "set()", "subscribe()"],
   locale: ["getSnapshot()", "subscribe()"],
   remote: ["$on()"],
-  session: ["getSnapshot()", "projections.clear()", "resync()"],
-  sessions: ["binding()", "list.getSnapshot()", "manager.projectionStores", "refresh()"],
+  session: [
+    "eventSource.replace()",
+    "getSnapshot()",
+    "handleRemoved()",
+    "projections.applyCached()",
+    "projections.changed()",
+    "projections.clear()",
+    "projections.rows",
+    "resync()",
+  ],
+  sessions: ["binding()", "list.getSnapshot()", "list.subscribe()", "manager.projectionStores", "refresh()"],
   sidebarRightTabs: ["register()"],
   slots: ["inject()", "register()"],
-  uiWorkspace: ["openSession()"],
+  uiWorkspace: ["clearMain()", "openSession()"],
 };
 
 /** Whether this page has each member of the table. A session's are left out while none is open. */

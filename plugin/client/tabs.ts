@@ -1,6 +1,7 @@
 // Keeping this tab true to changes made in another tab or on the command line.
 
 import { type Context, keepFocusInDialogs, refreshSessions, revive, stillLists } from "./dsh";
+import { followDeletedSubagents, reloadChanged, retryFailedViews } from "./healing";
 import { state } from "./state";
 import { type Dispose, together } from "./store";
 
@@ -10,29 +11,40 @@ export function followOtherTabs(ctx: Context): Dispose {
   const removed: string[] = [];
   let burst: ReturnType<typeof setTimeout> | undefined;
 
+  let listing = Promise.resolve();
+
+  /** One after another: DSH would answer a second request with the first one's list, which may be from before. */
+  function listAgain() {
+    listing = listing.then(() => refreshSessions(ctx)).catch(console.error);
+  }
+
   function dropRemoved() {
     burst = undefined;
-    if (removed.splice(0).some((id) => stillLists(ctx, id))) refreshSessions(ctx).catch(console.error);
+    if (removed.splice(0).some((id) => stillLists(ctx, id))) listAgain();
   }
 
   let repairs = state.getSnapshot()?.repairs;
 
-  /** Before a repair, DSH may have been unable to list anything. */
+  /** Before a repair, DSH may have been unable to list or open anything. */
   function listAfterRepair() {
     const [before, now] = [repairs, state.getSnapshot()?.repairs];
     repairs = now;
-    if (now && before !== undefined && now !== before) refreshSessions(ctx).catch(console.error);
+    if (!now || before === undefined || now === before) return;
+    listAgain();
+    retryFailedViews(ctx).catch(console.error);
   }
 
   return together(
     keepFocusInDialogs(),
+    followDeletedSubagents(ctx),
     state.subscribe(listAfterRepair),
     ctx.remote.$on("api-session/removed", (id) => {
       removed.push(id);
       burst ??= setTimeout(dropRemoved, BURST_MS);
     }),
-    ctx.remote.$on("api-session/added", ({ sessionId, agentAvailable }) => {
-      if (agentAvailable) revive(ctx, sessionId).catch(console.error);
+    ctx.remote.$on("api-session/added", (session) => {
+      if (session.dshkeepChanged) reloadChanged(ctx, session).catch(console.error);
+      else if (session.agentAvailable) revive(ctx, session.sessionId).catch(console.error);
     }),
     () => clearTimeout(burst),
   );

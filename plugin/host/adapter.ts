@@ -1,8 +1,8 @@
 // What a dshkeep process may ask of this DSH. Each caller has an adapter, which cleans up if the caller dies.
 
 import type { Core, Handlers } from "./core";
-import { alertTabs, dshVersion, internals, type Loose } from "./dsh";
-import { release, residents, resume, unload } from "./residents";
+import { alertTabs, type DraftFiles, draftFilesOf, dshVersion, internals, type Loose } from "./dsh";
+import { isSubagent, release, residents, resume, unload } from "./residents";
 import { replaceTasks } from "./schedules";
 import { announce, editStores, forget, recache } from "./stores";
 
@@ -35,7 +35,8 @@ export interface Adapter {
 
 export function adapter(core: Core): Adapter {
   const { ctx } = core;
-  const unloaded = new Set<string>();
+  /** The sessions to open again, with the files of their unsent drafts. */
+  const unloaded = new Map<string, DraftFiles>();
   let changing = false;
   const changes: Changes = {
     release: (wish, givenUp) => release(ctx, wish, givenUp),
@@ -45,14 +46,16 @@ export function adapter(core: Core): Adapter {
     forget: ({ ids, keepCache }) => forget(ctx, ids, keepCache),
     announce: ({ caches }) => announce(ctx, caches),
     async unload({ id }, givenUp) {
-      const wasOpen = ctx.agents.get(id)?.session.header.origin !== "subagent" && ctx.agents.get(id);
-      if (wasOpen) unloaded.add(id);
+      const agent = ctx.agents.get(id);
+      if (agent && !isSubagent(agent)) unloaded.set(id, draftFilesOf(ctx, agent));
       await unload(ctx, id, givenUp);
     },
     async reload({ id, cache }) {
-      if (!unloaded.delete(id)) return announce(ctx, { [id]: cache });
+      const draftFiles = unloaded.get(id);
+      if (!draftFiles) return announce(ctx, { [id]: cache });
+      unloaded.delete(id);
       await recache(ctx, id, cache);
-      await resume(ctx, id);
+      await resume(ctx, id, draftFiles);
     },
   };
   const questions: Handlers = {
@@ -87,7 +90,7 @@ export function adapter(core: Core): Adapter {
     async close() {
       // The caller may have been killed midway. Recover now, rather than leave that to the next command.
       if (changing) await core.settleIfInterrupted();
-      for (const id of unloaded) await resume(ctx, id);
+      for (const [id, draftFiles] of unloaded) await resume(ctx, id, draftFiles);
     },
   };
 }

@@ -25,17 +25,22 @@ const USED: Record<string, string[]> = {
     "inject()",
     "runMaintenance()",
     "session.append()",
+    "session.deriveEventMessage()",
+    "session.eventAt()",
     "session.header",
     "session.snapshotEvents()",
+    "session.surface.nodes",
     "whenIdle()",
   ],
   // A DSH that has `createTask` but no `listMembers` treats teammates as plain subagents, so either will do.
   agentTeams: ["listMembers()|createTask()"],
   approval: ["effectivePolicy()"],
   appReady: ["onReady()"],
+  attachments: ["imageHostPath()"],
   cache: ["delete()", "put()"],
   commands: ["register()"],
   connection: ["fetch.register()"],
+  fileUploads: ["stagedFiles"],
   goals: ["disarm()", "get()", "resume()"],
   jobs: ["list()"],
   launchEnvironment: ["get()"],
@@ -75,6 +80,8 @@ const USED: Record<string, string[]> = {
 const OPTIONAL = [
   "agentTeams",
   "approval",
+  "attachments",
+  "fileUploads",
   "goals",
   "jobs",
   "launchEnvironment",
@@ -179,6 +186,34 @@ export function lifecycleOf(ctx: Context, id: string): (() => Promise<void>) | u
       for (const dispose of fiber._disposables ?? [])
         if (dispose[Symbol.for("cordis.effect")]?.label === `agentLoop.lifecycle(${id})`) return dispose;
   return undefined;
+}
+
+/** By receipt, the files attached to drafts that are not sent yet. DSH forgets them when it unloads the session. */
+export type DraftFiles = Map<string, unknown>;
+
+const draftFileTable = (ctx: Context): WeakMap<object, DraftFiles> | undefined =>
+  unwrapped(ctx.get("fileUploads"))?.stagedFiles;
+
+export const draftFilesOf = (ctx: Context, agent: Agent): DraftFiles =>
+  draftFileTable(ctx)?.get(agent.session) ?? new Map();
+
+export function addDraftFiles(ctx: Context, agent: Agent, files: DraftFiles): void {
+  if (files.size > 0) draftFileTable(ctx)?.set(agent.session, new Map([...files, ...draftFilesOf(ctx, agent)]));
+}
+
+/** The images that the session's next request would carry, each with the path of its stored copy. */
+export function imagesInContext(ctx: Context, agent: Agent): { seq: number; index: number; path: string }[] {
+  return [...agent.session.surface.nodes].flatMap((seq: number) => {
+    const event = agent.session.eventAt(seq);
+    if (event.type !== "user/message" && event.type !== "tool/result") return [];
+    const blocks: Loose[] = agent.session.deriveEventMessage(event)?.content ?? [];
+    return blocks
+      .filter((block) => block.type === "image")
+      .flatMap(({ offloaded, attachment }, index) => {
+        const path = !offloaded && ctx.get("attachments")?.imageHostPath(attachment);
+        return path ? [{ seq, index, path }] : [];
+      });
+  });
 }
 
 const activations = (ctx: Context): Loose => unwrapped(ctx.subagents).manager?.resident;

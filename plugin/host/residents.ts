@@ -3,9 +3,11 @@
 import type { Work } from "../shared/documents";
 import {
   type Agent,
+  addDraftFiles,
   attempt,
   type Context,
   cacheWritten,
+  type DraftFiles,
   driveSchedules,
   type Loose,
   lifecycleOf,
@@ -109,8 +111,9 @@ export async function unload(ctx: Context, id: string, givenUp: AbortSignal): Pr
   await cacheWritten(ctx);
 }
 
-export async function resume(ctx: Context, id: string): Promise<void> {
-  const { error } = await ctx.sessionController.resolveAgent(id);
+export async function resume(ctx: Context, id: string, draftFiles: DraftFiles): Promise<void> {
+  const { agent, error } = await ctx.sessionController.resolveAgent(id);
+  if (agent) addDraftFiles(ctx, agent, draftFiles);
   // A task that fell due while the log was locked would otherwise wait for the next one.
   driveSchedules(ctx);
   if (error) throw new Error(error.message ?? String(error));

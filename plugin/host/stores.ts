@@ -76,7 +76,9 @@ export async function announce(ctx: Context, caches: Record<string, string | nul
   );
   for (const { header, sizeBytes } of records) await recache(ctx, header.id, caches[header.id] ?? null, sizeBytes);
   await cacheWritten(ctx);
-  for (const row of await summaries(ctx, records)) if (row.cwd !== undefined) ctx.emit("api-session/added", row);
+  // DSH sends this event for other reasons too. The mark tells our page to drop what it holds of the old log.
+  for (const row of await summaries(ctx, records))
+    if (row.cwd !== undefined) ctx.emit("api-session/added", { ...row, dshkeepChanged: true });
 }
 
 export async function recache(ctx: Context, id: string, file: string | null, logBytes = 0): Promise<void> {

@@ -286,11 +286,20 @@ var USED = {
   form: ["getSnapshot()", "set()", "subscribe()"],
   locale: ["getSnapshot()", "subscribe()"],
   remote: ["$on()"],
-  session: ["getSnapshot()", "projections.clear()", "resync()"],
-  sessions: ["binding()", "list.getSnapshot()", "manager.projectionStores", "refresh()"],
+  session: [
+    "eventSource.replace()",
+    "getSnapshot()",
+    "handleRemoved()",
+    "projections.applyCached()",
+    "projections.changed()",
+    "projections.clear()",
+    "projections.rows",
+    "resync()"
+  ],
+  sessions: ["binding()", "list.getSnapshot()", "list.subscribe()", "manager.projectionStores", "refresh()"],
   sidebarRightTabs: ["register()"],
   slots: ["inject()", "register()"],
-  uiWorkspace: ["openSession()"]
+  uiWorkspace: ["clearMain()", "openSession()"]
 };
 function internals(ctx, settingsRow) {
   const shown = document.querySelector("[data-conversation-session]")?.getAttribute("data-conversation-session");
@@ -3946,30 +3955,101 @@ function mountSubagents(ctx) {
   );
 }
 
+// client/healing.ts
+var CATALOG = "subagentCatalog";
+async function reloadChanged(ctx, { sessionId, projections }) {
+  const session = ctx.sessions.binding?.(sessionId)?.session;
+  if (session?.getSnapshot().removed) return revive(ctx, sessionId);
+  const known = ctx.sessions.manager?.projectionStores?.get(sessionId);
+  known?.clear?.();
+  known?.applyCached?.(projections?.values ?? {});
+  await session?.resync?.();
+}
+async function retryFailedViews({ sessions }) {
+  const views = Object.keys(sessions.list?.getSnapshot().byId ?? {}).map((id) => sessions.binding?.(id)?.session);
+  await Promise.all(views.map((view) => view?.getSnapshot().openState === "error" && view.resync?.()));
+}
+function followDeletedSubagents(ctx) {
+  const { list } = ctx.sessions;
+  const filterCatalogs = catalogFilter(ctx);
+  let before = [];
+  let listsSubagents = false;
+  function follow() {
+    const { ids = [], byId = {} } = list?.getSnapshot() ?? {};
+    const listed = new Set(ids);
+    const gone = before.filter((id) => !listed.has(id));
+    before = ids.filter((id) => byId[id]?.origin === "subagent");
+    listsSubagents ||= before.length > 0;
+    if (listsSubagents) filterCatalogs(({ id, mode }) => mode === "external" || listed.has(id));
+    for (const id of gone) leave(ctx, id, byId, listed);
+  }
+  const unsubscribe = list?.subscribe?.(follow);
+  follow();
+  return () => {
+    unsubscribe?.();
+    filterCatalogs(() => true);
+  };
+}
+function leave(ctx, id, byId, listed) {
+  const session = ctx.sessions.binding?.(id)?.session;
+  if (!session) return;
+  session.handleRemoved?.();
+  session.eventSource?.replace?.([], false);
+  session.projections?.clear?.();
+  const { parentId, retainedBy } = byId[id] ?? {};
+  if (!retainedBy?.mainView) return;
+  if (parentId && listed.has(parentId)) ctx.uiWorkspace.openSession(parentId);
+  else ctx.uiWorkspace.clearMain?.();
+}
+function catalogFilter({ sessions }) {
+  const unfiltered = /* @__PURE__ */ new WeakMap();
+  return (keep) => {
+    for (const projections of sessions.manager?.projectionStores?.values() ?? []) {
+      const row = projections.rows?.get(CATALOG);
+      if (!row || !Array.isArray(row.value)) continue;
+      const shown = row.value;
+      const all = unfiltered.get(shown) ?? shown;
+      const kept = all.filter(keep);
+      if (kept.length === shown.length && kept.every((entry, index) => entry === shown[index])) continue;
+      unfiltered.set(kept, all);
+      row.value = kept;
+      projections.changed?.(CATALOG);
+    }
+  };
+}
+
 // client/tabs.ts
 var BURST_MS2 = 50;
 function followOtherTabs(ctx) {
   const removed = [];
   let burst2;
+  let listing = Promise.resolve();
+  function listAgain() {
+    listing = listing.then(() => refreshSessions(ctx)).catch(console.error);
+  }
   function dropRemoved() {
     burst2 = void 0;
-    if (removed.splice(0).some((id) => stillLists(ctx, id))) refreshSessions(ctx).catch(console.error);
+    if (removed.splice(0).some((id) => stillLists(ctx, id))) listAgain();
   }
   let repairs = state.getSnapshot()?.repairs;
   function listAfterRepair() {
     const [before, now] = [repairs, state.getSnapshot()?.repairs];
     repairs = now;
-    if (now && before !== void 0 && now !== before) refreshSessions(ctx).catch(console.error);
+    if (!now || before === void 0 || now === before) return;
+    listAgain();
+    retryFailedViews(ctx).catch(console.error);
   }
   return together(
     keepFocusInDialogs(),
+    followDeletedSubagents(ctx),
     state.subscribe(listAfterRepair),
     ctx.remote.$on("api-session/removed", (id) => {
       removed.push(id);
       burst2 ??= setTimeout(dropRemoved, BURST_MS2);
     }),
-    ctx.remote.$on("api-session/added", ({ sessionId, agentAvailable }) => {
-      if (agentAvailable) revive(ctx, sessionId).catch(console.error);
+    ctx.remote.$on("api-session/added", (session) => {
+      if (session.dshkeepChanged) reloadChanged(ctx, session).catch(console.error);
+      else if (session.agentAvailable) revive(ctx, session.sessionId).catch(console.error);
     }),
     () => clearTimeout(burst2)
   );

@@ -56,17 +56,22 @@ var USED = {
     "inject()",
     "runMaintenance()",
     "session.append()",
+    "session.deriveEventMessage()",
+    "session.eventAt()",
     "session.header",
     "session.snapshotEvents()",
+    "session.surface.nodes",
     "whenIdle()"
   ],
   // A DSH that has `createTask` but no `listMembers` treats teammates as plain subagents, so either will do.
   agentTeams: ["listMembers()|createTask()"],
   approval: ["effectivePolicy()"],
   appReady: ["onReady()"],
+  attachments: ["imageHostPath()"],
   cache: ["delete()", "put()"],
   commands: ["register()"],
   connection: ["fetch.register()"],
+  fileUploads: ["stagedFiles"],
   goals: ["disarm()", "get()", "resume()"],
   jobs: ["list()"],
   launchEnvironment: ["get()"],
@@ -104,6 +109,8 @@ var USED = {
 var OPTIONAL = [
   "agentTeams",
   "approval",
+  "attachments",
+  "fileUploads",
   "goals",
   "jobs",
   "launchEnvironment",
@@ -185,6 +192,11 @@ function lifecycleOf(ctx, id) {
       for (const dispose2 of fiber._disposables ?? [])
         if (dispose2[/* @__PURE__ */ Symbol.for("cordis.effect")]?.label === `agentLoop.lifecycle(${id})`) return dispose2;
   return void 0;
+}
+var draftFileTable = (ctx) => unwrapped(ctx.get("fileUploads"))?.stagedFiles;
+var draftFilesOf = (ctx, agent) => draftFileTable(ctx)?.get(agent.session) ?? /* @__PURE__ */ new Map();
+function addDraftFiles(ctx, agent, files) {
+  if (files.size > 0) draftFileTable(ctx)?.set(agent.session, new Map([...files, ...draftFilesOf(ctx, agent)]));
 }
 var activations = (ctx) => unwrapped(ctx.subagents).manager?.resident;
 function silence(ctx, id) {
@@ -433,8 +445,9 @@ async function unload(ctx, id, givenUp) {
   for (const agent of agents) await dispose(ctx, agent);
   await cacheWritten(ctx);
 }
-async function resume(ctx, id) {
-  const { error } = await ctx.sessionController.resolveAgent(id);
+async function resume(ctx, id, draftFiles) {
+  const { agent, error } = await ctx.sessionController.resolveAgent(id);
+  if (agent) addDraftFiles(ctx, agent, draftFiles);
   driveSchedules(ctx);
   if (error) throw new Error(error.message ?? String(error));
 }
@@ -491,7 +504,8 @@ async function announce(ctx, caches) {
   );
   for (const { header, sizeBytes } of records) await recache(ctx, header.id, caches[header.id] ?? null, sizeBytes);
   await cacheWritten(ctx);
-  for (const row of await summaries(ctx, records)) if (row.cwd !== void 0) ctx.emit("api-session/added", row);
+  for (const row of await summaries(ctx, records))
+    if (row.cwd !== void 0) ctx.emit("api-session/added", { ...row, dshkeepChanged: true });
 }
 async function recache(ctx, id, file, logBytes = 0) {
   try {
@@ -527,7 +541,7 @@ async function within(seconds, work) {
 }
 function adapter(core) {
   const { ctx } = core;
-  const unloaded = /* @__PURE__ */ new Set();
+  const unloaded = /* @__PURE__ */ new Map();
   let changing = false;
   const changes = {
     release: (wish, givenUp) => release(ctx, wish, givenUp),
@@ -537,14 +551,16 @@ function adapter(core) {
     forget: ({ ids, keepCache }) => forget(ctx, ids, keepCache),
     announce: ({ caches }) => announce(ctx, caches),
     async unload({ id }, givenUp) {
-      const wasOpen = ctx.agents.get(id)?.session.header.origin !== "subagent" && ctx.agents.get(id);
-      if (wasOpen) unloaded.add(id);
+      const agent = ctx.agents.get(id);
+      if (agent && !isSubagent(agent)) unloaded.set(id, draftFilesOf(ctx, agent));
       await unload(ctx, id, givenUp);
     },
     async reload({ id, cache }) {
-      if (!unloaded.delete(id)) return announce(ctx, { [id]: cache });
+      const draftFiles = unloaded.get(id);
+      if (!draftFiles) return announce(ctx, { [id]: cache });
+      unloaded.delete(id);
       await recache(ctx, id, cache);
-      await resume(ctx, id);
+      await resume(ctx, id, draftFiles);
     }
   };
   const questions = {
@@ -578,7 +594,7 @@ function adapter(core) {
     },
     async close() {
       if (changing) await core.settleIfInterrupted();
-      for (const id of unloaded) await resume(ctx, id);
+      for (const [id, draftFiles] of unloaded) await resume(ctx, id, draftFiles);
     }
   };
 }

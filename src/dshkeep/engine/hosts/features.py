@@ -42,6 +42,11 @@ HOST = {
     ],
     "edit-open": [*_UNLOADING, "sessionController.resolveAgent"],
     "offload": [*_STORES, *_of("agent", "runMaintenance session.append"), "sessions.flush"],
+    "fork-images": [
+        *_of("agent.session", "append deriveEventMessage eventAt header surface.nodes"),
+        "attachments.imageHostPath",
+    ],
+    "draft-files": ["fileUploads.stagedFiles"],
     "move": [*_STORES, "workspaceRegistry.create"],
     "titles": ["sessionProjectionCache.coldSnapshot", "sessionQuery.observeSession"],
     "hide-turns": ["sessionProjections.register"],
@@ -92,8 +97,10 @@ PAGE = {
     ],
     "open-session": ["uiWorkspace.openSession"],
     "follow": [
-        *_of("session", "getSnapshot projections.clear resync"),
-        *_of("sessions", "binding list.getSnapshot manager.projectionStores refresh"),
+        *_of("session", "eventSource.replace getSnapshot handleRemoved resync"),
+        *_of("session.projections", "applyCached changed clear rows"),
+        *_of("sessions", "binding list.getSnapshot list.subscribe manager.projectionStores refresh"),
+        *_of("uiWorkspace", "clearMain openSession"),
     ],
 }
 

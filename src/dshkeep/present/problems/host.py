@@ -97,6 +97,8 @@ FEATURES = {
     "delete-subagents": N_("deleting running subagents"),
     "edit-open": N_("editing open sessions"),
     "offload": N_("offloading images in open sessions"),
+    "fork-images": N_("offloading deleted images in a new fork"),
+    "draft-files": N_("keeping a draft's files while its session is edited"),
     "move": N_("moving sessions"),
     "titles": N_("titles of restored sessions"),
     "temp-files": N_("telling whose temp files are"),
