@@ -67,7 +67,7 @@ export interface Verbs {
   sessions: Remove | Undo | Restore | Purge | Gc | Fix | Move;
   subagents: RemoveSubagents | Undo;
   turns: RemoveTurns | Undo;
-  images: Offload | Undo;
+  images: Offload | PutBack | Undo;
   scratch: Isolate | Keep | Undo;
 }
 
@@ -348,6 +348,7 @@ export interface Image {
 export interface Images {
   images: Image[];
   totals: Totals;
+  request_tokens: number | null;
 }
 
 /** dshkeep.operations.scratch.isolation */
@@ -528,6 +529,14 @@ export interface Purge {
   ids?: string[];
   everything?: boolean;
   deleted_before?: number | null;
+}
+
+/** dshkeep.operations.images.restore */
+export interface PutBack {
+  verb: "image-restore";
+  session: string;
+  images: number[];
+  everything?: boolean;
 }
 
 /** dshkeep.present.problems */

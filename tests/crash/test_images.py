@@ -1,4 +1,4 @@
-"""An offload, or its undo, fails at each step."""
+"""An offload, putting an image back, or the undo of either, fails at each step."""
 
 import pytest
 
@@ -6,7 +6,7 @@ from dshkeep.operations.trash.undo import Undo
 from tests.support.attachments import attach, seen
 from tests.support.faults import FAULTS
 from tests.support.made import Made, do, snapshot
-from tests.support.planners import offloading
+from tests.support.planners import offloading, putting_back
 from tests.support.trial import Trial
 
 
@@ -20,10 +20,17 @@ class Pictured(Made):
 
 
 FORCED = offloading(1, delete_stored=True, even_if_shared=True)
+OPERATIONS = {
+    "offload": [FORCED],
+    "offload-undo": [FORCED, Undo(None).plan],
+    "image-restore": [offloading(1), putting_back(1)],
+    "image-restore-undo": [offloading(1), putting_back(1), Undo(None).plan],
+    "image-restore-from-trash": [FORCED, putting_back(1)],
+}
 
 
 class PicturedTrial(Trial):
-    maker, operations = Pictured, {"offload": [FORCED], "offload-undo": [FORCED, Undo(None).plan]}
+    maker, operations = Pictured, OPERATIONS
 
     def state(self):
         # The rows carry the time, and one that is rolled back leaves a filler, so the logs count by their meaning.
@@ -38,8 +45,13 @@ class PicturedTrial(Trial):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
-@pytest.mark.parametrize("undone", [False, True])
-def test_no_failure_leaves_an_image_in_context_without_its_object(tmp_path, undone, fault):
-    trial = PicturedTrial(tmp_path, "offload-undo" if undone else "offload")
+@pytest.mark.parametrize("operation", OPERATIONS)
+def test_no_failure_leaves_an_image_in_context_without_its_object(tmp_path, operation, fault):
+    trial = PicturedTrial(tmp_path, operation)
+    before = [trial.old]
+    if operation == "image-restore-from-trash":
+        # A rollback leaves the copy that was made of the object, since DSH may have begun to use it.
+        copied = {path: data for path, data in trial.new.items() if "objects" in path}
+        before.append(trial.old | copied | dict.fromkeys(("alpha", "bystander"), (("offloaded", True),)))
     for outcome in trial.each_failure("start", fault, lambda store: do(store, trial.planner)):
-        trial.assert_recovers(trial.new, trial.new if outcome else trial.old)
+        trial.assert_recovers(trial.new, *([] if outcome else before))

@@ -126,3 +126,52 @@ def test_a_shared_object_goes_only_by_force_and_returns_with_whatever_needs_it(b
         assert "attachment" in json.dumps(blank.change("trash", "restore", trashed)["plan"]["items"])
         assert sent(blank, api, trashed) == 1
     assert blank.loadable() == {session, fork, trashed, child}
+
+
+def test_a_branch_from_before_an_offload_works_without_the_stored_copies(blank):
+    with blank.plugged() as api:
+        session = start(blank, api, "Trunk", upload(1), upload(2))
+        api.change("images", verb="offload", session=session, images=[1], delete_stored=True)
+        reply = next(row["seq"] for row in reversed(logs.rows(blank.log(session))) if row["type"] == "turn/end")
+        branch = api.rpc("session/fork", request={"sessionId": session, "atSeq": reply})["sessionId"]
+        assert sent(blank, api, branch) == 1
+        api.change("images", verb="image-restore", session=branch, images=[1])
+        assert (sent(blank, api, branch), sent(blank, api, session)) == (2, 1)
+
+
+def test_estimates_survive_undoing_and_a_source_file_stays_while_others_use_it(blank):
+    def size():
+        return api.keep("images", "list", session=session)["request_tokens"]
+
+    def sources(*numbers):
+        request = {"verb": "offload", "session": session, "images": numbers, "delete_source": True}
+        plan = api.keep("images", "plan", request=request)
+        return [item["what"] for item in plan["items"][1:]], codes(plan["spared"])
+
+    project = blank.site.workspace("project")
+    for number, name in enumerate(("twice.png", "shared.png")):
+        (project / name).write_bytes(png(number))
+    with blank.plugged() as api:
+        session, other = api.new(project, "Reader"), api.new(project, "Other reader")
+        api.say(
+            session, "\n".join(call("read_image", file_path=f"{name}.png") for name in ("twice", "twice", "shared"))
+        )
+        api.say(other, call("read_image", file_path=str(project / "shared.png")))
+        assert sources(1, 3) == ([], ["source-of-kept-image", "source-shared"])
+        assert sources(1, 2) == (["source file twice.png"], [])
+
+        one = api.keep("images", "list", session=session)["images"][0]["tokens"]
+        api.change("images", verb="offload", session=session, images=[1, 2])
+        assert sent(blank, api, session) == 1
+        without = size()
+        blank.change("image", "restore", session, "2")
+        assert size() == without + one
+        assert sent(blank, api, session) == 2
+        with_one = size()
+        api.change("core", verb="undo", operation=None)
+        assert size() == with_one - one
+        api.change("core", verb="undo", operation=None)
+        assert size() == with_one + one
+        plan = api.keep("images", "plan", request={"verb": "offload", "session": session, "images": [1, 2]})
+        assert (plan["remarks"][1]["before"], plan["remarks"][1]["tokens"]) == (with_one + one, with_one - one)
+        assert sent(blank, api, session) == 3

@@ -111,3 +111,26 @@ def test_a_stored_copy_that_another_session_uses_goes_only_after_a_second_confir
     expect_numbers(tiles(tab).filter(has_text="Missing"), 1)
     assert widths_sent(world, api, session) == [72]
     assert widths_sent(world, api, other) == [73]
+
+
+def test_the_estimate_shows_while_selecting_and_one_image_is_put_back_by_keyboard(world, api, page):
+    session = pictured(world, api, 81, 82, 83)
+    tab = open_tab(page, session)
+    tab.get_by_role("listbox").press("Space")
+    page.keyboard.press("Shift+ArrowRight")
+    expect_numbers(tiles(tab, selected=True), 1, 2)
+    before, after = re.findall(r"\d+", tab.get_by_text("offloading takes the request").inner_text().replace(",", ""))
+    dialog = ask_to_offload(page, tab)
+    expect(dialog).to_contain_text(f"from {before} tokens to {after}")
+    confirm(dialog)
+    api.change("sessions", verb="purge", ids=[], everything=True)
+
+    tab.get_by_role("listbox").press("Space")
+    expect_numbers(tiles(tab, selected=True).filter(has_text="Offloaded"), 2)
+    page.keyboard.press("Tab")
+    expect(tab.get_by_role("button", name="Put back…")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog").get_by_role("button", name="Put back", exact=True)).to_be_focused()
+    page.keyboard.press("Enter")
+    expect_numbers(tiles(tab).filter(has_text="Offloaded"), 1)
+    assert widths_sent(world, api, session) == [82, 83]

@@ -5,6 +5,7 @@ from pathlib import Path
 from dshkeep.engine.apply import apply, planned
 from dshkeep.operations.doctor.mv import Move
 from dshkeep.operations.images.offload import Offload
+from dshkeep.operations.images.restore import PutBack
 from dshkeep.operations.scratch.keep import Keep
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.purge import Purge
@@ -44,3 +45,7 @@ def keep(store):
 
 def offloading(*numbers, **options):
     return Offload("alpha", numbers, **options).plan
+
+
+def putting_back(*numbers):
+    return PutBack("alpha", numbers, everything=not numbers).plan

@@ -1,4 +1,4 @@
-// A session's images: find, select and offload.
+// A session's images: find, select, offload and put back.
 
 import { useCallback, useMemo, useState } from "react";
 import type { Image, Images } from "../../shared/documents";
@@ -34,7 +34,7 @@ export function ImagesTab({ ctx, session }: { ctx: Context; session: string }) {
   );
 }
 
-function Wall({ session, images, totals }: Images & { session: string }) {
+function Wall({ session, images, totals, request_tokens }: Images & { session: string }) {
   const [filter, setFilter] = useState(EVERYTHING);
   const [marked, setMarked] = useState<Image[]>([]);
   const [viewed, setViewed] = useState<number>();
@@ -52,6 +52,12 @@ function Wall({ session, images, totals }: Images & { session: string }) {
     if (await runChange("images", request, options)) setMarked([]);
   }
 
+  async function putBack(wanted: Image[]) {
+    const request = { verb: "image-restore" as const, session, images: wanted.map((image) => image.number) };
+    if (await runChange("images", request, { alwaysAsk: true })) setMarked([]);
+  }
+
+  const offloaded = selected.filter((image) => image.state === "offloaded");
   return (
     <>
       <Totals totals={totals} />
@@ -69,10 +75,16 @@ function Wall({ session, images, totals }: Images & { session: string }) {
       >
         {(image) => <Tile image={image} onOpen={view} />}
       </Picker>
+      <Estimate selected={selected} before={request_tokens} />
       <div className="dshkeep-bar">
         <span role="status" className="dshkeep-grow">
           {t("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) })}
         </span>
+        {images.some((image) => image.state === "offloaded") && (
+          <ui.Button variant="outline" disabled={offloaded.length === 0} onClick={() => putBack(offloaded)}>
+            {t("putBack")}
+          </ui.Button>
+        )}
         <ui.Button variant="primary" disabled={selected.length === 0} onClick={offload}>
           {t("offload")}
         </ui.Button>
@@ -82,6 +94,7 @@ function Wall({ session, images, totals }: Images & { session: string }) {
         number={viewed}
         selected={selected}
         onSelect={setMarked}
+        onPutBack={(image) => putBack([image])}
         onView={(image) => setViewed(image?.number)}
       />
     </>
@@ -89,6 +102,17 @@ function Wall({ session, images, totals }: Images & { session: string }) {
 }
 
 const identity = (image: Image) => `${image.number} ${image.attachment} ${image.time}`;
+
+/** It keeps its line while empty, so that the wall does not move under the pointer. */
+function Estimate({ selected, before }: { selected: Image[]; before: number | null }) {
+  const saved = selected.reduce((sum, image) => sum + (image.state === "in-context" ? image.tokens : 0), 0);
+  const text = before === null ? t("saving", { count: saved }) : t("afterwards", { before, after: before - saved });
+  return (
+    <p className="dshkeep-images-estimate dshkeep-quiet" aria-live="polite">
+      {saved > 0 && text}
+    </p>
+  );
+}
 
 function Totals({ totals }: Pick<Images, "totals">) {
   const figures = [

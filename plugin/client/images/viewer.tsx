@@ -15,10 +15,11 @@ interface Props {
   number: number | undefined;
   selected: Image[];
   onSelect(images: Image[]): void;
+  onPutBack(image: Image): void;
   onView(image: Image | undefined): void;
 }
 
-export function Viewer({ images, number, selected, onSelect, onView }: Props) {
+export function Viewer({ images, number, selected, onSelect, onPutBack, onView }: Props) {
   const index = images.findIndex((each) => each.number === number);
   const [previous, image, next] = index < 0 ? [] : [images[index - 1], images[index], images[index + 1]];
   useEffect(() => {
@@ -47,6 +48,17 @@ export function Viewer({ images, number, selected, onSelect, onView }: Props) {
         checked={selected.includes(image)}
         onChange={(on) => onSelect(on ? [...selected, image] : selected.filter((each) => each !== image))}
       />
+      {image.state === "offloaded" && (
+        <ui.Button
+          variant="outline"
+          onClick={() => {
+            onView(undefined); // The arrow keys would go on turning its pages behind the dialog.
+            onPutBack(image);
+          }}
+        >
+          {t("putBack")}
+        </ui.Button>
+      )}
       <ui.Button variant="outline" aria-label={t("previous")} disabled={!previous} onClick={() => onView(previous)}>
         <ui.IconChevronLeftOutlineRegular size={14} />
       </ui.Button>

@@ -461,6 +461,7 @@ var en2 = {
   "title.restore": { one: "Restore session", other: "Restore {count} sessions" },
   "verb.turn-rm": "Delete turn",
   "verb.offload": "Offload images",
+  "verb.image-restore": "Put images back",
   "verb.isolate": "Isolation",
   "verb.keep": "Keep files",
   "verb.gc": "Clear away",
@@ -525,6 +526,7 @@ var zh2 = {
   "lead.trash": "将把{what}（{size}）移到回收站，之后可以撤销。",
   "verb.turn-rm": "删除此轮",
   "verb.offload": "将图片移出上下文",
+  "verb.image-restore": "将图片放回上下文",
   "verb.isolate": "写入隔离",
   "verb.keep": "保留文件",
   "verb.gc": "清理",
@@ -1579,6 +1581,9 @@ var en7 = {
   allBut: "All but the newest {count}",
   selected: "{count} selected ({size})",
   offload: "Offload…",
+  putBack: "Put back…",
+  saving: "Offloading saves about {count} tokens in each request.",
+  afterwards: "Estimate: offloading takes the request from {before} tokens to {after}.",
   numbered: "Image {number}",
   enlarge: "Enlarge",
   previous: "Previous image",
@@ -1626,6 +1631,9 @@ var zh7 = {
   allBut: "最新 {count} 张以外",
   selected: "已选 {count} 张（{size}）",
   offload: "移出上下文…",
+  putBack: "放回上下文…",
+  saving: "移出后，每次请求约节省 {count} token。",
+  afterwards: "估算：移出后，请求从 {before} token 降至 {after}。",
   numbered: "图片 {number}",
   enlarge: "查看大图",
   previous: "上一张",
@@ -1712,6 +1720,11 @@ var style_default5 = `.dshkeep-images {
   margin: auto;
   color: var(--dsw-alias-label-tertiary);
   text-align: center;
+}
+.dshkeep-images-estimate {
+  flex: none;
+  min-height: 1lh;
+  margin: 0;
 }
 .dshkeep-images-totals {
   display: grid;
@@ -2158,7 +2171,7 @@ function nameOf({ number, name }) {
 // client/images/viewer.tsx
 var import_react15 = require("react");
 var import_jsx_runtime21 = require("react/jsx-runtime");
-function Viewer({ images, number, selected, onSelect, onView }) {
+function Viewer({ images, number, selected, onSelect, onPutBack, onView }) {
   const index = images.findIndex((each) => each.number === number);
   const [previous, image, next] = index < 0 ? [] : [images[index - 1], images[index], images[index + 1]];
   (0, import_react15.useEffect)(() => {
@@ -2186,6 +2199,17 @@ function Viewer({ images, number, selected, onSelect, onView }) {
         label: t8("select"),
         checked: selected.includes(image),
         onChange: (on) => onSelect(on ? [...selected, image] : selected.filter((each) => each !== image))
+      }
+    ),
+    image.state === "offloaded" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+      ui.Button,
+      {
+        variant: "outline",
+        onClick: () => {
+          onView(void 0);
+          onPutBack(image);
+        },
+        children: t8("putBack")
       }
     ),
     /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { variant: "outline", "aria-label": t8("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
@@ -2216,7 +2240,7 @@ function ImagesTab({ ctx, session }) {
     value && value.images.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Wall, { session, ...value })
   ] });
 }
-function Wall({ session, images, totals }) {
+function Wall({ session, images, totals, request_tokens }) {
   const [filter, setFilter] = (0, import_react16.useState)(EVERYTHING);
   const [marked, setMarked] = (0, import_react16.useState)([]);
   const [viewed, setViewed] = (0, import_react16.useState)();
@@ -2231,6 +2255,11 @@ function Wall({ session, images, totals }) {
     const options = { alwaysAsk: true, Options: OffloadOptions };
     if (await runChange("images", request, options)) setMarked([]);
   }
+  async function putBack(wanted) {
+    const request = { verb: "image-restore", session, images: wanted.map((image) => image.number) };
+    if (await runChange("images", request, { alwaysAsk: true })) setMarked([]);
+  }
+  const offloaded = selected.filter((image) => image.state === "offloaded");
   return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Totals, { totals }),
     /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Filters, { filter, onChange: setFilter, shown: shown.length }),
@@ -2249,8 +2278,10 @@ function Wall({ session, images, totals }) {
         children: (image) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Tile, { image, onOpen: view })
       }
     ),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Estimate, { selected, before: request_tokens }),
     /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-bar", children: [
       /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { role: "status", className: "dshkeep-grow", children: t8("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) }) }),
+      images.some((image) => image.state === "offloaded") && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { variant: "outline", disabled: offloaded.length === 0, onClick: () => putBack(offloaded), children: t8("putBack") }),
       /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: offload, children: t8("offload") })
     ] }),
     /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
@@ -2260,12 +2291,18 @@ function Wall({ session, images, totals }) {
         number: viewed,
         selected,
         onSelect: setMarked,
+        onPutBack: (image) => putBack([image]),
         onView: (image) => setViewed(image?.number)
       }
     )
   ] });
 }
 var identity = (image) => `${image.number} ${image.attachment} ${image.time}`;
+function Estimate({ selected, before }) {
+  const saved = selected.reduce((sum, image) => sum + (image.state === "in-context" ? image.tokens : 0), 0);
+  const text = before === null ? t8("saving", { count: saved }) : t8("afterwards", { before, after: before - saved });
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { className: "dshkeep-images-estimate dshkeep-quiet", "aria-live": "polite", children: saved > 0 && text });
+}
 function Totals({ totals }) {
   const figures = [
     ["total", count(totals.count), size(totals.bytes)],

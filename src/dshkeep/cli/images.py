@@ -1,4 +1,4 @@
-"""`image ls` and `image offload`."""
+"""`image ls`, `image offload` and `image restore`."""
 
 from __future__ import annotations
 
@@ -40,4 +40,19 @@ def offload(id: str, numbers: tuple[str, ...], yes: bool, dry_run: bool, as_json
     return change(request.plan, yes=yes, dry_run=dry_run, as_json=as_json)
 
 
-COMMANDS = (click.Group("image", [ls, offload], help=_("List a session's images, or stop sending them to the model.")),)
+@click.command(help=_("Send offloaded images to the model again. N is a number or a range, such as 2-5."))
+@click.argument("id", shell_complete=session_ids)
+@click.argument("numbers", metavar="[N]...", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help=_("All of the session's offloaded images."))
+@change_options
+def restore(id: str, numbers: tuple[str, ...], everything: bool, yes: bool, dry_run: bool, as_json: bool) -> int:
+    from dshkeep.operations.common.units import parse_numbers
+    from dshkeep.operations.images.restore import PutBack
+
+    request = PutBack(id, parse_numbers(numbers) if numbers else (), everything)
+    return change(request.plan, yes=yes, dry_run=dry_run, as_json=as_json)
+
+
+COMMANDS = (
+    click.Group("image", [ls, offload, restore], help=_("List a session's images, or stop sending them to the model.")),
+)

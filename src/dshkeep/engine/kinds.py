@@ -41,9 +41,10 @@ class OnRestore(Enum):
     """Moves back, but not while that would put a deleted turn beside the log again."""
     WITH_LAST_TURN = auto()
     """Moves back by itself when the session's last deleted turn is restored, and not before."""
-    # Each of these five is undone by an `Edit`, which `edits.edit_of` finds.
+    # Each of these six is undone by an `Edit`, which `edits.edit_of` finds.
     REFILL_TURNS = auto()
     CANCEL_OFFLOAD = auto()
+    OFFLOAD_AGAIN = auto()
     SWAP_BACK = auto()
     REMOVE_COPIES = auto()
     NOTHING = auto()
@@ -77,6 +78,9 @@ class Kind(StrEnum):
     SESSION = Handling("session", OnPurge.SESSION, OnSearch.LOGS, OnRestore.MOVE_BACK, OnErase.ALL)
     TURNS = Handling("turns", OnPurge.ROWS, OnSearch.ROWS, OnRestore.REFILL_TURNS, OnErase.ALL)
     OFFLOAD = Handling("offload", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.CANCEL_OFFLOAD, OnErase.ALL)
+    IMAGES_BACK = Handling(
+        "images-back", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.OFFLOAD_AGAIN, OnErase.KEEP_EDIT
+    )
     # Older logs and caches: those that left with a deleted turn, and those that `gc` took.
     COPIES = Handling("copies", OnPurge.WITH_ANY_ROWS, OnSearch.SKIP, OnRestore.WITH_LAST_TURN, OnErase.ALL)
     GENERATIONS = Handling(

@@ -80,7 +80,7 @@ class Item(Struct, omit_defaults=True):
     @property
     def is_deletion(self) -> bool:
         """False for what a move, a repair or a kept file replaced. Restoring that takes the change back."""
-        return self.kind.on_restore not in (OnRestore.SWAP_BACK, OnRestore.REMOVE_COPIES)
+        return self.kind.on_restore not in (OnRestore.SWAP_BACK, OnRestore.REMOVE_COPIES, OnRestore.OFFLOAD_AGAIN)
 
     @property
     def size(self) -> int:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 
 from dshkeep.engine.edits.offload import OffloadImages
 from dshkeep.engine.edits.place_files import PlaceFiles
+from dshkeep.engine.edits.restore_images import RestoreImages
 from dshkeep.engine.edits.turns import DeleteTurns
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.trash import Item
@@ -23,6 +25,14 @@ def _offloaded(item: Item) -> str:
     return ngettext("{count} offloaded image", "{count} offloaded images", len(OffloadImages.of(item).images))
 
 
+def _put_back(item: Item) -> str:
+    return ngettext("{count} image put back", "{count} images put back", len(RestoreImages.of(item).images))
+
+
+def _source_file(item: Item) -> str:
+    return _("source file {name}").format(name=", ".join(os.path.basename(part.path) for part in item.parts))
+
+
 def _placed(item: Item) -> str:
     copies = [file for file in PlaceFiles.of(item).files if file.source]
     return ngettext("{count} kept file", "{count} kept files", len(copies)) if copies else _("the isolation switch")
@@ -33,6 +43,7 @@ _NAMES: dict[Kind, str | Callable[[Item], str]] = {
     Kind.TURNS: _turns,
     Kind.PLACED: _placed,
     Kind.OFFLOAD: _offloaded,
+    Kind.IMAGES_BACK: _put_back,
     Kind.FILES: N_("loose files"),
     Kind.SCRATCH: N_("scratch folders"),
     Kind.VACANT: N_("empty folders"),
@@ -46,11 +57,13 @@ _NAMES: dict[Kind, str | Callable[[Item], str]] = {
     Kind.GENERATIONS: N_("older copies of the log"),
     Kind.REPAIR: N_("repair"),
     Kind.MOVED: N_("move"),
-    Kind.SOURCE_FILE: N_("source file"),
+    Kind.SOURCE_FILE: _source_file,
 }
 _HELD = {
     Kind.PLACED: N_("the project's files as they were before, and the way to undo"),
     Kind.OFFLOAD: N_("the way to undo an offload"),
+    Kind.IMAGES_BACK: N_("the way to undo putting images back"),
+    Kind.ATTACHMENT: N_("a stored image, without which it cannot be put back"),
     Kind.MOVED: N_("logs as they were before a move"),
     Kind.REPAIR: N_("files as they were before a repair"),
 }

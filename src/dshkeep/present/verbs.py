@@ -10,6 +10,7 @@ from msgspec import Struct
 from dshkeep.engine.edits.offload import OffloadImages
 from dshkeep.engine.edits.place_files import PlaceFiles
 from dshkeep.engine.edits.replace_files import ReplaceFiles
+from dshkeep.engine.edits.restore_images import RestoreImages
 from dshkeep.engine.edits.turns import DeleteTurns
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Plan
@@ -42,6 +43,12 @@ def _offloading(plan: Plan, what: str) -> PlanWords:
     lead, done = _("; ").join(each[0] for each in said), " ".join(each[1] for each in said)
     lead, done = (text.format(images=images, amount=moved) for text in (lead, done))
     return PlanWords(_("Offload images"), lead, _("Offload") if count else _("Move to trash"), done)
+
+
+def _putting_back(plan: Plan, what: str) -> PlanWords:
+    images = ngettext("{count} image", "{count} images", len(RestoreImages.of(plan.items[0]).images))
+    lead, done = _("Put back in the context: {images}"), _("Put back in the context: {images}.")
+    return PlanWords(_("Put images back"), lead.format(images=images), _("Put back"), done.format(images=images))
 
 
 def _switching(plan: Plan, what: str) -> PlanWords:
@@ -108,6 +115,7 @@ _VERBS: dict[str, tuple[str, Callable[[Plan, str], PlanWords] | None]] = {
     "scratch-gc": (N_("Collected the scratch folder of"), _clearing),
     "turn-rm": (N_("Deleted turns of"), _deleting_turns),
     "offload": (N_("Offloaded images of"), _offloading),
+    "image-restore": (N_("Put back images of"), _putting_back),
     "purge": (N_("Deleted for good"), None),
 }
 """How the history names each verb, and what words its plan, given the items in words. None is the usual wording."""

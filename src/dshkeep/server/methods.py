@@ -19,9 +19,10 @@ from dshkeep.operations.gc.retention import keep_house, plan_purging, plan_trash
 from dshkeep.operations.host.handover import launcher_of
 from dshkeep.operations.host.restart import Busy, Failure, titled
 from dshkeep.operations.host.status import Status, status
-from dshkeep.operations.images.ls import Image, Totals, list_images, totals_of
+from dshkeep.operations.images.ls import Image, Totals, fresh, image_log, images_in, totals_of
 from dshkeep.operations.images.offload import Offload
 from dshkeep.operations.images.pictures import Picture, picture
+from dshkeep.operations.images.restore import PutBack
 from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
 from dshkeep.operations.scratch.isolation import Isolate, Isolation, all_workspaces
 from dshkeep.operations.scratch.keep import Keep, ScratchFile, changed_files
@@ -47,7 +48,7 @@ VERBS: dict[str, tuple[type[Request], ...]] = {
     "sessions": (Remove, Undo, Restore, Purge, Gc, Fix, Move),
     "subagents": (RemoveSubagents, Undo),
     "turns": (RemoveTurns, Undo),
-    "images": (Offload, Undo),
+    "images": (Offload, PutBack, Undo),
     "scratch": (Isolate, Keep, Undo),
 }
 """What each component may ask of its `plan` and `apply`."""
@@ -118,6 +119,8 @@ class Retention(Struct):
 class Images(Struct):
     images: list[Image]
     totals: Totals
+    request_tokens: int | None
+    """An estimate of the next request. None until a reply has recorded its usage."""
 
 
 class BusyInWords(Struct):
@@ -237,9 +240,11 @@ def _choices(call: Call, params: RemoveTurns) -> Choices:
 
 
 def _images(call: Call, params: OfSession) -> Images:
-    is_stored = params.session in call.store.catalog.by_id  # A new session is not on disk yet.
-    images = list_images(call.store, params.session) if is_stored else []
-    return Images(images, totals_of(images))
+    if params.session not in call.store.catalog.by_id:  # A new session is not on disk yet.
+        return Images([], totals_of([]), None)
+    log = image_log(fresh(call.store, params.session))
+    images = images_in(call.store, log)
+    return Images(images, totals_of(images), log.request_tokens)
 
 
 def _picture(call: Call, params: OfPicture) -> Picture:

@@ -12,12 +12,14 @@ from msgspec import Struct, field
 
 from dshkeep.dsh.home import well_formed
 from dshkeep.dsh.log.rows import Json, read_json, row_lines
-from dshkeep.dsh.log.rules import is_on_surface, message_of, need
+from dshkeep.dsh.log.rules import FILLER, is_on_surface, message_of, need
 from dshkeep.dsh.log.surface import Inbox, Surface
 from dshkeep.dsh.log.tokens import PROMPT_USAGE
 from dshkeep.dsh.log.validation import InvalidLog
 
 State = Literal["in-context", "offloaded", "summarised"]
+TALLY = "image-tokens"
+"""The filler that says how many of a reply's recorded tokens were images, where edited offloads would hide that."""
 _CELL = 42
 _LEAST_SIDE = 544
 _MOST_TOKENS = 1024
@@ -39,6 +41,8 @@ class Shown(Struct, gc=False):
     bytes: int
     state: State = "in-context"
     offloaded_at: int = -1
+    """The row that offloads it. That is its own message, if this is a shortened copy of one that had it offloaded."""
+    offloaded_time: int = 0
 
     @property
     def tokens(self) -> int:
@@ -53,10 +57,27 @@ class ImageLog(Struct):
     queued: set[str] = field(default_factory=set)
     """Attachments of prompts that have not reached the model yet."""
     surface: set[int] = field(default_factory=set)
+    tallies: dict[int, int] = field(default_factory=dict)
+    """By the seq of a reply, what its `TALLY` says."""
 
     @property
     def in_context(self) -> list[Shown]:
         return [image for image in self.images if image.state == "in-context"]
+
+    def image_tokens_at(self, reply: int) -> int:
+        """What the images cost in the request that this reply answered."""
+        if reply in self.tallies:
+            return self.tallies[reply]
+        earlier = (image for image in self.images if image.seq < reply)
+        return sum(image.tokens for image in earlier if image.state == "in-context" or image.offloaded_at > reply)
+
+    @property
+    def request_tokens(self) -> int | None:
+        """An estimate for the next request: the newest recorded usage, with today's images in place of its own."""
+        if not self.usage:
+            return None
+        reply, recorded = self.usage[-1]
+        return max(0, recorded - self.image_tokens_at(reply)) + sum(image.tokens for image in self.in_context)
 
 
 def image_tokens(width: int, height: int) -> int:
@@ -96,7 +117,7 @@ def read_images(path: str) -> ImageLog:
     return reader.finish()
 
 
-def _image_blocks(message: Json) -> list[Json]:
+def image_blocks(message: Json) -> list[Json]:
     return [block for block in message["content"] if block["type"] == "image"]
 
 
@@ -124,23 +145,27 @@ class _Reader:
             for target in data["targets"]:
                 for index in target["imageIndexes"]:
                     image = self._by_seq[target["seq"]][index]
-                    image.state, image.offloaded_at = "offloaded", row["seq"]
+                    image.state, image.offloaded_at, image.offloaded_time = "offloaded", row["seq"], row["time"]
+        elif kind == FILLER + TALLY:
+            self.log.tallies[data["reply"]] = data["tokens"]
         elif kind == "agent/inbox/spliced":
             self._inbox.splice(data)
             for message in data["inserted"]:
-                self._prompts[message["id"]] = [each["attachment"]["attachmentId"] for each in _image_blocks(message)]
+                self._prompts[message["id"]] = [each["attachment"]["attachmentId"] for each in image_blocks(message)]
         self.log.rows += 1
 
     def _message(self, row: Json) -> None:
         # A shortened tool result repeats the images of the one that it replaces. They keep their numbers.
         earlier = [image for seq in self._surface.replaced for image in self._by_seq.get(seq, ())]
-        for index, block in enumerate(_image_blocks(message_of(row))):
+        for index, block in enumerate(image_blocks(message_of(row))):
             id = block["attachment"]["attachmentId"]
             if image := next((each for each in earlier if each.attachment == id and each.seq != row["seq"]), None):
                 image.seq, image.index = row["seq"], index
             else:
                 self.log.images.append(image := self._new(row, index, block["attachment"]))
-            image.state = "offloaded" if block.get("offloaded") else "in-context"
+            image.state, image.offloaded_at = (
+                ("offloaded", row["seq"]) if block.get("offloaded") else ("in-context", -1)
+            )
             self._by_seq.setdefault(row["seq"], []).append(image)
 
     def _new(self, row: Json, index: int, attachment: Json) -> Shown:

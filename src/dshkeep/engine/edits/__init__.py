@@ -13,13 +13,15 @@ def edit_of(item: Item) -> Edit | None:
     if item.edit is None:
         return None
     # Imported here, since `ls` has no use for them.
-    from dshkeep.engine.edits import empty_folder, offload, place_files, replace_files, turns
+    from dshkeep.engine.edits import empty_folder, offload, place_files, replace_files, restore_images, turns
 
     match item.kind.on_restore:
         case OnRestore.REFILL_TURNS:
             return turns.DeleteTurns.of(item)
         case OnRestore.CANCEL_OFFLOAD:
             return offload.OffloadImages.of(item)
+        case OnRestore.OFFLOAD_AGAIN:
+            return restore_images.RestoreImages.of(item)
         case OnRestore.SWAP_BACK:
             return replace_files.ReplaceFiles.of(item)
         case OnRestore.REMOVE_COPIES:

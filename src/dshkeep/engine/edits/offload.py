@@ -16,11 +16,12 @@ from msgspec import Struct
 
 from dshkeep import jsonio
 from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.images import TALLY, ImageLog, read_images
 from dshkeep.dsh.log.rewrite import filler, packed
 from dshkeep.dsh.log.rows import Json, count_rows, lines_at, lines_with, read_json
 from dshkeep.dsh.log.rules import FILLER
 from dshkeep.dsh.session import Session
-from dshkeep.engine.editing import editing, session_of, unloadable
+from dshkeep.engine.editing import LogEditor, editing, session_of, unloadable
 from dshkeep.engine.edits.edit import Edit
 from dshkeep.engine.hosts.adapter import Adapter
 from dshkeep.engine.store import Store
@@ -65,10 +66,9 @@ class OffloadImages(Edit):
         with editing(store, session) as editor:
             if editor.session.last_active != item.subject.last_active:
                 raise Problem("stale-plan")
-            mark = Mark(_count(editor.session), time.time_ns() // 1_000_000)
+            mark = Mark(_count(editor.session), now := time.time_ns() // 1_000_000)
             _save(store, item, mark)
-            row = {"type": _TYPE, "seq": mark.seq, "time": mark.time, "data": {"targets": targets}}
-            editor.replace({}, mark.seq, [jsonio.as_node_writes(row)])
+            editor.replace({}, mark.seq, [offload_row(mark.seq, now, targets)])
 
     def obstacle(self, store: Store, item: Item) -> Problem | None:
         if mark_of(store, item) is None:
@@ -90,9 +90,29 @@ class OffloadImages(Edit):
             return
         with editing(store, session) as editor:
             if (row := _row(store, item, editor.session)) and row["type"] == _TYPE:
-                editor.replace({row["seq"]: filler("offload", row["seq"], row["time"])}, _count(editor.session))
+                log = images_of(editor)
+                editor.replace({row["seq"]: offload_row(row["seq"], row["time"], [])}, log.rows, tally(log))
             if mark_of(store, item):
-                editor.recache(_drop_gauges)
+                editor.recache(drop_gauges)
+
+
+def offload_row(seq: int, at: int, targets: list[Json]) -> bytes:
+    """DSH refuses a row without targets, so that is a filler."""
+    if not targets:
+        return filler("offload", seq, at)
+    return jsonio.as_node_writes({"type": _TYPE, "seq": seq, "time": at, "data": {"targets": targets}})
+
+
+def images_of(editor: LogEditor) -> ImageLog:
+    with unloadable(editor.session):
+        return read_images(str(editor.path))
+
+
+def tally(log: ImageLog) -> list[bytes]:
+    """To append when an offload is edited. Afterwards the log no longer shows what the newest reply was sent."""
+    if not log.usage or (reply := log.usage[-1][0]) in log.tallies:
+        return []
+    return [filler(TALLY, log.rows, time.time_ns() // 1_000_000, reply=reply, tokens=log.image_tokens_at(reply))]
 
 
 def _save(store: Store, item: Item, mark: Mark) -> None:
@@ -135,14 +155,23 @@ def _row(store: Store, item: Item, session: Session) -> Json | None:
             rows = (read_json(line) for _, line in lines_at(log, range(mark.seq, sys.maxsize)))
             wanted = _TYPE, {"targets": OffloadImages.of(item).targets}
             return next((row for row in rows if (row["type"], row["data"]) == wanted), None)
-        # By its time, since a repair numbers the rows anew.
-        lines = (line for chunk in frames.chunks(log) for line in lines_with(chunk, b'"time":%d,' % mark.time))
-        ours = [row for row in map(read_json, lines) if row["time"] == mark.time and row["type"] in _ITS_FORMS]
-    nearest = min(ours, key=lambda row: abs(row["seq"] - mark.seq), default=None)
-    return nearest if nearest and nearest["type"] != _UNDONE else None
+        row = find_row(log, mark.seq, mark.time)
+    return row if row and row["type"] != _UNDONE else None
 
 
-def _drop_gauges(rows: dict[str, Any]) -> None:
+def find_row(log: FileIO, seq: int, at: int) -> Json | None:
+    """An offload's row, or the filler that it became. Found by its time, since a repair numbers the rows anew."""
+    lines = (line for chunk in frames.chunks(log) for line in lines_with(chunk, b'"time":%d,' % at))
+    ours = [row for row in map(read_json, lines) if row["time"] == at and row["type"] in _ITS_FORMS]
+    return min(ours, key=lambda row: abs(row["seq"] - seq), default=None)
+
+
+def targets_in(row: Json | None) -> list[Json] | None:
+    """Of a row from `find_row`. None if it is gone, or went with a deleted turn."""
+    return row["data"].get("targets", []) if row and row["type"] in (_TYPE, _UNDONE) else None
+
+
+def drop_gauges(rows: dict[str, Any]) -> None:
     """DSH works out the size of the context again when it opens the session. The title stays."""
     for key in [key for key in rows if key.startswith("context")]:
         del rows[key]

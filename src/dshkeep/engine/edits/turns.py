@@ -83,7 +83,10 @@ class DeleteTurns(Hollowing, Edit, kw_only=True):
             return problem
         if back.conflicts:
             later = (each for each in store.trash.items([]) if number_of(each.operation) > number_of(item.operation))
-            is_edited = any(each.subject.id == session.id and each.kind in (Kind.TURNS, Kind.OFFLOAD) for each in later)
+            is_edited = any(
+                each.subject.id == session.id and each.kind in (Kind.TURNS, Kind.OFFLOAD, Kind.IMAGES_BACK)
+                for each in later
+            )
             return item.problem("later-edit" if is_edited else "rows-moved")
         return store.hosts.edit_refusal(session) if back.returned else None
 

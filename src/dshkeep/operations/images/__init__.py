@@ -1,1 +1,1 @@
-"""`image ls` and `image offload`."""
+"""`image ls`, `image offload` and `image restore`."""

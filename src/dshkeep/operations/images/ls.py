@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import Literal
 
@@ -9,7 +10,7 @@ from msgspec import Struct
 
 from dshkeep.dsh import attachments
 from dshkeep.dsh.home import EDITABLE_FORMATS
-from dshkeep.dsh.log.images import ImageLog, State, read_images
+from dshkeep.dsh.log.images import ImageLog, Shown, State, read_images
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import unloadable
 from dshkeep.engine.store import Store
@@ -59,7 +60,18 @@ def image_log(session: Session) -> ImageLog:
         raise Problem("log-invalid", **named, cause=cause_of(error)) from None
 
 
+def numbered(session: Session, log: ImageLog, numbers: Collection[int]) -> dict[int, Shown]:
+    count = len(log.images)
+    if unknown := sorted(number for number in numbers if not 1 <= number <= count):
+        raise Problem("unknown-image", id=session.id, title=session.title, number=unknown[0], count=count)
+    return {number: log.images[number - 1] for number in sorted(numbers)}
+
+
 def list_images(store: Store, typed: str) -> list[Image]:
+    return images_in(store, image_log(fresh(store, typed)))
+
+
+def images_in(store: Store, log: ImageLog) -> list[Image]:
     return [
         Image(
             number,
@@ -76,7 +88,7 @@ def list_images(store: Store, typed: str) -> list[Image]:
             each.state,
             attachments.stored(store.home, each.attachment) is not None,
         )
-        for number, each in enumerate(image_log(fresh(store, typed)).images, 1)
+        for number, each in enumerate(log.images, 1)
     ]
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+
 from dshkeep.dsh import attachments
 from dshkeep.dsh.log.images import ImageLog, Shown, targets_of
 from dshkeep.dsh.session import Session
@@ -13,7 +15,8 @@ from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import BadUsage, Mention, Problem
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
-from dshkeep.operations.images.ls import fresh, image_log
+from dshkeep.operations.images.ls import fresh, image_log, numbered
+from dshkeep.operations.images.readers import file_key, other_readers
 from dshkeep.operations.images.source_files import source_part
 from dshkeep.operations.inventory.citations import Citer, citations
 
@@ -44,10 +47,11 @@ class Offload(Request, frozen=True, tag="offload"):
         if self.delete_stored:
             ids = _deletable(store, plan, session, log, chosen, leaving, force=self.even_if_shared)
             files += _objects(store, subject, ids)
-            if ids:
+            # The plugin offloads them in such a fork by itself.
+            if ids and not any("images" in host.hello.components for host in store.hosts.managed):
                 plan.remarks.append(Problem("fork-wants-image"))
         if self.delete_source:
-            files += _sources(store, plan, subject, chosen)
+            files += _sources(store, plan, subject, log, chosen)
         survey = Survey(store)
         for id, images in leaving.items():
             if images:
@@ -62,17 +66,13 @@ class Offload(Request, frozen=True, tag="offload"):
 
 def _chosen(session: Session, log: ImageLog, request: Offload) -> dict[int, Shown]:
     """The chosen images by number. `oldest` and `newest` count only those that the model still sees."""
-    numbered = dict(enumerate(log.images, 1))
-    if unknown := sorted(set(request.images) - numbered.keys()):
-        raise Problem("unknown-image", id=session.id, title=session.title, number=unknown[0], count=len(numbered))
-    numbers = [number for number, image in numbered.items() if image.state == "in-context"]
+    every = range(1, len(log.images) + 1)
+    sent = [number for number in every if log.images[number - 1].state == "in-context"]
     if request.oldest is not None:
-        numbers = numbers[: request.oldest]
-    elif request.keep_newest is not None:
-        numbers = numbers[: max(0, len(numbers) - request.keep_newest)]
-    else:
-        numbers = sorted(set(request.images) or numbered)
-    return {number: numbered[number] for number in numbers}
+        return numbered(session, log, sent[: request.oldest])
+    if request.keep_newest is not None:
+        return numbered(session, log, sent[: max(0, len(sent) - request.keep_newest)])
+    return numbered(session, log, request.images or every)
 
 
 def _offloading(survey: Survey, session: Session, images: list[Shown]) -> Family:
@@ -87,11 +87,8 @@ def _estimates(log: ImageLog, images: list[Shown]) -> list[Problem]:
     saved, staying = sum(image.tokens for image in images), len(log.in_context) - len(images)
     size = sum(image.bytes for image in log.in_context) - sum(image.bytes for image in images)
     remarks = [Problem("images-afterwards", count=staying, bytes=size, saved=saved)]
-    if not log.usage:
+    if (before := log.request_tokens) is None:
         return remarks
-    newest, before = log.usage[-1]
-    before -= sum(image.tokens for image in log.images if image.seq < newest < image.offloaded_at)
-    before += sum(image.tokens for image in log.in_context if image.seq > newest)
     after = max(0, before - saved)
     # The provider's cache holds up to the last reply before the first message that changes.
     first = min(image.seq for image in images)
@@ -172,7 +169,7 @@ def _objects(store: Store, subject: Subject, ids: list[str]) -> list[Item]:
     return items
 
 
-def _sources(store: Store, plan: Plan, subject: Subject, chosen: dict[int, Shown]) -> list[Item]:
+def _sources(store: Store, plan: Plan, subject: Subject, log: ImageLog, chosen: dict[int, Shown]) -> list[Item]:
     if unread := [number for number, image in chosen.items() if not image.path]:
         plan.spared.append(Problem("no-source", numbers=unread))
     parts = {}
@@ -183,4 +180,23 @@ def _sources(store: Store, plan: Plan, subject: Subject, chosen: dict[int, Shown
             parts[part.path] = part
         except Problem as reason:
             plan.spared.append(reason)
-    return [Item(Kind.SOURCE_FILE, subject, (part,)) for part in parts.values()]
+    if not parts:
+        return []
+    kept = defaultdict(list)
+    for number, image in enumerate(log.images, 1):
+        if image.path and number not in chosen and image.state != "offloaded":
+            kept[file_key(image.path)].append(number)
+    readers, unreadable = other_readers(store, but=subject.id)
+    if unreadable:
+        plan.spared.append(Problem("readers-unknown", users=[Mention(each.id, each.title) for each in unreadable]))
+        return []
+    items = []
+    for path, part in parts.items():
+        if numbers := kept.get(key := file_key(path)):
+            plan.spared.append(Problem("source-of-kept-image", path=path, numbers=numbers))
+        elif others := readers.get(key):
+            users, ids = [Mention(each.id, each.title) for each in others], [each.id for each in others]
+            plan.spared.append(Problem("source-shared", path=path, users=users, ids=ids))
+        else:
+            items.append(Item(Kind.SOURCE_FILE, subject, (part,)))
+    return items

@@ -34,9 +34,15 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "fork-wants-image": (
         N_("A later fork from before this offload would want the deleted images, and its turns would fail."),
-        N_("Offloading them in that fork cures it."),
+        N_("Offloading them in that fork cures it. With the plugin, that happens by itself."),
     ),
     "no-source": (N_("No tool read image {numbers} from a file, so there is no source file to delete."), None),
+    "source-of-kept-image": (N_("{path} stays, because image {numbers} was read from it too and is kept."), None),
+    "source-shared": (N_("{path} stays. It was also read in: {users}."), None),
+    "readers-unknown": (
+        N_("No source file can go, because these cannot be read and may have used any file: {users}."),
+        None,
+    ),
     "source-gone": (N_("{path} is no longer there."), None),
     "source-protected": (N_("{path} belongs to the system, to DSH or to an installed package."), None),
     "source-not-image": (N_("{path} is not a regular image file."), None),
@@ -51,11 +57,19 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Stored images that {session} uses are gone: {count}. Turns fail while one of them is in context."),
         N_("Offload them: see `dshkeep image ls`."),
     ),
+    "restore-which-images": (N_("Choose the images in one way: by number or with --all."), None),
+    "already-in-context": (N_("Already in the context: image {numbers}."), None),
+    "image-summarised": (N_("Image {numbers} cannot be put back, because a summary has replaced its message."), None),
+    "image-copy-lost": (
+        N_("Image {numbers} cannot be put back, because its stored copy is purged, missing or altered."),
+        N_("Attach the same image in any session to store it again."),
+    ),
     "images-stay-out": (N_("Images that stay out of the context, as their messages have left it: {count}."), None),
 }
 
 PAGE: dict[str, InPage] = {
     "offload-what": InPage(message=N_("No image is selected.")),
+    "restore-which-images": InPage(message=N_("No image is selected.")),
     "shared-needs-stored": TERMINAL_ONLY,
     "unknown-image": InPage(N_("That has changed since it was shown. Look at the list again.")),
     "object-shared": InPage(N_("It can go if it is offloaded there too.")),
