@@ -26,7 +26,7 @@ PLUGIN = Path(__file__).parents[2] / "plugin"
 IMPATIENT = """
 import sys
 from dshkeep.cli.main import main
-from dshkeep.engine import adapter
+from dshkeep.engine.hosts import adapter
 adapter._PATIENCE_SECONDS = 2
 sys.exit(main(sys.argv[1:]))
 """
