@@ -193,9 +193,9 @@ def test_the_settings_take_effect_at_once(world, ids):
 
 KILLED_MIDWAY = """
 import os, signal, sys
+from unittest.mock import patch
 from dshkeep.cli.main import main
-from dshkeep.engine import steps
-steps.{step} = lambda *arguments: os.kill(os.getpid(), signal.SIGKILL)
+patch("dshkeep.engine.apply.{step}", lambda *arguments: os.kill(os.getpid(), signal.SIGKILL)).start()
 main(sys.argv[1:])
 """
 
