@@ -11,7 +11,7 @@ from typing import get_type_hints
 from msgspec import inspect
 
 from dshkeep.engine.hosts.adapter import Settings
-from dshkeep.engine.scratch import MARKER, PARENT
+from dshkeep.engine.scratch import MARKER, NOT_THE_USERS, PARENT
 from dshkeep.operations.common.request import Request
 from dshkeep.server.methods import METHODS, VERBS, Planning
 
@@ -109,6 +109,7 @@ def source() -> str:
         *(types.interfaces[name] for name in sorted(types.interfaces)),
         f"export const SETTINGS = {block(settings(), ',')} as const;",
         f'export const SCRATCH_MARKER = "{MARKER}";\nexport const SCRATCH_PARENT = "{PARENT}";',
+        f"export const NOT_THE_USERS = /{NOT_THE_USERS}/;",
     ]
     return "\n\n".join(parts) + "\n"
 

@@ -12,6 +12,7 @@ export const ui = primitives;
 export interface Slots {
   "conversation.chat.assistant-actions": SessionProps;
   "conversation.chat.turnTail": SessionProps & { turn: { turn: number } };
+  "conversation.input.dock": SessionProps;
   "conversation.session.header.actions": SessionProps;
   main: object;
   "plugins.bundle.config": object;

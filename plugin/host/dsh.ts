@@ -41,6 +41,8 @@ const USED: Record<string, string[]> = {
   commands: ["register()"],
   connection: ["fetch.register()"],
   fileUploads: ["stagedFiles"],
+  fileReferences: ["config", "list()"],
+  fs: ["readText()", "resolve()", "writeText()"],
   goals: ["disarm()", "get()", "resume()"],
   jobs: ["list()"],
   launchEnvironment: ["get()"],
@@ -64,6 +66,7 @@ const USED: Record<string, string[]> = {
   tools: ["get()", "register()"],
   workingDirectory: ["get()"],
   workspace: ["mutate()"],
+  workspaceFiles: ["locateFile()"],
   workspaceRegistry: [
     "archiveSession()",
     "create()",
@@ -82,12 +85,15 @@ const OPTIONAL = [
   "approval",
   "attachments",
   "fileUploads",
+  "fileReferences",
+  "fs",
   "goals",
   "jobs",
   "launchEnvironment",
   "sandboxPolicy",
   "schedule",
   "subprocess",
+  "workspaceFiles",
 ];
 
 /** How to find the owners in `USED` that are not services. There may be no instance to inspect yet. */
@@ -338,6 +344,58 @@ export function wrapSandbox(ctx: Context, narrow: (session: Loose, policy: Loose
     active = false; // Another plugin may have wrapped ours in turn.
     if (service.resolve === resolve) service.resolve = inner;
   };
+}
+
+/** Puts `around` in the place of a service's method, if it has that method. Returns the disposer. */
+function wrapMethod(service: Loose, name: string, around: (inner: Loose, ...given: Loose[]) => Loose): () => void {
+  const inner = service[name];
+  let active = true;
+  function wrapper(this: Loose, ...given: Loose[]) {
+    return active ? around(inner.bind(this), ...given) : inner.apply(this, given);
+  }
+  if (hasMethods(service, name)) service[name] = wrapper;
+  return () => {
+    active = false;
+    if (service[name] === wrapper) service[name] = inner;
+  };
+}
+
+/** Lets `find` say which file the page gets when it opens a path of a session. Returns the disposer. */
+export function wrapFileOpening(ctx: Context, find: (session: string, project: string, path: string) => string) {
+  return wrapMethod(unwrapped(ctx.get("workspaceFiles")), "locateFile", (inner, scope, path, ...rest) =>
+    inner(scope, attempt(() => find(scope.sessionId, scope.workspaceRoot, path)) ?? path, ...rest),
+  );
+}
+
+/** Has `@` offer the files of a second folder too, found by DSH's own search. Returns the disposer. */
+export function wrapMentions(ctx: Context, folderOf: (agent: Agent) => string | undefined): () => void {
+  const service = unwrapped(ctx.get("fileReferences"));
+  async function search(agent: Agent, query: string, signal: AbortSignal): Promise<Loose[]> {
+    const folder = folderOf(agent);
+    if (!folder) return [];
+    const { WorkspaceFileSearch } = await ctx.get("loader").import("@deepseek-ai/dsh-file-reference-local");
+    return new WorkspaceFileSearch(folder, service.config).list(query, signal);
+  }
+  return wrapMethod(service, "list", async (inner, agent, query, signal) => {
+    const found = await Promise.all([search(agent, query, signal).catch(() => []), inner(agent, query, signal)]);
+    return [...new Map(found.flat().map((each) => [each.path, each])).values()];
+  });
+}
+
+export const takesArgument = (ctx: Context, call: Loose, name: string): boolean =>
+  ctx.tools.get(call.name, call.agent)?.parameters?.properties?.[name] !== undefined;
+
+/**
+ * Copies a text file for the tool call that will edit the copy. DSH's sandbox does the writing, so a link cannot lead it
+ * astray. Like the edit, this throws unless the session has read the file.
+ */
+export async function copyForEditing(ctx: Context, call: Loose, from: string, to: string): Promise<void> {
+  const [source, copy] = await Promise.all([from, to].map((path) => ctx.get("fs").resolve(path)));
+  await ctx.waterfall("fs/edit-intent", source, call, () => undefined);
+  const text = await ctx.get("fs").readText(source, call.signal);
+  const policy = ctx.get("sandboxPolicy").resolve({ session: call.agent.session });
+  const { version } = await ctx.get("fs").writeText(copy, text, { kind: "createIfAbsent" }, call.signal, policy);
+  ctx.emit("fs/observed", copy, { kind: "present", version }, call);
 }
 
 /** The session on whose behalf the present code runs. */

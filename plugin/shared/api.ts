@@ -50,13 +50,24 @@ export interface Power {
 /** The engine adds the session's title where it reports one. */
 export type FenceState = Omit<Fencing, "title">;
 
+export interface ScratchNotices {
+  /** The session's workspace, if isolation is on offer there. */
+  offer: string | null;
+  /** The session's folder, if anything is in it. */
+  written: string | null;
+}
+
 /** The engine's methods, and those that the host answers itself. */
 export type Methods = EngineMethods & {
   core: {
     state: Method<Nothing, State>;
     progress: Method<{ ticket: string }, Progress | null>;
   };
-  scratch: { fencing: Method<{ session: string }, FenceState | null> };
+  scratch: {
+    fencing: Method<{ session: string }, FenceState | null>;
+    notices: Method<{ session: string }, ScratchNotices>;
+    closeOffer: Method<Nothing, null>;
+  };
   restart: {
     power: Method<Nothing, Power>;
     /** Refuses if this DSH cannot be restarted at all. */

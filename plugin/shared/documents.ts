@@ -820,3 +820,5 @@ export const SETTINGS = {
 
 export const SCRATCH_MARKER = ".dsh-isolate";
 export const SCRATCH_PARENT = ".dsh-scratch";
+
+export const NOT_THE_USERS = /^(\.dsh-(isolate|scratch)|\.(DS_Store|_.*|localized|directory)|Icon\r|Thumbs\.db|[Dd]esktop\.ini)$/;

@@ -60,6 +60,9 @@ def test_parallel_sessions_subagents_and_forks_each_stay_in_their_folder_across_
             )
         until(lambda: all((folder / "child").exists() for folder in own.values()))
         api.say(first, "Done?")
+        api.say(first, call("read", file_path="out.txt"))
+        assert f"1: {first}" in blank.model.last_prompt()
+        assert [each["path"] for each in api.rpc("fileReferences/list", agentId=first, query="out.t")] == ["out.txt"]
         assert all(str(path) in blank.model.last_prompt() for path in (own[first], "PROJECT-TEXT", "is isolated"))
         fork = api.fork(first, "Fork")
         (own[first] / "later").touch()
@@ -126,22 +129,6 @@ def test_it_fails_closed_and_says_when_a_session_is_not_fenced(blank, project):
         assert states(blank, project) == {early: "no-seam"}
         assert "no way to confine writes" in blank.model.last_prompt()
     assert not (project / "stray").exists()
-
-
-def test_the_default_workspace_is_isolated_and_sessions_start_in_their_folder(blank):
-    documents = blank.site.workspace("documents")
-    with blank.plugged({"id": "workspace-controller", "config": {"documentsDirectory": str(documents)}}) as api:
-        api.rpc("workspace/initializeDefault")
-        (default,) = documents.glob("*/default-workspace")
-        session = api.new(default, "Throwaway")
-        api.say(session, write("note.txt"))
-        fork = api.fork(session, "Fork")
-        api.say(fork, write("forked.txt"))
-        blank.change("scratch", "disable", "--workspace", str(default))
-        api.say(api.new(default, "Free"), write("free.txt"))
-    files = {path.relative_to(default).as_posix() for path in default.rglob("*.txt")}
-    own = f".dsh-scratch/{session}/note.txt", f".dsh-scratch/{fork}/note.txt", f".dsh-scratch/{fork}/forked.txt"
-    assert files == {*own, "free.txt"}
 
 
 @pytest.mark.skipif(not os.path.isdir("/dev/shm"), reason="needs a second file system")

@@ -85,7 +85,7 @@ def test_sessions_of_the_default_workspace_write_in_their_folder_across_an_upgra
         api.say(old, "\n".join([write("free.txt"), *reach_out]))
     assert {path.name for path in default.glob("*.txt")} == {"held.txt", "free-child.txt", "free.txt", "shell.txt"}
     assert written(extra) == {"tool.txt", "shell.txt"}
-    assert moves(blank, old) == [str(own(old)), str(default)]
+    assert moves(blank, old) == []
 
 
 def test_a_dsh_that_still_runs_an_older_plugin_refuses_until_it_is_restarted(blank):

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rig import browser, host
+from tests.support.real_dsh import blank as blank
 from tests.support.sample_home import written_once
 
 expect.set_options(timeout=browser.PATIENCE_MS)

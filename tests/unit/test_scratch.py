@@ -1,10 +1,12 @@
 import os
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.errors import Problem
+from dshkeep.operations.scratch import gc
 from dshkeep.operations.scratch.keep import Keep, changed_files
 from tests.support.changes import collect, keep, rm, undo
 from tests.support.machine import opened, posix_only
@@ -81,3 +83,23 @@ def test_only_the_files_that_were_shown_as_changed_are_overwritten(made):
         "better",
         "written meanwhile",
     ]
+
+
+def test_an_empty_folder_waits_five_minutes_and_a_gone_sessions_a_day_from_when_it_was_missed(made, monkeypatch):
+    made.session("idle")
+    empty, orphan = made.scratch("idle"), made.scratch("gone", work="x")
+    start = empty.stat().st_mtime
+
+    def left_after(minutes):
+        now = start + minutes * 60
+        monkeypatch.setattr(gc, "time", SimpleNamespace(time=lambda: now, time_ns=lambda: int(now * 1e9)))
+        collect(made, Settings())
+        return [folder for folder in (empty, orphan) if folder.exists()]
+
+    assert left_after(4.9) == [empty, orphan]
+    assert left_after(5.1) == [orphan]
+    returned = made.session("gone")  # A session that comes back starts the wait anew.
+    assert left_after(600) == [orphan]
+    shutil.rmtree(returned.parent)
+    assert left_after(2000) == left_after(2000 + 24 * 60 - 1) == [orphan]
+    assert left_after(2000 + 24 * 60 + 1) == []

@@ -1,4 +1,4 @@
-// Isolation in the page: the header's badge, the folders in the settings, and keeping a session's files.
+// Isolation in the page: the header's badge, the notices, the folders in the settings, and keeping a session's files.
 
 import { useCallback } from "react";
 import { call } from "../api";
@@ -12,6 +12,7 @@ import { type Dispose, together } from "../store";
 import { addStyle } from "../style";
 import { Folders } from "./folders";
 import { KeepButton } from "./keep";
+import { Notices } from "./notices";
 import css from "./style.css";
 import { t } from "./words";
 
@@ -19,6 +20,7 @@ export function mountScratch(ctx: Context): Dispose {
   return together(
     addStyle(css),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
+    seat(ctx, "conversation.input.dock", { id: "dshkeep.scratch", order: 12 }, Notices),
     addSettingsPart("scratch", () => <Folders form={ctx.configForms.get(SETTINGS_ROW)} />),
     addRemarkAction("scratch-unkept", ({ remark }) => <KeepButton session={remark.id ?? ""}>{t("keep")}</KeepButton>),
   );

@@ -1,8 +1,10 @@
+import type { ScratchNotices } from "../../shared/api";
 import { slashCommand } from "../commands";
 import type { Core } from "../core";
-import type { Agent, Context } from "../dsh";
+import { type Agent, type Context, defaultWorkspace } from "../dsh";
 import { Fence } from "../scratch/fence";
 import { Folders } from "../scratch/folders";
+import { Overlay } from "../scratch/overlay";
 import { offerIsolationTool } from "../scratch/tool";
 
 export const inject = [
@@ -18,12 +20,22 @@ export const inject = [
 
 export function apply(ctx: Context): void {
   const core: Core = ctx.dshkeep.core();
-  const fence = new Fence(ctx, new Folders(ctx, core.stateFolder));
+  const folders = new Folders(ctx, core.stateFolder);
+  const overlay = new Overlay(ctx, folders);
+  const fence = new Fence(ctx, folders, overlay);
   fence.raise();
+  overlay.lay();
   const fences = () => ctx.agents.list().map((agent: Agent) => fence.stateOf(agent));
   const fencing = ({ session }: { session: string }) =>
     ctx.agents.get(session) ? fence.stateOf(ctx.agents.get(session)) : null;
-  core.offer(ctx, "scratch", { page: { fencing }, adapter: { fences } });
+  function notices({ session }: { session: string }): ScratchNotices {
+    const header = ctx.sessions.get(session)?.header;
+    if (!header?.cwd) return { offer: null, written: null };
+    const isOnOffer = header.cwd === defaultWorkspace(ctx) && folders.byDefault.isOnOffer(header.cwd);
+    return { offer: isOnOffer ? header.cwd : null, written: folders.writtenBy(header) ?? null };
+  }
+  const closeOffer = () => folders.byDefault.closeOffer();
+  core.offer(ctx, "scratch", { page: { fencing, notices, closeOffer }, adapter: { fences } });
   for (const name of ["scratch", "isolate"])
     slashCommand(ctx, core, "scratch", {
       name,

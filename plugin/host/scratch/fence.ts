@@ -14,9 +14,9 @@ import {
   wrapSandbox,
 } from "../dsh";
 import { causeOf } from "../refusal";
-import { isSubagent } from "../residents";
 import { beforeTool, hasFullAccess } from "../tools";
 import { type Folders, NOTICE } from "./folders";
+import type { Overlay } from "./overlay";
 
 /** What may still run in an isolated workspace when there is no way to fence the rest. */
 const HARMLESS_TOOLS = [
@@ -39,13 +39,14 @@ const isWithin = (folder: string, path: string): boolean => `${path}${sep}`.star
 export class Fence {
   /** By agent, the jobs and terminals that were running when its fence went up. They keep their old rights. */
   private readonly earlier = new WeakMap<Agent, Set<string>>();
-  /** Sessions whose folder is new, and that have not been moved into it yet. */
-  private readonly fresh = new Set<string>();
+  /** Agents that have taken a step since they were loaded. */
+  private readonly stepped = new WeakSet<Agent>();
   private standing = false;
 
   constructor(
     private readonly ctx: Context,
     private readonly folders: Folders,
+    private readonly overlay: Overlay,
   ) {}
 
   raise(): void {
@@ -76,7 +77,7 @@ export class Fence {
       // A row of a type that this DSH does not know would make the log unloadable.
       const types = await known;
       const row = [MOVE_ROOT, MOVE].find((type) => types?.includes(type));
-      if (agent) attempt(() => this.enter(agent, row));
+      if (agent) attempt(() => this.leave(agent, row));
       return next();
     });
     ctx.systemPrompt.context?.({
@@ -126,41 +127,40 @@ export class Fence {
 
   private prepare(session: Loose) {
     const place = this.folders.placeOf(session);
-    if (place && this.folders.ensure(place)) this.fresh.add(place.owner.id);
+    if (place) this.folders.ensure(place);
     return place;
   }
 
-  /** Sets the working directory to the session's scratch folder: in the default workspace, or if it is in another's. */
-  private enter(agent: Agent, row: string | undefined): void {
+  /** Moves the working directory out of a scratch folder in which it does not belong. */
+  private leave(agent: Agent, row: string | undefined): void {
     const place = this.prepare(agent.session);
-    const isFresh = this.fresh.delete(agent.id);
-    // A subagent inherits its parent's directory. It needs moving only where the writable root follows that directory.
-    if (!row || (row === MOVE && isSubagent(agent))) return;
+    const isFirstStep = !this.stepped.has(agent);
+    this.stepped.add(agent);
     const project: string = agent.session.header.cwd;
     const now: string = this.ctx.get("workingDirectory").get(agent.session);
-    const isInScratch = isWithin(join(project, SCRATCH_PARENT), now);
-    let wanted = now;
-    // A fork starts in its source's folder. Checked at every step, since DSH may exit before the fork first runs.
-    if (place && isInScratch && !isWithin(place.folder, now)) wanted = place.folder;
-    else if (place?.isDefault && isFresh) wanted = place.folder;
-    // A newer DSH ignores earlier `MOVE` rows, so repeat the move; and move back out once isolation has ended.
-    else if (row === MOVE_ROOT && place?.isDefault && now === project) wanted = place.folder;
-    else if (row === MOVE_ROOT && !place && isInScratch) wanted = project;
-    if (wanted !== now) agent.session.append(row, { cwd: wanted });
+    if (!row || !isWithin(join(project, SCRATCH_PARENT), now)) return;
+    // The model may go into its own folder. But dshkeep 0.1.0 started the default workspace's sessions there, where
+    // DSH finds no instructions or skills.
+    if (place && isWithin(place.folder, now) && !(place.isDefault && isFirstStep)) return;
+    // What is left is a session whose isolation has ended, or a fork, which starts where its source was.
+    agent.session.append(row, { cwd: place && !place.isDefault ? place.folder : project });
   }
 
   private explain(agent: Agent): string {
     const place = this.folders.placeOf(agent.session);
-    if (!place) return "";
+    if (!place) {
+      const folder = this.folders.writtenBy(agent.session.header);
+      return folder ? `Isolation has ended. What this session wrote under it is in ${JSON.stringify(folder)}.` : "";
+    }
     if (this.folders.isLinked(place))
       return `This workspace is isolated, but ${place.folder} is a link, so all writes are refused.`;
-    // Not every DSH lets `enter` move a session.
-    const startsThere = attempt(() => this.ctx.get("workingDirectory").get(agent.session)) === place.folder;
+    const paths = place.isDefault
+      ? this.overlay.explain(agent, place)
+      : "Paths relative to the project do not lead into that folder, so write with absolute ones.";
     return (
       `${NOTICE} Read the project at ${JSON.stringify(place.project)}, but write only in this session's folder, ` +
       `${JSON.stringify(place.folder)}. To change a project file, write the new version at the same relative path in that ` +
-      "folder; the user copies results into the project with /scratch keep." +
-      (startsThere ? "" : " Relative paths do not lead into that folder, so write with absolute ones.")
+      `folder; the user copies results into the project with /scratch keep. ${paths}`
     );
   }
 

@@ -1,18 +1,10 @@
 // Which folder a session may write in. The sandbox asks synchronously, so this one rule cannot live in the engine.
 
-import {
-  cpSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, lstatSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { SCRATCH_MARKER, SCRATCH_PARENT } from "../../shared/documents";
-import { type Context, defaultWorkspace, type Loose } from "../dsh";
+import { attempt, type Context, defaultWorkspace, type Loose } from "../dsh";
+import { DefaultIsolation, isThere, writeRecord } from "./default";
 
 /** How the text begins that tells a session its folder. */
 export const NOTICE = "This workspace is isolated.";
@@ -26,8 +18,6 @@ export interface Place {
   folder: string;
   isDefault: boolean;
 }
-
-const isThere = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
 /** As DSH names a session's own folder. */
 function nameOf(id: string): string {
@@ -50,7 +40,7 @@ function sourceOf(session: Loose): string | undefined {
 
 export class Folders {
   private readonly records: string;
-  private readonly since: number;
+  readonly byDefault: DefaultIsolation;
 
   constructor(
     private readonly ctx: Context,
@@ -58,28 +48,37 @@ export class Folders {
   ) {
     this.records = join(state, "scratch");
     mkdirSync(this.records, { recursive: true, mode: 0o700 });
-    const file = join(state, "scratch-since.json");
-    if (!existsSync(file)) this.write(file, { since: Date.now() });
-    this.since = JSON.parse(readFileSync(file, "utf8")).since;
+    this.byDefault = new DefaultIsolation(state);
   }
 
-  /** Undefined if the session's workspace is not isolated. */
+  /** Undefined if the session is not isolated. */
   placeOf(session: Loose): Place | undefined {
-    let owner = session.header;
-    while (owner.origin === "subagent")
-      owner = this.ctx.sessions.get(owner.parentSession)?.header ?? {
-        ...owner,
-        id: owner.parentSession,
-        origin: undefined,
-      };
+    const owner = this.ownerOf(session.header);
     const project = owner.cwd;
     if (!project) return undefined;
     const isDefault = project === defaultWorkspace(this.ctx);
-    const byDefault = isDefault && owner.createdAt >= this.since && !isThere(join(this.state, "scratch-default-off"));
-    if (!byDefault && !isThere(join(project, SCRATCH_MARKER))) return undefined;
+    const folder = this.folderOf(owner.id, project);
     const source = () =>
       sourceOf(this.ctx.sessions.get(owner.id) ?? (owner.id === session.id ? session : { header: owner }));
-    return { owner, source, project, folder: join(project, SCRATCH_PARENT, nameOf(owner.id)), isDefault };
+    const hasFolder = () => {
+      const name = isThere(folder) ? basename(folder) : source();
+      return name !== undefined && isThere(join(dirname(folder), name));
+    };
+    const isIsolated =
+      isThere(join(project, SCRATCH_MARKER)) ||
+      (isDefault && this.byDefault.covers(project, owner.createdAt, hasFolder));
+    return isIsolated ? { owner, source, project, folder, isDefault } : undefined;
+  }
+
+  /** Where the session's folder is or would be, isolated or not. */
+  folderOf(id: string, project: string): string {
+    return join(project, SCRATCH_PARENT, nameOf(this.ownerOf(this.ctx.sessions.get(id)?.header ?? { id }).id));
+  }
+
+  /** The session's folder, if anything is in it. */
+  writtenBy({ id, cwd }: Loose): string | undefined {
+    const folder = cwd && this.folderOf(id, cwd);
+    return attempt(() => readdirSync(folder).length) > 0 ? folder : undefined;
   }
 
   /** A link here would make whatever it points to writable. */
@@ -96,7 +95,7 @@ export class Folders {
     if (isThere(folder)) return false;
     // Record first: a folder with no record is never ours to collect.
     const record = { session: owner.id, workspace: project, folder, home: realpathSync(dirname(this.state)) };
-    this.write(join(this.records, `${basename(folder)}.json`), record);
+    writeRecord(join(this.records, `${basename(folder)}.json`), record);
     if (!isThere(dirname(folder))) mkdirSync(dirname(folder));
     if (!isThere(join(dirname(folder), ".gitignore")))
       writeFileSync(join(dirname(folder), ".gitignore"), "*\n", { flag: "wx" });
@@ -108,8 +107,9 @@ export class Folders {
     return true;
   }
 
-  private write(file: string, value: object): void {
-    writeFileSync(`${file}.tmp`, JSON.stringify({ format: 1, ...value }), { mode: 0o600, flush: true });
-    renameSync(`${file}.tmp`, file);
+  private ownerOf(header: Loose): Loose {
+    if (header.origin !== "subagent") return header;
+    const parent = this.ctx.sessions.get(header.parentSession)?.header;
+    return this.ownerOf(parent ?? { ...header, id: header.parentSession, origin: undefined });
   }
 }

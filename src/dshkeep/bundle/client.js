@@ -3648,7 +3648,7 @@ function mountPowerNotice(ctx) {
 }
 
 // client/scratch/index.tsx
-var import_react28 = require("react");
+var import_react29 = require("react");
 
 // client/scratch/keep.tsx
 var import_react27 = require("react");
@@ -3658,6 +3658,12 @@ var en15 = {
   group: "Scratch isolation",
   explanation: "In an isolated workspace, each session and its subagents can write only in .dsh-scratch/<session id>, which git ignores. The project stays readable. You copy results into the project with “Keep files”. The switch is a .dsh-isolate file, so it travels with the folder. Full access lifts the fence.",
   isolate: "Isolate {workspace}",
+  offer: "Give each session here a scratch folder of its own? Sessions could still read your files, but would change them only when you keep the results. You can switch this in the settings at any time.",
+  accept: "Turn on isolation",
+  decline: "No, thanks",
+  written: "This session's files are in its own folder, under .dsh-scratch in the workspace. Keep them to copy them into the workspace itself.",
+  review: "See and keep them…",
+  understood: "Got it",
   isolated: "Isolated",
   unfenced: "Not fenced",
   refused: "Writes refused",
@@ -3681,6 +3687,12 @@ var zh15 = {
   group: "写入隔离",
   explanation: "在隔离的工作区中，每个会话及其子智能体只能写入 .dsh-scratch/<会话 ID>（git 会忽略它），项目仍然可读。用“保留文件”把成果复制到项目中。开关是一个 .dsh-isolate 文件，会随文件夹一起移动。完全访问权限不受此限制。",
   isolate: "隔离 {workspace}",
+  offer: "要让这里的每个会话使用自己的临时文件夹吗？会话仍可读取你的文件，但只有在你保留成果时才会改动它们。可以随时在设置中切换。",
+  accept: "开启隔离",
+  decline: "不用了",
+  written: "此会话的文件在它自己的文件夹中，位于工作区的 .dsh-scratch 下。保留这些文件即可将其复制到工作区。",
+  review: "查看并保留…",
+  understood: "知道了",
   isolated: "已隔离",
   unfenced: "未受限制",
   refused: "写入被拒绝",
@@ -3789,31 +3801,71 @@ function Folders({ form }) {
   ] });
 }
 
+// client/scratch/notices.tsx
+var import_react28 = require("react");
+var import_jsx_runtime40 = require("react/jsx-runtime");
+function Notices({ sessionId }) {
+  const load6 = (0, import_react28.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
+  const notices = useLoaded(load6, activity).value;
+  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Offer, { workspace: notices.offer });
+  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
+}
+function Offer({ workspace }) {
+  const close2 = () => call("scratch", "closeOffer", {}).then(signalChange, signalChange);
+  async function accept() {
+    if (await runChange("scratch", { verb: "isolate", workspace, on: true })) await close2();
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Notice2, { text: t16("offer"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t16("accept") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", onClick: close2, children: t16("decline") })
+  ] });
+}
+function Written({ session, folder }) {
+  const key = `dshkeep.scratch.told.${session}`;
+  const [isTold, setTold] = (0, import_react28.useState)(() => localStorage.getItem(key) !== null);
+  function close2() {
+    setTold(true);
+    localStorage.setItem(key, "");
+  }
+  if (isTold) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Notice2, { text: t16("written"), tip: folder, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(KeepButton, { session, children: t16("review") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", onClick: close2, children: t16("understood") })
+  ] });
+}
+function Notice2({ text, tip, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t16("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { title: tip, children: text }),
+    children
+  ] });
+}
+
 // client/scratch/style.css
-var style_default9 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-diff {\n  max-height: 200px;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n';
+var style_default9 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-diff {\n  max-height: 200px;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-scratch-notice {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px 8px;\n  align-items: center;\n  box-sizing: border-box;\n  width: calc(100% - 64px);\n  max-width: calc(var(--dsh-composer-card-max-width, 760px) - 32px);\n  margin: 0 auto;\n  padding: 8px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l2);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-scratch-notice > :first-child {\n  flex: 1 1 280px;\n}\n';
 
 // client/scratch/index.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 function mountScratch(ctx) {
   return together(
     addStyle(style_default9),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
-    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
-    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(KeepButton, { session: remark.id ?? "", children: t16("keep") }))
+    seat(ctx, "conversation.input.dock", { id: "dshkeep.scratch", order: 12 }, Notices),
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(KeepButton, { session: remark.id ?? "", children: t16("keep") }))
   );
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load6 = (0, import_react28.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const load6 = (0, import_react29.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
   const fencing = useLoaded(load6, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(KeepButton, { session: sessionId, tip: t16(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t16(name) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(KeepButton, { session: sessionId, tip: t16(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t16(name) }) });
 }
 
 // client/sessions/menu.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime42 = require("react/jsx-runtime");
 var MENU = "sidebar.workspaces.session.menu.item";
 function mountMenuItem(ctx) {
   return seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem);
@@ -3824,14 +3876,14 @@ function DeleteItem({ sessionId, useMenuOpenState }) {
     setMenuOpen(false);
     void runChange("sessions", { verb: "rm", ids: [sessionId], stop: true });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t13("menuItem") });
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t13("menuItem") });
 }
 
 // client/subagents/index.tsx
-var import_react30 = require("react");
+var import_react31 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react29 = require("react");
+var import_react30 = require("react");
 
 // client/subagents/words.ts
 var en16 = {
@@ -3873,12 +3925,12 @@ var zh16 = {
 var t17 = translator(en16, zh16);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react29.useId)();
-  const [scope, setScope] = (0, import_react29.useState)("own");
-  const [deleting, setDeleting] = (0, import_react29.useState)(/* @__PURE__ */ new Set());
-  const load6 = (0, import_react29.useCallback)(
+  const tabs = (0, import_react30.useId)();
+  const [scope, setScope] = (0, import_react30.useState)("own");
+  const [deleting, setDeleting] = (0, import_react30.useState)(/* @__PURE__ */ new Set());
+  const load6 = (0, import_react30.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
@@ -3891,14 +3943,14 @@ function SubagentsDialog({ sessionId, onClose }) {
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(
     Modal,
     {
       title: t17("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t17("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t17("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
@@ -3909,11 +3961,11 @@ function SubagentsDialog({ sessionId, onClose }) {
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t17(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Working, { label: t17("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { className: "dshkeep-quiet", children: t17("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(PagedList, { rows, label: t17("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t17(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Working, { label: t17("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { className: "dshkeep-quiet", children: t17("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(PagedList, { rows, label: t17("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
             Row2,
             {
               row,
@@ -3931,25 +3983,25 @@ function SubagentsDialog({ sessionId, onClose }) {
 function Row2({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
   const parent = showParent && t17("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { children: t17("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { children: t17(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t17(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { children: t17("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { children: t17(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t17(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
       ui.Button,
       {
         size: "sm",
         "aria-label": t17("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
@@ -3959,14 +4011,14 @@ function Row2({ row, showParent, deleting, onDelete }) {
 var style_default10 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react30.useState)(false);
-    const load6 = (0, import_react30.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const [open, setOpen] = (0, import_react31.useState)(false);
+    const load6 = (0, import_react31.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
     const count2 = useLoaded(load6).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(
         "button",
         {
           type: "button",
@@ -3975,14 +4027,14 @@ function mountSubagents(ctx) {
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
             t17("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
@@ -4093,7 +4145,7 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react31 = require("react");
+var import_react32 = require("react");
 
 // client/turns/words.ts
 var en17 = {
@@ -4123,22 +4175,22 @@ var zh17 = {
 var t18 = translator(en17, zh17);
 
 // client/turns/options.tsx
-var import_jsx_runtime44 = require("react/jsx-runtime");
+var import_jsx_runtime45 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Options, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Options, { request, revise });
 }
 function Options({ request, revise }) {
   const { session, turns } = request;
-  const group = (0, import_react31.useId)();
+  const group = (0, import_react32.useId)();
   const choices = useLoaded(
-    (0, import_react31.useCallback)(() => call("turns", "choices", { verb: "turn-rm", session, turns }), [session, turns])
+    (0, import_react32.useCallback)(() => call("turns", "choices", { verb: "turn-rm", session, turns }), [session, turns])
   ).value;
-  const [edited, setEdited] = (0, import_react31.useState)();
+  const [edited, setEdited] = (0, import_react32.useState)();
   if (!choices) return null;
   const text = edited ?? choices.summary ?? "";
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
       ui.Checkbox,
       {
         label: t18("notices", { count: choices.notices.length }),
@@ -4146,7 +4198,7 @@ function Options({ request, revise }) {
         onChange: (with_notices) => revise({ ...request, with_notices })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
       ui.Checkbox,
       {
         label: t18("subagents", { count: choices.subagents }),
@@ -4154,8 +4206,8 @@ function Options({ request, revise }) {
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
     ),
-    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
         "input",
         {
           type: "radio",
@@ -4166,7 +4218,7 @@ function Options({ request, revise }) {
       ),
       t18(summary)
     ] }, summary)),
-    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
       "textarea",
       {
         "aria-label": t18("summary"),
@@ -4185,7 +4237,7 @@ function Options({ request, revise }) {
 var style_default11 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime45 = require("react/jsx-runtime");
+var import_jsx_runtime46 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
     addStyle(style_default11),
@@ -4195,27 +4247,27 @@ function mountTurns(ctx) {
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   const remove = (button) => runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, { Options: TurnOptions });
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Tooltip, { label: t18("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tooltip, { label: t18("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
       "aria-label": t18("delete"),
       onClick: (event) => remove(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
 function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
 }
 
 // client/index.ts

@@ -72,6 +72,8 @@ var USED = {
   commands: ["register()"],
   connection: ["fetch.register()"],
   fileUploads: ["stagedFiles"],
+  fileReferences: ["config", "list()"],
+  fs: ["readText()", "resolve()", "writeText()"],
   goals: ["disarm()", "get()", "resume()"],
   jobs: ["list()"],
   launchEnvironment: ["get()"],
@@ -95,6 +97,7 @@ var USED = {
   tools: ["get()", "register()"],
   workingDirectory: ["get()"],
   workspace: ["mutate()"],
+  workspaceFiles: ["locateFile()"],
   workspaceRegistry: [
     "archiveSession()",
     "create()",
@@ -111,12 +114,15 @@ var OPTIONAL = [
   "approval",
   "attachments",
   "fileUploads",
+  "fileReferences",
+  "fs",
   "goals",
   "jobs",
   "launchEnvironment",
   "sandboxPolicy",
   "schedule",
-  "subprocess"
+  "subprocess",
+  "workspaceFiles"
 ];
 var INSTANCES = {
   ctx: (ctx) => [ctx],

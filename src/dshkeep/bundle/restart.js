@@ -90,6 +90,8 @@ var USED = {
   commands: ["register()"],
   connection: ["fetch.register()"],
   fileUploads: ["stagedFiles"],
+  fileReferences: ["config", "list()"],
+  fs: ["readText()", "resolve()", "writeText()"],
   goals: ["disarm()", "get()", "resume()"],
   jobs: ["list()"],
   launchEnvironment: ["get()"],
@@ -113,6 +115,7 @@ var USED = {
   tools: ["get()", "register()"],
   workingDirectory: ["get()"],
   workspace: ["mutate()"],
+  workspaceFiles: ["locateFile()"],
   workspaceRegistry: [
     "archiveSession()",
     "create()",
@@ -129,12 +132,15 @@ var OPTIONAL = [
   "approval",
   "attachments",
   "fileUploads",
+  "fileReferences",
+  "fs",
   "goals",
   "jobs",
   "launchEnvironment",
   "sandboxPolicy",
   "schedule",
-  "subprocess"
+  "subprocess",
+  "workspaceFiles"
 ];
 var INSTANCES = {
   ctx: (ctx) => [ctx],

@@ -14,6 +14,21 @@ from dshkeep.engine.records import Record, read_record
 from dshkeep.errors import Problem
 
 MARKER, PARENT = ".dsh-isolate", ".dsh-scratch"
+NOT_THE_USERS = r"^(\.dsh-(isolate|scratch)|\.(DS_Store|_.*|localized|directory)|Icon\r|Thumbs\.db|[Dd]esktop\.ini)$"
+"""Names that we or a file manager leave in a folder. The plugin uses this pattern too."""
+
+
+class Verdict(Record):
+    """Whether DSH's default workspace is isolated unasked."""
+
+    since: int
+    """When we were installed. Older sessions are left as they were."""
+    held_files: bool | None = None
+    """Whether it held files of the user's then. None until the folder has been seen."""
+    had_folders: bool = False
+    """Whether it already had scratch folders. Their sessions then stay isolated, and so find their files."""
+    offered: bool = False
+    """Whether the user has answered the page's offer."""
 
 
 class Scratch(Record):
@@ -50,7 +65,7 @@ def is_unseen(project: Path) -> bool:
         return True
 
 
-_read = jsonio.Reader(Scratch)
+_read, _read_verdict = jsonio.Reader(Scratch), jsonio.Reader(Verdict)
 
 
 def record_path(home: Home, scratch: Scratch) -> Path:
@@ -59,6 +74,14 @@ def record_path(home: Home, scratch: Scratch) -> Path:
 
 def default_off_path(home: Home) -> Path:
     return home.state / "scratch-default-off"
+
+
+def verdict_path(home: Home) -> Path:
+    return home.state / "scratch-since.json"
+
+
+def read_verdict(home: Home) -> Verdict | None:
+    return read_record(verdict_path(home), _read_verdict)
 
 
 def scratches(home: Home) -> dict[str, Scratch]:

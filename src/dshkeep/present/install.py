@@ -7,6 +7,7 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from dshkeep.engine.store import Store
+from dshkeep.operations.install.effects import Isolated, Leftover
 from dshkeep.operations.install.install import ProfilePlan, ProfileSteps, apply_to_profiles
 from dshkeep.present.change import Change
 from dshkeep.present.problems import Remark, describe
@@ -27,10 +28,12 @@ class ChangeDocument(Struct):
     remarks: list[Remark]
 
 
-class ProfilePlanDocument(Struct):
+class ProfilePlanDocument(Struct, omit_defaults=True):
     profiles: list[ChangeDocument]
     skipped: list[Remark]
     engine: list[str] | None
+    isolation: list[Isolated] = []
+    stays: list[Leftover] = []
 
 
 class InstallChange(Change[ProfilePlanDocument, None]):
@@ -45,7 +48,8 @@ class InstallChange(Change[ProfilePlanDocument, None]):
         self._shown = plan = self._planner()
         self.is_empty, self.skips = not plan.work, bool(plan.skipped)
         profiles = list(map(_change_document, plan.changes))
-        return ProfilePlanDocument(profiles, list(map(describe, plan.skipped)), self._engine)
+        skipped = list(map(describe, plan.skipped))
+        return ProfilePlanDocument(profiles, skipped, self._engine, list(plan.isolated), list(plan.leftovers))
 
     def apply(self, digest: str) -> None:
         apply_to_profiles(self.store, self._planner, self._shown)

@@ -72,6 +72,11 @@ HOST = {
             "workingDirectory.get",
         ),
     ],
+    "scratch-names": [
+        *_of("fileReferences", "config list"),
+        *_of("fs", "readText resolve writeText"),
+        *("tools.get", "workspaceFiles.locateFile"),
+    ],
     "temp-files": ["agents.currentInitiator", "subprocess.spawn"],
     "commands": ["commands.register"],
     "tools": ["approval.effectivePolicy", "tools.register"],

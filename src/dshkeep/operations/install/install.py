@@ -7,11 +7,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
 
+from dshkeep import jsonio
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.profile.manifest import (
     DESKTOP,
@@ -25,10 +26,18 @@ from dshkeep.dsh.profile.manifest import (
 )
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.profile_lock import clear_abandoned_lock, profile_locked
+from dshkeep.engine.scratch import Verdict, read_verdict, verdict_path
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
 from dshkeep.jsonio import as_node_writes
-from dshkeep.operations.install.profiles import PACKAGE, installed_version, running_profiles, version_of
+from dshkeep.operations.install.effects import Isolated, Leftover, isolation_after_install, leftovers
+from dshkeep.operations.install.profiles import (
+    PACKAGE,
+    installed_profiles,
+    installed_version,
+    running_profiles,
+    version_of,
+)
 
 BUNDLE = Path(__file__).parents[2] / "bundle"
 # DSH loads the second copy. The first is what pnpm restores it from, should the user add another plugin.
@@ -61,6 +70,9 @@ class ProfileSteps(NamedTuple):
 class ProfilePlan(NamedTuple):
     changes: list[ProfileSteps]
     skipped: list[Problem]
+    verdict: Verdict | None = None
+    isolated: Sequence[Isolated] = ()
+    leftovers: Sequence[Leftover] = ()
 
     @property
     def work(self) -> list[tuple[Path, list[Path]]]:
@@ -74,7 +86,9 @@ def plan_install(home: Home, profile: str | None, command: list[str]) -> Profile
         steps = list(_install_steps(folder, files))
         return ProfileSteps(folder, installed_version(folder), version_of(BUNDLE), running, steps, [])
 
-    return _plan(home, profile, plan)
+    is_first = not any(each.installed for each in installed_profiles(home))
+    verdict, isolated = isolation_after_install(home, afresh=is_first)
+    return _plan(home, profile, plan)._replace(verdict=verdict, isolated=isolated)
 
 
 def plan_uninstall(home: Home, profile: str | None) -> ProfilePlan:
@@ -83,7 +97,7 @@ def plan_uninstall(home: Home, profile: str | None) -> ProfilePlan:
         steps = list(_uninstall_steps(folder, remarks)) if (folder / MANIFEST).exists() else []
         return ProfileSteps(folder, installed_version(folder), None, running, steps, remarks)
 
-    return _plan(home, profile, plan)
+    return _plan(home, profile, plan)._replace(leftovers=leftovers(home))
 
 
 def apply_to_profiles(store: Store, planner: Callable[[], ProfilePlan], shown: ProfilePlan) -> None:
@@ -95,8 +109,12 @@ def apply_to_profiles(store: Store, planner: Callable[[], ProfilePlan], shown: P
                 else:  # An earlier run may have been killed after its last step.
                     clear_abandoned_lock(store.disk, change.folder)
             plan = planner()
-            if plan.work != shown.work:
+            if (plan.work, plan.isolated) != (shown.work, shown.isolated):
                 raise Problem("profile-changed")
+            # Before the plugin is there to read it.
+            if plan.work and plan.verdict and plan.verdict != read_verdict(store.home):
+                store.disk.write(verdict_path(store.home), jsonio.encode(plan.verdict))
+                store.disk.sync()
             for change in plan.changes:
                 _apply(store.disk, change)
             if left := planner().work:

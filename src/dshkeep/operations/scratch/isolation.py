@@ -22,6 +22,7 @@ from dshkeep.engine.trash import DATA, Item, Part, Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.common.filters import workspace_key
 from dshkeep.operations.common.request import Request
+from dshkeep.operations.scratch.default import judge
 
 _MARKER_TEXT = f"dshkeep: each DSH session in this folder writes only in {scratch.PARENT}/<session id>.\n"
 
@@ -66,6 +67,10 @@ def _is_default(store: Store, workspace: Path) -> bool:
     return default is not None and workspace_key(default) == workspace_key(str(workspace))
 
 
+def _needs_no_marker(store: Store, workspace: Path) -> bool:
+    return _is_default(store, workspace) and not judge(store.home, str(workspace)).held_files
+
+
 def fences(store: Store) -> list[Fencing]:
     """Of every open session."""
     hosts = [each for each in store.hosts.connected if "scratch" in each.hello.components]
@@ -78,7 +83,7 @@ def fences(store: Store) -> list[Fencing]:
 
 def isolation(store: Store, workspace: Path) -> Isolation:
     key, present = workspace_key(str(workspace)), store.catalog.by_id
-    by_default = _is_default(store, workspace) and not scratch.default_off_path(store.home).exists()
+    by_default = _needs_no_marker(store, workspace) and not scratch.default_off_path(store.home).exists()
     folders = [
         Folder(id, present[id].title if id in present else None, each.folder, *measure(each.path), id not in present)
         for id, each in scratch.scratches(store.home).items()
@@ -115,7 +120,9 @@ class Isolate(Request, frozen=True, tag="isolate"):
         home, marker, off = store.home, workspace / scratch.MARKER, scratch.default_off_path(store.home)
         if self.on:
             store.hosts.require("scratch")
-            put, take = [marker], [off] if _is_default(store, workspace) else []
+            # A marker would also isolate the sessions from before the install.
+            put = [] if _needs_no_marker(store, workspace) else [marker]
+            take = [off] if _is_default(store, workspace) else []
         else:
             put, take = [off] if _is_default(store, workspace) else [], [marker]
         digest = hashlib.sha256(_MARKER_TEXT.encode()).hexdigest()

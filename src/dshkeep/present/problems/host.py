@@ -101,6 +101,7 @@ FEATURES = {
     "draft-files": N_("keeping a draft's files while its session is edited"),
     "move": N_("moving sessions"),
     "titles": N_("titles of restored sessions"),
+    "scratch-names": N_("finding a session's scratch files by their names"),
     "temp-files": N_("telling whose temp files are"),
     "hide-turns": N_("hiding deleted turns"),
     "restart": N_("restart"),
