@@ -24,6 +24,7 @@ const USED: Record<string, string[]> = {
     "inbox.nextTurn",
     "inject()",
     "runMaintenance()",
+    "send()",
     "session.append()",
     "session.deriveEventMessage()",
     "session.eventAt()",
@@ -296,6 +297,8 @@ export const launchSource = (ctx: Context, name: string): string =>
 
 export interface RowState {
   id: string;
+  /** The package or file that it loads. */
+  name: string;
   error: string | null;
 }
 
@@ -314,7 +317,7 @@ export async function rowStates(ctx: Context): Promise<RowState[]> {
     } catch (thrown) {
       error = String(thrown);
     }
-    rows.push({ id: entry.options.id, error });
+    rows.push({ id: entry.options.id, name: entry.options.name, error });
   }
   return rows;
 }

@@ -73,6 +73,7 @@ export type Methods = EngineMethods & {
     /** Refuses if this DSH cannot be restarted at all. */
     admit: Method<Nothing, null>;
     restart: Method<{ reason?: string; now?: boolean }, Power>;
+    /** Answers with the state that it cancelled, or refuses if it is too late. */
     cancel: Method<Nothing, Power>;
     shutdown: Method<Nothing, Power>;
   };

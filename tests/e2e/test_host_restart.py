@@ -5,6 +5,7 @@ import signal
 import subprocess
 import urllib.error
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import psutil
 import pytest
@@ -98,6 +99,57 @@ def test_a_restart_waits_can_be_cancelled_and_gives_up(blank, running):
         until(lambda: notices(blank, session))
 
 
+def test_a_stopped_session_stays_stopped_with_its_message_and_a_script_can_shut_down(blank, running):
+    with running() as (web, session):
+        api = web.api
+        api.send(session, call("bash", command="sleep 987", description="Wait", run_in_background=True) + "\nHOLD")
+        until(blank.model.holding.is_set)
+        api.send(session, "SAY The held one.")
+        api.rpc("session/cancel", request={"sessionId": session})
+        until(lambda: not api.sessions()[session]["running"])
+
+        api.keep("restart", "restart", now=True)
+        api.keep("restart", "cancel")  # The trial has passed, and tabs have been told of the restart.
+        until(lambda: api.keep("restart", "power")["phase"] == "idle")
+        assert web.boots() == 1
+
+        blank.change("restart", "--now")
+        until(lambda: api.keep("restart", "power")["running"])
+        assert api.keep("restart", "power")["running"] == [{"id": session, "work": [{"kind": "queued"}]}]
+        api.say(session, "SAY The next one.")
+        replies = json.dumps(rows(blank, session, "assistant/message"))
+        assert len(rows(blank, session, "turn/start")) == 3 and replies.count("The held one.") == 1
+        (told,) = notices(blank, session)
+        assert "sleep 987" in told and "Carry on" not in told
+
+        blank.model.holding.clear()
+        api.send(session, "HOLD")
+        until(blank.model.holding.is_set)
+        assert api.post("/api/agent-control/shutdown", {})["phase"] == "stopping"
+        assert web.process.wait() == 0
+    assert rows(blank, session, "turn/end")[-1]["reason"]["kind"] == "aborted"
+
+
+def test_the_desktop_app_and_a_profile_without_a_server_are_refused(blank, running):
+    """Only the app may boot its profile, so a plugin makes the web profile look like each."""
+    _, row = plugin(blank, "posing", Path(__file__).parents[1].joinpath("support/posing.mjs").read_text("utf-8"))
+    with running(row) as (web, _):
+        web.api.post("/api/pose", {"name": "desktop", "port": 1})
+        for action in ("restart", "shutdown"):
+            status, error = refusal(web.api, action, {})
+            assert (status, error["code"]) == (409, "restart-desktop")
+        web.api.post("/api/pose", {"name": "acp", "port": 0})
+        error = blank.change("restart", status=1)["error"]
+        assert (error["code"], error["profile"]) == ("restart-no-server", "acp")
+        assert web.boots() == 1 and web.api.keep("restart", "power")["phase"] == "idle"
+
+
+def test_a_headless_dsh_is_not_restarted(blank):
+    blank.change("install")
+    with blank.sdk():
+        assert blank.change("restart", status=1)["error"]["code"] == "host-without-plugin"
+
+
 def test_a_profile_that_would_not_boot_or_loses_a_row_is_refused(blank, running):
     path, row = plugin(blank, "mine", "export function apply() {}")
     with running(row) as (web, _):
@@ -105,8 +157,11 @@ def test_a_profile_that_would_not_boot_or_loses_a_row_is_refused(blank, running)
         path.write_text("export function apply( {}")
         status, error = refusal(web.api, "restart", {"reason": "test"})
         assert (status, error["code"]) == (409, "row-would-fail") and "mine: SyntaxError" in error["message"]
+        assert str(path) in error["message"]
         (blank.home / "profiles/web/cordis.patch.yml").write_text("- id: [")
-        assert blank.change("restart", status=1)["error"]["code"] == "would-not-boot"
+        error = blank.change("restart", status=1)["error"]
+        assert error["code"] == "would-not-boot" and "    at " not in error["message"]
+        assert error["message"].count(str(blank.home / "profiles/web/cordis.patch.yml")) == 1
         assert web.boots() == 1 and web.api.sessions()
 
 

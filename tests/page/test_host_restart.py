@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from rig import browser
 from rig.model import call
+from rig.waiting import until
 from tests.support.page_steps import open_settings, press
 
 
@@ -15,6 +16,44 @@ def new_tab(chromium, web):
     """Errors are not counted here: DSH's own scripts throw while its process is being replaced."""
     with ExitStack() as tabs:
         yield lambda: tabs.enter_context(browser.tab(chromium, web))
+
+
+def confirm_restart(page):
+    press(page, "Restart DSH")
+    dialog = page.get_by_role("dialog", name="Restart DSH")
+    dialog.get_by_text("Yes, restart DSH").click()
+    press(dialog, "Restart DSH")
+    return dialog
+
+
+def test_a_refusal_shows_once_a_cancel_cancels_and_the_switch_reloads_no_tab(world, web, api, new_tab):
+    tabs = page, other = new_tab(), new_tab()
+    open_settings(page)
+    for tab in tabs:
+        tab.evaluate("window.isFromBefore = true")
+    (patch := world.home / "cordis.patch.yml").write_text("- id: [")
+    dialog = confirm_restart(page)
+    for tab in tabs:
+        refusal = tab.get_by_role("alert").filter(has_text="would not start")
+        expect(refusal).to_contain_text([str(patch)])
+        assert "dshkeep-trial" not in refusal.inner_text() and "parsePatchList" not in refusal.inner_text()
+    page.screenshot(path="/var/tmp/shots/keep-refused.png")  # SHOT
+
+    patch.unlink()
+    press(dialog, "Restart DSH")
+    expect(dialog).to_contain_text("Checking that DSH can start again")
+    press(dialog, "Cancel")
+    until(lambda: api.keep("restart", "power")["phase"] == "idle")
+    assert api.keep("restart", "power")["failure"]["code"] == "restart-cancelled"
+    for tab in tabs:
+        expect(tab.locator(".dshkeep-power")).to_have_count(0)
+
+    api.rpc("pluginManager/setPluginEnabled", id="include:dshkeep-restart", enabled=False)
+    expect(page.get_by_role("button", name="Restart DSH")).to_have_count(0)
+    api.rpc("pluginManager/setPluginEnabled", id="include:dshkeep-restart", enabled=True)
+    press(page, "Restart DSH")
+    expect(dialog).to_contain_text("Nothing is running.")
+    assert page.evaluate("window.isFromBefore") and other.evaluate("window.isFromBefore") and web.boots() == 1
 
 
 def test_the_models_request_goes_through_the_approval_card(web, ids, api, page):
@@ -42,7 +81,15 @@ def test_every_tab_follows_a_restart_and_a_shutdown(web, ids, api, new_tab):
     expect(tabs[1].get_by_text("DSH restarts when this has ended")).to_be_visible()
     for page in tabs:
         page.evaluate("window.isFromBefore = true")
-    press(tabs[1], "Restart now")
+    restart_now = first.get_by_role("button", name="Restart now")
+    expect(restart_now).to_be_visible()
+    for _ in range(60):  # Settings is still open, and keeps the Tab key to itself.
+        first.keyboard.press("Tab")
+        if restart_now.evaluate("button => button === document.activeElement"):
+            break
+    expect(restart_now).to_be_focused()
+    first.screenshot(path="/var/tmp/shots/keep-restart-now.png")  # SHOT
+    first.keyboard.press("Enter")
     for page in tabs:
         expect(page.get_by_text("DSH is restarting…")).to_be_visible()
     for page in tabs:

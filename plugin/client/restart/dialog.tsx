@@ -1,15 +1,17 @@
 // The confirmation of a restart or shutdown.
 
-import { useCallback, useState } from "react";
+import { useCallback, useEffect, useRef, useState } from "react";
 import type { Remark } from "../../shared/documents";
 import { call, remarkOf } from "../api";
 import { ui } from "../dsh";
 import { useLoaded } from "../loading";
 import { Modal, Problem, Working } from "../parts";
 import { activity } from "../state";
-import { failure, refreshPower } from "./power";
+import { failure, isAsking, refreshPower, steer } from "./power";
 import { Running } from "./running";
 import { t } from "./words";
+
+const CANCEL_AGAIN_MS = 100;
 
 export function PowerDialog({ action, onClose }: { action: "restart" | "shutdown"; onClose(): void }) {
   const [confirmed, setConfirmed] = useState(false);
@@ -22,28 +24,46 @@ export function PowerDialog({ action, onClose }: { action: "restart" | "shutdown
   }, [action]);
   const { value: power, error } = useLoaded(load, activity);
   const problem = refusal ?? error;
+  const isChecking = useRef(false);
+  useEffect(() => {
+    isAsking.set(true);
+    return () => {
+      failure.set(null);
+      isAsking.set(false);
+    };
+  }, []);
+
+  async function cancel() {
+    onClose();
+    // A cancel can overtake the request that it is meant for, so repeat it until that has been answered.
+    while (isChecking.current) {
+      await steer(call("restart", "cancel", {}));
+      await new Promise((done) => setTimeout(done, CANCEL_AGAIN_MS));
+    }
+  }
 
   async function go() {
     setWorking(true);
     setRefusal(undefined);
+    isChecking.current = action === "restart";
     try {
       await (action === "restart" ? call("restart", "restart", { now }) : call("restart", "shutdown", {}));
       onClose();
     } catch (thrown) {
       setRefusal(remarkOf(thrown));
     }
+    isChecking.current = false;
     setWorking(false);
     await refreshPower();
-    failure.set(null); // The dialog shows the failure, so the notice need not.
   }
 
   return (
     <Modal
       title={t(action)}
-      onClose={onClose}
+      onClose={cancel}
       footer={
         <>
-          <ui.Button variant="outline" data-modal-autofocus onClick={onClose}>
+          <ui.Button variant="outline" data-modal-autofocus onClick={cancel}>
             {t("cancel")}
           </ui.Button>
           <ui.Button variant="primary" disabled={!confirmed || working || !power} onClick={go}>

@@ -15,6 +15,7 @@ const MOST_CONTINUATIONS = 10;
 
 interface Carried {
   id: string;
+  /** Empty if there is nothing to tell. */
   text: string;
   wake: boolean;
   goal: boolean;
@@ -47,6 +48,14 @@ export function armGoal(ctx: Context, agent: Agent): void {
     ctx.get("goals").resume(agent, { id: goal.id, revision: goal.revision });
 }
 
+/** Whether its last turn was stopped, and none has begun since. Only the user may set it going again. */
+export function wasStopped(agent: Agent): boolean {
+  const last = agent.session
+    .snapshotEvents()
+    .findLast(({ type }: Loose) => type === "turn/start" || type === "turn/end");
+  return last?.data.reason?.kind === "aborted";
+}
+
 /** Ends every turn as aborted rather than leaving it open in the log, and flushes. Returns what each session lost. */
 export async function interrupt(ctx: Context, goals: Set<string>): Promise<Map<Agent, Work[]>> {
   const agents: Agent[] = ctx.agents.list();
@@ -60,34 +69,30 @@ export async function interrupt(ctx: Context, goals: Set<string>): Promise<Map<A
   return work;
 }
 
-function told(reason: string, asked: boolean, stopped: Work[]): string {
-  const names = stopped.map(({ kind, label }) => (label ? `${kind} (${label})` : kind));
+function told(reason: string, asked: boolean, lost: Work[], wake: boolean): string {
+  if (!wake && !asked && lost.length === 0) return "";
+  const names = lost.map(({ kind, label }) => (label ? `${kind} (${label})` : kind));
   return [
     `DSH was restarted${asked ? ", as you asked" : ""}${reason ? `. Reason: ${reason}` : ""}. The restart is complete.`,
     names.length > 0
       ? `It stopped: ${names.join(", ")}. Check what those left behind before you repeat them.`
       : "Nothing was stopped.",
-    "Carry on with your task.",
+    ...(wake ? ["Carry on with your task."] : []),
   ].join("\n");
 }
 
-export function carry(work: Map<Agent, Work[]>, goals: Set<string>, askers: Set<string>, reason: string): Carried[] {
+/** Sessions by id: those whose goals we hold, those that asked for the restart, and those that the user had stopped. */
+export type Roles = Record<"goals" | "askers" | "stopped", Set<string>>;
+
+export function carry(work: Map<Agent, Work[]>, { goals, askers, stopped }: Roles, reason: string): Carried[] {
   return [...work].flatMap(([agent, all]) => {
-    const stopped = all.filter(({ kind }) => kind !== "queued" && kind !== "goal");
-    const { nextStep, nextTurn } = agent.inbox;
-    const wake = askers.has(agent.id) || stopped.some(({ kind }) => kind !== "terminal");
-    const goal = goals.has(agent.id);
-    if (isSubagent(agent) || !(wake || goal || all.length > 0)) return [];
-    return [
-      {
-        id: agent.id,
-        text: told(reason, askers.has(agent.id), stopped),
-        wake,
-        goal,
-        nextStep: [...nextStep],
-        nextTurn: [...nextTurn],
-      },
-    ];
+    const { id, inbox } = agent;
+    const lost = all.filter(({ kind }) => kind !== "queued" && kind !== "goal");
+    const wake = !stopped.has(id) && (askers.has(id) || lost.some(({ kind }) => kind !== "terminal"));
+    const goal = !stopped.has(id) && goals.has(id);
+    if (isSubagent(agent) || !(askers.has(id) || goal || all.length > 0)) return [];
+    const text = told(reason, askers.has(id), lost, wake || goal);
+    return [{ id, text, wake, goal, nextStep: [...inbox.nextStep], nextTurn: [...inbox.nextTurn] }];
   });
 }
 
@@ -140,7 +145,8 @@ async function continueOne(ctx: Context, session: Carried): Promise<void> {
   const renewed = (messages: Loose[]) =>
     messages.filter(({ id }) => !waiting.has(id)).map((each) => ({ ...each, id: randomUUID() }));
   for (const message of renewed(session.nextStep)) agent.inject(message);
-  agent[session.wake ? "followup" : "inject"](notice("DSH restarted", session.text));
-  for (const message of renewed(session.nextTurn)) agent.followup(message);
+  if (session.text) agent[session.wake ? "followup" : "inject"](notice("DSH restarted", session.text));
+  // Unless the session is woken, its messages wait in the queue as they did before.
+  for (const message of renewed(session.nextTurn)) agent.send(message, "next-turn", session.wake);
   if (session.goal) armGoal(ctx, agent);
 }

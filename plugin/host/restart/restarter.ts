@@ -1,6 +1,5 @@
 // The one course of a restart or shutdown, whichever entrance asked for it.
 
-import { randomUUID } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Power } from "../../shared/api";
 import type { Busy, Status } from "../../shared/documents";
@@ -18,10 +17,13 @@ import {
   notice,
   recent,
   save,
+  wasStopped,
 } from "./carry";
 import { canReplaceProcess, exit, relaunchOnExit } from "./relaunch";
 import { trialBoot } from "./trial";
 
+/** Names this start of DSH. Tabs reload when it changes, so it must outlast this component. */
+const BOOT = `${process.pid}-${performance.timeOrigin}`;
 const POLL_MS = 100;
 /** Long enough for open tabs to ask what is happening. */
 const FAREWELL_MS = 300;
@@ -37,7 +39,6 @@ export interface Wish {
 }
 
 export class Restarter {
-  private readonly boot = randomUUID();
   private readonly ctx: Context;
   private readonly continuations: Continuations = {};
   private phase: Power["phase"] = "idle";
@@ -45,6 +46,8 @@ export class Restarter {
   private deadline = 0;
   private stopWaiting = false;
   private abort = new AbortController();
+  /** Work has been interrupted, so there is no way back. */
+  private committed = false;
   private readonly askers = new Set<string>();
   private readonly goals = new Set<string>();
 
@@ -65,7 +68,7 @@ export class Restarter {
 
   async status(): Promise<Power> {
     return {
-      boot: this.boot,
+      boot: BOOT,
       ready: this.core.ready,
       pid: process.pid,
       phase: this.phase,
@@ -102,26 +105,37 @@ export class Restarter {
 
   /** Resolves once the profile is known to boot. The waiting and the restart follow by themselves. */
   async restart(wish: Wish): Promise<Power> {
+    if (this.phase === "idle" && this.abort.signal.aborted) this.abort = new AbortController();
+    const { signal } = this.abort;
     await this.admit(wish);
     if (this.phase !== "idle" && this.phase !== "waiting") throw new Refusal("restart-under-way");
+    signal.throwIfAborted();
     if (wish.asker) this.askers.add(wish.asker);
     this.stopWaiting ||= wish.now === true;
     if (this.phase === "waiting") return this.status();
-    this.abort = new AbortController();
     this.failure = undefined;
     this.enter("checking");
-    await trialBoot(this.ctx, this.abort.signal).catch((error) => {
+    await trialBoot(this.ctx, signal).catch((error) => {
       this.askers.clear(); // The thrown refusal reaches the model as its tool's result, so it needs no notice.
       throw this.giveUp(error);
     });
     this.deadline = Date.now() + this.core.settings().restartWaitMinutes * 60_000;
     this.enter("waiting");
-    this.core.inBackground(this.finish(wish.reason ?? "").catch((error) => this.giveUp(error)));
+    this.core.inBackground(this.finish(wish.reason ?? "", signal).catch((error) => this.giveUp(error)));
     return this.status();
   }
 
-  cancel(): void {
-    if (this.phase === "checking" || this.phase === "waiting") this.abort.abort(new Refusal("restart-cancelled"));
+  /** Resolves to the state that was cancelled. Throws if it is too late. */
+  async cancel(): Promise<Power> {
+    if (this.committed || this.phase === "stopping") throw new Refusal("restart-too-late");
+    const phase = this.phase === "restarting" ? "waiting" : this.phase;
+    this.abandon();
+    return { ...(await this.status()), phase };
+  }
+
+  /** Ends a restart at whichever stage it is, from its admission to the moment before work is interrupted. */
+  abandon(): void {
+    this.abort.abort(new Refusal("restart-cancelled"));
   }
 
   async shutDown(): Promise<Power> {
@@ -130,7 +144,7 @@ export class Restarter {
     if (this.phase === "restarting") throw new Refusal("restart-under-way");
     this.askers.clear();
     this.goals.clear();
-    this.abort.abort(new Refusal("restart-cancelled"));
+    this.abandon();
     this.enter("stopping");
     this.core.inBackground(
       pause(FAREWELL_MS)
@@ -140,15 +154,21 @@ export class Restarter {
     return this.status();
   }
 
-  private async finish(reason: string): Promise<void> {
-    const { signal } = this.abort;
+  private async finish(reason: string, signal: AbortSignal): Promise<void> {
     // Work that ran during the wait may have changed the profile, so check again that it boots.
     while (await this.waitForWork(signal)) await trialBoot(this.ctx, signal);
     signal.throwIfAborted();
     this.enter("restarting");
     await pause(FAREWELL_MS);
-    const work = await interrupt(this.ctx, this.goals);
-    save(this.core.stateFolder, carry(work, this.goals, this.askers, reason), this.continuations);
+    signal.throwIfAborted();
+    this.committed = true;
+    const { goals, askers } = this;
+    // Before we stop the others ourselves.
+    const stopped = new Set<string>(
+      this.ctx.agents.list().flatMap((agent: Agent) => (wasStopped(agent) ? [agent.id] : [])),
+    );
+    const work = await interrupt(this.ctx, goals);
+    save(this.core.stateFolder, carry(work, { goals, askers, stopped }, reason), this.continuations);
     relaunchOnExit(this.ctx, this.ctx.get("webServer").port);
     exit();
   }
@@ -171,12 +191,13 @@ export class Restarter {
     const failure = asRefusal(error);
     if (this.phase === "stopping") return failure;
     for (const agent of this.ctx.agents.list()) {
-      if (this.goals.has(agent.id)) armGoal(this.ctx, agent);
+      if (this.goals.has(agent.id) && (this.committed || !wasStopped(agent))) armGoal(this.ctx, agent);
       if (this.askers.has(agent.id)) this.core.inBackground(this.tellFailure(agent, failure));
     }
     this.goals.clear();
     this.askers.clear();
     this.stopWaiting = false;
+    this.committed = false;
     this.failure = failure;
     this.enter("idle");
     return failure;
@@ -184,7 +205,9 @@ export class Restarter {
 
   private async tellFailure(agent: Agent, failure: Refusal): Promise<void> {
     const { message } = await this.core.word(failure, "en");
-    agent.followup(notice("DSH was not restarted", `DSH was not restarted. ${message}`));
+    agent[wasStopped(agent) ? "inject" : "followup"](
+      notice("DSH was not restarted", `DSH was not restarted. ${message}`),
+    );
   }
 
   private enter(phase: Power["phase"]): void {

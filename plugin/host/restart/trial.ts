@@ -2,11 +2,12 @@
 
 import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
-import { copyFile, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
+import { copyFile, mkdtemp, realpath, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Context, ownRoots, type RowState, rowStates } from "../dsh";
 import { Refusal } from "../refusal";
+import { gist } from "./gist";
 import { command, environment } from "./relaunch";
 
 const PATIENCE_MS = 60_000;
@@ -20,17 +21,19 @@ const PROBE = `export function apply(ctx) {
 
 /** Throws a refusal if DSH would not start, or a row that works now would not. */
 export async function trialBoot(ctx: Context, signal: AbortSignal): Promise<void> {
-  const home = await mkdtemp(join(tmpdir(), "dshkeep-trial-"));
+  const home = await realpath(await mkdtemp(join(tmpdir(), "dshkeep-trial-")));
+  const refusal = (code: string, said: string) =>
+    new Refusal(code, { cause: gist(said, home, ctx.get("profileContext").home) });
   try {
     const { rows, said } = await boot(ctx, home, await furnish(ctx, home), signal);
-    signal.throwIfAborted();
-    if (!rows) throw new Refusal("would-not-boot", { cause: said.trim().slice(-1500) });
+    if (!rows) throw refusal("would-not-boot", said);
     const working = new Set((await rowStates(ctx)).filter((row) => row.error === null).map((row) => row.id));
     const broken = rows.filter((row) => row.error !== null && working.has(row.id));
     if (broken.length > 0)
-      throw new Refusal("row-would-fail", { cause: broken.map((row) => `${row.id}: ${row.error}`).join("; ") });
+      throw refusal("row-would-fail", broken.map(({ id, name, error }) => `${id}: ${error} (${name})`).join("\n"));
   } finally {
     await rm(home, { recursive: true, force: true });
+    signal.throwIfAborted(); // A cancelled trial was killed, so its own outcome means nothing.
   }
 }
 
@@ -63,6 +66,7 @@ function boot(
   patch: string,
   signal: AbortSignal,
 ): Promise<{ rows?: RowState[]; said: string }> {
+  signal.throwIfAborted();
   const [program = "", ...rest] = command(0, ["--patch", patch]);
   const options = {
     env: { ...environment(ctx), DSH_HOME: home },
@@ -72,12 +76,14 @@ function boot(
   return new Promise((done) => {
     // Resolved only once it has exited, so that it leaves no zombie behind the restart.
     const child = execFile(program, rest, options, (error, out, said) => {
+      signal.removeEventListener("abort", kill);
       const line = out.split("\n").find((each) => each.startsWith(MARKER));
       done({
         ...(line && !error ? { rows: JSON.parse(line.slice(MARKER.length)) } : {}),
-        said: said || `${error?.message}`,
+        said: said || `${error?.signal ?? `exit ${error?.code ?? 0}`}`,
       });
     });
-    signal.addEventListener("abort", () => child.kill("SIGKILL"), { once: true });
+    const kill = () => child.kill("SIGKILL");
+    signal.addEventListener("abort", kill);
   });
 }

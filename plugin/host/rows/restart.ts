@@ -21,10 +21,7 @@ export function apply(ctx: Context): void {
     power: () => restarter.status(),
     admit: () => restarter.admit(),
     restart: (given: unknown) => restarter.restart(wishOf(given)),
-    cancel() {
-      restarter.cancel();
-      return restarter.status();
-    },
+    cancel: () => restarter.cancel(),
     shutdown: () => restarter.shutDown(),
   };
   core.offer(ctx, "restart", { page: methods, adapter: methods });
@@ -36,5 +33,5 @@ export function apply(ctx: Context): void {
   });
   offerRestartTool(ctx, core, restarter);
   ctx.effect(() => ctx.get("appReady").onReady(() => core.inBackground(restarter.continueSessions())));
-  ctx.effect(() => () => restarter.cancel());
+  ctx.effect(() => () => restarter.abandon());
 }

@@ -52,7 +52,7 @@ HOST = {
     "hide-turns": ["sessionProjections.register"],
     "restart": [
         *_SHUTDOWN,
-        *_of("agent", "followup inject"),
+        *_of("agent", "followup inject send session.snapshotEvents"),
         *_of("profileContext", "home name"),
         *("appReady.onReady", "goals.resume", "launchEnvironment.get", "loader.entries"),
         *("sessionController.resolveAgent", "subagents.manager.resident"),

@@ -60,6 +60,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "would-not-boot": (N_("DSH would not start again, so it keeps running. It said: {cause}"), None),
     "row-would-fail": (N_("A plugin that works now would fail after a restart, so DSH keeps running: {cause}"), None),
     "restart-cancelled": (N_("The restart was cancelled."), None),
+    "restart-too-late": (N_("It is too late to cancel: DSH is already stopping."), None),
     "restart-gave-up": (
         N_("Work was still running after {minutes} min, so DSH was not restarted."),
         N_("Try again later, or interrupt the work (--now)."),
