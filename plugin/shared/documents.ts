@@ -51,7 +51,8 @@ export interface EngineMethods {
     plan: Method<Planning, Proposal>;
     apply: Method<Applying, Applied>;
     workspaces: Method<Nothing, Isolation[]>;
-    files: Method<OfSession, ScratchFile[]>;
+    files: Method<OfScratchFiles, ScratchFile[]>;
+    listing: Method<OfSession, ListedFile[]>;
     collect: Method<Nothing, null>;
     command: Method<Line, Answer>;
   };
@@ -398,6 +399,7 @@ export interface Keep {
   session: string;
   paths?: string[];
   overwrite?: boolean | string[];
+  seen?: Record<string, string>;
 }
 
 /** dshkeep.server.slash */
@@ -406,6 +408,17 @@ export interface Line {
   session: string;
   host: number;
   cwd?: string | null;
+}
+
+/** dshkeep.operations.scratch.keep */
+export interface ListedFile {
+  path: string;
+  state: "blocked" | "changed" | "new";
+  bytes: number;
+  diff: string[];
+  unshown: "binary" | "too-large" | null;
+  ignored: boolean;
+  fingerprint: string;
 }
 
 /** dshkeep.operations.doctor.mv */
@@ -435,6 +448,12 @@ export interface OfProcess {
 /** dshkeep.server.methods */
 export interface OfRunning {
   running: Busy[];
+}
+
+/** dshkeep.server.methods */
+export interface OfScratchFiles {
+  session: string;
+  seen?: Record<string, string> | null;
 }
 
 /** dshkeep.server.methods */

@@ -117,7 +117,7 @@ def test_a_stopped_session_stays_stopped_with_its_message_and_a_script_can_shut_
         until(lambda: api.keep("restart", "power")["running"])
         assert api.keep("restart", "power")["running"] == [{"id": session, "work": [{"kind": "queued"}]}]
         api.say(session, "SAY The next one.")
-        replies = json.dumps(rows(blank, session, "assistant/message"))
+        replies = json.dumps([each["message"]["content"] for each in rows(blank, session, "assistant/message")])
         assert len(rows(blank, session, "turn/start")) == 3 and replies.count("The held one.") == 1
         (told,) = notices(blank, session)
         assert "sleep 987" in told and "Carry on" not in told

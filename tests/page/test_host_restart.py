@@ -37,7 +37,6 @@ def test_a_refusal_shows_once_a_cancel_cancels_and_the_switch_reloads_no_tab(wor
         refusal = tab.get_by_role("alert").filter(has_text="would not start")
         expect(refusal).to_contain_text([str(patch)])
         assert "dshkeep-trial" not in refusal.inner_text() and "parsePatchList" not in refusal.inner_text()
-    page.screenshot(path="/var/tmp/shots/keep-refused.png")  # SHOT
 
     patch.unlink()
     press(dialog, "Restart DSH")
@@ -88,7 +87,6 @@ def test_every_tab_follows_a_restart_and_a_shutdown(web, ids, api, new_tab):
         if restart_now.evaluate("button => button === document.activeElement"):
             break
     expect(restart_now).to_be_focused()
-    first.screenshot(path="/var/tmp/shots/keep-restart-now.png")  # SHOT
     first.keyboard.press("Enter")
     for page in tabs:
         expect(page.get_by_text("DSH is restarting…")).to_be_visible()

@@ -50,9 +50,12 @@ function look(
 ): Look {
   const action = plan?.action ?? expectedAction(request);
   const permanent = action === "purge";
+  // An undo that is refused has no plan to say what it was about, and taking back kept files restores no session.
+  const isUndo = plan ? action === "restore" && plan.items[0]?.content === "placed" : request.verb === "undo";
+  const words = isUndo ? { title: t("undo"), confirm: t("undo") } : plan?.words;
   return {
-    title: plan?.words?.title ?? titleFor(request, plan, action),
-    confirm: plan?.words?.confirm ?? t(`confirm.${action}`),
+    title: words?.title ?? titleFor(request, plan, action),
+    confirm: words?.confirm ?? t(`confirm.${action}`),
     applying: t(`busy.${action}`),
     permanent,
     empty: plan?.items.length === 0,

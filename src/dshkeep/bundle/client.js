@@ -75,9 +75,9 @@ function followLanguage({ locale }) {
   read();
   return locale.subscribe(read);
 }
-function translator(en18, zh18) {
+function translator(en19, zh19) {
   return (key, values = {}) => {
-    const words = language.getSnapshot() === "zh" ? zh18 : en18;
+    const words = language.getSnapshot() === "zh" ? zh19 : en19;
     const phrase = words[key];
     const text = typeof phrase === "string" ? phrase : values.count === 1 ? phrase.one : phrase.other;
     return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
@@ -660,11 +660,11 @@ function signalChange() {
   }, BURST_MS);
 }
 async function refreshState() {
-  const asked = ++newest;
+  const asked2 = ++newest;
   const answer = await call("core", "state", {}).catch(
     (error) => remarkOf(error).code === "switched-off" ? null : void 0
   );
-  if (asked !== newest || !following) return;
+  if (asked2 !== newest || !following) return;
   const before = state.getSnapshot();
   if (answer !== void 0 && JSON.stringify(answer) !== JSON.stringify(before)) state.set(answer);
   if (before?.fault && answer?.fault === null) signalChange();
@@ -745,10 +745,10 @@ async function runFlow(flow, request) {
     if (rest.delete(serial)) dialogs.set(rest);
   }
   async function attempt(changed2) {
-    const asked = request;
+    const asked2 = request;
     show({ phase: "planning", plan: view.plan });
-    const plan = await flow.plan(asked, watching);
-    if (cancelled || asked !== request) return null;
+    const plan = await flow.plan(asked2, watching);
+    if (cancelled || asked2 !== request) return null;
     if ((mustAsk || !flow.isHarmless?.(plan)) && await ask({ phase: "asking", plan, changed: changed2 }) !== "apply")
       return null;
     show({ phase: "applying", plan });
@@ -893,7 +893,7 @@ function ItemRow({ item }) {
 // client/change/verbs.tsx
 var import_jsx_runtime6 = require("react/jsx-runtime");
 var toast = createStore(null);
-function runChange(name, asked, { alwaysAsk, Options: Options2 } = {}) {
+function runChange(name, asked2, { alwaysAsk, Options: Options2 } = {}) {
   const component = name;
   return runFlow(
     {
@@ -907,15 +907,17 @@ function runChange(name, asked, { alwaysAsk, Options: Options2 } = {}) {
       showsResult: (result) => result.has_news,
       look: (step) => look(step, Options2)
     },
-    asked
+    asked2
   );
 }
 function look({ phase, request, plan, result, revise }, Options2) {
   const action = plan?.action ?? expectedAction(request);
   const permanent = action === "purge";
+  const isUndo = plan ? action === "restore" && plan.items[0]?.content === "placed" : request.verb === "undo";
+  const words = isUndo ? { title: t2("undo"), confirm: t2("undo") } : plan?.words;
   return {
-    title: plan?.words?.title ?? titleFor(request, plan, action),
-    confirm: plan?.words?.confirm ?? t2(`confirm.${action}`),
+    title: words?.title ?? titleFor(request, plan, action),
+    confirm: words?.confirm ?? t2(`confirm.${action}`),
     applying: t2(`busy.${action}`),
     permanent,
     empty: plan?.items.length === 0,
@@ -2547,10 +2549,10 @@ var LIMIT = 1e3;
 var keyOf2 = (hit) => hit.item ? `trash:${hit.item}` : `session:${hit.id}`;
 function SearchTab({ openSession }) {
   const [draft, setDraft] = (0, import_react19.useState)({ text: "", regex: false, trash: false });
-  const [asked, ask] = (0, import_react19.useState)();
+  const [asked2, ask] = (0, import_react19.useState)();
   function submit(event) {
     event.preventDefault();
-    if (draft.text.trim()) ask({ search: { ...draft, limit: LIMIT }, round: (asked?.round ?? 0) + 1 });
+    if (draft.text.trim()) ask({ search: { ...draft, limit: LIMIT }, round: (asked2?.round ?? 0) + 1 });
   }
   return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
@@ -2575,7 +2577,7 @@ function SearchTab({ openSession }) {
       )),
       /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { type: "submit", disabled: !draft.text.trim(), children: t10("go") })
     ] }),
-    asked ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Hits, { search: asked.search, openSession }, asked.round) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "dshkeep-quiet", children: t10("lead") })
+    asked2 ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Hits, { search: asked2.search, openSession }, asked2.round) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "dshkeep-quiet", children: t10("lead") })
   ] });
 }
 function Hits({ search, openSession }) {
@@ -3461,7 +3463,7 @@ function Manager({ onOpen }) {
 var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-remedy {\n  display: block;\n  margin: 4px 0;\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n';
 
 // client/restart/index.tsx
-var import_react26 = require("react");
+var import_react27 = require("react");
 
 // client/restart/dialog.tsx
 var import_react25 = require("react");
@@ -3470,20 +3472,32 @@ var import_react25 = require("react");
 var POLL_MS2 = 250;
 var power = createStore(null);
 var failure = createStore(null);
+var isAsking = createStore(false);
+var asked = 0;
+var answered = 0;
 var poll;
 async function refreshPower() {
+  const serial = ++asked;
   const answer = await call("restart", "power", {}).catch(() => null);
+  if (serial < answered) return;
+  answered = serial;
   const now = answer?.ready ? answer : null;
   const before = power.getSnapshot();
   if (now && before && now.boot !== before.boot) return location.reload();
   const wasWaiting = before?.phase === "waiting" || before?.phase === "checking";
   const isAway = !now && before !== null && before.phase !== "idle" && !wasWaiting;
   power.set(isAway ? { ...before, away: true } : now ?? (before && { ...before, phase: "idle" }));
+  if (now && (now.phase !== "idle" || now.failure?.code !== before?.failure?.code)) failure.set(null);
   if (wasWaiting && now?.phase === "idle" && now.failure && now.failure.code !== "restart-cancelled")
     failure.set(await call("core", "word", now.failure).catch(() => null));
   clearTimeout(poll);
   const phase = power.getSnapshot()?.phase ?? "idle";
   if (phase !== "idle") poll = setTimeout(refreshPower, isAway && phase === "stopping" ? 10 * POLL_MS2 : POLL_MS2);
+}
+async function steer(command) {
+  const refusal = await command.then(() => null, remarkOf);
+  await refreshPower();
+  if (refusal) failure.set(refusal);
 }
 function followPower(ctx) {
   void refreshPower();
@@ -3550,6 +3564,7 @@ var t15 = translator(en14, zh14);
 
 // client/restart/dialog.tsx
 var import_jsx_runtime35 = require("react/jsx-runtime");
+var CANCEL_AGAIN_MS = 100;
 function PowerDialog({ action, onClose }) {
   const [confirmed, setConfirmed] = (0, import_react25.useState)(false);
   const [now, setNow] = (0, import_react25.useState)(false);
@@ -3561,26 +3576,42 @@ function PowerDialog({ action, onClose }) {
   }, [action]);
   const { value: power2, error } = useLoaded(load6, activity);
   const problem = refusal ?? error;
+  const isChecking = (0, import_react25.useRef)(false);
+  (0, import_react25.useEffect)(() => {
+    isAsking.set(true);
+    return () => {
+      failure.set(null);
+      isAsking.set(false);
+    };
+  }, []);
+  async function cancel() {
+    onClose();
+    while (isChecking.current) {
+      await steer(call("restart", "cancel", {}));
+      await new Promise((done) => setTimeout(done, CANCEL_AGAIN_MS));
+    }
+  }
   async function go() {
     setWorking(true);
     setRefusal(void 0);
+    isChecking.current = action === "restart";
     try {
       await (action === "restart" ? call("restart", "restart", { now }) : call("restart", "shutdown", {}));
       onClose();
     } catch (thrown) {
       setRefusal(remarkOf(thrown));
     }
+    isChecking.current = false;
     setWorking(false);
     await refreshPower();
-    failure.set(null);
   }
   return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
     Modal,
     {
       title: t15(action),
-      onClose,
+      onClose: cancel,
       footer: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t15("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t15("cancel") }),
         /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t15(action) })
       ] }),
       children: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshkeep-power-dialog", children: [
@@ -3599,46 +3630,62 @@ function PowerDialog({ action, onClose }) {
   );
 }
 
-// client/restart/notice.tsx
+// client/restart/banner.tsx
+var import_react26 = require("react");
 var import_react_dom = require("react-dom");
 var import_jsx_runtime36 = require("react/jsx-runtime");
-var act = (action) => action.catch((error) => failure.set(remarkOf(error))).then(refreshPower);
-function PowerNotice() {
-  const now = useStore(power);
-  const failed = useStore(failure);
-  if (!failed && (!now || now.phase === "idle")) return null;
+var tabScope = () => [...document.querySelectorAll('[role="dialog"][aria-modal="true"]')].at(-1) ?? document.body;
+function watchDialogs(changed) {
+  const observer = new MutationObserver(changed);
+  observer.observe(document.body, { childList: true, subtree: true });
+  return () => observer.disconnect();
+}
+function lift(element) {
+  element?.setAttribute("popover", "manual");
+  element?.showPopover();
+}
+function Banner({ label, children }) {
   return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("section", { className: "dshkeep-power", "aria-label": t15("group"), children: [
-      now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { role: "status", children: t15("stopped") }),
-      now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Working, { label: t15(now.phase, { seconds: now.seconds_left ?? 0 }) }),
-      now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Running, { running: now.running }),
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-power-buttons", children: [
-          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "cancel", {})), children: t15("cancelRestart") }),
-          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => act(call("restart", "restart", { now: true })), children: t15("restartNow") })
-        ] })
-      ] }),
-      failed && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark: failed }),
-        /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
-      ] })
-    ] }),
-    document.body
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("section", { ref: lift, className: "dshkeep-power", "aria-label": label, children }),
+    (0, import_react26.useSyncExternalStore)(watchDialogs, tabScope)
   );
 }
 
+// client/restart/notice.tsx
+var import_jsx_runtime37 = require("react/jsx-runtime");
+function PowerNotice() {
+  const now = useStore(power);
+  const failed = useStore(failure);
+  const phase = now?.phase ?? "idle";
+  const isInDialog = useStore(isAsking) && (phase === "idle" || phase === "checking");
+  if (isInDialog || phase === "idle" && !failed) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Banner, { label: t15("group"), children: [
+    now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { role: "status", children: t15("stopped") }),
+    now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Working, { label: t15(now.phase, { seconds: now.seconds_left ?? 0 }) }),
+    now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Running, { running: now.running }),
+    (phase === "checking" || phase === "waiting") && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-power-buttons", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "cancel", {})), children: t15("cancelRestart") }),
+      phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "restart", { now: true })), children: t15("restartNow") })
+    ] }),
+    failed && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Problem, { remark: failed }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
+    ] })
+  ] });
+}
+
 // client/restart/style.css
-var style_default8 = ".dshkeep-power {\n  position: fixed;\n  top: 16px;\n  left: 50%;\n  z-index: 2000;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
+var style_default8 = ".dshkeep-power {\n  position: fixed;\n  inset: 16px auto auto 50%;\n  margin: 0;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
 
 // client/restart/index.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
-    const [asking, setAsking] = (0, import_react26.useState)(null);
-    return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Group, { title: t15("group"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t15(action) }, action)) }),
-      asking && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
+    const [asking, setAsking] = (0, import_react27.useState)(null);
+    return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Group, { title: t15("group"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t15(action) }, action)) }),
+      asking && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
     ] });
   }
   return together(followPower(ctx), addSettingsPart("restart", Buttons2));
@@ -3648,13 +3695,237 @@ function mountPowerNotice(ctx) {
 }
 
 // client/scratch/index.tsx
-var import_react29 = require("react");
+var import_react33 = require("react");
 
 // client/scratch/keep.tsx
-var import_react27 = require("react");
+var import_react31 = require("react");
+
+// client/scratch/keeping/dialog.tsx
+var import_react30 = require("react");
+
+// client/scratch/keeping/tree.tsx
+var import_react29 = require("react");
+
+// client/scratch/keeping/diff.tsx
+var import_react28 = require("react");
+
+// client/scratch/keeping/words.ts
+var en15 = {
+  title: "Keep files",
+  copy: { one: "Copy 1 file into the project", other: "Copy {count} files into the project" },
+  loading: "Comparing…",
+  nothing: "This session has no new or changed files.",
+  all: "Select all",
+  none: "Select none",
+  "new": "New",
+  changed: "Replaces the project's",
+  blocked: "Cannot be copied",
+  ignored: "Ignored by git",
+  files: { one: "1 file", other: "{count} files" },
+  changedAgain: "Changed meanwhile",
+  changedMeanwhile: {
+    one: "1 file changed meanwhile. Look at it, and tick it again.",
+    other: "{count} files changed meanwhile. Look at them, and tick them again."
+  },
+  compareAgain: "It has changed meanwhile: compare again",
+  diff: "Changes to {path}",
+  moreLines: { one: "Show more (1 line left)", other: "Show more ({count} lines left)" },
+  empty: "The file is empty.",
+  binary: "No diff: it is not text.",
+  "too-large": "No diff: it is too large to show."
+};
+var zh15 = {
+  title: "保留文件",
+  copy: "将 {count} 个文件复制到项目",
+  loading: "正在比较…",
+  nothing: "此会话没有新增或修改的文件。",
+  all: "全选",
+  none: "全不选",
+  "new": "新增",
+  changed: "将替换项目中的文件",
+  blocked: "无法复制",
+  ignored: "已被 git 忽略",
+  files: "{count} 个文件",
+  changedAgain: "期间有变化",
+  changedMeanwhile: "{count} 个文件在此期间有变化，请查看后重新勾选。",
+  compareAgain: "文件在此期间有变化：重新比较",
+  diff: "{path} 的改动",
+  moreLines: "显示更多（还有 {count} 行）",
+  empty: "文件为空。",
+  binary: "无法显示差异：不是文本文件。",
+  "too-large": "无法显示差异：文件过大。"
+};
+var t16 = translator(en15, zh15);
+
+// client/scratch/keeping/diff.tsx
+var import_jsx_runtime39 = require("react/jsx-runtime");
+var LINES_AT_ONCE = 5e3;
+function Diff({ session, file, onStale }) {
+  const [drawn, setDrawn] = (0, import_react28.useState)(LINES_AT_ONCE);
+  const { path, fingerprint } = file;
+  const load6 = async () => file.diff.length > 0 || file.unshown ? file : (await call("scratch", "files", { session, seen: { [path]: fingerprint } }))[0];
+  const { value, error } = useLoaded((0, import_react28.useCallback)(load6, [session, path, fingerprint]));
+  if (!value && error?.code === "keep-changed")
+    return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: onStale, children: t16("compareAgain") });
+  if (!value) return error ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Working, { label: t16("loading") });
+  const lines = value.diff;
+  if (lines.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-quiet", children: t16(file.unshown ?? "empty") });
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("section", { className: "dshkeep-diff dshkeep-code", tabIndex: 0, "aria-label": t16("diff", { path }), children: lines.slice(0, drawn).map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { "data-sign": line[0], children: line }, at)) }),
+    lines.length > drawn && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { size: "sm", onClick: () => setDrawn(drawn + LINES_AT_ONCE), children: t16("moreLines", { count: lines.length - drawn }) })
+  ] });
+}
+
+// client/scratch/keeping/tree.tsx
+var import_jsx_runtime40 = require("react/jsx-runtime");
+function entriesOf(files, folder) {
+  const entries = /* @__PURE__ */ new Map();
+  for (const file of files) {
+    const name = file.path.slice(folder.length, file.path.indexOf("/", folder.length) + 1 || void 0);
+    const entry = entries.get(name) ?? { name, files: [] };
+    entry.files.push(file);
+    entries.set(name, entry);
+  }
+  return [...entries.values()];
+}
+function FileTree(props) {
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the controls inside.
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "dshkeep-keep-tree", onKeyDown: moveByArrow, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Level, { ...props, folder: "" }) })
+  );
+}
+function moveByArrow(event) {
+  const row = event.target.closest(".dshkeep-keep-row");
+  if (!row || !event.key.startsWith("Arrow")) return;
+  event.preventDefault();
+  if (event.key === "ArrowLeft" || event.key === "ArrowRight")
+    return row.querySelector(`[aria-expanded="${event.key === "ArrowLeft"}"]`)?.click();
+  const rows = [...event.currentTarget.querySelectorAll(".dshkeep-keep-row:has(:enabled)")];
+  const next = rows[rows.indexOf(row) + (event.key === "ArrowDown" ? 1 : -1)];
+  (next?.querySelector("input:enabled") ?? next?.querySelector("button"))?.focus();
+}
+function Level({ label, files, folder, view }) {
+  const entries = (0, import_react29.useMemo)(() => entriesOf(files, folder), [files, folder]);
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(PagedList, { rows: entries, label, children: ({ name, files: within }) => {
+    const path = folder + name;
+    const file = name.endsWith("/") ? void 0 : within[0];
+    return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Row2, { name, path, files: within, file, view, children: file ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Diff, { session: view.session, file, onStale: view.compare }, file.fingerprint) : /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Level, { label: path, files: within, folder: path, view }) }, name);
+  } });
+}
+function Row2({ name, path, files, file, view, children }) {
+  const isIgnored = files.every((each) => each.ignored);
+  const copyable = files.filter((each) => each.state !== "blocked");
+  const ticked = copyable.filter((each) => view.ticked.has(each.path)).length;
+  const [open, setOpen] = (0, import_react29.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
+  const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
+  const isBlocked = file?.state === "blocked";
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-keep-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+        "input",
+        {
+          type: "checkbox",
+          "aria-label": path,
+          checked: ticked > 0 && ticked === copyable.length,
+          disabled: copyable.length === 0,
+          ref: (box) => {
+            if (box) box.indeterminate = ticked > 0 && ticked < copyable.length;
+          },
+          onChange: (event) => view.tick(files, event.target.checked)
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("button", { type: "button", "aria-expanded": open, disabled: isBlocked, onClick: () => setOpen(!open), children: [
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Chevron, { size: 12 }),
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-code", children: name })
+      ] }),
+      file && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t16(file.state) }),
+      isIgnored && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t16("ignored") }),
+      files.some((each) => view.changed.has(each.path)) && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: "danger", children: t16("changedAgain") }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { className: "dshkeep-quiet dshkeep-end", children: [
+        !file && `${t16("files", { count: files.length })} · `,
+        size(files.reduce((sum, each) => sum + each.bytes, 0))
+      ] })
+    ] }),
+    open && !isBlocked && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "dshkeep-keep-inside", children })
+  ] });
+}
+
+// client/scratch/keeping/dialog.tsx
+var import_jsx_runtime41 = require("react/jsx-runtime");
+function listing(files, before) {
+  const shown = new Map(before?.files.map((file) => [file.path, file.fingerprint]));
+  const paths = (test) => new Set(files.filter(test).map((file) => file.path));
+  if (!before) return { files, ticked: paths((file) => file.state === "new" && !file.ignored), changed: /* @__PURE__ */ new Set() };
+  const changed = paths((file) => shown.get(file.path) !== file.fingerprint);
+  return { files, ticked: paths(({ path }) => before.ticked.has(path) && !changed.has(path)), changed };
+}
+function KeepDialog({ session, onClose }) {
+  const [shown, setShown] = (0, import_react30.useState)();
+  const [error, setError] = (0, import_react30.useState)();
+  const compare = (0, import_react30.useCallback)(async () => {
+    try {
+      const files = await call("scratch", "listing", { session });
+      setShown((before) => listing(files, before));
+      setError(void 0);
+    } catch (thrown) {
+      setError(remarkOf(thrown));
+    }
+  }, [session]);
+  (0, import_react30.useEffect)(() => void compare(), [compare]);
+  const chosen = shown?.files.filter((file) => shown.ticked.has(file.path)) ?? [];
+  function tick(files, on) {
+    if (!shown) return;
+    const ticked = new Set(shown.ticked);
+    for (const { path, state: state2 } of files) ticked[on && state2 !== "blocked" ? "add" : "delete"](path);
+    setShown({ ...shown, ticked });
+  }
+  async function keep() {
+    const done = await runChange("scratch", {
+      verb: "keep",
+      session,
+      paths: chosen.map((file) => file.path),
+      overwrite: chosen.filter((file) => file.state === "changed").map((file) => file.path),
+      seen: Object.fromEntries(chosen.map((file) => [file.path, file.fingerprint]))
+    });
+    if (done) onClose();
+    else await compare();
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
+    Modal,
+    {
+      className: "dshkeep-keep",
+      title: t16("title"),
+      onClose,
+      footer: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t16("copy", { count: chosen.length }) }),
+      children: [
+        error && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Problem, { remark: error }),
+        !shown && !error && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Working, { label: t16("loading") }),
+        shown?.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { className: "dshkeep-quiet", children: t16("nothing") }),
+        shown && shown.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-bar", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, true), children: t16("all") }),
+            /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, false), children: t16("none") }),
+            /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-quiet", role: "status", children: shown.changed.size > 0 && t16("changedMeanwhile", { count: shown.changed.size }) })
+          ] }),
+          /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(FileTree, { label: t16("title"), files: shown.files, view: { ...shown, session, tick, compare } })
+        ] })
+      ]
+    }
+  );
+}
+
+// client/scratch/keep.tsx
+var import_jsx_runtime42 = require("react/jsx-runtime");
+function KeepButton({ session, tip, children }) {
+  const [open, setOpen] = (0, import_react31.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
+  ] });
+}
 
 // client/scratch/words.ts
-var en15 = {
+var en16 = {
   group: "Scratch isolation",
   explanation: "In an isolated workspace, each session and its subagents can write only in .dsh-scratch/<session id>, which git ignores. The project stays readable. You copy results into the project with “Keep files”. The switch is a .dsh-isolate file, so it travels with the folder. Full access lifts the fence.",
   isolate: "Isolate {workspace}",
@@ -3673,17 +3944,10 @@ var en15 = {
   linked: "{folder} is a link, so all writes are refused.",
   "no-seam": "This version of DSH cannot be fenced, so all writes are refused.",
   keep: "Keep files…",
-  keepTitle: "Keep files",
-  copy: { one: "Copy 1 file into the project", other: "Copy {count} files into the project" },
-  loading: "Comparing…",
-  nothing: "This session has no new or changed files.",
-  "new": "New",
-  changed: "Replaces the project's",
-  blocked: "Cannot be copied",
   gone: "A deleted session",
   contents: { one: "1 file, {size}", other: "{count} files, {size}" }
 };
-var zh15 = {
+var zh16 = {
   group: "写入隔离",
   explanation: "在隔离的工作区中，每个会话及其子智能体只能写入 .dsh-scratch/<会话 ID>（git 会忽略它），项目仍然可读。用“保留文件”把成果复制到项目中。开关是一个 .dsh-isolate 文件，会随文件夹一起移动。完全访问权限不受此限制。",
   isolate: "隔离 {workspace}",
@@ -3702,170 +3966,108 @@ var zh15 = {
   linked: "{folder} 是链接，因此所有写入都被拒绝。",
   "no-seam": "无法在此版本的 DSH 上限制写入，因此所有写入都被拒绝。",
   keep: "保留文件…",
-  keepTitle: "保留文件",
-  copy: "将 {count} 个文件复制到项目",
-  loading: "正在比较…",
-  nothing: "此会话没有新增或修改的文件。",
-  "new": "新增",
-  changed: "将替换项目中的文件",
-  blocked: "无法复制",
   gone: "已删除的会话",
   contents: "{count} 个文件，{size}"
 };
-var t16 = translator(en15, zh15);
-
-// client/scratch/keep.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
-function KeepButton({ session, tip, children }) {
-  const [open, setOpen] = (0, import_react27.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
-  ] });
-}
-function KeepDialog({ session, onClose }) {
-  const { value: files, error } = useLoaded((0, import_react27.useCallback)(() => call("scratch", "files", { session }), [session]));
-  const [flipped, setFlipped] = (0, import_react27.useState)(/* @__PURE__ */ new Set());
-  const isChosen = (file) => file.state === "new" !== flipped.has(file.path);
-  const chosen = (files ?? []).filter(isChosen);
-  async function keep() {
-    const overwrite = chosen.filter((file) => file.state === "changed").map((file) => file.path);
-    if (await runChange("scratch", { verb: "keep", session, paths: chosen.map((file) => file.path), overwrite }))
-      onClose();
-  }
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(
-    Modal,
-    {
-      className: "dshkeep-keep",
-      title: t16("keepTitle"),
-      onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t16("copy", { count: chosen.length }) }),
-      children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Problem, { remark: error }),
-        !files && !error && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Working, { label: t16("loading") }),
-        files?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-quiet", children: t16("nothing") }),
-        /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PagedList, { rows: files ?? [], label: t16("keepTitle"), children: (file) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-bar", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
-              ui.Checkbox,
-              {
-                label: file.path,
-                checked: isChosen(file),
-                disabled: file.state === "blocked",
-                onChange: () => setFlipped(
-                  new Set(
-                    flipped.has(file.path) ? [...flipped].filter((each) => each !== file.path) : [...flipped, file.path]
-                  )
-                )
-              }
-            ),
-            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t16(file.state) }),
-            /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: size(file.bytes) })
-          ] }),
-          file.diff.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("pre", { className: "dshkeep-diff dshkeep-code", children: file.diff.map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { "data-sign": line[0], children: line }, at)) })
-        ] }, file.path) })
-      ]
-    }
-  );
-}
+var t17 = translator(en16, zh16);
 
 // client/scratch/folders.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 var load5 = (options) => call("scratch", "workspaces", {}, options);
 function Folders({ form }) {
   const { value: workspaces, error } = useLoaded(load5);
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(Group, { title: t16("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-setting-note", children: t16("explanation") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { remark: error }),
-    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-workspace", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(Group, { title: t17("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { className: "dshkeep-setting-note", children: t17("explanation") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Problem, { remark: error }),
+    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-workspace", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-bar", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
           ui.Switch,
           {
-            label: t16("isolate", { workspace }),
+            label: t17("isolate", { workspace }),
             checked: isolated,
             onChange: (on) => runChange("scratch", { verb: "isolate", workspace, on })
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t16("gone") : titleOf(folder) }),
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-quiet", children: t16("contents", { count: folder.files, size: size(folder.bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(KeepButton, { session: folder.id, children: t16("keep") })
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t17("gone") : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-quiet", children: t17("contents", { count: folder.files, size: size(folder.bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(KeepButton, { session: folder.id, children: t17("keep") })
       ] }, folder.id) })
     ] }, workspace)),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(NumberRow, { form, field: "scratchGoneHours" })
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(NumberRow, { form, field: "scratchGoneHours" })
   ] });
 }
 
 // client/scratch/notices.tsx
-var import_react28 = require("react");
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_react32 = require("react");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 function Notices({ sessionId }) {
-  const load6 = (0, import_react28.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
+  const load6 = (0, import_react32.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
   const notices = useLoaded(load6, activity).value;
-  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Offer, { workspace: notices.offer });
-  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
+  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Offer, { workspace: notices.offer });
+  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
 }
 function Offer({ workspace }) {
   const close2 = () => call("scratch", "closeOffer", {}).then(signalChange, signalChange);
   async function accept() {
     if (await runChange("scratch", { verb: "isolate", workspace, on: true })) await close2();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Notice2, { text: t16("offer"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t16("accept") }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", onClick: close2, children: t16("decline") })
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(Notice2, { text: t17("offer"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t17("accept") }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { size: "sm", onClick: close2, children: t17("decline") })
   ] });
 }
 function Written({ session, folder }) {
   const key = `dshkeep.scratch.told.${session}`;
-  const [isTold, setTold] = (0, import_react28.useState)(() => localStorage.getItem(key) !== null);
+  const [isTold, setTold] = (0, import_react32.useState)(() => localStorage.getItem(key) !== null);
   function close2() {
     setTold(true);
     localStorage.setItem(key, "");
   }
   if (isTold) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Notice2, { text: t16("written"), tip: folder, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(KeepButton, { session, children: t16("review") }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", onClick: close2, children: t16("understood") })
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(Notice2, { text: t17("written"), tip: folder, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(KeepButton, { session, children: t17("review") }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { size: "sm", onClick: close2, children: t17("understood") })
   ] });
 }
 function Notice2({ text, tip, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t16("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { title: tip, children: text }),
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t17("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { title: tip, children: text }),
     children
   ] });
 }
 
 // client/scratch/style.css
-var style_default9 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-diff {\n  max-height: 200px;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-scratch-notice {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px 8px;\n  align-items: center;\n  box-sizing: border-box;\n  width: calc(100% - 64px);\n  max-width: calc(var(--dsh-composer-card-max-width, 760px) - 32px);\n  margin: 0 auto;\n  padding: 8px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l2);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-scratch-notice > :first-child {\n  flex: 1 1 280px;\n}\n';
+var style_default9 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-keep-row,\n.dshkeep-keep-row button {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  min-height: 28px;\n  font-size: 13px;\n}\n.dshkeep-keep-row input {\n  accent-color: var(--dsw-alias-brand-primary);\n}\n.dshkeep-keep-row button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshkeep-keep-row > :not(button) {\n  flex: none;\n}\n.dshkeep-keep-inside {\n  padding-left: 20px;\n}\n.dshkeep-diff {\n  max-height: 240px;\n  white-space: pre-wrap;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-scratch-notice {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px 8px;\n  align-items: center;\n  box-sizing: border-box;\n  width: calc(100% - 64px);\n  max-width: calc(var(--dsh-composer-card-max-width, 760px) - 32px);\n  margin: 0 auto;\n  padding: 8px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l2);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-scratch-notice > :first-child {\n  flex: 1 1 280px;\n}\n';
 
 // client/scratch/index.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime45 = require("react/jsx-runtime");
 function mountScratch(ctx) {
   return together(
     addStyle(style_default9),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
     seat(ctx, "conversation.input.dock", { id: "dshkeep.scratch", order: 12 }, Notices),
-    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
-    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(KeepButton, { session: remark.id ?? "", children: t16("keep") }))
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(KeepButton, { session: remark.id ?? "", children: t17("keep") }))
   );
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load6 = (0, import_react29.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const load6 = (0, import_react33.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
   const fencing = useLoaded(load6, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(KeepButton, { session: sessionId, tip: t16(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t16(name) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(KeepButton, { session: sessionId, tip: t17(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t17(name) }) });
 }
 
 // client/sessions/menu.tsx
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_jsx_runtime46 = require("react/jsx-runtime");
 var MENU = "sidebar.workspaces.session.menu.item";
 function mountMenuItem(ctx) {
   return seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem);
@@ -3876,17 +4078,17 @@ function DeleteItem({ sessionId, useMenuOpenState }) {
     setMenuOpen(false);
     void runChange("sessions", { verb: "rm", ids: [sessionId], stop: true });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t13("menuItem") });
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t13("menuItem") });
 }
 
 // client/subagents/index.tsx
-var import_react31 = require("react");
+var import_react35 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react30 = require("react");
+var import_react34 = require("react");
 
 // client/subagents/words.ts
-var en16 = {
+var en17 = {
   chip: "Clean up",
   chipLabel: "Clean up subagents ({count})",
   title: "Subagents",
@@ -3904,7 +4106,7 @@ var en16 = {
   delete: "Delete {name}",
   deleteIdle: "Delete all idle ({count})"
 };
-var zh16 = {
+var zh17 = {
   chip: "清理",
   chipLabel: "清理子智能体（{count}）",
   title: "子智能体",
@@ -3922,15 +4124,15 @@ var zh16 = {
   delete: "删除 {name}",
   deleteIdle: "删除全部空闲项（{count}）"
 };
-var t17 = translator(en16, zh16);
+var t18 = translator(en17, zh17);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime47 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react30.useId)();
-  const [scope, setScope] = (0, import_react30.useState)("own");
-  const [deleting, setDeleting] = (0, import_react30.useState)(/* @__PURE__ */ new Set());
-  const load6 = (0, import_react30.useCallback)(
+  const tabs = (0, import_react34.useId)();
+  const [scope, setScope] = (0, import_react34.useState)("own");
+  const [deleting, setDeleting] = (0, import_react34.useState)(/* @__PURE__ */ new Set());
+  const load6 = (0, import_react34.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
@@ -3943,30 +4145,30 @@ function SubagentsDialog({ sessionId, onClose }) {
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(
     Modal,
     {
-      title: t17("title"),
+      title: t18("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t17("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t18("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
             className: "dshkeep-subagent-tabs",
-            label: t17("scope"),
+            label: t18("scope"),
             value: scope,
-            options: ["own", "all"].map((each) => ({ value: each, label: t17(each) })),
+            options: ["own", "all"].map((each) => ({ value: each, label: t18(each) })),
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t17(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Working, { label: t17("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { className: "dshkeep-quiet", children: t17("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(PagedList, { rows, label: t17("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
-            Row2,
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t18(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Working, { label: t18("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { className: "dshkeep-quiet", children: t18("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(PagedList, { rows, label: t18("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+            Row3,
             {
               row,
               showParent: scope === "all" || row.parent !== sessionId,
@@ -3980,28 +4182,28 @@ function SubagentsDialog({ sessionId, onClose }) {
     }
   );
 }
-function Row2({ row, showParent, deleting, onDelete }) {
+function Row3({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
-  const parent = showParent && t17("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  const parent = showParent && t18("parent", { title: titleOf({ title: row.parent_title }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { children: t17("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { children: t17(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t17(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Tag, { children: t18("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Tag, { children: t18(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t18(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t17("delete", { name }),
+        "aria-label": t18("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
@@ -4011,30 +4213,30 @@ function Row2({ row, showParent, deleting, onDelete }) {
 var style_default10 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime44 = require("react/jsx-runtime");
+var import_jsx_runtime48 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react31.useState)(false);
-    const load6 = (0, import_react31.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const [open, setOpen] = (0, import_react35.useState)(false);
+    const load6 = (0, import_react35.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
     const count2 = useLoaded(load6).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(
         "button",
         {
           type: "button",
           className: "dshkeep-chip",
-          "aria-label": t17("chipLabel", { count: count2 }),
+          "aria-label": t18("chipLabel", { count: count2 }),
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
-            t17("chip"),
+            /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            t18("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
@@ -4112,9 +4314,9 @@ var BURST_MS2 = 50;
 function followOtherTabs(ctx) {
   const removed = [];
   let burst2;
-  let listing = Promise.resolve();
+  let listing2 = Promise.resolve();
   function listAgain() {
-    listing = listing.then(() => refreshSessions(ctx)).catch(console.error);
+    listing2 = listing2.then(() => refreshSessions(ctx)).catch(console.error);
   }
   function dropRemoved() {
     burst2 = void 0;
@@ -4145,10 +4347,10 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react32 = require("react");
+var import_react36 = require("react");
 
 // client/turns/words.ts
-var en17 = {
+var en18 = {
   delete: "Delete turn",
   notices: {
     one: "Also delete the notice that followed it",
@@ -4163,7 +4365,7 @@ var en17 = {
   edit: "Edit the summary",
   drop: "Drop the summary, and give the model the full history"
 };
-var zh17 = {
+var zh18 = {
   delete: "删除此轮",
   notices: "同时删除随后的 {count} 条通知",
   subagents: "同时删除它启动的 {count} 个子智能体",
@@ -4172,42 +4374,42 @@ var zh17 = {
   edit: "编辑摘要",
   drop: "丢弃摘要，让模型看到完整历史"
 };
-var t18 = translator(en17, zh17);
+var t19 = translator(en18, zh18);
 
 // client/turns/options.tsx
-var import_jsx_runtime45 = require("react/jsx-runtime");
+var import_jsx_runtime49 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Options, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Options, { request, revise });
 }
 function Options({ request, revise }) {
   const { session, turns } = request;
-  const group = (0, import_react32.useId)();
+  const group = (0, import_react36.useId)();
   const choices = useLoaded(
-    (0, import_react32.useCallback)(() => call("turns", "choices", { verb: "turn-rm", session, turns }), [session, turns])
+    (0, import_react36.useCallback)(() => call("turns", "choices", { verb: "turn-rm", session, turns }), [session, turns])
   ).value;
-  const [edited, setEdited] = (0, import_react32.useState)();
+  const [edited, setEdited] = (0, import_react36.useState)();
   if (!choices) return null;
   const text = edited ?? choices.summary ?? "";
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
       ui.Checkbox,
       {
-        label: t18("notices", { count: choices.notices.length }),
+        label: t19("notices", { count: choices.notices.length }),
         checked: request.with_notices ?? false,
         onChange: (with_notices) => revise({ ...request, with_notices })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
       ui.Checkbox,
       {
-        label: t18("subagents", { count: choices.subagents }),
+        label: t19("subagents", { count: choices.subagents }),
         checked: request.with_subagents ?? false,
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
     ),
-    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
         "input",
         {
           type: "radio",
@@ -4216,12 +4418,12 @@ function Options({ request, revise }) {
           onChange: () => revise({ ...request, summary, summary_text: text })
         }
       ),
-      t18(summary)
+      t19(summary)
     ] }, summary)),
-    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
       "textarea",
       {
-        "aria-label": t18("summary"),
+        "aria-label": t19("summary"),
         rows: 7,
         value: text,
         onChange: ({ target }) => {
@@ -4237,7 +4439,7 @@ function Options({ request, revise }) {
 var style_default11 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime46 = require("react/jsx-runtime");
+var import_jsx_runtime50 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
     addStyle(style_default11),
@@ -4247,27 +4449,27 @@ function mountTurns(ctx) {
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   const remove = (button) => runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, { Options: TurnOptions });
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tooltip, { label: t18("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tooltip, { label: t19("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
-      "aria-label": t18("delete"),
+      "aria-label": t19("delete"),
       onClick: (event) => remove(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
 function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
 }
 
 // client/index.ts

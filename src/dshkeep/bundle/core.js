@@ -55,6 +55,7 @@ var USED = {
     "inbox.nextTurn",
     "inject()",
     "runMaintenance()",
+    "send()",
     "session.append()",
     "session.deriveEventMessage()",
     "session.eventAt()",

@@ -39,7 +39,6 @@ var causeOf = (error) => error instanceof Error ? error.message : String(error);
 var asRefusal = (error) => error instanceof Error && error.name === "dshkeep refusal" ? error : new Refusal("host-failed", { cause: causeOf(error) });
 
 // host/restart/restarter.ts
-import { randomUUID as randomUUID2 } from "node:crypto";
 import { setTimeout as pause } from "node:timers/promises";
 
 // shared/probe.ts
@@ -73,6 +72,7 @@ var USED = {
     "inbox.nextTurn",
     "inject()",
     "runMaintenance()",
+    "send()",
     "session.append()",
     "session.deriveEventMessage()",
     "session.eventAt()",
@@ -212,7 +212,7 @@ async function rowStates(ctx) {
     } catch (thrown) {
       error = String(thrown);
     }
-    rows.push({ id: entry.options.id, error });
+    rows.push({ id: entry.options.id, name: entry.options.name, error });
   }
   return rows;
 }
@@ -273,6 +273,10 @@ function armGoal(ctx, agent) {
   if (goal?.phase === "active" && goal.activation !== "armed")
     ctx.get("goals").resume(agent, { id: goal.id, revision: goal.revision });
 }
+function wasStopped(agent) {
+  const last = agent.session.snapshotEvents().findLast(({ type }) => type === "turn/start" || type === "turn/end");
+  return last?.data.reason?.kind === "aborted";
+}
 async function interrupt(ctx, goals) {
   const agents = ctx.agents.list();
   const work = new Map(await Promise.all(agents.map(async (agent) => [agent, await workOf(ctx, agent)])));
@@ -284,31 +288,24 @@ async function interrupt(ctx, goals) {
   await Promise.allSettled(agents.map((agent) => agent.whenIdle().then(() => ctx.sessions.flush(agent.session))));
   return work;
 }
-function told(reason, asked, stopped) {
-  const names = stopped.map(({ kind, label }) => label ? `${kind} (${label})` : kind);
+function told(reason, asked, lost, wake) {
+  if (!wake && !asked && lost.length === 0) return "";
+  const names = lost.map(({ kind, label }) => label ? `${kind} (${label})` : kind);
   return [
     `DSH was restarted${asked ? ", as you asked" : ""}${reason ? `. Reason: ${reason}` : ""}. The restart is complete.`,
     names.length > 0 ? `It stopped: ${names.join(", ")}. Check what those left behind before you repeat them.` : "Nothing was stopped.",
-    "Carry on with your task."
+    ...wake ? ["Carry on with your task."] : []
   ].join("\n");
 }
-function carry(work, goals, askers, reason) {
+function carry(work, { goals, askers, stopped }, reason) {
   return [...work].flatMap(([agent, all]) => {
-    const stopped = all.filter(({ kind }) => kind !== "queued" && kind !== "goal");
-    const { nextStep, nextTurn } = agent.inbox;
-    const wake = askers.has(agent.id) || stopped.some(({ kind }) => kind !== "terminal");
-    const goal = goals.has(agent.id);
-    if (isSubagent(agent) || !(wake || goal || all.length > 0)) return [];
-    return [
-      {
-        id: agent.id,
-        text: told(reason, askers.has(agent.id), stopped),
-        wake,
-        goal,
-        nextStep: [...nextStep],
-        nextTurn: [...nextTurn]
-      }
-    ];
+    const { id, inbox } = agent;
+    const lost = all.filter(({ kind }) => kind !== "queued" && kind !== "goal");
+    const wake = !stopped.has(id) && (askers.has(id) || lost.some(({ kind }) => kind !== "terminal"));
+    const goal = !stopped.has(id) && goals.has(id);
+    if (isSubagent(agent) || !(askers.has(id) || goal || all.length > 0)) return [];
+    const text = told(reason, askers.has(id), lost, wake || goal);
+    return [{ id, text, wake, goal, nextStep: [...inbox.nextStep], nextTurn: [...inbox.nextTurn] }];
   });
 }
 var folderOf = (state) => join(state, "restart");
@@ -353,8 +350,8 @@ async function continueOne(ctx, session) {
   const waiting = new Set([...agent.inbox.nextStep, ...agent.inbox.nextTurn].map((message) => message.id));
   const renewed = (messages) => messages.filter(({ id }) => !waiting.has(id)).map((each) => ({ ...each, id: randomUUID() }));
   for (const message of renewed(session.nextStep)) agent.inject(message);
-  agent[session.wake ? "followup" : "inject"](notice("DSH restarted", session.text));
-  for (const message of renewed(session.nextTurn)) agent.followup(message);
+  if (session.text) agent[session.wake ? "followup" : "inject"](notice("DSH restarted", session.text));
+  for (const message of renewed(session.nextTurn)) agent.send(message, "next-turn", session.wake);
   if (session.goal) armGoal(ctx, agent);
 }
 
@@ -424,9 +421,24 @@ function exit() {
 // host/restart/trial.ts
 import { execFile } from "node:child_process";
 import { existsSync as existsSync2 } from "node:fs";
-import { copyFile, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
+import { copyFile, mkdtemp, realpath, rm, symlink, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join as join3 } from "node:path";
+
+// host/restart/gist.ts
+import { fileURLToPath as fileURLToPath2 } from "node:url";
+var LONGEST = 1500;
+var FRAME = /^\s+at .*(:\d+:\d+\)?|<anonymous>\)?|\(index \d+\))( \{)?$/;
+var DSH_OR_NODE = /[\\/]snapshot[\\/]|@deepseek-ai|node:|<anonymous>\)?$|\(index /;
+var asPath = (url) => attempt(() => fileURLToPath2(url)) ?? url;
+function gist(said, trialHome, realHome) {
+  const lines = said.split(/\r?\n/).filter((line) => line.trim() && !line.startsWith("Node.js v"));
+  const place = lines.findIndex((line) => FRAME.test(line) && !DSH_OR_NODE.test(line));
+  const text = lines.filter((line, at) => at === place || !FRAME.test(line)).join("\n");
+  return text.replace(/file:\/\/\/[^\s)'"]+/g, asPath).replaceAll(trialHome, realHome).slice(-LONGEST);
+}
+
+// host/restart/trial.ts
 var PATIENCE_MS = 6e4;
 var MARKER = "dshkeep-trial ";
 var PROBE = `export function apply(ctx) {
@@ -436,17 +448,18 @@ var PROBE = `export function apply(ctx) {
   });
 }`;
 async function trialBoot(ctx, signal) {
-  const home = await mkdtemp(join3(tmpdir(), "dshkeep-trial-"));
+  const home = await realpath(await mkdtemp(join3(tmpdir(), "dshkeep-trial-")));
+  const refusal = (code, said) => new Refusal(code, { cause: gist(said, home, ctx.get("profileContext").home) });
   try {
     const { rows, said } = await boot(ctx, home, await furnish(ctx, home), signal);
-    signal.throwIfAborted();
-    if (!rows) throw new Refusal("would-not-boot", { cause: said.trim().slice(-1500) });
+    if (!rows) throw refusal("would-not-boot", said);
     const working = new Set((await rowStates(ctx)).filter((row) => row.error === null).map((row) => row.id));
     const broken = rows.filter((row) => row.error !== null && working.has(row.id));
     if (broken.length > 0)
-      throw new Refusal("row-would-fail", { cause: broken.map((row) => `${row.id}: ${row.error}`).join("; ") });
+      throw refusal("row-would-fail", broken.map(({ id, name, error }) => `${id}: ${error} (${name})`).join("\n"));
   } finally {
     await rm(home, { recursive: true, force: true });
+    signal.throwIfAborted();
   }
 }
 async function furnish(ctx, home) {
@@ -470,6 +483,7 @@ async function furnish(ctx, home) {
   return join3(home, "probe.yml");
 }
 function boot(ctx, home, patch, signal) {
+  signal.throwIfAborted();
   const [program = "", ...rest] = command(0, ["--patch", patch]);
   const options = {
     env: { ...environment(ctx), DSH_HOME: home },
@@ -478,17 +492,20 @@ function boot(ctx, home, patch, signal) {
   };
   return new Promise((done) => {
     const child = execFile(program, rest, options, (error, out, said) => {
+      signal.removeEventListener("abort", kill);
       const line = out.split("\n").find((each) => each.startsWith(MARKER));
       done({
         ...line && !error ? { rows: JSON.parse(line.slice(MARKER.length)) } : {},
-        said: said || `${error?.message}`
+        said: said || `${error?.signal ?? `exit ${error?.code ?? 0}`}`
       });
     });
-    signal.addEventListener("abort", () => child.kill("SIGKILL"), { once: true });
+    const kill = () => child.kill("SIGKILL");
+    signal.addEventListener("abort", kill);
   });
 }
 
 // host/restart/restarter.ts
+var BOOT = `${process.pid}-${performance.timeOrigin}`;
 var POLL_MS = 100;
 var FAREWELL_MS = 300;
 var MOST_RESTARTS_BY_A_MODEL = 3;
@@ -499,7 +516,6 @@ var Restarter = class {
     this.ctx = core.ctx;
   }
   core;
-  boot = randomUUID2();
   ctx;
   continuations = {};
   phase = "idle";
@@ -507,6 +523,8 @@ var Restarter = class {
   deadline = 0;
   stopWaiting = false;
   abort = new AbortController();
+  /** Work has been interrupted, so there is no way back. */
+  committed = false;
   askers = /* @__PURE__ */ new Set();
   goals = /* @__PURE__ */ new Set();
   continueSessions() {
@@ -518,7 +536,7 @@ var Restarter = class {
   }
   async status() {
     return {
-      boot: this.boot,
+      boot: BOOT,
       ready: this.core.ready,
       pid: process.pid,
       phase: this.phase,
@@ -552,25 +570,35 @@ var Restarter = class {
   }
   /** Resolves once the profile is known to boot. The waiting and the restart follow by themselves. */
   async restart(wish) {
+    if (this.phase === "idle" && this.abort.signal.aborted) this.abort = new AbortController();
+    const { signal } = this.abort;
     await this.admit(wish);
     if (this.phase !== "idle" && this.phase !== "waiting") throw new Refusal("restart-under-way");
+    signal.throwIfAborted();
     if (wish.asker) this.askers.add(wish.asker);
     this.stopWaiting ||= wish.now === true;
     if (this.phase === "waiting") return this.status();
-    this.abort = new AbortController();
     this.failure = void 0;
     this.enter("checking");
-    await trialBoot(this.ctx, this.abort.signal).catch((error) => {
+    await trialBoot(this.ctx, signal).catch((error) => {
       this.askers.clear();
       throw this.giveUp(error);
     });
     this.deadline = Date.now() + this.core.settings().restartWaitMinutes * 6e4;
     this.enter("waiting");
-    this.core.inBackground(this.finish(wish.reason ?? "").catch((error) => this.giveUp(error)));
+    this.core.inBackground(this.finish(wish.reason ?? "", signal).catch((error) => this.giveUp(error)));
     return this.status();
   }
-  cancel() {
-    if (this.phase === "checking" || this.phase === "waiting") this.abort.abort(new Refusal("restart-cancelled"));
+  /** Resolves to the state that was cancelled. Throws if it is too late. */
+  async cancel() {
+    if (this.committed || this.phase === "stopping") throw new Refusal("restart-too-late");
+    const phase = this.phase === "restarting" ? "waiting" : this.phase;
+    this.abandon();
+    return { ...await this.status(), phase };
+  }
+  /** Ends a restart at whichever stage it is, from its admission to the moment before work is interrupted. */
+  abandon() {
+    this.abort.abort(new Refusal("restart-cancelled"));
   }
   async shutDown() {
     if (this.ctx.get("profileContext").name === "desktop") throw new Refusal("restart-desktop");
@@ -578,21 +606,26 @@ var Restarter = class {
     if (this.phase === "restarting") throw new Refusal("restart-under-way");
     this.askers.clear();
     this.goals.clear();
-    this.abort.abort(new Refusal("restart-cancelled"));
+    this.abandon();
     this.enter("stopping");
     this.core.inBackground(
       pause(FAREWELL_MS).then(() => interrupt(this.ctx, this.goals)).finally(exit)
     );
     return this.status();
   }
-  async finish(reason) {
-    const { signal } = this.abort;
+  async finish(reason, signal) {
     while (await this.waitForWork(signal)) await trialBoot(this.ctx, signal);
     signal.throwIfAborted();
     this.enter("restarting");
     await pause(FAREWELL_MS);
-    const work = await interrupt(this.ctx, this.goals);
-    save(this.core.stateFolder, carry(work, this.goals, this.askers, reason), this.continuations);
+    signal.throwIfAborted();
+    this.committed = true;
+    const { goals, askers } = this;
+    const stopped = new Set(
+      this.ctx.agents.list().flatMap((agent) => wasStopped(agent) ? [agent.id] : [])
+    );
+    const work = await interrupt(this.ctx, goals);
+    save(this.core.stateFolder, carry(work, { goals, askers, stopped }, reason), this.continuations);
     relaunchOnExit(this.ctx, this.ctx.get("webServer").port);
     exit();
   }
@@ -612,19 +645,22 @@ var Restarter = class {
     const failure = asRefusal(error);
     if (this.phase === "stopping") return failure;
     for (const agent of this.ctx.agents.list()) {
-      if (this.goals.has(agent.id)) armGoal(this.ctx, agent);
+      if (this.goals.has(agent.id) && (this.committed || !wasStopped(agent))) armGoal(this.ctx, agent);
       if (this.askers.has(agent.id)) this.core.inBackground(this.tellFailure(agent, failure));
     }
     this.goals.clear();
     this.askers.clear();
     this.stopWaiting = false;
+    this.committed = false;
     this.failure = failure;
     this.enter("idle");
     return failure;
   }
   async tellFailure(agent, failure) {
     const { message } = await this.core.word(failure, "en");
-    agent.followup(notice("DSH was not restarted", `DSH was not restarted. ${message}`));
+    agent[wasStopped(agent) ? "inject" : "followup"](
+      notice("DSH was not restarted", `DSH was not restarted. ${message}`)
+    );
   }
   enter(phase) {
     this.phase = phase;
@@ -692,10 +728,7 @@ function apply(ctx) {
     power: () => restarter.status(),
     admit: () => restarter.admit(),
     restart: (given) => restarter.restart(wishOf(given)),
-    cancel() {
-      restarter.cancel();
-      return restarter.status();
-    },
+    cancel: () => restarter.cancel(),
     shutdown: () => restarter.shutDown()
   };
   core.offer(ctx, "restart", { page: methods, adapter: methods });
@@ -707,7 +740,7 @@ function apply(ctx) {
   });
   offerRestartTool(ctx, core, restarter);
   ctx.effect(() => ctx.get("appReady").onReady(() => core.inBackground(restarter.continueSessions())));
-  ctx.effect(() => () => restarter.cancel());
+  ctx.effect(() => () => restarter.abandon());
 }
 export {
   apply,

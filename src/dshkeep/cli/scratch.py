@@ -67,7 +67,9 @@ def keep(id: str | None, paths: tuple[str, ...], workspace: str, overwrite: bool
     store = open_store()
     request = Keep(only_session_in(store, find_workspace(workspace)) if id is None else id, paths, overwrite)
     if not options["as_json"]:
-        terminal.print_lines(diff_lines(changed_files(store, request.session, request.paths)))
+        files = changed_files(store, request.session, request.paths)
+        terminal.print_lines(diff_lines(files))
+        request = request.as_shown(files)
     return change(request.plan, **options)
 
 

@@ -36,7 +36,9 @@ class Disk:
         """Create `path` in place. Raises FileExistsError if it is there, so it can serve as a lock."""
         self._os_create(path, [content], None, keep_times=False)
 
-    def stage(self, path: Path, content: bytes | Iterable[bytes], like: Path | None = None) -> Path:
+    def stage(
+        self, path: Path, content: bytes | Iterable[bytes], like: Path | None = None, mode: int | None = None
+    ) -> Path:
         """Write the next version of `path` beside it, under a name that DSH ignores."""
         self.make_folder(path.parent)
         temp = staged_name(path)
@@ -45,6 +47,8 @@ class Disk:
         try:
             blocks = [content] if isinstance(content, bytes) else content
             self._os_create(temp, blocks, model.stat() if model.exists() else None, keep_times=like is not None)
+            if mode is not None:
+                os.chmod(temp, mode)
         except BaseException as error:
             with suppress(OSError):  # Recovery sweeps up what stays.
                 self.remove(temp)

@@ -11,6 +11,7 @@ from dshkeep.dsh.owner import is_ours, other_owner
 from dshkeep.engine.access import cannot_place
 from dshkeep.engine.disk import first_clash, measure
 from dshkeep.engine.edits import edit_of
+from dshkeep.engine.edits.edit import Division
 from dshkeep.engine.kinds import OnRestore
 from dshkeep.engine.scratch import PARENT, is_unseen
 from dshkeep.engine.store import Store
@@ -48,6 +49,11 @@ def obstacle(store: Store, item: Item) -> Problem | None:
     if logs and store.catalog.compressions and logs[0].endswith(".zstd") not in store.catalog.compressions:
         return Problem("other-compression", id=subject.id, title=subject.title)
     return None
+
+
+def divided(store: Store, item: Item) -> Division:
+    edit = edit_of(item)
+    return edit.divide(store, item) if edit else Division(item, [], [])
 
 
 def out_of_reach(store: Store, item: Item) -> list[tuple[Part, Problem]]:

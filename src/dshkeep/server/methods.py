@@ -25,7 +25,7 @@ from dshkeep.operations.images.pictures import Picture, picture
 from dshkeep.operations.images.restore import PutBack
 from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
 from dshkeep.operations.scratch.isolation import Isolate, Isolation, all_workspaces
-from dshkeep.operations.scratch.keep import Keep, ScratchFile, changed_files
+from dshkeep.operations.scratch.keep import Keep, ListedFile, ScratchFile, all_files, whole_diffs
 from dshkeep.operations.search.search import Hit, Search, search
 from dshkeep.operations.secrets.scan import Finding, find_secrets
 from dshkeep.operations.sessions.du import disk_usage
@@ -74,6 +74,10 @@ class GiveUp(Struct):
 
 class OfSession(Struct):
     session: str
+
+
+class OfScratchFiles(OfSession):
+    seen: dict[str, str] | None = None
 
 
 class OfParent(Struct):
@@ -255,8 +259,12 @@ def _workspaces(call: Call) -> list[Isolation]:
     return all_workspaces(call.store)
 
 
-def _scratch_files(call: Call, params: OfSession) -> list[ScratchFile]:
-    return changed_files(call.store, params.session)
+def _scratch_listing(call: Call, params: OfSession) -> list[ListedFile]:
+    return all_files(call.store, params.session)
+
+
+def _scratch_files(call: Call, params: OfScratchFiles) -> list[ScratchFile]:
+    return whole_diffs(call.store, params.session, params.seen)
 
 
 def _collect(call: Call) -> None:
@@ -299,6 +307,7 @@ METHODS: dict[str, Callable[..., object]] = {
     "images.picture": _picture,
     "scratch.workspaces": _workspaces,
     "scratch.files": _scratch_files,
+    "scratch.listing": _scratch_listing,
     "scratch.collect": _collect,
     "scratch.command": slash.scratch,
     "restart.launcher": _launcher,

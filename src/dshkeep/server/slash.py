@@ -113,9 +113,9 @@ def scratch(call: Call, params: Line) -> Answer:
     if action != "keep":
         raise BadUsage("usage", cause="status | enable | disable | gc | keep")
     request = Keep(params.session, tuple(words[1:]), "--overwrite" in flags)
-    diff = as_text(diff_lines(changed_files(call.store, request.session, request.paths)))
-    answer = change(call, params, request, confirmed="--confirm" in flags)
-    answer.text = f"{diff}\n{answer.text}".strip()
+    files = changed_files(call.store, request.session, request.paths)
+    answer = change(call, params, request.as_shown(files), confirmed="--confirm" in flags)
+    answer.text = f"{as_text(diff_lines(files))}\n{answer.text}".strip()
     return answer
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, Self
+from typing import ClassVar, NamedTuple, Self
 
 import msgspec
 
@@ -12,6 +12,14 @@ from dshkeep.dsh.log.rows import Json
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
+
+
+class Division(NamedTuple):
+    """An item as two with the same key: what can be taken back now, and what must stay in the trash."""
+
+    returning: Item
+    staying: list[Item]
+    reasons: list[Problem]
 
 
 class Edit(msgspec.Struct):
@@ -42,6 +50,10 @@ class Edit(msgspec.Struct):
     @abstractmethod
     def obstacle(self, store: Store, item: Item) -> Problem | None:
         """Why the edit cannot be taken back now."""
+
+    def divide(self, store: Store, item: Item) -> Division:
+        """For an edit without an obstacle. Most can only be taken back whole."""
+        return Division(item, [], [])
 
     def withdraw(self, store: Store, item: Item) -> None:
         """Remove the new files that lie where the item's belong."""

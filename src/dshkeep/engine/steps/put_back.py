@@ -15,7 +15,7 @@ from dshkeep.dsh.lock import Release, lock_session, try_lock
 from dshkeep.engine import following, store_edits
 from dshkeep.engine.edits import edit_of
 from dshkeep.engine.kinds import Kind
-from dshkeep.engine.obstacles import blocked_part, obstacle, out_of_reach
+from dshkeep.engine.obstacles import blocked_part, divided, obstacle, out_of_reach
 from dshkeep.engine.steps.take import entries_by_file
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part
@@ -59,6 +59,7 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
             if problem := obstacle(store, item):
                 left.append(problem)
                 continue
+            item, staying, reasons = divided(store, item)
             blocked = _put_one_back(store, item)
         except (OSError, Problem) as error:
             if isinstance(error, Problem) and error.code in HOST_FAULTS:
@@ -69,6 +70,8 @@ def put_back(store: Store, items: Sequence[Item]) -> Returned:
             held |= {item.subject.id, item.subject.owner}
             continue
         returned.append(item)
+        remains += staying
+        left += reasons
         if blocked:
             left += {repr(problem): problem for _, problem in blocked}.values()
             parts = tuple(part for part, _ in blocked)

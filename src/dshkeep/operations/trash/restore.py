@@ -11,7 +11,7 @@ from dshkeep.engine.edits import edit_of, turns
 from dshkeep.engine.edits.place_files import PlaceFiles
 from dshkeep.engine.following import followed
 from dshkeep.engine.kinds import Kind, OnRestore
-from dshkeep.engine.obstacles import half_destroyed, obstacle, out_of_reach
+from dshkeep.engine.obstacles import divided, half_destroyed, obstacle, out_of_reach
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.store_edits import current_stores
@@ -62,6 +62,9 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
         raise edit
     if len(skipped) == 1 and not items:
         raise skipped[0]
+    divisions = [divided(store, item) for item in items]
+    items = [division.returning for division in divisions]
+    skipped += [reason for division in divisions for reason in division.reasons]
     remarks = _unfitting_marks(stores, [item.marks for item in items if item.marks])
     remarks += filter(None, (turns.outlook(store, item) for item in items if item.kind is Kind.TURNS))
     remarks += {repr(why): why for item in items for _, why in out_of_reach(store, item)}.values()

@@ -31,6 +31,11 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("{path} is not a plain file, or its place in the project is a link, a folder or guarded."),
         None,
     ),
+    "keep-changed": (
+        N_("Nothing was copied, because files have changed since they were shown ({count}): {files}"),
+        N_("Look at them again first."),
+    ),
+    "keep-ignored": (N_("Files that git ignores are left out ({count}): {files}"), N_("Name them to keep them.")),
     "keep-would-overwrite": (
         N_("{path} would replace the project's file."),
         N_("It can be overwritten (--overwrite); the project's file then goes to the trash."),
@@ -47,6 +52,7 @@ PAGE: dict[str, InPage] = {
     "scratch-unkept": InPage(N_("You can copy them into the project first.")),
     "purges-unkept": InPage(N_("To save them, restore it first."), "trash"),
     "which-scratch": TERMINAL_ONLY,
+    "keep-ignored": TERMINAL_ONLY,
     "unknown-file": InPage(message=N_("A chosen file is no longer among the new or changed files.")),
     "keep-would-overwrite": InPage(N_("It can be overwritten; the project's file then goes to the trash.")),
     "scratch-unseen": InPage(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from dshkeep.operations.scratch.isolation import Fencing, Isolation
-from dshkeep.operations.scratch.keep import ScratchFile
+from dshkeep.operations.scratch.keep import ListedFile
 from dshkeep.present import words
 from dshkeep.present.language import N_, _
 from dshkeep.present.text.style import safe, styled
@@ -18,6 +18,7 @@ _STATES = {
     "linked": N_("writes are refused: its folder is a link"),
     "no-seam": N_("writes are refused: this DSH cannot be fenced"),
 }
+_UNSHOWN = {"binary": N_("No diff: it is not text."), "too-large": N_("No diff: it is too large to show.")}
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
@@ -48,10 +49,12 @@ def isolation_lines(status: Isolation) -> list[str]:
     )
 
 
-def diff_lines(files: Sequence[ScratchFile]) -> list[str]:
+def diff_lines(files: Sequence[ListedFile]) -> list[str]:
     names = {"new": _("new"), "changed": _("changed"), "blocked": _("cannot be copied")}
     lines = []
     for file in files:
         lines.append(styled(safe(f"{file.path} ({names[file.state]}, {words.size(file.bytes)})"), "bold"))
         lines += [styled(safe(line.expandtabs()), _DIFF_STYLES.get(line[:1], "dim")) for line in file.diff]
+        if file.unshown:
+            lines.append(styled(_(_UNSHOWN[file.unshown]), "yellow"))
     return lines
