@@ -120,6 +120,8 @@ interface OpenSession {
   getSnapshot(): { removed?: boolean; openState?: string };
   handleRemoved?(): void;
   resync?(): Promise<void>;
+  baseSeq?: number;
+  loadThrough?(seq: number): Promise<void>;
 }
 
 /** By owner, each member of DSH's page that we use. `a()` is a method. The engine says which features need which. */
@@ -150,9 +152,11 @@ const USED: Record<string, string[]> = {
   locale: ["getSnapshot()", "subscribe()"],
   remote: ["$on()"],
   session: [
+    "baseSeq",
     "eventSource.replace()",
     "getSnapshot()",
     "handleRemoved()",
+    "loadThrough()",
     "projections.applyCached()",
     "projections.changed()",
     "projections.clear()",
@@ -231,15 +235,50 @@ function movesImages({ type, data }: { type: string; data?: unknown }): boolean 
   return type === "image/offload" || type === "compaction/end" || type === "turn/end";
 }
 
+/** The parts of a session's chat, if this tab shows it. */
+export function chatOnScreen(id: string) {
+  const flow = document.querySelector<HTMLElement>(`[data-conversation-session="${CSS.escape(id)}"] [data-chat-flow]`);
+  const scroller = flow?.closest<HTMLElement>("[data-conversation-scroll]");
+  if (!flow || !scroller) return undefined;
+  const rows = () => [...flow.querySelectorAll<HTMLElement>("[data-chat-anchor-key]")];
+  return {
+    flow,
+    scroller,
+    followsTheEnd: flow.closest("[data-chat-following-tail]") !== null,
+    scrollBy(top: number) {
+      // While it loads history, DSH takes back any scrolling that no input of the reader's has announced.
+      scroller.dispatchEvent(new Event("beforematch"));
+      scroller.scrollBy({ top, behavior: "instant" });
+    },
+    rows: () => new Map(rows().map((row) => [row.dataset.chatAnchorKey ?? "", row])),
+  };
+}
+
+export function wasUnloaded({ sessions }: Context, id: string): boolean {
+  return sessions.binding?.(id)?.session?.getSnapshot().removed === true;
+}
+
+/** Notes how far back this tab has loaded a session, so that it can load as far again. */
+export function earlierHistory({ sessions }: Context, id: string) {
+  const session = sessions.binding?.(id)?.session;
+  const first = session?.baseSeq ?? 0;
+  return { isMissing: () => (session?.baseSeq ?? 0) > first, load: async () => session?.loadThrough?.(first) };
+}
+
 /** The turn that an element lies in, read from the page since DSH does not pass it. Zero, which is no turn, if none. */
 export function turnAround(element: Element): number {
   return Number(element.closest("[data-turn-tail]")?.getAttribute("data-turn-tail"));
 }
 
-/** DSH draws a line for every turn, even one with nothing left in it. */
-export function ruleHidingTurns(session: string, turns: number[]): string {
+/** DSH draws a line in the chat and a mark in the rail for every turn, even an empty one. `marks` count from 0. */
+export function ruleHidingTurns(session: string, turns: number[], marks: number[]): string {
   const chat = `[data-conversation-session="${CSS.escape(session)}"]`;
-  return turns.map((turn) => `${chat} [data-chat-turn="${Number(turn)}"] { display: none !important; }`).join("\n");
+  return [
+    ...turns.map((turn) => `[data-chat-turn="${Number(turn)}"]`),
+    ...marks.map((index) => `nav button[data-index="${index}"]`),
+  ]
+    .map((selector) => `${chat} ${selector} { display: none !important; }`)
+    .join("\n");
 }
 
 /** Focuses a toast's button, unless the user is typing or in a dialog. DSH gives no ref, so it is found by label. */

@@ -1,7 +1,8 @@
 // Keeping this tab true to changes made in another tab or on the command line.
 
-import { type Context, keepFocusInDialogs, refreshSessions, revive, stillLists } from "./dsh";
+import { type Context, keepFocusInDialogs, refreshSessions, revive, stillLists, wasUnloaded } from "./dsh";
 import { followDeletedSubagents, reloadChanged, retryFailedViews } from "./healing";
+import { keepingPlace } from "./place";
 import { state } from "./state";
 import { type Dispose, together } from "./store";
 
@@ -43,8 +44,10 @@ export function followOtherTabs(ctx: Context): Dispose {
       burst ??= setTimeout(dropRemoved, BURST_MS);
     }),
     ctx.remote.$on("api-session/added", (session) => {
-      if (session.dshkeepChanged) reloadChanged(ctx, session).catch(console.error);
-      else if (session.agentAvailable) revive(ctx, session.sessionId).catch(console.error);
+      const id = session.sessionId;
+      if (session.dshkeepChanged) keepingPlace(ctx, id, () => reloadChanged(ctx, session)).catch(console.error);
+      else if (session.agentAvailable && wasUnloaded(ctx, id))
+        keepingPlace(ctx, id, () => revive(ctx, id)).catch(console.error);
     }),
     () => clearTimeout(burst),
   );

@@ -129,6 +129,7 @@ export interface Choices {
   notices: number[];
   subagents: number;
   summary: string | null;
+  summaries: Summary[];
 }
 
 /** dshkeep.present.documents */
@@ -603,7 +604,7 @@ export interface RemoveTurns {
   session: string;
   turns: number[];
   summary?: "drop" | "edit" | "keep" | null;
-  summary_text?: string | null;
+  summary_text?: string | Record<string, string> | null;
   with_notices?: boolean;
   with_subagents?: boolean;
 }
@@ -768,6 +769,13 @@ export interface SubagentInfo {
 /** dshkeep.server.methods */
 export interface Subagents {
   subagents: SubagentInfo[];
+}
+
+/** dshkeep.dsh.edit.delete_turns */
+export interface Summary {
+  id: string;
+  last_turn: number;
+  text: string;
 }
 
 /** dshkeep.operations.images.ls */

@@ -1,10 +1,12 @@
 """Seeded runs of random edits on a log that the real DSH wrote, with compactions, images and subagents in it."""
 
 import random
+from collections import Counter
 from contextlib import suppress
 from io import FileIO
 
 import pytest
+from msgspec import structs
 
 from dshkeep.dsh.home import find_home
 from dshkeep.dsh.log.validation import InvalidLog, validate
@@ -12,8 +14,9 @@ from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.trash.undo import Undo
 from dshkeep.operations.turns.ls import list_turns
-from dshkeep.operations.turns.rm import RemoveTurns
+from dshkeep.operations.turns.rm import RemoveTurns, choices
 from rig import logs, oracle
+from tests.support.edit_runs import Run
 from tests.support.made import do
 
 
@@ -33,7 +36,9 @@ def test_any_edits_leave_valid_logs_and_undoing_them_all_restores_the_conversati
             if turns := [turn.turn for turn in list_turns(Store(home), path.parent.name) if not turn.deleted]:
                 chosen = tuple(chance.sample(turns, chance.randint(1, min(2, len(turns)))))
                 summary = chance.choice(["keep", "edit", "drop"])
-                request = RemoveTurns(path.parent.name, chosen, summary, "edited", with_notices=chance.random() < 0.5)
+                request = RemoveTurns(path.parent.name, chosen, summary, with_notices=chance.random() < 0.5)
+                texts = {each.id: "edited" for each in choices(Store(home), request).summaries}
+                request = structs.replace(request, summary_text=texts)
                 made += bool(do(Store(home), request.plan).operation)
                 assert is_valid(path)
     if seed < 3:
@@ -46,6 +51,13 @@ def test_any_edits_leave_valid_logs_and_undoing_them_all_restores_the_conversati
     while do(Store(home), Undo(None).plan).operation:
         assert all(map(is_valid, paths))
     assert [conversation(logs.rows(path)) for path in paths] == list(map(conversation, before))
+
+
+def test_deleted_words_never_return_among_repeated_compactions_and_the_spend_stays(made, repeatable):
+    runs = [Run(made, seed).play(20) for seed in range(8)]
+    done = sum((run.done for run in runs), Counter())
+    assert all(done[choice, 2] for choice in ("keep", "edit", "drop")), "each choice must meet several summaries"
+    assert oracle.load(made.root) == {run.id: None for run in runs}
 
 
 def conversation(rows):

@@ -106,6 +106,47 @@ def test_a_summary_is_kept_edited_or_dropped_as_the_user_chooses(blank, talk, mo
     assert blank.change("turn", "rm", source, "1", "--summary", "drop", status=1)["error"]["code"] == "context-overflow"
 
 
+def test_each_summary_is_edited_as_itself_so_a_later_drop_brings_no_deleted_words_back(blank, talk, monkeypatch):
+    with blank.dsh() as api:
+        compact(api, session := talk(api, "A", "B", "C"))
+        compact(api, talk(api, "D", "E", session=session))
+    header, *rows = logs.rows(blank.log(session))
+    told = iter(["FIRST SAID-A SAID-B", "SECOND SAID-A SAID-B SAID-D SAID-E"])
+    for row in (row for row in rows if row["type"] == "compaction/summary"):
+        (block,) = row["data"]["summary"] = row["data"]["rawOutput"] = [{"type": "text", "text": next(told)}]
+        rows[row["seq"] + 1]["data"]["content"][1] = block
+    logs.write(blank.log(session), logs.framed(header, rows))
+    (editor := blank.site.root / "editor.py").write_text(
+        "import pathlib, sys; p = pathlib.Path(sys.argv[2]); p.write_text(p.read_text().replace(sys.argv[1], ''))"
+    )
+    for turn, words in (("2", "SAID-B"), ("5", "SAID-E")):
+        monkeypatch.setenv("VISUAL", f"{sys.executable} {editor} {words}")
+        blank.change("turn", "rm", session, turn, "--summary", "edit")
+    blank.change("turn", "rm", session, "4", "--summary", "drop")
+    with blank.dsh() as api:
+        assert knows(blank, api, session) == {"A", "C"}
+        assert "FIRST" in blank.model.last_prompt() and "SECOND" not in blank.model.last_prompt()
+
+
+def test_the_spend_totals_stay_while_the_gauge_drops_and_undo_gives_the_old_figures_back(blank, talk):
+    with blank.plugged() as api:
+        session = talk(api, "A", "B", "C")
+
+        def figures():
+            values = api.sessions()[session]["projections"]["values"]
+            return values["tokenUsage"], values["contextPressure"]["projectedTokens"]
+
+        seen = [figures()]
+        for turn in (2, 3, 1):
+            api.change("turns", verb="turn-rm", session=session, turns=[turn])
+            (totals, gauge), (earlier_totals, earlier_gauge) = figures(), seen[-1]
+            assert totals == earlier_totals and gauge < earlier_gauge - 300
+            seen.append((totals, gauge))
+        for operation, expected in zip((3, 2, 1), reversed(seen[:-1]), strict=True):
+            api.change("core", verb="undo", operation=f"op-{operation}")
+            assert figures() == expected
+
+
 def test_jobs_subagents_steering_queued_prompts_aborts_and_images_go_with_their_turn(blank, talk):
     job = call("bash", command="sleep 1; echo JOB-TEXT", description="JOB-TEXT", run_in_background=True)
     child = call("subagent", description="CHILD-TEXT", prompt="SLEEP 1\nSAY CHILD-TEXT")

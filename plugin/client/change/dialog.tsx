@@ -40,7 +40,7 @@ function Buttons({ dialog, look }: { dialog: Dialog; look: Look }) {
   const button = (choice: Choice, focused: boolean) => ({
     ref: focused ? start : null,
     "data-modal-autofocus": focused || undefined,
-    disabled: phase === "applying" || (phase === "planning" && choice !== "cancel"),
+    disabled: phase === "applying" || ((phase === "planning" || dialog.undecided === true) && choice !== "cancel"),
     onClick: () => choose(choice),
   });
 
@@ -58,7 +58,7 @@ function Buttons({ dialog, look }: { dialog: Dialog; look: Look }) {
       </>
     );
   }
-  const cautious = permanent || phase === "planning" || dialog.changed === true;
+  const cautious = permanent || phase === "planning" || dialog.changed === true || dialog.undecided === true;
   return (
     <>
       {aside && (

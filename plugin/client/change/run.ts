@@ -12,6 +12,8 @@ export interface Flow<Asked, Planned, Done> {
   apply(plan: Planned, options: CallOptions): Promise<Done>;
   /** Whether the plan may be applied without asking. By default it may not. */
   isHarmless?(plan: Planned): boolean;
+  /** The code of a refusal that only means that the user has yet to choose among the dialog's options. */
+  question?: string | undefined;
   /** Whether the dialog stays open to show the result. */
   showsResult?(result: Done): boolean;
   look(step: Step<Asked, Planned, Done>): Look;
@@ -50,6 +52,8 @@ export interface Dialog {
   error?: Remark;
   /** The plan replaces one that went stale. */
   changed?: boolean;
+  /** There is no plan until the user has chosen an option. */
+  undecided?: boolean;
   look(): Look;
   choose(choice: Choice): void;
 }
@@ -146,7 +150,8 @@ export async function runFlow<Asked, Planned, Done>(
       changed = error.code === "stale-plan";
       mustAsk = true;
       void refreshState();
-      if (!changed && !cancelled) await ask({ phase: "failed", error });
+      if (changed || cancelled) continue;
+      await ask(error.code === flow.question ? { phase: "asking", undecided: true } : { phase: "failed", error });
     }
   }
   close();

@@ -16,6 +16,8 @@ interface ChangeOptions {
   alwaysAsk?: boolean;
   /** Choices shown above the plan. */
   Options?: ComponentType<OptionsProps>;
+  /** The code of the refusal that they answer. */
+  question?: string;
 }
 
 /** The latest result, until its toast has gone. */
@@ -25,7 +27,7 @@ export const toast = createStore<Applied | null>(null);
 export function runChange<Name extends keyof Verbs>(
   name: Name,
   asked: Verbs[Name],
-  { alwaysAsk, Options }: ChangeOptions = {},
+  { alwaysAsk, Options, question }: ChangeOptions = {},
 ) {
   const component: keyof Verbs = name;
   return runFlow<Request, Proposal, Applied>(
@@ -37,6 +39,7 @@ export function runChange<Name extends keyof Verbs>(
         return result;
       },
       isHarmless: (plan) => !alwaysAsk && !plan.needs_consent,
+      question,
       showsResult: (result) => result.has_news,
       look: (step) => look(step, Options),
     },

@@ -36,8 +36,11 @@ function BesideTheReply({ sessionId }: SessionProps) {
 }
 
 function DeleteTurn({ session, turnOf }: { session: string; turnOf(button: Element): number }) {
-  const remove = (button: Element) =>
-    runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, { Options: TurnOptions });
+  function remove(button: Element) {
+    ignoreSecondClick();
+    const options = { Options: TurnOptions, question: "summary-covers" };
+    void runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, options);
+  }
   return (
     <ui.Tooltip label={t("delete")} portal>
       <button
@@ -52,7 +55,21 @@ function DeleteTurn({ session, turnOf }: { session: string; turnOf(button: Eleme
   );
 }
 
+/** The second click of a double click would land on the dialog that the first has opened, or on its backdrop. */
+function ignoreSecondClick(): void {
+  const listening = new AbortController();
+  function swallow(event: MouseEvent) {
+    if (event.detail < 2) return listening.abort();
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  for (const type of ["mousedown", "click"] as const)
+    window.addEventListener(type, swallow, { capture: true, signal: listening.signal });
+}
+
 function HideDeleted({ sessionId, useProjection }: SessionProps) {
   const turns = useProjection<number[]>("dshkeepDeletedTurns") ?? [];
-  return turns.length > 0 && <style>{ruleHidingTurns(sessionId, turns)}</style>;
+  const outline = useProjection<{ turn: number }[]>("turnOutline") ?? [];
+  const marks = outline.flatMap(({ turn }, index) => (turns.includes(turn) ? [index] : []));
+  return turns.length > 0 && <style>{ruleHidingTurns(sessionId, turns, marks)}</style>;
 }

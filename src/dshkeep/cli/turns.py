@@ -60,13 +60,17 @@ def _with_edited_summary(request: RemoveTurns, dry_run: bool) -> RemoveTurns:
 
     from dshkeep.operations.turns.rm import choices
 
-    text = choices(open_store(), request).summary
-    if text is not None and not dry_run:
+    summaries, texts = choices(open_store(), request).summaries, {}
+    for number, summary in enumerate(summaries, 1):
+        if len(summaries) > 1 and not dry_run:
+            heading = _("Summary {number} of {count}, up to turn {turn}")
+            click.echo(heading.format(number=number, count=len(summaries), turn=summary.last_turn), err=True)
         try:
-            text = click.edit(text, extension=".md", require_save=False)
+            text = summary.text if dry_run else click.edit(summary.text, extension=".md", require_save=False)
         except (click.ClickException, UnicodeError) as error:
             raise Problem("editor-failed", cause=str(error)) from None
-    return structs.replace(request, summary_text=text and text.strip())
+        texts[summary.id] = (text or "").strip()
+    return structs.replace(request, summary_text=texts or None)
 
 
 COMMANDS = (click.Group("turn", [ls, rm], help=_("List or delete a session's turns.")),)

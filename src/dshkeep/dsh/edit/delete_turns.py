@@ -1,4 +1,4 @@
-"""Deleting turns. Each of their rows becomes a filler, which DSH ignores, so no other row changes its number."""
+"""Deleting turns. Their rows become fillers or blank replies, which the model never sees, so no seq changes."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from dshkeep.dsh.edit.draft import Draft, surface_of
+from dshkeep.dsh.edit.draft import Draft, context_tokens
 from dshkeep.dsh.edit.references import compaction_id, fill_compactions, mend, unqueue
+from dshkeep.dsh.edit.spend import blank_replies
 from dshkeep.dsh.log.outline import Node, Outline
 from dshkeep.dsh.log.rows import Json
 from dshkeep.dsh.log.rules import KNOWN_TYPES
@@ -21,7 +22,6 @@ _STUB = "(deleted)"
 _CONTENT = (
     "approval/asked",
     "approval/decided",
-    "assistant/",
     "deliverables/",
     "hook/",
     "llm/retry",
@@ -41,24 +41,36 @@ class Hollowing(Struct, omit_defaults=True):
     notices: tuple[int, ...] = ()
     """Seqs of single messages in other turns that go too."""
     summary: SummaryChoice | None = None
-    summary_text: str | None = None
+    summary_text: str | dict[str, str] | None = None
+    """The edited text of each summary, by its compaction's id. If there is only one, its text will do."""
 
 
 def hollowed(outline: Outline, request: Hollowing) -> Draft:
-    draft, turns = Draft(outline), set(request.turns)
-    inside = [node for node in outline.nodes if node.turn in turns]
-    inside += [outline.nodes[seq] for seq in request.notices]
+    draft, inside = Draft(outline), _rows(outline, request)
     for node in inside:
         _hollow(draft, node)
+    blank_replies(draft, inside)
     _fill_strays(draft, inside)
-    unqueue(draft, _own_messages(outline, turns, inside))
-    summaries = covering_summaries(outline, {node.seq for node in inside if node.seq in draft.scrubbed})
+    unqueue(draft, _own_messages(outline, set(request.turns), inside))
+    summaries = _covering(draft, inside)
     if request.summary == "drop":
         fill_compactions(draft, summaries)
     elif request.summary == "edit":
-        _rewrite_summaries(draft, summaries, request.summary_text or "")
+        texts = request.summary_text or ""
+        for id in filter(None, summaries):
+            _rewrite_summary(draft, id, texts if isinstance(texts, str) else texts.get(id, ""))
     mend(draft)
     return draft
+
+
+def _rows(outline: Outline, request: Hollowing) -> list[Node]:
+    turns = set(request.turns)
+    return [*(node for node in outline.nodes if node.turn in turns), *(outline.nodes[seq] for seq in request.notices)]
+
+
+def _covering(draft: Draft, inside: list[Node]) -> set[str | None]:
+    lost = {node.seq for node in inside if node.seq in draft.scrubbed and not compaction_id(node)}
+    return covering_summaries(draft.outline, lost)
 
 
 def _hollow(draft: Draft, node: Node) -> None:
@@ -112,14 +124,26 @@ def covering_summaries(outline: Outline, seqs: Collection[int]) -> set[str | Non
     return found - {None}
 
 
-def surviving_summary(draft: Draft, turns: Collection[int]) -> str | None:
-    """The text of the newest summary that covers the turns and has other rows left to stand for."""
-    covering = covering_summaries(draft.outline, {seq for seq in draft.scrubbed if draft.nodes[seq].turn in turns})
-    kept = [node for node in draft.of_type("compaction/summary") if compaction_id(node) in covering]
-    return "\n".join(block.get("text", "") for block in kept[-1].data["summary"]) if kept else None
+class Summary(Struct):
+    id: str
+    last_turn: int
+    """The last turn that it stands for."""
+    text: str
 
 
-def _rewrite_summaries(draft: Draft, ids: Collection[str | None], text: str) -> None:
+def surviving_summaries(draft: Draft, request: Hollowing) -> list[Summary]:
+    """Those that cover what is deleted and have other rows left to stand for, oldest first, as they were written."""
+    outline, found = draft.outline, []
+    covering = _covering(draft, _rows(outline, request))
+    for node in draft.of_type("compaction/summary"):
+        if (id := compaction_id(node)) and id in covering:
+            data = outline.nodes[node.seq].data
+            last_turn = max(outline.nodes[seq].turn for seq in data["shadowedSeqs"])
+            found.append(Summary(id, last_turn, "\n".join(block.get("text", "") for block in data["summary"])))
+    return found
+
+
+def _rewrite_summary(draft: Draft, id: str, text: str) -> None:
     blocks = [{"type": "text", "text": text}]
 
     def summary(row: Json) -> None:
@@ -130,39 +154,15 @@ def _rewrite_summaries(draft: Draft, ids: Collection[str | None], text: str) -> 
         # DSH frames the summary between a first and a last block of its own.
         content[:] = [content[0], *blocks, content[-1]] if len(content) > 2 else blocks
 
+    growth = 0
     for node in list(draft.of_type("compaction/summary", "user/message")):
-        if compaction_id(node) in ids:
-            tokens = estimate(blocks) if node.replaces else 0
-            draft.patch(node.seq, checkpoint if node.replaces else summary, scrubs=True, tokens=tokens)
-
-
-def context_tokens(nodes: list[Node]) -> int:
-    return sum(node.tokens for node in surface_of(nodes))
-
-
-class Correction(Struct, frozen=True):
-    """What to add to one reply's recorded usage. DSH's gauge shows that figure until the next reply."""
-
-    seq: int
-    tokens: dict[str, int]
-
-    def apply(self, row: Json, sign: int = 1) -> None:
-        for key, change in self.tokens.items():
-            row["data"]["usage"][key] = max(0, row["data"]["usage"][key] + sign * change)
-
-
-def usage_correction(draft: Draft) -> Correction | None:
-    if (reply := _newest_metered(draft.nodes)) is None:
-        return None
-    usage = reply.data["usage"]
-    left = change = context_tokens(draft.nodes[: reply.seq]) - context_tokens(draft.outline.nodes[: reply.seq])
-    tokens = {}
-    for key in (key for key in PROMPT_USAGE if key in usage):
-        tokens[key] = max(left, -usage[key])
-        left -= tokens[key]
-    if "totalTokens" in usage:
-        tokens["totalTokens"] = max(change - left, -usage["totalTokens"])
-    return Correction(reply.seq, tokens) if change != left else None
+        if compaction_id(node) != id:
+            continue
+        if node.replaces:
+            draft.patch(node.seq, checkpoint, scrubs=True, tokens=max(estimate(blocks), node.tokens + growth))
+        else:
+            growth = estimate(blocks) - estimate(node.data["summary"])
+            draft.patch(node.seq, summary, scrubs=True)
 
 
 def _newest_metered(nodes: list[Node]) -> Node | None:

@@ -31,6 +31,11 @@ class Draft:
     def changed(self) -> set[int]:
         return self.filled | self._patches.keys()
 
+    @property
+    def emptied(self) -> set[int]:
+        """The rows that lose all of their text."""
+        return self.filled | {seq for seq in self.scrubbed if self.nodes[seq].is_blank}
+
     def fill(self, seq: int) -> None:
         old = self.nodes[seq]
         self.nodes[seq] = Node(FILLER + "removed", seq, old.time, old.turn, {})
@@ -70,3 +75,7 @@ def surface_of(nodes: list[Node]) -> list[Node]:
         if node.replaces or node.is_on_surface:
             surface.add(node.seq, node.type, node.replaces and surface.place_of(*node.replaces))
     return [nodes[seq] for seq in surface.seqs]
+
+
+def context_tokens(nodes: list[Node]) -> int:
+    return sum(node.tokens for node in surface_of(nodes))

@@ -28,13 +28,15 @@ def fill_compactions(draft: Draft, ids: Collection[str | None]) -> None:
             draft.fill(node.seq)
 
 
-def mend(draft: Draft) -> None:
-    _Mender(draft).run()
+def mend(draft: Draft, returned: Collection[int] = ()) -> None:
+    """`returned` are the rows that an undo has just put back."""
+    _Mender(draft, set(returned)).run()
 
 
 class _Mender:
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, returned: set[int]) -> None:
         self._draft = draft
+        self._returned = returned
         self._surface = Surface()
         self._replaced_by: dict[int, int] = {}
 
@@ -56,15 +58,29 @@ class _Mender:
                 draft.fill(node.seq)
         fill_compactions(draft, emptied)
 
-    def _fit(self, ends: tuple[int, int], cited: Iterable[int], *, is_summary: bool) -> slice | None:
+    def _fit(self, node: Node, ends: tuple[int, int], cited: Iterable[int]) -> slice | None:
         """Where on the surface the row's span now lies, or None if nothing is left of it."""
-        surface = self._surface
-        if surface.shown.issuperset(ends):
-            return surface.place_of(*ends)
-        # An undo may have brought back an earlier summary, which now stands in for some of the cited rows.
-        standing = {self._stand_in(seq) if is_summary else seq for seq in cited} - {surface.head}
-        places = [at for at, seq in enumerate(surface.seqs) if seq in standing]
-        return slice(places[0], places[-1] + 1) if places else None
+        surface, is_summary = self._surface, bool(compaction_id(node))
+        if surface.shown.issuperset(ends) and not any(self._is_blank_to(node, seq) for seq in ends):
+            place = surface.place_of(*ends)
+            start, stop = place.start, place.stop
+        else:
+            said = (seq for seq in cited if not self._is_blank_to(node, seq))
+            # An undo may have brought back an earlier summary, which now stands in for some of the cited rows.
+            standing = {self._stand_in(seq) if is_summary else seq for seq in said} - {surface.head}
+            if not (places := [at for at, seq in enumerate(surface.seqs) if seq in standing]):
+                return None
+            start, stop = places[0], places[-1] + 1
+        # A provider refuses a result whose call has been summarised away.
+        while is_summary and stop < len(surface.seqs) and self._draft.nodes[surface.seqs[stop]].type == "tool/result":
+            stop += 1
+        return slice(start, stop)
+
+    def _is_blank_to(self, citing: Node, seq: int) -> bool:
+        """Whether the reply is blank, or was when `citing` was written. No span begins or ends with such a one."""
+        row = self._draft.nodes[seq]
+        was_blank = row.type == "assistant/message" and seq in self._returned and citing.seq not in self._returned
+        return row.is_blank or was_blank
 
     def _stand_in(self, seq: int) -> int:
         while seq in self._replaced_by:
@@ -74,9 +90,9 @@ class _Mender:
     def _shadow(self, node: Node) -> bool:
         data, nodes = node.data, self._draft.nodes
         ends = data["shadowedRange"]["start"], data["shadowedRange"]["end"]
-        if (place := self._fit(ends, data["shadowedSeqs"], is_summary=node.type == "compaction/summary")) is None:
+        if (place := self._fit(node, ends, data["shadowedSeqs"])) is None:
             self._draft.fill(node.seq)
-        elif (span := self._surface.seqs[place]) != data["shadowedSeqs"]:
+        elif (span := self._surface.seqs[place]) != data["shadowedSeqs"] or self._draft.scrubbed.intersection(span):
             self._draft.set_data(
                 node.seq,
                 shadowedRange={"start": span[0], "end": span[-1]},
@@ -87,7 +103,7 @@ class _Mender:
 
     def _replacement(self, node: Node) -> None:
         assert node.replaces
-        if (place := self._fit(node.replaces, node.sources, is_summary=bool(compaction_id(node)))) is None:
+        if (place := self._fit(node, node.replaces, node.sources)) is None:
             return self._draft.fill(node.seq)
         span, nodes = self._surface.seqs[place], self._draft.nodes
         if (span[0], span[-1]) != node.replaces or not set(node.sources).issuperset(span):

@@ -23,7 +23,7 @@ from dshkeep.dsh.log.rules import (
     need,
 )
 from dshkeep.dsh.log.subagents import LISTED, UNLISTED
-from dshkeep.dsh.log.tokens import estimate
+from dshkeep.dsh.log.tokens import estimate, usage_of
 from dshkeep.dsh.log.validation import InvalidLog
 from dshkeep.dsh.stamps import stamp_of
 
@@ -46,6 +46,8 @@ class Node(Struct, gc=False):
     sources: tuple[int, ...] = ()
     is_on_surface: bool = False
     is_ignorable: bool = False
+    is_blank: bool = False
+    """A deleted reply, of which only the usage is left."""
 
 
 class Outline:
@@ -96,7 +98,11 @@ def _node(row: Json, seq: int, turn: int, size: int, dense: bool) -> Node:
         if kind == "user/message":
             node.data = {"id": message["id"], "source": message["source"], "text": _preview(message)}
         elif kind == "assistant/message":
-            node.data = {"id": message["id"], "usage": data.get("usage"), "text": _preview(message)}
+            node.data = {"id": message["id"], "usage": usage_of(data), "text": _preview(message)}
+            if not message["content"]:
+                node.tokens, node.is_blank = 0, not data.get("stream")
+    elif kind == "assistant/attempt":
+        node.data = {"usage": usage_of(data)}
     elif kind == "agent/inbox/spliced":
         node.data = data | {"inserted": [{"id": message["id"]} for message in data["inserted"]]}
     elif kind.startswith("session/title"):

@@ -6,7 +6,14 @@ from dshkeep import jsonio
 from dshkeep.dsh.log.rows import Json
 
 PROMPT_USAGE = ("inputTokens", "cacheReadTokens", "cacheWriteTokens")
+REPLIES = ("assistant/message", "assistant/attempt")
 _OVERHEAD = 4
+
+
+def usage_of(reply: Json) -> Json | None:
+    """What the provider counted for a request, from the data of a row in `REPLIES`."""
+    chunks = (each["chunk"] for each in reversed(reply.get("stream", ())) if each.get("type") == "chunk")
+    return reply.get("usage") or next((chunk["usage"] for chunk in chunks if chunk["type"] == "usage"), None)
 
 
 def _of_text(text: str) -> int:

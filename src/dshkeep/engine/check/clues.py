@@ -31,6 +31,8 @@ _MESSAGE_ID = re.compile(rb'"id":"(' + _UUID.pattern + rb')"')
 _SCHEDULE_ID = re.compile(rb"schedule-" + _UUID.pattern)
 # Long enough not to turn up by chance, and free of what JSON would escape.
 _PASSAGE = re.compile(rb'[^"\\\x00-\x1f]{16,60}')
+# How a filler ends, and a reply that has kept only its usage.
+_EMPTIED = re.compile(rb'"ignorable":true}$|"stream":\[\]}')
 _MOST_PASSAGES = 2000
 _HEAD = 256
 _SMALLEST_FILE = 16
@@ -139,7 +141,7 @@ def _blocks(store: Store, item: Item) -> Iterator[bytes]:
                 with FileIO(path) as saved:
                     lines = row_lines(saved)
                     pairs = zip(lines, lines, strict=False)
-                    yield from (before + b"\n" for before, after in pairs if b'"ignorable":true' in after[-20:])
+                    yield from (before + b"\n" for before, after in pairs if _EMPTIED.search(after[-200:]))
             else:
                 for log in (each for each in path.iterdir() if log_format(each.name) is not None):
                     yield from (block + b"\n" for block in plain_blocks(str(log)))

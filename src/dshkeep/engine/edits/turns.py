@@ -16,9 +16,10 @@ from typing import Any
 from msgspec import Struct
 
 from dshkeep import jsonio
-from dshkeep.dsh.edit.delete_turns import Correction, Hollowing, hollowed, usage_correction
+from dshkeep.dsh.edit.delete_turns import Hollowing, covering_summaries, hollowed
 from dshkeep.dsh.edit.draft import Draft, surface_of
-from dshkeep.dsh.edit.references import mend
+from dshkeep.dsh.edit.references import compaction_id, mend
+from dshkeep.dsh.edit.spend import Correction, taken_back, usage_corrections, usage_drift, with_drift
 from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.outline import Outline, outline_of, remembered
 from dshkeep.dsh.log.rewrite import packed
@@ -42,10 +43,17 @@ _HARMLESS = ("agentPreset", "agentTeam", "modelSelection", "permissions", "sandb
 _OTHERS_FILLERS = tuple(f'{{"type":"{FILLER}{kind}"'.encode() for kind in ("subagent", "offload"))
 
 
-class Saved(Struct):
+class Saved(Struct, omit_defaults=True):
     changed: list[int]
     scrubbed: list[int]
     correction: Correction | None
+    """To the newest reply's usage."""
+    offsets: tuple[Correction, ...] = ()
+    """To earlier replies, so that the totals stay."""
+
+    @property
+    def corrections(self) -> list[Correction]:
+        return [self.correction, *self.offsets] if self.correction else []
 
 
 _read_saved = jsonio.Reader(Saved)
@@ -62,13 +70,15 @@ class DeleteTurns(Hollowing, Edit, kw_only=True):
             if editor.session.last_active != item.subject.last_active:
                 raise Problem("stale-plan")
             draft = hollowed(outline_of(str(editor.path)), self)
-            saved = Saved(sorted(draft.changed), sorted(draft.scrubbed), usage_correction(draft))
+            corrections = usage_corrections(draft)
+            newest = corrections[0] if corrections else None
+            saved = Saved(sorted(draft.changed), sorted(draft.scrubbed), newest, tuple(corrections[1:]))
             with FileIO(editor.path) as log:
                 store.disk.write(store.trash.notes(item), packed(_record(log, draft, saved), frames.is_compressed(log)))
             store.disk.sync()  # The rows are safe in the trash before they leave the log.
             move_out(store, items)
-            if saved.correction:
-                draft.patch(saved.correction.seq, saved.correction.apply)
+            for correction in saved.corrections:
+                draft.patch(correction.seq, correction.apply)
             editor.replace({seq: partial(draft.edit, seq) for seq in draft.changed}, len(draft.nodes))
             _scrub_cache(store, editor, draft)
 
@@ -79,15 +89,12 @@ class DeleteTurns(Hollowing, Edit, kw_only=True):
             return item.problem("session-gone")
         try:
             back = _compare(store, item, session, saved)
+            if back.conflicts:
+                return item.problem("later-edit" if _later_edits(store, item) else "rows-moved")
+            if back.returned and _would_retell(store, item, session, saved):
+                return item.problem("summary-retells")
         except Problem as problem:
             return problem
-        if back.conflicts:
-            later = (each for each in store.trash.items([]) if number_of(each.operation) > number_of(item.operation))
-            is_edited = any(
-                each.subject.id == session.id and each.kind in (Kind.TURNS, Kind.OFFLOAD, Kind.IMAGES_BACK)
-                for each in later
-            )
-            return item.problem("later-edit" if is_edited else "rows-moved")
         return store.hosts.edit_refusal(session) if back.returned else None
 
     def revert(self, store: Store, item: Item) -> None:
@@ -98,8 +105,8 @@ class DeleteTurns(Hollowing, Edit, kw_only=True):
         with editing(store, session) as editor:
             draft, back = _undone(store, item, editor.session, saved)
             if back.returned:
-                if (correction := saved.correction) and draft.nodes[correction.seq].data.get("usage"):
-                    draft.patch(correction.seq, partial(correction.apply, sign=-1))
+                for correction in taken_back(draft.nodes, saved.corrections):
+                    draft.patch(correction.seq, correction.apply)
                 with FileIO(store.trash.notes(item)) as slot:
                     again = _Return(slot, saved)
 
@@ -109,6 +116,24 @@ class DeleteTurns(Hollowing, Edit, kw_only=True):
                     changed = {*saved.changed, *draft.changed}
                     editor.replace({seq: partial(edit, seq) for seq in changed}, len(draft.nodes))
             _scrub_cache(store, editor, draft)
+
+
+def _later_edits(store: Store, item: Item) -> list[Item]:
+    edits = (each for each in store.trash.items([]) if each.kind in (Kind.TURNS, Kind.OFFLOAD, Kind.IMAGES_BACK))
+    since = number_of(item.operation)
+    return [each for each in edits if each.subject.id == item.subject.id and number_of(each.operation) > since]
+
+
+def _would_retell(store: Store, item: Item, session: Session, saved: Saved) -> bool:
+    """Whether the undo would bring back a summary of turns that have been deleted since."""
+    if not saved_rows(store, item, "compaction/summary"):
+        return False
+    later = (saved_of(store, each) for each in _later_edits(store, item) if each.kind is Kind.TURNS)
+    if not (deleted := {seq for each in later if each for seq in each.scrubbed}):
+        return False
+    outline = _undone(store, item, session, saved)[0].outline
+    returning = {compaction_id(outline.nodes[seq]) for seq in saved.scrubbed}
+    return not returning.isdisjoint(covering_summaries(outline, deleted))
 
 
 def saved_of(store: Store, item: Item) -> Saved | None:
@@ -180,10 +205,13 @@ class _Return:
         if self._next is None or self._next[0] != seq:
             return line
         (_, before, after), self._next = self._next, next(self._rows, None)
-        if line == after != before:
+        # Any deletion may have moved tokens to or from a reply. That is no conflict, and they stay where they are.
+        if usage_drift(line, before) is not None:
+            return line
+        if (drift := usage_drift(line, after)) is not None:
             self.returned.append(seq)
-            return before
-        self.conflicts += line != before and not line.startswith(_OTHERS_FILLERS)
+            return with_drift(before, drift)
+        self.conflicts += not line.startswith(_OTHERS_FILLERS)
         return line
 
     def finish(self) -> None:
@@ -197,7 +225,7 @@ def _undone(store: Store, item: Item, session: Session, saved: Saved) -> tuple[D
         lines = starmap(_Return(slot, saved), enumerate(row_lines(log)))
         draft = Draft(remembered((paths, *map(stamp_of, paths)), lambda: Outline(lines)))
         if not compared.conflicts:
-            mend(draft)
+            mend(draft, compared.returned)
     return draft, compared
 
 

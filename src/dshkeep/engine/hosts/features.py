@@ -102,7 +102,7 @@ PAGE = {
     ],
     "open-session": ["uiWorkspace.openSession"],
     "follow": [
-        *_of("session", "eventSource.replace getSnapshot handleRemoved resync"),
+        *_of("session", "baseSeq eventSource.replace getSnapshot handleRemoved loadThrough resync"),
         *_of("session.projections", "applyCached changed clear rows"),
         *_of("sessions", "binding list.getSnapshot list.subscribe manager.projectionStores refresh"),
         *_of("uiWorkspace", "clearMain openSession"),

@@ -6,17 +6,17 @@ from collections import defaultdict
 from collections.abc import Collection
 from io import FileIO
 
-import msgspec
 from msgspec import Struct, structs
 
 from dshkeep.dsh.attachments import is_intact
 from dshkeep.dsh.edit.delete_turns import (
     MARK,
     Hollowing,
+    Summary,
     SummaryChoice,
     context_and_window,
     hollowed,
-    surviving_summary,
+    surviving_summaries,
 )
 from dshkeep.dsh.edit.draft import Draft, surface_of
 from dshkeep.dsh.home import EDITABLE_FORMATS
@@ -48,6 +48,8 @@ class Choices(Struct):
     notices: list[int]
     subagents: int
     summary: str | None
+    """The text of the newest of `summaries`."""
+    summaries: list[Summary]
 
 
 class _Reach:
@@ -105,13 +107,15 @@ def _hollowing(reach: _Reach, request: RemoveTurns) -> Hollowing:
 def choices(store: Store, request: RemoveTurns) -> Choices:
     session, outline, turns = _checked(Survey(store), request)
     reach = _Reach(outline, turns, follow_notices=request.with_notices)
+    hollowing = _hollowing(reach, structs.replace(request, summary=None))
     with unloadable(session):
-        draft = hollowed(outline, _hollowing(reach, msgspec.structs.replace(request, summary=None)))
+        summaries = surviving_summaries(hollowed(outline, hollowing), hollowing)
     children = store.catalog.subagents(session.id)
     return Choices(
         notices=sorted({node.turn for node in reach.notices}),
         subagents=sum(child.id in reach.children for child in children),
-        summary=surviving_summary(draft, reach.turns),
+        summary=summaries[-1].text if summaries else None,
+        summaries=summaries,
     )
 
 
@@ -119,7 +123,7 @@ class RemoveTurns(Request, frozen=True, tag="turn-rm"):
     session: str
     turns: tuple[int, ...]
     summary: SummaryChoice | None = None
-    summary_text: str | None = None
+    summary_text: str | dict[str, str] | None = None
     with_notices: bool = False
     with_subagents: bool = False
 
@@ -188,13 +192,21 @@ def _summary_remarks(draft: Draft, hollowing: Hollowing) -> list[Problem]:
         if window and tokens > window * _USABLE_WINDOW:
             raise Problem("context-overflow", tokens=tokens, window=window)
         return [Problem("summary-dropped", tokens=tokens)]
-    if surviving_summary(draft, hollowing.turns) is None:
+    if not (summaries := surviving_summaries(draft, hollowing)):
         return []
     if hollowing.summary is None:
         raise Problem("summary-covers")
-    if hollowing.summary == "edit" and not (hollowing.summary_text or "").strip():
+    if hollowing.summary != "edit":
+        return [Problem("summary-kept")]
+    texts = hollowing.summary_text or {}
+    if isinstance(texts, str):
+        texts = {summaries[-1].id: texts}
+    # One text for all would put later turns into an earlier summary, which no deletion of those would look at.
+    if texts and any(each.id not in texts for each in summaries):
+        raise BadUsage("summary-unedited")
+    if not all(texts.get(each.id, "").strip() for each in summaries):
         raise BadUsage("summary-empty")
-    return [Problem("summary-edited" if hollowing.summary == "edit" else "summary-kept")]
+    return [Problem("summary-edited" if len(summaries) == 1 else "summaries-edited")]
 
 
 def _refuse_missing_images(store: Store, session: Session, draft: Draft) -> None:
@@ -208,12 +220,12 @@ def _refuse_missing_images(store: Store, session: Session, draft: Draft) -> None
 
 
 def _item(survey: Survey, session: Session, draft: Draft, hollowing: Hollowing) -> Item:
-    subject, outline = survey.subject(session), draft.outline
-    size = sum(outline.nodes[seq].size for seq in draft.filled)
+    subject, outline, emptied = survey.subject(session), draft.outline, draft.emptied
+    size = sum(outline.nodes[seq].size for seq in emptied)
     rows = Part("rows", survey.store.home.portable(session.log_path or ""), size, files=0)
     cited: dict[bool, set[str]] = {True: set(), False: set()}
     for seq, names in outline.spills.items():
-        cited[seq in draft.filled] |= names
+        cited[seq in emptied] |= names
     spills = spills_only_of(survey, session, cited[True] - cited[False])
     prompt = next(turn.prompt for turn in turns_of(outline) if turn.turn == hollowing.turns[0])
     return Item(

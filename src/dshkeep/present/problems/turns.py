@@ -16,6 +16,15 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Choose what happens to the summary: keep, edit or drop (--summary)."),
     ),
     "summary-empty": (N_("The edited summary is empty."), N_("To do without it, choose drop.")),
+    "summary-unedited": (
+        N_("Several summaries cover this, and each needs its own text."),
+        None,
+    ),
+    "summaries-edited": (N_("Each summary is replaced by your text for it."), None),
+    "summary-retells": (
+        N_("That would bring back a summary of turns that have been deleted from {session} since."),
+        N_("Undo the later edit first."),
+    ),
     "summary-kept": (N_("The summary stays as it is, so the model may still know what was said."), None),
     "summary-edited": (N_("The summary is replaced by your text."), None),
     "summary-dropped": (
