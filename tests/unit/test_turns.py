@@ -2,6 +2,7 @@
 
 import pytest
 
+from dshkeep.engine.check.clues import clues_of
 from dshkeep.errors import Problem
 from dshkeep.operations.trash.undo import Undo
 from dshkeep.operations.turns.rm import RemoveTurns
@@ -47,3 +48,11 @@ def test_a_retried_request_still_counts_once_its_turn_is_deleted(made, repeatabl
     assert {**spent(talk.rows), "totalTokens": 0} == {**totals, "totalTokens": 0}
     do(made.store(), Undo(operation).plan)
     assert logs.rows(run.log)[1:] == before
+
+
+def test_the_check_after_a_purge_knows_a_deleted_reply_though_it_is_no_filler(made, repeatable):
+    run = Run(made, seed=1)
+    run.say()
+    run.delete(1, "keep")
+    store = made.store()
+    assert f"Said {run.word(1)}".encode() in clues_of(store, store.trashed()).passages

@@ -287,9 +287,11 @@ var USED = {
   locale: ["getSnapshot()", "subscribe()"],
   remote: ["$on()"],
   session: [
+    "baseSeq",
     "eventSource.replace()",
     "getSnapshot()",
     "handleRemoved()",
+    "loadThrough()",
     "projections.applyCached()",
     "projections.changed()",
     "projections.clear()",
@@ -353,12 +355,39 @@ function movesImages({ type, data }) {
   if (type === "user/message" || type === "tool/result") return JSON.stringify(data ?? null).includes('"type":"image"');
   return type === "image/offload" || type === "compaction/end" || type === "turn/end";
 }
+function chatOnScreen(id) {
+  const flow = document.querySelector(`[data-conversation-session="${CSS.escape(id)}"] [data-chat-flow]`);
+  const scroller = flow?.closest("[data-conversation-scroll]");
+  if (!flow || !scroller) return void 0;
+  const rows = () => [...flow.querySelectorAll("[data-chat-anchor-key]")];
+  return {
+    flow,
+    scroller,
+    followsTheEnd: flow.closest("[data-chat-following-tail]") !== null,
+    scrollBy(top) {
+      scroller.dispatchEvent(new Event("beforematch"));
+      scroller.scrollBy({ top, behavior: "instant" });
+    },
+    rows: () => new Map(rows().map((row) => [row.dataset.chatAnchorKey ?? "", row]))
+  };
+}
+function wasUnloaded({ sessions }, id) {
+  return sessions.binding?.(id)?.session?.getSnapshot().removed === true;
+}
+function earlierHistory({ sessions }, id) {
+  const session = sessions.binding?.(id)?.session;
+  const first = session?.baseSeq ?? 0;
+  return { isMissing: () => (session?.baseSeq ?? 0) > first, load: async () => session?.loadThrough?.(first) };
+}
 function turnAround(element) {
   return Number(element.closest("[data-turn-tail]")?.getAttribute("data-turn-tail"));
 }
-function ruleHidingTurns(session, turns) {
+function ruleHidingTurns(session, turns, marks) {
   const chat = `[data-conversation-session="${CSS.escape(session)}"]`;
-  return turns.map((turn) => `${chat} [data-chat-turn="${Number(turn)}"] { display: none !important; }`).join("\n");
+  return [
+    ...turns.map((turn) => `[data-chat-turn="${Number(turn)}"]`),
+    ...marks.map((index) => `nav button[data-index="${index}"]`)
+  ].map((selector) => `${chat} ${selector} { display: none !important; }`).join("\n");
 }
 function focusToastAction(label) {
   if (document.activeElement?.closest("input, textarea, [contenteditable=true], [role=dialog]")) return;
@@ -608,7 +637,7 @@ function Buttons({ dialog, look: look2 }) {
   const button = (choice, focused) => ({
     ref: focused ? start : null,
     "data-modal-autofocus": focused || void 0,
-    disabled: phase === "applying" || phase === "planning" && choice !== "cancel",
+    disabled: phase === "applying" || (phase === "planning" || dialog.undecided === true) && choice !== "cancel",
     onClick: () => choose(choice)
   });
   if (phase === "failed" || phase === "finished" || look2.empty) {
@@ -617,7 +646,7 @@ function Buttons({ dialog, look: look2 }) {
       /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(ui.Button, { variant: "primary", ...button("cancel", true), children: look2.close ?? t("close") })
     ] });
   }
-  const cautious = permanent || phase === "planning" || dialog.changed === true;
+  const cautious = permanent || phase === "planning" || dialog.changed === true || dialog.undecided === true;
   return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)(import_jsx_runtime3.Fragment, { children: [
     aside && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
       ui.Button,
@@ -767,7 +796,8 @@ async function runFlow(flow, request) {
       changed = error.code === "stale-plan";
       mustAsk = true;
       void refreshState();
-      if (!changed && !cancelled) await ask({ phase: "failed", error });
+      if (changed || cancelled) continue;
+      await ask(error.code === flow.question ? { phase: "asking", undecided: true } : { phase: "failed", error });
     }
   }
   close2();
@@ -893,7 +923,7 @@ function ItemRow({ item }) {
 // client/change/verbs.tsx
 var import_jsx_runtime6 = require("react/jsx-runtime");
 var toast = createStore(null);
-function runChange(name, asked2, { alwaysAsk, Options: Options2 } = {}) {
+function runChange(name, asked2, { alwaysAsk, Options: Options2, question } = {}) {
   const component = name;
   return runFlow(
     {
@@ -904,6 +934,7 @@ function runChange(name, asked2, { alwaysAsk, Options: Options2 } = {}) {
         return result;
       },
       isHarmless: (plan) => !alwaysAsk && !plan.needs_consent,
+      question,
       showsResult: (result) => result.has_news,
       look: (step) => look(step, Options2)
     },
@@ -4309,6 +4340,46 @@ function catalogFilter({ sessions }) {
   };
 }
 
+// client/place.ts
+var SETTLING_MS = 800;
+var READER_INPUT = ["wheel", "touchstart", "pointerdown", "keydown"];
+async function keepingPlace(ctx, id, reload) {
+  const chat = chatOnScreen(id);
+  if (!chat || chat.followsTheEnd) return reload();
+  const anchors = anchorsOf(chat);
+  const history = earlierHistory(ctx, id);
+  await reload();
+  if (history.isMissing()) {
+    chat.flow.style.opacity = "0";
+    await history.load().finally(() => chat.flow.style.removeProperty("opacity"));
+  }
+  hold(chat, anchors);
+}
+function anchorsOf({ scroller, rows }) {
+  const view = scroller.getBoundingClientRect();
+  return [...rows()].flatMap(([key, row]) => {
+    const { top, bottom, height } = row.getBoundingClientRect();
+    return height > 0 && bottom > view.top ? [{ key, top: top < view.bottom ? top : view.top }] : [];
+  });
+}
+function hold({ scroller, rows, scrollBy }, anchors) {
+  const holding = new AbortController();
+  const { signal } = holding;
+  for (const type of READER_INPUT) scroller.addEventListener(type, () => holding.abort(), { signal, passive: true });
+  let until;
+  requestAnimationFrame(function align(now) {
+    until ??= now + SETTLING_MS;
+    if (signal.aborted) return;
+    const present = rows();
+    const anchor = anchors.find(({ key }) => present.get(key)?.offsetHeight);
+    const row = anchor && present.get(anchor.key);
+    const shift = row ? row.getBoundingClientRect().top - anchor.top : 0;
+    if (Math.abs(shift) >= 1) scrollBy(shift);
+    if (now < until) requestAnimationFrame(align);
+    else holding.abort();
+  });
+}
+
 // client/tabs.ts
 var BURST_MS2 = 50;
 function followOtherTabs(ctx) {
@@ -4339,8 +4410,10 @@ function followOtherTabs(ctx) {
       burst2 ??= setTimeout(dropRemoved, BURST_MS2);
     }),
     ctx.remote.$on("api-session/added", (session) => {
-      if (session.dshkeepChanged) reloadChanged(ctx, session).catch(console.error);
-      else if (session.agentAvailable) revive(ctx, session.sessionId).catch(console.error);
+      const id = session.sessionId;
+      if (session.dshkeepChanged) keepingPlace(ctx, id, () => reloadChanged(ctx, session)).catch(console.error);
+      else if (session.agentAvailable && wasUnloaded(ctx, id))
+        keepingPlace(ctx, id, () => revive(ctx, id)).catch(console.error);
     }),
     () => clearTimeout(burst2)
   );
@@ -4360,16 +4433,24 @@ var en18 = {
     one: "Also delete the subagent that it started",
     other: "Also delete the {count} subagents that it started"
   },
-  summary: "Summary",
-  keep: "Keep the summary",
-  edit: "Edit the summary",
-  drop: "Drop the summary, and give the model the full history"
+  covered: {
+    one: "A summary covers this turn, so the model may still know what was said.",
+    other: "{count} summaries cover this turn, so the model may still know what was said."
+  },
+  summary: "Summary up to turn {turn}",
+  keep: { one: "Keep the summary", other: "Keep the summaries" },
+  edit: { one: "Edit the summary", other: "Edit each summary" },
+  drop: {
+    one: "Drop the summary, and give the model the full history",
+    other: "Drop the summaries, and give the model the full history"
+  }
 };
 var zh18 = {
   delete: "删除此轮",
   notices: "同时删除随后的 {count} 条通知",
   subagents: "同时删除它启动的 {count} 个子智能体",
-  summary: "摘要",
+  covered: "有 {count} 份摘要涵盖此轮，模型可能仍知道其中的内容。",
+  summary: "截至第 {turn} 轮的摘要",
   keep: "保留摘要",
   edit: "编辑摘要",
   drop: "丢弃摘要，让模型看到完整历史"
@@ -4383,21 +4464,24 @@ function TurnOptions({ request, revise }) {
   return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Options, { request, revise });
 }
 function Options({ request, revise }) {
-  const { session, turns } = request;
-  const group = (0, import_react36.useId)();
-  const choices = useLoaded(
-    (0, import_react36.useCallback)(() => call("turns", "choices", { verb: "turn-rm", session, turns }), [session, turns])
+  const { session, turns, with_notices = false } = request;
+  const loaded = useLoaded(
+    (0, import_react36.useCallback)(
+      () => call("turns", "choices", { verb: "turn-rm", session, turns, with_notices }),
+      [session, turns, with_notices]
+    )
   ).value;
-  const [edited, setEdited] = (0, import_react36.useState)();
+  const [choices, setChoices] = (0, import_react36.useState)(loaded);
+  if (loaded && loaded !== choices) setChoices(loaded);
   if (!choices) return null;
-  const text = edited ?? choices.summary ?? "";
   return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.summaries.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(SummaryChoice, { summaries: choices.summaries, request, revise }),
     choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
       ui.Checkbox,
       {
         label: t19("notices", { count: choices.notices.length }),
-        checked: request.with_notices ?? false,
-        onChange: (with_notices) => revise({ ...request, with_notices })
+        checked: with_notices,
+        onChange: (with_notices2) => revise({ ...request, with_notices: with_notices2 })
       }
     ),
     choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
@@ -4407,36 +4491,49 @@ function Options({ request, revise }) {
         checked: request.with_subagents ?? false,
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
-    ),
-    choices.summary !== null && SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("label", { children: [
+    )
+  ] });
+}
+function SummaryChoice({ summaries, request, revise }) {
+  const group = (0, import_react36.useId)();
+  const count2 = summaries.length;
+  const edited = typeof request.summary_text === "object" ? request.summary_text : null;
+  const texts = { ...Object.fromEntries(summaries.map(({ id, text }) => [id, text])), ...edited };
+  const isIncomplete = request.summary === "edit" && summaries.some(({ id }) => edited?.[id] === void 0);
+  (0, import_react36.useEffect)(() => {
+    if (isIncomplete) revise({ ...request, summary_text: texts });
+  });
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("fieldset", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("legend", { children: t19("covered", { count: count2 }) }),
+    SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("label", { children: [
       /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
         "input",
         {
           type: "radio",
           name: group,
           checked: request.summary === summary,
-          onChange: () => revise({ ...request, summary, summary_text: text })
+          onChange: () => revise({ ...request, summary, summary_text: texts })
         }
       ),
-      t19(summary)
+      t19(summary, { count: count2 })
     ] }, summary)),
-    request.summary === "edit" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
-      "textarea",
-      {
-        "aria-label": t19("summary"),
-        rows: 7,
-        value: text,
-        onChange: ({ target }) => {
-          setEdited(target.value);
-          revise({ ...request, summary_text: target.value });
+    request.summary === "edit" && summaries.map(({ id, last_turn }) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-turn-summary", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("label", { htmlFor: group + id, children: t19("summary", { turn: last_turn }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+        "textarea",
+        {
+          id: group + id,
+          rows: count2 > 1 ? 4 : 7,
+          defaultValue: texts[id],
+          onChange: ({ target }) => revise({ ...request, summary_text: { ...texts, [id]: target.value } })
         }
-      }
-    )
+      )
+    ] }, id))
   ] });
 }
 
 // client/turns/style.css
-var style_default11 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
+var style_default11 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options fieldset,\n.dshkeep-turn-summary {\n  display: grid;\n  gap: 8px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n.dshkeep-turn-options legend {\n  margin-bottom: 8px;\n  padding: 0;\n}\n.dshkeep-turn-summary label {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
 var import_jsx_runtime50 = require("react/jsx-runtime");
@@ -4455,7 +4552,11 @@ function BesideTheReply({ sessionId }) {
   return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
-  const remove = (button) => runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, { Options: TurnOptions });
+  function remove(button) {
+    ignoreSecondClick();
+    const options = { Options: TurnOptions, question: "summary-covers" };
+    void runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, options);
+  }
   return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tooltip, { label: t19("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
     "button",
     {
@@ -4467,9 +4568,21 @@ function DeleteTurn({ session, turnOf }) {
     }
   ) });
 }
+function ignoreSecondClick() {
+  const listening = new AbortController();
+  function swallow(event) {
+    if (event.detail < 2) return listening.abort();
+    event.preventDefault();
+    event.stopPropagation();
+  }
+  for (const type of ["mousedown", "click"])
+    window.addEventListener(type, swallow, { capture: true, signal: listening.signal });
+}
 function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("style", { children: ruleHidingTurns(sessionId, turns) });
+  const outline = useProjection("turnOutline") ?? [];
+  const marks = outline.flatMap(({ turn }, index) => turns.includes(turn) ? [index] : []);
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("style", { children: ruleHidingTurns(sessionId, turns, marks) });
 }
 
 // client/index.ts
