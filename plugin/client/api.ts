@@ -8,7 +8,12 @@ import { t } from "./words";
 export interface CallOptions {
   /** Called now and then while the call takes long. */
   onProgress?: ((progress: Progress) => void) | undefined;
+  /** A change that is sent again with the same ticket is made only once. */
+  ticket?: string;
 }
+
+/** Not `randomUUID`, which a page served over plain HTTP to another machine lacks. */
+export const newTicket = (): string => crypto.getRandomValues(new Uint32Array(2)).join("-");
 
 type Params<Method> = Method extends { params: infer Value } ? Value : never;
 type Answer<Method> = Method extends { value: infer Value } ? Value : never;
@@ -40,12 +45,10 @@ export async function call<Name extends Component, Method extends keyof Methods[
   component: Name,
   method: Method,
   params: Params<Methods[Name][Method]>,
-  { onProgress }: CallOptions = {},
+  { onProgress, ticket = newTicket() }: CallOptions = {},
 ): Promise<Answer<Methods[Name][Method]>> {
   const body: Call = { method, params, language: language.getSnapshot() };
   if (!onProgress) return post(component, body);
-  // Not `randomUUID`, which a page served over plain HTTP to another machine lacks.
-  const ticket = crypto.getRandomValues(new Uint32Array(2)).join("-");
   const stopPolling = pollProgress(ticket, onProgress);
   try {
     return await post(component, { ...body, ticket });

@@ -169,9 +169,13 @@ const USED: Record<string, string[]> = {
   uiWorkspace: ["clearMain()", "openSession()"],
 };
 
+export function sessionOnScreen(): string | null {
+  return document.querySelector("[data-conversation-session]")?.getAttribute("data-conversation-session") ?? null;
+}
+
 /** Whether this page has each member of the table. A session's are left out while none is open. */
 export function internals(ctx: Context, settingsRow: string): Record<string, boolean> {
-  const shown = document.querySelector("[data-conversation-session]")?.getAttribute("data-conversation-session");
+  const shown = sessionOnScreen();
   const session = shown && ctx.sessions.binding?.(shown)?.session;
   const others: Record<string, unknown[]> = {
     ui: [ui],
@@ -279,6 +283,25 @@ export function ruleHidingTurns(session: string, turns: number[], marks: number[
   ]
     .map((selector) => `${chat} ${selector} { display: none !important; }`)
     .join("\n");
+}
+
+/** Once when a dialog has gone, and again when the lists behind it have reloaded. */
+const RESCUE_MS = [150, 1000];
+const FOOTHOLDS = ["[role=tabpanel]:not([hidden]) [role=listbox]", "[role=tab][aria-selected=true]", "button:enabled"];
+
+/** If what had the focus has gone or is disabled, gives it to the top dialog's list, or else to the chat box. */
+export function rescueFocus(): void {
+  function rescue() {
+    const active = document.activeElement;
+    if (active && active !== document.body && !active.matches(":disabled")) return;
+    if (document.getSelection()?.type === "Range") return; // The user is selecting text.
+    const top = [...document.querySelectorAll("[role=dialog][aria-modal=true]")].at(-1);
+    const places = top
+      ? FOOTHOLDS.map((selector) => top.querySelector<HTMLElement>(selector))
+      : [document.querySelector<HTMLElement>("[contenteditable=true][role=textbox]")];
+    places.find(Boolean)?.focus({ preventScroll: true });
+  }
+  for (const delay of RESCUE_MS) setTimeout(rescue, delay);
 }
 
 /** Focuses a toast's button, unless the user is typing or in a dialog. DSH gives no ref, so it is found by label. */

@@ -1,16 +1,31 @@
 // Small pieces that several views show.
 
-import { type ComponentProps, createContext, useContext } from "react";
+import { type ComponentProps, createContext, useContext, useEffect, useLayoutEffect } from "react";
 import type { Progress } from "../shared/api";
 import type { Remark } from "../shared/documents";
-import { ui } from "./dsh";
+import { rescueFocus, ui } from "./dsh";
 import { count } from "./format";
 import { remedies } from "./remedies";
 import { useStore } from "./store";
 import { t } from "./words";
 
 export function Modal({ className = "", ...props }: Omit<ComponentProps<typeof ui.Modal>, "open" | "closeLabel">) {
+  useLayoutEffect(ignoreRestOfClick, []);
+  useEffect(() => rescueFocus, []);
   return <ui.Modal open className={`dshkeep-dialog ${className}`} closeLabel={t("close")} {...props} />;
+}
+
+/** The second half of a double click would land on the dialog that the first half opened, and close or confirm it. */
+function ignoreRestOfClick(): () => void {
+  const listening = new AbortController();
+  function ignore(event: MouseEvent) {
+    if (event.detail <= 1) return listening.abort();
+    event.stopPropagation();
+    event.preventDefault();
+  }
+  for (const type of ["mousedown", "click"] as const)
+    window.addEventListener(type, ignore, { capture: true, signal: listening.signal });
+  return () => listening.abort();
 }
 
 export function RemarkText({ remark }: { remark: Remark }) {

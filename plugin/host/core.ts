@@ -10,6 +10,8 @@ import { Engine } from "./engine";
 import { asRefusal, causeOf, Refusal } from "./refusal";
 
 const IDLE_SETTLE_MS = 300;
+const REPLY_KEPT_MS = 10 * 60_000;
+const CHANGING = ["apply", "erase"];
 const CHORE_TICK_MS = 2000;
 
 export type Handlers = Record<string, (params: Loose) => unknown>;
@@ -31,6 +33,7 @@ export class Core {
   /** The language of the tab that called last. Slash commands use it, since they do not say which tab sent them. */
   private language: string | undefined;
   private readonly progress = new Map<string, Progress>();
+  private readonly replies = new Map<string, Promise<string>>();
   private settling?: NodeJS.Timeout;
 
   constructor(
@@ -168,12 +171,22 @@ export class Core {
     });
   }
 
+  /** A tab that lost the reply to a change sends the same ticket again, and gets that reply instead of a refusal. */
+  private relayOnce(component: Component, call: Call): Promise<string> {
+    const { ticket, method } = call;
+    if (!ticket || !CHANGING.includes(method)) return this.relay(component, call);
+    const reply = this.replies.get(ticket) ?? this.relay(component, call);
+    this.replies.set(ticket, reply);
+    setTimeout(() => this.replies.delete(ticket), REPLY_KEPT_MS).unref();
+    return reply;
+  }
+
   private async answer(component: Component, { page = {} }: Offer, request: Request): Promise<string> {
     try {
       const call = (await request.json()) as Call;
       if (typeof call.language === "string") this.language = call.language;
       const own = Object.hasOwn(page, call.method) ? page[call.method] : undefined;
-      if (!own) return await this.relay(component, call);
+      if (!own) return await this.relayOnce(component, call);
       return JSON.stringify({ ok: true, value: (await own(call.params ?? {})) ?? null });
     } catch (error) {
       return JSON.stringify({ ok: false, error: await this.word(asRefusal(error)) });

@@ -4,7 +4,7 @@ import type { Busy, EngineMethods, Failure, Fencing, Method, Nothing, Remark, Se
 
 export type Component = keyof Methods;
 
-/** Posted to `api/dshkeep/<component>`. `ticket` names the call for `progress`. */
+/** Posted to `api/dshkeep/<component>`. `ticket` names the call for `progress`, and makes a change safe to send twice. */
 export interface Call {
   method: string;
   params: unknown;

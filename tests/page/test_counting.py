@@ -16,4 +16,4 @@ def test_attachments_are_not_sessions_and_a_partly_done_purge_says_so(world, api
     expect(dialog).not_to_contain_text("sessions permanently")
     press(dialog, "Delete permanently")
     expect(dialog.get_by_role("list", name="Not done")).to_be_visible()
-    expect(alert(page, "Only partly done")).to_be_visible()
+    expect(alert(page, "Not done: ")).to_be_visible()

@@ -11,7 +11,12 @@ export function ChangeDialog({ dialog }: { dialog: Dialog }) {
   const { phase, error, progress } = dialog;
   const look = dialog.look();
   return (
-    <Modal title={look.title} onClose={() => dialog.choose("cancel")} footer={<Buttons dialog={dialog} look={look} />}>
+    <Modal
+      className={phase === "applying" ? "dshkeep-applying" : ""}
+      title={look.title}
+      onClose={() => dialog.choose("cancel")}
+      footer={<Buttons dialog={dialog} look={look} />}
+    >
       <div className="dshkeep-plan">
         {dialog.changed && (
           <p className="dshkeep-plan-urgent" role="alert">

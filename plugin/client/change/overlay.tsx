@@ -2,12 +2,12 @@
 
 import { useEffect } from "react";
 import type { Applied } from "../../shared/documents";
-import { focusToastAction, ui } from "../dsh";
+import { focusToastAction, rescueFocus, ui } from "../dsh";
 import { useStore } from "../store";
 import { ChangeDialog } from "./dialog";
 import { dialogs } from "./run";
-import { subjectOf } from "./subject";
-import { runChange, toast } from "./verbs";
+import { outcomeOf } from "./subject";
+import { latest, toast, undo } from "./verbs";
 import { t } from "./words";
 
 const UNDO_MS = 10_000;
@@ -15,38 +15,48 @@ const NOTICE_MS = 3000;
 
 export function ChangeOverlay() {
   const open = useStore(dialogs);
-  const latest = useStore(toast);
+  const result = useStore(toast);
   return (
     <>
       {[...open].map(([serial, dialog]) => (
         <ChangeDialog key={serial} dialog={dialog} />
       ))}
-      {latest && <ResultToast key={latest.operation} result={latest} />}
+      {result && <ResultToast key={result.operation} result={result} />}
     </>
   );
 }
 
-function ResultToast({ result: { plan, operation, unreached, undoable } }: { result: Applied }) {
+function ResultToast({ result }: { result: Applied }) {
+  const { undoable } = result;
   useEffect(() => {
     // The deleted row had the focus, and a keyboard user would have to tab through the whole page to reach Undo.
     const frame = requestAnimationFrame(() => undoable && focusToastAction(t("undo")));
-    return () => cancelAnimationFrame(frame);
+    rescueFocus();
+    return () => {
+      cancelAnimationFrame(frame);
+      rescueFocus();
+    };
   }, [undoable]);
-  function undo() {
-    toast.set(null);
-    if (operation) void runChange("core", { verb: "undo", operation });
-  }
-  const done = plan.words?.done ?? t(`done.${plan.action}`, { what: subjectOf(plan) });
-  // `done` names the plan's items. That stays true if others were skipped, but not if some of these failed.
-  const shortfall = unreached.length > 0 ? t("partly") : plan.skipped.length > 0 ? t("partly.done", { done }) : null;
+  const { text, complete } = outcomeOf(result);
   return (
     <ui.Toast
-      text={shortfall ?? done}
-      tone={shortfall === null ? "success" : undefined}
+      text={text}
+      tone={complete ? "success" : undefined}
       icon={<ui.IconWarningOutlineRegular />}
-      holdMs={undoable ? UNDO_MS : NOTICE_MS}
-      actions={undoable ? [{ label: t("undo"), onClick: undo }] : []}
+      holdMs={undoable || !complete ? UNDO_MS : NOTICE_MS}
+      actions={undoable ? [{ label: t("undo"), onClick: () => undo(result) }] : []}
       onDone={() => toast.set(null)}
     />
+  );
+}
+
+/** For a dialog that stays open after a change: it holds the focus, so keys cannot reach the toast. */
+export function UndoLatest() {
+  const result = useStore(latest);
+  if (!result?.undoable) return null;
+  return (
+    <ui.Button size="sm" variant="outline" title={outcomeOf(result).text} onClick={() => undo(result)}>
+      {t("undoLatest")}
+    </ui.Button>
   );
 }

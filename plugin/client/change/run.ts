@@ -3,9 +3,10 @@
 import type { ReactNode } from "react";
 import type { Progress } from "../../shared/api";
 import type { Remark } from "../../shared/documents";
-import { type CallOptions, remarkOf } from "../api";
+import { type CallOptions, newTicket, remarkOf } from "../api";
 import { refreshState, signalChange } from "../state";
 import { createStore } from "../store";
+import { t } from "./words";
 
 export interface Flow<Asked, Planned, Done> {
   plan(request: Asked, options: CallOptions): Promise<Planned>;
@@ -68,14 +69,19 @@ export function closeDialogs(): void {
 const PATIENCE_MS = 400;
 
 let serials = 0;
+/** By serial, the request that each unfinished flow began with. */
+const underWay = new Map<number, string>();
 
-/** Shows every failure itself, and never rejects. Null means that the user cancelled. */
+/** Shows every failure itself, and never rejects. Null if the user cancelled, or has already asked for this. */
 export async function runFlow<Asked, Planned, Done>(
   flow: Flow<Asked, Planned, Done>,
   request: Asked,
 ): Promise<Done | null> {
   type View = Omit<Dialog, "look" | "choose"> & { plan?: Planned | undefined; result?: Done };
+  const key = JSON.stringify(request);
+  if ([...underWay.values()].includes(key)) return null;
   const serial = ++serials;
+  underWay.set(serial, key);
   let view: View = { phase: "planning" };
   let visible = !flow.isHarmless;
   let mustAsk = false;
@@ -119,6 +125,7 @@ export async function runFlow<Asked, Planned, Done>(
 
   function close(): void {
     clearTimeout(patience);
+    underWay.delete(serial);
     visible = false;
     const rest = new Map(dialogs.getSnapshot());
     if (rest.delete(serial)) dialogs.set(rest);
@@ -132,11 +139,24 @@ export async function runFlow<Asked, Planned, Done>(
     if (cancelled || asked !== request) return null;
     if ((mustAsk || !flow.isHarmless?.(plan)) && (await ask({ phase: "asking", plan, changed })) !== "apply")
       return null;
-    show({ phase: "applying", plan });
-    // A failure may have come halfway, so views reload either way.
-    const result = await flow.apply(plan, watching).finally(signalChange);
-    if (flow.showsResult?.(result)) await ask({ phase: "finished", plan, result });
+    const result = await apply(plan, newTicket());
+    if (result && flow.showsResult?.(result)) await ask({ phase: "finished", plan, result });
     return result;
+  }
+
+  /** With no reply, the change may have been made. Planning again would then refuse, so the same call is repeated. */
+  async function apply(plan: Planned, ticket: string): Promise<Done | null> {
+    const asked = request;
+    show({ phase: "applying", plan });
+    try {
+      // A failure may have come halfway, so views reload either way.
+      return await flow.apply(plan, { ...watching, ticket }).finally(signalChange);
+    } catch (thrown) {
+      const error = remarkOf(thrown);
+      if (error.code !== "unreachable") throw thrown;
+      const choice = await ask({ phase: "failed", error: { ...error, hint: t("replyLost") } });
+      return choice === "retry" && asked === request ? apply(plan, ticket) : null;
+    }
   }
 
   let result: Done | null = null;

@@ -1,6 +1,6 @@
 // What a plan is about, in a few words.
 
-import type { Item, Plan } from "../../shared/documents";
+import type { Applied, Item, Plan } from "../../shared/documents";
 import { isSubagent, titleOf } from "../format";
 import { t } from "./words";
 
@@ -28,6 +28,17 @@ export function subjectOf(plan: Plan): string {
   const subagents = sessions.filter(isSubagent).length;
   if (subagents === sessions.length) return t("subagents", { count: subagents });
   return withSubagents(t("sessions", { count: sessions.length - subagents }), subagents);
+}
+
+/** What a toast says. The plan's own words stay true if other things were skipped, but not if some of its own failed. */
+export function outcomeOf({ plan, applied, unreached }: Applied): { text: string; complete: boolean } {
+  const [first] = unreached;
+  const count = unreached.length;
+  if (first) return { text: t("failed", { reason: first.message, count, more: count - 1 }), complete: false };
+  if (!applied) return { text: t("nothing"), complete: false };
+  const done = plan.words?.done ?? t(`done.${plan.action}`, { what: subjectOf(plan) });
+  const complete = plan.skipped.length === 0;
+  return { text: complete ? done : t("partly.done", { done }), complete };
 }
 
 function withSubagents(first: string, count: number): string {

@@ -5,8 +5,9 @@ import type { Applied, Proposal, Request, Verbs } from "../../shared/documents";
 import { call } from "../api";
 import { createStore } from "../store";
 import { Copies, PlanView, Remarks } from "./plan";
+import { noteScreen } from "./reopen";
 import { type Look, runFlow, type Step } from "./run";
-import { leaders } from "./subject";
+import { leaders, subjectOf } from "./subject";
 import { t } from "./words";
 
 export type OptionsProps = Pick<Step<Request, Proposal, Applied>, "request" | "plan" | "revise">;
@@ -23,6 +24,14 @@ interface ChangeOptions {
 /** The latest result, until its toast has gone. */
 export const toast = createStore<Applied | null>(null);
 
+/** The latest result in this tab. */
+export const latest = createStore<Applied | null>(null);
+
+export function undo({ operation }: Applied): void {
+  toast.set(null);
+  if (operation) void runChange("core", { verb: "undo", operation });
+}
+
 /** For `rm`, pass `stop: true` to offer stopping work. The engine stops none that the plan did not show. */
 export function runChange<Name extends keyof Verbs>(
   name: Name,
@@ -33,9 +42,11 @@ export function runChange<Name extends keyof Verbs>(
   return runFlow<Request, Proposal, Applied>(
     {
       plan: (request, options) => call(component, "plan", { request }, options),
-      async apply({ request, digest }, options) {
+      async apply({ request, digest, items }, options) {
+        noteScreen(items);
         const result = await call(component, "apply", { request, digest }, options);
         toast.set(result);
+        latest.set(result);
         return result;
       },
       isHarmless: (plan) => !alwaysAsk && !plan.needs_consent,
@@ -87,7 +98,7 @@ function look(
 
 function titleFor({ verb }: Request, plan: Proposal | undefined, action: Proposal["action"]): string {
   if (verb !== "rm" && verb !== "undo" && verb !== "restore" && verb !== "purge") return t(`verb.${verb}`);
-  return t(`title.${action}`, { count: (plan && leaders(plan).length) || 1 });
+  return t(`title.${action}`, { count: (plan && leaders(plan).length) || 1, what: plan ? subjectOf(plan) : "" });
 }
 
 /** For the title, until the plan says. */

@@ -1,9 +1,9 @@
 import { translator, type Words } from "../locale";
 
 const en = {
-  "title.trash": { one: "Delete session", other: "Delete {count} sessions" },
-  "title.purge": { one: "Delete permanently", other: "Delete {count} sessions permanently" },
-  "title.restore": { one: "Restore session", other: "Restore {count} sessions" },
+  "title.trash": { one: "Delete session", other: "Delete {what}" },
+  "title.purge": { one: "Delete permanently", other: "Delete {what} permanently" },
+  "title.restore": { one: "Restore session", other: "Restore {what}" },
   "verb.turn-rm": "Delete turn",
   "verb.offload": "Offload images",
   "verb.image-restore": "Put images back",
@@ -25,7 +25,9 @@ const en = {
   "done.trash": "Moved {what} to the trash",
   "done.purge": "Deleted {what} permanently",
   "done.restore": "Restored {what}",
-  partly: "Only partly done",
+  failed: { one: "Not done: {reason}", other: "Not done: {reason} And {more} more." },
+  replyLost: "The change may have been made. Try again to find out; it will not be made twice.",
+  undoLatest: "Undo the last change",
   "partly.done": "Only partly done. {done}",
   named: "“{title}”",
   sessions: { one: "1 session", other: "{count} sessions" },
@@ -66,9 +68,9 @@ const en = {
 };
 
 const zh: Words<typeof en> = {
-  "title.trash": { one: "删除会话", other: "删除 {count} 个会话" },
-  "title.purge": { one: "永久删除", other: "永久删除 {count} 个会话" },
-  "title.restore": { one: "恢复会话", other: "恢复 {count} 个会话" },
+  "title.trash": { one: "删除会话", other: "删除{what}" },
+  "title.purge": { one: "永久删除", other: "永久删除{what}" },
+  "title.restore": { one: "恢复会话", other: "恢复{what}" },
   "lead.trash": "将把{what}（{size}）移到回收站，之后可以撤销。",
   "verb.turn-rm": "删除此轮",
   "verb.offload": "将图片移出上下文",
@@ -90,7 +92,9 @@ const zh: Words<typeof en> = {
   "done.trash": "已将{what}移到回收站",
   "done.purge": "已永久删除{what}",
   "done.restore": "已恢复{what}",
-  partly: "仅完成了一部分",
+  failed: { one: "未能完成：{reason}", other: "未能完成：{reason}另有 {more} 项。" },
+  replyLost: "改动可能已经完成。请重试以确认；它不会被执行两次。",
+  undoLatest: "撤销上一项改动",
   "partly.done": "仅完成了一部分。{done}",
   named: "“{title}”",
   sessions: " {count} 个会话",

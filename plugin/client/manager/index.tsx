@@ -2,7 +2,7 @@
 
 import { type ComponentType, useId, useState } from "react";
 import type { Component } from "../../shared/api";
-import { closeDialogs, runChange } from "../change";
+import { closeDialogs, runChange, UndoLatest } from "../change";
 import { DoctorTab } from "../doctor/tab";
 import { t as doctor } from "../doctor/words";
 import { type Context, ui } from "../dsh";
@@ -103,14 +103,17 @@ function Manager({ onOpen }: { onOpen(id: string): void }) {
   if (!tab) return null;
   return (
     <Modal className="dshkeep-manager" title={t("title")} onClose={close}>
-      <div className="dshkeep-manager-tabs">
-        <ui.SegmentedControl
-          id={id}
-          label={t("tabs")}
-          value={tab.id}
-          options={tabs.map((each) => ({ value: each.id, label: each.label() }))}
-          onChange={visit}
-        />
+      <div className="dshkeep-manager-head">
+        <div className="dshkeep-manager-tabs">
+          <ui.SegmentedControl
+            id={id}
+            label={t("tabs")}
+            value={tab.id}
+            options={tabs.map((each) => ({ value: each.id, label: each.label() }))}
+            onChange={visit}
+          />
+        </div>
+        <UndoLatest />
       </div>
       {refused && <ui.Toast text={t("cannotOpen")} holdMs={4000} onDone={() => setRefused(false)} />}
       {tabs

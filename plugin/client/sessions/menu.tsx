@@ -1,22 +1,42 @@
-// "Delete session" in a session row's menu.
+// "Delete session" in a session row's menu, and in the session's header, since DSH's rows take no focus.
 
 import { runChange } from "../change";
-import { type Context, type Slots, ui } from "../dsh";
+import { type Context, type SessionProps, type Slots, ui } from "../dsh";
 import { seat } from "../seat";
-import type { Dispose } from "../store";
+import { type Dispose, together } from "../store";
 import { t } from "./words";
 
 const MENU = "sidebar.workspaces.session.menu.item";
 
 export function mountMenuItem(ctx: Context): Dispose {
-  return seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem);
+  return together(
+    seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem),
+    seat(ctx, "conversation.session.header.actions", { id: "dshkeep.delete", order: 500 }, DeleteButton),
+  );
+}
+
+const remove = (id: string) => void runChange("sessions", { verb: "rm", ids: [id], stop: true });
+
+function DeleteButton({ sessionId }: SessionProps) {
+  return (
+    <ui.Tooltip label={t("headerButton")} side="bottom" portal>
+      <button
+        type="button"
+        className="dshkeep-header-delete"
+        aria-label={t("headerButton")}
+        onClick={() => remove(sessionId)}
+      >
+        <ui.IconTrashOutlineRegular size={14} />
+      </button>
+    </ui.Tooltip>
+  );
 }
 
 function DeleteItem({ sessionId, useMenuOpenState }: Slots[typeof MENU]) {
   const [, setMenuOpen] = useMenuOpenState();
   function select() {
     setMenuOpen(false);
-    void runChange("sessions", { verb: "rm", ids: [sessionId], stop: true });
+    remove(sessionId);
   }
   return (
     <ui.MenuItemButton danger separatorBefore icon={<ui.IconTrashOutlineRegular />} onSelect={select}>

@@ -49,6 +49,7 @@ const en = {
   byWorkspace: "By workspace",
   freeable: "Could be freed",
   menuItem: "Delete session",
+  headerButton: "Delete this session",
 };
 
 const zh: Words<typeof en> = {
@@ -100,6 +101,7 @@ const zh: Words<typeof en> = {
   byWorkspace: "按工作区",
   freeable: "可释放",
   menuItem: "删除会话",
+  headerButton: "删除此会话",
 };
 
 export const t = translator(en, zh);

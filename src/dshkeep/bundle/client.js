@@ -141,6 +141,7 @@ var zh = {
 var t = translator(en, zh);
 
 // client/api.ts
+var newTicket = () => crypto.getRandomValues(new Uint32Array(2)).join("-");
 var POLL_MS = 300;
 var CallError = class extends Error {
   remark;
@@ -156,10 +157,9 @@ function wordFault(code, detail) {
   const remark = { code, message: t(code, { detail }), hint: t(`${code}.hint`) };
   return code === "engine-stopped" ? { ...remark, remedy: "diagnostics" } : remark;
 }
-async function call(component, method, params, { onProgress } = {}) {
+async function call(component, method, params, { onProgress, ticket = newTicket() } = {}) {
   const body = { method, params, language: language.getSnapshot() };
   if (!onProgress) return post(component, body);
-  const ticket = crypto.getRandomValues(new Uint32Array(2)).join("-");
   const stopPolling = pollProgress(ticket, onProgress);
   try {
     return await post(component, { ...body, ticket });
@@ -303,8 +303,11 @@ var USED = {
   slots: ["inject()", "register()"],
   uiWorkspace: ["clearMain()", "openSession()"]
 };
+function sessionOnScreen() {
+  return document.querySelector("[data-conversation-session]")?.getAttribute("data-conversation-session") ?? null;
+}
 function internals(ctx, settingsRow) {
-  const shown = document.querySelector("[data-conversation-session]")?.getAttribute("data-conversation-session");
+  const shown = sessionOnScreen();
   const session = shown && ctx.sessions.binding?.(shown)?.session;
   const others = {
     ui: [ui],
@@ -389,6 +392,19 @@ function ruleHidingTurns(session, turns, marks) {
     ...marks.map((index) => `nav button[data-index="${index}"]`)
   ].map((selector) => `${chat} ${selector} { display: none !important; }`).join("\n");
 }
+var RESCUE_MS = [150, 1e3];
+var FOOTHOLDS = ["[role=tabpanel]:not([hidden]) [role=listbox]", "[role=tab][aria-selected=true]", "button:enabled"];
+function rescueFocus() {
+  function rescue() {
+    const active = document.activeElement;
+    if (active && active !== document.body && !active.matches(":disabled")) return;
+    if (document.getSelection()?.type === "Range") return;
+    const top = [...document.querySelectorAll("[role=dialog][aria-modal=true]")].at(-1);
+    const places = top ? FOOTHOLDS.map((selector) => top.querySelector(selector)) : [document.querySelector("[contenteditable=true][role=textbox]")];
+    places.find(Boolean)?.focus({ preventScroll: true });
+  }
+  for (const delay of RESCUE_MS) setTimeout(rescue, delay);
+}
 function focusToastAction(label) {
   if (document.activeElement?.closest("input, textarea, [contenteditable=true], [role=dialog]")) return;
   const buttons = document.querySelectorAll("body > [role=alert] button");
@@ -449,7 +465,20 @@ function addRemedy(name, run) {
 // client/parts.tsx
 var import_jsx_runtime2 = require("react/jsx-runtime");
 function Modal({ className = "", ...props }) {
+  (0, import_react3.useLayoutEffect)(ignoreRestOfClick, []);
+  (0, import_react3.useEffect)(() => rescueFocus, []);
   return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(ui.Modal, { open: true, className: `dshkeep-dialog ${className}`, closeLabel: t("close"), ...props });
+}
+function ignoreRestOfClick() {
+  const listening = new AbortController();
+  function ignore(event) {
+    if (event.detail <= 1) return listening.abort();
+    event.stopPropagation();
+    event.preventDefault();
+  }
+  for (const type of ["mousedown", "click"])
+    window.addEventListener(type, ignore, { capture: true, signal: listening.signal });
+  return () => listening.abort();
 }
 function RemarkText({ remark }) {
   return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)(import_jsx_runtime2.Fragment, { children: [
@@ -485,9 +514,9 @@ function Working({ label, progress }) {
 
 // client/change/words.ts
 var en2 = {
-  "title.trash": { one: "Delete session", other: "Delete {count} sessions" },
-  "title.purge": { one: "Delete permanently", other: "Delete {count} sessions permanently" },
-  "title.restore": { one: "Restore session", other: "Restore {count} sessions" },
+  "title.trash": { one: "Delete session", other: "Delete {what}" },
+  "title.purge": { one: "Delete permanently", other: "Delete {what} permanently" },
+  "title.restore": { one: "Restore session", other: "Restore {what}" },
   "verb.turn-rm": "Delete turn",
   "verb.offload": "Offload images",
   "verb.image-restore": "Put images back",
@@ -509,7 +538,9 @@ var en2 = {
   "done.trash": "Moved {what} to the trash",
   "done.purge": "Deleted {what} permanently",
   "done.restore": "Restored {what}",
-  partly: "Only partly done",
+  failed: { one: "Not done: {reason}", other: "Not done: {reason} And {more} more." },
+  replyLost: "The change may have been made. Try again to find out; it will not be made twice.",
+  undoLatest: "Undo the last change",
   "partly.done": "Only partly done. {done}",
   named: "“{title}”",
   sessions: { one: "1 session", other: "{count} sessions" },
@@ -549,9 +580,9 @@ var en2 = {
   undo: "Undo"
 };
 var zh2 = {
-  "title.trash": { one: "删除会话", other: "删除 {count} 个会话" },
-  "title.purge": { one: "永久删除", other: "永久删除 {count} 个会话" },
-  "title.restore": { one: "恢复会话", other: "恢复 {count} 个会话" },
+  "title.trash": { one: "删除会话", other: "删除{what}" },
+  "title.purge": { one: "永久删除", other: "永久删除{what}" },
+  "title.restore": { one: "恢复会话", other: "恢复{what}" },
   "lead.trash": "将把{what}（{size}）移到回收站，之后可以撤销。",
   "verb.turn-rm": "删除此轮",
   "verb.offload": "将图片移出上下文",
@@ -573,7 +604,9 @@ var zh2 = {
   "done.trash": "已将{what}移到回收站",
   "done.purge": "已永久删除{what}",
   "done.restore": "已恢复{what}",
-  partly: "仅完成了一部分",
+  failed: { one: "未能完成：{reason}", other: "未能完成：{reason}另有 {more} 项。" },
+  replyLost: "改动可能已经完成。请重试以确认；它不会被执行两次。",
+  undoLatest: "撤销上一项改动",
   "partly.done": "仅完成了一部分。{done}",
   named: "“{title}”",
   sessions: " {count} 个会话",
@@ -619,13 +652,22 @@ var import_jsx_runtime3 = require("react/jsx-runtime");
 function ChangeDialog({ dialog }) {
   const { phase, error, progress } = dialog;
   const look2 = dialog.look();
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Modal, { title: look2.title, onClose: () => dialog.choose("cancel"), footer: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Buttons, { dialog, look: look2 }), children: /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { className: "dshkeep-plan", children: [
-    dialog.changed && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("p", { className: "dshkeep-plan-urgent", role: "alert", children: t2("changed") }),
-    phase === "planning" && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Working, { label: look2.planning ?? t2("planning"), progress }),
-    phase === "applying" && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Working, { label: look2.applying ?? look2.confirm, progress }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Problem, { remark: error }),
-    look2.body
-  ] }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
+    Modal,
+    {
+      className: phase === "applying" ? "dshkeep-applying" : "",
+      title: look2.title,
+      onClose: () => dialog.choose("cancel"),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Buttons, { dialog, look: look2 }),
+      children: /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { className: "dshkeep-plan", children: [
+        dialog.changed && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("p", { className: "dshkeep-plan-urgent", role: "alert", children: t2("changed") }),
+        phase === "planning" && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Working, { label: look2.planning ?? t2("planning"), progress }),
+        phase === "applying" && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Working, { label: look2.applying ?? look2.confirm, progress }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Problem, { remark: error }),
+        look2.body
+      ] })
+    }
+  );
 }
 function Buttons({ dialog, look: look2 }) {
   const { phase, choose } = dialog;
@@ -730,8 +772,12 @@ function closeDialogs() {
 }
 var PATIENCE_MS = 400;
 var serials = 0;
+var underWay = /* @__PURE__ */ new Map();
 async function runFlow(flow, request) {
+  const key = JSON.stringify(request);
+  if ([...underWay.values()].includes(key)) return null;
   const serial = ++serials;
+  underWay.set(serial, key);
   let view = { phase: "planning" };
   let visible = !flow.isHarmless;
   let mustAsk = false;
@@ -769,6 +815,7 @@ async function runFlow(flow, request) {
   }
   function close2() {
     clearTimeout(patience);
+    underWay.delete(serial);
     visible = false;
     const rest = new Map(dialogs.getSnapshot());
     if (rest.delete(serial)) dialogs.set(rest);
@@ -780,10 +827,21 @@ async function runFlow(flow, request) {
     if (cancelled || asked2 !== request) return null;
     if ((mustAsk || !flow.isHarmless?.(plan)) && await ask({ phase: "asking", plan, changed: changed2 }) !== "apply")
       return null;
-    show({ phase: "applying", plan });
-    const result2 = await flow.apply(plan, watching).finally(signalChange);
-    if (flow.showsResult?.(result2)) await ask({ phase: "finished", plan, result: result2 });
+    const result2 = await apply2(plan, newTicket());
+    if (result2 && flow.showsResult?.(result2)) await ask({ phase: "finished", plan, result: result2 });
     return result2;
+  }
+  async function apply2(plan, ticket) {
+    const asked2 = request;
+    show({ phase: "applying", plan });
+    try {
+      return await flow.apply(plan, { ...watching, ticket }).finally(signalChange);
+    } catch (thrown) {
+      const error = remarkOf(thrown);
+      if (error.code !== "unreachable") throw thrown;
+      const choice = await ask({ phase: "failed", error: { ...error, hint: t2("replyLost") } });
+      return choice === "retry" && asked2 === request ? apply2(plan, ticket) : null;
+    }
   }
   let result = null;
   let changed = false;
@@ -823,6 +881,15 @@ function subjectOf(plan) {
   const subagents = sessions.filter(isSubagent).length;
   if (subagents === sessions.length) return t2("subagents", { count: subagents });
   return withSubagents(t2("sessions", { count: sessions.length - subagents }), subagents);
+}
+function outcomeOf({ plan, applied, unreached }) {
+  const [first] = unreached;
+  const count2 = unreached.length;
+  if (first) return { text: t2("failed", { reason: first.message, count: count2, more: count2 - 1 }), complete: false };
+  if (!applied) return { text: t2("nothing"), complete: false };
+  const done = plan.words?.done ?? t2(`done.${plan.action}`, { what: subjectOf(plan) });
+  const complete = plan.skipped.length === 0;
+  return { text: complete ? done : t2("partly.done", { done }), complete };
 }
 function withSubagents(first, count2) {
   return count2 === 0 ? first : t2("both", { first, second: t2("subagents", { count: count2 }) });
@@ -920,17 +987,38 @@ function ItemRow({ item }) {
   ] });
 }
 
+// client/change/reopen.ts
+var left = null;
+var sessionIn = (items, id) => items.find((each) => each.content === "session" && each.id === id);
+function noteScreen(items) {
+  left = sessionIn(items, sessionOnScreen())?.id ?? left;
+}
+async function reopenIfBack(ctx, { plan, unreached }) {
+  const back = plan.action === "restore" && unreached.length === 0 && sessionIn(plan.items, left);
+  if (!back || back.archived) return;
+  left = null;
+  await refreshSessions(ctx);
+  ctx.uiWorkspace.openSession(back.id);
+}
+
 // client/change/verbs.tsx
 var import_jsx_runtime6 = require("react/jsx-runtime");
 var toast = createStore(null);
+var latest = createStore(null);
+function undo({ operation }) {
+  toast.set(null);
+  if (operation) void runChange("core", { verb: "undo", operation });
+}
 function runChange(name, asked2, { alwaysAsk, Options: Options2, question } = {}) {
   const component = name;
   return runFlow(
     {
       plan: (request, options) => call(component, "plan", { request }, options),
-      async apply({ request, digest }, options) {
+      async apply({ request, digest, items }, options) {
+        noteScreen(items);
         const result = await call(component, "apply", { request, digest }, options);
         toast.set(result);
+        latest.set(result);
         return result;
       },
       isHarmless: (plan) => !alwaysAsk && !plan.needs_consent,
@@ -969,7 +1057,7 @@ function look({ phase, request, plan, result, revise }, Options2) {
 }
 function titleFor({ verb }, plan, action) {
   if (verb !== "rm" && verb !== "undo" && verb !== "restore" && verb !== "purge") return t2(`verb.${verb}`);
-  return t2(`title.${action}`, { count: plan && leaders(plan).length || 1 });
+  return t2(`title.${action}`, { count: plan && leaders(plan).length || 1, what: plan ? subjectOf(plan) : "" });
 }
 function expectedAction(request) {
   if (request.verb === "undo" || request.verb === "restore") return "restore";
@@ -982,42 +1070,56 @@ var UNDO_MS = 1e4;
 var NOTICE_MS = 3e3;
 function ChangeOverlay() {
   const open = useStore(dialogs);
-  const latest = useStore(toast);
+  const result = useStore(toast);
   return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)(import_jsx_runtime7.Fragment, { children: [
     [...open].map(([serial, dialog]) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ChangeDialog, { dialog }, serial)),
-    latest && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ResultToast, { result: latest }, latest.operation)
+    result && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ResultToast, { result }, result.operation)
   ] });
 }
-function ResultToast({ result: { plan, operation, unreached, undoable } }) {
+function ResultToast({ result }) {
+  const { undoable } = result;
   (0, import_react7.useEffect)(() => {
     const frame = requestAnimationFrame(() => undoable && focusToastAction(t2("undo")));
-    return () => cancelAnimationFrame(frame);
+    rescueFocus();
+    return () => {
+      cancelAnimationFrame(frame);
+      rescueFocus();
+    };
   }, [undoable]);
-  function undo() {
-    toast.set(null);
-    if (operation) void runChange("core", { verb: "undo", operation });
-  }
-  const done = plan.words?.done ?? t2(`done.${plan.action}`, { what: subjectOf(plan) });
-  const shortfall = unreached.length > 0 ? t2("partly") : plan.skipped.length > 0 ? t2("partly.done", { done }) : null;
+  const { text, complete } = outcomeOf(result);
   return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
     ui.Toast,
     {
-      text: shortfall ?? done,
-      tone: shortfall === null ? "success" : void 0,
+      text,
+      tone: complete ? "success" : void 0,
       icon: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.IconWarningOutlineRegular, {}),
-      holdMs: undoable ? UNDO_MS : NOTICE_MS,
-      actions: undoable ? [{ label: t2("undo"), onClick: undo }] : [],
+      holdMs: undoable || !complete ? UNDO_MS : NOTICE_MS,
+      actions: undoable ? [{ label: t2("undo"), onClick: () => undo(result) }] : [],
       onDone: () => toast.set(null)
     }
   );
 }
+function UndoLatest() {
+  const result = useStore(latest);
+  if (!result?.undoable) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.Button, { size: "sm", variant: "outline", title: outcomeOf(result).text, onClick: () => undo(result), children: t2("undoLatest") });
+}
 
 // client/change/style.css
-var style_default = ".dshkeep-plan {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-plan p {\n  margin: 0;\n}\n.dshkeep-plan-lead {\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-plan-section h3 {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  margin: 0 0 2px;\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-plan-urgent {\n  color: var(--dsw-alias-state-warn-label);\n}\n.dshkeep-plan-items {\n  max-height: 264px;\n  padding: 4px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-md);\n}\n.dshkeep-plan-line {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-plan-line > :not(.dshkeep-clipped) {\n  flex: none;\n}\nbutton.dshkeep-plan-line {\n  box-sizing: border-box;\n  width: 100%;\n  padding: 6px 8px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  outline-offset: -2px;\n  background: none;\n  color: inherit;\n  font: inherit;\n  cursor: pointer;\n}\nbutton.dshkeep-plan-line:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-plan-size {\n  flex: none;\n  margin-left: auto;\n  padding-left: 12px;\n}\n.dshkeep-plan-paths {\n  padding: 0 8px 6px 26px;\n}\n.dshkeep-plan-paths li {\n  display: flex;\n  padding: 2px 0;\n}\n.dshkeep-plan-aside {\n  margin: 0 auto 0 -14px;\n}\n";
+var style_default = ".dshkeep-plan {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-plan p {\n  margin: 0;\n}\n.dshkeep-plan-lead {\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-plan-section h3 {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  margin: 0 0 2px;\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-plan-urgent {\n  color: var(--dsw-alias-state-warn-label);\n}\n.dshkeep-plan-items {\n  max-height: 264px;\n  padding: 4px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-md);\n}\n.dshkeep-plan-line {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-plan-line > :not(.dshkeep-clipped) {\n  flex: none;\n}\nbutton.dshkeep-plan-line {\n  box-sizing: border-box;\n  width: 100%;\n  padding: 6px 8px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  outline-offset: -2px;\n  background: none;\n  color: inherit;\n  font: inherit;\n  cursor: pointer;\n}\nbutton.dshkeep-plan-line:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-plan-size {\n  flex: none;\n  margin-left: auto;\n  padding-left: 12px;\n}\n.dshkeep-plan-paths {\n  padding: 0 8px 6px 26px;\n}\n.dshkeep-plan-paths li {\n  display: flex;\n  padding: 2px 0;\n}\n.dshkeep-plan-aside {\n  margin: 0 auto 0 -14px;\n}\n/* A change that has begun cannot be cancelled, so the dialog does not offer to close. */\n.dshkeep-applying button[aria-label] {\n  visibility: hidden;\n}\n";
 
 // client/change/index.ts
 function mountChanges(ctx) {
-  return together(addStyle(style_default), seat(ctx, "shell.overlay", { id: "dshkeep.change" }, ChangeOverlay), dismissAll);
+  function reopen() {
+    const result = latest.getSnapshot();
+    if (result) reopenIfBack(ctx, result).catch(console.error);
+  }
+  return together(
+    latest.subscribe(reopen),
+    addStyle(style_default),
+    seat(ctx, "shell.overlay", { id: "dshkeep.change" }, ChangeOverlay),
+    dismissAll
+  );
 }
 function dismissAll() {
   closeDialogs();
@@ -1149,7 +1251,7 @@ var en4 = {
   cleanProjectionCache: "Clean the session cache",
   "cleanProjectionCache.note": "Remove DSH's cached summary of a deleted session. Deleting permanently always does.",
   showMenuItem: "Delete session",
-  "showMenuItem.note": "In the menu of each session in the sidebar.",
+  "showMenuItem.note": "In the menu of each session in the sidebar, and in its header.",
   showManager: "Session manager",
   "showManager.note": "At the foot of the sidebar.",
   showSubagentChip: "Subagent clean-up",
@@ -1194,7 +1296,7 @@ var zh4 = {
   cleanProjectionCache: "清理会话缓存",
   "cleanProjectionCache.note": "移除 DSH 为已删除会话缓存的摘要。永久删除时总会清理。",
   showMenuItem: "删除会话",
-  "showMenuItem.note": "位于侧边栏每个会话的菜单中。",
+  "showMenuItem.note": "位于侧边栏每个会话的菜单中，以及会话标题栏中。",
   showManager: "会话管理",
   "showManager.note": "位于侧边栏底部。",
   showSubagentChip: "子智能体清理",
@@ -2622,7 +2724,7 @@ function Hits({ search, openSession }) {
   const selected = hits.filter((hit) => chosen.has(keyOf2(hit)));
   const ids = [...new Set(selected.map((hit) => hit.id))];
   const open = (hit) => !hit.item && openSession({ id: hit.root, archived: hit.archived });
-  async function remove() {
+  async function remove2() {
     if (await runChange("sessions", { verb: "rm", ids, stop: true }, { alwaysAsk: true })) setChosen(/* @__PURE__ */ new Set());
   }
   return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
@@ -2646,7 +2748,7 @@ function Hits({ search, openSession }) {
         hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t10("cut", { count: LIMIT }) })
       ] }),
       /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { disabled: ids.length !== 1, onClick: () => selected[0] && open(selected[0]), children: t10("open") }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove, children: t10("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove2, children: t10("delete") })
     ] })
   ] });
 }
@@ -2946,7 +3048,8 @@ var en12 = {
   byKind: "By kind of data",
   byWorkspace: "By workspace",
   freeable: "Could be freed",
-  menuItem: "Delete session"
+  menuItem: "Delete session",
+  headerButton: "Delete this session"
 };
 var zh12 = {
   tab: "会话",
@@ -2996,7 +3099,8 @@ var zh12 = {
   byKind: "按数据类型",
   byWorkspace: "按工作区",
   freeable: "可释放",
-  menuItem: "删除会话"
+  menuItem: "删除会话",
+  headerButton: "删除此会话"
 };
 var t13 = translator(en12, zh12);
 
@@ -3047,9 +3151,9 @@ function SessionsTab({ openSession }) {
   const hidden = selected.length - shown.filter((session) => chosen.has(session.id)).length;
   const all = [...byId.values()];
   const going = all.filter(({ id, owners }) => chosen.has(id) || owners.some((owner) => chosen.has(owner)));
-  function select(sessions, left = 0) {
+  function select(sessions, left2 = 0) {
     setChosen(new Set(sessions.map((session) => session.id)));
-    setSpared(left);
+    setSpared(left2);
   }
   function sweep(sessions) {
     const allowed = sessions.filter((session) => !session.protected);
@@ -3059,7 +3163,7 @@ function SessionsTab({ openSession }) {
     const groups = new Set(selected.flatMap((session) => session[group] ?? []));
     select(all.filter((session) => chosen.has(session.id) || groups.has(session[group] ?? "")));
   }
-  async function remove() {
+  async function remove2() {
     const request = { verb: "rm", ids: selected.map((session) => session.id), stop: true };
     if (await runChange("sessions", request, { alwaysAsk: selected.length > 1 })) select([]);
   }
@@ -3140,7 +3244,7 @@ function SessionsTab({ openSession }) {
         hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t13("hidden", { count: hidden }) }),
         spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t13("spared", { count: spared }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove, children: t13("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove2, children: t13("delete") })
     ] })
   ] });
 }
@@ -3394,7 +3498,7 @@ function HistoryRow({ entry }) {
 }
 
 // client/manager/style.css
-var style_default7 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-tabs {\n  flex: none;\n  align-self: flex-start;\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
+var style_default7 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-head {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.dshkeep-manager-tabs {\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
 
 // client/manager/index.tsx
 var import_jsx_runtime33 = require("react/jsx-runtime");
@@ -3464,16 +3568,19 @@ function Manager({ onOpen }) {
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Modal, { className: "dshkeep-manager", title: t4("title"), onClose: close, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
-      ui.SegmentedControl,
-      {
-        id,
-        label: t4("tabs"),
-        value: tab.id,
-        options: tabs.map((each) => ({ value: each.id, label: each.label() })),
-        onChange: visit
-      }
-    ) }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshkeep-manager-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+        ui.SegmentedControl,
+        {
+          id,
+          label: t4("tabs"),
+          value: tab.id,
+          options: tabs.map((each) => ({ value: each.id, label: each.label() })),
+          onChange: visit
+        }
+      ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(UndoLatest, {})
+    ] }),
     refused && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Toast, { text: t4("cannotOpen"), holdMs: 4e3, onDone: () => setRefused(false) }),
     tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
       "div",
@@ -3491,7 +3598,7 @@ function Manager({ onOpen }) {
 }
 
 // client/parts.css
-var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-remedy {\n  display: block;\n  margin: 4px 0;\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n';
+var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-remedy {\n  display: block;\n  margin: 4px 0;\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-header-delete {\n  display: inline-flex;\n  padding: 7px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-header-delete:hover,\n.dshkeep-header-delete:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n';
 
 // client/restart/index.tsx
 var import_react27 = require("react");
@@ -4101,13 +4208,29 @@ function Badge({ sessionId, useProjection }) {
 var import_jsx_runtime46 = require("react/jsx-runtime");
 var MENU = "sidebar.workspaces.session.menu.item";
 function mountMenuItem(ctx) {
-  return seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem);
+  return together(
+    seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem),
+    seat(ctx, "conversation.session.header.actions", { id: "dshkeep.delete", order: 500 }, DeleteButton)
+  );
+}
+var remove = (id) => void runChange("sessions", { verb: "rm", ids: [id], stop: true });
+function DeleteButton({ sessionId }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tooltip, { label: t13("headerButton"), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+    "button",
+    {
+      type: "button",
+      className: "dshkeep-header-delete",
+      "aria-label": t13("headerButton"),
+      onClick: () => remove(sessionId),
+      children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+    }
+  ) });
 }
 function DeleteItem({ sessionId, useMenuOpenState }) {
   const [, setMenuOpen] = useMenuOpenState();
   function select() {
     setMenuOpen(false);
-    void runChange("sessions", { verb: "rm", ids: [sessionId], stop: true });
+    remove(sessionId);
   }
   return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t13("menuItem") });
 }
@@ -4170,7 +4293,7 @@ function SubagentsDialog({ sessionId, onClose }) {
   const { value, error, progress } = useLoaded(load6, activity);
   const rows = value?.subagents ?? [];
   const idle = rows.filter((row) => row.idle && !deleting.has(row.id)).map((row) => row.id);
-  async function remove(ids, stop) {
+  async function remove2(ids, stop) {
     setDeleting((before) => /* @__PURE__ */ new Set([...before, ...ids]));
     await runChange("subagents", { verb: "rm", ids, stop, asked_from: sessionId });
     const settled = new Set(ids);
@@ -4181,7 +4304,7 @@ function SubagentsDialog({ sessionId, onClose }) {
     {
       title: t18("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove(idle, false), children: t18("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove2(idle, false), children: t18("deleteIdle", { count: idle.length }) }),
       children: [
         /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
           ui.SegmentedControl,
@@ -4204,7 +4327,7 @@ function SubagentsDialog({ sessionId, onClose }) {
               row,
               showParent: scope === "all" || row.parent !== sessionId,
               deleting: deleting.has(row.id),
-              onDelete: () => remove([row.id], true)
+              onDelete: () => remove2([row.id], true)
             },
             row.id
           ) }, scope)
@@ -4552,7 +4675,7 @@ function BesideTheReply({ sessionId }) {
   return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
-  function remove(button) {
+  function remove2(button) {
     ignoreSecondClick();
     const options = { Options: TurnOptions, question: "summary-covers" };
     void runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, options);
@@ -4563,7 +4686,7 @@ function DeleteTurn({ session, turnOf }) {
       type: "button",
       className: "dshkeep-turn-delete",
       "aria-label": t19("delete"),
-      onClick: (event) => remove(event.currentTarget),
+      onClick: (event) => remove2(event.currentTarget),
       children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });

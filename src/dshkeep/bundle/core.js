@@ -850,6 +850,8 @@ var Engine = class {
 
 // host/core.ts
 var IDLE_SETTLE_MS = 300;
+var REPLY_KEPT_MS = 10 * 6e4;
+var CHANGING = ["apply", "erase"];
 var CHORE_TICK_MS = 2e3;
 var Core = class {
   constructor(ctx, config) {
@@ -869,6 +871,7 @@ var Core = class {
   /** The language of the tab that called last. Slash commands use it, since they do not say which tab sent them. */
   language;
   progress = /* @__PURE__ */ new Map();
+  replies = /* @__PURE__ */ new Map();
   settling;
   get stateFolder() {
     return join4(this.home, "dshkeep");
@@ -978,12 +981,21 @@ var Core = class {
       fetch
     });
   }
+  /** A tab that lost the reply to a change sends the same ticket again, and gets that reply instead of a refusal. */
+  relayOnce(component, call) {
+    const { ticket, method } = call;
+    if (!ticket || !CHANGING.includes(method)) return this.relay(component, call);
+    const reply = this.replies.get(ticket) ?? this.relay(component, call);
+    this.replies.set(ticket, reply);
+    setTimeout(() => this.replies.delete(ticket), REPLY_KEPT_MS).unref();
+    return reply;
+  }
   async answer(component, { page = {} }, request) {
     try {
       const call = await request.json();
       if (typeof call.language === "string") this.language = call.language;
       const own = Object.hasOwn(page, call.method) ? page[call.method] : void 0;
-      if (!own) return await this.relay(component, call);
+      if (!own) return await this.relayOnce(component, call);
       return JSON.stringify({ ok: true, value: await own(call.params ?? {}) ?? null });
     } catch (error) {
       return JSON.stringify({ ok: false, error: await this.word(asRefusal(error)) });
