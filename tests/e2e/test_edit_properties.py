@@ -54,7 +54,8 @@ def test_any_edits_leave_valid_logs_and_undoing_them_all_restores_the_conversati
 
 
 def test_deleted_words_never_return_among_repeated_compactions_and_the_spend_stays(made, repeatable):
-    runs = [Run(made, seed).play(20) for seed in range(8)]
+    runs = [Run(made, seed).play(20) for seed in range(6)]
+    runs.append(Run(made, 318).play(30))  # An undo out of order would refit a summary that a later deletion saved.
     done = sum((run.done for run in runs), Counter())
     assert all(done[choice, 2] for choice in ("keep", "edit", "drop")), "each choice must meet several summaries"
     assert oracle.load(made.root) == {run.id: None for run in runs}

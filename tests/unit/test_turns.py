@@ -4,6 +4,7 @@ import pytest
 
 from dshkeep.engine.check.clues import clues_of
 from dshkeep.errors import Problem
+from dshkeep.operations.trash.purge import Purge
 from dshkeep.operations.trash.undo import Undo
 from dshkeep.operations.turns.rm import RemoveTurns
 from rig import logs
@@ -29,6 +30,15 @@ def test_a_dropped_summary_does_not_return_while_a_turn_under_it_is_deleted(run,
         do(made.store(), Undo(dropping).plan)
     for operation in (later, dropping):
         assert do(made.store(), Undo(operation).plan).operation
+
+
+def test_a_deletion_that_is_purged_along_takes_the_summaries_that_tell_of_it(run, made):
+    run.delete(1, "drop")
+    for step in (run.say, run.say, run.say, run.say, run.compact):
+        step()
+    run.delete(2, "drop")
+    do(made.store(), Purge((run.delete(7, "drop"),)).plan)
+    assert made.store().trashed() == []
 
 
 def test_a_retried_request_still_counts_once_its_turn_is_deleted(made, repeatable):

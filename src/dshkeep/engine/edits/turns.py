@@ -91,8 +91,8 @@ class DeleteTurns(Hollowing, Edit, kw_only=True):
             back = _compare(store, item, session, saved)
             if back.conflicts:
                 return item.problem("later-edit" if _later_edits(store, item) else "rows-moved")
-            if back.returned and _would_retell(store, item, session, saved):
-                return item.problem("summary-retells")
+            if back.returned and (clash := _clash_with_later_deletions(store, item, session, saved)):
+                return clash
         except Problem as problem:
             return problem
         return store.hosts.edit_refusal(session) if back.returned else None
@@ -124,16 +124,17 @@ def _later_edits(store: Store, item: Item) -> list[Item]:
     return [each for each in edits if each.subject.id == item.subject.id and number_of(each.operation) > since]
 
 
-def _would_retell(store: Store, item: Item, session: Session, saved: Saved) -> bool:
-    """Whether the undo would bring back a summary of turns that have been deleted since."""
-    if not saved_rows(store, item, "compaction/summary"):
-        return False
-    later = (saved_of(store, each) for each in _later_edits(store, item) if each.kind is Kind.TURNS)
-    if not (deleted := {seq for each in later if each for seq in each.scrubbed}):
-        return False
-    outline = _undone(store, item, session, saved)[0].outline
-    returning = {compaction_id(outline.nodes[seq]) for seq in saved.scrubbed}
-    return not returning.isdisjoint(covering_summaries(outline, deleted))
+def _clash_with_later_deletions(store: Store, item: Item, session: Session, saved: Saved) -> Problem | None:
+    deletions = (each for each in _later_edits(store, item) if each.kind is Kind.TURNS)
+    if not (later := [theirs for each in deletions if (theirs := saved_of(store, each))]):
+        return None
+    draft, _ = _undone(store, item, session, saved)
+    returning = {compaction_id(draft.outline.nodes[seq]) for seq in saved.scrubbed}
+    if returning & covering_summaries(draft.outline, {seq for each in later for seq in each.scrubbed}):
+        return item.problem("summary-retells")
+    # Refitting a row that a later deletion has saved would leave that one with no way back.
+    refitted = draft.changed
+    return item.problem("later-edit") if any(refitted.intersection(each.changed) for each in later) else None
 
 
 def saved_of(store: Store, item: Item) -> Saved | None:

@@ -25,12 +25,17 @@ from dshkeep.operations.inventory.identity import Identities
 def holding_the_same_rows(
     store: Store, trashed: Sequence[Item], doomed: Sequence[Item], identities: Identities
 ) -> list[Item]:
-    """Older copies of the log, and earlier deletions that saved a row from which a doomed one took text."""
-    found = []
-    for item in (item for item in doomed if item.kind.on_purge is OnPurge.ROWS):
+    """Older copies of the log, and earlier deletions that saved a row from which a doomed one took text.
+
+    Such a deletion is then doomed too, and takes its own along.
+    """
+    found, seen = [], {item.key for item in doomed}
+    deletions = [item for item in doomed if item.kind.on_purge is OnPurge.ROWS]
+    while deletions:
+        item = deletions.pop()
         scrubbed = set(saved.scrubbed) if (saved := turns.saved_of(store, item)) else set()
         for other in trashed:
-            if not identities.is_about(other, item.subject):
+            if other.key in seen or not identities.is_about(other, item.subject):
                 continue
             is_earlier = number_of(other.operation) < number_of(item.operation)
             rule = other.kind.on_purge
@@ -41,6 +46,8 @@ def holding_the_same_rows(
             is_summarised = any(row.seq > min(scrubbed, default=row.seq) for row in summaries)
             if is_copy or is_summarised or (theirs and not scrubbed.isdisjoint(theirs.changed)):
                 found.append(other)
+                seen.add(other.key)
+                deletions += [other] if theirs else []
     return found
 
 
