@@ -78,7 +78,7 @@ def test_a_killed_engine_is_named_as_the_cause_and_trying_again_works(web, ids, 
         expect(dialog).to_contain_text("Moving to the trash")
     engine.kill()
     expect(dialog).to_contain_text("dshkeep's engine stopped")
-    expect(dialog).to_contain_text("dshkeep status")
+    expect(dialog.get_by_role("button", name="Open Diagnostics")).to_be_visible()
     ask = {"method": "status", "params": {}, "language": "en"}
     until(lambda: web.api.post("/api/dshkeep/core", ask)["ok"])
     press(dialog, "Try again")
