@@ -37,7 +37,7 @@ def test_without_python_dsh_works_and_the_notice_names_the_cure(world, ids, chro
             notice = alert(page, "cannot start its Python engine")
             expect(notice).to_be_in_viewport()
             expect(notice).to_contain_text("no-python")
-            expect(notice).to_contain_text("dshkeep install")
+            expect(notice).to_contain_text("Install dshkeep again")
             browser.open_session(page, ids.fork)
             world.change("install")
             expect(notice).to_have_count(0)
