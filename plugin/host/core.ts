@@ -6,7 +6,7 @@ import { join, resolve } from "node:path";
 import type { Call, Component, Progress, Reply, State } from "../shared/api";
 import type { Remark, Settings } from "../shared/documents";
 import { type Context, type Loose, ownRoots } from "./dsh";
-import { Engine } from "./engine";
+import { Engine, type Listener } from "./engine";
 import { asRefusal, causeOf, Refusal } from "./refusal";
 
 const IDLE_SETTLE_MS = 300;
@@ -68,13 +68,14 @@ export class Core {
   }
 
   /** Resolves to the engine's reply as JSON text. */
-  async relay(component: Component, { method, params, language, ticket }: Partial<Call>): Promise<string> {
+  async relay(component: Component, call: Partial<Call>, listener: Listener = {}): Promise<string> {
+    const { method, params, language, ticket } = call;
     const request = { params, language: language ?? this.language, settings: this.settings(), roots: this.roots() };
     try {
       return await this.engine.call(
         `${component}.${method}`,
-        request,
-        (now) => ticket && this.progress.set(ticket, now),
+        listener.onPart ? { ...request, in_parts: true } : request,
+        { onProgress: (now) => ticket && this.progress.set(ticket, now), ...listener },
       );
     } finally {
       this.progress.delete(ticket ?? "");
@@ -139,8 +140,7 @@ export class Core {
       path: `/api/dshkeep/${component}`,
       methods: ["POST"],
       requestBody: "buffered",
-      fetch: async (request: Request) =>
-        new Response(await this.answer(component, offer, request), { headers: { "content-type": "application/json" } }),
+      fetch: (request: Request) => this.respond(component, offer, request),
     });
   }
 
@@ -172,24 +172,63 @@ export class Core {
   }
 
   /** A tab that lost the reply to a change sends the same ticket again, and gets that reply instead of a refusal. */
-  private relayOnce(component: Component, call: Call): Promise<string> {
+  private relayOnce(component: Component, call: Call, listener: Listener): Promise<string> {
     const { ticket, method } = call;
-    if (!ticket || !CHANGING.includes(method)) return this.relay(component, call);
+    if (!ticket || !CHANGING.includes(method)) return this.relay(component, call, listener);
     const reply = this.replies.get(ticket) ?? this.relay(component, call);
     this.replies.set(ticket, reply);
     setTimeout(() => this.replies.delete(ticket), REPLY_KEPT_MS).unref();
     return reply;
   }
 
-  private async answer(component: Component, { page = {} }: Offer, request: Request): Promise<string> {
+  private async respond(component: Component, offer: Offer, request: Request): Promise<Response> {
+    const asked = request.json() as Promise<Call>;
+    // A request that is collected no longer tells its signal of a closed connection, so the listener holds on to it.
+    const listener = { signal: request.signal, request };
+    if (!(await asked.catch(() => null))?.stream) {
+      const reply = await this.answer(component, offer, asked, listener);
+      return new Response(reply, { headers: { "content-type": "application/json" } });
+    }
+    const body = lineStream((write) =>
+      this.answer(component, offer, asked, {
+        ...listener,
+        onPart: (part) => write(`{"part":${part}}`),
+        onProgress: (progress) => write(JSON.stringify({ progress })),
+      }),
+    );
+    // Whatever compressed the lines would hold them back.
+    return new Response(body, { headers: { "content-type": "application/x-ndjson", "cache-control": "no-transform" } });
+  }
+
+  private async answer(
+    component: Component,
+    { page = {} }: Offer,
+    asked: Promise<Call>,
+    listener: Listener,
+  ): Promise<string> {
     try {
-      const call = (await request.json()) as Call;
+      const call = await asked;
       if (typeof call.language === "string") this.language = call.language;
       const own = Object.hasOwn(page, call.method) ? page[call.method] : undefined;
-      if (!own) return await this.relayOnce(component, call);
+      if (!own) return await this.relayOnce(component, call, listener);
       return JSON.stringify({ ok: true, value: (await own(call.params ?? {})) ?? null });
     } catch (error) {
       return JSON.stringify({ ok: false, error: await this.word(asRefusal(error)) });
     }
   }
+}
+
+/** The lines that `produce` writes, and last the one that it resolves to. */
+function lineStream(produce: (write: (line: string) => void) => Promise<string>): ReadableStream<Uint8Array> {
+  let wanted = true;
+  return new ReadableStream({
+    async start(stream) {
+      const write = (line: string) => wanted && stream.enqueue(Buffer.from(`${line}\n`));
+      write(await produce(write));
+      if (wanted) stream.close();
+    },
+    cancel() {
+      wanted = false;
+    },
+  });
 }

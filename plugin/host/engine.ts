@@ -7,13 +7,21 @@ import { engineCommand, engineEnvironment } from "./launch";
 import { causeOf } from "./refusal";
 
 const RESULT = /^\{"jsonrpc":"2\.0","id":(\d+),"result":/;
+const PART = /^\{"jsonrpc":"2\.0","method":"part","params":\{"id":(\d+),"value":/;
 // The last one repeats, so it is also the longest wait after `dshkeep install` has mended the engine.
 const RESTART_DELAYS_MS = [100, 1000, 3000];
 const EXIT_PATIENCE_MS = 3000;
 
-interface Waiting {
-  settle(reply: string): void;
+export interface Listener {
   onProgress?(progress: Progress): void;
+  /** A piece of the answer, as JSON text. */
+  onPart?(part: string): void;
+  /** Tells the engine that nobody waits any more. It stops a search, and never a change. */
+  signal?: AbortSignal;
+}
+
+interface Waiting extends Listener {
+  settle(reply: string): void;
 }
 
 export class Engine {
@@ -32,13 +40,16 @@ export class Engine {
   ) {}
 
   /** Resolves to the reply as JSON text. It is passed on unparsed, so a huge one cannot stall DSH. */
-  call(method: string, params: object, onProgress?: Waiting["onProgress"]): Promise<string> {
-    return new Promise((settle) => {
-      const id = ++this.#serial;
-      this.#waiting.set(id, { settle, onProgress });
+  call(method: string, params: object, listener: Listener = {}): Promise<string> {
+    const id = ++this.#serial;
+    const cancel = () => this.#send({ method: "cancel", params: { id } });
+    return new Promise<string>((settle) => {
+      this.#waiting.set(id, { ...listener, settle });
       if (!this.#child) this.#start();
-      this.#child?.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
-    });
+      this.#send({ id, method, params });
+      if (listener.signal?.aborted) cancel();
+      listener.signal?.addEventListener("abort", cancel);
+    }).finally(() => listener.signal?.removeEventListener("abort", cancel));
   }
 
   /** Awaited by the disposer: a child that nobody waits for stays a zombie. */
@@ -50,6 +61,10 @@ export class Engine {
     const impatience = setTimeout(() => child?.kill("SIGKILL"), EXIT_PATIENCE_MS);
     await this.#exited;
     clearTimeout(impatience);
+  }
+
+  #send(message: object): void {
+    this.#child?.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
   }
 
   #start(): void {
@@ -82,11 +97,14 @@ export class Engine {
 
   #hear(line: string): void {
     const result = RESULT.exec(line);
+    const part = PART.exec(line);
     if (result) {
       this.fault = null;
       this.#failures = 0;
       this.#waiting.get(Number(result[1]))?.settle(line.slice(result[0].length, -1));
       this.#waiting.delete(Number(result[1]));
+    } else if (part) {
+      this.#waiting.get(Number(part[1]))?.onPart?.(line.slice(part[0].length, -2));
     } else if (line.startsWith('{"jsonrpc":"2.0","method":"progress"')) {
       const { id, done, total } = JSON.parse(line).params;
       this.#waiting.get(id)?.onProgress?.({ done, total });

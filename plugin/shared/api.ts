@@ -10,9 +10,14 @@ export interface Call {
   params: unknown;
   language: string;
   ticket?: string;
+  /** Answer with a line of JSON for each piece of `News`, and then one with the reply. */
+  stream?: boolean;
 }
 
 export type Reply<Value> = { ok: true; value: Value } | { ok: false; error: Remark };
+
+/** What is known before the reply. A `part` has the shape of the answer, and holds only what is new. */
+export type News<Value> = { part: Value } | { progress: Progress };
 
 /** Why the engine cannot answer. The page words these two itself, since the engine cannot. */
 export interface EngineFault {

@@ -297,6 +297,11 @@ export interface Hit {
   root: string;
   archived: boolean;
   item: string | null;
+  seq: number | null;
+  kind: "fork" | "session" | "subagent" | "teammate";
+  parent: string | null;
+  parent_title: string | null;
+  match: string;
   more: boolean;
 }
 
@@ -635,7 +640,8 @@ export interface Search {
   regex?: boolean;
   trash?: boolean;
   limit?: number | null;
-  per_session?: number;
+  per_session?: number | null;
+  session?: string | null;
 }
 
 /** dshkeep.operations.common.survey */

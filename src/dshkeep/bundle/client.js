@@ -157,31 +157,60 @@ function wordFault(code, detail) {
   const remark = { code, message: t(code, { detail }), hint: t(`${code}.hint`) };
   return code === "engine-stopped" ? { ...remark, remedy: "diagnostics" } : remark;
 }
-async function call(component, method, params, { onProgress, ticket = newTicket() } = {}) {
+async function call(component, method, params, { onProgress, onPartial, signal, ticket = newTicket() } = {}) {
   const body = { method, params, language: language.getSnapshot() };
-  if (!onProgress) return post(component, body);
+  if (onPartial) {
+    return post(
+      component,
+      { ...body, stream: true },
+      signal,
+      (news) => "part" in news ? onPartial(news.part) : onProgress?.(news.progress)
+    );
+  }
+  if (!onProgress) return post(component, body, signal);
   const stopPolling = pollProgress(ticket, onProgress);
   try {
-    return await post(component, { ...body, ticket });
+    return await post(component, { ...body, ticket }, signal);
   } finally {
     stopPolling();
   }
 }
-async function post(component, body) {
+async function post(component, body, signal, hear) {
   const response = await fetch(`api/dshkeep/${component}`, {
     method: "POST",
     headers: { "content-type": "application/json" },
-    body: JSON.stringify(body)
+    body: JSON.stringify(body),
+    signal: signal ?? null
   }).catch((error) => {
+    signal?.throwIfAborted();
     throw new CallError(wordFault("unreachable", causeOf(error)));
   });
   if (response.status === 401) throw new CallError(wordFault("signed-out", ""));
   if (response.status === 404) throw new CallError(wordFault("switched-off", component));
-  const reply = await response.json().catch(() => null);
+  const reply = await (hear ? replyAfterNews(response, hear, signal) : response.json()).catch(
+    () => null
+  );
+  signal?.throwIfAborted();
   if (reply?.ok) return reply.value;
   if (!reply?.error) throw new CallError(wordFault("unreachable", `HTTP ${response.status}`));
   const { code, message } = reply.error;
   throw new CallError(code === "engine-missing" || code === "engine-stopped" ? wordFault(code, message) : reply.error);
+}
+async function replyAfterNews(response, hear, signal) {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let unfinished = "";
+  for (let piece = await reader?.read(); piece && !piece.done; piece = await reader?.read()) {
+    const lines = piece.value.split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    for (const line of lines) {
+      signal?.throwIfAborted();
+      const message = JSON.parse(line);
+      if ("ok" in message) return message;
+      hear(message);
+    }
+  }
+  return null;
 }
 function pollProgress(ticket, report) {
   let stopped = false;

@@ -761,6 +761,7 @@ function engineEnvironment() {
 
 // host/engine.ts
 var RESULT = /^\{"jsonrpc":"2\.0","id":(\d+),"result":/;
+var PART = /^\{"jsonrpc":"2\.0","method":"part","params":\{"id":(\d+),"value":/;
 var RESTART_DELAYS_MS = [100, 1e3, 3e3];
 var EXIT_PATIENCE_MS = 3e3;
 var Engine = class {
@@ -779,14 +780,16 @@ var Engine = class {
   #restart;
   #stopped = false;
   /** Resolves to the reply as JSON text. It is passed on unparsed, so a huge one cannot stall DSH. */
-  call(method, params, onProgress) {
+  call(method, params, listener = {}) {
+    const id = ++this.#serial;
+    const cancel = () => this.#send({ method: "cancel", params: { id } });
     return new Promise((settle) => {
-      const id = ++this.#serial;
-      this.#waiting.set(id, { settle, onProgress });
+      this.#waiting.set(id, { ...listener, settle });
       if (!this.#child) this.#start();
-      this.#child?.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}
-`);
-    });
+      this.#send({ id, method, params });
+      if (listener.signal?.aborted) cancel();
+      listener.signal?.addEventListener("abort", cancel);
+    }).finally(() => listener.signal?.removeEventListener("abort", cancel));
   }
   /** Awaited by the disposer: a child that nobody waits for stays a zombie. */
   async stop() {
@@ -797,6 +800,10 @@ var Engine = class {
     const impatience = setTimeout(() => child?.kill("SIGKILL"), EXIT_PATIENCE_MS);
     await this.#exited;
     clearTimeout(impatience);
+  }
+  #send(message) {
+    this.#child?.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}
+`);
   }
   #start() {
     clearTimeout(this.#restart);
@@ -827,11 +834,14 @@ var Engine = class {
   }
   #hear(line) {
     const result = RESULT.exec(line);
+    const part = PART.exec(line);
     if (result) {
       this.fault = null;
       this.#failures = 0;
       this.#waiting.get(Number(result[1]))?.settle(line.slice(result[0].length, -1));
       this.#waiting.delete(Number(result[1]));
+    } else if (part) {
+      this.#waiting.get(Number(part[1]))?.onPart?.(line.slice(part[0].length, -2));
     } else if (line.startsWith('{"jsonrpc":"2.0","method":"progress"')) {
       const { id, done, total } = JSON.parse(line).params;
       this.#waiting.get(id)?.onProgress?.({ done, total });
@@ -892,13 +902,14 @@ var Core = class {
     return this.progress.get(ticket) ?? null;
   }
   /** Resolves to the engine's reply as JSON text. */
-  async relay(component, { method, params, language, ticket }) {
+  async relay(component, call, listener = {}) {
+    const { method, params, language, ticket } = call;
     const request = { params, language: language ?? this.language, settings: this.settings(), roots: this.roots() };
     try {
       return await this.engine.call(
         `${component}.${method}`,
-        request,
-        (now) => ticket && this.progress.set(ticket, now)
+        listener.onPart ? { ...request, in_parts: true } : request,
+        { onProgress: (now) => ticket && this.progress.set(ticket, now), ...listener }
       );
     } finally {
       this.progress.delete(ticket ?? "");
@@ -954,7 +965,7 @@ var Core = class {
       path: `/api/dshkeep/${component}`,
       methods: ["POST"],
       requestBody: "buffered",
-      fetch: async (request) => new Response(await this.answer(component, offer, request), { headers: { "content-type": "application/json" } })
+      fetch: (request) => this.respond(component, offer, request)
     });
   }
   /** A plain route for scripts: the answer itself, or an error and a status that says so. */
@@ -982,26 +993,56 @@ var Core = class {
     });
   }
   /** A tab that lost the reply to a change sends the same ticket again, and gets that reply instead of a refusal. */
-  relayOnce(component, call) {
+  relayOnce(component, call, listener) {
     const { ticket, method } = call;
-    if (!ticket || !CHANGING.includes(method)) return this.relay(component, call);
+    if (!ticket || !CHANGING.includes(method)) return this.relay(component, call, listener);
     const reply = this.replies.get(ticket) ?? this.relay(component, call);
     this.replies.set(ticket, reply);
     setTimeout(() => this.replies.delete(ticket), REPLY_KEPT_MS).unref();
     return reply;
   }
-  async answer(component, { page = {} }, request) {
+  async respond(component, offer, request) {
+    const asked = request.json();
+    const listener = { signal: request.signal, request };
+    if (!(await asked.catch(() => null))?.stream) {
+      const reply = await this.answer(component, offer, asked, listener);
+      return new Response(reply, { headers: { "content-type": "application/json" } });
+    }
+    const body = lineStream(
+      (write) => this.answer(component, offer, asked, {
+        ...listener,
+        onPart: (part) => write(`{"part":${part}}`),
+        onProgress: (progress) => write(JSON.stringify({ progress }))
+      })
+    );
+    return new Response(body, { headers: { "content-type": "application/x-ndjson", "cache-control": "no-transform" } });
+  }
+  async answer(component, { page = {} }, asked, listener) {
     try {
-      const call = await request.json();
+      const call = await asked;
       if (typeof call.language === "string") this.language = call.language;
       const own = Object.hasOwn(page, call.method) ? page[call.method] : void 0;
-      if (!own) return await this.relayOnce(component, call);
+      if (!own) return await this.relayOnce(component, call, listener);
       return JSON.stringify({ ok: true, value: await own(call.params ?? {}) ?? null });
     } catch (error) {
       return JSON.stringify({ ok: false, error: await this.word(asRefusal(error)) });
     }
   }
 };
+function lineStream(produce) {
+  let wanted = true;
+  return new ReadableStream({
+    async start(stream) {
+      const write = (line) => wanted && stream.enqueue(Buffer.from(`${line}
+`));
+      write(await produce(write));
+      if (wanted) stream.close();
+    },
+    cancel() {
+      wanted = false;
+    }
+  });
+}
 
 // host/sighting.ts
 import { mkdir, readFile as readFile2, rename, writeFile } from "node:fs/promises";

@@ -9,8 +9,9 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 from dshkeep import jsonio
@@ -22,6 +23,19 @@ _MOST_PROCESSES = 8
 _MOST_BATCHES = 128
 _WORTH_SPAWNING_SECONDS = 0.3
 _PATIENCE_SECONDS = 2.0
+_GLANCE_SECONDS = 0.05
+
+abandonment: ContextVar[threading.Event | None] = ContextVar("abandonment", default=None)
+"""From a caller that only reads, and may lose interest. Once another thread sets it, the work raises `Abandoned`."""
+
+
+class Abandoned(Exception):
+    pass
+
+
+def stop_if_abandoned() -> None:
+    if (event := abandonment.get()) and event.is_set():
+        raise Abandoned
 
 
 def map_in_processes(
@@ -32,23 +46,40 @@ def map_in_processes(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Result]:
     """The results of `work`, in order. They must survive JSON, and `work` and `jobs` must survive pickling."""
+    return [result for batch in stream_in_processes(work, jobs, shape, jobs_per_process, progress) for result in batch]
+
+
+def stream_in_processes(
+    work: Callable[[Job], Result],
+    jobs: Sequence[Job],
+    shape: type[Result],
+    jobs_per_process: int,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Generator[list[Result], None, None]:
+    """The same in batches, each as soon as all before it are done. Closing the stream ends the workers."""
     count = min(os.cpu_count() or 1, _MOST_PROCESSES, len(jobs) // jobs_per_process)
     size = len(jobs) // _MOST_BATCHES + 1
     waiting = dict(enumerate(jobs[start : start + size] for start in range(0, len(jobs), size)))
-    done: dict[int, list[Result]] = {}
+    early: dict[int, list[Result]] = {}
+    given = 0
 
-    def finish(number: int, results: list[Result]) -> None:
-        done[number] = results
+    def finish(number: int, results: list[Result]) -> Iterator[list[Result]]:
+        nonlocal given
+        early[number] = results
         del waiting[number]
-        progress(min(len(done) * size, len(jobs)), len(jobs))
+        progress(min((given + len(early)) * size, len(jobs)), len(jobs))
+        while given in early:
+            yield early.pop(given)
+            given += 1
 
-    def work_here(until: float) -> None:
+    def work_here(until: float) -> Iterator[list[Result]]:
         while waiting and time.monotonic() < until:
+            stop_if_abandoned()
             number = next(iter(waiting))
-            finish(number, list(map(work, waiting[number])))
+            yield from finish(number, list(map(work, waiting[number])))
 
     if count > 1 and not _can_fork():
-        work_here(time.monotonic() + _WORTH_SPAWNING_SECONDS)  # New interpreters are slow to start.
+        yield from work_here(time.monotonic() + _WORTH_SPAWNING_SECONDS)  # New interpreters are slow to start.
     if count > 1 and waiting:
         read = jsonio.Reader(list[shape])  # type: ignore[valid-type]
         # A forked worker already has the batches, so it is sent only their numbers.
@@ -56,10 +87,9 @@ def map_in_processes(
         orders = {number: number if inherited else batch for number, batch in waiting.items()}
         with ExitStack() as cleanup:
             for number, answer in _answers(_start_workers(work, inherited, count, cleanup), orders):
-                finish(number, read(answer))
+                yield from finish(number, read(answer))
     # If `work` raised in a worker, it now raises here, where the caller sees why.
-    work_here(float("inf"))
-    return [result for number in sorted(done) for result in done[number]]
+    yield from work_here(float("inf"))
 
 
 def _can_fork() -> bool:
@@ -91,8 +121,6 @@ def _start_workers(
 
 def _answers(workers: dict[Any, int], orders: Mapping[int, object]) -> Iterator[tuple[int, bytes]]:
     """Hands each worker one batch at a time, and gives up on those that die or stand still."""
-    from multiprocessing.connection import wait
-
     unsent, working = iter(orders), {}
     seconds_used = None
 
@@ -105,7 +133,7 @@ def _answers(workers: dict[Any, int], orders: Mapping[int, object]) -> Iterator[
     for connection in workers:
         feed(connection)
     while working:
-        ready: list[Any] = wait(list(working), _PATIENCE_SECONDS)
+        ready = _ready(list(working))
         if not ready:
             # A huge log takes long, but uses the processor. A worker that waits for a lock uses none.
             before, seconds_used = seconds_used, [_processor_seconds(workers[each]) for each in working]
@@ -119,6 +147,17 @@ def _answers(workers: dict[Any, int], orders: Mapping[int, object]) -> Iterator[
                 continue
             feed(connection)
             yield number, answer
+
+
+def _ready(connections: list[Any]) -> list[Any]:
+    """Those that have answered. Empty if none does before our patience ends."""
+    from multiprocessing.connection import wait
+
+    until = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        stop_if_abandoned()
+        if (ready := wait(connections, _GLANCE_SECONDS)) or time.monotonic() >= until:
+            return ready
 
 
 def _processor_seconds(pid: int) -> float:

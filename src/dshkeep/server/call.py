@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import threading
+from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -22,6 +24,10 @@ class Call(NamedTuple):
     settings: Settings
     told: list[Problem]
     """What the engine has remarked so far."""
+    send_part: Callable[[object], None]
+    """Gives the caller a piece of the answer ahead of the reply, if it asked for that."""
+    cancelled: threading.Event
+    """The caller has lost interest. Only a method that changes nothing may heed it."""
 
     def remarks(self) -> list[Remark]:
         return [describe(problem) for problem in {repr(problem): problem for problem in self.told}.values()]

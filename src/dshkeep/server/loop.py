@@ -10,12 +10,14 @@ import threading
 import time
 import traceback
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, BinaryIO, get_type_hints
 
 from msgspec import Struct
 
 from dshkeep import jsonio
 from dshkeep.engine.hosts.adapter import Roots, Settings
+from dshkeep.engine.parallel import Abandoned
 from dshkeep.engine.recovery import recover
 from dshkeep.engine.roots import open_home
 from dshkeep.engine.store import Memory, Store
@@ -27,6 +29,7 @@ from dshkeep.server.methods import METHODS
 
 _MAX_REQUEST = 16 << 20
 _NUMBER = re.compile(rb'\{(?:"jsonrpc": ?"2.0", ?)?"id": ?(\d{1,15})\b')
+_CANCEL = re.compile(rb'\{"jsonrpc":"2.0","method":"cancel","params":\{"id":(\d{1,15})\}\}')
 _PROGRESS_INTERVAL_SECONDS = 0.1
 
 
@@ -35,6 +38,7 @@ class _Context(Struct):
     settings: Settings
     params: Any = None
     language: str | None = None
+    in_parts: bool = False
 
 
 class _Request(Struct):
@@ -59,6 +63,7 @@ class Server:
         self._output = sys.stdout.buffer
         self._writing = threading.Lock()
         self._memory = Memory()
+        self._cancellations: dict[int, threading.Event] = {}
 
     def run(self) -> None:
         """Serve until the plugin closes our input. What is under way is finished first."""
@@ -68,8 +73,16 @@ class Server:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         threads: list[threading.Thread] = []
         for line in _requests(sys.stdin.buffer):
-            threads = [*filter(threading.Thread.is_alive, threads), threading.Thread(target=self._serve, args=[line])]
-            threads[-1].start()
+            if cancel := _CANCEL.match(line):
+                self._cancellations.get(int(cancel[1]), threading.Event()).set()
+            elif numbered := _NUMBER.match(line):
+                # Here and not in the thread, so that a cancellation cannot overtake it.
+                cancelled = self._cancellations[int(numbered[1])] = threading.Event()
+                thread = threading.Thread(target=self._serve, args=[int(numbered[1]), line, cancelled])
+                threads = [*filter(threading.Thread.is_alive, threads), thread]
+                thread.start()
+            else:
+                self.send(id=None, error={"code": -32600, "message": "The request does not start with its id."})
         for thread in threads:
             thread.join()
 
@@ -81,12 +94,11 @@ class Server:
             self._output.writelines((line, b"\n"))
             self._output.flush()
 
-    def _serve(self, line: bytes) -> None:
-        if not (numbered := _NUMBER.match(line)):
-            return self.send(id=None, error={"code": -32600, "message": "The request does not start with its id."})
-        id = int(numbered[1])
+    def _serve(self, id: int, line: bytes, cancelled: threading.Event) -> None:
         try:
-            return self.send(id=id, result={"ok": True, "value": self._answer(line)})
+            return self.send(id=id, result={"ok": True, "value": self._answer(line, cancelled)})
+        except Abandoned:
+            problem = Problem("interrupted")
         except Problem as raised:
             problem = raised
         except (OSError, MemoryError, RecursionError) as error:
@@ -94,9 +106,15 @@ class Server:
         except Exception as error:
             traceback.print_exc()
             problem = Problem("engine-error", cause=f"{type(error).__name__}: {error}")
+        finally:
+            self._cancellations.pop(id, None)
         return self.send(id=id, result={"ok": False, "error": describe(problem)})
 
-    def _answer(self, line: bytes) -> object:
+    def _send_part(self, request: _Request, value: object) -> None:
+        if request.params.in_parts:
+            self.send(method="part", params={"id": request.id, "value": value})
+
+    def _answer(self, line: bytes, cancelled: threading.Event) -> object:
         if len(line) > _MAX_REQUEST:
             raise BadUsage("bad-request", cause=f"it is longer than {_MAX_REQUEST >> 20} MiB")
         try:
@@ -116,7 +134,8 @@ class Server:
         store.settings = context.settings
         try:
             recover(store)
-            call = Call(request.method.partition(".")[0], store, context.settings, told)
+            component = request.method.partition(".")[0]
+            call = Call(component, store, context.settings, told, partial(self._send_part, request), cancelled)
             shape = get_type_hints(method).get("params")
             return method(call, parsed(context.params or {}, shape)) if shape else method(call)
         finally:

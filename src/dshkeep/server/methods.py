@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+from dshkeep.engine.parallel import abandonment
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.common.request import Request
@@ -26,7 +27,7 @@ from dshkeep.operations.images.restore import PutBack
 from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
 from dshkeep.operations.scratch.isolation import Isolate, Isolation, all_workspaces
 from dshkeep.operations.scratch.keep import Keep, ListedFile, ScratchFile, all_files, whole_diffs
-from dshkeep.operations.search.search import Hit, Search, search
+from dshkeep.operations.search.search import Hit, Search, hits_as_found
 from dshkeep.operations.secrets.scan import Finding, find_secrets
 from dshkeep.operations.sessions.du import disk_usage
 from dshkeep.operations.sessions.ls import SessionRow, SubagentInfo, list_rows, list_sessions, list_subagents
@@ -211,7 +212,12 @@ def _give_up(call: Call, params: GiveUp) -> GivingUpDocument:
 
 def _search(call: Call, params: Search) -> Hits:
     call.store.refresh(thoroughly=True)
-    return Hits(search(call.store, params, Filters()), call.remarks())
+    abandonment.set(call.cancelled)
+    hits: list[Hit] = []
+    for found in hits_as_found(call.store, params, Filters()):
+        call.send_part(Hits(found, []))
+        hits += found
+    return Hits(hits, call.remarks())
 
 
 def _doctor(call: Call) -> page.Diagnosis:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import FileIO
 
 from msgspec import Struct
 
-from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.rows import row_lines, rows_of_type
 from dshkeep.dsh.log.text import Role, Text, visible_texts
 from dshkeep.dsh.search.query import Query
+from dshkeep.jsonio import Reader
 
 _BEFORE, _AFTER, _LONGEST_MATCH = 30, 70, 200
 _TURN_START = b'"type":"turn/start"'
@@ -23,6 +23,14 @@ class Match(Struct, array_like=True, gc=False):
     excerpt: str
     highlight: tuple[int, int]
     """In code points of the excerpt."""
+    seq: int | None = None
+
+
+class _Numbered(Struct, gc=False):
+    seq: object = None
+
+
+_read_numbered = Reader(_Numbered)
 
 
 def match_in(query: Query, seen: Text) -> Match | None:
@@ -35,10 +43,10 @@ def match_in(query: Query, seen: Text) -> Match | None:
     return Match(seen.role, seen.turn, excerpt, (len(before), len(before) + end - start))
 
 
-def matches_in_log(query: Query, log: FileIO) -> Iterator[Match]:
+def matches_in_log(query: Query, chunks: Iterable[bytes]) -> Iterator[Match]:
     """One for each text that matches. Damage raises ValueError, after all that could be read."""
     turn, damage = None, None
-    for chunk in frames.chunks(log):
+    for chunk in chunks:
         for start, end in query.candidates(chunk):
             try:
                 texts = visible_texts(chunk[start:end])
@@ -48,6 +56,7 @@ def matches_in_log(query: Query, log: FileIO) -> Iterator[Match]:
             for text in texts:
                 if match := match_in(query, text):
                     match.turn = match.turn or _last_turn(chunk, start) or turn
+                    match.seq = _seq(chunk[start:end])
                     yield match
         turn = _last_turn(chunk, len(chunk)) or turn
     if damage:
@@ -62,8 +71,12 @@ def matches_in_saved_rows(query: Query, saved: FileIO, turn: int | None) -> Iter
         kept = visible_texts(after)
         for text in visible_texts(before):
             if text not in kept and (match := match_in(query, text)):
-                match.turn = match.turn or turn
+                match.turn, match.seq = match.turn or turn, _seq(before)
                 yield match
+
+
+def _seq(line: bytes) -> int | None:
+    return seq if type(seq := _read_numbered(line).seq) is int else None
 
 
 def _last_turn(chunk: bytes, end: int) -> int | None:

@@ -2,30 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from functools import partial
 from io import FileIO
 from itertools import islice
-from typing import Annotated, NamedTuple
+from typing import Annotated, NamedTuple, cast
 
 from msgspec import Meta, Struct, structs
 
+from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.text import Role, Text
 from dshkeep.dsh.search.matches import Match, match_in, matches_in_log, matches_in_saved_rows
 from dshkeep.dsh.search.query import Query
 from dshkeep.dsh.session import SQLITE, Session, read_session
 from dshkeep.dsh.stores import ARCHIVED
+from dshkeep.engine.catalog import SessionKind
 from dshkeep.engine.edits.turns import DeleteTurns
 from dshkeep.engine.kinds import OnSearch
-from dshkeep.engine.parallel import map_in_processes
+from dshkeep.engine.parallel import stop_if_abandoned, stream_in_processes
 from dshkeep.engine.store import Store
+from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.common.filters import Filters, select
+from dshkeep.operations.common.ids import Ids
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.gc.generations import continued_logs
 
 _LOGS_PER_PROCESS = 16
-_FIRST_ROUND = 256
 
 
 class Search(Struct, frozen=True):
@@ -33,7 +38,10 @@ class Search(Struct, frozen=True):
     regex: bool = False
     trash: bool = False
     limit: Annotated[int, Meta(ge=1)] | None = None
-    per_session: Annotated[int, Meta(ge=1)] = 10
+    per_session: Annotated[int, Meta(ge=1)] | None = 10
+    """None for all of them."""
+    session: str | None = None
+    """Only this one, without its subagents: an id, also of a session in the trash, or a key in the trash."""
 
 
 class Hit(Struct, gc=False):
@@ -50,6 +58,14 @@ class Hit(Struct, gc=False):
     """Whether `root` is."""
     item: str | None
     """Its key, if it is in the trash."""
+    seq: int | None
+    """The row's. None for a title, and for a row that only a log in an older format has."""
+    kind: SessionKind
+    parent: str | None
+    """The session that started a subagent, or that a fork was made from."""
+    parent_title: str | None
+    match: str
+    """The highlighted text, as it is stored."""
     more: bool = False
     """The session has hits after this one that were left out."""
 
@@ -57,54 +73,77 @@ class Hit(Struct, gc=False):
 class _Source(NamedTuple):
     session: Session
     path: str | None
-    item: str | None = None
+    item: Item | None = None
     saved_rows: bool = False
     first_turn: int | None = None
 
 
 def search(store: Store, wanted: Search, filters: Filters) -> list[Hit]:
-    """The most recently active session first, and the trash last."""
+    return [hit for hits in hits_as_found(store, wanted, filters) for hit in hits]
+
+
+def hits_as_found(store: Store, wanted: Search, filters: Filters) -> Generator[list[Hit], None, None]:
+    """A few sessions' hits at a time: the most recently active first, and the trash last. Closing it ends the scan."""
     query = Query(wanted.text, wanted.regex)
     survey = Survey(store, lenient=not filters.archived)
-    sessions = sorted(select(survey, filters), key=lambda session: (-session.last_active, session.id))
-    sources = [_Source(session, session.log_path) for session in sessions]
-    if wanted.trash:
-        sources += _trashed(store, survey, filters)
-    work = partial(_look, query, wanted.per_session + 1)
-    hits: list[Hit] = []
-    start, total = 0, len(sources)
-    # With a limit, the newest few sessions are often enough.
-    while start < total and (wanted.limit is None or len(hits) < wanted.limit):
-        end = total if wanted.limit is None else max(_FIRST_ROUND, start * 4)
-        jobs = list(enumerate(sources[start:end], start))
-        report = partial(_report, store, start, total)
-        outcomes = map_in_processes(work, jobs, tuple[int, list[Match], str | None], _LOGS_PER_PROCESS, report)
-        for number, matches, cause in sorted(outcomes, key=lambda outcome: outcome[0]):
-            session = sources[number].session
-            if cause:
-                store.tell(Problem("not-searched", id=session.id, title=session.title, cause=cause))
-            elif session.problem == SQLITE:
-                store.tell(Problem("sqlite-not-searched", id=session.id, title=session.title))
-            elif session.problem == "newer-format":
-                store.tell(Problem("searched-newer", id=session.id, title=session.title))
-            if matches:
-                hits += _hits(survey, sources[number], matches[: wanted.per_session])
-                hits[-1].more = len(matches) > wanted.per_session
-        start = end
-    store.progress(total, total)
-    if wanted.limit and len(hits) > wanted.limit:
-        hits[wanted.limit - 1].more |= hits[wanted.limit].id == hits[wanted.limit - 1].id
-    return hits[: wanted.limit]
+    items = store.trashed() if wanted.trash or wanted.session is not None else []
+    sources = _sources(survey, items, wanted, filters)
+    trashed_titles = {item.subject.id: item.subject.label or item.subject.title for item in items}
+    room = wanted.limit or sys.maxsize
+    most = min(wanted.per_session or room, room, sys.maxsize - 1)
+    work, jobs = partial(_look, query, most + 1), list(enumerate(sources))
+    batches = stream_in_processes(work, jobs, tuple[int, list[Match], str | None], _LOGS_PER_PROCESS, store.progress)
+    with closing(batches):
+        for outcomes in batches:
+            hits: list[Hit] = []
+            for number, matches, cause in outcomes:
+                _tell_gaps(store, sources[number].session, cause)
+                if shown := matches[: min(most, room)]:
+                    hits += _hits(survey, sources[number], shown, trashed_titles)
+                    hits[-1].more = len(matches) > len(shown)
+                    if not (room := room - len(shown)):
+                        break
+            if hits:
+                yield hits
+            if not room:
+                break
+    store.progress(len(jobs), len(jobs))
 
 
-def _report(store: Store, start: int, total: int, done: int, _of_round: int) -> None:
-    store.progress(start + done, total)
+def _sources(survey: Survey, items: list[Item], wanted: Search, filters: Filters) -> list[_Source]:
+    among = None
+    if wanted.session is not None:
+        among, items = _one_session(survey, items, wanted.session, wanted.trash)
+    sessions = sorted(select(survey, filters, among), key=lambda session: (-session.last_active, session.id))
+    return [*(_Source(session, session.log_path) for session in sessions), *_trashed(survey, items, filters)]
 
 
-def _trashed(store: Store, survey: Survey, filters: Filters) -> Iterator[_Source]:
+def _one_session(survey: Survey, items: list[Item], typed: str, trash: bool) -> tuple[list[Session], list[Item]]:
+    """Its folders and its items in the trash. A session that is only in the trash is searched there unasked."""
+    if keyed := [item for item in items if item.key == typed.strip()]:
+        return [], keyed
+    catalog = survey.catalog
+    deleted = {item.subject.id for item in items if item.kind.on_search is OnSearch.LOGS}
+    id = Ids(catalog.by_id.keys() | deleted).resolve(typed)
+    folders = catalog.folders_of(id) if id in catalog.by_id else []
+    own = [item for item in items if item.subject.id == id]
+    return folders, [item for item in own if trash or (not folders and item.kind.on_search is OnSearch.LOGS)]
+
+
+def _tell_gaps(store: Store, session: Session, cause: str | None) -> None:
+    if cause:
+        store.tell(Problem("not-searched", id=session.id, title=session.title, cause=cause))
+    elif session.problem == SQLITE:
+        store.tell(Problem("sqlite-not-searched", id=session.id, title=session.title))
+    elif session.problem == "newer-format":
+        store.tell(Problem("searched-newer", id=session.id, title=session.title))
+
+
+def _trashed(survey: Survey, items: list[Item], filters: Filters) -> Iterator[_Source]:
+    store = survey.store
     # The registry has forgotten a trashed session, but its item has not.
     others = structs.replace(filters, archived=False, larger_than=None)
-    for item in reversed(store.trashed()):
+    for item in reversed(items):
         subject = item.subject
         archived = subject.id in survey.archived or bool(
             item.marks and ARCHIVED in item.marks.lists and not item.marks.unarchive
@@ -118,11 +157,11 @@ def _trashed(store: Store, survey: Survey, filters: Filters) -> Iterator[_Source
             if part.role == "folder" and item.kind.on_search is OnSearch.LOGS:
                 session = read_session(slot, str(store.home.caches))
                 session.id, session.title, session.label = subject.id, subject.title, subject.label
-                source = _Source(session, session.log_path, item.key)
+                source = _Source(session, session.log_path, item)
             elif part.role == "rows" and item.kind.on_search is OnSearch.ROWS:
                 session = Session(slot, subject.id, last_active=subject.last_active, cwd=subject.workspace)
                 session.title, session.parent, session.is_subagent = subject.title, subject.parent, bool(subject.owner)
-                source = _Source(session, slot, item.key, True, min(DeleteTurns.of(item).turns, default=None))
+                source = _Source(session, slot, item, True, min(DeleteTurns.of(item).turns, default=None))
             else:
                 continue
             if select(survey, others, [session]):
@@ -151,20 +190,47 @@ def _matches(query: Query, source: _Source) -> Iterator[Match]:
         if source.saved_rows:
             yield from matches_in_saved_rows(query, log, source.first_turn)
             return
-        for match in matches_in_log(query, log):
+        for match in matches_in_log(query, _chunks(log)):
             found.add((match.turn, match.role, match.excerpt))
             yield match
     for path in continued_logs(source.session):
         with FileIO(path) as log:
-            yield from (
-                each for each in matches_in_log(query, log) if (each.turn, each.role, each.excerpt) not in found
-            )
+            for match in matches_in_log(query, _chunks(log)):
+                if (match.turn, match.role, match.excerpt) not in found:
+                    match.seq = None  # In the current log, that number is another row's.
+                    yield match
 
 
-def _hits(survey: Survey, source: _Source, matches: list[Match]) -> Iterator[Hit]:
-    session, root = source.session, survey.catalog.root(source.session).id
-    place = session.cwd, root, root in survey.archived, source.item
-    for each in matches:
-        yield Hit(
-            session.id, session.label or session.title, each.turn, each.role, each.excerpt, each.highlight, *place
+def _chunks(log: FileIO) -> Iterator[bytes]:
+    for chunk in frames.chunks(log):
+        stop_if_abandoned()
+        yield chunk
+
+
+def _hits(survey: Survey, source: _Source, matches: list[Match], trashed_titles: dict[str, str | None]) -> list[Hit]:
+    session, item, catalog = source.session, source.item, survey.catalog
+    root = catalog.root(session).id
+    kind = cast(SessionKind, item.subject.kind) if item else catalog.kind(session)
+    parent_id = item.subject.parent if item else session.parent
+    parent = catalog.by_id.get(parent_id or "")
+    parent_title = parent.label or parent.title if parent else trashed_titles.get(parent_id or "")
+    return [
+        Hit(
+            session.id,
+            session.label or session.title,
+            each.turn,
+            each.role,
+            each.excerpt,
+            each.highlight,
+            workspace=session.cwd,
+            root=root,
+            archived=root in survey.archived,
+            item=item.key if item else None,
+            seq=each.seq,
+            kind=kind,
+            parent=parent_id,
+            parent_title=parent_title,
+            match=each.excerpt[slice(*each.highlight)],
         )
+        for each in matches
+    ]
