@@ -13,6 +13,7 @@ export interface EngineMethods {
     word: Method<Failure, Remark>;
     status: Method<Nothing, Status>;
     sessions: Method<Nothing, Sessions>;
+    picture: Method<OfPicture, Picture>;
   };
   sessions: {
     plan: Method<Planning, Proposal>;
@@ -23,6 +24,8 @@ export interface EngineMethods {
     history: Method<Nothing, HistoryEntry[]>;
     giveUp: Method<GiveUp, GivingUp>;
     search: Method<Search, Hits>;
+    read: Method<Read, Reading>;
+    markdown: Method<Cat, Markdown>;
     doctor: Method<Nothing, Diagnosis>;
     retention: Method<Nothing, Retention>;
     keepHouse: Method<Nothing, null>;
@@ -100,6 +103,14 @@ export interface Applying {
   digest?: string;
 }
 
+/** dshkeep.dsh.log.messages */
+export interface Attachment {
+  id: string;
+  name: string | null;
+  size: number | null;
+  is_image: boolean;
+}
+
 /** dshkeep.operations.host.restart */
 export interface Busy {
   id: string;
@@ -112,6 +123,15 @@ export interface BusyInWords {
   id: string;
   title: string | null;
   work: string;
+}
+
+/** dshkeep.operations.read.cat */
+export interface Cat {
+  session: string;
+  item?: string | null;
+  turns?: string[];
+  tools?: boolean;
+  reasoning?: boolean;
 }
 
 /** dshkeep.present.documents */
@@ -130,6 +150,22 @@ export interface Choices {
   subagents: number;
   summary: string | null;
   summaries: Summary[];
+}
+
+/** dshkeep.operations.read.source */
+export interface Conversation {
+  id: string;
+  title: string | null;
+  kind: string;
+  parent: string | null;
+  parent_title: string | null;
+  root: string;
+  archived: boolean;
+  item: string | null;
+  deleted_turns: number[];
+  workspace: string | null;
+  created: string;
+  last_active: string;
 }
 
 /** dshkeep.present.documents */
@@ -152,6 +188,12 @@ export interface Diagnosis {
   unfixable: Remark[];
   notes: Remark[];
   moved_from: string | null;
+}
+
+/** dshkeep.dsh.log.messages */
+export interface Ending {
+  kind: string;
+  code: string | null;
 }
 
 /** dshkeep.operations.erase.erase */
@@ -427,6 +469,27 @@ export interface ListedFile {
   fingerprint: string;
 }
 
+/** dshkeep.server.methods */
+export interface Markdown {
+  text: string;
+  remarks: Remark[];
+}
+
+/** dshkeep.dsh.log.messages */
+export interface Message {
+  seq: number;
+  turn: number | null;
+  time: string;
+  role: "damage" | "deleted" | "error" | "inherited" | "notice" | "prompt" | "reasoning" | "reply" | "subagent" | "summary" | "tool-input" | "tool-output" | "turn";
+  text: string;
+  source: string | null;
+  tool: Tool | null;
+  attachments: Attachment[];
+  subagent: Subagent | null;
+  error: Ending | null;
+  omitted: number;
+}
+
 /** dshkeep.operations.doctor.mv */
 export interface Move {
   verb: "mv";
@@ -562,6 +625,26 @@ export interface PutBack {
   session: string;
   images: number[];
   everything?: boolean;
+}
+
+/** dshkeep.operations.read.pages */
+export interface Read {
+  session: string;
+  item?: string | null;
+  cursor?: string | null;
+  around?: number | null;
+  turn?: number | null;
+  end?: boolean;
+  count?: number;
+}
+
+/** dshkeep.server.methods */
+export interface Reading {
+  session: Conversation;
+  messages: Message[];
+  before: string | null;
+  after: string | null;
+  remarks: Remark[];
 }
 
 /** dshkeep.present.problems */
@@ -746,6 +829,12 @@ export interface Status {
   page_needs: Record<string, string[]>;
 }
 
+/** dshkeep.dsh.log.messages */
+export interface Subagent {
+  id: string;
+  label: string | null;
+}
+
 /** dshkeep.operations.sessions.ls */
 export interface SubagentInfo {
   id: string;
@@ -782,6 +871,15 @@ export interface Summary {
   id: string;
   last_turn: number;
   text: string;
+}
+
+/** dshkeep.dsh.log.messages */
+export interface Tool {
+  call: string | null;
+  name: string | null;
+  summary: string;
+  parent: string | null;
+  failed: boolean;
 }
 
 /** dshkeep.operations.images.ls */

@@ -5,6 +5,7 @@ import { adapter } from "../adapter";
 import { listen } from "../channel";
 import { Core } from "../core";
 import type { Context, Loose } from "../dsh";
+import { servePictures } from "../pictures";
 import { recordSighting } from "../sighting";
 import { tagChanges, tagOutput } from "../tags";
 
@@ -56,5 +57,6 @@ export function apply(ctx: Context, config: Loose): void {
     if (!reply.ok) throw new Error(reply.error.message);
     return reply.value;
   });
+  servePictures(ctx, core);
   ctx.provide("dshkeep", { core: () => core });
 }

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Picture } from "../../shared/documents";
 import type { Core } from "../core";
 import { type Agent, type Context, imagesInContext, type Loose } from "../dsh";
 import { causeOf, Refusal } from "../refusal";
@@ -37,23 +36,6 @@ function offloadLostImages(ctx: Context, agent: Agent): void {
   if (targets.length > 0) agent.session.append("image/offload", { targets });
 }
 
-async function picture(core: Core, request: Request): Promise<Response> {
-  const query = new URL(request.url).searchParams;
-  const wanted = { attachment: query.get("attachment"), size: query.get("size") ?? "full" };
-  const reply = await core.ask<Picture>("images", "picture", wanted);
-  if (!reply.ok) {
-    const status = { "no-picture": 404, "bad-request": 400 }[reply.error.code] ?? 503;
-    return new Response(reply.error.message, { status, headers: { "cache-control": "no-store" } });
-  }
-  const headers = {
-    "content-type": reply.value.type,
-    "x-content-type-options": "nosniff",
-    // The id is a hash of the content, so the answer never changes.
-    "cache-control": "private, max-age=86400, immutable",
-  };
-  return new Response(Buffer.from(reply.value.data, "base64"), { headers });
-}
-
 export function apply(ctx: Context): void {
   const core: Core = ctx.dshkeep.core();
   core.offer(ctx, "images", { adapter: { offload: (params) => offload(ctx, params) } });
@@ -64,11 +46,5 @@ export function apply(ctx: Context): void {
       // Thrown from here, it would keep the session from opening.
       ctx.logger.warn(`dshkeep: ${causeOf(error)}`);
     }
-  });
-  ctx.connection.fetch.register({
-    path: "/api/dshkeep/image",
-    methods: ["GET"],
-    requestBody: "buffered",
-    fetch: (request: Request) => picture(core, request),
   });
 }

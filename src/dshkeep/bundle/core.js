@@ -1044,6 +1044,32 @@ function lineStream(produce) {
   });
 }
 
+// host/pictures.ts
+async function picture(core, request) {
+  const query = new URL(request.url).searchParams;
+  const wanted = { attachment: query.get("attachment"), size: query.get("size") ?? "full" };
+  const reply = await core.ask("core", "picture", wanted);
+  if (!reply.ok) {
+    const status = { "no-picture": 404, "bad-request": 400 }[reply.error.code] ?? 503;
+    return new Response(reply.error.message, { status, headers: { "cache-control": "no-store" } });
+  }
+  const headers = {
+    "content-type": reply.value.type,
+    "x-content-type-options": "nosniff",
+    // The id is a hash of the content, so the answer never changes.
+    "cache-control": "private, max-age=86400, immutable"
+  };
+  return new Response(Buffer.from(reply.value.data, "base64"), { headers });
+}
+function servePictures(ctx, core) {
+  ctx.connection.fetch.register({
+    path: "/api/dshkeep/image",
+    methods: ["GET"],
+    requestBody: "buffered",
+    fetch: (request) => picture(core, request)
+  });
+}
+
 // host/sighting.ts
 import { mkdir, readFile as readFile2, rename, writeFile } from "node:fs/promises";
 import { tmpdir as tmpdir2 } from "node:os";
@@ -1121,6 +1147,7 @@ function apply(ctx, config) {
     if (!reply.ok) throw new Error(reply.error.message);
     return reply.value;
   });
+  servePictures(ctx, core);
   ctx.provide("dshkeep", { core: () => core });
 }
 export {

@@ -52,22 +52,6 @@ function offloadLostImages(ctx, agent) {
   const targets = [...lost].map(([seq, imageIndexes]) => ({ seq, imageIndexes }));
   if (targets.length > 0) agent.session.append("image/offload", { targets });
 }
-async function picture(core, request) {
-  const query = new URL(request.url).searchParams;
-  const wanted = { attachment: query.get("attachment"), size: query.get("size") ?? "full" };
-  const reply = await core.ask("images", "picture", wanted);
-  if (!reply.ok) {
-    const status = { "no-picture": 404, "bad-request": 400 }[reply.error.code] ?? 503;
-    return new Response(reply.error.message, { status, headers: { "cache-control": "no-store" } });
-  }
-  const headers = {
-    "content-type": reply.value.type,
-    "x-content-type-options": "nosniff",
-    // The id is a hash of the content, so the answer never changes.
-    "cache-control": "private, max-age=86400, immutable"
-  };
-  return new Response(Buffer.from(reply.value.data, "base64"), { headers });
-}
 function apply(ctx) {
   const core = ctx.dshkeep.core();
   core.offer(ctx, "images", { adapter: { offload: (params) => offload(ctx, params) } });
@@ -77,12 +61,6 @@ function apply(ctx) {
     } catch (error) {
       ctx.logger.warn(`dshkeep: ${causeOf(error)}`);
     }
-  });
-  ctx.connection.fetch.register({
-    path: "/api/dshkeep/image",
-    methods: ["GET"],
-    requestBody: "buffered",
-    fetch: (request) => picture(core, request)
   });
 }
 export {

@@ -33,10 +33,9 @@ def ls(id: str, as_json: bool) -> None:
 @click.option("--delete-source", is_flag=True, help=_("Also move the files that a tool read to the trash."))
 @change_options
 def offload(id: str, numbers: tuple[str, ...], yes: bool, dry_run: bool, as_json: bool, **choices: Any) -> int:
-    from dshkeep.operations.common.units import parse_numbers
     from dshkeep.operations.images.offload import Offload
 
-    request = Offload(id, parse_numbers(numbers) if numbers else (), **choices)
+    request = Offload(id, _numbers(id, numbers), **choices)
     return change(request.plan, yes=yes, dry_run=dry_run, as_json=as_json)
 
 
@@ -46,11 +45,17 @@ def offload(id: str, numbers: tuple[str, ...], yes: bool, dry_run: bool, as_json
 @click.option("--all", "everything", is_flag=True, help=_("All of the session's offloaded images."))
 @change_options
 def restore(id: str, numbers: tuple[str, ...], everything: bool, yes: bool, dry_run: bool, as_json: bool) -> int:
-    from dshkeep.operations.common.units import parse_numbers
     from dshkeep.operations.images.restore import PutBack
 
-    request = PutBack(id, parse_numbers(numbers) if numbers else (), everything)
+    request = PutBack(id, _numbers(id, numbers), everything)
     return change(request.plan, yes=yes, dry_run=dry_run, as_json=as_json)
+
+
+def _numbers(id: str, typed: tuple[str, ...]) -> tuple[int, ...]:
+    from dshkeep.operations.common.units import parse_numbers
+    from dshkeep.operations.images.ls import list_images
+
+    return parse_numbers(typed, lambda: len(list_images(open_store(), id))) if typed else ()
 
 
 COMMANDS = (

@@ -47,9 +47,11 @@ def rm(
     **options: Any,
 ) -> int:
     from dshkeep.operations.common.units import parse_numbers
+    from dshkeep.operations.turns.ls import last_turn
     from dshkeep.operations.turns.rm import RemoveTurns
 
-    request = RemoveTurns(id, parse_numbers(numbers), summary, None, with_notices, with_subagents)
+    turns = parse_numbers(numbers, lambda: last_turn(open_store(), id))
+    request = RemoveTurns(id, turns, summary, None, with_notices, with_subagents)
     if summary == "edit":
         request = _with_edited_summary(request, options["dry_run"])
     return change(request.plan, **options)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from io import FileIO
 
 from msgspec import Struct
@@ -110,6 +111,16 @@ def read_session(folder: str, caches: str) -> Session:
         session.problem, session.cause = "unreadable", str(error)
     if (session.format or 0) > NEWEST_KNOWN_FORMAT:
         session.problem, session.cause = "newer-format", None
+    return session
+
+
+def read_folder(folder: str) -> Session:
+    """Only which files it holds. For a session in the trash, whose item says the rest."""
+    session = Session(folder, "")
+    with suppress(OSError, ValueError):
+        _read_files(session)
+    if (session.format or 0) > NEWEST_KNOWN_FORMAT:
+        session.problem = "newer-format"
     return session
 
 

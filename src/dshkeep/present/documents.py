@@ -9,6 +9,7 @@ from msgspec import Struct, field, structs
 
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.stores import ARCHIVED, PINNED, Marks
+from dshkeep.dsh.times import moment
 from dshkeep.engine.catalog import SessionKind
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.edits import edit_of
@@ -17,7 +18,6 @@ from dshkeep.engine.edits.place_files import PlaceFiles
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Category, Copy, Outcome, Plan, Relation
 from dshkeep.engine.trash import Item, Part, Trash
-from dshkeep.operations.common.survey import moment
 from dshkeep.operations.sessions.du import Freeable, Share, Usage, WorkspaceUsage
 from dshkeep.operations.sessions.ls import Details
 from dshkeep.operations.trash.undo import HistoryEntry, HistoryState

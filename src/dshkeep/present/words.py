@@ -41,6 +41,12 @@ _NAMES = {
     "unfinished": N_("unfinished"),
     "given-up": N_("given up"),
 }
+_ENDINGS = {
+    "error": N_("The turn failed"),
+    "aborted": N_("The turn was stopped"),
+    "interrupted": N_("The turn was interrupted"),
+    "max-tokens": N_("The reply reached its length limit"),
+}
 _DATA = {
     "logs": N_("Session logs"),
     "caches": N_("Caches"),
@@ -69,6 +75,11 @@ def kind_of_data(code: str) -> str:
 
 def name_of(code: str) -> str:
     return _(_NAMES[code])
+
+
+def ending(kind: str) -> str:
+    """How a turn ended, if not well. A newer DSH may have other kinds."""
+    return _(_ENDINGS[kind]) if kind in _ENDINGS else _("The turn ended early: {kind}").format(kind=kind)
 
 
 def title_of(title: str | None) -> str:

@@ -24,6 +24,8 @@ from dshkeep.operations.images.ls import Image, Totals, fresh, image_log, images
 from dshkeep.operations.images.offload import Offload
 from dshkeep.operations.images.pictures import Picture, picture
 from dshkeep.operations.images.restore import PutBack
+from dshkeep.operations.read.cat import Cat, conversation
+from dshkeep.operations.read.pages import Page, Read, read_page
 from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
 from dshkeep.operations.scratch.isolation import Isolate, Isolation, all_workspaces
 from dshkeep.operations.scratch.keep import Keep, ListedFile, ScratchFile, all_files, whole_diffs
@@ -36,7 +38,7 @@ from dshkeep.operations.trash.purge import Purge
 from dshkeep.operations.trash.restore import Restore
 from dshkeep.operations.trash.undo import Undo, history
 from dshkeep.operations.turns.rm import Choices, RemoveTurns, choices
-from dshkeep.present import documents, erase, page
+from dshkeep.present import documents, erase, markdown, page
 from dshkeep.present.doctor import report_document
 from dshkeep.present.documents import ItemDocument, PlanDocument
 from dshkeep.present.problems import WORDS, Remark, describe, work_words
@@ -108,6 +110,15 @@ class Subagents(Struct):
 
 class Hits(Struct):
     hits: list[Hit]
+    remarks: list[Remark]
+
+
+class Reading(Page):
+    remarks: list[Remark]
+
+
+class Markdown(Struct):
+    text: str
     remarks: list[Remark]
 
 
@@ -220,6 +231,16 @@ def _search(call: Call, params: Search) -> Hits:
     return Hits(hits, call.remarks())
 
 
+def _read(call: Call, params: Read) -> Reading:
+    return Reading(**structs.asdict(read_page(call.store, params)), remarks=call.remarks())
+
+
+def _markdown(call: Call, params: Cat) -> Markdown:
+    with conversation(call.store, params) as (about, messages):
+        text = markdown.whole(about, messages)
+    return Markdown(text, call.remarks())
+
+
 def _doctor(call: Call) -> page.Diagnosis:
     return page.diagnosis(report_document(examine(call.store)))
 
@@ -294,12 +315,15 @@ METHODS: dict[str, Callable[..., object]] = {
     "core.word": _word,
     "core.status": _status,
     "core.sessions": _sessions,
+    "core.picture": _picture,
     "sessions.list": _list,
     "sessions.usage": _usage,
     "sessions.trash": _trash,
     "sessions.history": _history,
     "sessions.giveUp": _give_up,
     "sessions.search": _search,
+    "sessions.read": _read,
+    "sessions.markdown": _markdown,
     "sessions.doctor": _doctor,
     "sessions.retention": _retention,
     "sessions.keepHouse": _keep_house,

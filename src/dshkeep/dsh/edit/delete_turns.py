@@ -12,12 +12,10 @@ from dshkeep.dsh.edit.references import compaction_id, fill_compactions, mend, u
 from dshkeep.dsh.edit.spend import blank_replies
 from dshkeep.dsh.log.outline import Node, Outline
 from dshkeep.dsh.log.rows import Json
-from dshkeep.dsh.log.rules import KNOWN_TYPES
+from dshkeep.dsh.log.rules import KNOWN_TYPES, MARK
 from dshkeep.dsh.log.surface import Inbox
 from dshkeep.dsh.log.tokens import PROMPT_USAGE, estimate
 
-MARK = "dshkeep"
-"""This key in a `turn/start` row says that the turn was deleted. DSH ignores it; the page hides the turn."""
 _STUB = "(deleted)"
 _CONTENT = (
     "approval/asked",

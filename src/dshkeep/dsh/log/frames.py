@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Iterator
-from io import FileIO
+from io import BytesIO, FileIO
 from typing import Any, NamedTuple
 
 import zstandard
@@ -68,7 +68,7 @@ def spans(log: FileIO) -> Iterator[Span]:
         start = end
 
 
-def frame_end(log: FileIO, start: int) -> int:
+def frame_end(log: FileIO | BytesIO, start: int) -> int:
     """Past the end of the file if the frame is cut short."""
     log.seek(start)
     head = log.read(_LONGEST_FRAME_HEADER)

@@ -67,6 +67,8 @@ SETTING_TYPES = frozenset({"team/mode", "workspace-root/change"})
 NEWER_TYPES = SETTING_TYPES | {"action-cards/decision"}
 """What those releases added to format 4. DSH 0.2.1 refuses a log that has one."""
 FILLER = "plugin:dshkeep/"
+MARK = "dshkeep"
+"""This key in a `turn/start` row says that the turn was deleted. DSH ignores it; the page hides the turn."""
 
 SENDER_PREFIX = re.compile(r"Agent .{1,200} sent a message: ")
 """The block that DSH puts before one agent's words to another. Since 0.2.2, a subagent's task arrives that way."""

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable
 
-from dshkeep.dsh.edit.delete_turns import MARK
 from dshkeep.dsh.log.rows import Json
-from dshkeep.dsh.log.rules import KNOWN_TYPES, MESSAGE_ROLES, expanded
+from dshkeep.dsh.log.rules import KNOWN_TYPES, MARK, MESSAGE_ROLES, expanded
 
 _BOUNDS = ("turn/start", "turn/end", "step/start", "step/end")
 _IN_STEP = ("system/message", "developer/message", "assistant/message", "assistant/attempt")

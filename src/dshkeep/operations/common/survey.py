@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cached_property
 
 from msgspec import Struct
 
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import ARCHIVED, PINNED, Stores
+from dshkeep.dsh.times import moment
 from dshkeep.engine.catalog import Leftover, SessionKind
 from dshkeep.engine.hosts.adapter import Resident
 from dshkeep.engine.store import Store
@@ -17,8 +18,6 @@ from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.common.ids import Ids
 from dshkeep.operations.inventory.holdings import Inventory
-
-_EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 class SessionInfo(Struct, gc=False):
@@ -42,13 +41,6 @@ class SessionInfo(Struct, gc=False):
     mode: str | None
     format: int | None
     path: str
-
-
-def moment(milliseconds: int) -> datetime:
-    try:
-        return datetime.fromtimestamp(milliseconds / 1000, UTC)
-    except (OverflowError, ValueError, OSError):
-        return _EPOCH
 
 
 class Survey:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import time
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 
 from dshkeep.errors import BadUsage
@@ -31,7 +31,8 @@ _BYTES = dict.fromkeys(("", "b", "byte", "bytes", "字节"), 1) | {
 }
 _QUANTITY = re.compile(r"(\d{1,15}(?:\.\d+)?|\.\d+)\s*([^\d\s.,]*)")
 _YEAR_FIRST = re.compile(r"(\d{4})\s*[-/.年]\s*(\d\d?)\s*[-/.月]\s*(\d\d?)\s*日?(.*)")
-_RANGE = re.compile(r"#?(\d{1,6})(?:(?:[-–~]|\.\.)(\d{1,6}))?")
+_RANGE = re.compile(r"#?(\d{1,6}|last)(?:([-–~]|\.\.)(\d{1,6}|last)?)?")
+_MOST_NUMBERS = 1_000_000
 _YEAR_LAST = re.compile(r"\d\d?[-/.]\d\d?[-/.]\d{2,4}")
 
 
@@ -65,14 +66,18 @@ def parse_size(text: str) -> int:
     return int(float(quantity[1]) * _BYTES[quantity[2]])
 
 
-def parse_numbers(words: Iterable[str]) -> tuple[int, ...]:
-    """`3`, `2-5` and `1,4`, in order and without repeats."""
+def parse_numbers(words: Iterable[str], last: Callable[[], int]) -> tuple[int, ...]:
+    """`3`, `2-5`, `5-`, `last` and `1,4`, in order and without repeats. `last` is called only if it is needed."""
     numbers: set[int] = set()
     for text in filter(None, re.split(r"[\s,、]+", _plain(" ".join(words)))):
-        found = _RANGE.fullmatch(text)
-        if not found or not (span := range(int(found[1]), int(found[2] or found[1]) + 1)):
+        if not (found := _RANGE.fullmatch(text)):
             raise BadUsage("bad-numbers", text=text)
-        numbers.update(span)
+        ends = found[1], (found[3] or "last") if found[2] else found[1]
+        first, final = (last() if end == "last" else int(end) for end in ends)
+        if first > final and ends[1] != "last":
+            raise BadUsage("bad-numbers", text=text)
+        # A start past the end stays, so that the command can say that there is no such number.
+        numbers.update(range(first, max(first, min(final, first + _MOST_NUMBERS)) + 1))
     if not numbers:
         raise BadUsage("bad-numbers", text="")
     return tuple(sorted(numbers))

@@ -12,10 +12,11 @@ from dshkeep.dsh import attachments
 from dshkeep.dsh.home import EDITABLE_FORMATS
 from dshkeep.dsh.log.images import ImageLog, Shown, State, read_images
 from dshkeep.dsh.session import Session
+from dshkeep.dsh.times import moment
 from dshkeep.engine.editing import unloadable
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
-from dshkeep.operations.common.survey import Survey, moment
+from dshkeep.operations.common.survey import Survey
 
 
 class Image(Struct):

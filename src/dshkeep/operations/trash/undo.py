@@ -9,6 +9,7 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+from dshkeep.dsh.times import moment
 from dshkeep.engine.edits.replace_files import may_be_used
 from dshkeep.engine.journal import Operation, number_of
 from dshkeep.engine.kinds import Kind, OnRestore
@@ -17,7 +18,6 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.common.request import Request
-from dshkeep.operations.common.survey import moment
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.needed_images import with_objects
 from dshkeep.operations.trash.restore import hindrance, restoring

@@ -6,19 +6,17 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from dshkeep.dsh.edit.delete_turns import MARK
 from dshkeep.dsh.edit.draft import surface_of
 from dshkeep.dsh.home import EDITABLE_FORMATS
+from dshkeep.dsh.log.messages import SPOKEN
 from dshkeep.dsh.log.outline import Outline, outline_of
+from dshkeep.dsh.log.rules import MARK
 from dshkeep.dsh.session import Session
+from dshkeep.dsh.times import moment
 from dshkeep.engine.editing import unloadable
 from dshkeep.engine.store import Store
-from dshkeep.operations.common.survey import Survey, moment
-
-SPOKEN = frozenset(
-    {"user", "im", "retry", "goal", "schedule", "user-question-reply", "agent-message", "subagent-settled", "tool-jobs"}
-)
-"""Kinds of message that start a turn, as opposed to the context that DSH adds to it."""
+from dshkeep.operations.common.survey import Survey
+from dshkeep.operations.read.source import find_source
 
 
 class Turn(Struct):
@@ -49,6 +47,11 @@ def list_turns(store: Store, typed: str) -> list[Turn]:
     session = Survey(store).find(typed)
     with unloadable(session):
         return turns_of(read_outline(session))
+
+
+def last_turn(store: Store, typed: str) -> int:
+    with find_source(store, typed).reader() as reader:
+        return reader.last_turn()
 
 
 def turns_of(outline: Outline) -> list[Turn]:

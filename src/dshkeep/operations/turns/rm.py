@@ -10,7 +10,6 @@ from msgspec import Struct, structs
 
 from dshkeep.dsh.attachments import is_intact
 from dshkeep.dsh.edit.delete_turns import (
-    MARK,
     Hollowing,
     Summary,
     SummaryChoice,
@@ -20,9 +19,10 @@ from dshkeep.dsh.edit.delete_turns import (
 )
 from dshkeep.dsh.edit.draft import Draft, surface_of
 from dshkeep.dsh.home import EDITABLE_FORMATS
+from dshkeep.dsh.log.messages import SPOKEN
 from dshkeep.dsh.log.outline import Node, Outline
 from dshkeep.dsh.log.rows import lines_at
-from dshkeep.dsh.log.rules import SETTING_TYPES, is_unknown
+from dshkeep.dsh.log.rules import MARK, SETTING_TYPES, is_unknown
 from dshkeep.dsh.log.subagents import LISTED, UNLISTED
 from dshkeep.dsh.session import Session
 from dshkeep.engine.editing import unloadable
@@ -38,7 +38,7 @@ from dshkeep.operations.images.ls import image_log
 from dshkeep.operations.inventory.belongings import older_copies, spills_only_of
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.turn_copies import forks_holding, trashed_holding
-from dshkeep.operations.turns.ls import SPOKEN, read_outline, turns_of
+from dshkeep.operations.turns.ls import read_outline, turns_of
 
 # The next compaction needs room for its own answer.
 _USABLE_WINDOW = 0.9

@@ -24,6 +24,7 @@ from dshkeep.present.problems import (
     images,
     install,
     inventory,
+    read,
     scratch,
     search,
     secrets,
@@ -33,7 +34,23 @@ from dshkeep.present.problems import (
 )
 from dshkeep.present.problems.in_page import InPage, Remedy
 
-_FILES = common, doctor, erase, gc, host, images, install, inventory, scratch, search, secrets, sessions, trash, turns
+_FILES = (
+    common,
+    doctor,
+    erase,
+    gc,
+    host,
+    images,
+    install,
+    inventory,
+    read,
+    scratch,
+    search,
+    secrets,
+    sessions,
+    trash,
+    turns,
+)
 WORDS: dict[str, tuple[str, str | None]] = {code: said for file in _FILES for code, said in file.WORDS.items()}
 PAGE: dict[str, InPage] = {code: said for file in _FILES for code, said in file.PAGE.items()}
 for_page: ContextVar[bool] = ContextVar("for_page", default=False)
