@@ -14,6 +14,7 @@ from benchmarks import (
     images,
     listing,
     plugin,
+    reading,
     reclaiming,
     restart,
     scratch,
@@ -30,6 +31,7 @@ from benchmarks.stores import Maker, cached, home_of, stores
 FEATURES = {
     "startup": startup.measure,
     "listing": listing.measure,
+    "reading": reading.measure,
     "search": search.measure,
     "secrets": secrets.measure,
     "deleting": deleting.measure,

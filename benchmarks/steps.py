@@ -86,6 +86,8 @@ def _looking(bench: Bench, id: str) -> Iterator[Step]:
     yield Step("ls", ["ls", "--json"], ("sessions.list", {}), shows=id)
     yield Step("ls --tree", ["ls", "--tree"], shows=id.removeprefix("session-")[:8])
     yield Step("show", ["show", id], shows=id)
+    yield Step("cat", ["cat", id], ("sessions.read", {"session": id}), shows=id)
+    yield Step("cat, last turn", ["cat", id, "last"], ("sessions.read", {"session": id, "end": True}), shows=id)
     if child := next((each["id"] for each in bench.truth if each.get("parentSession") == id), None):
         yield Step("ls --parent", ["ls", "--parent", id, "--json"], ("subagents.list", {"parent": id}), shows=child)
     yield Step("du", ["du", "--json"], ("sessions.usage", {}), shows="workspaces")

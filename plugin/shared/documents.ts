@@ -132,6 +132,7 @@ export interface Cat {
   turns?: string[];
   tools?: boolean;
   reasoning?: boolean;
+  redact?: boolean;
 }
 
 /** dshkeep.present.documents */

@@ -164,6 +164,14 @@ def test_reports_keep_their_shape(untidy):
     check(untidy, "reports")
 
 
+def test_reading_keeps_its_shape(all_kinds):
+    all_kinds.both("cat e7872b27", "cat op-14.1", "cat 9f8ee38e 1- --tools --reasoning --redact", "cat 4d6aa628 last")
+    all_kinds.both("show 9f8ee38e", "turn ls 9f8ee38e", "cat e7872b27 9")
+    all_kinds.call("sessions.read", {"session": PICTURES})
+    all_kinds.call("sessions.markdown", {"session": TURNS, "item": "op-14.1"})
+    check(all_kinds, "reading")
+
+
 @pytest.mark.parametrize("name", CHANGES)
 def test_a_change_keeps_its_plan_result_records_undo_and_purge(untidy, name):
     command, component, request = CHANGES[name]

@@ -22,7 +22,7 @@ def ls(id: str, as_json: bool) -> None:
     terminal.show(list_images(open_store(), id), as_json, image_lines)
 
 
-@click.command(help=_("Stop sending images to the model. N is a number or a range, such as 2-5."))
+@click.command(help=_("Stop sending images to the model. N is like 3, 2-5, 5- or last."))
 @click.argument("id", shell_complete=session_ids)
 @click.argument("numbers", metavar="[N]...", nargs=-1)
 @click.option("--oldest", type=click.IntRange(0), metavar="N", help=_("The oldest N that are in context."))
@@ -39,7 +39,7 @@ def offload(id: str, numbers: tuple[str, ...], yes: bool, dry_run: bool, as_json
     return change(request.plan, yes=yes, dry_run=dry_run, as_json=as_json)
 
 
-@click.command(help=_("Send offloaded images to the model again. N is a number or a range, such as 2-5."))
+@click.command(help=_("Send offloaded images to the model again. N is like 3, 2-5, 5- or last."))
 @click.argument("id", shell_complete=session_ids)
 @click.argument("numbers", metavar="[N]...", nargs=-1)
 @click.option("--all", "everything", is_flag=True, help=_("All of the session's offloaded images."))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from dshkeep.cli import doctor, erase, gc, host, images, install, scratch, search, secrets, sessions, trash, turns
+from dshkeep.cli import doctor, erase, gc, host, images, install, read, scratch, search, secrets, sessions, trash, turns
 from dshkeep.present.language import _
 
 
@@ -25,6 +25,6 @@ def dshkeep(context: click.Context, home: str | None, sessions_root: str | None,
     context.obj = home, sessions_root, storages_root
 
 
-for module in (doctor, erase, gc, host, images, install, scratch, search, secrets, sessions, trash, turns):
+for module in (doctor, erase, gc, host, images, install, read, scratch, search, secrets, sessions, trash, turns):
     for command in module.COMMANDS:
         dshkeep.add_command(command)

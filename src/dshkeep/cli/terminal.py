@@ -23,21 +23,28 @@ _notes: set[object] = set()
 """The messages that this command has printed as notes."""
 
 
+def is_plain() -> bool:
+    return bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
+
+
 def print_lines(lines: Iterable[str], *, aside: bool = False) -> None:
     """`aside` is standard error."""
     progress_line.clear()
-    plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     if text := "\n".join(lines):
-        click.echo(text, err=aside, color=False if plain else None)
+        click.echo(text, err=aside, color=False if is_plain() else None)
+
+
+def safe_json(document: object) -> bytes:
+    encoded = jsonio.encode(document)
+    if b"\xc2" in encoded or b"\xe2" in encoded:
+        encoded = _UNSAFE_IN_JSON.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), encoded)
+    return encoded
 
 
 def print_json(document: object) -> None:
     progress_line.clear()
-    encoded = jsonio.encode(document)
-    if b"\xc2" in encoded or b"\xe2" in encoded:
-        encoded = _UNSAFE_IN_JSON.sub(lambda found: b"\\u%04x" % ord(found[0].decode()), encoded)
     sys.stdout.flush()
-    sys.stdout.buffer.writelines((encoded, b"\n"))
+    sys.stdout.buffer.writelines((safe_json(document), b"\n"))
     sys.stdout.buffer.flush()
 
 

@@ -27,7 +27,7 @@ def ls(id: str, as_json: bool) -> None:
     terminal.show(list_turns(open_store(), id), as_json, turn_lines)
 
 
-@click.command(help=_("Move turns to the trash. N is a number or a range, such as 2-5."))
+@click.command(help=_("Move turns to the trash. N is like 3, 2-5, 5- or last."))
 @click.argument("id", shell_complete=session_ids)
 @click.argument("numbers", metavar="N...", nargs=-1, required=True)
 @click.option(

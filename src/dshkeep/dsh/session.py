@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from contextlib import suppress
 from io import FileIO
+from itertools import islice
 
 from msgspec import Struct
 
@@ -17,6 +19,7 @@ from dshkeep.errors import Problem, cause_of
 
 # Viewing a session appends rows too, so only these count as activity.
 _CONVERSATION = frozenset({"turn/end", "user/message", "assistant/message"})
+_HURRIED_CHUNKS, _HURRIED_TAIL_CHUNKS = 16, 32
 
 SQLITE = "sqlite"
 """The `problem` of a session that DSH keeps in its database. A log in its folder is one that DSH no longer reads."""
@@ -91,8 +94,11 @@ def is_unchanged(session: Session) -> bool:
         return False
 
 
-def read_session(folder: str, caches: str) -> Session:
-    """Never raises for a damaged folder: `problem` and `cause` say what is wrong."""
+def read_session(folder: str, caches: str, *, hurried: bool = False) -> Session:
+    """Never raises for a damaged folder: `problem` and `cause` say what is wrong.
+
+    `hurried` skips the middle of a long log that has no cache, and so may miss a change of title there.
+    """
     session = Session(folder, id_of_folder(folder[folder.rindex(os.sep) + 1 :]))
     try:
         folder_status = os.lstat(folder)
@@ -103,7 +109,7 @@ def read_session(folder: str, caches: str) -> Session:
             session.problem = "no-log"
         else:
             with FileIO(f"{folder}{os.sep}{session.log}") as log:
-                _read_log(session, log, log_status.st_size, caches)
+                _read_log(session, log, log_status.st_size, caches, hurried)
     except OSError as error:
         session.stamp = 0  # Permissions can be mended without touching the log, so look again next time.
         session.problem, session.cause = "unreadable", cause_of(error)
@@ -145,7 +151,7 @@ def _read_files(session: Session) -> os.stat_result | None:
     return status
 
 
-def _read_log(session: Session, log: FileIO, size: int, caches: str) -> None:
+def _read_log(session: Session, log: FileIO, size: int, caches: str, hurried: bool) -> None:
     header = read_header(log)
     if header.id != session.id:
         session.problem = "misplaced"
@@ -159,12 +165,20 @@ def _read_log(session: Session, log: FileIO, size: int, caches: str) -> None:
     if cached and _read_from_cache(session, cached, log, size):
         return
     try:
-        for chunk in frames.chunks(log):
+        for chunk in _both_ends(session, log, size) if hurried else frames.chunks(log):
             _take_rows(session, chunk)
             said = next((row.time for row in envelopes_backwards(chunk) if row.type in _CONVERSATION), 0)
             session.last_active = max(session.created, said or session.last_active)
     except frames.DamagedLog as error:
         session.problem, session.cause = "damaged", str(error)
+
+
+def _both_ends(session: Session, log: FileIO, size: int) -> Iterator[bytes]:
+    chunks = frames.chunks(log)
+    yield from islice(chunks, _HURRIED_CHUNKS)
+    if next(chunks, None):
+        session.stamp = 0  # So that it is never taken for a full reading.
+        yield from reversed(list(islice(frames.chunks_backwards(log, size), _HURRIED_TAIL_CHUNKS)))
 
 
 def _read_from_cache(session: Session, cached: Projections, log: FileIO, size: int) -> bool:

@@ -144,7 +144,7 @@ class Catalog:
         return "orphan" if is_orphan else None
 
 
-def scan(home: Home, known: Mapping[str, Session], *, thoroughly: bool) -> Catalog:
+def scan(home: Home, known: Mapping[str, Session], *, thoroughly: bool, hurried: bool = False) -> Catalog:
     """List the store. Folders in `known` are taken as they are, or if `thoroughly`, read again if they have changed.
 
     A header never changes, so even a quick scan knows every session and its relatives.
@@ -157,7 +157,7 @@ def scan(home: Home, known: Mapping[str, Session], *, thoroughly: bool) -> Catal
             sessions.append(session)
         else:
             changed.append(folder)
-    read = partial(read_session, caches=str(home.caches))
+    read = partial(read_session, caches=str(home.caches), hurried=hurried)
     fresh = map_in_processes(read, changed, Session, _SESSIONS_PER_PROCESS)
     sessions += fresh
     if os.path.lexists(database := home.sessions / sqlite_store.FOLDER):

@@ -55,6 +55,8 @@ class Store:
         self._trusting = False
         self.settings: Settings | None = None
         """Those of the plugin, if it is the one that asks."""
+        self.hurried = False
+        """Whether a title may be out of date, if that saves reading a long log. Never for a change."""
         self._scanned_before = ""
 
     @cached_property
@@ -66,7 +68,7 @@ class Store:
         for session in self._suspects:
             if (remembered := known.get(session.folder)) and not is_unchanged(remembered):
                 del known[session.folder]
-        catalog = scan(self.home, known, thoroughly=thoroughly)
+        catalog = scan(self.home, known, thoroughly=thoroughly, hurried=self.hurried)
         catalog.weigh_absence(self.home, trusting=self._trusting)
         memory.sessions = {session.folder: session for session in catalog.sessions}
         memory.unindexed += catalog.reread

@@ -229,4 +229,5 @@ def details_document(home: Home, details: Details) -> dict[str, Any]:
         "schedules": details.schedules,
         "subagents": details.subagents,
         "forks": details.forks,
+        "item": details.item,
     }

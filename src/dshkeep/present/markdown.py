@@ -25,7 +25,7 @@ def blocks(about: Conversation, messages: Iterable[Message]) -> Iterator[str]:
     speaker, user, assistant = None, _("User"), _("Assistant")
     for message in messages:
         if message.role == "prompt":
-            yield f"### {_('Agent') if message.source == 'agent-message' else user}"
+            yield "### " + (_("Agent") if message.source == "agent-message" else user)
         elif message.role in ("reply", "reasoning", "tool-input") and speaker != "assistant":
             yield f"### {assistant}"
         if message.role in ("turn", "prompt", "notice", "summary"):
@@ -61,7 +61,7 @@ def _body(message: Message) -> Iterator[str]:
     text = safe_lines(message.text).strip("\n")
     match message.role:
         case "turn":
-            yield f"## {_('Turn {number}').format(number=message.turn)} · {words.local_time(message.time)}"
+            yield "## " + _("Turn {number}").format(number=message.turn) + f" · {words.local_time(message.time)}"
         case "prompt" | "reply":
             yield _closed(text)
         case "reasoning":
@@ -77,17 +77,21 @@ def _body(message: Message) -> Iterator[str]:
             yield _call(message.tool)
             yield text and _fenced(text)
         case "tool-output" if message.tool:
-            yield f"*{_('Failed:') if message.tool.failed else _('Output:')}*"
+            yield _aside(_("Failed:") if message.tool.failed else _("Output:"))
             yield text and _fenced(text)
         case "subagent" if message.subagent:
             label = _plain(words.title_of(message.subagent.label))
-            yield f"- {_('Subagent: {label}').format(label=label)} {_code(message.subagent.id)}"
+            yield "- " + _("Subagent: {label}").format(label=label) + f" {_code(message.subagent.id)}"
         case "deleted":
-            yield f"*{_('This turn was deleted.')}*"
+            yield _aside(_("This turn was deleted."))
         case "inherited":
-            yield f"*{_('The turns above were inherited from another session.')}*"
+            yield _aside(_("The turns above were inherited from another session."))
         case "damage":
-            yield f"*{_('The log is damaged here, and something may be missing.')}*"
+            yield _aside(_("The log is damaged here, and something may be missing."))
+
+
+def _aside(text: str) -> str:
+    return f"*{text}*"
 
 
 def _call(tool: Tool) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import threading
 import zlib
 from bisect import bisect_left, bisect_right
@@ -16,13 +15,13 @@ from typing import NamedTuple
 
 from dshkeep import quickbytes
 from dshkeep.dsh.log.messages import Message, messages_of
-from dshkeep.dsh.log.rows import read_header, rows_of_type
+from dshkeep.dsh.log.rows import Envelope, envelopes_backwards, read_header, rows_of_type
 from dshkeep.dsh.log.stretches import START, Place, stretches
 from dshkeep.dsh.times import moment
 
-_SEQ = re.compile(rb'"seq0?": ?(\d{1,15})')
 _TURN_START = b'"turn/start"'
 _TAIL = 4096
+_NEAR = 8
 _LOGS_REMEMBERED = 16
 _LINE = attrgetter("line")
 
@@ -55,7 +54,8 @@ class Said(NamedTuple):
 class _Landmark(NamedTuple):
     place: Place
     line: int
-    seq: int
+    row: Envelope
+    """The last row before it."""
     turn: int | None
     """The last turn that started before it."""
 
@@ -74,7 +74,9 @@ class LogReader:
         self.version = Version.of(log)
         with _remembering:
             known = _remembered.pop(str(log.name), None)
-            self._landmarks = known[1] if known and known[0].is_start_of(log) else [_Landmark(START, 0, -1, None)]
+            self._landmarks = (
+                known[1] if known and known[0].is_start_of(log) else [_Landmark(START, 0, Envelope(""), None)]
+            )
             _remembered[str(log.name)] = self.version, self._landmarks
             if len(_remembered) > _LOGS_REMEMBERED:
                 del _remembered[next(iter(_remembered))]
@@ -96,7 +98,7 @@ class LogReader:
 
     def line_of_seq(self, seq: int) -> int | None:
         """Of the first message at or after that row."""
-        landmark = self._reach(lambda landmark: landmark.seq > seq)
+        landmark = self._reach(lambda landmark: landmark.row.seq >= seq)
         return next((said.line for said in self._from(landmark) if said.messages[0].seq >= seq), None)
 
     def line_of_turn(self, turn: int) -> int | None:
@@ -113,6 +115,10 @@ class LogReader:
         last = self._reach(lambda landmark: False)
         return max((_last_turn(chunk) or at.turn or 0 for at, chunk in self._stretches(last)), default=0)
 
+    def ended_turns(self) -> set[int]:
+        ends = (row for _, chunk in stretches(self._log) for row in rows_of_type(chunk, "turn/end"))
+        return {turn for row in ends if isinstance(turn := row.data.get("turn"), int)}
+
     def _reach(self, is_past: Callable[[_Landmark], bool]) -> _Landmark:
         """The landmark before the first that `is_past`. The rows on the way are unpacked but not parsed."""
         if not any(map(is_past, self._landmarks)):
@@ -121,57 +127,57 @@ class LogReader:
         return before[-1] if before else self._landmarks[0]
 
     def _stretches(self, start: _Landmark) -> Iterator[tuple[_Landmark, bytes]]:
-        _, line, seq, turn = start
+        _, line, row, turn = start
         for place, chunk in stretches(self._log, start.place):
-            seq = int(found[1]) if (found := _SEQ.search(chunk, 0, _TAIL)) else seq
-            landmark = _Landmark(place, line, seq, turn)
+            landmark = _Landmark(place, line, row, turn)
             with _remembering:
                 if line > self._landmarks[-1].line:
                     self._landmarks.append(landmark)
             yield landmark, chunk
-            line, turn = line + quickbytes.count(chunk, b"\n"), _last_turn(chunk) or turn
-
-    def _lines(self, start: _Landmark) -> Iterator[tuple[int, bytes]]:
-        for landmark, chunk in self._stretches(start):
-            yield from enumerate(chunk.split(b"\n")[:-1], landmark.line)
+            line, row, turn = line + quickbytes.count(chunk, b"\n"), _last_row(chunk) or row, _last_turn(chunk) or turn
 
     def _from(self, start: _Landmark) -> Iterator[Said]:
-        seq, turn, time, is_in_damage = start.seq, start.turn, moment(0), False
-        for number, messages in self._taken(start) if self._saved_rows else self._parsed(start):
-            if messages is None:
-                if not is_in_damage:
-                    yield Said(number, [Message(seq, turn, time, "damage")])
-            elif messages:
-                for message in messages:
-                    turn = message.turn = message.turn or turn
-                seq, time = messages[0].seq, messages[0].time
-                yield Said(number, messages)
-            is_in_damage = messages is None
+        turn = start.turn
+        for said in self._taken(start) if self._saved_rows else self._parsed(start):
+            for message in said.messages:
+                turn = message.turn = message.turn or turn
+            if said.messages:
+                yield said
 
-    def _parsed(self, start: _Landmark) -> Iterator[tuple[int, list[Message] | None]]:
-        """None for a line that is not a row."""
+    def _parsed(self, start: _Landmark) -> Iterator[Said]:
+        """Every line, but only the first of several damaged ones. That takes the seq and time of the row before it."""
         # Format 0 says in its header where the inherited rows end, and not in the row that ends them.
         seed_end = b'{"type":"session/end-seed","seq":%d,' % self._seed_length if self._seed_length else None
-        for number, line in self._lines(start):
-            if seed_end and line.startswith(seed_end):
-                line = line.replace(b'"data":{}', b'"data":{"inherited":true}')
-            try:
-                yield number, messages_of(line) if line.strip() else []
-            except ValueError:
-                yield number, None
+        for landmark, chunk in self._stretches(start):
+            lines, is_in_damage = chunk.split(b"\n")[:-1], False
+            for index, line in enumerate(lines):
+                if seed_end and line.startswith(seed_end):
+                    line = line.replace(b'"data":{}', b'"data":{"inherited":true}')
+                try:
+                    messages, is_in_damage = messages_of(line) if line.strip() else [], False
+                except ValueError:
+                    if is_in_damage:
+                        continue
+                    row = _last_row(b"\n".join([*lines[max(0, index - _NEAR) : index], b""])) or landmark.row
+                    messages, is_in_damage = [Message(row.seq, None, moment(row.time), "damage")], True
+                yield Said(landmark.line + index, messages)
 
-    def _taken(self, start: _Landmark) -> Iterator[tuple[int, list[Message] | None]]:
+    def _taken(self, start: _Landmark) -> Iterator[Said]:
         """Rows that were only adjusted are saved too. What they still say was not deleted."""
         before: list[Message] = []
-        for number, messages in self._parsed(start):
-            if number and messages is None:
+        for line, messages in self._parsed(start):
+            if line and messages and messages[0].role == "damage":
                 # From here on, a row as it was cannot be told from a row as it became.
-                yield number, None
+                yield Said(line, messages)
                 return
-            if number % 2:
-                before = messages or []
+            if line % 2:
+                before = messages
             elif before:
-                yield number - 1, [each for each in before if each.role == "turn" or each not in (messages or ())]
+                yield Said(line - 1, [each for each in before if each.role == "turn" or each not in messages])
+
+
+def _last_row(chunk: bytes) -> Envelope | None:
+    return next((row for row in envelopes_backwards(chunk) if row.seq >= 0), None)
 
 
 def _last_turn(chunk: bytes) -> int | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import takewhile
 
@@ -23,12 +23,14 @@ class Cat(Struct, frozen=True):
     """As typed: `3`, `2-5`, `5-` or `last`."""
     tools: bool = False
     reasoning: bool = False
+    redact: bool = False
 
 
 @contextmanager
 def conversation(store: Store, wanted: Cat) -> Iterator[tuple[Conversation, Iterator[Message]]]:
     """Refuses before it gives anything. Its remarks are told at the end, where they cannot disturb a pager."""
     source = find_source(store, wanted.session, wanted.item)
+    mask = _redacting(source) if wanted.redact else None
     remarks = source.caveats()
 
     def shown(stream: Iterator[Said]) -> Iterator[Message]:
@@ -39,6 +41,8 @@ def conversation(store: Store, wanted: Cat) -> Iterator[tuple[Conversation, Iter
                     is_damaged = True
                     remarks.append(source.problem("read-past-damage"))
                 if _is_kept(message, wanted):
+                    if mask:
+                        mask(message)
                     yield message
 
     with source.reader() as reader:
@@ -48,6 +52,16 @@ def conversation(store: Store, wanted: Cat) -> Iterator[tuple[Conversation, Iter
     for remark in (*remarks, *(() if source.item else continued_log_remarks(source.session))):
         remark.details["title"] = about.title
         store.tell(remark)
+
+
+def _redacting(source: Source) -> Callable[[Message], None]:
+    """Masks the title at once, since refusals and remarks quote it too."""
+    from dshkeep.operations.read.redact import Redactor  # Its rules take a while to compile.
+
+    with source.opened() as log:
+        redactor = Redactor(log)
+    redactor.mask_conversation(source.about)
+    return redactor.mask_message
 
 
 def _is_kept(message: Message, wanted: Cat) -> bool:

@@ -16,7 +16,6 @@ from dshkeep.dsh.log.reader import LogReader
 from dshkeep.dsh.session import SQLITE, Session, is_unchanged, read_folder
 from dshkeep.dsh.stores import ARCHIVED
 from dshkeep.dsh.times import moment
-from dshkeep.engine.edits.turns import DeleteTurns
 from dshkeep.engine.kinds import OnSearch
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Subject
@@ -84,14 +83,14 @@ def find_source(store: Store, typed: str, key: str | None = None, *, fresh: bool
     if key is not None:
         if not (items := list(filter(_is_readable, store.trash.find([key] if _is_key(store, key) else [])))):
             raise Problem("not-in-trash", text=key)
-        return _in_trash(survey, items[0])
+        return source_in_trash(survey, items[0])
     try:
         session = survey.find(typed)
     except Problem as problem:
         if problem.code == "unknown-id" and (item := _named_item(store.trashed(), typed)):
-            return _in_trash(survey, item)
+            return source_in_trash(survey, item)
         raise
-    if fresh and not is_unchanged(session):
+    if fresh and not store.hurried and not is_unchanged(session):
         store.refresh(session)
         return find_source(store, session.id, fresh=False)
     return Source(_about(survey, survey.subject(session)), session)
@@ -124,10 +123,12 @@ def _named_item(trashed: Sequence[Item], typed: str) -> Item | None:
     return tops[0]
 
 
-def _in_trash(survey: Survey, item: Item) -> Source:
+def source_in_trash(survey: Survey, item: Item) -> Source:
     trash, about = survey.store.trash, _about(survey, item.subject, item)
     if item.folder:
         return Source(about, read_folder(str(trash.slot(item, item.folder))), item)
+    from dshkeep.engine.edits.turns import DeleteTurns  # It brings all the editing code, which `ls` does not need.
+
     about.deleted_turns = DeleteTurns.of(item).turns
     notes = trash.notes(item)
     return Source(about, Session(str(notes.parent), about.id, log=notes.name), item)

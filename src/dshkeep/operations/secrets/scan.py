@@ -1,4 +1,4 @@
-"""Likely keys and tokens in a whole home. Only `values_of` ever hands out a value."""
+"""Likely keys and tokens in a whole home. Only `values_of` and `in_rows` ever hand out a value."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _PLACES_PER_PROCESS = 50
 _PIECE = 8
 _ID = re.compile(r"[0-9a-f]{8}")
 _SEAM = re.compile(transcripts.SEAM.encode())
-_UNFINISHED_URL = re.compile(r"(://[^\s/:@]*:)[^\s/@]+$")
+UNFINISHED_URL = re.compile(r"(://[^\s/:@]*:)[^\s/@]+$")
 
 
 class Where(Struct, frozen=True):
@@ -129,15 +129,15 @@ def _hider(values: Iterable[str]) -> Callable[[str | None], str | None]:
         shown, at = [], 0
         while at < len(text):
             lines = starts.get(text[at : at + _PIECE], ())
-            length = max((_shared_length(line, text[at:]) for line in lines), default=0)
+            length = max((shared_length(line, text[at:]) for line in lines), default=0)
             shown.append("****" if length else text[at])
             at += length or 1
-        return _UNFINISHED_URL.sub(r"\1****", "".join(shown))
+        return UNFINISHED_URL.sub(r"\1****", "".join(shown))
 
     return hide
 
 
-def _shared_length(one: str, other: str) -> int:
+def shared_length(one: str, other: str) -> int:
     shortest = min(len(one), len(other))
     return next((at for at in range(shortest) if one[at] != other[at]), shortest)
 
@@ -162,10 +162,14 @@ def _has_seams(data: bytes) -> bool:
     return any(quickbytes.contains(data, marker) for marker in transcripts.MARKERS)
 
 
+def in_rows(chunk: bytes) -> Iterator[Candidate]:
+    return matches(_SEAM.sub(b"", chunk) if _has_seams(chunk) else chunk)
+
+
 def _in_log(path: str) -> Iterator[Candidate]:
     with FileIO(path) as log:
         for chunk in frames.chunks(log):
-            yield from matches(_SEAM.sub(b"", chunk) if _has_seams(chunk) else chunk)
+            yield from in_rows(chunk)
 
 
 def _in_packed(path: str) -> set[Candidate]:

@@ -2,21 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from datetime import datetime
+from io import FileIO
+from itertools import takewhile
 
 from msgspec import Struct
 
 from dshkeep.dsh.edit.draft import surface_of
-from dshkeep.dsh.home import EDITABLE_FORMATS
-from dshkeep.dsh.log.messages import SPOKEN
+from dshkeep.dsh.home import EDITABLE_FORMATS, well_formed
+from dshkeep.dsh.log.messages import SPOKEN, Message
 from dshkeep.dsh.log.outline import Outline, outline_of
-from dshkeep.dsh.log.rules import MARK
+from dshkeep.dsh.log.reader import LogReader, Said
 from dshkeep.dsh.session import Session
-from dshkeep.dsh.times import moment
 from dshkeep.engine.editing import unloadable
 from dshkeep.engine.store import Store
-from dshkeep.operations.common.survey import Survey
+from dshkeep.errors import Problem
 from dshkeep.operations.read.source import find_source
+
+_PREVIEW = 120
+_LONGEST_ERROR = 500
 
 
 class Turn(Struct):
@@ -32,6 +37,8 @@ class Turn(Struct):
     ending: str | None = None
     summarised: bool = False
     inherited: bool = False
+    error: str | None = None
+    """What DSH recorded, if the turn failed."""
 
 
 def read_outline(session: Session) -> Outline:
@@ -44,9 +51,24 @@ def read_outline(session: Session) -> Outline:
 
 
 def list_turns(store: Store, typed: str) -> list[Turn]:
-    session = Survey(store).find(typed)
-    with unloadable(session):
-        return turns_of(read_outline(session))
+    source = find_source(store, typed)
+    if refusal := source.session.refusal:
+        raise refusal
+    if source.session.log_path is None:
+        return []
+    with source.reader() as reader:
+        turns, ended = _turns_in(reader.forwards()), reader.ended_turns()
+    for number, turn in turns.items():
+        # A deletion saves only the rows that it changes, and a good ending is not among them.
+        if turn.ending is None and (number in ended or source.about.deleted_turns):
+            turn.ending = "completed"
+    if not source.about.deleted_turns:
+        try:
+            with unloadable(source.session):
+                _weigh(turns, read_outline(source.session))
+        except Problem:
+            store.tell(source.problem("read-past-damage"))
+    return list(turns.values())
 
 
 def last_turn(store: Store, typed: str) -> int:
@@ -54,27 +76,50 @@ def last_turn(store: Store, typed: str) -> int:
         return reader.last_turn()
 
 
-def turns_of(outline: Outline) -> list[Turn]:
+def prompt_of(session: Session, number: int) -> str:
+    with FileIO(session.log_path or "") as log:
+        reader = LogReader(log)
+        stream = reader.forwards(reader.line_of_turn(number) or 0)
+        turns = _turns_in(takewhile(lambda said: said.messages[0].turn == number, stream))
+    return turns[number].prompt if number in turns else ""
+
+
+def _turns_in(stream: Iterable[Said]) -> dict[int, Turn]:
     turns: dict[int, Turn] = {}
+    for said in stream:
+        for message in said.messages:
+            if message.role == "inherited":
+                for earlier in turns.values():
+                    earlier.inherited = True
+            elif message.turn is not None:
+                if message.turn not in turns:
+                    turns[message.turn] = Turn(message.turn, message.time, deleted=False)
+                _count(turns[message.turn], message)
+    return turns
+
+
+def _count(turn: Turn, message: Message) -> None:
+    if message.tool and message.tool.parent:
+        return  # The model sees only the outer call.
+    turn.images += sum(attachment.is_image for attachment in message.attachments)
+    if message.role == "deleted":
+        turn.deleted = True
+    elif message.source in SPOKEN:
+        if turn.source is None or (message.source == "user" and turn.source != "user"):
+            turn.prompt, turn.source = well_formed(message.text[:_PREVIEW]), message.source
+    elif message.role == "reply":
+        turn.reply = well_formed(message.text[:_PREVIEW]) or turn.reply
+    elif message.role == "tool-input":
+        turn.tool_calls += 1
+    elif message.error:
+        turn.ending, turn.error = message.error.kind, well_formed(message.text[:_LONGEST_ERROR]) or message.error.code
+
+
+def _weigh(turns: dict[int, Turn], outline: Outline) -> None:
+    """Add what the model sees of each turn, which only a sound log can say."""
     shown = {node.seq for node in surface_of(outline.nodes)}
     for node in outline.nodes:
-        if node.type == "turn/start":
-            turns[node.turn] = Turn(node.turn, moment(node.time), deleted=MARK in node.data)
-        elif node.type == "session/end-seed" and node.data.get("inherited"):
-            for earlier in turns.values():
-                earlier.inherited = True
-        if not (turn := turns.get(node.turn)) or node.replaces or node.type == "system/message":
-            continue
-        turn.tokens += node.tokens
-        turn.images += node.images
-        if node.type == "user/message" and (kind := node.data["source"]["kind"]) in SPOKEN:
-            if turn.source is None or (kind == "user" and turn.source != "user"):
-                turn.prompt, turn.source = node.data["text"], kind
-            turn.summarised |= node.seq not in shown
-        elif node.type == "assistant/message":
-            turn.reply = node.data["text"] or turn.reply
-        elif node.type == "tool/call":
-            turn.tool_calls += 1
-        elif node.type == "turn/end":
-            turn.ending = node.data["reason"]["kind"]
-    return list(turns.values())
+        if (turn := turns.get(node.turn)) and not node.replaces and node.type != "system/message":
+            turn.tokens += node.tokens
+            if node.type == "user/message" and node.data["source"]["kind"] in SPOKEN:
+                turn.summarised |= node.seq not in shown

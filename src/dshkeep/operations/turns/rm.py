@@ -38,7 +38,7 @@ from dshkeep.operations.images.ls import image_log
 from dshkeep.operations.inventory.belongings import older_copies, spills_only_of
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.turn_copies import forks_holding, trashed_holding
-from dshkeep.operations.turns.ls import read_outline, turns_of
+from dshkeep.operations.turns.ls import prompt_of, read_outline
 
 # The next compaction needs room for its own answer.
 _USABLE_WINDOW = 0.9
@@ -227,7 +227,7 @@ def _item(survey: Survey, session: Session, draft: Draft, hollowing: Hollowing) 
     for seq, names in outline.spills.items():
         cited[seq in emptied] |= names
     spills = spills_only_of(survey, session, cited[True] - cited[False])
-    prompt = next(turn.prompt for turn in turns_of(outline) if turn.turn == hollowing.turns[0])
+    prompt = prompt_of(session, hollowing.turns[0])
     return Item(
         Kind.TURNS, subject, (rows, *spills), edit=DeleteTurns(*structs.astuple(hollowing), prompt=prompt).stored()
     )

@@ -4,7 +4,7 @@ from dshkeep.present.language import N_
 from dshkeep.present.problems.in_page import TERMINAL_ONLY, InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
-    "bad-numbers": (N_('"{text}" is not a number or a range.'), N_("Write them like 3, or 2-5.")),
+    "bad-numbers": (N_('"{text}" is not a number or a range.'), N_("Write them like 3, 2-5, 5- or last.")),
     "unknown-turn": (N_("{session} has no turn {turn}; it has {count}."), N_("See `dshkeep turn ls`.")),
     "old-format": (
         N_("{session} has log format {found}, and only format 4 can be edited."),

@@ -41,7 +41,8 @@ def session_lines(store: Store, sessions: Sequence[SessionInfo], tree: bool) -> 
 
 
 def _session_table(store: Store, rows: Iterable[tuple[str, SessionInfo]]) -> list[str]:
-    short = Ids(store.catalog.by_id).shortened()
+    rows = list(rows)
+    short = Ids([*store.catalog.by_id, *(info.id for _, info in rows)]).shortened()
     folders = _workspace_names({session.cwd for session in store.catalog.sessions if session.cwd})
     columns = [
         Column(_("ID"), style="cyan"),
@@ -105,6 +106,7 @@ def details_lines(store: Store, details: Details) -> list[str]:
         (_("Files"), str(info.files)),
         (_("Log format"), None if info.format is None else f"v{info.format}"),
         (_("State"), _state(info)),
+        (_("In the trash"), details.item),
         (_("Cause"), info.cause),
         (_("Schedules"), str(details.schedules or "")),
     ]

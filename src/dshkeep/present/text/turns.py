@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dshkeep.operations.turns.ls import Turn
 from dshkeep.present import words
 from dshkeep.present.language import _
+from dshkeep.present.text.style import safe, styled
 from dshkeep.present.text.table import Column, table
 
 
@@ -32,7 +33,14 @@ def turn_lines(turns: Sequence[Turn]) -> list[str]:
         )
         for turn in turns
     ]
-    return table(columns, rows) if rows else [_("The session has no turns.")]
+    if not rows:
+        return [_("The session has no turns.")]
+    errors = [
+        styled(safe(_("Turn {number} failed: {error}").format(number=turn.turn, error=turn.error)), "red")
+        for turn in turns
+        if turn.error
+    ]
+    return [*table(columns, rows), *[""] * bool(errors), *errors]
 
 
 def _state(turn: Turn) -> str:
@@ -41,6 +49,7 @@ def _state(turn: Turn) -> str:
         (turn.summarised, _("summarised")),
         (turn.inherited, _("inherited")),
         (turn.ending is None, _("unfinished")),
-        (turn.ending not in (None, "completed"), _("ended early")),
+        (turn.ending == "error", _("failed")),
+        (turn.ending not in (None, "completed", "error"), _("ended early")),
     )
     return ", ".join(name for holds, name in states if holds)
