@@ -6,6 +6,7 @@ import json
 import time
 import urllib.request
 import uuid
+from collections.abc import Generator
 from pathlib import Path
 from typing import Any
 
@@ -48,6 +49,14 @@ class Api:
         if not reply["ok"]:
             raise Refused(f"{reply['error']['code']}: {reply['error']['message']}")
         return reply["value"]
+
+    def keep_streaming(self, component: str, method: str, **params: object) -> Generator[Json, None, None]:
+        """Each line of a streamed answer as it comes; the last is the reply. Closing this hangs up."""
+        body = json.dumps({"method": method, "params": params, "language": "en", "stream": True}).encode()
+        headers = {"content-type": "application/json"}
+        request = urllib.request.Request(f"{self.base}/api/dshkeep/{component}", body, headers)
+        with self._http.open(request, timeout=_PATIENCE_SECONDS) as response:
+            yield from map(json.loads, response)
 
     def change(self, component: str, **request: object) -> Any:
         """Plan a change with dshkeep's plugin, and apply it."""

@@ -10,6 +10,7 @@ from dshkeep import plainbytes
 find: Callable[[bytes, bytes, int], int] = plainbytes.find
 contains: Callable[[bytes, bytes], bool] = plainbytes.contains
 count: Callable[[bytes, bytes], int] = plainbytes.count
+translate: Callable[[bytes, bytes], bytes] = bytes.translate
 finder_in_any_case: Callable[[bytes], Callable[[bytes, int], int]] = plainbytes.finder_in_any_case
 
 if find_spec("stringzilla"):
@@ -23,4 +24,4 @@ if find_spec("stringzilla"):
         return find_from
 
     find, contains, count = stringzilla.find, stringzilla.contains, stringzilla.count
-    finder_in_any_case = _finder_in_any_case
+    finder_in_any_case, translate = _finder_in_any_case, stringzilla.translate

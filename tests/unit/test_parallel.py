@@ -61,6 +61,24 @@ def test_the_jobs_of_a_worker_that_fails_are_done_all_the_same(mishap):
     assert psutil.Process().children() == before
 
 
+@needs_fork
+@pytest.mark.parametrize("from_another_thread", [False, True])
+def test_a_stream_starts_early_and_abandoning_it_ends_the_workers(from_another_thread):
+    before = psutil.Process().children()
+    token = parallel.abandonment.set(abandoned := threading.Event())
+    try:
+        stream = parallel.stream_in_processes(spin, [0, 60, 60, 60], int, 1)
+        assert next(stream) != [os.getpid()]
+        if from_another_thread:
+            threading.Timer(0.05, abandoned.set).start()
+            with pytest.raises(parallel.Abandoned):
+                next(stream)
+        stream.close()
+    finally:
+        parallel.abandonment.reset(token)
+    assert psutil.Process().children() == before
+
+
 def spin(seconds):
     end = time.process_time() + seconds
     while time.process_time() < end:

@@ -1,19 +1,24 @@
 """`search`."""
 
 import json
+import os
+import threading
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dshkeep.cli import progress
+from dshkeep.cli import progress, terminal
+from dshkeep.cli.main import main
 from dshkeep.dsh.home import find_home
 from dshkeep.dsh.search.query import Query
+from dshkeep.engine import parallel
 from dshkeep.engine.store import Store
-from dshkeep.errors import BadUsage
+from dshkeep.errors import BadUsage, Problem
 from dshkeep.jsonio import as_node_writes
 from dshkeep.operations.common.filters import Filters
-from dshkeep.operations.search.search import Search, search
+from dshkeep.operations.search import search as searching
+from dshkeep.operations.search.search import Search, hits_as_found, search
 from tests.support.made import frame, row
 from tests.support.places import HOMES
 
@@ -71,6 +76,164 @@ def test_the_prefilter_never_hides_a_match(pieces, texts):
     query = Query("".join(pieces), regex=True)
     for text in filter(query.find, texts):
         assert list(query.candidates(as_node_writes(text) + b"\n"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("prefix", "pre**fix"),
+        ("部署", "部**署"),
+        ("部署服务", "部署\n服务"),
+        ("run the tests now", "run `the` _tests_\n> - ~~now"),
+        ("see the guide first", 'see [the guide](https://a.b/c_(d) "e") first'),
+        ("step 1 apple", "step\r\n1. 1 apple"),
+        ("flags --force", "flags\n- --force"),
+        ("type ls", "type\n```sh\nls"),
+        ('it\'s "so"', "it\u2019s \u201cso\u201d"),
+        ("it\u2019s", "it's"),
+        ("api,(v2)", "\uff21\uff30i\uff0c\uff08v\uff12\uff09"),
+        ("\uff41\uff50\uff49", "api"),
+        ("ガス", "ｶﾞｽ"),
+        ("ｶﾞｽ", "ガス"),
+        (" \u3000stray space\n", "stray \u00a0space"),
+        ("use snake_case or a*b", "use `snake_case` or **a*b"),
+        ("snake_case", "snake\\_case"),
+        ("**raw** `marks` [a](b)", "**raw** `marks` [a](b)"),
+    ],
+)
+def test_a_phrase_is_found_as_it_was_shown(made, typed, stored):
+    made.session("a", "-", text=f"😀 **{stored}** ~~ end")
+    (hit,) = search(made.store(), Search(typed), Filters())
+    assert hit.match == hit.excerpt[slice(*hit.highlight)]
+    assert hit.match == (stored if not stored.startswith("*") else f"**{stored}")
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("snakecase", "snake_case_too _x_"),
+        ("23", "2*3\n\n*x*"),
+        ("a b", "a * b * c"),
+        ("datai", "data[i]"),
+        ("a*b", "ab"),
+        ("onetwo", "one\ntwo"),
+        ("_" * 40 + "x", "_" * 500),
+        ("- " * 40 + "x", "-\n" * 100),
+    ],
+)
+def test_what_was_shown_is_not_skipped(typed, stored):
+    assert Query(typed).find(stored) is None
+
+
+def test_a_regular_expression_sees_the_text_as_stored(made):
+    made.session("a", "-", text="**pre**fix it\u2019s")
+    assert not found(made, "prefix|it's| fix", regex=True)
+    assert found(made, r"pre\*\*fix ", regex=True) == [("prompt", "pre**fix ")]
+
+
+_SPELLINGS = {
+    "a": "aaA\uff41\uff21", "n": "nN", "s": "ssſ", "k": "kK\u212a", "i": "iiIİ\u0131", "1": "1\uff11",
+    "é": "éÉ", "м": "мМ", "部": "部", "ガ": ["ガ", "ｶﾞ"],
+    "'": "'\u2019", '"': '"\u201c', "*": ["*", "\\*"], "_": "_", "`": "`", "/": "/\uff0f", "\\": "\\",
+    " ": [" ", " ", "  ", "\n", "\t", "\u3000", " \n> 1. ", "\n```sh\n", "\n- [x] ", "\\\n"],
+}  # fmt: skip
+_GAPS = [""] * 14 + ["*", "**", "`", "~~", "_*", "*_", "_", "[", "_[", "](u)", "](u(v))", '](u "t")*', "\n"]
+
+
+@settings(max_examples=100)
+@given(st.randoms(use_true_random=True))
+def test_the_prefilter_finds_every_phrase_that_a_plain_scan_does(random):
+    letters = random.choices(
+        random.choice(["anski1 ", "ansk  ", "an\\ ", "aéм ", list(_SPELLINGS)]), k=random.randint(1, 8)
+    )
+    typed = random.choice([str, str, str.upper])("".join(letters).strip() or "a")
+    query, texts = Query(typed), [f"x {typed} y"]
+    for disguise in [0.1, 0.3, 1] * 10:
+        spelled = (
+            random.choice(_SPELLINGS[each]) + random.choice(_GAPS) if random.random() < disguise else each
+            for each in letters
+        )
+        texts.append(random.choice(["", "[", "b "]) + "".join(spelled) + "](u) * ` ~~ _")
+    assert query.find(texts[0])
+    for written in (str, lambda text: json.dumps(text).replace("`", "\\u0060").replace("/", "\\/")):
+        lines = [as_node_writes(written(text)) + b"\n" for text in texts]
+        chunk = b"".join(lines)
+        kept = {chunk[start : end + 1] for start, end in query.candidates(chunk)}
+        assert not [text for text, line in zip(texts, lines, strict=True) if query.find(text) and line not in kept]
+
+
+def test_the_prefilter_passes_over_ordinary_code_and_markdown():
+    line = as_node_writes("**pre** `fix` pre_fix x[i] [a](b) the one file 中文\uff0c**部**") + b"\n"
+    for typed in ("prefix", "the file", "部门"):
+        assert not list(Query(typed).candidates(line))
+
+
+def test_the_output_of_a_nested_tool_call_is_searched(made, cli):
+    log = made.session("a")
+    call = {"rootCallId": "c", "parentCallId": "c", "subCallId": "c:1", "name": "bash", "arguments": {"command": "ls"}}
+    output = [{"type": "text", "text": "a nested needle"}]
+    rows = row("tool/ptc-dispatch-start", 4, **call), row("tool/ptc-dispatch", 5, **call, isError=False, content=output)
+    log.write_bytes(log.read_bytes() + frame(*rows))
+    (hit,) = cli("search", "nested needle", "--json").document
+    assert (hit["role"], hit["turn"], hit["seq"]) == ("tool-output", 1, 5)
+
+
+def test_rows_say_where_a_hit_is_and_lead_to_the_rest(made, cli):
+    made.session("top", "Plans", text="hay")
+    log = made.session("child", "A needle", parent="top", text="needle")
+    calls = (row("tool/call", seq, turn=1, arguments='["needle"]') for seq in range(4, 16))
+    log.write_bytes(log.read_bytes() + frame(*calls))
+    made.registry(["top"], archived=["top"])
+    result = cli("search", "needle")
+    assert result.stdout.startswith('child  A needle  (subagent of "Plans", top)  (archived)\n')
+    assert result.stdout.endswith("search with --session child\n")
+    assert "dshkeep cat child" in result.stderr
+    assert cli("rm", "top", "--yes").returncode == 0
+    hits = cli("search", "needle", "--session", "chi", "--json").document
+    assert [hit["seq"] for hit in hits] == [None, 1, *range(4, 16)]
+    assert {(hit["kind"], hit["parent"], hit["parent_title"], hit["more"]) for hit in hits} == {
+        ("subagent", "top", "Plans", False)
+    }
+    assert len(found(made, "needle", session=hits[0]["item"], per_session=3)) == 3
+    assert not found(made, "needle", session="top")
+    with pytest.raises(Problem, match="unknown-id"):
+        found(made, "needle", session="nobody")
+
+
+@pytest.fixture
+def looked_at(made, monkeypatch):
+    """The sessions read so far, out of three that match."""
+    for age in range(3):
+        made.session(f"s{age}", text="needle", days_old=age)
+    ids, look = [], searching._look
+    monkeypatch.setattr(searching, "_look", lambda *given: ids.append(given[-1][1].session.id) or look(*given))
+    return ids
+
+
+def test_hits_come_before_the_scan_ends_and_it_can_be_abandoned(made, looked_at):
+    token = parallel.abandonment.set(cancelled := threading.Event())
+    try:
+        batches = hits_as_found(made.store(), Search("needle"), Filters())
+        assert [hit.id for hit in next(batches)] == looked_at == ["s0"]
+        cancelled.set()
+        with pytest.raises(parallel.Abandoned):
+            next(batches)
+    finally:
+        parallel.abandonment.reset(token)
+    assert looked_at == ["s0"]
+
+
+def test_ctrl_c_ends_the_scan_quietly(made, looked_at, monkeypatch, capsys):
+    def print_then_interrupt(lines, print_lines=terminal.print_lines):
+        print_lines(lines := list(lines))
+        if lines:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(os, "environ", made.environment())
+    monkeypatch.setattr(terminal, "print_lines", print_then_interrupt)
+    assert main(["search", "needle"]) == 130
+    assert capsys.readouterr() == ("s0  title of s0\n  turn 1, prompt  needle\n", "")
+    assert looked_at == ["s0"]
 
 
 def test_the_trash_is_searched_only_when_asked(made, cli):

@@ -44,10 +44,6 @@ class _Atom:
     texts: list[str] = field(default_factory=list)
 
 
-def required_by_text(text: str) -> list[str]:
-    return _best(_pieces(text))
-
-
 def required_by_pattern(pattern: str) -> list[str]:
     """Texts of which every match of a valid pattern holds at least one. Empty if none are known."""
     try:

@@ -10,7 +10,6 @@ from msgspec import Struct
 from dshkeep.dsh.log.rows import row_lines, rows_of_type
 from dshkeep.dsh.log.text import Role, Text, visible_texts
 from dshkeep.dsh.search.query import Query
-from dshkeep.jsonio import Reader
 
 _BEFORE, _AFTER, _LONGEST_MATCH = 30, 70, 200
 _TURN_START = b'"type":"turn/start"'
@@ -23,14 +22,7 @@ class Match(Struct, array_like=True, gc=False):
     excerpt: str
     highlight: tuple[int, int]
     """In code points of the excerpt."""
-    seq: int | None = None
-
-
-class _Numbered(Struct, gc=False):
-    seq: object = None
-
-
-_read_numbered = Reader(_Numbered)
+    seq: int | None
 
 
 def match_in(query: Query, seen: Text) -> Match | None:
@@ -40,7 +32,7 @@ def match_in(query: Query, seen: Text) -> Match | None:
     before = "…" * (start > _BEFORE) + seen.text[max(0, start - _BEFORE) : start]
     excerpt = before + seen.text[start : end + _AFTER] + "…" * (end + _AFTER < len(seen.text))
     excerpt = excerpt if excerpt.isascii() else excerpt.translate(_SURROGATES)
-    return Match(seen.role, seen.turn, excerpt, (len(before), len(before) + end - start))
+    return Match(seen.role, seen.turn, excerpt, (len(before), len(before) + end - start), seen.seq)
 
 
 def matches_in_log(query: Query, chunks: Iterable[bytes]) -> Iterator[Match]:
@@ -56,7 +48,6 @@ def matches_in_log(query: Query, chunks: Iterable[bytes]) -> Iterator[Match]:
             for text in texts:
                 if match := match_in(query, text):
                     match.turn = match.turn or _last_turn(chunk, start) or turn
-                    match.seq = _seq(chunk[start:end])
                     yield match
         turn = _last_turn(chunk, len(chunk)) or turn
     if damage:
@@ -71,12 +62,8 @@ def matches_in_saved_rows(query: Query, saved: FileIO, turn: int | None) -> Iter
         kept = visible_texts(after)
         for text in visible_texts(before):
             if text not in kept and (match := match_in(query, text)):
-                match.turn, match.seq = match.turn or turn, _seq(before)
+                match.turn = match.turn or turn
                 yield match
-
-
-def _seq(line: bytes) -> int | None:
-    return seq if type(seq := _read_numbered(line).seq) is int else None
 
 
 def _last_turn(chunk: bytes, end: int) -> int | None:

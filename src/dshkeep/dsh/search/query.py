@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from dshkeep import quickbytes
-from dshkeep.dsh.search.literals import required_by_pattern, required_by_text
+from dshkeep.dsh.search import prefilter
+from dshkeep.dsh.search.literals import required_by_pattern
+from dshkeep.dsh.search.phrase import Phrase
 from dshkeep.errors import BadUsage
 
-_TURKISH = ("\u0130".encode(), "\u0131".encode())
 _REGEX_SYNTAX = re.compile(r"\\[NpP]\{.*?\}|\\[pP].|\\x..|\\u.{4}|\\U.{8}|\\.|\(\?P[<=]\w+")
 PATIENCE_SECONDS = 5
 
@@ -20,22 +20,17 @@ class Query:
     """Case is ignored unless the text has a capital."""
 
     def __init__(self, text: str, regex: bool = False) -> None:
-        if not text.strip(" "):
+        if not text.strip(" " if regex else None):
             raise BadUsage("empty-search")
         letters = _REGEX_SYNTAX.sub("", text) if regex else text
         flags = re.MULTILINE | (re.IGNORECASE if letters == letters.lower() else 0)
-        self._matches = _patient_matcher(text, flags) if regex else re.compile(re.escape(text), flags).finditer
-        literals = required_by_pattern(text) if regex else required_by_text(text)
-        uncased = bool(flags & re.IGNORECASE) or (regex and "(?" in text)
-        self._markers = {(literal.encode(), uncased) for literal in literals}
-        joined = "".join(literals)
-        if uncased and "i" in joined.lower():
-            self._markers |= {(letter, False) for letter in _TURKISH}
-        # A tool's arguments are the model's own JSON, which may escape more than it has to.
-        if re.search("[^ -~]|[<>&'=+`]", joined) or (_TURKISH[0], False) in self._markers:
-            self._markers.add((rb"\\u", False))
-        if "/" in joined:
-            self._markers.add((rb"\\/", False))
+        uncased = bool(flags & re.IGNORECASE)
+        if regex:
+            self._matches = _patient_matcher(text, flags)
+            self._prefilter = prefilter.for_literals(required_by_pattern(text), uncased or "(?" in text)
+        else:
+            phrase = Phrase(text, flags)
+            self._matches, self._prefilter = phrase.matches, prefilter.for_phrase(phrase.text, uncased)
 
     def find(self, text: str) -> tuple[int, int] | None:
         """The first match that is not empty."""
@@ -46,19 +41,7 @@ class Query:
 
     def candidates(self, chunk: bytes) -> Iterator[tuple[int, int]]:
         """Where the lines that may match start and end, in order."""
-        start, ahead = 0, dict.fromkeys(self._markers, -1)
-        find = partial(quickbytes.find, chunk)
-        find_uncased = quickbytes.finder_in_any_case(chunk) if any(uncased for _, uncased in ahead) else find
-        while start < len(chunk):
-            for (marker, uncased), at in ahead.items():
-                if at < start:
-                    at = (find_uncased if uncased else find)(marker, start)
-                    ahead[marker, uncased] = at if at >= 0 else len(chunk)
-            if (at := min(ahead.values(), default=start)) >= len(chunk):
-                return
-            end = chunk.index(b"\n", at)
-            yield chunk.rfind(b"\n", 0, at) + 1, end
-            start = end + 1
+        return self._prefilter.lines(chunk)
 
 
 def _patient_matcher(pattern: str, flags: int) -> Callable[[str], Iterator[Any]]:
