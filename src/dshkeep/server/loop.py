@@ -11,7 +11,7 @@ import time
 import traceback
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, BinaryIO, get_type_hints
+from typing import Any, get_type_hints
 
 from msgspec import Struct
 
@@ -50,12 +50,14 @@ class _Request(Struct):
 _read_request = jsonio.Reader(_Request)
 
 
-def _requests(stream: BinaryIO) -> Iterator[bytes]:
+def _requests() -> Iterator[bytes]:
     """Each line. One that is too long is cut just past the limit, and its rest is skipped."""
-    while line := stream.readline(_MAX_REQUEST + 1):
-        yield line
-        while line and not line.endswith(b"\n"):
-            line = stream.readline(_MAX_REQUEST)
+    # Not through `sys.stdin`: a forked worker starts by closing that, and would wait for ever for the lock on it.
+    with open(sys.stdin.fileno(), "rb", closefd=False) as stream:
+        while line := stream.readline(_MAX_REQUEST + 1):
+            yield line
+            while line and not line.endswith(b"\n"):
+                line = stream.readline(_MAX_REQUEST)
 
 
 class Server:
@@ -72,7 +74,7 @@ class Server:
         # Ctrl-C in DSH's terminal reaches us too; DSH then ends us in good order.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         threads: list[threading.Thread] = []
-        for line in _requests(sys.stdin.buffer):
+        for line in _requests():
             if cancel := _CANCEL.match(line):
                 self._cancellations.get(int(cancel[1]), threading.Event()).set()
             elif numbered := _NUMBER.match(line):
