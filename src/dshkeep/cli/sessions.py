@@ -44,7 +44,7 @@ def ls(tree: bool, sort: str, as_json: bool, **options: Any) -> None:
 @json_option
 def show(id: str, as_json: bool) -> None:
     from dshkeep.cli import terminal
-    from dshkeep.operations.sessions.ls import describe
+    from dshkeep.operations.sessions.show import describe
     from dshkeep.present.documents import details_document
     from dshkeep.present.text.sessions import details_lines
 

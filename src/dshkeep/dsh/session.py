@@ -19,7 +19,7 @@ from dshkeep.errors import Problem, cause_of
 
 # Viewing a session appends rows too, so only these count as activity.
 _CONVERSATION = frozenset({"turn/end", "user/message", "assistant/message"})
-_HURRIED_CHUNKS, _HURRIED_TAIL_CHUNKS = 16, 32
+_HURRIED_CHUNKS, _HURRIED_TAIL_CHUNKS = 8, 32
 
 SQLITE = "sqlite"
 """The `problem` of a session that DSH keeps in its database. A log in its folder is one that DSH no longer reads."""

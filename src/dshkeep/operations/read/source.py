@@ -127,7 +127,7 @@ def source_in_trash(survey: Survey, item: Item) -> Source:
     trash, about = survey.store.trash, _about(survey, item.subject, item)
     if item.folder:
         return Source(about, read_folder(str(trash.slot(item, item.folder))), item)
-    from dshkeep.engine.edits.turns import DeleteTurns  # It brings all the editing code, which `ls` does not need.
+    from dshkeep.engine.edits.turns import DeleteTurns  # Late, since it brings all the editing code.
 
     about.deleted_turns = DeleteTurns.of(item).turns
     notes = trash.notes(item)
