@@ -43,7 +43,7 @@ def hit_lines(hits: Sequence[Hit], of_one_session: bool = False) -> Iterator[str
 
 
 def reading_hint(hit: Hit) -> str:
-    command = " ".join(filter(None, ["dshkeep cat", _argument(hit.id), str(hit.turn or "")]))
+    command = " ".join(filter(None, ["dshkeep cat", _argument(hit.item or hit.id), str(hit.turn or "")]))
     return styled(_("To read the first hit: {command}").format(command=command), "dim")
 
 
