@@ -62,7 +62,7 @@ export interface Context {
   };
   configForms: { get(row: string): SettingsForm };
   sidebarRightTabs: { register(type: TabType): Dispose };
-  uiWorkspace: { openSession(id: string): unknown; clearMain?(): void };
+  uiWorkspace: { openSession(id: string): unknown; unarchiveSession(id: string): Promise<void>; clearMain?(): void };
   sessions: SessionsInternals;
 }
 
@@ -132,12 +132,14 @@ const USED: Record<string, string[]> = {
     "IconChevronDownOutlineRegular",
     "IconChevronLeftOutlineRegular",
     "IconChevronRightOutlineRegular",
+    "IconCloseOutlineRegular",
     "IconDatabaseOutlineRegular",
     "IconFullscreenOutlineRegular",
     "IconSearchOutlineRegular",
     "IconTrashOutlineRegular",
     "IconWarningOutlineRegular",
     "Input",
+    "MarkdownText",
     "MenuItemButton",
     "Modal",
     "SegmentedControl",
@@ -146,6 +148,7 @@ const USED: Record<string, string[]> = {
     "Tag",
     "Toast",
     "Tooltip",
+    "writeClipboard()",
   ],
   configForms: ["get()"],
   form: ["getSnapshot()", "set()", "subscribe()"],
@@ -166,7 +169,7 @@ const USED: Record<string, string[]> = {
   sessions: ["binding()", "list.getSnapshot()", "list.subscribe()", "manager.projectionStores", "refresh()"],
   sidebarRightTabs: ["register()"],
   slots: ["inject()", "register()"],
-  uiWorkspace: ["clearMain()", "openSession()"],
+  uiWorkspace: ["clearMain()", "openSession()", "unarchiveSession()"],
 };
 
 export function sessionOnScreen(): string | null {
@@ -255,6 +258,8 @@ export function chatOnScreen(id: string) {
       scroller.scrollBy({ top, behavior: "instant" });
     },
     rows: () => new Map(rows().map((row) => [row.dataset.chatAnchorKey ?? "", row])),
+    startOfTurn: (turn: number) =>
+      [...flow.querySelectorAll<HTMLElement>(`[data-chat-turn="${turn}"]`)].find((row) => row.offsetHeight > 0),
   };
 }
 
@@ -267,6 +272,18 @@ export function earlierHistory({ sessions }: Context, id: string) {
   const session = sessions.binding?.(id)?.session;
   const first = session?.baseSeq ?? 0;
   return { isMissing: () => (session?.baseSeq ?? 0) > first, load: async () => session?.loadThrough?.(first) };
+}
+
+export function hasLoaded({ sessions }: Context, id: string): boolean {
+  return sessions.binding?.(id)?.session?.getSnapshot().openState === "open";
+}
+
+/** A chat opens with only its newest turns. */
+export async function loadBackTo({ sessions }: Context, id: string, turn: number): Promise<void> {
+  const session = sessions.binding?.(id)?.session;
+  const outline = session?.projections?.rows?.get("turnOutline")?.value as { turn: number; seq: number }[] | undefined;
+  const start = outline?.find((each) => each.turn === turn);
+  if (start) await session?.loadThrough?.(start.seq);
 }
 
 /** The turn that an element lies in, read from the page since DSH does not pass it. Zero, which is no turn, if none. */

@@ -1,6 +1,6 @@
 // A list or a wall of things to choose from. Only those in view exist, so ten thousand scroll like ten.
 
-import { type KeyboardEvent, type ReactNode, type RefObject, useId, useLayoutEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type MouseEvent, type ReactNode, type RefObject, useId, useLayoutEffect, useRef, useState } from "react";
 
 const ROW_HEIGHT = 52;
 const SPARE_PIXELS = 300;
@@ -13,12 +13,16 @@ interface Props<Row> {
   onChoose(chosen: ReadonlySet<string>): void;
   /** Enter, or a double click. */
   onOpen?(row: Row): void;
+  /** With this, a plain click or a move shows the row, and only its box, Space or a modifier selects it. */
+  onShow?: ((row: Row) => void) | undefined;
+  isShown?(row: Row): boolean;
   /** Makes it a wall of squares, each at least this wide. */
   tile?: number;
   children(row: Row): ReactNode;
 }
 
-export function Picker<Row>({ label, rows, keyOf, chosen, onChoose, onOpen, tile, children }: Props<Row>) {
+export function Picker<Row>(props: Props<Row>) {
+  const { label, rows, keyOf, chosen, onChoose, onOpen, onShow, isShown, tile, children } = props;
   const id = useId();
   const box = useRef<HTMLDivElement>(null);
   // Where a Shift selection starts. It is a key, not an index, because rows get sorted and reloaded.
@@ -44,6 +48,14 @@ export function Picker<Row>({ label, rows, keyOf, chosen, onChoose, onOpen, tile
     onChoose(next);
   }
 
+  function onClick(event: MouseEvent, row: Row, index: number) {
+    const selects = event.shiftKey || event.ctrlKey || event.metaKey || isOnBox(event);
+    if (!onShow || selects) return toggle(index, event.shiftKey);
+    anchor.current = keyOf(row);
+    setCursor(index);
+    onShow(row);
+  }
+
   function onKeyDown(event: KeyboardEvent<HTMLDivElement>) {
     const list = event.currentTarget;
     const page = Math.max(1, Math.floor(list.clientHeight / height)) * columns;
@@ -64,6 +76,7 @@ export function Picker<Row>({ label, rows, keyOf, chosen, onChoose, onOpen, tile
     const next = Math.max(0, Math.min(rows.length - 1, active + move));
     anchor.current = event.shiftKey ? (anchor.current ?? keyOf(row)) : undefined;
     if (event.shiftKey) toggle(next, true);
+    else if (isShown && rows.some(isShown)) onShow?.(rows[next] ?? row);
     setCursor(next);
     list.scrollTop = Math.min(topOf(next), Math.max(list.scrollTop, topOf(next) + height - list.clientHeight));
   }
@@ -98,9 +111,10 @@ export function Picker<Row>({ label, rows, keyOf, chosen, onChoose, onOpen, tile
               aria-posinset={index + 1}
               aria-setsize={rows.length}
               data-active={index === active || undefined}
+              aria-current={isShown?.(row) || undefined}
               style={{ top: topOf(index), height, ...across(index) }}
-              onClick={(event) => toggle(index, event.shiftKey)}
-              onDoubleClick={() => onOpen?.(row)}
+              onClick={(event) => onClick(event, row, index)}
+              onDoubleClick={(event) => isOnBox(event) || onOpen?.(row)}
             >
               <span className="dshkeep-picker-box" />
               {children(row)}
@@ -111,6 +125,8 @@ export function Picker<Row>({ label, rows, keyOf, chosen, onChoose, onOpen, tile
     </div>
   );
 }
+
+const isOnBox = ({ target }: MouseEvent) => (target as Element).matches(".dshkeep-picker-box");
 
 function useWidth(box: RefObject<HTMLElement | null>): number {
   const [width, setWidth] = useState(0);
@@ -149,5 +165,24 @@ export function RowText({
       </div>
       <span className="dshkeep-figure">{figure}</span>
     </>
+  );
+}
+
+/** A shortcut for the mouse. The list keeps the focus, so keys need another way to the same thing. */
+export function RowButton({ label, onClick }: { label: string; onClick: (() => void) | undefined }) {
+  return (
+    <button
+      type="button"
+      className="dshkeep-row-button"
+      tabIndex={-1}
+      disabled={!onClick}
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={(event) => {
+        event.stopPropagation();
+        onClick?.();
+      }}
+    >
+      {label}
+    </button>
   );
 }

@@ -1,9 +1,12 @@
-// Keeping the reader's place while a tab loads an edited session again. DSH would load only the newest turns.
+// The reader's place in DSH's chat: going to a turn, and staying put while an edited session loads again.
+// Left to itself, DSH shows only the newest turns.
 
-import { type Context, chatOnScreen, earlierHistory } from "./dsh";
+import { type Context, chatOnScreen, earlierHistory, hasLoaded, loadBackTo } from "./dsh";
 
 /** DSH draws the returning rows over several frames. */
 const SETTLING_MS = 800;
+const OPENING_MS = 10_000;
+const MARGIN = 16;
 const READER_INPUT = ["wheel", "touchstart", "pointerdown", "keydown"];
 
 interface Anchor {
@@ -24,7 +27,28 @@ export async function keepingPlace(ctx: Context, id: string, reload: () => Promi
     chat.flow.style.opacity = "0";
     await history.load().finally(() => chat.flow.style.removeProperty("opacity"));
   }
-  hold(chat, anchors);
+  hold(chat, () => {
+    const present = chat.rows();
+    const anchor = anchors.find(({ key }) => present.get(key)?.offsetHeight);
+    const row = anchor && present.get(anchor.key);
+    return row ? row.getBoundingClientRect().top - anchor.top : 0;
+  });
+}
+
+/** Opens the session in DSH, at the turn if one is given and DSH draws it. */
+export async function openAt(ctx: Context, id: string, turn: number | null): Promise<void> {
+  ctx.uiWorkspace.openSession(id);
+  if (turn === null) return;
+  const until = performance.now() + OPENING_MS;
+  while (!(hasLoaded(ctx, id) && chatOnScreen(id)) && performance.now() < until)
+    await new Promise(requestAnimationFrame);
+  await loadBackTo(ctx, id, turn);
+  const chat = chatOnScreen(id);
+  if (!chat) return;
+  hold(chat, () => {
+    const row = chat.startOfTurn(turn);
+    return row ? row.getBoundingClientRect().top - chat.scroller.getBoundingClientRect().top - MARGIN : 0;
+  });
 }
 
 /** The rows from the top of the view downwards. If those in view all go, the next one takes their place. */
@@ -36,7 +60,8 @@ function anchorsOf({ scroller, rows }: Chat): Anchor[] {
   });
 }
 
-function hold({ scroller, rows, scrollBy }: Chat, anchors: Anchor[]): void {
+/** Scrolls by what `drift` measures, until the chat has settled or the reader takes over. */
+function hold({ scroller, scrollBy }: Chat, drift: () => number): void {
   const holding = new AbortController();
   const { signal } = holding;
   for (const type of READER_INPUT) scroller.addEventListener(type, () => holding.abort(), { signal, passive: true });
@@ -45,10 +70,7 @@ function hold({ scroller, rows, scrollBy }: Chat, anchors: Anchor[]): void {
   requestAnimationFrame(function align(now) {
     until ??= now + SETTLING_MS;
     if (signal.aborted) return;
-    const present = rows();
-    const anchor = anchors.find(({ key }) => present.get(key)?.offsetHeight);
-    const row = anchor && present.get(anchor.key);
-    const shift = row ? row.getBoundingClientRect().top - anchor.top : 0;
+    const shift = drift();
     if (Math.abs(shift) >= 1) scrollBy(shift);
     if (now < until) requestAnimationFrame(align);
     else holding.abort();

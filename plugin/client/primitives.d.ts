@@ -35,6 +35,11 @@ declare module "@deepseek-ai/dsh-client-ui-primitives" {
   export const Checkbox: FC<Toggle>;
   export const Switch: FC<Toggle>;
 
+  /** It parses the text again whenever `labels` is a new object. */
+  export const MarkdownText: FC<{ text: string; labels: object; variant?: "body" | "compact" }>;
+  /** Resolves to whether it worked. It also works in a page served over plain HTTP. */
+  export function writeClipboard(text: string): Promise<boolean>;
+
   export const MenuItemButton: FC<{
     icon?: ReactNode;
     danger?: boolean;

@@ -12,7 +12,7 @@ import { latest, toast } from "./verbs";
 
 export { UndoLatest } from "./overlay";
 export { closeDialogs, runFlow } from "./run";
-export { type OptionsProps, runChange } from "./verbs";
+export { latest, type OptionsProps, runChange } from "./verbs";
 
 export function mountChanges(ctx: Context): Dispose {
   function reopen() {

@@ -6,6 +6,7 @@ import { ui } from "../dsh";
 import { size, titleOf } from "../format";
 import { PagedList } from "../paged";
 import { RemarkText } from "../parts";
+import { ReadFromPlan } from "../read/from-plan";
 import type { Dispose } from "../store";
 import { subjectOf } from "./subject";
 import { t } from "./words";
@@ -23,7 +24,8 @@ function RemarkAction({ remark }: { remark: Remark }) {
   return View ? <View remark={remark} /> : null;
 }
 
-export function PlanView({ plan }: { plan: Plan }) {
+/** Reading a session starts at `turn`, if the plan is about turns. */
+export function PlanView({ plan, turn }: { plan: Plan; turn?: number | undefined }) {
   const empty = plan.items.length === 0;
   return (
     <>
@@ -38,7 +40,7 @@ export function PlanView({ plan }: { plan: Plan }) {
       {!empty && (
         <div className="dshkeep-plan-items">
           <PagedList rows={plan.items} label={t("items")}>
-            {(item, index) => <ItemRow key={index} item={item} />}
+            {(item, index) => <ItemRow key={index} item={item} turn={turn} />}
           </PagedList>
         </div>
       )}
@@ -94,11 +96,11 @@ function Section({ title, urgent, children }: { title: string; urgent: boolean; 
   );
 }
 
-function ItemRow({ item }: { item: Item }) {
+function ItemRow({ item, turn }: { item: Item; turn: number | undefined }) {
   const [open, setOpen] = useState(false);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
   return (
-    <li>
+    <li className="dshkeep-plan-item">
       <button type="button" className="dshkeep-plan-line" aria-expanded={open} onClick={() => setOpen(!open)}>
         <Chevron size={12} />
         <span className="dshkeep-clipped">{titleOf(item)}</span>
@@ -112,6 +114,7 @@ function ItemRow({ item }: { item: Item }) {
           {size(item.bytes)}
         </span>
       </button>
+      {item.readable && <ReadFromPlan title={titleOf(item)} target={{ session: item.id, item: item.item, place: { turn: turn ?? null } }} />}
       {open && (
         <div className="dshkeep-plan-paths dshkeep-quiet">
           <PagedList rows={item.paths} label={titleOf(item)}>

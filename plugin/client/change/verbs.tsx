@@ -90,7 +90,7 @@ function look(
     ) : (
       <>
         {Options && phase !== "applying" && <Options request={request} plan={plan} revise={revise} />}
-        {plan && <PlanView plan={plan} />}
+        {plan && <PlanView plan={plan} turn={request.verb === "turn-rm" ? request.turns[0] : undefined} />}
       </>
     ),
   };

@@ -43,6 +43,7 @@ const en = {
   "feature:settings": "Settings",
   "feature:images": "Images tab",
   "feature:open-session": "Opening a session from the manager",
+  "feature:markdown": "Showing and copying Markdown",
   "feature:follow": "Following changes without a reload",
 };
 
@@ -89,6 +90,7 @@ const zh: Words<typeof en> = {
   "feature:settings": "设置",
   "feature:images": "图片标签页",
   "feature:open-session": "从管理器打开会话",
+  "feature:markdown": "显示和复制 Markdown",
   "feature:follow": "无需刷新即可同步更改",
 };
 

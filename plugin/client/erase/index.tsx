@@ -6,6 +6,7 @@ import { runFlow } from "../change";
 import { Remarks } from "../change/plan";
 import { ui } from "../dsh";
 import { PagedList } from "../paged";
+import { forgetSearch } from "../search/results";
 import { fileName, kindName, placeName } from "../secrets/place";
 import { t as secrets } from "../secrets/words";
 import { t } from "./words";
@@ -18,6 +19,7 @@ export async function erase(erasure: Erase): Promise<boolean> {
       plan: (request, options) => call("sessions", "erasePlan", request, options),
       apply({ digest }, options) {
         attempted = true;
+        forgetSearch();
         return call("sessions", "erase", { ...erasure, digest }, options);
       },
       showsResult: () => true,

@@ -12,7 +12,7 @@ const waiting = new Set<() => Promise<void>>();
 let running = 0;
 
 /** The disposer cancels only a job that is still waiting: the host finishes a started one either way. */
-function enqueue(job: () => Promise<void>): Dispose {
+export function enqueue(job: () => Promise<void>): Dispose {
   waiting.add(job);
   advance();
   return () => void waiting.delete(job);

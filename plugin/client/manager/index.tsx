@@ -1,6 +1,6 @@
 // The session manager, and its button in the sidebar's footer.
 
-import { type ComponentType, useId, useState } from "react";
+import { type ComponentType, useId } from "react";
 import type { Component } from "../../shared/api";
 import { closeDialogs, runChange, UndoLatest } from "../change";
 import { DoctorTab } from "../doctor/tab";
@@ -9,6 +9,8 @@ import { type Context, ui } from "../dsh";
 import { GcTab } from "../gc/tab";
 import { t as gc } from "../gc/words";
 import { Modal, ShownTab } from "../parts";
+import { openAt } from "../place";
+import { followLosses, searchIn } from "../search/results";
 import { addRemedy } from "../remedies";
 import { SearchTab } from "../search/tab";
 import { t as search } from "../search/words";
@@ -18,11 +20,12 @@ import { t as secrets } from "../secrets/words";
 import { SessionsTab } from "../sessions/tab";
 import { UsageTab } from "../sessions/usage";
 import { t as sessions } from "../sessions/words";
-import { state } from "../state";
+import { signalChange, state } from "../state";
 import { createStore, type Dispose, together, useStore } from "../store";
 import { addStyle } from "../style";
 import { TrashTab } from "../trash/tab";
 import { t as trash } from "../trash/words";
+import paneCss from "../read/style.css";
 import css from "./style.css";
 import type { TabProps } from "./tab";
 import { t } from "./words";
@@ -66,16 +69,23 @@ export function mountManagerButton(ctx: Context): Dispose {
 
 /** It is mounted even if its button is hidden, since the button beside a problem may lead to one of its tabs. */
 export function mountManager(ctx: Context): Dispose {
-  function Overlay() {
-    const openSession = (id: string) => {
+  const manager: TabProps = {
+    openInDsh(id, turn) {
       close();
-      ctx.uiWorkspace.openSession(id);
-    };
-    return useStore(visits).length > 0 ? <Manager onOpen={openSession} /> : null;
-  }
+      openAt(ctx, id, turn).catch(console.error);
+    },
+    unarchive: async (id) => ctx.uiWorkspace.unarchiveSession(id).finally(signalChange),
+    searchIn(session) {
+      searchIn(session);
+      visit("search");
+    },
+  };
+  const Overlay = () => (useStore(visits).length > 0 ? <Manager manager={manager} /> : null);
 
   return together(
     addStyle(css),
+    addStyle(paneCss),
+    followLosses(ctx),
     seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay),
     ...(["doctor", "trash", "gc", "sessions"] as const).map((tab) =>
       addRemedy(tab, () => {
@@ -91,9 +101,7 @@ export function mountManager(ctx: Context): Dispose {
   );
 }
 
-function Manager({ onOpen }: { onOpen(id: string): void }) {
-  const [refused, setRefused] = useState(false);
-  const openSession: TabProps["openSession"] = ({ id, archived }) => (archived ? setRefused(true) : onOpen(id));
+function Manager({ manager }: { manager: TabProps }) {
   const id = useId();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS.filter((tab) => components.includes(tab.needs));
@@ -115,7 +123,6 @@ function Manager({ onOpen }: { onOpen(id: string): void }) {
         </div>
         <UndoLatest />
       </div>
-      {refused && <ui.Toast text={t("cannotOpen")} holdMs={4000} onDone={() => setRefused(false)} />}
       {tabs
         .filter((each) => each === tab || (each.stays && visited.includes(each.id)))
         .map(({ id: name, label, View }) => (
@@ -129,7 +136,7 @@ function Manager({ onOpen }: { onOpen(id: string): void }) {
           >
             <Boundary>
               <ShownTab.Provider value={name}>
-                <View openSession={openSession} />
+                <View {...manager} />
               </ShownTab.Provider>
             </Boundary>
           </div>

@@ -1,12 +1,16 @@
 // What the manager's tabs share.
 
+import type { Conversation } from "../../shared/documents";
 import type { Loaded } from "../loading";
 import { Problem, Working } from "../parts";
 import { t } from "./words";
 
 export interface TabProps {
-  /** Closes the manager and shows the session. */
-  openSession(session: { id: string; archived: boolean }): void;
+  /** Closes the manager and shows the session, at that turn or else at its end. */
+  openInDsh(id: string, turn: number | null): void;
+  unarchive(id: string): Promise<void>;
+  /** Goes to the Search tab, limited to this session. */
+  searchIn(session: Conversation): void;
 }
 
 export function LoadState({ loaded }: { loaded: Loaded<unknown> }) {

@@ -9,7 +9,9 @@ import { ui } from "../dsh";
 import { ago, isSubagent, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
 import { folderName, LoadState, type TabProps } from "../manager/tab";
-import { Picker, RowText } from "../picker";
+import { Picker, RowButton, RowText } from "../picker";
+import { Split, useReader } from "../read/split";
+import { t as read } from "../read/words";
 import { activity } from "../state";
 import { t } from "./words";
 
@@ -35,7 +37,8 @@ function isOfKind(session: SessionRow, kind: (typeof KINDS)[number]): boolean {
   return kind === "all" || session.kind === kind;
 }
 
-export function SessionsTab({ openSession }: TabProps) {
+export function SessionsTab(manager: TabProps) {
+  const reader = useReader();
   const loaded = useLoaded(load, activity);
   const [typed, setTyped] = useState("");
   const [wantedWorkspace, setWorkspace] = useState("");
@@ -98,8 +101,10 @@ export function SessionsTab({ openSession }: TabProps) {
     ["family", () => widen("family"), selected.length > 0],
   ] as const;
 
+  const show = ({ id }: SessionRow, focus = false) => reader.show({ session: id, focus });
+
   return (
-    <>
+    <Split reader={reader} manager={manager}>
       <div className="dshkeep-bar">
         <div className="dshkeep-grow">
           <ui.Input
@@ -152,9 +157,11 @@ export function SessionsTab({ openSession }: TabProps) {
           setChosen(next);
           setSpared(0);
         }}
-        onOpen={(session) => !session.leftover && openSession(byId.get(session.owners.at(-1) ?? "") ?? session)}
+        onOpen={(session) => show(session, true)}
+        onShow={reader.target && show}
+        isShown={(session) => session.id === reader.target?.session}
       >
-        {(session) => <RowView session={session} />}
+        {(session) => <><RowView session={session} />{!reader.target && <RowButton label={read("read")} onClick={() => show(session, true)} />}</>}
       </Picker>
       <div className="dshkeep-bar dshkeep-actions">
         <span role="status" className="dshkeep-grow">
@@ -167,7 +174,7 @@ export function SessionsTab({ openSession }: TabProps) {
           {t("delete")}
         </ui.Button>
       </div>
-    </>
+    </Split>
   );
 }
 

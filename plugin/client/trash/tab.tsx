@@ -7,9 +7,11 @@ import { runChange } from "../change";
 import { ui } from "../dsh";
 import { ago, dateTime, isSubagent, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
-import { folderName, LoadState } from "../manager/tab";
+import { folderName, LoadState, type TabProps } from "../manager/tab";
 import { PagedList } from "../paged";
-import { Picker, RowText } from "../picker";
+import { Picker, RowButton, RowText } from "../picker";
+import { Split, useReader } from "../read/split";
+import { t as read } from "../read/words";
 import { t as sessions } from "../sessions/words";
 import { giveUp } from "./give-up";
 import { t } from "./words";
@@ -21,15 +23,17 @@ const loadTrash = async (options: CallOptions) =>
 const loadHistory = (options: CallOptions) => call("sessions", "history", {}, options);
 const keyOf = (item: Item) => item.item ?? item.id;
 
-export function TrashTab() {
+export function TrashTab(manager: TabProps) {
+  const reader = useReader();
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
   const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
   const items = trash.value ?? [];
   const ids = items.map(keyOf).filter((key) => chosen.has(key));
   const run = async (request: Verbs["sessions"]) => (await runChange("sessions", request)) && setChosen(new Set());
+  const show = ({ id, item, readable }: Item, focus = false) => readable && reader.show({ session: id, item, focus });
   return (
-    <>
+    <Split reader={reader} manager={manager}>
       <div className="dshkeep-bar">
         <span className="dshkeep-quiet">{sessions("select")}</span>
         <ui.Button size="sm" onClick={() => setChosen(new Set(items.map(keyOf)))}>
@@ -44,8 +48,8 @@ export function TrashTab() {
       </div>
       <LoadState loaded={trash} />
       {trash.value?.length === 0 && <p className="dshkeep-quiet">{t("emptyTrash")}</p>}
-      <Picker label={t("tab")} rows={items} keyOf={keyOf} chosen={chosen} onChoose={setChosen}>
-        {(item) => <TrashRow item={item} />}
+      <Picker label={t("tab")} rows={items} keyOf={keyOf} chosen={chosen} onChoose={setChosen} onOpen={(item) => show(item, true)} onShow={reader.target && show} isShown={({ item }) => item === reader.target?.item}>
+        {(item) => <><TrashRow item={item} />{!reader.target && <RowButton label={read("read")} onClick={item.readable ? () => show(item, true) : undefined} />}</>}
       </Picker>
       <div className="dshkeep-bar dshkeep-actions">
         <ui.Button
@@ -75,7 +79,7 @@ export function TrashTab() {
           {(entry) => <HistoryRow key={entry.id} entry={entry} />}
         </PagedList>
       </section>
-    </>
+    </Split>
   );
 }
 

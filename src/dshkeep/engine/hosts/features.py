@@ -92,7 +92,7 @@ PAGE = {
         *_of("ui", "Button Checkbox Input MenuItemButton Modal SegmentedControl StateDot Tag Toast Tooltip"),
         *_of("locale", "getSnapshot subscribe"),
         *_of("slots", "inject register"),
-        *(f"ui.Icon{name}OutlineRegular" for name in ("ChevronDown", "Database", "Search", "Trash", "Warning")),
+        *(f"ui.Icon{name}OutlineRegular" for name in ("ChevronDown", "Close", "Database", "Search", "Trash", "Warning")),
         "remote.$on",
     ],
     "settings": [*_of("form", "getSnapshot set subscribe"), "configForms.get", "ui.Switch"],
@@ -100,7 +100,8 @@ PAGE = {
         *(f"ui.Icon{name}OutlineRegular" for name in ("ChevronLeft", "ChevronRight", "Fullscreen")),
         "sidebarRightTabs.register",
     ],
-    "open-session": ["uiWorkspace.openSession"],
+    "open-session": _of("uiWorkspace", "openSession unarchiveSession"),
+    "markdown": _of("ui", "MarkdownText writeClipboard"),
     "follow": [
         *_of("session", "baseSeq eventSource.replace getSnapshot handleRemoved loadThrough resync"),
         *_of("session.projections", "applyCached changed clear rows"),
