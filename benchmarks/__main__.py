@@ -13,6 +13,7 @@ from benchmarks import (
     doctor,
     images,
     listing,
+    pane,
     plugin,
     reading,
     reclaiming,
@@ -40,6 +41,7 @@ FEATURES = {
     "restart": restart.measure,
     "plugin": plugin.measure,
     "images": images.measure,
+    "pane": pane.measure,
     "doctor": doctor.measure,
     "reclaiming": reclaiming.measure,
 }

@@ -12,7 +12,9 @@ from rig.site import Site
 SESSION = "session-long"
 
 
-def make(site: Site, *, rows: int = 0, plain_bytes: int = 0, frames: int = 0, file_size: int = 3000) -> Path:
+def make(
+    site: Site, *, rows: int = 0, plain_bytes: int = 0, frames: int = 0, turns: int = 0, file_size: int = 3000
+) -> Path:
     """Repeats until the log is that long by each measure given. Returns its path."""
     workspace = site.workspace("project")
     (workspace / "notes.txt").write_text(
@@ -30,8 +32,8 @@ def make(site: Site, *, rows: int = 0, plain_bytes: int = 0, frames: int = 0, fi
     def all_frames() -> Iterator[bytes]:
         yield from logs.framed(header, opening)
         count = size = made = 0
-        while count < rows or size < plain_bytes or made < frames:
-            again = [_shifted(row, count, count // len(turn)) for row in turn]
+        while count < rows or size < plain_bytes or made < frames or count < turns * len(turn):
+            again = [shifted(row, count, count // len(turn)) for row in turn]
             for start in range(0, len(again), 4):
                 yield (frame := logs.lines(again[start : start + 4]))
                 size, made = size + len(frame), made + 1
@@ -42,7 +44,7 @@ def make(site: Site, *, rows: int = 0, plain_bytes: int = 0, frames: int = 0, fi
     return log
 
 
-def _shifted(row: Json, seqs: int, turns: int) -> Json:
+def shifted(row: Json, seqs: int, turns: int) -> Json:
     data = dict(row["data"])
     for key, step in (("turn", turns), ("throughSeq", seqs)):
         if key in data:

@@ -1,6 +1,15 @@
 // A list or a wall of things to choose from. Only those in view exist, so ten thousand scroll like ten.
 
-import { type KeyboardEvent, type MouseEvent, type ReactNode, type RefObject, useId, useLayoutEffect, useRef, useState } from "react";
+import {
+  type KeyboardEvent,
+  type MouseEvent,
+  type ReactNode,
+  type RefObject,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
 
 const ROW_HEIGHT = 52;
 const SPARE_PIXELS = 300;

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from rig import sample
 from rig.waiting import until
-from tests.support.page_steps import alert, open_manager, plan_dialog, press
+from tests.support.page_steps import open_manager, plan_dialog, press
 
 
 def option(manager, text):
@@ -51,7 +51,7 @@ def test_select_all_leaves_out_what_is_pinned_or_running(world, ids, api, page):
         press(manager, name)
         expect(manager.get_by_role("status")).to_contain_text(f"{count} selected")
     option(manager, sample.TITLES["archived"]).dblclick()
-    expect(alert(page, "does not open an archived session")).to_be_visible()
+    expect(manager.get_by_role("button", name="Unarchive")).to_be_visible()
     api.rpc("session/cancel", request={"sessionId": ids.spiller})  # Last, since it reorders the list.
 
 

@@ -2,30 +2,78 @@
 
 from playwright.sync_api import expect
 
-from rig import sample
-from tests.support.page_steps import open_manager, plan_dialog, press
+from rig import browser, sample
+from tests.support.page_steps import highlighted, open_manager, plan_dialog, press, reading_pane, start
 
 
-def test_a_hit_is_highlighted_and_its_session_can_be_deleted_or_opened(world, ids, page):
-    manager = open_manager(page)
-    manager.get_by_role("tab", name="Search").click()
-    hits = manager.get_by_role("listbox").get_by_role("option")
+def find(manager, text):
+    manager.get_by_label("Search all conversations").fill(text)
+    press(manager, "Find")
+    return manager.get_by_role("listbox").get_by_role("option")
 
-    def find(text):
-        manager.get_by_label("Search all conversations").fill(text)
-        press(manager, "Find")
 
-    find(sample.PROMPTS["plain"].lower())
-    hit = hits.filter(has_text="Turn 1 · Prompt")
+def test_a_hit_opens_at_its_message_wherever_the_session_is(world, ids, page):
+    manager, pane = open_manager(page, "Search"), reading_pane(page)
+    hit = find(manager, "check digit is ignored").filter(has_text="Turn 1 · Reply")
+    expect(hit).to_contain_text("card checkerSubagentFrom “payment auditor”")
+    hit.click()
+    expect(pane.locator("[aria-current]")).to_have_text("The check digit is ignored.")
+    assert highlighted(page) == ["check digit is ignored"]
+    press(pane, "Open in DSH")
+    expect(browser.conversation(page, ids.grandchild)).to_contain_text("The check digit is ignored.")
+
+    open_manager(page, "Search")
+    expect(manager.get_by_label("Search all conversations")).to_have_value("check digit is ignored")
+    expect(hit).to_be_visible()
+    find(manager, "compiling unit 19999").filter(has_text=sample.TITLES["source"]).click()
+    expect(pane.locator("[aria-current] pre").last).to_contain_text("compiling unit 19999")
+    assert highlighted(page) == ["compiling unit 19999"]
+
+    find(manager, "宽窄巷子").filter(has_text="Archived").first.click()
+    press(pane, "Unarchive")
+    expect(pane.get_by_role("button", name="Open in DSH")).to_be_visible()
+    assert not world.listed()[ids.archived]["archived"]
+
+    hit = find(manager, sample.PROMPTS["plain"].lower()).filter(has_text="Turn 1 · Prompt")
     expect(hit.locator("mark")).to_have_text(sample.PROMPTS["plain"])
     hit.click()
+    page.keyboard.press("Space")
     for tab in ("Trash", "Search"):  # The hits and the selection outlast a look elsewhere.
         manager.get_by_role("tab", name=tab).click()
     press(manager, "Delete sessions…")
     press(plan_dialog(page), "Move to trash")
     expect(manager).to_contain_text("Nothing was found.")
+    expect(pane).to_contain_text("no longer here")
     assert ids.plain not in world.listed()
-    find("by about half")
-    hits.first.dblclick()
-    expect(manager).to_be_hidden()
-    expect(page.get_by_text("Yes, by about half.", exact=True)).to_be_visible()
+    manager.get_by_text("Include the trash").click()
+    find(manager, "with its imports").filter(has_text="In the trash").last.click()
+    expect(pane.locator("[aria-current]")).to_have_text("Renamed, with its imports.")
+
+
+def test_all_hits_of_a_session_are_reached_and_an_erased_one_is_not_remembered(world, api, page):
+    session = start(world, api, "Herons", "SAY A **grey** heron, hush-4471.")
+    for number in range(2, 8):
+        api.say(session, f"SAY Another heron, number {number}." + " It stands still." * 120)
+    manager, pane = open_manager(page, "Search"), reading_pane(page)
+    hits = find(manager, "heron")
+    expect(manager.get_by_role("status").last).to_contain_text("10 hits")
+    press(hits, "More")
+    expect(manager.get_by_role("status").last).to_contain_text("15 hits")
+    hits.filter(has_text="Turn 2 · Reply").click()
+    press(pane, "Open in DSH")
+    expect(browser.conversation(page, session).locator('[data-chat-turn="2"]').get_by_text("SAY")).to_be_in_viewport()
+
+    press(open_manager(page, "Search"), "Search everywhere")
+    find(manager, "heron, hush").last.click()
+    expect(pane).to_contain_text("hush-4471")
+    world.erase("hush-4471")
+    expect(manager).not_to_contain_text("hush-4471")
+    expect(pane).to_contain_text("A grey heron")
+
+    expect(find(manager, "number 3")).to_have_count(2)
+    press(manager, "Close")
+    world.change("turn", "rm", session, "3")
+    page.route("**/api/dshkeep/sessions", lambda route: None)  # What shows now is only what was remembered.
+    open_manager(page, "Search")
+    expect(manager.get_by_label("Search all conversations")).to_have_value("number 3")
+    expect(hits).to_have_count(0)

@@ -64,3 +64,11 @@ def open_manager(page, tab=None):
     if tab:
         manager.get_by_role("tab", name=tab).click()
     return manager
+
+
+def reading_pane(page):
+    return page.get_by_role("region", name="Reading pane")
+
+
+def highlighted(page):
+    return page.evaluate("[...CSS.highlights.get('dshkeep-match')].map(String)")

@@ -7,6 +7,7 @@ import { size, titleOf } from "../format";
 import { PagedList } from "../paged";
 import { RemarkText } from "../parts";
 import { ReadFromPlan } from "../read/from-plan";
+import { isConversation } from "../read/target";
 import type { Dispose } from "../store";
 import { subjectOf } from "./subject";
 import { t } from "./words";
@@ -114,7 +115,12 @@ function ItemRow({ item, turn }: { item: Item; turn: number | undefined }) {
           {size(item.bytes)}
         </span>
       </button>
-      {item.readable && <ReadFromPlan title={titleOf(item)} target={{ session: item.id, item: item.item, place: { turn: turn ?? null } }} />}
+      {isConversation(item) && (
+        <ReadFromPlan
+          title={titleOf(item)}
+          target={{ session: item.id, item: item.item, place: { turn: turn ?? null } }}
+        />
+      )}
       {open && (
         <div className="dshkeep-plan-paths dshkeep-quiet">
           <PagedList rows={item.paths} label={titleOf(item)}>

@@ -53,7 +53,7 @@ export function Conversation({ box, source, hit, onSubagent }: Props) {
       window.removeEventListener("focus", refresh),
     );
   }, [box, source]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: only a new place moves the view.
+  // Only a new place moves the view.
   useLayoutEffect(() => {
     if (box.current && place) scrollTo(box.current, place, match);
   }, [place]);

@@ -23,7 +23,7 @@ export function Markdown({ text, compact = false }: { text: string; compact?: bo
 
 function Drawn({ text, compact }: { text: string; compact: boolean }) {
   const box = useRef<HTMLDivElement>(null);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `t` follows the language. New labels parse the text again.
+  // New labels would have the text parsed again.
   const labels = useMemo(
     () => ({
       code: {

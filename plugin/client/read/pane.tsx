@@ -124,12 +124,7 @@ function Stop({ target, actions, onClose, onFollow, onBack }: StopProps) {
       {[...remarks.values(), ...(problem ? [problem] : [])].map((remark) => (
         <Problem key={remark.message} remark={remark} />
       ))}
-      <Conversation
-        box={box}
-        source={source}
-        hit={target.hit}
-        onSubagent={(id, around) => onFollow(id, { around })}
-      />
+      <Conversation box={box} source={source} hit={target.hit} onSubagent={(id, around) => onFollow(id, { around })} />
       <div className="dshkeep-bar dshkeep-read-actions">
         {about && <Copy about={about} attempt={attempt} />}
         {about && actions?.({ about, turn, attempt })}

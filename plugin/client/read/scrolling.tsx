@@ -14,7 +14,9 @@ const bottomOf = (entry: HTMLElement) => entry.offsetTop + entry.offsetHeight;
 
 export function entriesInView(box: HTMLElement): HTMLElement[] {
   const { scrollTop, clientHeight } = box;
-  return entriesIn(box).filter((entry) => bottomOf(entry) > scrollTop + 1 && entry.offsetTop < scrollTop + clientHeight);
+  return entriesIn(box).filter(
+    (entry) => bottomOf(entry) > scrollTop + 1 && entry.offsetTop < scrollTop + clientHeight,
+  );
 }
 
 export function isNear(box: HTMLElement, side: Side): boolean {

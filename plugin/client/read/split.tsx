@@ -23,7 +23,6 @@ export function Split({ reader, manager, children }: { reader: Reader; manager: 
   const { target, round, show } = reader;
   const list = useRef<HTMLDivElement>(null);
   const closedByUser = useRef(false);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it follows each opening and closing.
   useLayoutEffect(() => {
     const element = list.current;
     if (closedByUser.current) element?.querySelector<HTMLElement>("[role=listbox]")?.focus();

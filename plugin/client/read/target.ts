@@ -1,6 +1,6 @@
 // What the pane is asked to show.
 
-import type { Hit, Read } from "../../shared/documents";
+import type { Hit, Item, Read } from "../../shared/documents";
 
 /** With none of these, the start. */
 export type Place = Pick<Read, "around" | "turn" | "end">;
@@ -15,3 +15,5 @@ export interface Target {
   /** Whether the pane takes the focus. */
   focus?: boolean;
 }
+
+export const isConversation = ({ content }: Item): boolean => content === "session" || content === "turns";

@@ -24,7 +24,7 @@ export function SearchTab(manager: TabProps) {
   const field = useRef<HTMLInputElement>(null);
   const [round, setRound] = useState(0);
   useEffect(watch, []);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new query leaves the old one's hit and selection.
+  // A new query leaves the old one's hit and selection.
   useEffect(() => {
     reader.show(undefined);
     setRound((before) => before + 1);

@@ -161,7 +161,12 @@ export function SessionsTab(manager: TabProps) {
         onShow={reader.target && show}
         isShown={(session) => session.id === reader.target?.session}
       >
-        {(session) => <><RowView session={session} />{!reader.target && <RowButton label={read("read")} onClick={() => show(session, true)} />}</>}
+        {(session) => (
+          <>
+            <RowView session={session} />
+            {!reader.target && <RowButton label={read("read")} onClick={() => show(session, true)} />}
+          </>
+        )}
       </Picker>
       <div className="dshkeep-bar dshkeep-actions">
         <span role="status" className="dshkeep-grow">

@@ -11,6 +11,7 @@ import { folderName, LoadState, type TabProps } from "../manager/tab";
 import { PagedList } from "../paged";
 import { Picker, RowButton, RowText } from "../picker";
 import { Split, useReader } from "../read/split";
+import { isConversation } from "../read/target";
 import { t as read } from "../read/words";
 import { t as sessions } from "../sessions/words";
 import { giveUp } from "./give-up";
@@ -31,7 +32,8 @@ export function TrashTab(manager: TabProps) {
   const items = trash.value ?? [];
   const ids = items.map(keyOf).filter((key) => chosen.has(key));
   const run = async (request: Verbs["sessions"]) => (await runChange("sessions", request)) && setChosen(new Set());
-  const show = ({ id, item, readable }: Item, focus = false) => readable && reader.show({ session: id, item, focus });
+  const show = (item: Item, focus = false) =>
+    isConversation(item) && reader.show({ session: item.id, item: item.item, focus });
   return (
     <Split reader={reader} manager={manager}>
       <div className="dshkeep-bar">
@@ -48,8 +50,24 @@ export function TrashTab(manager: TabProps) {
       </div>
       <LoadState loaded={trash} />
       {trash.value?.length === 0 && <p className="dshkeep-quiet">{t("emptyTrash")}</p>}
-      <Picker label={t("tab")} rows={items} keyOf={keyOf} chosen={chosen} onChoose={setChosen} onOpen={(item) => show(item, true)} onShow={reader.target && show} isShown={({ item }) => item === reader.target?.item}>
-        {(item) => <><TrashRow item={item} />{!reader.target && <RowButton label={read("read")} onClick={item.readable ? () => show(item, true) : undefined} />}</>}
+      <Picker
+        label={t("tab")}
+        rows={items}
+        keyOf={keyOf}
+        chosen={chosen}
+        onChoose={setChosen}
+        onOpen={(item) => show(item, true)}
+        onShow={reader.target && show}
+        isShown={({ item }) => item === reader.target?.item}
+      >
+        {(item) => (
+          <>
+            <TrashRow item={item} />
+            {!reader.target && (
+              <RowButton label={read("read")} onClick={isConversation(item) ? () => show(item, true) : undefined} />
+            )}
+          </>
+        )}
       </Picker>
       <div className="dshkeep-bar dshkeep-actions">
         <ui.Button

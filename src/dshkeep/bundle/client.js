@@ -75,9 +75,9 @@ function followLanguage({ locale }) {
   read();
   return locale.subscribe(read);
 }
-function translator(en19, zh19) {
+function translator(en20, zh20) {
   return (key, values = {}) => {
-    const words = language.getSnapshot() === "zh" ? zh19 : en19;
+    const words = language.getSnapshot() === "zh" ? zh20 : en20;
     const phrase = words[key];
     const text = typeof phrase === "string" ? phrase : values.count === 1 ? phrase.one : phrase.other;
     return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
@@ -263,7 +263,7 @@ function addStyle(css) {
 }
 
 // client/change/overlay.tsx
-var import_react7 = require("react");
+var import_react15 = require("react");
 
 // client/dsh.ts
 var primitives = __toESM(require("@deepseek-ai/dsh-client-ui-primitives"), 1);
@@ -296,12 +296,14 @@ var USED = {
     "IconChevronDownOutlineRegular",
     "IconChevronLeftOutlineRegular",
     "IconChevronRightOutlineRegular",
+    "IconCloseOutlineRegular",
     "IconDatabaseOutlineRegular",
     "IconFullscreenOutlineRegular",
     "IconSearchOutlineRegular",
     "IconTrashOutlineRegular",
     "IconWarningOutlineRegular",
     "Input",
+    "MarkdownText",
     "MenuItemButton",
     "Modal",
     "SegmentedControl",
@@ -309,7 +311,8 @@ var USED = {
     "Switch",
     "Tag",
     "Toast",
-    "Tooltip"
+    "Tooltip",
+    "writeClipboard()"
   ],
   configForms: ["get()"],
   form: ["getSnapshot()", "set()", "subscribe()"],
@@ -330,7 +333,7 @@ var USED = {
   sessions: ["binding()", "list.getSnapshot()", "list.subscribe()", "manager.projectionStores", "refresh()"],
   sidebarRightTabs: ["register()"],
   slots: ["inject()", "register()"],
-  uiWorkspace: ["clearMain()", "openSession()"]
+  uiWorkspace: ["clearMain()", "openSession()", "unarchiveSession()"]
 };
 function sessionOnScreen() {
   return document.querySelector("[data-conversation-session]")?.getAttribute("data-conversation-session") ?? null;
@@ -400,7 +403,8 @@ function chatOnScreen(id) {
       scroller.dispatchEvent(new Event("beforematch"));
       scroller.scrollBy({ top, behavior: "instant" });
     },
-    rows: () => new Map(rows().map((row) => [row.dataset.chatAnchorKey ?? "", row]))
+    rows: () => new Map(rows().map((row) => [row.dataset.chatAnchorKey ?? "", row])),
+    startOfTurn: (turn) => [...flow.querySelectorAll(`[data-chat-turn="${turn}"]`)].find((row) => row.offsetHeight > 0)
   };
 }
 function wasUnloaded({ sessions }, id) {
@@ -410,6 +414,15 @@ function earlierHistory({ sessions }, id) {
   const session = sessions.binding?.(id)?.session;
   const first = session?.baseSeq ?? 0;
   return { isMissing: () => (session?.baseSeq ?? 0) > first, load: async () => session?.loadThrough?.(first) };
+}
+function hasLoaded({ sessions }, id) {
+  return sessions.binding?.(id)?.session?.getSnapshot().openState === "open";
+}
+async function loadBackTo({ sessions }, id, turn) {
+  const session = sessions.binding?.(id)?.session;
+  const outline = session?.projections?.rows?.get("turnOutline")?.value;
+  const start = outline?.find((each) => each.turn === turn);
+  if (start) await session?.loadThrough?.(start.seq);
 }
 function turnAround(element) {
   return Number(element.closest("[data-turn-tail]")?.getAttribute("data-turn-tail"));
@@ -483,8 +496,8 @@ var isSubagent = ({ kind }) => kind === "subagent" || kind === "teammate";
 
 // client/remedies.ts
 var remedies = createStore({});
-function addRemedy(name, run) {
-  remedies.set({ ...remedies.getSnapshot(), [name]: run });
+function addRemedy(name, run2) {
+  remedies.set({ ...remedies.getSnapshot(), [name]: run2 });
   return () => {
     const { [name]: _, ...rest } = remedies.getSnapshot();
     remedies.set(rest);
@@ -521,9 +534,9 @@ function RemedyButton({ remark }) {
   const { remedy } = remark;
   const offered = useStore(remedies);
   const here = (0, import_react3.useContext)(ShownTab);
-  const run = remedy && remedy !== here && offered[remedy];
-  if (!run) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("span", { className: "dshkeep-remedy", children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => run(remark), children: t(`remedy.${remedy}`) }) });
+  const run2 = remedy && remedy !== here && offered[remedy];
+  if (!run2) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("span", { className: "dshkeep-remedy", children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => run2(remark), children: t(`remedy.${remedy}`) }) });
 }
 function Problem({ remark }) {
   return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("div", { className: "dshkeep-problem", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(RemarkText, { remark }) });
@@ -812,14 +825,14 @@ async function runFlow(flow, request) {
   let mustAsk = false;
   let cancelled = false;
   let answer;
-  const patience = setTimeout(reveal, PATIENCE_MS);
+  const patience = setTimeout(reveal2, PATIENCE_MS);
   const watching = { onProgress: (progress) => show({ ...view, progress }) };
   function show(next) {
     view = next;
     const look2 = () => flow.look({ ...next, request, revise });
     if (visible) dialogs.set(new Map(dialogs.getSnapshot()).set(serial, { ...next, look: look2, choose }));
   }
-  function reveal() {
+  function reveal2() {
     visible = true;
     show(view);
   }
@@ -827,7 +840,7 @@ async function runFlow(flow, request) {
     return new Promise((resolve) => {
       answer = resolve;
       view = question;
-      reveal();
+      reveal2();
     });
   }
   function choose(choice) {
@@ -929,7 +942,7 @@ function clipped(title) {
 }
 
 // client/change/plan.tsx
-var import_react6 = require("react");
+var import_react14 = require("react");
 
 // client/paged.tsx
 var import_react5 = require("react");
@@ -944,771 +957,93 @@ function PagedList({ rows, label, children }) {
   ] });
 }
 
-// client/change/plan.tsx
-var import_jsx_runtime5 = require("react/jsx-runtime");
-var remarkActions = /* @__PURE__ */ new Map();
-function addRemarkAction(code, View) {
-  remarkActions.set(code, View);
-  return () => void remarkActions.delete(code);
-}
-function RemarkAction({ remark }) {
-  const View = remarkActions.get(remark.code);
-  return View ? /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(View, { remark }) : null;
-}
-function PlanView({ plan }) {
-  const empty = plan.items.length === 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t2("nothing") : plan.words?.lead ?? t2(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
-    plan.words && plan.action === "purge" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("p", { className: "dshkeep-plan-urgent", children: t2("final") }),
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("stops"), remarks: plan.stops, urgent: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("skipped"), remarks: plan.skipped, urgent: true }),
-    !empty && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("div", { className: "dshkeep-plan-items", children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PagedList, { rows: plan.items, label: t2("items"), children: (item, index) => /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ItemRow, { item }, index) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Copies, { copies: plan.copies }),
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("spared"), remarks: plan.spared }),
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Remarks, { title: t2("remarks"), remarks: plan.remarks })
-  ] });
-}
-function Remarks({ title, remarks, urgent = false }) {
-  if (remarks.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Section, { title, urgent, children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PagedList, { rows: remarks, label: title, children: (remark, index) => /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("li", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(RemarkText, { remark }),
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(RemarkAction, { remark })
-  ] }, index) }) });
-}
-function Copies({ copies }) {
-  if (copies.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Section, { title: t2("copies"), urgent: false, children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PagedList, { rows: copies, label: t2("copies"), children: (copy, index) => /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("li", { className: "dshkeep-plan-line", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { className: "dshkeep-clipped", children: titleOf(copy) }),
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { children: t2(`relation.${copy.relation}`) }),
-    copy.trashed && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { children: t2("inTrash") })
-  ] }, index) }) });
-}
-function Section({ title, urgent, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("section", { className: "dshkeep-plan-section", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("h3", { className: urgent ? "dshkeep-plan-urgent" : void 0, children: [
-      urgent && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.IconWarningOutlineRegular, { size: 14 }),
-      title
-    ] }),
-    children
-  ] });
-}
-function ItemRow({ item }) {
-  const [open, setOpen] = (0, import_react6.useState)(false);
-  const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("li", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("button", { type: "button", className: "dshkeep-plan-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Chevron, { size: 12 }),
-      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { className: "dshkeep-clipped", children: titleOf(item) }),
-      item.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { children: t2(`kind.${item.kind}`) }),
-      item.what && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { tone: "info", children: item.what }),
-      item.pinned && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { children: t2("pinned") }),
-      item.archived && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { children: t2("archived") }),
-      item.schedules > 0 && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { children: t2("schedules", { count: item.schedules }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("span", { className: "dshkeep-quiet dshkeep-plan-size", children: [
-        item.files > 0 && `${t2("files", { count: item.files })} · `,
-        size(item.bytes)
-      ] })
-    ] }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("div", { className: "dshkeep-plan-paths dshkeep-quiet", children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PagedList, { rows: item.paths, label: titleOf(item), children: ({ path, bytes }) => /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { className: "dshkeep-code", children: path }),
-      /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("span", { className: "dshkeep-plan-size", children: size(bytes) })
-    ] }, path) }) })
-  ] });
-}
+// client/read/from-plan.tsx
+var import_react13 = require("react");
 
-// client/change/reopen.ts
-var left = null;
-var sessionIn = (items, id) => items.find((each) => each.content === "session" && each.id === id);
-function noteScreen(items) {
-  left = sessionIn(items, sessionOnScreen())?.id ?? left;
-}
-async function reopenIfBack(ctx, { plan, unreached }) {
-  const back = plan.action === "restore" && unreached.length === 0 && sessionIn(plan.items, left);
-  if (!back || back.archived) return;
-  left = null;
-  await refreshSessions(ctx);
-  ctx.uiWorkspace.openSession(back.id);
-}
-
-// client/change/verbs.tsx
-var import_jsx_runtime6 = require("react/jsx-runtime");
-var toast = createStore(null);
-var latest = createStore(null);
-function undo({ operation }) {
-  toast.set(null);
-  if (operation) void runChange("core", { verb: "undo", operation });
-}
-function runChange(name, asked2, { alwaysAsk, Options: Options2, question } = {}) {
-  const component = name;
-  return runFlow(
-    {
-      plan: (request, options) => call(component, "plan", { request }, options),
-      async apply({ request, digest, items }, options) {
-        noteScreen(items);
-        const result = await call(component, "apply", { request, digest }, options);
-        toast.set(result);
-        latest.set(result);
-        return result;
-      },
-      isHarmless: (plan) => !alwaysAsk && !plan.needs_consent,
-      question,
-      showsResult: (result) => result.has_news,
-      look: (step) => look(step, Options2)
-    },
-    asked2
-  );
-}
-function look({ phase, request, plan, result, revise }, Options2) {
-  const action = plan?.action ?? expectedAction(request);
-  const permanent = action === "purge";
-  const isUndo = plan ? action === "restore" && plan.items[0]?.content === "placed" : request.verb === "undo";
-  const words = isUndo ? { title: t2("undo"), confirm: t2("undo") } : plan?.words;
-  return {
-    title: words?.title ?? titleFor(request, plan, action),
-    confirm: words?.confirm ?? t2(`confirm.${action}`),
-    applying: t2(`busy.${action}`),
-    permanent,
-    empty: plan?.items.length === 0,
-    aside: request.verb === "rm" ? {
-      label: t2(permanent ? "back" : "escalate"),
-      danger: !permanent,
-      onClick: () => revise({ ...request, purge: !permanent })
-    } : void 0,
-    body: result ? /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(import_jsx_runtime6.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Remarks, { title: t2("unreached"), remarks: result.unreached, urgent: true }),
-      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Remarks, { title: t2("pending"), remarks: result.pending }),
-      /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Copies, { copies: result.copies })
-    ] }) : /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(import_jsx_runtime6.Fragment, { children: [
-      Options2 && phase !== "applying" && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Options2, { request, plan, revise }),
-      plan && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(PlanView, { plan })
-    ] })
-  };
-}
-function titleFor({ verb }, plan, action) {
-  if (verb !== "rm" && verb !== "undo" && verb !== "restore" && verb !== "purge") return t2(`verb.${verb}`);
-  return t2(`title.${action}`, { count: plan && leaders(plan).length || 1, what: plan ? subjectOf(plan) : "" });
-}
-function expectedAction(request) {
-  if (request.verb === "undo" || request.verb === "restore") return "restore";
-  return request.verb === "purge" || request.verb === "rm" && request.purge ? "purge" : "trash";
-}
-
-// client/change/overlay.tsx
-var import_jsx_runtime7 = require("react/jsx-runtime");
-var UNDO_MS = 1e4;
-var NOTICE_MS = 3e3;
-function ChangeOverlay() {
-  const open = useStore(dialogs);
-  const result = useStore(toast);
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)(import_jsx_runtime7.Fragment, { children: [
-    [...open].map(([serial, dialog]) => /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ChangeDialog, { dialog }, serial)),
-    result && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ResultToast, { result }, result.operation)
-  ] });
-}
-function ResultToast({ result }) {
-  const { undoable } = result;
-  (0, import_react7.useEffect)(() => {
-    const frame = requestAnimationFrame(() => undoable && focusToastAction(t2("undo")));
-    rescueFocus();
-    return () => {
-      cancelAnimationFrame(frame);
-      rescueFocus();
-    };
-  }, [undoable]);
-  const { text, complete } = outcomeOf(result);
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
-    ui.Toast,
-    {
-      text,
-      tone: complete ? "success" : void 0,
-      icon: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.IconWarningOutlineRegular, {}),
-      holdMs: undoable || !complete ? UNDO_MS : NOTICE_MS,
-      actions: undoable ? [{ label: t2("undo"), onClick: () => undo(result) }] : [],
-      onDone: () => toast.set(null)
-    }
-  );
-}
-function UndoLatest() {
-  const result = useStore(latest);
-  if (!result?.undoable) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.Button, { size: "sm", variant: "outline", title: outcomeOf(result).text, onClick: () => undo(result), children: t2("undoLatest") });
-}
-
-// client/change/style.css
-var style_default = ".dshkeep-plan {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-plan p {\n  margin: 0;\n}\n.dshkeep-plan-lead {\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-plan-section h3 {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  margin: 0 0 2px;\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-plan-urgent {\n  color: var(--dsw-alias-state-warn-label);\n}\n.dshkeep-plan-items {\n  max-height: 264px;\n  padding: 4px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-md);\n}\n.dshkeep-plan-line {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-plan-line > :not(.dshkeep-clipped) {\n  flex: none;\n}\nbutton.dshkeep-plan-line {\n  box-sizing: border-box;\n  width: 100%;\n  padding: 6px 8px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  outline-offset: -2px;\n  background: none;\n  color: inherit;\n  font: inherit;\n  cursor: pointer;\n}\nbutton.dshkeep-plan-line:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-plan-size {\n  flex: none;\n  margin-left: auto;\n  padding-left: 12px;\n}\n.dshkeep-plan-paths {\n  padding: 0 8px 6px 26px;\n}\n.dshkeep-plan-paths li {\n  display: flex;\n  padding: 2px 0;\n}\n.dshkeep-plan-aside {\n  margin: 0 auto 0 -14px;\n}\n/* A change that has begun cannot be cancelled, so the dialog does not offer to close. */\n.dshkeep-applying button[aria-label] {\n  visibility: hidden;\n}\n";
-
-// client/change/index.ts
-function mountChanges(ctx) {
-  function reopen() {
-    const result = latest.getSnapshot();
-    if (result) reopenIfBack(ctx, result).catch(console.error);
-  }
-  return together(
-    latest.subscribe(reopen),
-    addStyle(style_default),
-    seat(ctx, "shell.overlay", { id: "dshkeep.change" }, ChangeOverlay),
-    dismissAll
-  );
-}
-function dismissAll() {
-  closeDialogs();
-  toast.set(null);
-}
-
-// client/fault/index.tsx
-var import_react8 = require("react");
-
-// client/fault/style.css
-var style_default2 = ".dshkeep-fault {\n  position: fixed;\n  top: 56px;\n  right: 16px;\n  z-index: 900;\n  display: flex;\n  flex-direction: column;\n  align-items: flex-end;\n  gap: 8px;\n  box-sizing: border-box;\n  max-width: min(400px, 100vw - 32px);\n  max-height: 50vh;\n  padding: 14px 16px;\n  overflow-y: auto;\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n";
-
-// client/fault/words.ts
-var t3 = translator({ dismiss: "Dismiss" }, { dismiss: "知道了" });
-
-// client/fault/index.tsx
-var import_jsx_runtime8 = require("react/jsx-runtime");
-function mountFaultNotice(ctx) {
-  return together(addStyle(style_default2), seat(ctx, "shell.overlay", { id: "dshkeep.fault" }, CurrentFault));
-}
-function CurrentFault() {
-  const fault = useStore(state)?.fault;
-  return fault ? /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Notice, { ...fault }, fault.code) : null;
-}
-function Notice({ code, detail }) {
-  const [dismissed, setDismissed] = (0, import_react8.useState)(false);
-  if (dismissed) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshkeep-fault", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Problem, { remark: wordFault(code, detail) }),
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => setDismissed(true), children: t3("dismiss") })
-  ] });
-}
-
-// client/loading.ts
-var import_react9 = require("react");
-function useLoaded(load6, also) {
-  const [loaded, setLoaded] = (0, import_react9.useState)({});
-  (0, import_react9.useEffect)(() => {
-    let shown = true;
-    let loading = false;
-    let outdated = false;
-    let value;
-    const show = (more) => shown && setLoaded({ from: load6, value, ...more });
-    async function reload() {
-      outdated = loading;
-      if (loading) return;
-      loading = true;
-      try {
-        value = await load6({ onProgress: (progress) => show({ progress }) });
-        show({});
-      } catch (error) {
-        show({ error: remarkOf(error) });
-        void refreshState();
-      }
-      loading = false;
-      if (outdated && shown) void reload();
-    }
-    void reload();
-    const sources = also ? [changes, language, also] : [changes, language];
-    return together(...sources.map((source) => source.subscribe(reload)), () => {
-      shown = false;
-    });
-  }, [load6, also]);
-  return loaded.from === load6 ? loaded : {};
-}
-
-// client/manager/words.ts
-var en3 = {
-  title: "Session manager",
-  tabs: "Views",
-  loading: "Loading…",
-  cannotOpen: "DSH does not open an archived session. Unarchive it there first."
-};
-var zh3 = {
-  title: "会话管理器",
-  tabs: "视图",
-  loading: "正在加载…",
-  cannotOpen: "DSH 无法打开已归档的会话，请先在 DSH 中取消归档。"
-};
-var t4 = translator(en3, zh3);
-
-// client/manager/tab.tsx
-var import_jsx_runtime9 = require("react/jsx-runtime");
-function LoadState({ loaded }) {
-  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Problem, { remark: loaded.error });
-  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Working, { label: t4("loading"), progress: loaded.progress }) : null;
-}
-var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
-
-// client/settings/index.tsx
-var import_react11 = require("react");
-
-// client/settings/fields.tsx
-var import_react10 = require("react");
-
-// client/settings/words.ts
-var en4 = {
-  scratchCollectMinutes: "Minutes between collections",
-  "scratchCollectMinutes.note": "Zero turns automatic collection off. A running session's folder is never touched.",
-  scratchEmptyMinutes: "Minutes before an empty folder is removed",
-  "scratchEmptyMinutes.note": "It is made again when it is needed.",
-  scratchGoneHours: "Hours before a missing session's folder goes to the trash",
-  "scratchGoneHours.note": "Counted from when the session was first found missing.",
-  retention: "Delete by age, without asking",
-  "retention.note": "Never a pinned, open or scheduled session, or one with scratch files that were never kept.",
-  retainSubagentDays: "Days before a finished subagent goes to the trash",
-  "retainSubagentDays.note": "Counted from its last activity. Zero means never.",
-  retainArchivedDays: "Days before an archived session goes to the trash",
-  "retainArchivedDays.note": "Counted from its last activity. Zero means never.",
-  retainTrashDays: "Days before what is in the trash is deleted for good",
-  "retainTrashDays.note": "This cannot be undone. Zero means never.",
-  restartWaitMinutes: "Minutes to wait for running work",
-  "restartWaitMinutes.note": "After that, a restart gives up and says so.",
-  settings: "Settings",
-  diagnostics: "Diagnostics",
-  refused: "DSH did not accept this value.",
-  deleting: "Deleting",
-  entryPoints: "Show in the page",
-  folders: "Folders",
-  hostsOwn: "DSH's own",
-  confirmBeforeDelete: "Ask before moving to the trash",
-  "confirmBeforeDelete.note": "Deleting permanently, or stopping running work, always asks.",
-  stopActivity: "Stop running work",
-  "stopActivity.note": "When off, a busy session is refused instead.",
-  blockActive: "Protect open sessions",
-  "blockActive.note": "Refuse every session that DSH has open, even an idle one.",
-  cleanWorkspaceRegistry: "Clean the workspace list",
-  "cleanWorkspaceRegistry.note": "Remove a deleted session's place, pin and archive mark. Deleting permanently always does.",
-  cleanProjectionCache: "Clean the session cache",
-  "cleanProjectionCache.note": "Remove DSH's cached summary of a deleted session. Deleting permanently always does.",
-  showMenuItem: "Delete session",
-  "showMenuItem.note": "In the menu of each session in the sidebar, and in its header.",
-  showManager: "Session manager",
-  "showManager.note": "At the foot of the sidebar.",
-  showSubagentChip: "Subagent clean-up",
-  "showSubagentChip.note": "In the header of a session that has subagents.",
-  sessionsRoot: "Sessions folder",
-  "sessionsRoot.note": "Where the session logs are.",
-  storagesRoot: "Storages folder",
-  "storagesRoot.note": "Where the workspace list, schedules and cache are."
-};
-var zh4 = {
-  scratchCollectMinutes: "回收间隔（分钟）",
-  "scratchCollectMinutes.note": "设为 0 可关闭自动回收。运行中会话的文件夹不会被改动。",
-  scratchEmptyMinutes: "空文件夹保留时间（分钟）",
-  "scratchEmptyMinutes.note": "需要时会重新创建。",
-  scratchGoneHours: "会话消失多久后将其文件夹移到回收站（小时）",
-  "scratchGoneHours.note": "从首次发现会话消失时算起。",
-  retention: "按时间自动删除，不再询问",
-  "retention.note": "不会删除置顶、已打开、有自动化任务或有未保留临时文件的会话。",
-  retainSubagentDays: "已完成的子智能体多少天后移到回收站",
-  "retainSubagentDays.note": "从最后活动算起。0 表示从不。",
-  retainArchivedDays: "已归档的会话多少天后移到回收站",
-  "retainArchivedDays.note": "从最后活动算起。0 表示从不。",
-  retainTrashDays: "回收站中的内容多少天后永久删除",
-  "retainTrashDays.note": "无法撤销。0 表示从不。",
-  restartWaitMinutes: "等待正在进行的工作（分钟）",
-  "restartWaitMinutes.note": "超过这个时间，重启会放弃并说明原因。",
-  settings: "设置",
-  diagnostics: "诊断",
-  refused: "DSH 未接受这个值。",
-  deleting: "删除",
-  entryPoints: "在页面中显示",
-  folders: "文件夹",
-  hostsOwn: "与 DSH 相同",
-  confirmBeforeDelete: "移到回收站前先确认",
-  "confirmBeforeDelete.note": "永久删除或需要停止工作时，总会先确认。",
-  stopActivity: "停止正在运行的工作",
-  "stopActivity.note": "关闭后，将拒绝删除正在工作的会话。",
-  blockActive: "保护已打开的会话",
-  "blockActive.note": "拒绝删除 DSH 已打开的任何会话，即使它处于空闲状态。",
-  cleanWorkspaceRegistry: "清理工作区列表",
-  "cleanWorkspaceRegistry.note": "移除已删除会话的位置、置顶和归档标记。永久删除时总会清理。",
-  cleanProjectionCache: "清理会话缓存",
-  "cleanProjectionCache.note": "移除 DSH 为已删除会话缓存的摘要。永久删除时总会清理。",
-  showMenuItem: "删除会话",
-  "showMenuItem.note": "位于侧边栏每个会话的菜单中，以及会话标题栏中。",
-  showManager: "会话管理",
-  "showManager.note": "位于侧边栏底部。",
-  showSubagentChip: "子智能体清理",
-  "showSubagentChip.note": "位于有子智能体的会话顶部。",
-  sessionsRoot: "会话文件夹",
-  "sessionsRoot.note": "会话日志所在的位置。",
-  storagesRoot: "存储文件夹",
-  "storagesRoot.note": "工作区列表、自动化任务和缓存所在的位置。"
-};
-var t5 = translator(en4, zh4);
-
-// client/settings/fields.tsx
-var import_jsx_runtime10 = require("react/jsx-runtime");
-function Group({ title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("h3", { children: title }),
-    children
-  ] });
-}
-function SwitchRow({ form, field }) {
-  const { value, disabled, failure: failure2, save } = useField(form, field);
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Switch, { label: t5(field), checked: value ?? false, disabled, onChange: save }) });
-}
-function FolderRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t5("hostsOwn"), parse: (text) => text });
-}
-function NumberRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
-    TypedRow,
-    {
-      form,
-      field,
-      className: "dshkeep-number",
-      parse: (text) => text ? Number(text.normalize("NFKC")) : Number.NaN
-    }
-  );
-}
-function TypedRow({ form, field, parse, ...looks }) {
-  const { value = "", disabled, failure: failure2, save } = useField(form, field);
-  const [draft, setDraft] = (0, import_react10.useState)(null);
-  async function commit() {
-    if (draft !== null && draft.trim() !== String(value)) await save(parse(draft.trim()));
-    setDraft(null);
-  }
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
-    ui.Input,
-    {
-      ...looks,
-      "aria-label": t5(field),
-      spellCheck: false,
-      disabled,
-      value: draft ?? String(value),
-      onChange: (event) => setDraft(event.target.value),
-      onBlur: commit,
-      onKeyDown: (event) => event.key === "Enter" && !event.nativeEvent.isComposing && commit()
-    }
-  ) });
-}
-function Row({ field, failure: failure2, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { children: [
-      t5(field),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshkeep-setting-note", children: t5(`${field}.note`) }),
-      failure2 && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
-    ] }),
-    children
-  ] });
-}
-function useField(form, field) {
-  const { value, writable } = useStore(form);
-  const [failure2, setFailure] = (0, import_react10.useState)(null);
-  async function save(next) {
-    try {
-      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t5("refused"));
-    } catch (error) {
-      setFailure(remarkOf(error).message);
-    }
-  }
-  return { value: value?.[field], disabled: !value || writable === false, failure: failure2, save };
-}
-
-// client/diagnostics/words.ts
-var en5 = {
-  loading: "Asking the engine…",
-  engine: "Engine",
-  version: "Version",
-  python: "Python",
-  home: "DSH home",
-  sessionsRoot: "Sessions folder",
-  storagesRoot: "Storages folder",
-  pending: "Unfinished operations",
-  profiles: "Profiles",
-  notInstalled: "Not installed",
-  host: "DSH process {pid}",
-  profile: "Profile",
-  dsh: "DSH version",
-  plugin: "Plugin version",
-  noPlugin: "Runs without the plugin",
-  components: "Components",
-  openSessions: "Open sessions",
-  internals: "DSH internals",
-  missing: "{name}: missing",
-  page: "This page",
-  unknown: "Unknown",
-  found: "{count} of {total} found",
-  features: "Features",
-  broken: "{name}: lacks {lacks}",
-  "feature:stores": "Updating DSH's lists and tabs",
-  "feature:delete-open": "Deleting open sessions",
-  "feature:delete-subagents": "Deleting running subagents",
-  "feature:edit-open": "Editing open sessions",
-  "feature:offload": "Offloading images in open sessions",
-  "feature:move": "Moving sessions",
-  "feature:titles": "Titles of restored sessions",
-  "feature:hide-turns": "Hiding deleted turns",
-  "feature:restart": "Restart",
-  "feature:shutdown": "Shutdown",
-  "feature:scratch": "Scratch isolation",
-  "feature:commands": "Slash commands",
-  "feature:tools": "Tools for the model",
-  "feature:page": "Views in the page",
-  "feature:roots": "Finding DSH's folders",
-  "feature:settings": "Settings",
-  "feature:images": "Images tab",
-  "feature:open-session": "Opening a session from the manager",
-  "feature:follow": "Following changes without a reload"
-};
-var zh5 = {
-  loading: "正在询问引擎…",
-  engine: "引擎",
-  version: "版本",
-  python: "Python",
-  home: "DSH 主目录",
-  sessionsRoot: "会话文件夹",
-  storagesRoot: "存储文件夹",
-  pending: "未完成的操作",
-  profiles: "配置档",
-  notInstalled: "未安装",
-  host: "DSH 进程 {pid}",
-  profile: "配置档",
-  dsh: "DSH 版本",
-  plugin: "插件版本",
-  noPlugin: "运行时未加载插件",
-  components: "组件",
-  openSessions: "已打开的会话",
-  internals: "DSH 内部接口",
-  missing: "{name}：缺失",
-  page: "当前页面",
-  unknown: "未知",
-  found: "已找到 {count} 个，共 {total} 个",
-  features: "功能",
-  broken: "{name}：缺少 {lacks}",
-  "feature:stores": "更新 DSH 的列表和标签页",
-  "feature:delete-open": "删除已打开的会话",
-  "feature:delete-subagents": "删除运行中的子智能体",
-  "feature:edit-open": "编辑已打开的会话",
-  "feature:offload": "卸载已打开会话中的图片",
-  "feature:move": "移动会话",
-  "feature:titles": "已恢复会话的标题",
-  "feature:hide-turns": "隐藏已删除的轮次",
-  "feature:restart": "重启",
-  "feature:shutdown": "关闭",
-  "feature:scratch": "写入隔离",
-  "feature:commands": "斜杠命令",
-  "feature:tools": "供模型使用的工具",
-  "feature:page": "页面中的视图",
-  "feature:roots": "查找 DSH 的文件夹",
-  "feature:settings": "设置",
-  "feature:images": "图片标签页",
-  "feature:open-session": "从管理器打开会话",
-  "feature:follow": "无需刷新即可同步更改"
-};
-var t6 = translator(en5, zh5);
-var featureName = (id) => `feature:${id}` in en5 ? t6(`feature:${id}`) : id;
-
-// client/diagnostics/index.tsx
-var import_jsx_runtime11 = require("react/jsx-runtime");
-var loadStatus = () => call("core", "status", {});
-function Diagnostics({ ctx }) {
-  const { value: status, error } = useLoaded(loadStatus, state);
-  const found = internals(ctx, SETTINGS_ROW);
-  const page = Object.entries(status?.page_needs ?? {}).map(([name, needs]) => [
-    name,
-    needs.filter((need) => found[need] === false)
-  ]);
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Problem, { remark: error }),
-    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Working, { label: t6("loading") }),
-    status && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Engine, { status }),
-    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Host, { host }, host.pid)),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Group, { title: t6("page"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("plugin"), children: "0.1.0" }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Features, { lacking: Object.fromEntries(page) }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Internals, { found })
-    ] })
-  ] });
-}
-function Engine({ status }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Group, { title: t6("engine"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("version"), children: status.version }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("python"), children: status.python }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("home"), children: status.home }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("sessionsRoot"), children: status.sessions_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("storagesRoot"), children: status.storages_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("pending"), children: status.pending })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Group, { title: t6("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name, children: installed ?? t6("notInstalled") }, name)) })
-  ] });
-}
-function Host({ host }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Group, { title: t6("host", { pid: String(host.pid) }), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("plugin"), children: host.plugin ? host.plugin_version ?? t6("unknown") : t6("noPlugin") }),
-    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("dsh"), children: host.dsh_version ?? t6("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("profile"), children: host.profile ?? t6("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("components"), children: host.components.join(", ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("openSessions"), children: host.open_sessions }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Features, { lacking: host.features }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Internals, { found: host.internals })
-    ] })
-  ] });
-}
-function Features({ lacking }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Fact, { name: t6("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t6("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
-}
-function Internals({ found }) {
-  const names = Object.keys(found);
-  const missing = names.filter((name) => !found[name]);
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(Fact, { name: t6("internals"), children: [
-    t6("found", { count: String(names.length - missing.length), total: String(names.length) }),
-    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { tone: "danger", children: t6("missing", { name }) }, name))
-  ] });
-}
-function Fact({ name, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("dl", { className: "dshkeep-fact", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dt", { children: name }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("dd", { children })
-  ] });
-}
-
-// client/diagnostics/style.css
-var style_default3 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
-
-// client/settings/style.css
-var style_default4 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n.dshkeep-settings-dialog .dshkeep-settings {\n  max-height: 70vh;\n  overflow-y: auto;\n}\n';
-
-// client/settings/index.tsx
-var import_jsx_runtime12 = require("react/jsx-runtime");
-var NAME = "dshkeep";
-var TABS = ["settings", "diagnostics"];
-var parts = createStore([]);
-function addSettingsPart(id, View) {
-  parts.set([...parts.getSnapshot(), { id, View }]);
-  return () => parts.set(parts.getSnapshot().filter((part) => part.id !== id));
-}
-function mountSettings(ctx) {
-  const form = ctx.configForms.get(SETTINGS_ROW);
-  const opened = createStore(null);
-  function Page({ first = "settings" }) {
-    const tabs = (0, import_react11.useId)();
-    const [tab, setTab] = (0, import_react11.useState)(first);
-    return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-settings", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
-        ui.SegmentedControl,
-        {
-          id: tabs,
-          label: NAME,
-          value: tab,
-          options: TABS.map((value) => ({ value, label: t5(value) })),
-          onChange: setTab
-        }
-      ),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t5(tab), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ShownTab.Provider, { value: tab, children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Diagnostics, { ctx }) }) }, tab) })
-    ] });
-  }
-  function Overlay() {
-    const first = useStore(opened);
-    if (!first) return null;
-    return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Modal, { className: "dshkeep-settings-dialog", title: NAME, onClose: () => opened.set(null), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Page, { first }, first) });
-  }
-  return together(
-    addStyle(style_default4 + style_default3),
-    seat(ctx, "settings.section", { id: NAME, order: 90, label: () => NAME }, () => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Page, {})),
-    seat(ctx, "plugins.bundle.config", { key: NAME }, () => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Page, {})),
-    seat(ctx, "shell.overlay", { id: "dshkeep.settings" }, Overlay),
-    ...TABS.map(
-      (tab) => addRemedy(tab, () => {
-        closeDialogs();
-        opened.set(tab);
-      })
-    )
-  );
-}
-function Fields({ form }) {
-  const added = useStore(parts);
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(Group, { title: t5("deleting"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "stopActivity" }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "blockActive" }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(Group, { title: t5("entryPoints"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "showMenuItem" }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "showManager" }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(SwitchRow, { form, field: "showSubagentChip" })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(Group, { title: t5("folders"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(FolderRow, { form, field: "sessionsRoot" }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(FolderRow, { form, field: "storagesRoot" })
-    ] }),
-    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(View, {}) }, id))
-  ] });
-}
-
-// client/gc/words.ts
-var en6 = {
-  tab: "Reclaim",
-  loading: "Looking through the store…",
-  lead: "Nothing needs these any more. They go to the trash; the space is free once that is emptied.",
-  nothing: "There is nothing to reclaim.",
-  removedByHand: "I removed what is missing myself",
-  go: "Move to trash…",
-  retention: "Retention",
-  preview: "Preview",
-  trash: {
-    one: "With these settings, {count} item would go to the trash now ({size}).",
-    other: "With these settings, {count} items would go to the trash now ({size})."
-  },
-  purge: {
-    one: "{count} item would be deleted for good ({size}).",
-    other: "{count} items would be deleted for good ({size})."
-  }
-};
-var zh6 = {
-  tab: "回收空间",
-  loading: "正在检查存储…",
-  lead: "以下内容已不再需要。它们会移到回收站，清空回收站后才会释放空间。",
-  nothing: "没有可回收的内容。",
-  removedByHand: "缺失的内容是我自己删除的",
-  go: "移到回收站…",
-  retention: "保留期限",
-  preview: "预览",
-  trash: "按当前设置，现在会有 {count} 项移到回收站（{size}）。",
-  purge: "{count} 项会被永久删除（{size}）。"
-};
-var t7 = translator(en6, zh6);
-
-// client/gc/retention.tsx
-var import_jsx_runtime13 = require("react/jsx-runtime");
-var load = (options) => call("sessions", "retention", {}, options);
-function mountRetention(ctx) {
-  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
-}
-function Retention({ form }) {
-  const loaded = useLoaded(load, state);
-  const plans = loaded.value;
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(Group, { title: t7("retention"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(NumberRow, { form, field: "retainTrashDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("section", { "aria-label": t7("preview"), className: "dshkeep-quiet", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(LoadState, { loaded }),
-      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { children: t7(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PagedList, { rows: plans[name].items, label: t7("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { className: "dshkeep-clipped", children: [
-          titleOf(item),
-          " · ",
-          item.what ?? shortId(item.id)
-        ] }, item.item ?? item.id) })
-      ] }, name))
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(SwitchRow, { form, field: "retention" })
-  ] });
-}
-
-// client/images/picture.tsx
+// client/read/pane.tsx
 var import_react12 = require("react");
 
+// client/read/conversation.tsx
+var import_react11 = require("react");
+
+// client/read/entries.ts
+function entriesOf(messages) {
+  const calls = /* @__PURE__ */ new Map();
+  const inRow = /* @__PURE__ */ new Map();
+  return messages.flatMap((message, index) => {
+    const { seq, role, tool } = message;
+    const nth = inRow.get(seq) ?? 0;
+    inRow.set(seq, nth + 1);
+    const caller = role === "tool-output" && tool?.call ? calls.get(tool.call) : void 0;
+    caller?.outputs.push(message);
+    if (caller) return [];
+    const entry = { key: `${seq}.${nth}`, index, message, outputs: [] };
+    if (role === "tool-input" && tool?.call) calls.set(tool.call, entry);
+    return [entry];
+  });
+}
+function messageOf(hit, messages) {
+  const row = messages.filter(({ seq }) => seq === hit?.seq);
+  const alike = row.filter(({ role }) => role === hit?.role);
+  return alike.find(({ text }) => text.includes(hit?.match ?? "")) ?? alike[0] ?? row[0];
+}
+
+// client/read/highlight.ts
+var NAME = "dshkeep-match";
+var MOST = 200;
+function* textNodes(element) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) yield walker.currentNode;
+}
+function rangesOf(element, match) {
+  const nodes = [...textNodes(element)];
+  const text = nodes.map((node) => node.data).join("");
+  const exact = match.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+  const loose = (match.match(/[\p{L}\p{N}]/gu) ?? []).join("[^\\p{L}\\p{N}]*");
+  for (const pattern of [exact, loose].filter(Boolean)) {
+    const ranges = [];
+    for (const found of text.matchAll(new RegExp(pattern, "gu"))) {
+      if (ranges.push(rangeIn(nodes, found.index, found.index + found[0].length)) === MOST) break;
+    }
+    if (ranges.length > 0) return ranges;
+  }
+  return [];
+}
+function rangeIn(nodes, start, end) {
+  const range = new Range();
+  let passed = 0;
+  for (const node of nodes) {
+    if (start >= passed && start < passed + node.length) range.setStart(node, start - passed);
+    if (end <= passed + node.length) {
+      range.setEnd(node, end - passed);
+      break;
+    }
+    passed += node.length;
+  }
+  return range;
+}
+function highlight(element, match) {
+  const paint = () => CSS.highlights?.set(NAME, new Highlight(...rangesOf(element, match)));
+  const observer = new MutationObserver(paint);
+  observer.observe(element, { childList: true, characterData: true, subtree: true });
+  paint();
+  return () => {
+    observer.disconnect();
+    CSS.highlights?.delete(NAME);
+  };
+}
+
+// client/read/message.tsx
+var import_react9 = require("react");
+
+// client/read/attachments.tsx
+var import_react7 = require("react");
+
+// client/images/picture.tsx
+var import_react6 = require("react");
+
 // client/images/words.ts
-var en7 = {
+var en3 = {
   title: "Images",
   description: "Review this session's images and take them out of context",
   loading: "Reading the images…",
@@ -1758,7 +1093,7 @@ var en7 = {
   evenIfShared: "Even those used elsewhere: offload them there too",
   deleteSource: "Also move the source files that a tool read to the trash"
 };
-var zh7 = {
+var zh3 = {
   title: "图片",
   description: "查看本会话的图片，并将其移出上下文",
   loading: "正在读取图片…",
@@ -1808,10 +1143,10 @@ var zh7 = {
   evenIfShared: "包括别处仍在使用的副本：在那里也一并移出上下文",
   deleteSource: "同时将工具读取的源文件移到回收站"
 };
-var t8 = translator(en7, zh7);
+var t3 = translator(en3, zh3);
 
 // client/images/picture.tsx
-var import_jsx_runtime14 = require("react/jsx-runtime");
+var import_jsx_runtime5 = require("react/jsx-runtime");
 var AT_ONCE = 3;
 var waiting = /* @__PURE__ */ new Set();
 var running = 0;
@@ -1832,14 +1167,14 @@ function advance() {
   }
 }
 function Picture({ image, size: size2, alt }) {
-  if (!image.stored) return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Blank, { label: alt });
+  if (!image.stored) return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Blank, { label: alt });
   const url = `api/dshkeep/image?${new URLSearchParams({ attachment: image.attachment, size: size2 })}`;
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
 }
 function Fetched({ url, alt, queued }) {
-  const ref = (0, import_react12.useRef)(null);
-  const [outcome, setOutcome] = (0, import_react12.useState)();
-  (0, import_react12.useEffect)(() => {
+  const ref = (0, import_react6.useRef)(null);
+  const [outcome, setOutcome] = (0, import_react6.useState)();
+  (0, import_react6.useEffect)(() => {
     const element = ref.current;
     if (!element) return;
     const load6 = () => new Promise((resolve) => {
@@ -1849,21 +1184,1386 @@ function Fetched({ url, alt, queued }) {
     }).then(setOutcome);
     return queued ? enqueue(load6) : void load6();
   }, [url, queued]);
-  if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Blank, { label: alt, note: t8("unreadable") });
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
+  if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Blank, { label: alt, note: t3("unreadable") });
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
 }
 function Blank({ label, note }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("span", { className: "dshkeep-picture-blank dshkeep-quiet", role: "img", "aria-label": label, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(PictureIcon, { size: 24 }),
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("span", { className: "dshkeep-picture-blank dshkeep-quiet", role: "img", "aria-label": label, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PictureIcon, { size: 24 }),
     note
   ] });
 }
 function PictureIcon({ size: size2 = 16 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("svg", { width: size2, height: size2, viewBox: "0 0 24 24", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("g", { strokeWidth: 1.4, strokeLinejoin: "round", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("rect", { x: "3", y: "4", width: "18", height: "16", rx: "3.5" }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("circle", { cx: "8.75", cy: "9.5", r: "1.5" }),
-    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("path", { d: "m4 18 5-4 3 2.5 4.5-5 4.5 4.5" })
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("svg", { width: size2, height: size2, viewBox: "0 0 24 24", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("g", { strokeWidth: 1.4, strokeLinejoin: "round", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("rect", { x: "3", y: "4", width: "18", height: "16", rx: "3.5" }),
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("circle", { cx: "8.75", cy: "9.5", r: "1.5" }),
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("path", { d: "m4 18 5-4 3 2.5 4.5-5 4.5 4.5" })
   ] }) });
+}
+
+// client/read/words.ts
+var en4 = {
+  pane: "Reading pane",
+  messages: "Messages",
+  read: "Read",
+  readTitle: "Read: {title}",
+  loading: "Loading…",
+  gone: "This conversation is no longer here.",
+  empty: "Nothing has been said in this session.",
+  back: "Back",
+  close: "Close the pane",
+  start: "Start",
+  end: "End",
+  goTo: "Go to turn",
+  turn: "Turn {turn}",
+  trashed: "In the trash",
+  deletedTurns: { one: "Deleted turn", other: "Deleted turns" },
+  archived: "Archived",
+  "kind.fork": "Fork",
+  "kind.subagent": "Subagent",
+  "kind.teammate": "Team member",
+  parent: "From “{title}”",
+  subagent: "Subagent: {title}",
+  sender: "Read the subagent",
+  reasoning: "Reasoning",
+  notice: "Notice",
+  summary: "Summary",
+  output: "Tool output",
+  failed: "Failed",
+  deleted: "This turn was deleted.",
+  inherited: "The turns above were inherited from another session.",
+  damage: "The log is damaged here, and something may be missing.",
+  omitted: "{count} more characters are not shown.",
+  "ending.error": "The turn failed.",
+  "ending.aborted": "The turn was stopped.",
+  "ending.interrupted": "The turn was interrupted.",
+  "ending.max-tokens": "The reply reached its length limit.",
+  "ending.blocked": "The turn was blocked.",
+  ending: "The turn ended early.",
+  image: "Image",
+  file: "File",
+  noImage: "The image is not available.",
+  open: "Open in DSH",
+  unarchive: "Unarchive",
+  unarchiveParent: "Unarchive its parent",
+  restore: "Restore",
+  search: "Search in this session",
+  copy: "Copy as Markdown",
+  copied: "Copied",
+  notCopied: "The browser did not allow copying.",
+  delete: "Delete",
+  purge: "Delete permanently",
+  code: "Code",
+  "code.copy": "Copy",
+  "code.wrap": "Wrap lines",
+  "code.unwrap": "Do not wrap lines",
+  footnotes: "Footnotes"
+};
+var zh4 = {
+  pane: "阅读窗格",
+  messages: "消息",
+  read: "阅读",
+  readTitle: "阅读：{title}",
+  loading: "正在加载…",
+  gone: "此对话已不在这里。",
+  empty: "此会话还没有内容。",
+  back: "返回",
+  close: "关闭窗格",
+  start: "开头",
+  end: "末尾",
+  goTo: "跳到轮次",
+  turn: "第 {turn} 轮",
+  trashed: "在回收站中",
+  deletedTurns: "已删除的轮次",
+  archived: "已归档",
+  "kind.fork": "分叉",
+  "kind.subagent": "子智能体",
+  "kind.teammate": "团队成员",
+  parent: "来自“{title}”",
+  subagent: "子智能体：{title}",
+  sender: "阅读该子智能体",
+  reasoning: "思考",
+  notice: "通知",
+  summary: "摘要",
+  output: "工具输出",
+  failed: "失败",
+  deleted: "此轮已删除。",
+  inherited: "以上轮次继承自另一个会话。",
+  damage: "此处日志已损坏，可能缺少内容。",
+  omitted: "另有 {count} 个字符未显示。",
+  "ending.error": "此轮失败。",
+  "ending.aborted": "此轮已停止。",
+  "ending.interrupted": "此轮被中断。",
+  "ending.max-tokens": "回复已达到长度上限。",
+  "ending.blocked": "此轮被阻止。",
+  ending: "此轮提前结束。",
+  image: "图片",
+  file: "文件",
+  noImage: "图片不可用。",
+  open: "在 DSH 中打开",
+  unarchive: "取消归档",
+  unarchiveParent: "取消归档父会话",
+  restore: "恢复",
+  search: "在此会话中搜索",
+  copy: "复制为 Markdown",
+  copied: "已复制",
+  notCopied: "浏览器不允许复制。",
+  delete: "删除",
+  purge: "永久删除",
+  code: "代码",
+  "code.copy": "复制",
+  "code.wrap": "自动换行",
+  "code.unwrap": "取消换行",
+  footnotes: "脚注"
+};
+var t4 = translator(en4, zh4);
+var endingOf = (kind) => t4(`ending.${kind}` in en4 ? `ending.${kind}` : "ending");
+
+// client/read/attachments.tsx
+var import_jsx_runtime6 = require("react/jsx-runtime");
+function Attachments({ attachments }) {
+  if (attachments.length === 0) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { className: "dshkeep-read-files", children: attachments.map(
+    (each, index) => each.is_image ? /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Image, { image: each }, `${index}:${each.id}`) : /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ui.Tag, { className: "dshkeep-clipped", children: [each.name ?? t4("file"), each.size !== null && size(each.size)].filter(Boolean).join(" · ") }, index)
+  ) });
+}
+function Image({ image }) {
+  const [large, setLarge] = (0, import_react7.useState)(false);
+  const [source, setSource] = (0, import_react7.useState)();
+  (0, import_react7.useEffect)(
+    () => enqueue(
+      () => call("core", "picture", { attachment: image.id, size: large ? "full" : "thumb" }).then(
+        ({ type, data }) => setSource(`data:${type};base64,${data}`),
+        () => setSource(null)
+      )
+    ),
+    [image.id, large]
+  );
+  const name = image.name ?? t4("image");
+  if (source === null) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ui.Tag, { className: "dshkeep-clipped", children: `${name} · ${t4("noImage")}` });
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+    "button",
+    {
+      type: "button",
+      className: "dshkeep-read-image",
+      title: name,
+      "aria-expanded": large,
+      onClick: () => setLarge(!large),
+      children: source && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("img", { src: source, alt: name })
+    }
+  );
+}
+
+// client/read/markdown.tsx
+var import_react8 = require("react");
+var import_jsx_runtime7 = require("react/jsx-runtime");
+var LONGEST = 1e5;
+var WEDGE = "⁠";
+function Markdown({ text, compact = false }) {
+  if (!ui.MarkdownText || text.length > LONGEST) return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { className: "dshkeep-read-plain", children: text });
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Drawn, { text: text.replaceAll("![", `!${WEDGE}[`), compact });
+}
+function Drawn({ text, compact }) {
+  const box = (0, import_react8.useRef)(null);
+  const labels = (0, import_react8.useMemo)(
+    () => ({
+      code: {
+        copyLabel: t4("code.copy"),
+        copiedLabel: t4("copied"),
+        toolbarLabels: { codeLabel: t4("code"), wrapLabel: t4("code.wrap"), unwrapLabel: t4("code.unwrap") }
+      },
+      footnotes: t4("footnotes")
+    }),
+    [useStore(language)]
+  );
+  (0, import_react8.useLayoutEffect)(() => {
+    const element = box.current;
+    if (!element || !text.includes(WEDGE)) return;
+    removeWedges(element);
+    const observer = new MutationObserver(() => removeWedges(element));
+    observer.observe(element, { childList: true, characterData: true, subtree: true });
+    return () => observer.disconnect();
+  }, [text]);
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { ref: box, children: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.MarkdownText, { text, labels, variant: compact ? "compact" : "body" }) });
+}
+function removeWedges(element) {
+  for (const node of textNodes(element)) {
+    if (!node.data.includes(WEDGE)) continue;
+    const wasImage = node.nextSibling?.nodeName === "A" && node.data.endsWith(`!${WEDGE}`);
+    node.data = (wasImage ? node.data.slice(0, -2) : node.data).replaceAll(WEDGE, "");
+  }
+}
+
+// client/read/message.tsx
+var import_jsx_runtime8 = require("react/jsx-runtime");
+var PREVIEW = 160;
+function EntryView({ entry, found, onSubagent }) {
+  const { message, outputs } = entry;
+  const { subagent } = message;
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(
+    "div",
+    {
+      className: "dshkeep-read-message",
+      "data-key": entry.key,
+      "data-index": entry.index,
+      "data-seq": message.seq,
+      "data-turn": message.turn,
+      "data-role": message.role,
+      "aria-current": found ? true : void 0,
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Body, { message, outputs, found }),
+        /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Attachments, { attachments: [message, ...outputs].flatMap((each) => each.attachments) }),
+        subagent && /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(ui.Button, { size: "sm", variant: "outline", onClick: () => onSubagent(subagent.id, message.seq), children: [
+          /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "dshkeep-clipped", children: message.role === "subagent" ? t4("subagent", { title: titleOf({ title: subagent.label }) }) : t4("sender") }),
+          /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ui.IconChevronRightOutlineRegular, { size: 12 })
+        ] })
+      ]
+    }
+  );
+}
+function Body({ message, outputs, found }) {
+  const { role, text, tool, error } = message;
+  const said = (part, drawn, key) => part.text && /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { "data-found": part === found || void 0, children: [
+    drawn,
+    part.omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshkeep-quiet", children: t4("omitted", { count: part.omitted }) })
+  ] }, key);
+  switch (role) {
+    case "turn":
+      return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshkeep-read-turn dshkeep-quiet", children: [
+        t4("turn", { turn: message.turn ?? "" }),
+        " · ",
+        dateTime(message.time)
+      ] });
+    case "prompt":
+      return said(message, /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshkeep-read-prompt dshkeep-read-plain", children: text }));
+    case "reply":
+      return said(message, /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Markdown, { text }));
+    case "reasoning":
+    case "notice":
+    case "summary":
+      return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Fold, { name: t4(role), preview: text, unfolded: found !== void 0, children: said(message, /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Markdown, { text, compact: true })) });
+    case "tool-input":
+    case "tool-output":
+      return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+        Fold,
+        {
+          name: `${tool?.parent ? "↳ " : ""}${tool?.name ?? t4("output")}`,
+          preview: tool?.summary ?? "",
+          failed: [message, ...outputs].some((each) => each.tool?.failed),
+          unfolded: found !== void 0,
+          children: [message, ...outputs].map(
+            (part, index) => said(part, /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("pre", { className: "dshkeep-code", children: part.text }), index)
+          )
+        }
+      );
+    case "error":
+      return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: error?.kind === "aborted" ? "dshkeep-quiet" : "dshkeep-problem", children: [endingOf(error?.kind ?? ""), text, error?.code && `(${error.code})`].filter(Boolean).join(" ") });
+    case "deleted":
+    case "inherited":
+    case "damage":
+      return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: role === "damage" ? "dshkeep-problem" : "dshkeep-quiet", children: t4(role) });
+    case "subagent":
+      return null;
+  }
+}
+function Fold({ name, preview, failed, unfolded, children }) {
+  const [open, setOpen] = (0, import_react9.useState)(unfolded);
+  const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(import_jsx_runtime8.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("button", { type: "button", className: "dshkeep-read-fold", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Chevron, { size: 12 }),
+      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { children: name }),
+      failed && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ui.Tag, { tone: "danger", children: t4("failed") }),
+      !open && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: preview.slice(0, PREVIEW) })
+    ] }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshkeep-read-unfolded", children })
+  ] });
+}
+
+// client/read/scrolling.tsx
+var import_react10 = require("react");
+var NEAR = 1e3;
+var FAR = 3 * NEAR;
+var entriesIn = (box) => [...box.querySelectorAll(":scope > [data-key]")];
+var bottomOf = (entry) => entry.offsetTop + entry.offsetHeight;
+function entriesInView(box) {
+  const { scrollTop, clientHeight } = box;
+  return entriesIn(box).filter(
+    (entry) => bottomOf(entry) > scrollTop + 1 && entry.offsetTop < scrollTop + clientHeight
+  );
+}
+function isNear(box, side) {
+  const room = side === "before" ? box.scrollTop : box.scrollHeight - box.scrollTop - box.clientHeight;
+  return box.clientHeight > 0 && room < NEAR;
+}
+function farBehind(box, side, total2) {
+  const entries = entriesIn(box);
+  if (side === "after") return Number(entries.find((each) => bottomOf(each) > box.scrollTop - FAR)?.dataset.index ?? 0);
+  const beyond = entries.find((each) => each.offsetTop > box.scrollTop + box.clientHeight + FAR);
+  return total2 - Number(beyond?.dataset.index ?? total2);
+}
+function scrollTo(box, { around, turn, end }, match) {
+  const entries = entriesIn(box);
+  if (around != null) {
+    const found = box.querySelector(":scope > [aria-current]");
+    const entry = found ?? entries.findLast((each) => Number(each.dataset.seq) <= around);
+    box.scrollTop = (entry?.offsetTop ?? 0) - box.clientHeight / 4;
+    const text = found?.querySelector("[data-found]");
+    const [range] = text && match ? rangesOf(text, match) : [];
+    if (range) reveal(box, range);
+  } else if (turn != null) {
+    box.scrollTop = entries.find((each) => Number(each.dataset.turn) >= turn)?.offsetTop ?? box.scrollHeight;
+  } else box.scrollTop = end ? box.scrollHeight : 0;
+}
+function reveal(box, range) {
+  for (const scroller of [range.startContainer.parentElement?.closest("pre"), box]) {
+    if (!scroller) continue;
+    const below = range.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+    if (below > scroller.clientHeight * 0.75) scroller.scrollTop += below - scroller.clientHeight / 2;
+  }
+}
+var Steady = class extends import_react10.Component {
+  getSnapshotBeforeUpdate() {
+    const box = this.props.box.current;
+    return new Map(box ? entriesInView(box).map((each) => [each.dataset.key, each.offsetTop - box.scrollTop]) : []);
+  }
+  componentDidUpdate(_props, _state, tops) {
+    const box = this.props.box.current;
+    const anchor = box && entriesIn(box).find((each) => tops.has(each.dataset.key));
+    if (!box || !anchor) return;
+    const top = anchor.offsetTop - (tops.get(anchor.dataset.key) ?? 0);
+    if (Math.abs(top - box.scrollTop) >= 1) box.scrollTop = top;
+  }
+  render() {
+    return this.props.children;
+  }
+};
+
+// client/read/conversation.tsx
+var import_jsx_runtime9 = require("react/jsx-runtime");
+function Conversation({ box, source, hit, onSubagent }) {
+  const { pages, place, error, gone } = useStore(source);
+  const messages = (0, import_react11.useMemo)(() => pages.flatMap((page) => page.messages), [pages]);
+  const entries = (0, import_react11.useMemo)(() => entriesOf(messages), [messages]);
+  const found = messageOf(hit, messages);
+  const match = found && hit?.match;
+  function fill() {
+    const element = box.current;
+    if (!element) return;
+    for (const side of ["after", "before"])
+      if (isNear(element, side)) source.extend(side, () => farBehind(element, side, messages.length));
+  }
+  function jumpToEnds(event) {
+    if (event.target !== box.current || event.shiftKey || event.key !== "Home" && event.key !== "End") return;
+    event.preventDefault();
+    source.go({ end: event.key === "End" });
+  }
+  (0, import_react11.useEffect)(() => {
+    function refresh2() {
+      const seqs = (box.current ? entriesInView(box.current) : []).map((entry) => Number(entry.dataset.seq));
+      source.refresh(seqs.find((seq) => seq >= 0));
+    }
+    window.addEventListener("focus", refresh2);
+    return together(
+      ...[changes, activity, language].map((each) => each.subscribe(refresh2)),
+      () => window.removeEventListener("focus", refresh2)
+    );
+  }, [box, source]);
+  (0, import_react11.useLayoutEffect)(() => {
+    if (box.current && place) scrollTo(box.current, place, match);
+  }, [place]);
+  (0, import_react11.useLayoutEffect)(() => {
+    const entry = found && box.current?.querySelector(":scope > [aria-current]");
+    return entry && match ? highlight(entry, match) : void 0;
+  }, [box, found, match]);
+  (0, import_react11.useEffect)(fill);
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Steady, { box, children: /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(
+    "div",
+    {
+      ref: box,
+      className: "dshkeep-read-scroll",
+      role: "region",
+      "aria-label": t4("messages"),
+      tabIndex: 0,
+      onScroll: fill,
+      onKeyDown: jumpToEnds,
+      children: [
+        error && /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Problem, { remark: error }),
+          /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => source.refresh(void 0), children: t("retry") })
+        ] }),
+        gone && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("p", { className: "dshkeep-quiet", children: t4("gone") }),
+        !error && !gone && pages.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Working, { label: t4("loading") }),
+        pages.length > 0 && messages.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("p", { className: "dshkeep-quiet", children: t4("empty") }),
+        entries.map((entry) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+          EntryView,
+          {
+            entry,
+            found: [entry.message, ...entry.outputs].find((each) => each === found),
+            onSubagent
+          },
+          entry.key
+        ))
+      ]
+    }
+  ) });
+}
+
+// client/read/pages.ts
+var PAGE = 60;
+var REFRESHED_PAGE = 160;
+var GONE = ["unknown-id", "not-in-trash"];
+function pagesOf({ session, item = null }) {
+  const shown = createStore({ pages: [] });
+  let reading;
+  let wanted = {};
+  let wasLive = false;
+  async function read(where, arrange) {
+    reading?.abort();
+    const own = new AbortController();
+    reading = own;
+    const next = await call("sessions", "read", { session, item, count: PAGE, ...where }, { signal: own.signal }).then(
+      (page) => {
+        wasLive ||= page.session.item === null;
+        return wasLive && page.session.item !== null ? { pages: [], gone: true } : arrange(page);
+      },
+      (thrown) => {
+        const error = remarkOf(thrown);
+        return GONE.includes(error.code) ? { pages: [], gone: true } : { pages: [], error };
+      }
+    );
+    if (own.signal.aborted) return;
+    reading = void 0;
+    const { pages } = shown.getSnapshot();
+    if (next.error?.code === "log-rewritten") refresh2(pages[Math.floor(pages.length / 2)]?.messages[0]?.seq);
+    else shown.set(next);
+  }
+  function go(place) {
+    const own = { ...place };
+    wanted = own;
+    void read(own, (page) => ({ pages: [page], place: own }));
+  }
+  function refresh2(around) {
+    if (around === void 0 || shown.getSnapshot().place !== wanted) go(wanted);
+    else void read({ around, count: REFRESHED_PAGE }, (page) => ({ pages: [page], place: wanted }));
+  }
+  function extend(side, spare) {
+    const { pages } = shown.getSnapshot();
+    const cursor = pages.at(side === "before" ? 0 : -1)?.[side];
+    if (reading || !cursor) return;
+    void read({ cursor }, (page) => {
+      const farFirst = side === "after" ? [...pages] : [...pages].reverse();
+      let left2 = spare();
+      while (farFirst[0] && farFirst[0].messages.length <= left2) left2 -= farFirst.shift()?.messages.length ?? 0;
+      return { pages: side === "after" ? [...farFirst, page] : [page, ...farFirst.reverse()], place: wanted };
+    });
+  }
+  return { ...shown, go, refresh: refresh2, extend, stop: () => reading?.abort() };
+}
+
+// client/read/pane.tsx
+var import_jsx_runtime10 = require("react/jsx-runtime");
+var KINDS = ["fork", "subagent", "teammate"];
+var COPIED_MS = 2e3;
+function Pane({ target, ...props }) {
+  const [trail, setTrail] = (0, import_react12.useState)([target]);
+  const here = trail.at(-1) ?? target;
+  const earlier = trail.slice(0, -1);
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+    Stop,
+    {
+      ...props,
+      target: here,
+      onFollow: (session, place) => setTrail([...earlier, { ...here, place, focus: true }, { session, focus: true }]),
+      onBack: earlier.length > 0 ? () => setTrail(earlier) : void 0
+    },
+    trail.length
+  );
+}
+function Stop({ target, actions, onClose, onFollow, onBack }) {
+  const box = (0, import_react12.useRef)(null);
+  const [source] = (0, import_react12.useState)(() => pagesOf(target));
+  const [problem, setProblem] = (0, import_react12.useState)();
+  const { pages } = useStore(source);
+  const about = pages[0]?.session;
+  const remarks = new Map(pages.flatMap((page) => page.remarks).map((remark) => [remark.message, remark]));
+  (0, import_react12.useEffect)(() => {
+    source.go(target.place ?? {});
+    if (target.focus) box.current?.focus();
+    return source.stop;
+  }, [source, target]);
+  function reading() {
+    const entries = box.current ? entriesInView(box.current) : [];
+    return (entries.find((entry) => entry.ariaCurrent) ?? entries[0])?.dataset ?? {};
+  }
+  function turn() {
+    const atStart = !target.hit && !pages[0]?.before && box.current?.scrollTop === 0;
+    return !atStart && Number(reading().turn) || null;
+  }
+  function attempt(work) {
+    setProblem(void 0);
+    work.catch((error) => setProblem(remarkOf(error)));
+  }
+  function backOnEscape(event) {
+    if (event.key !== "Escape" || !onBack) return;
+    event.preventDefault();
+    onBack();
+  }
+  const kind = KINDS.find((each) => each === about?.kind);
+  const parent = about?.parent;
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("section", { className: "dshkeep-read", "aria-label": t4("pane"), onKeyDown: backOnEscape, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-read-head", children: [
+      onBack && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Button, { size: "sm", icon: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }), onClick: onBack, children: t4("back") }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshkeep-clipped dshkeep-read-title", children: about && titleOf(about) }),
+      kind && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Tag, { children: t4(`kind.${kind}`) }),
+      about?.archived && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Tag, { children: t4("archived") }),
+      about?.item && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Tag, { tone: "warning", children: about.deleted_turns.length > 0 ? t4("deletedTurns", { count: about.deleted_turns.length }) : t4("trashed") }),
+      onClose && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Button, { size: "sm", className: "dshkeep-end", "aria-label": t4("close"), title: t4("close"), onClick: onClose, children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.IconCloseOutlineRegular, { size: 14 }) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-read-head", children: [
+      parent && about.parent_title !== null && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+        "button",
+        {
+          type: "button",
+          className: "dshkeep-row-button dshkeep-clipped",
+          onClick: () => onFollow(parent, { around: Math.max(0, Number(reading().seq ?? 0)) }),
+          children: t4("parent", { title: about.parent_title })
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Jumps, { go: source.go })
+    ] }),
+    [...remarks.values(), ...problem ? [problem] : []].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Problem, { remark }, remark.message)),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Conversation, { box, source, hit: target.hit, onSubagent: (id, around) => onFollow(id, { around }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-bar dshkeep-read-actions", children: [
+      about && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Copy, { about, attempt }),
+      about && actions?.({ about, turn, attempt })
+    ] })
+  ] });
+}
+function Jumps({ go }) {
+  const [typed, setTyped] = (0, import_react12.useState)("");
+  function submit(event) {
+    event.preventDefault();
+    if (Number(typed) > 0) go({ turn: Number(typed) });
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("form", { className: "dshkeep-read-head dshkeep-end", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Button, { type: "button", size: "sm", onClick: () => go({}), children: t4("start") }),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Button, { type: "button", size: "sm", onClick: () => go({ end: true }), children: t4("end") }),
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+      "input",
+      {
+        className: "dshkeep-choice dshkeep-read-turn-field",
+        inputMode: "numeric",
+        enterKeyHint: "go",
+        maxLength: 9,
+        "aria-label": t4("goTo"),
+        placeholder: t4("goTo"),
+        value: typed,
+        onChange: (event) => setTyped(event.target.value.normalize("NFKC").replace(/\D/g, ""))
+      }
+    )
+  ] });
+}
+function Copy({ about, attempt }) {
+  const [copied, setCopied] = (0, import_react12.useState)(false);
+  async function copy() {
+    const { text } = await call("sessions", "markdown", { session: about.id, item: about.item });
+    if (!await ui.writeClipboard(text)) throw new Error(t4("notCopied"));
+    setCopied(true);
+    setTimeout(() => setCopied(false), COPIED_MS);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Button, { size: "sm", "aria-live": "polite", onClick: () => attempt(copy()), children: t4(copied ? "copied" : "copy") });
+}
+
+// client/read/from-plan.tsx
+var import_jsx_runtime11 = require("react/jsx-runtime");
+function ReadFromPlan({ target, title }) {
+  const [shown, show] = (0, import_react13.useState)();
+  if (!useStore(state)?.components.includes("sessions")) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+      "button",
+      {
+        type: "button",
+        className: "dshkeep-row-button",
+        "aria-label": t4("readTitle", { title }),
+        "aria-haspopup": "dialog",
+        onClick: () => show({ ...target, focus: true }),
+        children: t4("read")
+      }
+    ),
+    shown && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Modal, { className: "dshkeep-read-dialog", title: t4("read"), onClose: () => show(void 0), children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Pane, { target: shown }) })
+  ] });
+}
+
+// client/read/target.ts
+var isConversation = ({ content }) => content === "session" || content === "turns";
+
+// client/change/plan.tsx
+var import_jsx_runtime12 = require("react/jsx-runtime");
+var remarkActions = /* @__PURE__ */ new Map();
+function addRemarkAction(code, View) {
+  remarkActions.set(code, View);
+  return () => void remarkActions.delete(code);
+}
+function RemarkAction({ remark }) {
+  const View = remarkActions.get(remark.code);
+  return View ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(View, { remark }) : null;
+}
+function PlanView({ plan, turn }) {
+  const empty = plan.items.length === 0;
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t2("nothing") : plan.words?.lead ?? t2(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
+    plan.words && plan.action === "purge" && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "dshkeep-plan-urgent", children: t2("final") }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Remarks, { title: t2("stops"), remarks: plan.stops, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Remarks, { title: t2("skipped"), remarks: plan.skipped, urgent: true }),
+    !empty && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: "dshkeep-plan-items", children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PagedList, { rows: plan.items, label: t2("items"), children: (item, index) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ItemRow, { item, turn }, index) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Copies, { copies: plan.copies }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Remarks, { title: t2("spared"), remarks: plan.spared }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Remarks, { title: t2("remarks"), remarks: plan.remarks })
+  ] });
+}
+function Remarks({ title, remarks, urgent = false }) {
+  if (remarks.length === 0) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Section, { title, urgent, children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PagedList, { rows: remarks, label: title, children: (remark, index) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(RemarkText, { remark }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(RemarkAction, { remark })
+  ] }, index) }) });
+}
+function Copies({ copies }) {
+  if (copies.length === 0) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Section, { title: t2("copies"), urgent: false, children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PagedList, { rows: copies, label: t2("copies"), children: (copy, index) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { className: "dshkeep-plan-line", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-clipped", children: titleOf(copy) }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2(`relation.${copy.relation}`) }),
+    copy.trashed && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2("inTrash") })
+  ] }, index) }) });
+}
+function Section({ title, urgent, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("section", { className: "dshkeep-plan-section", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("h3", { className: urgent ? "dshkeep-plan-urgent" : void 0, children: [
+      urgent && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.IconWarningOutlineRegular, { size: 14 }),
+      title
+    ] }),
+    children
+  ] });
+}
+function ItemRow({ item, turn }) {
+  const [open, setOpen] = (0, import_react14.useState)(false);
+  const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { className: "dshkeep-plan-item", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("button", { type: "button", className: "dshkeep-plan-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Chevron, { size: 12 }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-clipped", children: titleOf(item) }),
+      item.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2(`kind.${item.kind}`) }),
+      item.what && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { tone: "info", children: item.what }),
+      item.pinned && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2("pinned") }),
+      item.archived && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2("archived") }),
+      item.schedules > 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2("schedules", { count: item.schedules }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("span", { className: "dshkeep-quiet dshkeep-plan-size", children: [
+        item.files > 0 && `${t2("files", { count: item.files })} · `,
+        size(item.bytes)
+      ] })
+    ] }),
+    isConversation(item) && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+      ReadFromPlan,
+      {
+        title: titleOf(item),
+        target: { session: item.id, item: item.item, place: { turn: turn ?? null } }
+      }
+    ),
+    open && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: "dshkeep-plan-paths dshkeep-quiet", children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PagedList, { rows: item.paths, label: titleOf(item), children: ({ path, bytes }) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-code", children: path }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-plan-size", children: size(bytes) })
+    ] }, path) }) })
+  ] });
+}
+
+// client/change/reopen.ts
+var left = null;
+var sessionIn = (items, id) => items.find((each) => each.content === "session" && each.id === id);
+function noteScreen(items) {
+  left = sessionIn(items, sessionOnScreen())?.id ?? left;
+}
+async function reopenIfBack(ctx, { plan, unreached }) {
+  const back = plan.action === "restore" && unreached.length === 0 && sessionIn(plan.items, left);
+  if (!back || back.archived) return;
+  left = null;
+  await refreshSessions(ctx);
+  ctx.uiWorkspace.openSession(back.id);
+}
+
+// client/change/verbs.tsx
+var import_jsx_runtime13 = require("react/jsx-runtime");
+var toast = createStore(null);
+var latest = createStore(null);
+function undo({ operation }) {
+  toast.set(null);
+  if (operation) void runChange("core", { verb: "undo", operation });
+}
+function runChange(name, asked2, { alwaysAsk, Options: Options2, question } = {}) {
+  const component = name;
+  return runFlow(
+    {
+      plan: (request, options) => call(component, "plan", { request }, options),
+      async apply({ request, digest, items }, options) {
+        noteScreen(items);
+        const result = await call(component, "apply", { request, digest }, options);
+        toast.set(result);
+        latest.set(result);
+        return result;
+      },
+      isHarmless: (plan) => !alwaysAsk && !plan.needs_consent,
+      question,
+      showsResult: (result) => result.has_news,
+      look: (step) => look(step, Options2)
+    },
+    asked2
+  );
+}
+function look({ phase, request, plan, result, revise }, Options2) {
+  const action = plan?.action ?? expectedAction(request);
+  const permanent = action === "purge";
+  const isUndo = plan ? action === "restore" && plan.items[0]?.content === "placed" : request.verb === "undo";
+  const words = isUndo ? { title: t2("undo"), confirm: t2("undo") } : plan?.words;
+  return {
+    title: words?.title ?? titleFor(request, plan, action),
+    confirm: words?.confirm ?? t2(`confirm.${action}`),
+    applying: t2(`busy.${action}`),
+    permanent,
+    empty: plan?.items.length === 0,
+    aside: request.verb === "rm" ? {
+      label: t2(permanent ? "back" : "escalate"),
+      danger: !permanent,
+      onClick: () => revise({ ...request, purge: !permanent })
+    } : void 0,
+    body: result ? /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("unreached"), remarks: result.unreached, urgent: true }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("pending"), remarks: result.pending }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Copies, { copies: result.copies })
+    ] }) : /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
+      Options2 && phase !== "applying" && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Options2, { request, plan, revise }),
+      plan && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PlanView, { plan, turn: request.verb === "turn-rm" ? request.turns[0] : void 0 })
+    ] })
+  };
+}
+function titleFor({ verb }, plan, action) {
+  if (verb !== "rm" && verb !== "undo" && verb !== "restore" && verb !== "purge") return t2(`verb.${verb}`);
+  return t2(`title.${action}`, { count: plan && leaders(plan).length || 1, what: plan ? subjectOf(plan) : "" });
+}
+function expectedAction(request) {
+  if (request.verb === "undo" || request.verb === "restore") return "restore";
+  return request.verb === "purge" || request.verb === "rm" && request.purge ? "purge" : "trash";
+}
+
+// client/change/overlay.tsx
+var import_jsx_runtime14 = require("react/jsx-runtime");
+var UNDO_MS = 1e4;
+var NOTICE_MS = 3e3;
+function ChangeOverlay() {
+  const open = useStore(dialogs);
+  const result = useStore(toast);
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
+    [...open].map(([serial, dialog]) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ChangeDialog, { dialog }, serial)),
+    result && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ResultToast, { result }, result.operation)
+  ] });
+}
+function ResultToast({ result }) {
+  const { undoable } = result;
+  (0, import_react15.useEffect)(() => {
+    const frame = requestAnimationFrame(() => undoable && focusToastAction(t2("undo")));
+    rescueFocus();
+    return () => {
+      cancelAnimationFrame(frame);
+      rescueFocus();
+    };
+  }, [undoable]);
+  const { text, complete } = outcomeOf(result);
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+    ui.Toast,
+    {
+      text,
+      tone: complete ? "success" : void 0,
+      icon: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.IconWarningOutlineRegular, {}),
+      holdMs: undoable || !complete ? UNDO_MS : NOTICE_MS,
+      actions: undoable ? [{ label: t2("undo"), onClick: () => undo(result) }] : [],
+      onDone: () => toast.set(null)
+    }
+  );
+}
+function UndoLatest() {
+  const result = useStore(latest);
+  if (!result?.undoable) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Button, { size: "sm", variant: "outline", title: outcomeOf(result).text, onClick: () => undo(result), children: t2("undoLatest") });
+}
+
+// client/change/style.css
+var style_default = ".dshkeep-plan {\n  display: flex;\n  flex-direction: column;\n  gap: 12px;\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-plan p {\n  margin: 0;\n}\n.dshkeep-plan-lead {\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-plan-section h3 {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  margin: 0 0 2px;\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-plan-urgent {\n  color: var(--dsw-alias-state-warn-label);\n}\n.dshkeep-plan-items {\n  max-height: 264px;\n  padding: 4px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l3);\n  border-radius: var(--dsw-radius-md);\n}\n.dshkeep-plan-item {\n  display: grid;\n  grid-template-columns: minmax(0, 1fr) auto;\n}\n.dshkeep-plan-line {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-plan-line > :not(.dshkeep-clipped) {\n  flex: none;\n}\nbutton.dshkeep-plan-line {\n  box-sizing: border-box;\n  width: 100%;\n  padding: 6px 8px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  outline-offset: -2px;\n  background: none;\n  color: inherit;\n  font: inherit;\n  cursor: pointer;\n}\nbutton.dshkeep-plan-line:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-plan-size {\n  flex: none;\n  margin-left: auto;\n  padding-left: 12px;\n}\n.dshkeep-plan-paths {\n  grid-column: 1 / -1;\n  padding: 0 8px 6px 26px;\n}\n.dshkeep-plan-paths li {\n  display: flex;\n  padding: 2px 0;\n}\n.dshkeep-plan-aside {\n  margin: 0 auto 0 -14px;\n}\n/* A change that has begun cannot be cancelled, so the dialog does not offer to close. */\n.dshkeep-applying button[aria-label] {\n  visibility: hidden;\n}\n";
+
+// client/change/index.ts
+function mountChanges(ctx) {
+  function reopen() {
+    const result = latest.getSnapshot();
+    if (result) reopenIfBack(ctx, result).catch(console.error);
+  }
+  return together(
+    latest.subscribe(reopen),
+    addStyle(style_default),
+    seat(ctx, "shell.overlay", { id: "dshkeep.change" }, ChangeOverlay),
+    dismissAll
+  );
+}
+function dismissAll() {
+  closeDialogs();
+  toast.set(null);
+}
+
+// client/fault/index.tsx
+var import_react16 = require("react");
+
+// client/fault/style.css
+var style_default2 = ".dshkeep-fault {\n  position: fixed;\n  top: 56px;\n  right: 16px;\n  z-index: 900;\n  display: flex;\n  flex-direction: column;\n  align-items: flex-end;\n  gap: 8px;\n  box-sizing: border-box;\n  max-width: min(400px, 100vw - 32px);\n  max-height: 50vh;\n  padding: 14px 16px;\n  overflow-y: auto;\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n";
+
+// client/fault/words.ts
+var t5 = translator({ dismiss: "Dismiss" }, { dismiss: "知道了" });
+
+// client/fault/index.tsx
+var import_jsx_runtime15 = require("react/jsx-runtime");
+function mountFaultNotice(ctx) {
+  return together(addStyle(style_default2), seat(ctx, "shell.overlay", { id: "dshkeep.fault" }, CurrentFault));
+}
+function CurrentFault() {
+  const fault = useStore(state)?.fault;
+  return fault ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { ...fault }, fault.code) : null;
+}
+function Notice({ code, detail }) {
+  const [dismissed, setDismissed] = (0, import_react16.useState)(false);
+  if (dismissed) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshkeep-fault", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Problem, { remark: wordFault(code, detail) }),
+    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => setDismissed(true), children: t5("dismiss") })
+  ] });
+}
+
+// client/loading.ts
+var import_react17 = require("react");
+function useLoaded(load6, also) {
+  const [loaded, setLoaded] = (0, import_react17.useState)({});
+  (0, import_react17.useEffect)(() => {
+    let shown = true;
+    let loading = false;
+    let outdated = false;
+    let value;
+    const show = (more) => shown && setLoaded({ from: load6, value, ...more });
+    async function reload() {
+      outdated = loading;
+      if (loading) return;
+      loading = true;
+      try {
+        value = await load6({ onProgress: (progress) => show({ progress }) });
+        show({});
+      } catch (error) {
+        show({ error: remarkOf(error) });
+        void refreshState();
+      }
+      loading = false;
+      if (outdated && shown) void reload();
+    }
+    void reload();
+    const sources = also ? [changes, language, also] : [changes, language];
+    return together(...sources.map((source) => source.subscribe(reload)), () => {
+      shown = false;
+    });
+  }, [load6, also]);
+  return loaded.from === load6 ? loaded : {};
+}
+
+// client/manager/words.ts
+var en5 = {
+  title: "Session manager",
+  tabs: "Views",
+  loading: "Loading…"
+};
+var zh5 = {
+  title: "会话管理器",
+  tabs: "视图",
+  loading: "正在加载…"
+};
+var t6 = translator(en5, zh5);
+
+// client/manager/tab.tsx
+var import_jsx_runtime16 = require("react/jsx-runtime");
+function LoadState({ loaded }) {
+  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Problem, { remark: loaded.error });
+  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Working, { label: t6("loading"), progress: loaded.progress }) : null;
+}
+var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
+
+// client/settings/index.tsx
+var import_react19 = require("react");
+
+// client/settings/fields.tsx
+var import_react18 = require("react");
+
+// client/settings/words.ts
+var en6 = {
+  scratchCollectMinutes: "Minutes between collections",
+  "scratchCollectMinutes.note": "Zero turns automatic collection off. A running session's folder is never touched.",
+  scratchEmptyMinutes: "Minutes before an empty folder is removed",
+  "scratchEmptyMinutes.note": "It is made again when it is needed.",
+  scratchGoneHours: "Hours before a missing session's folder goes to the trash",
+  "scratchGoneHours.note": "Counted from when the session was first found missing.",
+  retention: "Delete by age, without asking",
+  "retention.note": "Never a pinned, open or scheduled session, or one with scratch files that were never kept.",
+  retainSubagentDays: "Days before a finished subagent goes to the trash",
+  "retainSubagentDays.note": "Counted from its last activity. Zero means never.",
+  retainArchivedDays: "Days before an archived session goes to the trash",
+  "retainArchivedDays.note": "Counted from its last activity. Zero means never.",
+  retainTrashDays: "Days before what is in the trash is deleted for good",
+  "retainTrashDays.note": "This cannot be undone. Zero means never.",
+  restartWaitMinutes: "Minutes to wait for running work",
+  "restartWaitMinutes.note": "After that, a restart gives up and says so.",
+  settings: "Settings",
+  diagnostics: "Diagnostics",
+  refused: "DSH did not accept this value.",
+  deleting: "Deleting",
+  entryPoints: "Show in the page",
+  folders: "Folders",
+  hostsOwn: "DSH's own",
+  confirmBeforeDelete: "Ask before moving to the trash",
+  "confirmBeforeDelete.note": "Deleting permanently, or stopping running work, always asks.",
+  stopActivity: "Stop running work",
+  "stopActivity.note": "When off, a busy session is refused instead.",
+  blockActive: "Protect open sessions",
+  "blockActive.note": "Refuse every session that DSH has open, even an idle one.",
+  cleanWorkspaceRegistry: "Clean the workspace list",
+  "cleanWorkspaceRegistry.note": "Remove a deleted session's place, pin and archive mark. Deleting permanently always does.",
+  cleanProjectionCache: "Clean the session cache",
+  "cleanProjectionCache.note": "Remove DSH's cached summary of a deleted session. Deleting permanently always does.",
+  showMenuItem: "Delete session",
+  "showMenuItem.note": "In the menu of each session in the sidebar, and in its header.",
+  showManager: "Session manager",
+  "showManager.note": "At the foot of the sidebar.",
+  showSubagentChip: "Subagent clean-up",
+  "showSubagentChip.note": "In the header of a session that has subagents.",
+  sessionsRoot: "Sessions folder",
+  "sessionsRoot.note": "Where the session logs are.",
+  storagesRoot: "Storages folder",
+  "storagesRoot.note": "Where the workspace list, schedules and cache are."
+};
+var zh6 = {
+  scratchCollectMinutes: "回收间隔（分钟）",
+  "scratchCollectMinutes.note": "设为 0 可关闭自动回收。运行中会话的文件夹不会被改动。",
+  scratchEmptyMinutes: "空文件夹保留时间（分钟）",
+  "scratchEmptyMinutes.note": "需要时会重新创建。",
+  scratchGoneHours: "会话消失多久后将其文件夹移到回收站（小时）",
+  "scratchGoneHours.note": "从首次发现会话消失时算起。",
+  retention: "按时间自动删除，不再询问",
+  "retention.note": "不会删除置顶、已打开、有自动化任务或有未保留临时文件的会话。",
+  retainSubagentDays: "已完成的子智能体多少天后移到回收站",
+  "retainSubagentDays.note": "从最后活动算起。0 表示从不。",
+  retainArchivedDays: "已归档的会话多少天后移到回收站",
+  "retainArchivedDays.note": "从最后活动算起。0 表示从不。",
+  retainTrashDays: "回收站中的内容多少天后永久删除",
+  "retainTrashDays.note": "无法撤销。0 表示从不。",
+  restartWaitMinutes: "等待正在进行的工作（分钟）",
+  "restartWaitMinutes.note": "超过这个时间，重启会放弃并说明原因。",
+  settings: "设置",
+  diagnostics: "诊断",
+  refused: "DSH 未接受这个值。",
+  deleting: "删除",
+  entryPoints: "在页面中显示",
+  folders: "文件夹",
+  hostsOwn: "与 DSH 相同",
+  confirmBeforeDelete: "移到回收站前先确认",
+  "confirmBeforeDelete.note": "永久删除或需要停止工作时，总会先确认。",
+  stopActivity: "停止正在运行的工作",
+  "stopActivity.note": "关闭后，将拒绝删除正在工作的会话。",
+  blockActive: "保护已打开的会话",
+  "blockActive.note": "拒绝删除 DSH 已打开的任何会话，即使它处于空闲状态。",
+  cleanWorkspaceRegistry: "清理工作区列表",
+  "cleanWorkspaceRegistry.note": "移除已删除会话的位置、置顶和归档标记。永久删除时总会清理。",
+  cleanProjectionCache: "清理会话缓存",
+  "cleanProjectionCache.note": "移除 DSH 为已删除会话缓存的摘要。永久删除时总会清理。",
+  showMenuItem: "删除会话",
+  "showMenuItem.note": "位于侧边栏每个会话的菜单中，以及会话标题栏中。",
+  showManager: "会话管理",
+  "showManager.note": "位于侧边栏底部。",
+  showSubagentChip: "子智能体清理",
+  "showSubagentChip.note": "位于有子智能体的会话顶部。",
+  sessionsRoot: "会话文件夹",
+  "sessionsRoot.note": "会话日志所在的位置。",
+  storagesRoot: "存储文件夹",
+  "storagesRoot.note": "工作区列表、自动化任务和缓存所在的位置。"
+};
+var t7 = translator(en6, zh6);
+
+// client/settings/fields.tsx
+var import_jsx_runtime17 = require("react/jsx-runtime");
+function Group({ title, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("h3", { children: title }),
+    children
+  ] });
+}
+function SwitchRow({ form, field }) {
+  const { value, disabled, failure: failure2, save } = useField(form, field);
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ui.Switch, { label: t7(field), checked: value ?? false, disabled, onChange: save }) });
+}
+function FolderRow({ form, field }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t7("hostsOwn"), parse: (text) => text });
+}
+function NumberRow({ form, field }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+    TypedRow,
+    {
+      form,
+      field,
+      className: "dshkeep-number",
+      parse: (text) => text ? Number(text.normalize("NFKC")) : Number.NaN
+    }
+  );
+}
+function TypedRow({ form, field, parse, ...looks }) {
+  const { value = "", disabled, failure: failure2, save } = useField(form, field);
+  const [draft2, setDraft] = (0, import_react18.useState)(null);
+  async function commit() {
+    if (draft2 !== null && draft2.trim() !== String(value)) await save(parse(draft2.trim()));
+    setDraft(null);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+    ui.Input,
+    {
+      ...looks,
+      "aria-label": t7(field),
+      spellCheck: false,
+      disabled,
+      value: draft2 ?? String(value),
+      onChange: (event) => setDraft(event.target.value),
+      onBlur: commit,
+      onKeyDown: (event) => event.key === "Enter" && !event.nativeEvent.isComposing && commit()
+    }
+  ) });
+}
+function Row({ field, failure: failure2, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshkeep-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { children: [
+      t7(field),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshkeep-setting-note", children: t7(`${field}.note`) }),
+      failure2 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
+    ] }),
+    children
+  ] });
+}
+function useField(form, field) {
+  const { value, writable } = useStore(form);
+  const [failure2, setFailure] = (0, import_react18.useState)(null);
+  async function save(next) {
+    try {
+      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t7("refused"));
+    } catch (error) {
+      setFailure(remarkOf(error).message);
+    }
+  }
+  return { value: value?.[field], disabled: !value || writable === false, failure: failure2, save };
+}
+
+// client/diagnostics/words.ts
+var en7 = {
+  loading: "Asking the engine…",
+  engine: "Engine",
+  version: "Version",
+  python: "Python",
+  home: "DSH home",
+  sessionsRoot: "Sessions folder",
+  storagesRoot: "Storages folder",
+  pending: "Unfinished operations",
+  profiles: "Profiles",
+  notInstalled: "Not installed",
+  host: "DSH process {pid}",
+  profile: "Profile",
+  dsh: "DSH version",
+  plugin: "Plugin version",
+  noPlugin: "Runs without the plugin",
+  components: "Components",
+  openSessions: "Open sessions",
+  internals: "DSH internals",
+  missing: "{name}: missing",
+  page: "This page",
+  unknown: "Unknown",
+  found: "{count} of {total} found",
+  features: "Features",
+  broken: "{name}: lacks {lacks}",
+  "feature:stores": "Updating DSH's lists and tabs",
+  "feature:delete-open": "Deleting open sessions",
+  "feature:delete-subagents": "Deleting running subagents",
+  "feature:edit-open": "Editing open sessions",
+  "feature:offload": "Offloading images in open sessions",
+  "feature:move": "Moving sessions",
+  "feature:titles": "Titles of restored sessions",
+  "feature:hide-turns": "Hiding deleted turns",
+  "feature:restart": "Restart",
+  "feature:shutdown": "Shutdown",
+  "feature:scratch": "Scratch isolation",
+  "feature:commands": "Slash commands",
+  "feature:tools": "Tools for the model",
+  "feature:page": "Views in the page",
+  "feature:roots": "Finding DSH's folders",
+  "feature:settings": "Settings",
+  "feature:images": "Images tab",
+  "feature:open-session": "Opening a session from the manager",
+  "feature:markdown": "Showing and copying Markdown",
+  "feature:follow": "Following changes without a reload"
+};
+var zh7 = {
+  loading: "正在询问引擎…",
+  engine: "引擎",
+  version: "版本",
+  python: "Python",
+  home: "DSH 主目录",
+  sessionsRoot: "会话文件夹",
+  storagesRoot: "存储文件夹",
+  pending: "未完成的操作",
+  profiles: "配置档",
+  notInstalled: "未安装",
+  host: "DSH 进程 {pid}",
+  profile: "配置档",
+  dsh: "DSH 版本",
+  plugin: "插件版本",
+  noPlugin: "运行时未加载插件",
+  components: "组件",
+  openSessions: "已打开的会话",
+  internals: "DSH 内部接口",
+  missing: "{name}：缺失",
+  page: "当前页面",
+  unknown: "未知",
+  found: "已找到 {count} 个，共 {total} 个",
+  features: "功能",
+  broken: "{name}：缺少 {lacks}",
+  "feature:stores": "更新 DSH 的列表和标签页",
+  "feature:delete-open": "删除已打开的会话",
+  "feature:delete-subagents": "删除运行中的子智能体",
+  "feature:edit-open": "编辑已打开的会话",
+  "feature:offload": "卸载已打开会话中的图片",
+  "feature:move": "移动会话",
+  "feature:titles": "已恢复会话的标题",
+  "feature:hide-turns": "隐藏已删除的轮次",
+  "feature:restart": "重启",
+  "feature:shutdown": "关闭",
+  "feature:scratch": "写入隔离",
+  "feature:commands": "斜杠命令",
+  "feature:tools": "供模型使用的工具",
+  "feature:page": "页面中的视图",
+  "feature:roots": "查找 DSH 的文件夹",
+  "feature:settings": "设置",
+  "feature:images": "图片标签页",
+  "feature:open-session": "从管理器打开会话",
+  "feature:markdown": "显示和复制 Markdown",
+  "feature:follow": "无需刷新即可同步更改"
+};
+var t8 = translator(en7, zh7);
+var featureName = (id) => `feature:${id}` in en7 ? t8(`feature:${id}`) : id;
+
+// client/diagnostics/index.tsx
+var import_jsx_runtime18 = require("react/jsx-runtime");
+var loadStatus = () => call("core", "status", {});
+function Diagnostics({ ctx }) {
+  const { value: status, error } = useLoaded(loadStatus, state);
+  const found = internals(ctx, SETTINGS_ROW);
+  const page = Object.entries(status?.page_needs ?? {}).map(([name, needs]) => [
+    name,
+    needs.filter((need) => found[need] === false)
+  ]);
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Problem, { remark: error }),
+    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Working, { label: t8("loading") }),
+    status && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Engine, { status }),
+    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Host, { host }, host.pid)),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Group, { title: t8("page"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("plugin"), children: "0.1.0" }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Features, { lacking: Object.fromEntries(page) }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Internals, { found })
+    ] })
+  ] });
+}
+function Engine({ status }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Group, { title: t8("engine"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("version"), children: status.version }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("python"), children: status.python }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("home"), children: status.home }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("sessionsRoot"), children: status.sessions_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("storagesRoot"), children: status.storages_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("pending"), children: status.pending })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Group, { title: t8("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name, children: installed ?? t8("notInstalled") }, name)) })
+  ] });
+}
+function Host({ host }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Group, { title: t8("host", { pid: String(host.pid) }), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("plugin"), children: host.plugin ? host.plugin_version ?? t8("unknown") : t8("noPlugin") }),
+    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("dsh"), children: host.dsh_version ?? t8("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("profile"), children: host.profile ?? t8("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("components"), children: host.components.join(", ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("openSessions"), children: host.open_sessions }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Features, { lacking: host.features }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Internals, { found: host.internals })
+    ] })
+  ] });
+}
+function Features({ lacking }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t8("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
+}
+function Internals({ found }) {
+  const names = Object.keys(found);
+  const missing = names.filter((name) => !found[name]);
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Fact, { name: t8("internals"), children: [
+    t8("found", { count: String(names.length - missing.length), total: String(names.length) }),
+    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Tag, { tone: "danger", children: t8("missing", { name }) }, name))
+  ] });
+}
+function Fact({ name, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("dl", { className: "dshkeep-fact", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("dt", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("dd", { children })
+  ] });
+}
+
+// client/diagnostics/style.css
+var style_default3 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
+
+// client/settings/style.css
+var style_default4 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n.dshkeep-settings-dialog .dshkeep-settings {\n  max-height: 70vh;\n  overflow-y: auto;\n}\n';
+
+// client/settings/index.tsx
+var import_jsx_runtime19 = require("react/jsx-runtime");
+var NAME2 = "dshkeep";
+var TABS = ["settings", "diagnostics"];
+var parts = createStore([]);
+function addSettingsPart(id, View) {
+  parts.set([...parts.getSnapshot(), { id, View }]);
+  return () => parts.set(parts.getSnapshot().filter((part) => part.id !== id));
+}
+function mountSettings(ctx) {
+  const form = ctx.configForms.get(SETTINGS_ROW);
+  const opened = createStore(null);
+  function Page({ first = "settings" }) {
+    const tabs = (0, import_react19.useId)();
+    const [tab, setTab] = (0, import_react19.useState)(first);
+    return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshkeep-settings", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+        ui.SegmentedControl,
+        {
+          id: tabs,
+          label: NAME2,
+          value: tab,
+          options: TABS.map((value) => ({ value, label: t7(value) })),
+          onChange: setTab
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t7(tab), children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ShownTab.Provider, { value: tab, children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Diagnostics, { ctx }) }) }, tab) })
+    ] });
+  }
+  function Overlay() {
+    const first = useStore(opened);
+    if (!first) return null;
+    return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Modal, { className: "dshkeep-settings-dialog", title: NAME2, onClose: () => opened.set(null), children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Page, { first }, first) });
+  }
+  return together(
+    addStyle(style_default4 + style_default3),
+    seat(ctx, "settings.section", { id: NAME2, order: 90, label: () => NAME2 }, () => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Page, {})),
+    seat(ctx, "plugins.bundle.config", { key: NAME2 }, () => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Page, {})),
+    seat(ctx, "shell.overlay", { id: "dshkeep.settings" }, Overlay),
+    ...TABS.map(
+      (tab) => addRemedy(tab, () => {
+        closeDialogs();
+        opened.set(tab);
+      })
+    )
+  );
+}
+function Fields({ form }) {
+  const added = useStore(parts);
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t7("deleting"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "stopActivity" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "blockActive" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t7("entryPoints"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "showMenuItem" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "showManager" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "showSubagentChip" })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t7("folders"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(FolderRow, { form, field: "sessionsRoot" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(FolderRow, { form, field: "storagesRoot" })
+    ] }),
+    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(View, {}) }, id))
+  ] });
+}
+
+// client/gc/words.ts
+var en8 = {
+  tab: "Reclaim",
+  loading: "Looking through the store…",
+  lead: "Nothing needs these any more. They go to the trash; the space is free once that is emptied.",
+  nothing: "There is nothing to reclaim.",
+  removedByHand: "I removed what is missing myself",
+  go: "Move to trash…",
+  retention: "Retention",
+  preview: "Preview",
+  trash: {
+    one: "With these settings, {count} item would go to the trash now ({size}).",
+    other: "With these settings, {count} items would go to the trash now ({size})."
+  },
+  purge: {
+    one: "{count} item would be deleted for good ({size}).",
+    other: "{count} items would be deleted for good ({size})."
+  }
+};
+var zh8 = {
+  tab: "回收空间",
+  loading: "正在检查存储…",
+  lead: "以下内容已不再需要。它们会移到回收站，清空回收站后才会释放空间。",
+  nothing: "没有可回收的内容。",
+  removedByHand: "缺失的内容是我自己删除的",
+  go: "移到回收站…",
+  retention: "保留期限",
+  preview: "预览",
+  trash: "按当前设置，现在会有 {count} 项移到回收站（{size}）。",
+  purge: "{count} 项会被永久删除（{size}）。"
+};
+var t9 = translator(en8, zh8);
+
+// client/gc/retention.tsx
+var import_jsx_runtime20 = require("react/jsx-runtime");
+var load = (options) => call("sessions", "retention", {}, options);
+function mountRetention(ctx) {
+  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
+}
+function Retention({ form }) {
+  const loaded = useLoaded(load, state);
+  const plans = loaded.value;
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Group, { title: t9("retention"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(NumberRow, { form, field: "retainTrashDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("section", { "aria-label": t9("preview"), className: "dshkeep-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded }),
+      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { children: t9(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(PagedList, { rows: plans[name].items, label: t9("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("li", { className: "dshkeep-clipped", children: [
+          titleOf(item),
+          " · ",
+          item.what ?? shortId(item.id)
+        ] }, item.item ?? item.id) })
+      ] }, name))
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "retention" })
+  ] });
 }
 
 // client/images/style.css
@@ -2034,29 +2734,30 @@ var style_default5 = `.dshkeep-images {
 `;
 
 // client/images/tab.tsx
-var import_react16 = require("react");
+var import_react23 = require("react");
 
 // client/picker.tsx
-var import_react13 = require("react");
-var import_jsx_runtime15 = (
+var import_react20 = require("react");
+var import_jsx_runtime21 = (
   // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
   require("react/jsx-runtime")
 );
 var ROW_HEIGHT = 52;
 var SPARE_PIXELS = 300;
-function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, children }) {
-  const id = (0, import_react13.useId)();
-  const box = (0, import_react13.useRef)(null);
-  const anchor = (0, import_react13.useRef)(void 0);
-  const [first, setFirst] = (0, import_react13.useState)(0);
-  const [cursor, setCursor] = (0, import_react13.useState)(0);
+function Picker(props) {
+  const { label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, onShow, isShown, tile, children } = props;
+  const id = (0, import_react20.useId)();
+  const box = (0, import_react20.useRef)(null);
+  const anchor = (0, import_react20.useRef)(void 0);
+  const [first, setFirst] = (0, import_react20.useState)(0);
+  const [cursor, setCursor] = (0, import_react20.useState)(0);
   const active = Math.min(cursor, rows.length - 1);
   const width = useWidth(box);
   const columns = tile ? Math.max(1, Math.floor(width / tile)) : 1;
   const height = tile ? Math.max(tile, Math.floor(width / columns)) : ROW_HEIGHT;
   const topOf = (index) => Math.floor(index / columns) * height;
   const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / height));
-  (0, import_react13.useLayoutEffect)(follow);
+  (0, import_react20.useLayoutEffect)(follow);
   function toggle(index, asRange) {
     const anchored = asRange ? rows.findIndex((row) => keyOf5(row) === anchor.current) : -1;
     const from = anchored < 0 ? index : anchored;
@@ -2066,6 +2767,13 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
     anchor.current = rows.slice(from, from + 1).map(keyOf5)[0];
     setCursor(index);
     onChoose(next);
+  }
+  function onClick(event, row, index) {
+    const selects = event.shiftKey || event.ctrlKey || event.metaKey || isOnBox(event);
+    if (!onShow || selects) return toggle(index, event.shiftKey);
+    anchor.current = keyOf5(row);
+    setCursor(index);
+    onShow(row);
   }
   function onKeyDown(event) {
     const list = event.currentTarget;
@@ -2087,6 +2795,7 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
     const next = Math.max(0, Math.min(rows.length - 1, active + move));
     anchor.current = event.shiftKey ? anchor.current ?? keyOf5(row) : void 0;
     if (event.shiftKey) toggle(next, true);
+    else if (isShown && rows.some(isShown)) onShow?.(rows[next] ?? row);
     setCursor(next);
     list.scrollTop = Math.min(topOf(next), Math.max(list.scrollTop, topOf(next) + height - list.clientHeight));
   }
@@ -2094,7 +2803,7 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
   const start = Math.max(0, first - spare) * columns;
   const inView = rows.slice(start, (first + Math.ceil(window.innerHeight / height) + spare) * columns);
   const across = (index) => tile ? { left: index % columns * height, width: height } : {};
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
     "div",
     {
       ref: box,
@@ -2106,9 +2815,9 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
       tabIndex: 0,
       onScroll: follow,
       onKeyDown,
-      children: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { style: { height: Math.ceil(rows.length / columns) * height }, children: inView.map((row, offset) => {
+      children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { style: { height: Math.ceil(rows.length / columns) * height }, children: inView.map((row, offset) => {
         const index = start + offset;
-        return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(
+        return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(
           "div",
           {
             id: `${id}-${index}`,
@@ -2118,11 +2827,12 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
             "aria-posinset": index + 1,
             "aria-setsize": rows.length,
             "data-active": index === active || void 0,
+            "aria-current": isShown?.(row) || void 0,
             style: { top: topOf(index), height, ...across(index) },
-            onClick: (event) => toggle(index, event.shiftKey),
-            onDoubleClick: () => onOpen?.(row),
+            onClick: (event) => onClick(event, row, index),
+            onDoubleClick: (event) => isOnBox(event) || onOpen?.(row),
             children: [
-              /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshkeep-picker-box" }),
+              /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-picker-box" }),
               children(row)
             ]
           },
@@ -2132,9 +2842,10 @@ function Picker({ label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, tile, ch
     }
   );
 }
+var isOnBox = ({ target }) => target.matches(".dshkeep-picker-box");
 function useWidth(box) {
-  const [width, setWidth] = (0, import_react13.useState)(0);
-  (0, import_react13.useLayoutEffect)(() => {
+  const [width, setWidth] = (0, import_react20.useState)(0);
+  (0, import_react20.useLayoutEffect)(() => {
     const element = box.current;
     if (!element) return;
     const measure = () => setWidth(element.clientWidth);
@@ -2151,35 +2862,52 @@ function RowText({
   facts,
   figure
 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshkeep-picker-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshkeep-picker-name", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshkeep-clipped", children: name }),
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-picker-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-picker-name", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-clipped", children: name }),
         tags
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)("span", { className: "dshkeep-figure", children: figure })
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-figure", children: figure })
   ] });
+}
+function RowButton({ label, onClick }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+    "button",
+    {
+      type: "button",
+      className: "dshkeep-row-button",
+      tabIndex: -1,
+      disabled: !onClick,
+      onMouseDown: (event) => event.preventDefault(),
+      onClick: (event) => {
+        event.stopPropagation();
+        onClick?.();
+      },
+      children: label
+    }
+  );
 }
 
 // client/choice.tsx
-var import_jsx_runtime16 = require("react/jsx-runtime");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 function Choice({ label, value, options, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
     "select",
     {
       className: "dshkeep-choice",
       "aria-label": label,
       value,
       onChange: (event) => onChange(event.target.value),
-      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)("option", { value: each, children: text }, each))
+      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("option", { value: each, children: text }, each))
     }
   );
 }
 
 // client/images/filters.tsx
-var import_jsx_runtime17 = require("react/jsx-runtime");
+var import_jsx_runtime23 = require("react/jsx-runtime");
 var HOUR = 36e5;
 var SOURCES = ["anySource", "upload", "tool"];
 var STATES = ["anyState", "in-context", "offloaded", "summarised"];
@@ -2200,66 +2928,66 @@ function filtered(images, { source, period, state: state2 }) {
   );
 }
 function Filters({ filter, shown, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
       Choice,
       {
-        label: t8("source"),
+        label: t3("source"),
         value: filter.source,
-        options: SOURCES.map((each) => [each, t8(each)]),
+        options: SOURCES.map((each) => [each, t3(each)]),
         onChange: (source) => onChange({ ...filter, source })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
       Choice,
       {
-        label: t8("time"),
+        label: t3("time"),
         value: filter.period,
-        options: Object.keys(PERIODS).map((each) => [each, t8(each)]),
+        options: Object.keys(PERIODS).map((each) => [each, t3(each)]),
         onChange: (period) => onChange({ ...filter, period })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
       Choice,
       {
-        label: t8("state"),
+        label: t3("state"),
         value: filter.state,
-        options: STATES.map((each) => [each, t8(each)]),
+        options: STATES.map((each) => [each, t3(each)]),
         onChange: (state2) => onChange({ ...filter, state: state2 })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t8("shown", { count: shown }) })
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t3("shown", { count: shown }) })
   ] });
 }
 
 // client/images/options.tsx
-var import_jsx_runtime18 = require("react/jsx-runtime");
+var import_jsx_runtime24 = require("react/jsx-runtime");
 function OffloadOptions({ request, plan, revise }) {
   if (request.verb !== "offload") return null;
   const { delete_stored = false, even_if_shared = false, delete_source = false } = request;
   const shared = plan?.spared.some((remark) => remark.code === "object-shared");
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshkeep-offload-options", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-offload-options", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
       ui.Checkbox,
       {
-        label: t8("deleteStored"),
+        label: t3("deleteStored"),
         checked: delete_stored,
         onChange: (on) => revise({ ...request, delete_stored: on, even_if_shared: false })
       }
     ),
-    delete_stored && (shared || even_if_shared) && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+    delete_stored && (shared || even_if_shared) && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
       ui.Checkbox,
       {
         className: "dshkeep-offload-shared",
-        label: t8("evenIfShared"),
+        label: t3("evenIfShared"),
         checked: even_if_shared,
         onChange: (on) => revise({ ...request, even_if_shared: on })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
       ui.Checkbox,
       {
-        label: t8("deleteSource"),
+        label: t3("deleteSource"),
         checked: delete_source,
         onChange: (on) => revise({ ...request, delete_source: on })
       }
@@ -2268,77 +2996,77 @@ function OffloadOptions({ request, plan, revise }) {
 }
 
 // client/images/selectors.tsx
-var import_react14 = require("react");
-var import_jsx_runtime19 = require("react/jsx-runtime");
+var import_react21 = require("react");
+var import_jsx_runtime25 = require("react/jsx-runtime");
 function Selectors({ images, anySelected, onSelect }) {
-  const [typed, setTyped] = (0, import_react14.useState)("10");
+  const [typed, setTyped] = (0, import_react21.useState)("10");
   const valid = /^\d+$/.test(typed);
   const amount = Number(typed);
   const values = { count: valid ? amount : "N" };
   const sent = images.filter((image) => image.state === "in-context");
-  const button = (label, possible, selection) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick: () => onSelect(selection), children: label });
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("span", { className: "dshkeep-quiet", children: t8("select") }),
-    button(t8("all"), sent.length > 0, sent),
-    button(t8("none"), anySelected, []),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("span", { className: "dshkeep-images-amount", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+  const button = (label, possible, selection) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick: () => onSelect(selection), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet", children: t3("select") }),
+    button(t3("all"), sent.length > 0, sent),
+    button(t3("none"), anySelected, []),
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { className: "dshkeep-images-amount", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
         "input",
         {
           className: "dshkeep-choice",
           type: "number",
           min: 0,
-          "aria-label": t8("amount"),
+          "aria-label": t3("amount"),
           "aria-invalid": !valid,
           value: typed,
           onChange: (event) => setTyped(event.target.value)
         }
       ),
-      button(t8("oldest", values), valid, sent.slice(0, amount)),
-      button(t8("allBut", values), valid, sent.slice(0, Math.max(0, sent.length - amount)))
+      button(t3("oldest", values), valid, sent.slice(0, amount)),
+      button(t3("allBut", values), valid, sent.slice(0, Math.max(0, sent.length - amount)))
     ] })
   ] });
 }
 
 // client/images/tile.tsx
-var import_jsx_runtime20 = require("react/jsx-runtime");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 function Tile({ image, onOpen }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-images-tile", "data-state": image.state, title: nameOf(image), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Picture, { image, size: "thumb", alt: nameOf(image) }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("span", { className: "dshkeep-images-marks", children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Marks, { image }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-images-tile", "data-state": image.state, title: nameOf(image), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Picture, { image, size: "thumb", alt: nameOf(image) }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-images-marks", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Marks, { image }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
       "button",
       {
         type: "button",
         tabIndex: -1,
-        "aria-label": t8("enlarge"),
+        "aria-label": t3("enlarge"),
         onClick: (event) => {
           event.stopPropagation();
           onOpen(image);
         },
-        children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.IconFullscreenOutlineRegular, { size: 12 })
+        children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.IconFullscreenOutlineRegular, { size: 12 })
       }
     )
   ] });
 }
 function Marks({ image }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-    image.state !== "in-context" && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { children: t8(image.state) }),
-    !image.stored && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Tag, { tone: "warning", children: t8("missing") })
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
+    image.state !== "in-context" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t3(image.state) }),
+    !image.stored && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { tone: "warning", children: t3("missing") })
   ] });
 }
 function nameOf({ number, name }) {
-  const numbered = t8("numbered", { number: String(number) });
+  const numbered = t3("numbered", { number: String(number) });
   return name ? `${numbered} · ${name}` : numbered;
 }
 
 // client/images/viewer.tsx
-var import_react15 = require("react");
-var import_jsx_runtime21 = require("react/jsx-runtime");
+var import_react22 = require("react");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 function Viewer({ images, number, selected, onSelect, onPutBack, onView }) {
   const index = images.findIndex((each) => each.number === number);
   const [previous, image, next] = index < 0 ? [] : [images[index - 1], images[index], images[index + 1]];
-  (0, import_react15.useEffect)(() => {
+  (0, import_react22.useEffect)(() => {
     function step({ key }) {
       const neighbour = key === "ArrowLeft" ? previous : key === "ArrowRight" ? next : void 0;
       if (neighbour) onView(neighbour);
@@ -2348,24 +3076,24 @@ function Viewer({ images, number, selected, onSelect, onPutBack, onView }) {
   }, [previous, next, onView]);
   if (!image) return null;
   const facts = [
-    t8(image.source),
-    image.turn !== null && t8("turn", { turn: image.turn }),
+    t3(image.source),
+    image.turn !== null && t3("turn", { turn: image.turn }),
     dateTime(image.time),
     `${image.width} × ${image.height}`,
     size(image.bytes),
-    t8("cost", { count: image.tokens })
+    t3("cost", { count: image.tokens })
   ];
-  const footer = /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
       ui.Checkbox,
       {
         className: "dshkeep-viewer-select",
-        label: t8("select"),
+        label: t3("select"),
         checked: selected.includes(image),
         onChange: (on) => onSelect(on ? [...selected, image] : selected.filter((each) => each !== image))
       }
     ),
-    image.state === "offloaded" && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+    image.state === "offloaded" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
       ui.Button,
       {
         variant: "outline",
@@ -2373,42 +3101,42 @@ function Viewer({ images, number, selected, onSelect, onPutBack, onView }) {
           onView(void 0);
           onPutBack(image);
         },
-        children: t8("putBack")
+        children: t3("putBack")
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { variant: "outline", "aria-label": t8("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { variant: "outline", "aria-label": t8("next"), disabled: !next, onClick: () => onView(next), children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.IconChevronRightOutlineRegular, { size: 14 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { variant: "outline", "aria-label": t3("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { variant: "outline", "aria-label": t3("next"), disabled: !next, onClick: () => onView(next), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.IconChevronRightOutlineRegular, { size: 14 }) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Modal, { className: "dshkeep-viewer", title: nameOf(image), onClose: () => onView(void 0), footer, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Marks, { image })
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Modal, { className: "dshkeep-viewer", title: nameOf(image), onClose: () => onView(void 0), footer, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Marks, { image })
     ] }),
-    image.path && /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
+    image.path && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
   ] });
 }
 
 // client/images/tab.tsx
-var import_jsx_runtime22 = require("react/jsx-runtime");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 var TILE_WIDTH = 108;
 var keyOf = (image) => String(image.number);
 function ImagesTab({ ctx, session }) {
-  const load6 = (0, import_react16.useCallback)(() => call("images", "list", { session }), [session]);
-  const events = (0, import_react16.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
+  const load6 = (0, import_react23.useCallback)(() => call("images", "list", { session }), [session]);
+  const events = (0, import_react23.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
   const { value, error } = useLoaded(load6, events);
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("section", { className: "dshkeep-images", "aria-label": t8("title"), children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Problem, { remark: error }),
-    !value && !error && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Working, { label: t8("loading") }),
-    value?.images.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { className: "dshkeep-images-empty", children: t8("empty") }),
-    value && value.images.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Wall, { session, ...value })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("section", { className: "dshkeep-images", "aria-label": t3("title"), children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Problem, { remark: error }),
+    !value && !error && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Working, { label: t3("loading") }),
+    value?.images.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "dshkeep-images-empty", children: t3("empty") }),
+    value && value.images.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Wall, { session, ...value })
   ] });
 }
 function Wall({ session, images, totals, request_tokens }) {
-  const [filter, setFilter] = (0, import_react16.useState)(EVERYTHING);
-  const [marked, setMarked] = (0, import_react16.useState)([]);
-  const [viewed, setViewed] = (0, import_react16.useState)();
-  const shown = (0, import_react16.useMemo)(() => filtered(images, filter), [images, filter]);
+  const [filter, setFilter] = (0, import_react23.useState)(EVERYTHING);
+  const [marked, setMarked] = (0, import_react23.useState)([]);
+  const [viewed, setViewed] = (0, import_react23.useState)();
+  const shown = (0, import_react23.useMemo)(() => filtered(images, filter), [images, filter]);
   const identities = new Set(marked.map(identity));
   const selected = shown.filter((image) => identities.has(identity(image)));
   const chosen = new Set(selected.map(keyOf));
@@ -2424,31 +3152,31 @@ function Wall({ session, images, totals, request_tokens }) {
     if (await runChange("images", request, { alwaysAsk: true })) setMarked([]);
   }
   const offloaded = selected.filter((image) => image.state === "offloaded");
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Totals, { totals }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Filters, { filter, onChange: setFilter, shown: shown.length }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Selectors, { images: shown, onSelect: setMarked, anySelected: selected.length > 0 }),
-    shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { className: "dshkeep-quiet", children: t8("noMatch") }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Totals, { totals }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Filters, { filter, onChange: setFilter, shown: shown.length }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Selectors, { images: shown, onSelect: setMarked, anySelected: selected.length > 0 }),
+    shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "dshkeep-quiet", children: t3("noMatch") }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       Picker,
       {
-        label: t8("title"),
+        label: t3("title"),
         tile: TILE_WIDTH,
         rows: shown,
         keyOf,
         chosen,
         onChoose: choose,
         onOpen: view,
-        children: (image) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Tile, { image, onOpen: view })
+        children: (image) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Tile, { image, onOpen: view })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Estimate, { selected, before: request_tokens }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { role: "status", className: "dshkeep-grow", children: t8("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) }) }),
-      images.some((image) => image.state === "offloaded") && /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { variant: "outline", disabled: offloaded.length === 0, onClick: () => putBack(offloaded), children: t8("putBack") }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: offload, children: t8("offload") })
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Estimate, { selected, before: request_tokens }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { role: "status", className: "dshkeep-grow", children: t3("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) }) }),
+      images.some((image) => image.state === "offloaded") && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "outline", disabled: offloaded.length === 0, onClick: () => putBack(offloaded), children: t3("putBack") }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: offload, children: t3("offload") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       Viewer,
       {
         images: shown,
@@ -2464,31 +3192,31 @@ function Wall({ session, images, totals, request_tokens }) {
 var identity = (image) => `${image.number} ${image.attachment} ${image.time}`;
 function Estimate({ selected, before }) {
   const saved = selected.reduce((sum, image) => sum + (image.state === "in-context" ? image.tokens : 0), 0);
-  const text = before === null ? t8("saving", { count: saved }) : t8("afterwards", { before, after: before - saved });
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { className: "dshkeep-images-estimate dshkeep-quiet", "aria-live": "polite", children: saved > 0 && text });
+  const text = before === null ? t3("saving", { count: saved }) : t3("afterwards", { before, after: before - saved });
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "dshkeep-images-estimate dshkeep-quiet", "aria-live": "polite", children: saved > 0 && text });
 }
 function Totals({ totals }) {
   const figures = [
     ["total", count(totals.count), size(totals.bytes)],
     ["in-context", count(totals.in_context), size(totals.context_bytes)],
-    ["tokens", count(totals.context_tokens), t8("estimate")]
+    ["tokens", count(totals.context_tokens), t3("estimate")]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dl", { className: "dshkeep-images-totals", children: figures.map(([name, figure, aside]) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("dt", { className: "dshkeep-quiet dshkeep-clipped", children: t8(name) }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("dd", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dl", { className: "dshkeep-images-totals", children: figures.map(([name, figure, aside]) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dt", { className: "dshkeep-quiet dshkeep-clipped", children: t3(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("dd", { children: [
       figure,
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-quiet", children: aside })
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-quiet", children: aside })
     ] })
   ] }, name)) });
 }
 
 // client/images/index.tsx
-var import_jsx_runtime23 = require("react/jsx-runtime");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 var TAB = "dshkeep-images";
 function mountImages(ctx) {
-  const title = () => t8("title");
-  const Tab = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(ImagesTab, { ctx, session: sessionId }, sessionId);
+  const title = () => t3("title");
+  const Tab = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ImagesTab, { ctx, session: sessionId }, sessionId);
   return together(
     addStyle(style_default5),
     seat(ctx, "sidebar.right.pane.tab", { key: TAB }, Tab),
@@ -2496,22 +3224,22 @@ function mountImages(ctx) {
       id: TAB,
       kind: TAB,
       title,
-      guide: [{ id: TAB, order: 500, title, description: () => t8("description"), icon: PictureIcon }]
+      guide: [{ id: TAB, order: 500, title, description: () => t3("description"), icon: PictureIcon }]
     })
   );
 }
 
 // client/manager/index.tsx
-var import_react23 = require("react");
+var import_react31 = require("react");
 
 // client/doctor/tab.tsx
-var import_react17 = require("react");
+var import_react24 = require("react");
 
 // client/doctor/style.css
 var style_default6 = ".dshkeep-doctor {\n  flex: 1;\n  min-height: 0;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n}\n\n.dshkeep-doctor h3 {\n  margin: 16px 0 8px;\n  font-size: 14px;\n}\n\n.dshkeep-doctor ul {\n  display: grid;\n  gap: 8px;\n  margin: 0 0 8px;\n  padding-left: 20px;\n}\n";
 
 // client/doctor/words.ts
-var en8 = {
+var en9 = {
   tab: "Doctor",
   sound: "No damage found.",
   unsure: "No certain damage found.",
@@ -2526,7 +3254,7 @@ var en8 = {
   ids: "Only these ids (optional)",
   move: "Move sessions…"
 };
-var zh8 = {
+var zh9 = {
   tab: "诊断修复",
   sound: "未发现损坏。",
   unsure: "未发现可以确定的损坏。",
@@ -2541,72 +3269,72 @@ var zh8 = {
   ids: "仅限这些 ID（可选）",
   move: "移动会话…"
 };
-var t9 = translator(en8, zh8);
+var t10 = translator(en9, zh9);
 
 // client/doctor/tab.tsx
-var import_jsx_runtime24 = require("react/jsx-runtime");
+var import_jsx_runtime30 = require("react/jsx-runtime");
 var load2 = (options) => call("sessions", "doctor", {}, options);
 function DoctorTab() {
-  (0, import_react17.useEffect)(() => addStyle(style_default6), []);
+  (0, import_react24.useEffect)(() => addStyle(style_default6), []);
   const loaded = useLoaded(load2);
   const report = loaded.value;
-  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(LoadState, { loaded });
+  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(LoadState, { loaded });
   const groups = ["fixable", "unfixable", "notes"].filter((name) => report[name].length > 0);
   const isUnsure = report.notes.some((note) => note.by_name);
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-doctor", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(LoadState, { loaded }),
-    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("p", { children: t9(isUnsure ? "unsure" : "sound") }),
-    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("section", { "aria-label": t9(name), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("h3", { children: t9(name) }),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("li", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(RemarkText, { remark }),
-        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshkeep-doctor", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(LoadState, { loaded }),
+    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { children: t10(isUnsure ? "unsure" : "sound") }),
+    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { "aria-label": t10(name), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("h3", { children: t10(name) }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("li", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(RemarkText, { remark }),
+        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
           ui.Button,
           {
             variant: "outline",
             onClick: () => runChange("sessions", { verb: "repair", ids: [remark.id ?? ""] }),
-            children: t9("repairThis")
+            children: t10("repairThis")
           }
         )
       ] }, remark.message)) }),
-      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t9("repair") })
+      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t10("repair") })
     ] }, name)),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(Move, { from: report.moved_from ?? "" }, report.moved_from)
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Move, { from: report.moved_from ?? "" }, report.moved_from)
   ] });
 }
 function Move({ from }) {
-  const [typed, type] = (0, import_react17.useState)({ old: from, new: "", ids: "" });
+  const [typed, type] = (0, import_react24.useState)({ old: from, new: "", ids: "" });
   function move(event) {
     event.preventDefault();
     void runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("section", { "aria-label": t9("moved"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("h3", { children: t9("moved") }),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
-      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { "aria-label": t10("moved"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("h3", { children: t10("moved") }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
+      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
         ui.Input,
         {
           className: "dshkeep-grow",
-          "aria-label": t9(name),
-          placeholder: t9(name),
+          "aria-label": t10(name),
+          placeholder: t10(name),
           value: typed[name],
           onChange: (event) => type({ ...typed, [name]: event.target.value })
         },
         name
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t9("move") })
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t10("move") })
     ] })
   ] });
 }
 
 // client/gc/tab.tsx
-var import_react18 = require("react");
-var import_jsx_runtime25 = require("react/jsx-runtime");
+var import_react25 = require("react");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 function GcTab() {
-  const [chosen, choose] = (0, import_react18.useState)([]);
+  const [chosen, choose] = (0, import_react25.useState)([]);
   const removedByHand = chosen.includes("missing");
   const loaded = useLoaded(
-    (0, import_react18.useCallback)(
+    (0, import_react25.useCallback)(
       (options) => call("sessions", "plan", { request: { verb: "gc", chosen: removedByHand ? ["missing"] : [] } }, options),
       [removedByHand]
     )
@@ -2614,46 +3342,464 @@ function GcTab() {
   const plan = loaded.error ? void 0 : loaded.value;
   const goes = (each) => !each.optional || chosen.includes(each.kind);
   const toggle = (kind) => choose(chosen.includes(kind) ? chosen.filter((each) => each !== kind) : [...chosen, kind]);
-  const state2 = /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(LoadState, { loaded }),
-    (removedByHand || loaded.error?.waivable) && /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-grow", children: t7("removedByHand") })
+  const state2 = /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded }),
+    (removedByHand || loaded.error?.waivable) && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-grow", children: t9("removedByHand") })
     ] })
   ] });
   if (!plan) return state2;
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)(import_jsx_runtime25.Fragment, { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
     state2,
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("p", { className: "dshkeep-quiet", children: t7(plan.categories.length > 0 ? "lead" : "nothing") }),
-    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { className: "dshkeep-grow", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshkeep-quiet", children: t9(plan.categories.length > 0 ? "lead" : "nothing") }),
+    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("span", { className: "dshkeep-grow", children: [
         each.name,
         " (",
         each.count.toLocaleString(),
         ")"
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
     ] }, each.kind)),
-    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(Problem, { remark }, remark.message)),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("div", { className: "dshkeep-bar dshkeep-actions", children: /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Problem, { remark }, remark.message)),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshkeep-bar dshkeep-actions", children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
       ui.Button,
       {
         variant: "primary",
         className: "dshkeep-end",
         disabled: !plan.categories.some(goes),
         onClick: () => runChange("sessions", { verb: "gc", chosen }),
-        children: t7("go")
+        children: t9("go")
       }
     ) })
   ] });
 }
 
+// client/place.ts
+var SETTLING_MS = 800;
+var OPENING_MS = 1e4;
+var MARGIN = 16;
+var READER_INPUT = ["wheel", "touchstart", "pointerdown", "keydown"];
+async function keepingPlace(ctx, id, reload) {
+  const chat = chatOnScreen(id);
+  if (!chat || chat.followsTheEnd) return reload();
+  const anchors = anchorsOf(chat);
+  const history = earlierHistory(ctx, id);
+  await reload();
+  if (history.isMissing()) {
+    chat.flow.style.opacity = "0";
+    await history.load().finally(() => chat.flow.style.removeProperty("opacity"));
+  }
+  hold(chat, () => {
+    const present = chat.rows();
+    const anchor = anchors.find(({ key }) => present.get(key)?.offsetHeight);
+    const row = anchor && present.get(anchor.key);
+    return row ? row.getBoundingClientRect().top - anchor.top : 0;
+  });
+}
+async function openAt(ctx, id, turn) {
+  ctx.uiWorkspace.openSession(id);
+  if (turn === null) return;
+  const until = performance.now() + OPENING_MS;
+  while (!(hasLoaded(ctx, id) && chatOnScreen(id)) && performance.now() < until)
+    await new Promise(requestAnimationFrame);
+  await loadBackTo(ctx, id, turn);
+  const chat = chatOnScreen(id);
+  if (!chat) return;
+  hold(chat, () => {
+    const row = chat.startOfTurn(turn);
+    return row ? row.getBoundingClientRect().top - chat.scroller.getBoundingClientRect().top - MARGIN : 0;
+  });
+}
+function anchorsOf({ scroller, rows }) {
+  const view = scroller.getBoundingClientRect();
+  return [...rows()].flatMap(([key, row]) => {
+    const { top, bottom, height } = row.getBoundingClientRect();
+    return height > 0 && bottom > view.top ? [{ key, top: top < view.bottom ? top : view.top }] : [];
+  });
+}
+function hold({ scroller, scrollBy }, drift) {
+  const holding = new AbortController();
+  const { signal } = holding;
+  for (const type of READER_INPUT) scroller.addEventListener(type, () => holding.abort(), { signal, passive: true });
+  let until;
+  requestAnimationFrame(function align(now) {
+    until ??= now + SETTLING_MS;
+    if (signal.aborted) return;
+    const shift = drift();
+    if (Math.abs(shift) >= 1) scrollBy(shift);
+    if (now < until) requestAnimationFrame(align);
+    else holding.abort();
+  });
+}
+
+// client/read/style.css
+var style_default7 = `.dshkeep-read {
+  display: flex;
+  flex-direction: column;
+  gap: 6px;
+  min-width: 0;
+  min-height: 0;
+  font-size: 14px;
+  line-height: 22px;
+}
+
+/* A list, and the pane beside it. */
+.dshkeep-split {
+  position: relative;
+  display: flex;
+  flex: 1;
+  gap: 16px;
+  min-height: 0;
+}
+.dshkeep-split-list {
+  display: flex;
+  flex: 2 1 0;
+  flex-direction: column;
+  gap: 8px;
+  min-width: 0;
+  margin: -2px;
+  padding: 2px;
+  overflow-y: auto;
+}
+.dshkeep-split > .dshkeep-read {
+  flex: 3 1 0;
+  padding-left: 16px;
+  border-left: 0.5px solid var(--dsw-alias-border-l2);
+}
+.dshkeep-dialog.dshkeep-manager[role="dialog"]:has([role="tabpanel"]:not([hidden]) .dshkeep-read) {
+  width: min(1320px, 100%);
+}
+/* With no room for both, the pane covers the list, which keeps its place. */
+@media (width < 900px) {
+  .dshkeep-split:has(> .dshkeep-read) > .dshkeep-split-list {
+    visibility: hidden;
+  }
+  .dshkeep-split > .dshkeep-read {
+    position: absolute;
+    inset: 0;
+    padding-left: 0;
+    border-left: 0;
+  }
+}
+.dshkeep-dialog.dshkeep-read-dialog[role="dialog"] {
+  width: min(820px, 100%);
+  height: 720px;
+}
+.dshkeep-read-dialog > :first-child,
+.dshkeep-read-dialog > :first-child > :last-child,
+.dshkeep-read-dialog .dshkeep-read {
+  flex: 1;
+}
+
+/* The inside of the pane. */
+.dshkeep-read-head {
+  display: flex;
+  flex: none;
+  align-items: center;
+  gap: 6px;
+  white-space: nowrap;
+}
+.dshkeep-read-head > :not(.dshkeep-clipped) {
+  flex: none;
+}
+.dshkeep-read-title {
+  font-weight: 500;
+}
+.dshkeep-read-turn-field {
+  box-sizing: border-box;
+  width: 96px;
+  height: 28px;
+}
+.dshkeep-read-scroll {
+  position: relative;
+  flex: 1 1 0;
+  min-height: 80px;
+  padding: 0 8px 12px;
+  overflow-y: auto;
+  border-block: 0.5px solid var(--dsw-alias-border-l2);
+  outline-offset: -2px;
+}
+.dshkeep-read-scroll:focus-visible {
+  outline: 1.5px solid var(--dsw-alias-border-l4);
+}
+.dshkeep-read-scroll > .dshkeep-working,
+.dshkeep-read-scroll > .dshkeep-problem {
+  margin-top: 12px;
+}
+.dshkeep-read-turn {
+  display: flex;
+  align-items: center;
+  gap: 8px;
+  padding: 16px 0 4px;
+}
+.dshkeep-read-turn::after {
+  content: "";
+  flex: 1;
+  border-top: 0.5px solid var(--dsw-alias-border-l2);
+}
+.dshkeep-read-message {
+  padding: 4px 6px;
+  border-radius: var(--dsw-radius-md);
+}
+.dshkeep-read-message[aria-current] {
+  box-shadow: inset 0 0 0 1px var(--dsw-alias-state-warn-primary);
+}
+/* In DSH's chat, a wide table reaches beyond the text's column. */
+.dshkeep-read-message .md-table-wide {
+  overflow-x: auto;
+}
+.dshkeep-read-plain {
+  overflow-wrap: anywhere;
+  white-space: pre-wrap;
+}
+.dshkeep-read-prompt {
+  box-sizing: border-box;
+  width: fit-content;
+  max-width: 88%;
+  margin-left: auto;
+  padding: 10px 16px;
+  border-radius: var(--dsw-radius-xl, 16px);
+  background: var(--dsw-specific-bubble, var(--dsw-alias-interactive-bg-hover));
+}
+.dshkeep-read-fold {
+  display: flex;
+  align-items: center;
+  gap: 6px;
+  max-width: 100%;
+  padding: 0;
+  border: 0;
+  background: none;
+  color: var(--dsw-alias-label-secondary);
+  font: inherit;
+  font-size: 13px;
+  white-space: nowrap;
+  cursor: pointer;
+}
+.dshkeep-read-fold > :not(.dshkeep-clipped) {
+  flex: none;
+}
+.dshkeep-read-fold:hover {
+  color: var(--dsw-alias-label-primary);
+}
+.dshkeep-read-unfolded {
+  margin: 4px 0 0 5px;
+  padding-left: 12px;
+  border-left: 1px solid var(--dsw-alias-border-l2);
+}
+.dshkeep-read-unfolded pre.dshkeep-code {
+  max-height: 320px;
+  margin: 4px 0;
+  padding: 8px 10px;
+  overflow-y: auto;
+  border-radius: var(--dsw-radius-md);
+  background: var(--dsw-alias-interactive-bg-hover);
+  font-size: 12px;
+  line-height: 18px;
+  white-space: pre-wrap;
+}
+.dshkeep-read-files {
+  display: flex;
+  flex-wrap: wrap;
+  align-items: end;
+  gap: 6px;
+  margin: 4px 0;
+}
+.dshkeep-read-message[data-role="prompt"] .dshkeep-read-files {
+  justify-content: end;
+}
+/* Of a fixed size, so that nothing moves when the pixels arrive. */
+.dshkeep-read-image {
+  width: 160px;
+  height: 120px;
+  padding: 0;
+  overflow: hidden;
+  border: 0.5px solid var(--dsw-alias-border-l3);
+  border-radius: var(--dsw-radius-md);
+  background: var(--dsw-alias-interactive-bg-hover);
+  color: var(--dsw-alias-label-tertiary);
+  cursor: zoom-in;
+}
+.dshkeep-read-image[aria-expanded="true"] {
+  width: 100%;
+  height: 420px;
+  cursor: zoom-out;
+}
+.dshkeep-read-image img {
+  width: 100%;
+  height: 100%;
+  object-fit: scale-down;
+}
+::highlight(dshkeep-match) {
+  background-color: Mark;
+  color: MarkText;
+}
+.dshkeep-read-actions {
+  min-height: 32px;
+}
+.dshkeep-read-message > button {
+  max-width: 100%;
+}
+`;
+
+// client/search/results.ts
+var LIMIT = 1e3;
+var BLANK = { text: "", regex: false, trash: false, within: null };
+var draft = createStore(BLANK);
+var results = createStore(null);
+var run;
+var watched = false;
+function find() {
+  const query = draft.getSnapshot();
+  stop();
+  results.set(query.text.trim() ? { query, hits: [], remarks: [], searching: true } : null);
+  void search();
+}
+function searchIn(session) {
+  const query = draft.getSnapshot();
+  const within = session && { id: session.id, title: titleOf(session) };
+  draft.set({ ...query, within, trash: query.trash || Boolean(session?.item) });
+  find();
+}
+function forgetSearch() {
+  draft.set(BLANK);
+  find();
+}
+function watch() {
+  watched = true;
+  refresh();
+  const refreshTrash = () => results.getSnapshot()?.query.trash && refresh();
+  window.addEventListener("focus", refreshTrash);
+  return together(changes.subscribe(refresh), () => {
+    watched = false;
+    window.removeEventListener("focus", refreshTrash);
+  });
+}
+function followLosses({ remote }) {
+  const dropSession = (id) => drop((hit) => hit.id === id || hit.parent === id);
+  return together(
+    remote.$on("api-session/removed", dropSession),
+    remote.$on("api-session/added", ({ sessionId, dshkeepChanged }) => dshkeepChanged && dropSession(sessionId)),
+    latest.subscribe(() => drop((hit) => hit.item !== null)),
+    forgetSearch
+  );
+}
+function drop(isOvertaken) {
+  run?.overtaken.push(isOvertaken);
+  update({ hits: results.getSnapshot()?.hits.filter((hit) => !isOvertaken(hit)) ?? [] });
+}
+function refresh() {
+  if (run) run.outdated = true;
+  else void search();
+}
+function stop() {
+  run?.stop.abort();
+  run = void 0;
+}
+function update(more) {
+  const now = results.getSnapshot();
+  if (now) results.set({ ...now, ...more });
+}
+async function search() {
+  const before = results.getSnapshot();
+  if (!before) return;
+  const { query, searching } = before;
+  const own = { stop: new AbortController(), overtaken: [], outdated: false };
+  run = own;
+  const current = (hits) => hits.filter((hit) => !own.overtaken.some((isOvertaken) => isOvertaken(hit)));
+  const outcome = await call("sessions", "search", requestFor(query), {
+    signal: own.stop.signal,
+    onProgress: (progress) => searching && update({ progress }),
+    onPartial: ({ hits }) => searching && update({ hits: [...results.getSnapshot()?.hits ?? [], ...current(hits)] })
+  }).then(
+    ({ hits, remarks }) => ({ hits: current(hits), remarks }),
+    (error) => ({ hits: [], remarks: [], error: remarkOf(error) })
+  );
+  if (run !== own) return;
+  run = void 0;
+  results.set({ query, searching: false, ...outcome });
+  if (own.outdated && watched) void search();
+}
+function requestFor({ within, ...words }) {
+  return within ? { ...words, session: within.id, per_session: null } : { ...words, limit: LIMIT };
+}
+
 // client/search/tab.tsx
-var import_react19 = require("react");
+var import_react27 = require("react");
+
+// client/read/split.tsx
+var import_react26 = require("react");
+
+// client/read/actions.tsx
+var import_jsx_runtime32 = require("react/jsx-runtime");
+function Actions({ about, turn, attempt, manager, onRestored }) {
+  const { id, item, root, archived } = about;
+  const button = (label, onClick) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", variant: "outline", className: "dshkeep-end", onClick, children: t4(label) });
+  function remove2() {
+    void runChange("sessions", item ? { verb: "purge", ids: [item] } : { verb: "rm", ids: [id], stop: true });
+  }
+  function wayBack() {
+    if (item)
+      return button("restore", async () => {
+        if (await runChange("sessions", { verb: "restore", ids: [item] })) onRestored();
+      });
+    if (archived) return button(root === id ? "unarchive" : "unarchiveParent", () => attempt(manager.unarchive(root)));
+    const isOrphan = isSubagent(about) && root === id;
+    return !isOrphan && button("open", () => manager.openInDsh(id, turn()));
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", onClick: () => manager.searchIn(about), children: t4("search") }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", className: "dshkeep-danger", onClick: remove2, children: t4(item ? "purge" : "delete") }),
+    wayBack()
+  ] });
+}
+
+// client/read/split.tsx
+var import_jsx_runtime33 = (
+  // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside it.
+  require("react/jsx-runtime")
+);
+function useReader() {
+  const [state2, setState] = (0, import_react26.useState)({ target: void 0, round: 0 });
+  return { ...state2, show: (target) => setState(({ round }) => ({ target, round: round + 1 })) };
+}
+function Split({ reader, manager, children }) {
+  const { target, round, show } = reader;
+  const list = (0, import_react26.useRef)(null);
+  const closedByUser = (0, import_react26.useRef)(false);
+  (0, import_react26.useLayoutEffect)(() => {
+    const element = list.current;
+    if (closedByUser.current) element?.querySelector("[role=listbox]")?.focus();
+    closedByUser.current = false;
+    const isCovered = element && getComputedStyle(element).visibility === "hidden";
+    if (isCovered) element.nextElementSibling?.querySelector("[role=region]")?.focus();
+  }, [round]);
+  function close2() {
+    closedByUser.current = true;
+    show(void 0);
+  }
+  function closeOnEscape(event) {
+    if (event.key !== "Escape" || !target || event.defaultPrevented || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    close2();
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshkeep-split", onKeyDown: closeOnEscape, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { ref: list, className: "dshkeep-split-list", children }),
+    target && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      Pane,
+      {
+        target,
+        onClose: close2,
+        actions: (props) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Actions, { ...props, manager, onRestored: close2 })
+      }
+    ) }, round)
+  ] });
+}
 
 // client/search/words.ts
-var en9 = {
+var en10 = {
   tab: "Search",
   field: "Search all conversations",
   go: "Find",
@@ -2664,11 +3810,12 @@ var en9 = {
   nothing: "Nothing was found.",
   hits: "Hits",
   cut: "Only the newest {count} hits are shown.",
-  more: "More in this session",
-  trashed: "In the trash",
-  turn: "Turn {turn}",
+  more: "More",
+  count: { one: "1 hit", other: "{count} hits" },
+  fieldWithin: "Search this conversation",
+  within: "Only in “{title}”",
+  everywhere: "Search everywhere",
   selected: "Sessions selected: {count}",
-  open: "Open",
   delete: "Delete sessions…",
   "role.title": "Title",
   "role.prompt": "Prompt",
@@ -2678,7 +3825,7 @@ var en9 = {
   "role.tool-output": "Tool output",
   "role.summary": "Summary"
 };
-var zh9 = {
+var zh10 = {
   tab: "搜索",
   field: "搜索所有对话",
   go: "查找",
@@ -2689,11 +3836,12 @@ var zh9 = {
   nothing: "未找到任何内容。",
   hits: "搜索结果",
   cut: "仅显示最新的 {count} 条结果。",
-  more: "此会话中还有更多",
-  trashed: "在回收站中",
-  turn: "第 {turn} 轮",
+  more: "更多",
+  count: "{count} 条结果",
+  fieldWithin: "搜索此对话",
+  within: "仅限“{title}”",
+  everywhere: "搜索全部",
   selected: "已选会话：{count}",
-  open: "打开",
   delete: "删除会话…",
   "role.title": "标题",
   "role.prompt": "提示词",
@@ -2703,110 +3851,147 @@ var zh9 = {
   "role.tool-output": "工具输出",
   "role.summary": "摘要"
 };
-var t10 = translator(en9, zh9);
+var t11 = translator(en10, zh10);
 
 // client/search/tab.tsx
-var import_jsx_runtime26 = require("react/jsx-runtime");
-var LIMIT = 1e3;
+var import_jsx_runtime34 = require("react/jsx-runtime");
 var keyOf2 = (hit) => hit.item ? `trash:${hit.item}` : `session:${hit.id}`;
-function SearchTab({ openSession }) {
-  const [draft, setDraft] = (0, import_react19.useState)({ text: "", regex: false, trash: false });
-  const [asked2, ask] = (0, import_react19.useState)();
+function SearchTab(manager) {
+  const reader = useReader();
+  const found = useStore(results);
+  const query = useStore(draft);
+  const field = (0, import_react27.useRef)(null);
+  const [round, setRound] = (0, import_react27.useState)(0);
+  (0, import_react27.useEffect)(watch, []);
+  (0, import_react27.useEffect)(() => {
+    reader.show(void 0);
+    setRound((before) => before + 1);
+  }, [found?.query]);
+  (0, import_react27.useEffect)(() => {
+    const frame = requestAnimationFrame(() => query.within && field.current?.focus());
+    return () => cancelAnimationFrame(frame);
+  }, [query.within]);
   function submit(event) {
     event.preventDefault();
-    if (draft.text.trim()) ask({ search: { ...draft, limit: LIMIT }, round: (asked2?.round ?? 0) + 1 });
+    find();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
         ui.Input,
         {
-          icon: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-          "aria-label": t10("field"),
-          placeholder: t10("field"),
-          value: draft.text,
-          onChange: (event) => setDraft({ ...draft, text: event.target.value })
+          ref: field,
+          icon: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t11(query.within ? "fieldWithin" : "field"),
+          placeholder: t11(query.within ? "fieldWithin" : "field"),
+          value: query.text,
+          onChange: (event) => draft.set({ ...query, text: event.target.value })
         }
       ) }),
-      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
         ui.Checkbox,
         {
-          label: t10(name),
-          checked: draft[name],
-          onChange: (on) => setDraft({ ...draft, [name]: on })
+          label: t11(name),
+          checked: query[name],
+          onChange: (on) => draft.set({ ...query, [name]: on })
         },
         name
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { type: "submit", disabled: !draft.text.trim(), children: t10("go") })
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { type: "submit", disabled: !query.text.trim(), children: t11("go") })
     ] }),
-    asked2 ? /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Hits, { search: asked2.search, openSession }, asked2.round) : /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "dshkeep-quiet", children: t10("lead") })
+    query.within && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-read-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: t11("within", { title: query.within.title }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+        ui.Button,
+        {
+          size: "sm",
+          onClick: () => {
+            searchIn(null);
+            field.current?.focus();
+          },
+          children: t11("everywhere")
+        }
+      )
+    ] }),
+    found ? /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Hits, { found, reader }, round) : /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { className: "dshkeep-quiet", children: t11("lead") })
   ] });
 }
-function Hits({ search, openSession }) {
-  const loaded = useLoaded(
-    (0, import_react19.useCallback)((options) => call("sessions", "search", search, options), [search])
-  );
-  const [chosen, setChosen] = (0, import_react19.useState)(/* @__PURE__ */ new Set());
-  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { remark: loaded.error });
-  if (!loaded.value) return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Working, { label: t10("searching"), progress: loaded.progress });
-  const { hits, remarks } = loaded.value;
-  const selected = hits.filter((hit) => chosen.has(keyOf2(hit)));
-  const ids = [...new Set(selected.map((hit) => hit.id))];
-  const open = (hit) => !hit.item && openSession({ id: hit.root, archived: hit.archived });
+function Hits({ found, reader }) {
+  const { hits, remarks, searching, progress, error, query } = found;
+  const [chosen, setChosen] = (0, import_react27.useState)(/* @__PURE__ */ new Set());
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { remark: error });
+  const ids = [...new Set(hits.filter((hit) => chosen.has(keyOf2(hit))).map((hit) => hit.id))];
+  const show = (hit, focus = false) => reader.show({ session: hit.id, item: hit.item, place: { around: hit.seq }, hit, focus });
+  function isShown({ id, item, seq, role }) {
+    const { target } = reader;
+    return target?.session === id && target.item === item && target.hit?.seq === seq && target.hit.role === role;
+  }
   async function remove2() {
     if (await runChange("sessions", { verb: "rm", ids, stop: true }, { alwaysAsk: true })) setChosen(/* @__PURE__ */ new Set());
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Problem, { remark }, remark.message)),
-    hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("p", { className: "dshkeep-quiet", children: t10("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { remark }, remark.message)),
+    !searching && hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { className: "dshkeep-quiet", children: t11("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
       Picker,
       {
-        label: t10("hits"),
+        label: t11("hits"),
         rows: hits,
         keyOf: keyOf2,
         chosen,
         onChoose: (keys) => setChosen(new Set([...keys].filter((key) => key.startsWith("session:")))),
-        onOpen: open,
-        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(HitRow, { hit })
+        onOpen: (hit) => show(hit, true),
+        onShow: show,
+        isShown,
+        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(HitRow, { hit })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        t10("selected", { count: ids.length }),
-        hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t10("cut", { count: LIMIT }) })
+    searching && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Working, { label: t11("searching"), progress }),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t11("count", { count: hits.length }),
+        " · ",
+        t11("selected", { count: ids.length }),
+        !query.within && hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t11("cut", { count: LIMIT }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { disabled: ids.length !== 1, onClick: () => selected[0] && open(selected[0]), children: t10("open") }),
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove2, children: t10("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove2, children: t11("delete") })
     ] })
   ] });
 }
+var LEAD_IN = 24;
 function HitRow({ hit }) {
   const piece = (from, to) => [...hit.excerpt].slice(from, to).join("");
   const [start, end] = hit.highlight;
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
-    RowText,
-    {
-      name: titleOf(hit),
-      tags: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-        hit.item && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { tone: "warning", children: t10("trashed") }),
-        hit.more && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t10("more") })
-      ] }),
-      facts: /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-        piece(0, start),
-        /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("mark", { children: piece(start, end) }),
-        piece(end)
-      ] }),
-      figure: [hit.turn && t10("turn", { turn: hit.turn }), t10(`role.${hit.role}`)].filter(Boolean).join(" · ")
-    }
-  );
+  const parent = isSubagent(hit) && hit.parent_title;
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+      RowText,
+      {
+        name: titleOf(hit),
+        tags: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+          hit.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tag, { children: t4(`kind.${hit.kind}`) }),
+          hit.archived && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tag, { children: t4("archived") }),
+          hit.item && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tag, { tone: "warning", children: t4("trashed") }),
+          parent && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: t4("parent", { title: parent }) })
+        ] }),
+        facts: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+          start > LEAD_IN && "…",
+          piece(Math.max(0, start - LEAD_IN), start),
+          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("mark", { children: piece(start, end) }),
+          piece(end)
+        ] }),
+        figure: [hit.turn && t4("turn", { turn: hit.turn }), t11(`role.${hit.role}`)].filter(Boolean).join(" · ")
+      }
+    ),
+    hit.more && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(RowButton, { label: t11("more"), onClick: () => searchIn(hit) })
+  ] });
 }
 
 // client/secrets/tab.tsx
-var import_react20 = require("react");
+var import_react28 = require("react");
 
 // client/secrets/words.ts
-var en10 = {
+var en11 = {
   tab: "Secrets",
   lead: "Looks for keys, tokens and passwords in all sessions, caches, scratch folders and the trash. Nothing leaves this computer.",
   scan: "Scan",
@@ -2827,7 +4012,7 @@ var en10 = {
   "kind.upload": "Upload",
   "kind.foreign": "Other file"
 };
-var zh10 = {
+var zh11 = {
   tab: "密钥",
   lead: "在所有会话、缓存、临时文件夹和回收站中查找密钥、令牌和密码。不会向本机之外发送任何内容。",
   scan: "扫描",
@@ -2848,13 +4033,13 @@ var zh10 = {
   "kind.upload": "上传的文件",
   "kind.foreign": "其他文件"
 };
-var t11 = translator(en10, zh10);
+var t12 = translator(en11, zh11);
 
 // client/secrets/place.ts
-var KINDS = ["log", "cache", "store", "spill", "scratch", "trash", "upload", "foreign"];
+var KINDS2 = ["log", "cache", "store", "spill", "scratch", "trash", "upload", "foreign"];
 function kindName(kind) {
-  const known = KINDS.find((each) => each === kind);
-  return known ? t11(`kind.${known}`) : kind;
+  const known = KINDS2.find((each) => each === kind);
+  return known ? t12(`kind.${known}`) : kind;
 }
 function fileName(place) {
   return place.kind === "scratch" || place.kind === "upload" ? place.path.split(/[\\/]/).at(-1) : void 0;
@@ -2864,7 +4049,7 @@ function placeName(place) {
 }
 
 // client/erase/words.ts
-var en11 = {
+var en12 = {
   title: "Erase",
   planning: "Looking for it…",
   erasing: "Erasing…",
@@ -2880,7 +4065,7 @@ var en11 = {
   erase: "Erase for good",
   done: "Done"
 };
-var zh11 = {
+var zh12 = {
   title: "抹除",
   planning: "正在查找…",
   erasing: "正在抹除…",
@@ -2896,10 +4081,10 @@ var zh11 = {
   erase: "永久抹除",
   done: "完成"
 };
-var t12 = translator(en11, zh11);
+var t13 = translator(en12, zh12);
 
 // client/erase/index.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 async function erase(erasure) {
   let attempted = false;
   await runFlow(
@@ -2907,18 +4092,19 @@ async function erase(erasure) {
       plan: (request, options) => call("sessions", "erasePlan", request, options),
       apply({ digest }, options) {
         attempted = true;
+        forgetSearch();
         return call("sessions", "erase", { ...erasure, digest }, options);
       },
       showsResult: () => true,
       look: ({ plan, result }) => ({
-        title: t12("title"),
-        confirm: t12("erase"),
-        planning: t12("planning"),
-        applying: t12("erasing"),
-        close: t12("done"),
+        title: t13("title"),
+        confirm: t13("erase"),
+        planning: t13("planning"),
+        applying: t13("erasing"),
+        close: t13("done"),
         permanent: true,
         empty: plan?.places.length === 0,
-        body: result ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ResultView, { result }) : plan && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PlanView2, { plan })
+        body: result ? /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ResultView, { result }) : plan && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(PlanView2, { plan })
       })
     },
     erasure
@@ -2926,40 +4112,40 @@ async function erase(erasure) {
   return attempted;
 }
 function ResultView({ result }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { role: "status", children: t12("erased", { count: result.erased }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Remarks, { title: t12("unreached"), remarks: result.unreached, urgent: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Remarks, { title: t12("remarks"), remarks: result.remarks })
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { role: "status", children: t13("erased", { count: result.erased }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Remarks, { title: t13("unreached"), remarks: result.unreached, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Remarks, { title: t13("remarks"), remarks: result.remarks })
   ] });
 }
 function PlanView2({ plan }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { children: t12("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("p", { children: [
-      t12("plan", { count: plan.matches }),
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t13("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("p", { children: [
+      t13("plan", { count: plan.matches }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("strong", { children: t12("forGood") })
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("strong", { children: t13("forGood") })
     ] }),
-    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("p", { children: t12("contexts") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("code", { children: context }) }, context)) })
+    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t13("contexts") }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("code", { children: context }) }, context)) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(PagedList, { rows: plan.places, label: t12("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: kindName(place.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-figure", children: t11("matches", { count: place.matches }) })
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(PagedList, { rows: plan.places, label: t13("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Tag, { children: kindName(place.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshkeep-figure", children: t12("matches", { count: place.matches }) })
     ] }, place.path) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Remarks, { title: t12("unreachable"), remarks: plan.unreached, urgent: true })
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Remarks, { title: t13("unreachable"), remarks: plan.unreached, urgent: true })
   ] });
 }
 
 // client/secrets/tab.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 var NAMED_PLACES = 3;
 var keyOf3 = (finding) => finding.id;
 function SecretsTab() {
-  const [{ working, progress, findings, remarks }, setScan] = (0, import_react20.useState)({});
-  const [chosen, setChosen] = (0, import_react20.useState)(/* @__PURE__ */ new Set());
-  const [text, setText] = (0, import_react20.useState)("");
+  const [{ working, progress, findings, remarks }, setScan] = (0, import_react28.useState)({});
+  const [chosen, setChosen] = (0, import_react28.useState)(/* @__PURE__ */ new Set());
+  const [text, setText] = (0, import_react28.useState)("");
   const ids = (findings ?? []).map(keyOf3).filter((id) => chosen.has(id));
   async function scan() {
     setScan({ working: true });
@@ -2975,36 +4161,36 @@ function SecretsTab() {
     if ("text" in erasure) setText("");
     if (findings) await scan();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t11("lead") }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t11("scan") })
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t12("lead") }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t12("scan") })
     ] }),
-    working && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Working, { label: t11("scanning"), progress }),
-    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Problem, { remark }, remark.message)),
-    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "dshkeep-quiet", children: t11("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Picker, { label: t11("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(FindingRow, { finding }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+    working && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Working, { label: t12("scanning"), progress }),
+    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark }, remark.message)),
+    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshkeep-quiet", children: t12("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Picker, { label: t12("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(FindingRow, { finding }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         ui.Input,
         {
           type: "password",
           autoComplete: "off",
-          "aria-label": t11("field"),
-          placeholder: t11("field"),
+          "aria-label": t12("field"),
+          placeholder: t12("field"),
           value: text,
           onChange: (event) => setText(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t11("eraseTyped") }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t12("eraseTyped") }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         ui.Button,
         {
           type: "button",
           variant: "primary",
           disabled: ids.length === 0,
           onClick: () => eraseAndScan({ findings: ids }),
-          children: t11("eraseChosen")
+          children: t12("eraseChosen")
         }
       )
     ] })
@@ -3013,23 +4199,23 @@ function SecretsTab() {
 function FindingRow({ finding }) {
   const names = [...new Set(finding.where.map(placeName))];
   const kinds = [...new Set(finding.where.map((place) => kindName(place.kind)))];
-  const others = names.length > NAMED_PLACES ? [t11("others", { count: names.length - NAMED_PLACES })] : [];
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+  const others = names.length > NAMED_PLACES ? [t12("others", { count: names.length - NAMED_PLACES })] : [];
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
     RowText,
     {
       name: finding.masked,
-      tags: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { children: finding.rule }),
+      tags: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { children: finding.rule }),
       facts: [kinds.join(", "), ...names.slice(0, NAMED_PLACES), ...others].join(" · "),
-      figure: t11("matches", { count: finding.count })
+      figure: t12("matches", { count: finding.count })
     }
   );
 }
 
 // client/sessions/tab.tsx
-var import_react21 = require("react");
+var import_react29 = require("react");
 
 // client/sessions/words.ts
-var en12 = {
+var en13 = {
   tab: "Sessions",
   usage: "Disk usage",
   search: "Search titles and ids",
@@ -3080,7 +4266,7 @@ var en12 = {
   menuItem: "Delete session",
   headerButton: "Delete this session"
 };
-var zh12 = {
+var zh13 = {
   tab: "会话",
   usage: "磁盘占用",
   search: "搜索标题和 ID",
@@ -3131,11 +4317,11 @@ var zh12 = {
   menuItem: "删除会话",
   headerButton: "删除此会话"
 };
-var t13 = translator(en12, zh12);
+var t14 = translator(en13, zh13);
 
 // client/sessions/tab.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
-var KINDS2 = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"];
+var import_jsx_runtime37 = require("react/jsx-runtime");
+var KINDS3 = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"];
 var NOT_DAMAGE = { "newer-format": "newer", sqlite: "sqlite" };
 var ORDERS = {
   newest: (a, b) => b.time - a.time,
@@ -3148,16 +4334,17 @@ function isOfKind(session, kind) {
   if (kind === "archived" || kind === "leftover") return Boolean(session[kind]);
   return kind === "all" || session.kind === kind;
 }
-function SessionsTab({ openSession }) {
+function SessionsTab(manager) {
+  const reader = useReader();
   const loaded = useLoaded(load3, activity);
-  const [typed, setTyped] = (0, import_react21.useState)("");
-  const [wantedWorkspace, setWorkspace] = (0, import_react21.useState)("");
-  const [kind, setKind] = (0, import_react21.useState)("all");
-  const [order, setOrder] = (0, import_react21.useState)("newest");
-  const [chosen, setChosen] = (0, import_react21.useState)(/* @__PURE__ */ new Set());
-  const [spared, setSpared] = (0, import_react21.useState)(0);
-  const query = folded((0, import_react21.useDeferredValue)(typed));
-  const { byId, rows, workspaces } = (0, import_react21.useMemo)(() => {
+  const [typed, setTyped] = (0, import_react29.useState)("");
+  const [wantedWorkspace, setWorkspace] = (0, import_react29.useState)("");
+  const [kind, setKind] = (0, import_react29.useState)("all");
+  const [order, setOrder] = (0, import_react29.useState)("newest");
+  const [chosen, setChosen] = (0, import_react29.useState)(/* @__PURE__ */ new Set());
+  const [spared, setSpared] = (0, import_react29.useState)(0);
+  const query = folded((0, import_react29.useDeferredValue)(typed));
+  const { byId, rows, workspaces } = (0, import_react29.useMemo)(() => {
     const sessions = loaded.value ?? [];
     return {
       byId: new Map(sessions.map((session) => [session.id, session])),
@@ -3170,7 +4357,7 @@ function SessionsTab({ openSession }) {
     };
   }, [loaded.value]);
   const workspace = workspaces.includes(wantedWorkspace) ? wantedWorkspace : "";
-  const shown = (0, import_react21.useMemo)(
+  const shown = (0, import_react29.useMemo)(
     () => rows.filter(
       ({ session, text }) => text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace)
     ).sort(ORDERS[order]).map((row) => row.session),
@@ -3203,58 +4390,59 @@ function SessionsTab({ openSession }) {
     ["team", () => widen("team"), selected.some(isSubagent)],
     ["family", () => widen("family"), selected.length > 0]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+  const show = ({ id }, focus = false) => reader.show({ session: id, focus });
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         ui.Input,
         {
           "data-modal-autofocus": true,
-          icon: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-          "aria-label": t13("search"),
-          placeholder: t13("search"),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t14("search"),
+          placeholder: t14("search"),
           value: typed,
           onChange: (event) => setTyped(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         Choice,
         {
-          label: t13("workspace"),
+          label: t14("workspace"),
           value: workspace,
           onChange: setWorkspace,
-          options: [["", t13("anyWorkspace")], ...workspaces.map((path) => [path, path])]
+          options: [["", t14("anyWorkspace")], ...workspaces.map((path) => [path, path])]
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         Choice,
         {
-          label: t13("kind"),
+          label: t14("kind"),
           value: kind,
           onChange: setKind,
-          options: KINDS2.map((each) => [each, t13(`kinds.${each}`)])
+          options: KINDS3.map((each) => [each, t14(`kinds.${each}`)])
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         Choice,
         {
-          label: t13("order"),
+          label: t14("order"),
           value: order,
           onChange: setOrder,
-          options: ["newest", "oldest", "largest"].map((each) => [each, t13(each)])
+          options: ["newest", "oldest", "largest"].map((each) => [each, t14(each)])
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-quiet", children: t13("select") }),
-      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t13(`select.${name}`) }, name)),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t13("count", { count: shown.length, size: total(shown) }) })
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-quiet", children: t14("select") }),
+      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t14(`select.${name}`) }, name)),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t14("count", { count: shown.length, size: total(shown) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(LoadState, { loaded }),
-    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "dshkeep-quiet", children: t13(rows.length ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(LoadState, { loaded }),
+    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshkeep-quiet", children: t14(rows.length ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
       Picker,
       {
-        label: t13("tab"),
+        label: t14("tab"),
         rows: shown,
         keyOf: (session) => session.id,
         chosen,
@@ -3262,18 +4450,23 @@ function SessionsTab({ openSession }) {
           setChosen(next);
           setSpared(0);
         },
-        onOpen: (session) => !session.leftover && openSession(byId.get(session.owners.at(-1) ?? "") ?? session),
-        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(RowView, { session })
+        onOpen: (session) => show(session, true),
+        onShow: reader.target && show,
+        isShown: (session) => session.id === reader.target?.session,
+        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(RowView, { session }),
+          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(RowButton, { label: t4("read"), onClick: () => show(session, true) })
+        ] })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        t13("selected", { count: selected.length, size: total(going) }),
-        going.length > selected.length && t13("along", { count: going.length - selected.length }),
-        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t13("hidden", { count: hidden }) }),
-        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t13("spared", { count: spared }) })
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t14("selected", { count: selected.length, size: total(going) }),
+        going.length > selected.length && t14("along", { count: going.length - selected.length }),
+        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t14("hidden", { count: hidden }) }),
+        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t14("spared", { count: spared }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove2, children: t13("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove2, children: t14("delete") })
     ] })
   ] });
 }
@@ -3282,18 +4475,18 @@ function RowView({ session }) {
   const facts = [
     shortId(session.id),
     folderName(session.workspace),
-    t13("paths", { count: session.files }),
+    t14("paths", { count: session.files }),
     ago(session.last_active)
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { children: t13(`kind.${session.kind}`) }),
-    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { tone: "success", children: t13("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { children: t13("open") }),
-    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { children: t13("pinned") }),
-    session.archived && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { children: t13("kinds.archived") }),
-    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { tone: "warning", children: t13(NOT_DAMAGE[session.problem] ?? "damaged") }),
-    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Tag, { tone: "warning", children: t13(`leftover.${session.leftover}`) })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: t14(`kind.${session.kind}`) }),
+    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { tone: "success", children: t14("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: t14("open") }),
+    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: t14("pinned") }),
+    session.archived && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: t14("kinds.archived") }),
+    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { tone: "warning", children: t14(NOT_DAMAGE[session.problem] ?? "damaged") }),
+    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { tone: "warning", children: t14(`leftover.${session.leftover}`) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
     RowText,
     {
       name: titleOf(session),
@@ -3305,33 +4498,33 @@ function RowView({ session }) {
 }
 
 // client/sessions/usage.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 var load4 = (options) => call("sessions", "usage", {}, options);
 function UsageTab() {
   const loaded = useLoaded(load4);
   const usage = loaded.value;
-  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(LoadState, { loaded });
+  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(LoadState, { loaded });
   const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshkeep-usage", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(LoadState, { loaded }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("p", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("strong", { children: t13("count", { count: usage.sessions, size: size(usage.bytes) }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-usage", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("strong", { children: t14("count", { count: usage.sessions, size: size(usage.bytes) }) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Bars, { title: t13("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Bars, { title: t14("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
       Bars,
       {
-        title: t13("freeable"),
+        title: t14("freeable"),
         total: usage.bytes,
         shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
       Bars,
       {
-        title: t13("byWorkspace"),
+        title: t14("byWorkspace"),
         total: usage.bytes,
         shares: usage.workspaces.map((each) => [counted(each.workspace ?? "—", each.sessions), each.bytes])
       }
@@ -3340,21 +4533,21 @@ function UsageTab() {
 }
 function Bars({ title, total: total2, shares }) {
   if (shares.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("h3", { children: title }),
-    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshkeep-share", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("section", { "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("h3", { children: title }),
+    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-share", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
     ] }, name))
   ] });
 }
 
 // client/trash/tab.tsx
-var import_react22 = require("react");
+var import_react30 = require("react");
 
 // client/trash/words.ts
-var en13 = {
+var en14 = {
   tab: "Trash",
   items: { one: "1 item, {size}", other: "{count} items, {size}" },
   emptyTrash: "The trash is empty.",
@@ -3380,7 +4573,7 @@ var en13 = {
   giveUpOperation: "Give up: {what}",
   staysInTrash: "In the trash: {titles}"
 };
-var zh13 = {
+var zh14 = {
   tab: "回收站",
   items: "{count} 个条目，{size}",
   emptyTrash: "回收站是空的。",
@@ -3406,10 +4599,10 @@ var zh13 = {
   giveUpOperation: "放弃：{what}",
   staysInTrash: "回收站中：{titles}"
 };
-var t14 = translator(en13, zh13);
+var t15 = translator(en14, zh14);
 
 // client/trash/give-up.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 var MOST_TITLES = 20;
 function giveUp({ id, reason }, what) {
   return runFlow(
@@ -3417,12 +4610,12 @@ function giveUp({ id, reason }, what) {
       plan: (operation) => call("sessions", "giveUp", { operation, confirmed: false }),
       apply: ({ operation }) => call("sessions", "giveUp", { operation, confirmed: true }),
       look: ({ plan }) => ({
-        title: t14("giveUpOperation", { what }),
-        confirm: t14("giveUp"),
+        title: t15("giveUpOperation", { what }),
+        confirm: t15("giveUp"),
         permanent: true,
-        body: /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-          reason && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: reason.message }),
-          plan && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(PlanView3, { plan })
+        body: /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+          reason && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { children: reason.message }),
+          plan && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(PlanView3, { plan })
         ] })
       })
     },
@@ -3432,64 +4625,82 @@ function giveUp({ id, reason }, what) {
 function PlanView3({ plan }) {
   const titles = plan.items.map(titleOf);
   const shown = titles.length > MOST_TITLES ? [...titles.slice(0, MOST_TITLES), "…"] : titles;
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: plan.lead }),
-    shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: t14("staysInTrash", { titles: shown.join(", ") }) }),
-    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(RemarkText, { remark }) }, remark.message))
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { children: plan.lead }),
+    shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { children: t15("staysInTrash", { titles: shown.join(", ") }) }),
+    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RemarkText, { remark }) }, remark.message))
   ] });
 }
 
 // client/trash/tab.tsx
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 var loadTrash = async (options) => (await call("sessions", "trash", {}, options)).sort(
   (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? "")
 );
 var loadHistory = (options) => call("sessions", "history", {}, options);
 var keyOf4 = (item) => item.item ?? item.id;
-function TrashTab() {
+function TrashTab(manager) {
+  const reader = useReader();
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
-  const [chosen, setChosen] = (0, import_react22.useState)(/* @__PURE__ */ new Set());
+  const [chosen, setChosen] = (0, import_react30.useState)(/* @__PURE__ */ new Set());
   const items = trash.value ?? [];
   const ids = items.map(keyOf4).filter((key) => chosen.has(key));
-  const run = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-quiet", children: t13("select") }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t13("select.all") }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t13("select.none") }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t14("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+  const run2 = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
+  const show = (item, focus = false) => isConversation(item) && reader.show({ session: item.id, item: item.item, focus });
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-quiet", children: t14("select") }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t14("select.all") }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t14("select.none") }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t15("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(LoadState, { loaded: trash }),
-    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { className: "dshkeep-quiet", children: t14("emptyTrash") }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Picker, { label: t14("tab"), rows: items, keyOf: keyOf4, chosen, onChoose: setChosen, children: (item) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(TrashRow, { item }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LoadState, { loaded: trash }),
+    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshkeep-quiet", children: t15("emptyTrash") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+      Picker,
+      {
+        label: t15("tab"),
+        rows: items,
+        keyOf: keyOf4,
+        chosen,
+        onChoose: setChosen,
+        onOpen: (item) => show(item, true),
+        onShow: reader.target && show,
+        isShown: ({ item }) => item === reader.target?.item,
+        children: (item) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TrashRow, { item }),
+          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(RowButton, { label: t4("read"), onClick: isConversation(item) ? () => show(item, true) : void 0 })
+        ] })
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
         ui.Button,
         {
           className: "dshkeep-danger",
           disabled: items.length === 0,
-          onClick: () => run({ verb: "purge", everything: true }),
-          children: t14("purgeAll")
+          onClick: () => run2({ verb: "purge", everything: true }),
+          children: t15("purgeAll")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
         ui.Button,
         {
           variant: "outline",
           className: "dshkeep-end",
           disabled: ids.length === 0,
-          onClick: () => run({ verb: "purge", ids }),
-          children: t14("purge")
+          onClick: () => run2({ verb: "purge", ids }),
+          children: t15("purge")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run({ verb: "restore", ids }), children: t14("restore") })
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "restore", ids }), children: t15("restore") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("section", { className: "dshkeep-history", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("h3", { children: t14("history") }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(LoadState, { loaded: history }),
-      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { className: "dshkeep-quiet", children: t14("noHistory") }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(PagedList, { rows: history.value ?? [], label: t14("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(HistoryRow, { entry }, entry.id) })
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("section", { className: "dshkeep-history", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: t15("history") }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LoadState, { loaded: history }),
+      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshkeep-quiet", children: t15("noHistory") }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(PagedList, { rows: history.value ?? [], label: t15("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(HistoryRow, { entry }, entry.id) })
     ] })
   ] });
 }
@@ -3497,65 +4708,65 @@ function TrashRow({ item }) {
   const facts = [
     shortId(item.id),
     folderName(item.workspace),
-    item.deleted && t14(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
+    item.deleted && t15(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
-    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Tag, { children: t13("kind.subagent") }),
-    item.what && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Tag, { tone: "info", children: item.what })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t14("kind.subagent") }),
+    item.what && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: "info", children: item.what })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
 }
 function HistoryRow({ entry }) {
-  const others = entry.sessions.length > 1 ? t14("others", { count: entry.sessions.length - 1 }) : "";
+  const others = entry.sessions.length > 1 ? t15("others", { count: entry.sessions.length - 1 }) : "";
   const what = `${entry.what} ${entry.sessions.length > 0 ? titleOf(entry) : entry.title ?? ""}${others}`.trim();
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: what }),
-    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
-    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Tag, { children: t14("automatic") }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
-    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("li", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: what }),
+    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
+    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15("automatic") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
+    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t14("undoOperation", { what }),
+        "aria-label": t15("undoOperation", { what }),
         onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }, { alwaysAsk: entry.verb !== "rm" }),
-        children: t14("undo")
+        children: t15("undo")
       }
-    ) : /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Tag, { children: t14(entry.state) }),
-    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", "aria-label": t14("giveUpOperation", { what }), onClick: () => giveUp(entry, what), children: t14("askGiveUp") })
+    ) : /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15(entry.state) }),
+    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", "aria-label": t15("giveUpOperation", { what }), onClick: () => giveUp(entry, what), children: t15("askGiveUp") })
   ] });
 }
 
 // client/manager/style.css
-var style_default7 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-head {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.dshkeep-manager-tabs {\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
+var style_default8 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-head {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.dshkeep-manager-tabs {\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
 
 // client/manager/index.tsx
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 var TABS2 = [
-  { id: "sessions", label: () => t13("tab"), needs: "sessions", View: SessionsTab, stays: true },
-  { id: "search", label: () => t10("tab"), needs: "sessions", View: SearchTab, stays: true },
-  { id: "secrets", label: () => t11("tab"), needs: "sessions", View: SecretsTab },
-  { id: "usage", label: () => t13("usage"), needs: "sessions", View: UsageTab },
-  { id: "gc", label: () => t7("tab"), needs: "sessions", View: GcTab },
-  { id: "doctor", label: () => t9("tab"), needs: "sessions", View: DoctorTab },
-  { id: "trash", label: () => t14("tab"), needs: "sessions", View: TrashTab }
+  { id: "sessions", label: () => t14("tab"), needs: "sessions", View: SessionsTab, stays: true },
+  { id: "search", label: () => t11("tab"), needs: "sessions", View: SearchTab, stays: true },
+  { id: "secrets", label: () => t12("tab"), needs: "sessions", View: SecretsTab },
+  { id: "usage", label: () => t14("usage"), needs: "sessions", View: UsageTab },
+  { id: "gc", label: () => t9("tab"), needs: "sessions", View: GcTab },
+  { id: "doctor", label: () => t10("tab"), needs: "sessions", View: DoctorTab },
+  { id: "trash", label: () => t15("tab"), needs: "sessions", View: TrashTab }
 ];
 var visits = createStore([]);
 var visit = (tab) => visits.set([...visits.getSnapshot(), tab]);
 var close = () => visits.set([]);
 function mountManagerButton(ctx) {
   function Opener({ wide }) {
-    return /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Tooltip, { label: t4("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tooltip, { label: t6("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
       "button",
       {
         type: "button",
         className: "dshkeep-manager-opener",
-        "aria-label": t4("title"),
+        "aria-label": t6("title"),
         "aria-haspopup": "dialog",
         onClick: () => visit("sessions"),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
-          wide && t4("title")
+          /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
+          wide && t6("title")
         ]
       }
     ) });
@@ -3563,15 +4774,22 @@ function mountManagerButton(ctx) {
   return seat(ctx, "sidebar.footer.action", { id: "dshkeep.manager" }, Opener);
 }
 function mountManager(ctx) {
-  function Overlay() {
-    const openSession = (id) => {
+  const manager = {
+    openInDsh(id, turn) {
       close();
-      ctx.uiWorkspace.openSession(id);
-    };
-    return useStore(visits).length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Manager, { onOpen: openSession }) : null;
-  }
+      openAt(ctx, id, turn).catch(console.error);
+    },
+    unarchive: async (id) => ctx.uiWorkspace.unarchiveSession(id).finally(signalChange),
+    searchIn(session) {
+      searchIn(session);
+      visit("search");
+    }
+  };
+  const Overlay = () => useStore(visits).length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Manager, { manager }) : null;
   return together(
+    addStyle(style_default8),
     addStyle(style_default7),
+    followLosses(ctx),
     seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay),
     ...["doctor", "trash", "gc", "sessions"].map(
       (tab) => addRemedy(tab, () => {
@@ -3586,32 +4804,29 @@ function mountManager(ctx) {
     close
   );
 }
-function Manager({ onOpen }) {
-  const [refused, setRefused] = (0, import_react23.useState)(false);
-  const openSession = ({ id: id2, archived }) => archived ? setRefused(true) : onOpen(id2);
-  const id = (0, import_react23.useId)();
+function Manager({ manager }) {
+  const id = (0, import_react31.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS2.filter((tab2) => components.includes(tab2.needs));
   const visited = useStore(visits);
   const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(Modal, { className: "dshkeep-manager", title: t4("title"), onClose: close, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshkeep-manager-head", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Modal, { className: "dshkeep-manager", title: t6("title"), onClose: close, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-manager-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
         ui.SegmentedControl,
         {
           id,
-          label: t4("tabs"),
+          label: t6("tabs"),
           value: tab.id,
           options: tabs.map((each) => ({ value: each.id, label: each.label() })),
           onChange: visit
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(UndoLatest, {})
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(UndoLatest, {})
     ] }),
-    refused && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ui.Toast, { text: t4("cannotOpen"), holdMs: 4e3, onDone: () => setRefused(false) }),
-    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
       "div",
       {
         className: "dshkeep-manager-panel",
@@ -3619,7 +4834,7 @@ function Manager({ onOpen }) {
         id: `${id}-${name}-panel`,
         "aria-label": label(),
         hidden: name !== tab.id,
-        children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(ShownTab.Provider, { value: name, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(View, { openSession }) }) })
+        children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ShownTab.Provider, { value: name, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(View, { ...manager }) }) })
       },
       name
     ))
@@ -3627,13 +4842,13 @@ function Manager({ onOpen }) {
 }
 
 // client/parts.css
-var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-remedy {\n  display: block;\n  margin: 4px 0;\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-header-delete {\n  display: inline-flex;\n  padding: 7px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-header-delete:hover,\n.dshkeep-header-delete:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n';
+var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-remedy {\n  display: block;\n  margin: 4px 0;\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover,\n.dshkeep-picker-row[aria-current] {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n/* The whole start of a row counts as its box. */\n.dshkeep-picker-row > .dshkeep-picker-box::before {\n  content: "";\n  position: absolute;\n  inset: 0 auto 0 0;\n  width: 36px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-row-button {\n  flex: none;\n  padding: 4px 8px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  cursor: pointer;\n}\n.dshkeep-row-button:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-row-button:disabled {\n  visibility: hidden;\n}\n.dshkeep-row-button.dshkeep-clipped {\n  flex: 0 1 auto;\n  margin-left: -8px;\n}\n.dshkeep-header-delete {\n  display: inline-flex;\n  padding: 7px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-header-delete:hover,\n.dshkeep-header-delete:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n';
 
 // client/restart/index.tsx
-var import_react27 = require("react");
+var import_react35 = require("react");
 
 // client/restart/dialog.tsx
-var import_react25 = require("react");
+var import_react33 = require("react");
 
 // client/restart/power.ts
 var POLL_MS2 = 250;
@@ -3672,20 +4887,20 @@ function followPower(ctx) {
 }
 
 // client/restart/running.tsx
-var import_react24 = require("react");
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_react32 = require("react");
+var import_jsx_runtime42 = require("react/jsx-runtime");
 function Running({ running: running2 }) {
   const key = JSON.stringify(running2);
-  const rows = useLoaded((0, import_react24.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("li", { children: [
+  const rows = useLoaded((0, import_react32.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("li", { children: [
     titleOf(row),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-quiet", children: row.work })
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-quiet", children: row.work })
   ] }, row.id)) });
 }
 
 // client/restart/words.ts
-var en14 = {
+var en15 = {
   group: "Restart and shutdown",
   restart: "Restart DSH",
   shutdown: "Shut down",
@@ -3706,7 +4921,7 @@ var en14 = {
   stopping: "DSH is shutting down…",
   stopped: "DSH has stopped. You can close this page."
 };
-var zh14 = {
+var zh15 = {
   group: "重启与关闭",
   restart: "重启 DSH",
   shutdown: "关闭 DSH",
@@ -3727,24 +4942,24 @@ var zh14 = {
   stopping: "DSH 正在关闭…",
   stopped: "DSH 已停止，可以关闭此页面。"
 };
-var t15 = translator(en14, zh14);
+var t16 = translator(en15, zh15);
 
 // client/restart/dialog.tsx
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 var CANCEL_AGAIN_MS = 100;
 function PowerDialog({ action, onClose }) {
-  const [confirmed, setConfirmed] = (0, import_react25.useState)(false);
-  const [now, setNow] = (0, import_react25.useState)(false);
-  const [working, setWorking] = (0, import_react25.useState)(false);
-  const [refusal, setRefusal] = (0, import_react25.useState)();
-  const load6 = (0, import_react25.useCallback)(async () => {
+  const [confirmed, setConfirmed] = (0, import_react33.useState)(false);
+  const [now, setNow] = (0, import_react33.useState)(false);
+  const [working, setWorking] = (0, import_react33.useState)(false);
+  const [refusal, setRefusal] = (0, import_react33.useState)();
+  const load6 = (0, import_react33.useCallback)(async () => {
     if (action === "restart") await call("restart", "admit", {});
     return call("restart", "power", {});
   }, [action]);
   const { value: power2, error } = useLoaded(load6, activity);
   const problem = refusal ?? error;
-  const isChecking = (0, import_react25.useRef)(false);
-  (0, import_react25.useEffect)(() => {
+  const isChecking = (0, import_react33.useRef)(false);
+  (0, import_react33.useEffect)(() => {
     isAsking.set(true);
     return () => {
       failure.set(null);
@@ -3772,35 +4987,35 @@ function PowerDialog({ action, onClose }) {
     setWorking(false);
     await refreshPower();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
     Modal,
     {
-      title: t15(action),
+      title: t16(action),
       onClose: cancel,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t15("cancel") }),
-        /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t15(action) })
+      footer: /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t16("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t16(action) })
       ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshkeep-power-dialog", children: [
-        power2 && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t15(`${action}.lead`, { minutes: power2.wait_minutes }) }),
-          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t15("newProcess") }),
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t15(power2.running.length > 0 ? "running" : "nothingRunning") }),
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Running, { running: power2.running }),
-          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Checkbox, { label: t15("interrupt"), checked: now, onChange: setNow }),
-          /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Checkbox, { label: t15(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
+      children: /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-power-dialog", children: [
+        power2 && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t16(`${action}.lead`, { minutes: power2.wait_minutes }) }),
+          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t16("newProcess") }),
+          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t16(power2.running.length > 0 ? "running" : "nothingRunning") }),
+          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Running, { running: power2.running }),
+          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Checkbox, { label: t16("interrupt"), checked: now, onChange: setNow }),
+          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Checkbox, { label: t16(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
         ] }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Working, { label: t15(action === "restart" ? "checking" : "stopping") }),
-        problem && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Problem, { remark: problem })
+        working && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Working, { label: t16(action === "restart" ? "checking" : "stopping") }),
+        problem && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Problem, { remark: problem })
       ] })
     }
   );
 }
 
 // client/restart/banner.tsx
-var import_react26 = require("react");
+var import_react34 = require("react");
 var import_react_dom = require("react-dom");
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 var tabScope = () => [...document.querySelectorAll('[role="dialog"][aria-modal="true"]')].at(-1) ?? document.body;
 function watchDialogs(changed) {
   const observer = new MutationObserver(changed);
@@ -3813,71 +5028,71 @@ function lift(element) {
 }
 function Banner({ label, children }) {
   return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("section", { ref: lift, className: "dshkeep-power", "aria-label": label, children }),
-    (0, import_react26.useSyncExternalStore)(watchDialogs, tabScope)
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("section", { ref: lift, className: "dshkeep-power", "aria-label": label, children }),
+    (0, import_react34.useSyncExternalStore)(watchDialogs, tabScope)
   );
 }
 
 // client/restart/notice.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_jsx_runtime45 = require("react/jsx-runtime");
 function PowerNotice() {
   const now = useStore(power);
   const failed = useStore(failure);
   const phase = now?.phase ?? "idle";
   const isInDialog = useStore(isAsking) && (phase === "idle" || phase === "checking");
   if (isInDialog || phase === "idle" && !failed) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Banner, { label: t15("group"), children: [
-    now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { role: "status", children: t15("stopped") }),
-    now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Working, { label: t15(now.phase, { seconds: now.seconds_left ?? 0 }) }),
-    now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Running, { running: now.running }),
-    (phase === "checking" || phase === "waiting") && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-power-buttons", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "cancel", {})), children: t15("cancelRestart") }),
-      phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "restart", { now: true })), children: t15("restartNow") })
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(Banner, { label: t16("group"), children: [
+    now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { role: "status", children: t16("stopped") }),
+    now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Working, { label: t16(now.phase, { seconds: now.seconds_left ?? 0 }) }),
+    now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Running, { running: now.running }),
+    (phase === "checking" || phase === "waiting") && /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshkeep-power-buttons", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "cancel", {})), children: t16("cancelRestart") }),
+      phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "restart", { now: true })), children: t16("restartNow") })
     ] }),
-    failed && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Problem, { remark: failed }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
+    failed && /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Problem, { remark: failed }),
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
     ] })
   ] });
 }
 
 // client/restart/style.css
-var style_default8 = ".dshkeep-power {\n  position: fixed;\n  inset: 16px auto auto 50%;\n  margin: 0;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
+var style_default9 = ".dshkeep-power {\n  position: fixed;\n  inset: 16px auto auto 50%;\n  margin: 0;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
 
 // client/restart/index.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
+var import_jsx_runtime46 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
-    const [asking, setAsking] = (0, import_react27.useState)(null);
-    return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(Group, { title: t15("group"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t15(action) }, action)) }),
-      asking && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
+    const [asking, setAsking] = (0, import_react35.useState)(null);
+    return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(Group, { title: t16("group"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t16(action) }, action)) }),
+      asking && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
     ] });
   }
   return together(followPower(ctx), addSettingsPart("restart", Buttons2));
 }
 function mountPowerNotice(ctx) {
-  return together(addStyle(style_default8), seat(ctx, "shell.overlay", { id: "dshkeep.power" }, PowerNotice));
+  return together(addStyle(style_default9), seat(ctx, "shell.overlay", { id: "dshkeep.power" }, PowerNotice));
 }
 
 // client/scratch/index.tsx
-var import_react33 = require("react");
+var import_react41 = require("react");
 
 // client/scratch/keep.tsx
-var import_react31 = require("react");
+var import_react39 = require("react");
 
 // client/scratch/keeping/dialog.tsx
-var import_react30 = require("react");
+var import_react38 = require("react");
 
 // client/scratch/keeping/tree.tsx
-var import_react29 = require("react");
+var import_react37 = require("react");
 
 // client/scratch/keeping/diff.tsx
-var import_react28 = require("react");
+var import_react36 = require("react");
 
 // client/scratch/keeping/words.ts
-var en15 = {
+var en16 = {
   title: "Keep files",
   copy: { one: "Copy 1 file into the project", other: "Copy {count} files into the project" },
   loading: "Comparing…",
@@ -3901,7 +5116,7 @@ var en15 = {
   binary: "No diff: it is not text.",
   "too-large": "No diff: it is too large to show."
 };
-var zh15 = {
+var zh16 = {
   title: "保留文件",
   copy: "将 {count} 个文件复制到项目",
   loading: "正在比较…",
@@ -3922,30 +5137,30 @@ var zh15 = {
   binary: "无法显示差异：不是文本文件。",
   "too-large": "无法显示差异：文件过大。"
 };
-var t16 = translator(en15, zh15);
+var t17 = translator(en16, zh16);
 
 // client/scratch/keeping/diff.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime47 = require("react/jsx-runtime");
 var LINES_AT_ONCE = 5e3;
 function Diff({ session, file, onStale }) {
-  const [drawn, setDrawn] = (0, import_react28.useState)(LINES_AT_ONCE);
+  const [drawn, setDrawn] = (0, import_react36.useState)(LINES_AT_ONCE);
   const { path, fingerprint } = file;
   const load6 = async () => file.diff.length > 0 || file.unshown ? file : (await call("scratch", "files", { session, seen: { [path]: fingerprint } }))[0];
-  const { value, error } = useLoaded((0, import_react28.useCallback)(load6, [session, path, fingerprint]));
+  const { value, error } = useLoaded((0, import_react36.useCallback)(load6, [session, path, fingerprint]));
   if (!value && error?.code === "keep-changed")
-    return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: onStale, children: t16("compareAgain") });
-  if (!value) return error ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Working, { label: t16("loading") });
+    return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: onStale, children: t17("compareAgain") });
+  if (!value) return error ? /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Working, { label: t17("loading") });
   const lines = value.diff;
-  if (lines.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-quiet", children: t16(file.unshown ?? "empty") });
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("section", { className: "dshkeep-diff dshkeep-code", tabIndex: 0, "aria-label": t16("diff", { path }), children: lines.slice(0, drawn).map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { "data-sign": line[0], children: line }, at)) }),
-    lines.length > drawn && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { size: "sm", onClick: () => setDrawn(drawn + LINES_AT_ONCE), children: t16("moreLines", { count: lines.length - drawn }) })
+  if (lines.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { className: "dshkeep-quiet", children: t17(file.unshown ?? "empty") });
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("section", { className: "dshkeep-diff dshkeep-code", tabIndex: 0, "aria-label": t17("diff", { path }), children: lines.slice(0, drawn).map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { "data-sign": line[0], children: line }, at)) }),
+    lines.length > drawn && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { size: "sm", onClick: () => setDrawn(drawn + LINES_AT_ONCE), children: t17("moreLines", { count: lines.length - drawn }) })
   ] });
 }
 
 // client/scratch/keeping/tree.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
-function entriesOf(files, folder) {
+var import_jsx_runtime48 = require("react/jsx-runtime");
+function entriesOf2(files, folder) {
   const entries = /* @__PURE__ */ new Map();
   for (const file of files) {
     const name = file.path.slice(folder.length, file.path.indexOf("/", folder.length) + 1 || void 0);
@@ -3958,7 +5173,7 @@ function entriesOf(files, folder) {
 function FileTree(props) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the controls inside.
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "dshkeep-keep-tree", onKeyDown: moveByArrow, children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Level, { ...props, folder: "" }) })
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshkeep-keep-tree", onKeyDown: moveByArrow, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Level, { ...props, folder: "" }) })
   );
 }
 function moveByArrow(event) {
@@ -3972,23 +5187,23 @@ function moveByArrow(event) {
   (next?.querySelector("input:enabled") ?? next?.querySelector("button"))?.focus();
 }
 function Level({ label, files, folder, view }) {
-  const entries = (0, import_react29.useMemo)(() => entriesOf(files, folder), [files, folder]);
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(PagedList, { rows: entries, label, children: ({ name, files: within }) => {
+  const entries = (0, import_react37.useMemo)(() => entriesOf2(files, folder), [files, folder]);
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(PagedList, { rows: entries, label, children: ({ name, files: within }) => {
     const path = folder + name;
     const file = name.endsWith("/") ? void 0 : within[0];
-    return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Row2, { name, path, files: within, file, view, children: file ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Diff, { session: view.session, file, onStale: view.compare }, file.fingerprint) : /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Level, { label: path, files: within, folder: path, view }) }, name);
+    return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Row2, { name, path, files: within, file, view, children: file ? /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Diff, { session: view.session, file, onStale: view.compare }, file.fingerprint) : /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Level, { label: path, files: within, folder: path, view }) }, name);
   } });
 }
 function Row2({ name, path, files, file, view, children }) {
   const isIgnored = files.every((each) => each.ignored);
   const copyable = files.filter((each) => each.state !== "blocked");
   const ticked = copyable.filter((each) => view.ticked.has(each.path)).length;
-  const [open, setOpen] = (0, import_react29.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
+  const [open, setOpen] = (0, import_react37.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
   const isBlocked = file?.state === "blocked";
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("li", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-keep-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshkeep-keep-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
         "input",
         {
           type: "checkbox",
@@ -4001,24 +5216,24 @@ function Row2({ name, path, files, file, view, children }) {
           onChange: (event) => view.tick(files, event.target.checked)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("button", { type: "button", "aria-expanded": open, disabled: isBlocked, onClick: () => setOpen(!open), children: [
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Chevron, { size: 12 }),
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-code", children: name })
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("button", { type: "button", "aria-expanded": open, disabled: isBlocked, onClick: () => setOpen(!open), children: [
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Chevron, { size: 12 }),
+        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("span", { className: "dshkeep-code", children: name })
       ] }),
-      file && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t16(file.state) }),
-      isIgnored && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t16("ignored") }),
-      files.some((each) => view.changed.has(each.path)) && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: "danger", children: t16("changedAgain") }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { className: "dshkeep-quiet dshkeep-end", children: [
-        !file && `${t16("files", { count: files.length })} · `,
+      file && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t17(file.state) }),
+      isIgnored && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Tag, { children: t17("ignored") }),
+      files.some((each) => view.changed.has(each.path)) && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Tag, { tone: "danger", children: t17("changedAgain") }),
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("span", { className: "dshkeep-quiet dshkeep-end", children: [
+        !file && `${t17("files", { count: files.length })} · `,
         size(files.reduce((sum, each) => sum + each.bytes, 0))
       ] })
     ] }),
-    open && !isBlocked && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("div", { className: "dshkeep-keep-inside", children })
+    open && !isBlocked && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshkeep-keep-inside", children })
   ] });
 }
 
 // client/scratch/keeping/dialog.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime49 = require("react/jsx-runtime");
 function listing(files, before) {
   const shown = new Map(before?.files.map((file) => [file.path, file.fingerprint]));
   const paths = (test) => new Set(files.filter(test).map((file) => file.path));
@@ -4027,9 +5242,9 @@ function listing(files, before) {
   return { files, ticked: paths(({ path }) => before.ticked.has(path) && !changed.has(path)), changed };
 }
 function KeepDialog({ session, onClose }) {
-  const [shown, setShown] = (0, import_react30.useState)();
-  const [error, setError] = (0, import_react30.useState)();
-  const compare = (0, import_react30.useCallback)(async () => {
+  const [shown, setShown] = (0, import_react38.useState)();
+  const [error, setError] = (0, import_react38.useState)();
+  const compare = (0, import_react38.useCallback)(async () => {
     try {
       const files = await call("scratch", "listing", { session });
       setShown((before) => listing(files, before));
@@ -4038,7 +5253,7 @@ function KeepDialog({ session, onClose }) {
       setError(remarkOf(thrown));
     }
   }, [session]);
-  (0, import_react30.useEffect)(() => void compare(), [compare]);
+  (0, import_react38.useEffect)(() => void compare(), [compare]);
   const chosen = shown?.files.filter((file) => shown.ticked.has(file.path)) ?? [];
   function tick(files, on) {
     if (!shown) return;
@@ -4057,24 +5272,24 @@ function KeepDialog({ session, onClose }) {
     if (done) onClose();
     else await compare();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(
     Modal,
     {
       className: "dshkeep-keep",
-      title: t16("title"),
+      title: t17("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t16("copy", { count: chosen.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t17("copy", { count: chosen.length }) }),
       children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Problem, { remark: error }),
-        !shown && !error && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Working, { label: t16("loading") }),
-        shown?.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { className: "dshkeep-quiet", children: t16("nothing") }),
-        shown && shown.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-bar", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, true), children: t16("all") }),
-            /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, false), children: t16("none") }),
-            /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-quiet", role: "status", children: shown.changed.size > 0 && t16("changedMeanwhile", { count: shown.changed.size }) })
+        error && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Problem, { remark: error }),
+        !shown && !error && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Working, { label: t17("loading") }),
+        shown?.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("p", { className: "dshkeep-quiet", children: t17("nothing") }),
+        shown && shown.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-bar", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, true), children: t17("all") }),
+            /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, false), children: t17("none") }),
+            /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "dshkeep-quiet", role: "status", children: shown.changed.size > 0 && t17("changedMeanwhile", { count: shown.changed.size }) })
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(FileTree, { label: t16("title"), files: shown.files, view: { ...shown, session, tick, compare } })
+          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(FileTree, { label: t17("title"), files: shown.files, view: { ...shown, session, tick, compare } })
         ] })
       ]
     }
@@ -4082,17 +5297,17 @@ function KeepDialog({ session, onClose }) {
 }
 
 // client/scratch/keep.tsx
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_jsx_runtime50 = require("react/jsx-runtime");
 function KeepButton({ session, tip, children }) {
-  const [open, setOpen] = (0, import_react31.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
+  const [open, setOpen] = (0, import_react39.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
   ] });
 }
 
 // client/scratch/words.ts
-var en16 = {
+var en17 = {
   group: "Scratch isolation",
   explanation: "In an isolated workspace, each session and its subagents can write only in .dsh-scratch/<session id>, which git ignores. The project stays readable. You copy results into the project with “Keep files”. The switch is a .dsh-isolate file, so it travels with the folder. Full access lifts the fence.",
   isolate: "Isolate {workspace}",
@@ -4114,7 +5329,7 @@ var en16 = {
   gone: "A deleted session",
   contents: { one: "1 file, {size}", other: "{count} files, {size}" }
 };
-var zh16 = {
+var zh17 = {
   group: "写入隔离",
   explanation: "在隔离的工作区中，每个会话及其子智能体只能写入 .dsh-scratch/<会话 ID>（git 会忽略它），项目仍然可读。用“保留文件”把成果复制到项目中。开关是一个 .dsh-isolate 文件，会随文件夹一起移动。完全访问权限不受此限制。",
   isolate: "隔离 {workspace}",
@@ -4136,105 +5351,105 @@ var zh16 = {
   gone: "已删除的会话",
   contents: "{count} 个文件，{size}"
 };
-var t17 = translator(en16, zh16);
+var t18 = translator(en17, zh17);
 
 // client/scratch/folders.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime51 = require("react/jsx-runtime");
 var load5 = (options) => call("scratch", "workspaces", {}, options);
 function Folders({ form }) {
   const { value: workspaces, error } = useLoaded(load5);
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(Group, { title: t17("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { className: "dshkeep-setting-note", children: t17("explanation") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Problem, { remark: error }),
-    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-workspace", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-bar", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(Group, { title: t18("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("p", { className: "dshkeep-setting-note", children: t18("explanation") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Problem, { remark: error }),
+    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshkeep-workspace", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshkeep-bar", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
+        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
           ui.Switch,
           {
-            label: t17("isolate", { workspace }),
+            label: t18("isolate", { workspace }),
             checked: isolated,
             onChange: (on) => runChange("scratch", { verb: "isolate", workspace, on })
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t17("gone") : titleOf(folder) }),
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-quiet", children: t17("contents", { count: folder.files, size: size(folder.bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(KeepButton, { session: folder.id, children: t17("keep") })
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t18("gone") : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshkeep-quiet", children: t18("contents", { count: folder.files, size: size(folder.bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(KeepButton, { session: folder.id, children: t18("keep") })
       ] }, folder.id) })
     ] }, workspace)),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(NumberRow, { form, field: "scratchGoneHours" })
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(NumberRow, { form, field: "scratchGoneHours" })
   ] });
 }
 
 // client/scratch/notices.tsx
-var import_react32 = require("react");
-var import_jsx_runtime44 = require("react/jsx-runtime");
+var import_react40 = require("react");
+var import_jsx_runtime52 = require("react/jsx-runtime");
 function Notices({ sessionId }) {
-  const load6 = (0, import_react32.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
+  const load6 = (0, import_react40.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
   const notices = useLoaded(load6, activity).value;
-  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Offer, { workspace: notices.offer });
-  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
+  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Offer, { workspace: notices.offer });
+  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
 }
 function Offer({ workspace }) {
   const close2 = () => call("scratch", "closeOffer", {}).then(signalChange, signalChange);
   async function accept() {
     if (await runChange("scratch", { verb: "isolate", workspace, on: true })) await close2();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(Notice2, { text: t17("offer"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t17("accept") }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { size: "sm", onClick: close2, children: t17("decline") })
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(Notice2, { text: t18("offer"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t18("accept") }),
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { size: "sm", onClick: close2, children: t18("decline") })
   ] });
 }
 function Written({ session, folder }) {
   const key = `dshkeep.scratch.told.${session}`;
-  const [isTold, setTold] = (0, import_react32.useState)(() => localStorage.getItem(key) !== null);
+  const [isTold, setTold] = (0, import_react40.useState)(() => localStorage.getItem(key) !== null);
   function close2() {
     setTold(true);
     localStorage.setItem(key, "");
   }
   if (isTold) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(Notice2, { text: t17("written"), tip: folder, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(KeepButton, { session, children: t17("review") }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { size: "sm", onClick: close2, children: t17("understood") })
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(Notice2, { text: t18("written"), tip: folder, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(KeepButton, { session, children: t18("review") }),
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { size: "sm", onClick: close2, children: t18("understood") })
   ] });
 }
 function Notice2({ text, tip, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t17("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { title: tip, children: text }),
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t18("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("span", { title: tip, children: text }),
     children
   ] });
 }
 
 // client/scratch/style.css
-var style_default9 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-keep-row,\n.dshkeep-keep-row button {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  min-height: 28px;\n  font-size: 13px;\n}\n.dshkeep-keep-row input {\n  accent-color: var(--dsw-alias-brand-primary);\n}\n.dshkeep-keep-row button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshkeep-keep-row > :not(button) {\n  flex: none;\n}\n.dshkeep-keep-inside {\n  padding-left: 20px;\n}\n.dshkeep-diff {\n  max-height: 240px;\n  white-space: pre-wrap;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-scratch-notice {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px 8px;\n  align-items: center;\n  box-sizing: border-box;\n  width: calc(100% - 64px);\n  max-width: calc(var(--dsh-composer-card-max-width, 760px) - 32px);\n  margin: 0 auto;\n  padding: 8px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l2);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-scratch-notice > :first-child {\n  flex: 1 1 280px;\n}\n';
+var style_default10 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-keep-row,\n.dshkeep-keep-row button {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  min-height: 28px;\n  font-size: 13px;\n}\n.dshkeep-keep-row input {\n  accent-color: var(--dsw-alias-brand-primary);\n}\n.dshkeep-keep-row button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshkeep-keep-row > :not(button) {\n  flex: none;\n}\n.dshkeep-keep-inside {\n  padding-left: 20px;\n}\n.dshkeep-diff {\n  max-height: 240px;\n  white-space: pre-wrap;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-scratch-notice {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px 8px;\n  align-items: center;\n  box-sizing: border-box;\n  width: calc(100% - 64px);\n  max-width: calc(var(--dsh-composer-card-max-width, 760px) - 32px);\n  margin: 0 auto;\n  padding: 8px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l2);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-scratch-notice > :first-child {\n  flex: 1 1 280px;\n}\n';
 
 // client/scratch/index.tsx
-var import_jsx_runtime45 = require("react/jsx-runtime");
+var import_jsx_runtime53 = require("react/jsx-runtime");
 function mountScratch(ctx) {
   return together(
-    addStyle(style_default9),
+    addStyle(style_default10),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
     seat(ctx, "conversation.input.dock", { id: "dshkeep.scratch", order: 12 }, Notices),
-    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
-    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(KeepButton, { session: remark.id ?? "", children: t17("keep") }))
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(KeepButton, { session: remark.id ?? "", children: t18("keep") }))
   );
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load6 = (0, import_react33.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const load6 = (0, import_react41.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
   const fencing = useLoaded(load6, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(KeepButton, { session: sessionId, tip: t17(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t17(name) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(KeepButton, { session: sessionId, tip: t18(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t18(name) }) });
 }
 
 // client/sessions/menu.tsx
-var import_jsx_runtime46 = require("react/jsx-runtime");
+var import_jsx_runtime54 = require("react/jsx-runtime");
 var MENU = "sidebar.workspaces.session.menu.item";
 function mountMenuItem(ctx) {
   return together(
@@ -4244,14 +5459,14 @@ function mountMenuItem(ctx) {
 }
 var remove = (id) => void runChange("sessions", { verb: "rm", ids: [id], stop: true });
 function DeleteButton({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tooltip, { label: t13("headerButton"), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Tooltip, { label: t14("headerButton"), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-header-delete",
-      "aria-label": t13("headerButton"),
+      "aria-label": t14("headerButton"),
       onClick: () => remove(sessionId),
-      children: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
     }
   ) });
 }
@@ -4261,17 +5476,17 @@ function DeleteItem({ sessionId, useMenuOpenState }) {
     setMenuOpen(false);
     remove(sessionId);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t13("menuItem") });
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t14("menuItem") });
 }
 
 // client/subagents/index.tsx
-var import_react35 = require("react");
+var import_react43 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react34 = require("react");
+var import_react42 = require("react");
 
 // client/subagents/words.ts
-var en17 = {
+var en18 = {
   chip: "Clean up",
   chipLabel: "Clean up subagents ({count})",
   title: "Subagents",
@@ -4289,7 +5504,7 @@ var en17 = {
   delete: "Delete {name}",
   deleteIdle: "Delete all idle ({count})"
 };
-var zh17 = {
+var zh18 = {
   chip: "清理",
   chipLabel: "清理子智能体（{count}）",
   title: "子智能体",
@@ -4307,50 +5522,50 @@ var zh17 = {
   delete: "删除 {name}",
   deleteIdle: "删除全部空闲项（{count}）"
 };
-var t18 = translator(en17, zh17);
+var t19 = translator(en18, zh18);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime47 = require("react/jsx-runtime");
+var import_jsx_runtime55 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react34.useId)();
-  const [scope, setScope] = (0, import_react34.useState)("own");
-  const [deleting, setDeleting] = (0, import_react34.useState)(/* @__PURE__ */ new Set());
-  const load6 = (0, import_react34.useCallback)(
+  const tabs = (0, import_react42.useId)();
+  const [scope, setScope] = (0, import_react42.useState)("own");
+  const [deleting, setDeleting] = (0, import_react42.useState)(/* @__PURE__ */ new Set());
+  const load6 = (0, import_react42.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
   const { value, error, progress } = useLoaded(load6, activity);
   const rows = value?.subagents ?? [];
   const idle = rows.filter((row) => row.idle && !deleting.has(row.id)).map((row) => row.id);
-  async function remove2(ids, stop) {
+  async function remove2(ids, stop2) {
     setDeleting((before) => /* @__PURE__ */ new Set([...before, ...ids]));
-    await runChange("subagents", { verb: "rm", ids, stop, asked_from: sessionId });
+    await runChange("subagents", { verb: "rm", ids, stop: stop2, asked_from: sessionId });
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(
     Modal,
     {
-      title: t18("title"),
+      title: t19("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove2(idle, false), children: t18("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove2(idle, false), children: t19("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
             className: "dshkeep-subagent-tabs",
-            label: t18("scope"),
+            label: t19("scope"),
             value: scope,
-            options: ["own", "all"].map((each) => ({ value: each, label: t18(each) })),
+            options: ["own", "all"].map((each) => ({ value: each, label: t19(each) })),
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t18(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Working, { label: t18("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { className: "dshkeep-quiet", children: t18("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(PagedList, { rows, label: t18("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t19(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Working, { label: t19("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("p", { className: "dshkeep-quiet", children: t19("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(PagedList, { rows, label: t19("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
             Row3,
             {
               row,
@@ -4367,63 +5582,63 @@ function SubagentsDialog({ sessionId, onClose }) {
 }
 function Row3({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
-  const parent = showParent && t18("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  const parent = showParent && t19("parent", { title: titleOf({ title: row.parent_title }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Tag, { children: t18("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Tag, { children: t18(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t18(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Tag, { children: t19("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Tag, { children: t19(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t19(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t18("delete", { name }),
+        "aria-label": t19("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
 }
 
 // client/subagents/style.css
-var style_default10 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
+var style_default11 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime48 = require("react/jsx-runtime");
+var import_jsx_runtime56 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react35.useState)(false);
-    const load6 = (0, import_react35.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const [open, setOpen] = (0, import_react43.useState)(false);
+    const load6 = (0, import_react43.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
     const count2 = useLoaded(load6).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(
         "button",
         {
           type: "button",
           className: "dshkeep-chip",
-          "aria-label": t18("chipLabel", { count: count2 }),
+          "aria-label": t19("chipLabel", { count: count2 }),
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
-            t18("chip"),
+            /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            t19("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
-    addStyle(style_default10),
+    addStyle(style_default11),
     // Just after DSH's own count of subagents, whose order is 10.
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.subagents", order: 11 }, Chip)
   );
@@ -4492,46 +5707,6 @@ function catalogFilter({ sessions }) {
   };
 }
 
-// client/place.ts
-var SETTLING_MS = 800;
-var READER_INPUT = ["wheel", "touchstart", "pointerdown", "keydown"];
-async function keepingPlace(ctx, id, reload) {
-  const chat = chatOnScreen(id);
-  if (!chat || chat.followsTheEnd) return reload();
-  const anchors = anchorsOf(chat);
-  const history = earlierHistory(ctx, id);
-  await reload();
-  if (history.isMissing()) {
-    chat.flow.style.opacity = "0";
-    await history.load().finally(() => chat.flow.style.removeProperty("opacity"));
-  }
-  hold(chat, anchors);
-}
-function anchorsOf({ scroller, rows }) {
-  const view = scroller.getBoundingClientRect();
-  return [...rows()].flatMap(([key, row]) => {
-    const { top, bottom, height } = row.getBoundingClientRect();
-    return height > 0 && bottom > view.top ? [{ key, top: top < view.bottom ? top : view.top }] : [];
-  });
-}
-function hold({ scroller, rows, scrollBy }, anchors) {
-  const holding = new AbortController();
-  const { signal } = holding;
-  for (const type of READER_INPUT) scroller.addEventListener(type, () => holding.abort(), { signal, passive: true });
-  let until;
-  requestAnimationFrame(function align(now) {
-    until ??= now + SETTLING_MS;
-    if (signal.aborted) return;
-    const present = rows();
-    const anchor = anchors.find(({ key }) => present.get(key)?.offsetHeight);
-    const row = anchor && present.get(anchor.key);
-    const shift = row ? row.getBoundingClientRect().top - anchor.top : 0;
-    if (Math.abs(shift) >= 1) scrollBy(shift);
-    if (now < until) requestAnimationFrame(align);
-    else holding.abort();
-  });
-}
-
 // client/tabs.ts
 var BURST_MS2 = 50;
 function followOtherTabs(ctx) {
@@ -4572,10 +5747,10 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react36 = require("react");
+var import_react44 = require("react");
 
 // client/turns/words.ts
-var en18 = {
+var en19 = {
   delete: "Delete turn",
   notices: {
     one: "Also delete the notice that followed it",
@@ -4597,7 +5772,7 @@ var en18 = {
     other: "Drop the summaries, and give the model the full history"
   }
 };
-var zh18 = {
+var zh19 = {
   delete: "删除此轮",
   notices: "同时删除随后的 {count} 条通知",
   subagents: "同时删除它启动的 {count} 个子智能体",
@@ -4607,39 +5782,39 @@ var zh18 = {
   edit: "编辑摘要",
   drop: "丢弃摘要，让模型看到完整历史"
 };
-var t19 = translator(en18, zh18);
+var t20 = translator(en19, zh19);
 
 // client/turns/options.tsx
-var import_jsx_runtime49 = require("react/jsx-runtime");
+var import_jsx_runtime57 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Options, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Options, { request, revise });
 }
 function Options({ request, revise }) {
   const { session, turns, with_notices = false } = request;
   const loaded = useLoaded(
-    (0, import_react36.useCallback)(
+    (0, import_react44.useCallback)(
       () => call("turns", "choices", { verb: "turn-rm", session, turns, with_notices }),
       [session, turns, with_notices]
     )
   ).value;
-  const [choices, setChoices] = (0, import_react36.useState)(loaded);
+  const [choices, setChoices] = (0, import_react44.useState)(loaded);
   if (loaded && loaded !== choices) setChoices(loaded);
   if (!choices) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.summaries.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(SummaryChoice, { summaries: choices.summaries, request, revise }),
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.summaries.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(SummaryChoice, { summaries: choices.summaries, request, revise }),
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
       ui.Checkbox,
       {
-        label: t19("notices", { count: choices.notices.length }),
+        label: t20("notices", { count: choices.notices.length }),
         checked: with_notices,
         onChange: (with_notices2) => revise({ ...request, with_notices: with_notices2 })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
       ui.Checkbox,
       {
-        label: t19("subagents", { count: choices.subagents }),
+        label: t20("subagents", { count: choices.subagents }),
         checked: request.with_subagents ?? false,
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
@@ -4647,18 +5822,18 @@ function Options({ request, revise }) {
   ] });
 }
 function SummaryChoice({ summaries, request, revise }) {
-  const group = (0, import_react36.useId)();
+  const group = (0, import_react44.useId)();
   const count2 = summaries.length;
   const edited = typeof request.summary_text === "object" ? request.summary_text : null;
   const texts = { ...Object.fromEntries(summaries.map(({ id, text }) => [id, text])), ...edited };
   const isIncomplete = request.summary === "edit" && summaries.some(({ id }) => edited?.[id] === void 0);
-  (0, import_react36.useEffect)(() => {
+  (0, import_react44.useEffect)(() => {
     if (isIncomplete) revise({ ...request, summary_text: texts });
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("fieldset", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("legend", { children: t19("covered", { count: count2 }) }),
-    SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("fieldset", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("legend", { children: t20("covered", { count: count2 }) }),
+    SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         "input",
         {
           type: "radio",
@@ -4667,11 +5842,11 @@ function SummaryChoice({ summaries, request, revise }) {
           onChange: () => revise({ ...request, summary, summary_text: texts })
         }
       ),
-      t19(summary, { count: count2 })
+      t20(summary, { count: count2 })
     ] }, summary)),
-    request.summary === "edit" && summaries.map(({ id, last_turn }) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-turn-summary", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("label", { htmlFor: group + id, children: t19("summary", { turn: last_turn }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
+    request.summary === "edit" && summaries.map(({ id, last_turn }) => /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshkeep-turn-summary", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("label", { htmlFor: group + id, children: t20("summary", { turn: last_turn }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         "textarea",
         {
           id: group + id,
@@ -4685,23 +5860,23 @@ function SummaryChoice({ summaries, request, revise }) {
 }
 
 // client/turns/style.css
-var style_default11 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options fieldset,\n.dshkeep-turn-summary {\n  display: grid;\n  gap: 8px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n.dshkeep-turn-options legend {\n  margin-bottom: 8px;\n  padding: 0;\n}\n.dshkeep-turn-summary label {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
+var style_default12 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options fieldset,\n.dshkeep-turn-summary {\n  display: grid;\n  gap: 8px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n.dshkeep-turn-options legend {\n  margin-bottom: 8px;\n  padding: 0;\n}\n.dshkeep-turn-summary label {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime50 = require("react/jsx-runtime");
+var import_jsx_runtime58 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
-    addStyle(style_default11),
+    addStyle(style_default12),
     seat(ctx, "conversation.chat.turnTail", { id: "dshkeep.turn" }, AtTheEnd),
     seat(ctx, "conversation.chat.assistant-actions", { id: "dshkeep.turn", order: 90 }, BesideTheReply),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.deleted-turns" }, HideDeleted)
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   function remove2(button) {
@@ -4709,14 +5884,14 @@ function DeleteTurn({ session, turnOf }) {
     const options = { Options: TurnOptions, question: "summary-covers" };
     void runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, options);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tooltip, { label: t19("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Tooltip, { label: t20("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
-      "aria-label": t19("delete"),
+      "aria-label": t20("delete"),
       onClick: (event) => remove2(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
@@ -4734,7 +5909,7 @@ function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
   const outline = useProjection("turnOutline") ?? [];
   const marks = outline.flatMap(({ turn }, index) => turns.includes(turn) ? [index] : []);
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("style", { children: ruleHidingTurns(sessionId, turns, marks) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("style", { children: ruleHidingTurns(sessionId, turns, marks) });
 }
 
 // client/index.ts

@@ -92,7 +92,10 @@ PAGE = {
         *_of("ui", "Button Checkbox Input MenuItemButton Modal SegmentedControl StateDot Tag Toast Tooltip"),
         *_of("locale", "getSnapshot subscribe"),
         *_of("slots", "inject register"),
-        *(f"ui.Icon{name}OutlineRegular" for name in ("ChevronDown", "Close", "Database", "Search", "Trash", "Warning")),
+        *(
+            f"ui.Icon{name}OutlineRegular"
+            for name in ("ChevronDown", "Close", "Database", "Search", "Trash", "Warning")
+        ),
         "remote.$on",
     ],
     "settings": [*_of("form", "getSnapshot set subscribe"), "configForms.get", "ui.Switch"],
