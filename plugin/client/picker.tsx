@@ -61,7 +61,6 @@ export function Picker<Row>(props: Props<Row>) {
     const selects = event.shiftKey || event.ctrlKey || event.metaKey || isOnBox(event);
     if (!onShow || selects) return toggle(index, event.shiftKey);
     anchor.current = keyOf(row);
-    setCursor(index);
     onShow(row);
   }
 
@@ -122,6 +121,7 @@ export function Picker<Row>(props: Props<Row>) {
               data-active={index === active || undefined}
               aria-current={isShown?.(row) || undefined}
               style={{ top: topOf(index), height, ...across(index) }}
+              onClickCapture={() => setCursor(index)}
               onClick={(event) => onClick(event, row, index)}
               onDoubleClick={(event) => isOnBox(event) || onOpen?.(row)}
             >

@@ -71,8 +71,15 @@ def test_stored_text_is_drawn_as_markdown_but_runs_and_loads_nothing(world, ids,
     assert page.evaluate("window.ran") is None
 
 
-def test_keys_alone_lead_into_a_subagent_and_back_in_a_narrow_window(new_tab):
+def test_keys_alone_lead_into_a_subagent_and_back_in_a_narrow_window_of_a_dsh_without_markdown(new_tab):
     page = new_tab(language="zh", theme="dark", size=(480, 640))
+    page.route(
+        "**/assets/index-*.js",
+        lambda route: route.fulfill(
+            body=route.fetch().text().replace("MarkdownText:", "Renamed:"), content_type="text/javascript"
+        ),
+    )
+    page.reload()
     page.get_by_role("button", name="会话管理器").press("Enter")
     page.keyboard.type("checkout")
     rows, pane = page.get_by_role("listbox"), page.get_by_role("region", name="阅读窗格")
@@ -85,6 +92,7 @@ def test_keys_alone_lead_into_a_subagent_and_back_in_a_narrow_window(new_tab):
     expect(pane.locator("pre").first).to_contain_text("payment auditor")
     pane.get_by_role("button", name="子智能体：payment auditor").press("Enter")
     expect(pane).to_contain_text("来自“Review the checkout flow”")
+    expect(pane.locator("[data-role=reply] .dshkeep-read-plain").first).to_have_text("The form is sound.")
     page.keyboard.press("Escape")
     expect(pane).to_contain_text(sample.PROMPTS["parent"])
     page.keyboard.press("Escape")

@@ -13,7 +13,7 @@ def test_the_plan_names_subagents_and_paths_and_cancel_changes_nothing(world, id
     ask_to_delete(page, ids.parent)
     dialog = plan_dialog(page)
     expect(dialog).to_contain_text(f"“{sample.TITLES['parent']}” and 3 subagents")
-    dialog.get_by_role("button", name=sample.TITLES["parent"]).click()
+    dialog.get_by_role("button", name=sample.TITLES["parent"], expanded=False).first.click()
     expect(dialog).to_contain_text(str(world.folder(ids.parent)))
     press(dialog, "Cancel")
     expect(dialog).to_have_count(0)

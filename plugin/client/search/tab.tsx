@@ -41,7 +41,7 @@ export function SearchTab(manager: TabProps) {
   return (
     <Split reader={reader} manager={manager}>
       <form className="dshkeep-bar" onSubmit={submit}>
-        <div className="dshkeep-grow">
+        <div className="dshkeep-grow dshkeep-search-field">
           <ui.Input
             ref={field}
             icon={<ui.IconSearchOutlineRegular size={14} />}
@@ -51,6 +51,9 @@ export function SearchTab(manager: TabProps) {
             onChange={(event) => draft.set({ ...query, text: event.target.value })}
           />
         </div>
+        <ui.Button type="submit" disabled={!query.text.trim()}>
+          {t("go")}
+        </ui.Button>
         {(["regex", "trash"] as const).map((name) => (
           <ui.Checkbox
             key={name}
@@ -59,9 +62,6 @@ export function SearchTab(manager: TabProps) {
             onChange={(on) => draft.set({ ...query, [name]: on })}
           />
         ))}
-        <ui.Button type="submit" disabled={!query.text.trim()}>
-          {t("go")}
-        </ui.Button>
       </form>
       {query.within && (
         <div className="dshkeep-read-head">

@@ -2772,7 +2772,6 @@ function Picker(props) {
     const selects = event.shiftKey || event.ctrlKey || event.metaKey || isOnBox(event);
     if (!onShow || selects) return toggle(index, event.shiftKey);
     anchor.current = keyOf5(row);
-    setCursor(index);
     onShow(row);
   }
   function onKeyDown(event) {
@@ -2829,6 +2828,7 @@ function Picker(props) {
             "data-active": index === active || void 0,
             "aria-current": isShown?.(row) || void 0,
             style: { top: topOf(index), height, ...across(index) },
+            onClickCapture: () => setCursor(index),
             onClick: (event) => onClick(event, row, index),
             onDoubleClick: (event) => isOnBox(event) || onOpen?.(row),
             children: [
@@ -3877,7 +3877,7 @@ function SearchTab(manager) {
   }
   return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Split, { reader, manager, children: [
     /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshkeep-grow dshkeep-search-field", children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
         ui.Input,
         {
           ref: field,
@@ -3888,6 +3888,7 @@ function SearchTab(manager) {
           onChange: (event) => draft.set({ ...query, text: event.target.value })
         }
       ) }),
+      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { type: "submit", disabled: !query.text.trim(), children: t11("go") }),
       ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
         ui.Checkbox,
         {
@@ -3896,8 +3897,7 @@ function SearchTab(manager) {
           onChange: (on) => draft.set({ ...query, [name]: on })
         },
         name
-      )),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { type: "submit", disabled: !query.text.trim(), children: t11("go") })
+      ))
     ] }),
     query.within && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-read-head", children: [
       /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: t11("within", { title: query.within.title }) }),
@@ -4738,7 +4738,7 @@ function HistoryRow({ entry }) {
 }
 
 // client/manager/style.css
-var style_default8 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-head {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.dshkeep-manager-tabs {\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n';
+var style_default8 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-head {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.dshkeep-manager-tabs {\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n.dshkeep-grow.dshkeep-search-field {\n  flex-basis: 300px;\n}\n';
 
 // client/manager/index.tsx
 var import_jsx_runtime41 = require("react/jsx-runtime");

@@ -92,10 +92,8 @@ PAGE = {
         *_of("ui", "Button Checkbox Input MenuItemButton Modal SegmentedControl StateDot Tag Toast Tooltip"),
         *_of("locale", "getSnapshot subscribe"),
         *_of("slots", "inject register"),
-        *(
-            f"ui.Icon{name}OutlineRegular"
-            for name in ("ChevronDown", "Close", "Database", "Search", "Trash", "Warning")
-        ),
+        *(f"ui.IconChevron{side}OutlineRegular" for side in ("Down", "Left", "Right")),
+        *(f"ui.Icon{name}OutlineRegular" for name in ("Close", "Database", "Search", "Trash", "Warning")),
         "remote.$on",
     ],
     "settings": [*_of("form", "getSnapshot set subscribe"), "configForms.get", "ui.Switch"],
