@@ -363,6 +363,23 @@ function wrapMethod(service: Loose, name: string, around: (inner: Loose, ...give
   };
 }
 
+export const isFromUser = (message: Loose): boolean => message.source?.kind === "user";
+
+/**
+ * DSH empties a session's queue when it stops or unloads it. With this, the queue stays in the log, and is there again,
+ * held, when the session is next loaded. Nothing may wake the agent meanwhile, such as the notice of a job that is being
+ * stopped, since that would use a message up. Returns the disposer.
+ */
+export function holdQueue(agent: Agent): () => void {
+  const wrappers = [
+    wrapMethod(agent, "cancel", (inner, cause, options) => inner(cause, { ...options, keepInbox: true })),
+    wrapMethod(agent, "send", (inner, message, target) => isFromUser(message) && inner(message, target, false)),
+  ];
+  return () => {
+    for (const unwrap of wrappers) unwrap();
+  };
+}
+
 /** Lets `find` say which file the page gets when it opens a path of a session. Returns the disposer. */
 export function wrapFileOpening(ctx: Context, find: (session: string, project: string, path: string) => string) {
   return wrapMethod(unwrapped(ctx.get("workspaceFiles")), "locateFile", (inner, scope, path, ...rest) =>

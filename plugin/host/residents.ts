@@ -9,6 +9,8 @@ import {
   cacheWritten,
   type DraftFiles,
   driveSchedules,
+  holdQueue,
+  isFromUser,
   type Loose,
   lifecycleOf,
   modeOf,
@@ -21,20 +23,22 @@ import { Refusal } from "./refusal";
 import { dropTasks, tasksOf } from "./schedules";
 import { tagNow } from "./tags";
 
-/** All that unloading the agent would stop or drop. */
+/** All that unloading the agent would stop. Queued messages are not work: they stay in its log. */
 export async function workOf(ctx: Context, agent: Agent): Promise<Work[]> {
   const activity = await ctx.waterfall("workspace/session-activity", { sessionId: agent.id }, async () => []);
   const work: Work[] = activity
     .filter((entry: Loose) => entry.kind !== "schedule")
     .flatMap(({ kind, items }: Loose) => (items?.length ? items : [{}]).map(({ label }: Loose) => ({ kind, label })));
-  // Queued messages count as work, because DSH drops the queue when it unloads a session.
-  if (agent.inbox.nextTurn.length + agent.inbox.nextStep.length > 0) work.push({ kind: "queued" });
   if (attempt(() => ctx.get("goals").get(agent).activation) === "armed") work.push({ kind: "goal" });
   // Only terminals that the model can close count. The minimal preset's shell is always open, and DSH reopens it.
   if (attempt(() => ctx.get("tools").get("terminal_close", agent)))
     for (const { name } of attempt(() => terminalsOf(ctx, agent)) ?? []) work.push({ kind: "terminal", label: name });
   return work;
 }
+
+/** How many of the user's messages wait in its queue. */
+export const queuedIn = (agent: Agent): number =>
+  [...agent.inbox.nextStep, ...agent.inbox.nextTurn].filter(isFromUser).length;
 
 export const isSubagent = (agent: Agent): boolean => agent.session.header.origin === "subagent";
 
@@ -44,6 +48,7 @@ export function residents(ctx: Context): Promise<unknown[]> {
     ctx.agents.list().map(async (agent: Agent) => ({
       id: agent.id,
       work: await workOf(ctx, agent),
+      queued: queuedIn(agent),
       mode: modeOf(ctx, agent),
       team: (attempt(() => ctx.get("agentTeams").listMembers(agent)) ?? []).map((member: Loose) => member.id),
     })),
@@ -80,9 +85,9 @@ export interface Release {
 export async function release(ctx: Context, { ids, stop, archivable }: Release, givenUp: AbortSignal): Promise<void> {
   const agents = await unloadable(ctx, ids, stop);
   givenUp.throwIfAborted();
-  const unsilence = agents.map((agent) => silence(ctx, agent.id));
+  const undos = agents.flatMap((agent) => [silence(ctx, agent.id), holdQueue(agent)]);
   const giveBack = () => {
-    for (const each of unsilence) each();
+    for (const each of undos) each();
   };
   givenUp.addEventListener("abort", giveBack);
   for (const agent of agents) {
@@ -107,7 +112,10 @@ async function stopWork(ctx: Context, sessionId: string, archive: boolean, given
 export async function unload(ctx: Context, id: string, givenUp: AbortSignal): Promise<void> {
   const agents = await unloadable(ctx, [id], false);
   givenUp.throwIfAborted();
-  for (const agent of agents) await dispose(ctx, agent);
+  for (const agent of agents) {
+    givenUp.addEventListener("abort", holdQueue(agent));
+    await dispose(ctx, agent);
+  }
   await cacheWritten(ctx);
 }
 

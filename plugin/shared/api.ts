@@ -46,6 +46,8 @@ export interface Power {
   phase: "idle" | "checking" | "waiting" | "restarting" | "stopping";
   same_process: boolean;
   running: Busy[];
+  /** How many stopped sessions have queued messages. */
+  held: number;
   wait_minutes: number;
   seconds_left: number | null;
   /** Why the last restart did not happen. */

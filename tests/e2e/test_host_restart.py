@@ -114,8 +114,8 @@ def test_a_stopped_session_stays_stopped_with_its_message_and_a_script_can_shut_
         assert web.boots() == 1
 
         blank.change("restart", "--now")
-        until(lambda: api.keep("restart", "power")["running"])
-        assert api.keep("restart", "power")["running"] == [{"id": session, "work": [{"kind": "queued"}]}]
+        until(lambda: api.keep("restart", "power")["held"])
+        assert api.keep("restart", "power")["running"] == []
         api.say(session, "SAY The next one.")
         replies = json.dumps([each["message"]["content"] for each in rows(blank, session, "assistant/message")])
         assert len(rows(blank, session, "turn/start")) == 3 and replies.count("The held one.") == 1
@@ -125,9 +125,11 @@ def test_a_stopped_session_stays_stopped_with_its_message_and_a_script_can_shut_
         blank.model.holding.clear()
         api.send(session, "HOLD")
         until(blank.model.holding.is_set)
+        api.send(session, "SAY Held over the shutdown.")
         assert api.post("/api/agent-control/shutdown", {})["phase"] == "stopping"
         assert web.process.wait() == 0
     assert rows(blank, session, "turn/end")[-1]["reason"]["kind"] == "aborted"
+    assert "Held over the shutdown." in json.dumps(rows(blank, session, "agent/inbox/spliced")[-1])
 
 
 def test_the_desktop_app_and_a_profile_without_a_server_are_refused(blank, running):

@@ -64,13 +64,14 @@ def test_what_was_deleted_before_dsh_started_comes_back_in_its_place(world, ids)
         assert api.titles()[ids.source] == sample.TITLES["source"]
 
 
-def test_a_busy_session_needs_stop_and_its_work_ends(world, ids):
+def test_a_busy_session_needs_stop_its_work_ends_and_its_queued_message_stays_held(world, ids):
     job = call("bash", command="sleep 987", description="Wait", run_in_background=True)
     with world.plugged() as api:
         api.send(ids.plain, "\n".join([job, call("subagent", description="slow", prompt="HOLD"), "HOLD"]))
         until(lambda: len(busy(world)) == 2)
         shells = [each for each in engine_of(world).parent().children(True) if "sleep 987" in " ".join(each.cmdline())]
         assert shells
+        api.send(ids.plain, "SAY The held one.")
         assert world.change("rm", ids.plain, status=1)["error"]["code"] == "session-busy"
         assert world.change("rm", "--title", "billing", "--stop")["plan"]["items"] == []
 
@@ -79,8 +80,25 @@ def test_a_busy_session_needs_stop_and_its_work_ends(world, ids):
         assert len(plan["items"]) == 2
         assert ids_of(plan["items"]).isdisjoint(api.sessions())
         until(lambda: not any(shell.is_running() for shell in shells))
+        assert "queue-kept" in [each["code"] for each in plan["remarks"]]
+        requests = len(world.model.requests)
+
+        def is_held():
+            api.open(ids.plain)
+            inbox = api.sessions()[ids.plain]["projections"]["values"]["inbox"]
+            return json.dumps(inbox).count("The held one.") == 1 and len(world.model.requests) == requests
+
         world.change("undo")
-        assert world.continues(api, ids.plain, sample.PROMPTS["plain"])
+        assert is_held() and busy(world) == set()
+        assert world.change("rm", ids.plain)["plan"]["stops"] == []
+        world.change("undo")
+        assert is_held()
+        world.change("turn", "rm", ids.plain, "last")
+        assert is_held()
+        world.change("mv", world.listed()[ids.plain]["workspace"], str(world.site.workspace("elsewhere")))
+        assert is_held()
+        api.say(ids.plain, "Go on.")
+        assert all(text in world.model.last_prompt() for text in (sample.PROMPTS["plain"], "The held one.", "Go on."))
 
 
 def listed_children(world, api, parent):

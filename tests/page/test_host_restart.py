@@ -38,9 +38,13 @@ def test_a_refusal_shows_once_a_cancel_cancels_and_the_switch_reloads_no_tab(wor
         expect(refusal).to_contain_text([str(patch)])
         assert "dshkeep-trial" not in refusal.inner_text() and "parsePatchList" not in refusal.inner_text()
 
+    cancel = dialog.get_by_role("button", name="Cancel")
+    expect(cancel).to_be_focused()
+
     patch.unlink()
     press(dialog, "Restart DSH")
     expect(dialog).to_contain_text("Checking that DSH can start again")
+    expect(cancel).to_be_focused()
     press(dialog, "Cancel")
     until(lambda: api.keep("restart", "power")["phase"] == "idle")
     assert api.keep("restart", "power")["failure"]["code"] == "restart-cancelled"

@@ -25,6 +25,7 @@ export function PowerDialog({ action, onClose }: { action: "restart" | "shutdown
   const { value: power, error } = useLoaded(load, activity);
   const problem = refusal ?? error;
   const isChecking = useRef(false);
+  const cancelButton = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     isAsking.set(true);
     return () => {
@@ -43,6 +44,7 @@ export function PowerDialog({ action, onClose }: { action: "restart" | "shutdown
   }
 
   async function go() {
+    cancelButton.current?.focus(); // The pressed button is about to be disabled, which drops the focus.
     setWorking(true);
     setRefusal(undefined);
     isChecking.current = action === "restart";
@@ -63,7 +65,7 @@ export function PowerDialog({ action, onClose }: { action: "restart" | "shutdown
       onClose={cancel}
       footer={
         <>
-          <ui.Button variant="outline" data-modal-autofocus onClick={cancel}>
+          <ui.Button ref={cancelButton} variant="outline" data-modal-autofocus onClick={cancel}>
             {t("cancel")}
           </ui.Button>
           <ui.Button variant="primary" disabled={!confirmed || working || !power} onClick={go}>
@@ -82,6 +84,7 @@ export function PowerDialog({ action, onClose }: { action: "restart" | "shutdown
             {action === "restart" && power.running.length > 0 && (
               <ui.Checkbox label={t("interrupt")} checked={now} onChange={setNow} />
             )}
+            {action === "restart" && power.held > 0 && <p>{t("held")}</p>}
             <ui.Checkbox label={t(`${action}.confirm`)} checked={confirmed} onChange={setConfirmed} />
           </>
         )}

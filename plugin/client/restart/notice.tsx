@@ -1,7 +1,8 @@
 // What every tab shows during a restart or after a shutdown.
 
+import { useEffect } from "react";
 import { call } from "../api";
-import { ui } from "../dsh";
+import { rescueFocus, ui } from "../dsh";
 import { Problem, Working } from "../parts";
 import { useStore } from "../store";
 import { t as shared } from "../words";
@@ -15,7 +16,10 @@ export function PowerNotice() {
   const failed = useStore(failure);
   const phase = now?.phase ?? "idle";
   const isInDialog = useStore(isAsking) && (phase === "idle" || phase === "checking");
-  if (isInDialog || (phase === "idle" && !failed)) return null;
+  const isShown = !isInDialog && (phase !== "idle" || failed !== null);
+  // Its buttons go with each phase, and one of them may have had the focus.
+  useEffect(() => (isShown && phase !== "restarting" ? rescueFocus : undefined), [isShown, phase]);
+  if (!isShown) return null;
   return (
     <Banner label={t("group")}>
       {now?.phase === "stopping" && now.away && <p role="status">{t("stopped")}</p>}

@@ -87,10 +87,11 @@ export type Roles = Record<"goals" | "askers" | "stopped", Set<string>>;
 export function carry(work: Map<Agent, Work[]>, { goals, askers, stopped }: Roles, reason: string): Carried[] {
   return [...work].flatMap(([agent, all]) => {
     const { id, inbox } = agent;
-    const lost = all.filter(({ kind }) => kind !== "queued" && kind !== "goal");
+    const lost = all.filter(({ kind }) => kind !== "goal");
     const wake = !stopped.has(id) && (askers.has(id) || lost.some(({ kind }) => kind !== "terminal"));
     const goal = !stopped.has(id) && goals.has(id);
-    if (isSubagent(agent) || !(askers.has(id) || goal || all.length > 0)) return [];
+    const hasQueue = inbox.nextStep.length + inbox.nextTurn.length > 0;
+    if (isSubagent(agent) || !(askers.has(id) || goal || hasQueue || all.length > 0)) return [];
     const text = told(reason, askers.has(id), lost, wake || goal);
     return [{ id, text, wake, goal, nextStep: [...inbox.nextStep], nextTurn: [...inbox.nextTurn] }];
   });

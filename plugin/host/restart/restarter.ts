@@ -4,9 +4,9 @@ import { setTimeout as pause } from "node:timers/promises";
 import type { Power } from "../../shared/api";
 import type { Busy, Status } from "../../shared/documents";
 import type { Core } from "../core";
-import { type Agent, alertTabs, type Context, internals } from "../dsh";
+import { type Agent, alertTabs, type Context, holdQueue, internals } from "../dsh";
 import { asRefusal, Refusal } from "../refusal";
-import { workOf } from "../residents";
+import { queuedIn, workOf } from "../residents";
 import {
   armGoal,
   type Continuations,
@@ -28,7 +28,7 @@ const POLL_MS = 100;
 /** Long enough for open tabs to ask what is happening. */
 const FAREWELL_MS = 300;
 const MOST_RESTARTS_BY_A_MODEL = 3;
-/** The work that a restart waits for. Queued messages and goals are carried over, and a terminal would never end. */
+/** The work that a restart waits for. Goals are carried over, and a terminal would never end. */
 const WAITED_FOR = ["turn", "job", "subagent"];
 
 export interface Wish {
@@ -74,6 +74,7 @@ export class Restarter {
       phase: this.phase,
       same_process: canReplaceProcess(),
       running: await this.running(),
+      held: this.ctx.agents.list().filter((agent: Agent) => queuedIn(agent) > 0 && wasStopped(agent)).length,
       wait_minutes: this.core.settings().restartWaitMinutes,
       seconds_left: this.phase === "waiting" ? Math.ceil((this.deadline - Date.now()) / 1000) : null,
       failure: this.failure ? { code: this.failure.code, details: this.failure.details } : null,
@@ -148,7 +149,10 @@ export class Restarter {
     this.enter("stopping");
     this.core.inBackground(
       pause(FAREWELL_MS)
-        .then(() => interrupt(this.ctx, this.goals))
+        .then(() => {
+          for (const agent of this.ctx.agents.list()) holdQueue(agent);
+          return interrupt(this.ctx, this.goals);
+        })
         .finally(exit),
     );
     return this.status();

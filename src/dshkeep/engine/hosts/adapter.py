@@ -93,6 +93,8 @@ class Resident(Struct):
 
     id: str
     work: list[Work]
+    queued: int = 0
+    """How many of the user's messages wait in it. They stay in its log when it is unloaded."""
     mode: str | None = None
     team: list[str] = field(default_factory=list)
 

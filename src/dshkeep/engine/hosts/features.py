@@ -25,9 +25,22 @@ _STORES = [
     *_of("workspaceRegistry", "enqueueOperation indexHeaders list requireState setState"),
     *("sessionController.listState.summarizeCold|list", "storageDomain.get", "workspace.mutate"),
 ]
-_UNLOADING = [*_STORES, *_SEEING_WORK, *_of("ctx", "fiber._disposables registry.values"), "subagents.drainDescendants"]
+_HOLDING_QUEUE = _of("agent", "cancel send")
+_UNLOADING = [
+    *_STORES,
+    *_SEEING_WORK,
+    *_HOLDING_QUEUE,
+    *_of("ctx", "fiber._disposables registry.values"),
+    "subagents.drainDescendants",
+]
 _MODE = _of("sandboxPolicy", "defaultMode overrideOf")
-_SHUTDOWN = [*_SEEING_WORK, *_of("agent", "cancel whenIdle"), "goals.disarm", "sessions.flush"]
+_SHUTDOWN = [
+    *_SEEING_WORK,
+    *_HOLDING_QUEUE,
+    *_of("agent", "session.snapshotEvents whenIdle"),
+    "goals.disarm",
+    "sessions.flush",
+]
 
 HOST = {
     # Without this one, DSH counts as running without the plugin.
@@ -36,6 +49,7 @@ HOST = {
     "delete-subagents": [
         *_STORES,
         *_SEEING_WORK,
+        *_HOLDING_QUEUE,
         *_MODE,
         *_of("subagents", "drainChildren|manager.dispose manager.resident"),
         "agentTeams.listMembers|createTask",
@@ -52,7 +66,7 @@ HOST = {
     "hide-turns": ["sessionProjections.register"],
     "restart": [
         *_SHUTDOWN,
-        *_of("agent", "followup inject send session.snapshotEvents"),
+        *_of("agent", "followup inject"),
         *_of("profileContext", "home name"),
         *("appReady.onReady", "goals.resume", "launchEnvironment.get", "loader.entries"),
         *("sessionController.resolveAgent", "subagents.manager.resident"),

@@ -39,6 +39,8 @@ class Power(Struct):
     wait_minutes: float
     seconds_left: int | None = None
     failure: Failure | None = None
+    held: int = 0
+    """How many stopped sessions have queued messages."""
 
 
 def choose_host(store: Store, profile: str | None = None, pid: int | None = None) -> Adapter:

@@ -99,6 +99,11 @@ def _taking(survey: Survey, families: list[list[Session]], request: Remove) -> P
     fixed = {parent.id: parent.title for parent in parents if parent and parent.refusal}
     remarks = [
         *belongings.remarks,
+        *(
+            Problem("queue-purged" if request.purge else "queue-kept", id=each.id, title=each.title, count=count)
+            for each in leaving
+            if each.id in survey.residents and (count := survey.residents[each.id].queued)
+        ),
         *(Problem("parent-keeps-listing", id=id, title=title) for id, title in fixed.items()),
     ]
     return Plan("rm", take=take, stops=stops, remarks=remarks, keep_listed=keep_listed, keep_cache=keep_cache)

@@ -118,7 +118,6 @@ WORK = {
     "turn": N_("a turn"),
     "job": N_("a background job"),
     "subagent": N_("a subagent"),
-    "queued": N_("queued messages"),
     "goal": N_("a goal"),
     "terminal": N_("a terminal"),
 }

@@ -18,6 +18,11 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "open-blocked": (N_("{session} is open in DSH."), N_("The setting blockActive refuses every open session.")),
     "stops-work": (N_("This stops {work} in {session}."), None),
+    "queue-kept": (
+        N_("Messages that are queued in {session} ({count}) go with it, and return with it, still held."),
+        None,
+    ),
+    "queue-purged": (N_("Messages that are queued in {session} ({count}) go for good too."), None),
     "team-member": (
         N_("{session} is a member of an active team. The team would keep it on its roster, and fail to reach it."),
         N_("It can go together with the team's lead."),

@@ -89,6 +89,8 @@ def restart_lines(power: Power, *, now: bool) -> list[str]:
     lines = [styled(_("Restart DSH, process {pid}.").format(pid=power.pid), "bold")]
     if not power.same_process:
         lines.append(_("On this system the process id changes."))
+    if power.held:
+        lines.append(_("Messages that are queued in a stopped session stay held."))
     if not power.running:
         return [*lines, _("Nothing is running.")]
     waits = _("It waits up to {minutes:g} min for this to end:").format(minutes=power.wait_minutes)
