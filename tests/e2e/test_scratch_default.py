@@ -55,13 +55,15 @@ def test_an_isolated_session_has_the_workspace_as_without_isolation_and_off_is_o
     with blank.dsh(patch) as api:
         api.rpc("workspace/initializeDefault")
         api.say(old := api.new(default, "From before"), "Hello.")
+        first = api.new(default, "Blank at the install")
     with blank.plugged(patch) as api:
-        first = api.new(default, "In an empty workspace")
         api.say(first, "\n".join([write("make.sh", "echo made > made.txt"), bash("sh make.sh")]))
         assert set(os.listdir(own(first))) == {"make.sh", "made.txt"}
 
         furnish(default)
         api.say(old, write("old.txt", "OLD-TEXT"))
+        status = blank.ask("scratch", "status", "--workspace", str(default))
+        assert {each["id"]: each["state"] for each in status["sessions"]} == {first: "fenced", old: "off"}
         (default / "shell.md").write_text("SHELL-TEXT")
         session = api.new(default, "Among files")
         steps = [read("list.md"), bash("cat shell.md"), edit("list.md", "LIST", "EDITED"), write("sub/note.txt")]

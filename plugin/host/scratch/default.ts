@@ -44,10 +44,10 @@ export class DefaultIsolation {
   }
 
   /** `hasFolder` says whether the session, or the one that it was forked from, has a scratch folder. */
-  covers(project: string, createdAt: number, hasFolder: () => boolean): boolean {
+  covers(project: string, startedAt: number, hasFolder: () => boolean): boolean {
     if (isThere(this.off)) return false;
     const { since, held_files, had_folders } = this.verdict(project);
-    return (held_files === false && createdAt >= since) || (had_folders === true && hasFolder());
+    return (held_files === false && startedAt >= since) || (had_folders === true && hasFolder());
   }
 
   /** Whether isolation was left off for the sake of the user's files, and the user has not been asked yet. */

@@ -40,6 +40,7 @@ function sourceOf(session: Loose): string | undefined {
 
 export class Folders {
   private readonly records: string;
+  private readonly firstTurns = new WeakMap<object, number>();
   readonly byDefault: DefaultIsolation;
 
   constructor(
@@ -66,7 +67,7 @@ export class Folders {
     };
     const isIsolated =
       isThere(join(project, SCRATCH_MARKER)) ||
-      (isDefault && this.byDefault.covers(project, owner.createdAt, hasFolder));
+      (isDefault && this.byDefault.covers(project, this.startOf(owner), hasFolder));
     return isIsolated ? { owner, source, project, folder, isDefault } : undefined;
   }
 
@@ -105,6 +106,17 @@ export class Folders {
     if (source && source !== folder && lstatSync(source, { throwIfNoEntry: false })?.isDirectory())
       cpSync(source, folder, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
     return true;
+  }
+
+  /** DSH makes a blank session long before its first prompt, so one that has had no turn is still to start. */
+  private startOf({ id, createdAt }: Loose): number {
+    const session = this.ctx.sessions.get(id);
+    if (!session?.snapshotEvents) return createdAt;
+    const first: number | undefined =
+      this.firstTurns.get(session) ?? session.snapshotEvents().find(({ type }: Loose) => type === "turn/start")?.time;
+    if (first === undefined) return Number.POSITIVE_INFINITY;
+    this.firstTurns.set(session, first);
+    return Math.max(createdAt, first); // A fork's first turn is its source's.
   }
 
   private ownerOf(header: Loose): Loose {

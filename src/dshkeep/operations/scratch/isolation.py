@@ -94,15 +94,21 @@ def isolation(store: Store, workspace: Path) -> Isolation:
         for each in store.hosts.connected
     }
     hosts = dict.fromkeys(store.hosts.unmanaged_pids(), False) | hosts
+    isolated = by_default or os.path.lexists(workspace / scratch.MARKER)
+
+    def is_here(state: Fencing) -> bool:
+        if state.folder:
+            return workspace_key(str(Path(state.folder).parents[1])) == key
+        session = present.get(state.id)
+        return bool(isolated and session and session.cwd and workspace_key(session.cwd) == key)
+
     return Isolation(
         workspace=str(workspace),
-        isolated=by_default or os.path.lexists(workspace / scratch.MARKER),
+        isolated=isolated,
         by_default=by_default,
         enforced=all(hosts.values()) if hosts else None,
         folders=folders,
-        sessions=[
-            each for each in fences(store) if each.folder and workspace_key(str(Path(each.folder).parents[1])) == key
-        ],
+        sessions=list(filter(is_here, fences(store))),
     )
 
 

@@ -12,6 +12,7 @@ from dshkeep.present.text.style import safe, styled
 from dshkeep.present.text.table import Column, table
 
 _STATES = {
+    "off": N_("not fenced: it began before the install"),
     "fenced": N_("fenced"),
     "full-access": N_("not fenced: it has full access"),
     "earlier-work": N_("not fenced: started earlier, this can still write in the project: {work}"),
