@@ -122,7 +122,8 @@ def test_each_summary_is_edited_as_itself_so_a_later_drop_brings_no_deleted_word
     for turn, words in (("2", "SAID-B"), ("5", "SAID-E")):
         monkeypatch.setenv("VISUAL", f"{sys.executable} {editor} {words}")
         blank.change("turn", "rm", session, turn, "--summary", "edit")
-    blank.change("turn", "rm", session, "4", "--summary", "drop")
+    remarks = blank.change("turn", "rm", session, "4", "--summary", "drop")["plan"]["remarks"]
+    assert "earlier-summary-stays" in [each["code"] for each in remarks]
     with blank.dsh() as api:
         assert knows(blank, api, session) == {"A", "C"}
         assert "FIRST" in blank.model.last_prompt() and "SECOND" not in blank.model.last_prompt()

@@ -118,7 +118,8 @@ def test_the_dialog_offers_the_subagent_its_notice_and_the_choice_of_summary(wor
     dialog.get_by_label("Edit each summary").check()
     for box, text in zip(dialog.get_by_role("textbox").all(), ("MY-FIRST", "MY-SUMMARY"), strict=True):
         box.fill(text)
-    expect(dialog).to_contain_text("turns 1, 2; 1 session")
+    expect(dialog).to_contain_text('turns 1, 2, starting "')
+    expect(dialog).to_contain_text('"; 1 subagent')
     press(dialog, "Move to trash")
     expect(alert(page, "turns 1, 2")).to_be_visible()
     api.say(session, "SAY Going on.")

@@ -7,6 +7,8 @@ import pytest
 from dshkeep.errors import Problem
 from dshkeep.operations.scratch.keep import Keep, all_files, changed_files, whole_diffs
 from dshkeep.operations.trash.undo import history
+from dshkeep.present.documents import plan_document
+from dshkeep.present.verbs import plan_words
 from tests.support.changes import keep, undo
 from tests.support.machine import posix_only
 from tests.support.made import do, snapshot
@@ -102,8 +104,17 @@ def test_an_undo_takes_back_what_it_can_and_the_rest_later(made, work, path, cod
     left = (made.project / "notes.txt").read_text()
     outcome = undo(made)
     assert [problem.code for problem in outcome.plan.skipped] == [code] and not outcome.complete
+    assert outcome.unreached == [] and plan_words(outcome.plan).done == "Taken back: 1 kept file."
     assert not (made.project / "new").exists() and (made.project / "notes.txt").read_text() == left
     assert history(made.store())[-1].state == "blocked"
     (made.project / path).write_text("better")
     assert undo(made).complete
     assert snapshot(made.project) == before and made.store().trashed() == []
+
+
+def test_a_plan_measures_the_kept_files_and_not_those_that_they_replace(made, work):
+    store = made.store()
+    plan = plan_document(store.home, Keep("alpha", overwrite=True).plan(store))
+    size = sum((work / name).stat().st_size for name in ("notes.txt", "new/plan.txt"))
+    assert [(item.what, item.files, item.bytes) for item in plan.items] == [("2 kept files", 2, size)]
+    assert plan.bytes == size

@@ -8,7 +8,7 @@ from dshkeep.operations.trash.purge import Purge
 from dshkeep.operations.trash.undo import Undo
 from dshkeep.operations.turns.rm import RemoveTurns
 from rig import logs
-from tests.support.edit_runs import Run, spent
+from tests.support.edit_runs import Run, spent, words_in
 from tests.support.made import do
 
 
@@ -66,3 +66,18 @@ def test_the_check_after_a_purge_knows_a_deleted_reply_though_it_is_no_filler(ma
     run.delete(1, "keep")
     store = made.store()
     assert f"Said {run.word(1)}".encode() in clues_of(store, store.trashed()).passages
+
+
+@pytest.mark.parametrize("turn", [1, 5])
+def test_a_drop_names_the_turns_that_return_and_the_summary_that_stays(run, made, turn):
+    def heard():
+        said = [row for row in run._shown() if not isinstance(row.get("surfaceOp"), dict)]
+        return {number for number in range(1, 7) if run.word(number) in words_in(said)}
+
+    before = heard()
+    dropped, *staying = RemoveTurns(run.id, (turn,), "drop").plan(made.store()).remarks
+    run.delete(turn, "drop")
+    spans = [span.split("-") for span in dropped.details["turns"]]
+    named = {number for span in spans for number in range(int(span[0]), int(span[-1]) + 1)}
+    assert named >= heard() - before and named <= heard() and (2 in named) == (turn == 1)
+    assert [each.code for each in staying] == ([] if turn == 1 else ["earlier-summary-stays"])

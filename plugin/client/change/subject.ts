@@ -34,11 +34,16 @@ export function subjectOf(plan: Plan): string {
 export function outcomeOf({ plan, applied, unreached }: Applied): { text: string; complete: boolean } {
   const [first] = unreached;
   const count = unreached.length;
-  if (first) return { text: t("failed", { reason: first.message, count, more: count - 1 }), complete: false };
+  if (first) {
+    const failed = t("failed", { reason: first.message, count, more: count - 1 });
+    return { text: applied ? t("partly.failed", { failed }) : failed, complete: false };
+  }
   if (!applied) return { text: t("nothing"), complete: false };
   const done = plan.words?.done ?? t(`done.${plan.action}`, { what: subjectOf(plan) });
-  const complete = plan.skipped.length === 0;
-  return { text: complete ? done : t("partly.done", { done }), complete };
+  const [skipped, ...more] = plan.skipped;
+  if (!skipped) return { text: done, complete: true };
+  const told = { done: done.replace(/[.。]$/, ""), count: more.length + 1, reason: skipped.message };
+  return { text: t("partly.done", told), complete: false };
 }
 
 function withSubagents(first: string, count: number): string {

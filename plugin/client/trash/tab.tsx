@@ -103,7 +103,7 @@ export function TrashTab(manager: TabProps) {
 
 function TrashRow({ item }: { item: Item }) {
   const facts = [
-    shortId(item.id),
+    item.kind !== "data" && shortId(item.id),
     folderName(item.workspace),
     item.deleted && t(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) }),
   ];

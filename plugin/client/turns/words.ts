@@ -18,8 +18,8 @@ const en = {
   keep: { one: "Keep the summary", other: "Keep the summaries" },
   edit: { one: "Edit the summary", other: "Edit each summary" },
   drop: {
-    one: "Drop the summary, and give the model the full history",
-    other: "Drop the summaries, and give the model the full history",
+    one: "Drop the summary; the turns that only it covers return to the model",
+    other: "Drop the summaries; the turns that only they cover return to the model",
   },
 };
 
@@ -31,7 +31,7 @@ const zh: Words<typeof en> = {
   summary: "截至第 {turn} 轮的摘要",
   keep: "保留摘要",
   edit: "编辑摘要",
-  drop: "丢弃摘要，让模型看到完整历史",
+  drop: "丢弃摘要，仅由其涵盖的轮次会回到模型的上下文",
 };
 
 export const t = translator(en, zh);

@@ -583,7 +583,8 @@ var en2 = {
   failed: { one: "Not done: {reason}", other: "Not done: {reason} And {more} more." },
   replyLost: "The change may have been made. Try again to find out; it will not be made twice.",
   undoLatest: "Undo the last change",
-  "partly.done": "Only partly done. {done}",
+  "partly.done": { one: "{done}; 1 stays: {reason}", other: "{done}; {count} stay. The first: {reason}" },
+  "partly.failed": "Only partly done. {failed}",
   named: "“{title}”",
   sessions: { one: "1 session", other: "{count} sessions" },
   subagents: { one: "1 subagent", other: "{count} subagents" },
@@ -649,7 +650,8 @@ var zh2 = {
   failed: { one: "未能完成：{reason}", other: "未能完成：{reason}另有 {more} 项。" },
   replyLost: "改动可能已经完成。请重试以确认；它不会被执行两次。",
   undoLatest: "撤销上一项改动",
-  "partly.done": "仅完成了一部分。{done}",
+  "partly.done": { one: "{done}；1 项保持原样：{reason}", other: "{done}；{count} 项保持原样。第一项：{reason}" },
+  "partly.failed": "仅完成了一部分。{failed}",
   named: "“{title}”",
   sessions: " {count} 个会话",
   subagents: " {count} 个子智能体",
@@ -927,11 +929,16 @@ function subjectOf(plan) {
 function outcomeOf({ plan, applied, unreached }) {
   const [first] = unreached;
   const count2 = unreached.length;
-  if (first) return { text: t2("failed", { reason: first.message, count: count2, more: count2 - 1 }), complete: false };
+  if (first) {
+    const failed = t2("failed", { reason: first.message, count: count2, more: count2 - 1 });
+    return { text: applied ? t2("partly.failed", { failed }) : failed, complete: false };
+  }
   if (!applied) return { text: t2("nothing"), complete: false };
   const done = plan.words?.done ?? t2(`done.${plan.action}`, { what: subjectOf(plan) });
-  const complete = plan.skipped.length === 0;
-  return { text: complete ? done : t2("partly.done", { done }), complete };
+  const [skipped, ...more] = plan.skipped;
+  if (!skipped) return { text: done, complete: true };
+  const told = { done: done.replace(/[.。]$/, ""), count: more.length + 1, reason: skipped.message };
+  return { text: t2("partly.done", told), complete: false };
 }
 function withSubagents(first, count2) {
   return count2 === 0 ? first : t2("both", { first, second: t2("subagents", { count: count2 }) });
@@ -4706,7 +4713,7 @@ function TrashTab(manager) {
 }
 function TrashRow({ item }) {
   const facts = [
-    shortId(item.id),
+    item.kind !== "data" && shortId(item.id),
     folderName(item.workspace),
     item.deleted && t15(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
   ];
@@ -4845,7 +4852,7 @@ function Manager({ manager }) {
 var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-remedy {\n  display: block;\n  margin: 4px 0;\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover,\n.dshkeep-picker-row[aria-current] {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n/* The whole start of a row counts as its box. */\n.dshkeep-picker-row > .dshkeep-picker-box::before {\n  content: "";\n  position: absolute;\n  inset: 0 auto 0 0;\n  width: 36px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-row-button {\n  flex: none;\n  padding: 4px 8px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  cursor: pointer;\n}\n.dshkeep-row-button:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-row-button:disabled {\n  visibility: hidden;\n}\n.dshkeep-row-button.dshkeep-clipped {\n  flex: 0 1 auto;\n  margin-left: -8px;\n}\n.dshkeep-header-delete {\n  display: inline-flex;\n  padding: 7px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-header-delete:hover,\n.dshkeep-header-delete:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n';
 
 // client/restart/index.tsx
-var import_react35 = require("react");
+var import_react36 = require("react");
 
 // client/restart/dialog.tsx
 var import_react33 = require("react");
@@ -4905,10 +4912,11 @@ var en15 = {
   restart: "Restart DSH",
   shutdown: "Shut down",
   "restart.lead": "DSH first checks that it can start again, then waits up to {minutes} min for running work. This page reconnects by itself.",
-  "shutdown.lead": "DSH stops all work, saves every log and exits. Queued messages are dropped. You start it again from a terminal.",
+  "shutdown.lead": "DSH stops all work, saves every log and exits. Queued messages are kept, and held. You start it again from a terminal.",
   newProcess: "On this system the process id changes.",
   running: "Running now:",
   nothingRunning: "Nothing is running.",
+  held: "Messages that are queued in a stopped session stay held.",
   interrupt: "Interrupt it instead of waiting; sessions continue afterwards",
   "restart.confirm": "Yes, restart DSH",
   "shutdown.confirm": "Yes, shut DSH down",
@@ -4926,10 +4934,11 @@ var zh15 = {
   restart: "重启 DSH",
   shutdown: "关闭 DSH",
   "restart.lead": "DSH 会先确认能够再次启动，然后最多等待 {minutes} 分钟让正在进行的工作结束。本页面会自动重新连接。",
-  "shutdown.lead": "DSH 会停止所有工作、保存全部日志并退出。排队中的消息会被丢弃。之后需要从终端重新启动。",
+  "shutdown.lead": "DSH 会停止所有工作、保存全部日志并退出。排队中的消息会保留，暂不发送。之后需要从终端重新启动。",
   newProcess: "在此系统上，进程 ID 会改变。",
   running: "正在运行：",
   nothingRunning: "没有正在进行的工作。",
+  held: "已停止的会话中排队的消息会保留，暂不发送。",
   interrupt: "不等待，直接中断；会话随后会继续",
   "restart.confirm": "是的，重启 DSH",
   "shutdown.confirm": "是的，关闭 DSH",
@@ -4959,6 +4968,7 @@ function PowerDialog({ action, onClose }) {
   const { value: power2, error } = useLoaded(load6, activity);
   const problem = refusal ?? error;
   const isChecking = (0, import_react33.useRef)(false);
+  const cancelButton = (0, import_react33.useRef)(null);
   (0, import_react33.useEffect)(() => {
     isAsking.set(true);
     return () => {
@@ -4974,6 +4984,7 @@ function PowerDialog({ action, onClose }) {
     }
   }
   async function go() {
+    cancelButton.current?.focus();
     setWorking(true);
     setRefusal(void 0);
     isChecking.current = action === "restart";
@@ -4993,7 +5004,7 @@ function PowerDialog({ action, onClose }) {
       title: t16(action),
       onClose: cancel,
       footer: /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t16("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { ref: cancelButton, variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t16("cancel") }),
         /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t16(action) })
       ] }),
       children: /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-power-dialog", children: [
@@ -5003,6 +5014,7 @@ function PowerDialog({ action, onClose }) {
           /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t16(power2.running.length > 0 ? "running" : "nothingRunning") }),
           /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Running, { running: power2.running }),
           action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Checkbox, { label: t16("interrupt"), checked: now, onChange: setNow }),
+          action === "restart" && power2.held > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t16("held") }),
           /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Checkbox, { label: t16(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
         ] }),
         working && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Working, { label: t16(action === "restart" ? "checking" : "stopping") }),
@@ -5011,6 +5023,9 @@ function PowerDialog({ action, onClose }) {
     }
   );
 }
+
+// client/restart/notice.tsx
+var import_react35 = require("react");
 
 // client/restart/banner.tsx
 var import_react34 = require("react");
@@ -5040,7 +5055,9 @@ function PowerNotice() {
   const failed = useStore(failure);
   const phase = now?.phase ?? "idle";
   const isInDialog = useStore(isAsking) && (phase === "idle" || phase === "checking");
-  if (isInDialog || phase === "idle" && !failed) return null;
+  const isShown = !isInDialog && (phase !== "idle" || failed !== null);
+  (0, import_react35.useEffect)(() => isShown && phase !== "restarting" ? rescueFocus : void 0, [isShown, phase]);
+  if (!isShown) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(Banner, { label: t16("group"), children: [
     now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { role: "status", children: t16("stopped") }),
     now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Working, { label: t16(now.phase, { seconds: now.seconds_left ?? 0 }) }),
@@ -5063,7 +5080,7 @@ var style_default9 = ".dshkeep-power {\n  position: fixed;\n  inset: 16px auto a
 var import_jsx_runtime46 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
-    const [asking, setAsking] = (0, import_react35.useState)(null);
+    const [asking, setAsking] = (0, import_react36.useState)(null);
     return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(Group, { title: t16("group"), children: [
       /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
       /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t16(action) }, action)) }),
@@ -5077,19 +5094,19 @@ function mountPowerNotice(ctx) {
 }
 
 // client/scratch/index.tsx
-var import_react41 = require("react");
+var import_react42 = require("react");
 
 // client/scratch/keep.tsx
-var import_react39 = require("react");
+var import_react40 = require("react");
 
 // client/scratch/keeping/dialog.tsx
-var import_react38 = require("react");
+var import_react39 = require("react");
 
 // client/scratch/keeping/tree.tsx
-var import_react37 = require("react");
+var import_react38 = require("react");
 
 // client/scratch/keeping/diff.tsx
-var import_react36 = require("react");
+var import_react37 = require("react");
 
 // client/scratch/keeping/words.ts
 var en16 = {
@@ -5143,10 +5160,10 @@ var t17 = translator(en16, zh16);
 var import_jsx_runtime47 = require("react/jsx-runtime");
 var LINES_AT_ONCE = 5e3;
 function Diff({ session, file, onStale }) {
-  const [drawn, setDrawn] = (0, import_react36.useState)(LINES_AT_ONCE);
+  const [drawn, setDrawn] = (0, import_react37.useState)(LINES_AT_ONCE);
   const { path, fingerprint } = file;
   const load6 = async () => file.diff.length > 0 || file.unshown ? file : (await call("scratch", "files", { session, seen: { [path]: fingerprint } }))[0];
-  const { value, error } = useLoaded((0, import_react36.useCallback)(load6, [session, path, fingerprint]));
+  const { value, error } = useLoaded((0, import_react37.useCallback)(load6, [session, path, fingerprint]));
   if (!value && error?.code === "keep-changed")
     return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: onStale, children: t17("compareAgain") });
   if (!value) return error ? /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Working, { label: t17("loading") });
@@ -5187,7 +5204,7 @@ function moveByArrow(event) {
   (next?.querySelector("input:enabled") ?? next?.querySelector("button"))?.focus();
 }
 function Level({ label, files, folder, view }) {
-  const entries = (0, import_react37.useMemo)(() => entriesOf2(files, folder), [files, folder]);
+  const entries = (0, import_react38.useMemo)(() => entriesOf2(files, folder), [files, folder]);
   return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(PagedList, { rows: entries, label, children: ({ name, files: within }) => {
     const path = folder + name;
     const file = name.endsWith("/") ? void 0 : within[0];
@@ -5198,7 +5215,7 @@ function Row2({ name, path, files, file, view, children }) {
   const isIgnored = files.every((each) => each.ignored);
   const copyable = files.filter((each) => each.state !== "blocked");
   const ticked = copyable.filter((each) => view.ticked.has(each.path)).length;
-  const [open, setOpen] = (0, import_react37.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
+  const [open, setOpen] = (0, import_react38.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
   const isBlocked = file?.state === "blocked";
   return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("li", { children: [
@@ -5242,9 +5259,9 @@ function listing(files, before) {
   return { files, ticked: paths(({ path }) => before.ticked.has(path) && !changed.has(path)), changed };
 }
 function KeepDialog({ session, onClose }) {
-  const [shown, setShown] = (0, import_react38.useState)();
-  const [error, setError] = (0, import_react38.useState)();
-  const compare = (0, import_react38.useCallback)(async () => {
+  const [shown, setShown] = (0, import_react39.useState)();
+  const [error, setError] = (0, import_react39.useState)();
+  const compare = (0, import_react39.useCallback)(async () => {
     try {
       const files = await call("scratch", "listing", { session });
       setShown((before) => listing(files, before));
@@ -5253,7 +5270,7 @@ function KeepDialog({ session, onClose }) {
       setError(remarkOf(thrown));
     }
   }, [session]);
-  (0, import_react38.useEffect)(() => void compare(), [compare]);
+  (0, import_react39.useEffect)(() => void compare(), [compare]);
   const chosen = shown?.files.filter((file) => shown.ticked.has(file.path)) ?? [];
   function tick(files, on) {
     if (!shown) return;
@@ -5299,7 +5316,7 @@ function KeepDialog({ session, onClose }) {
 // client/scratch/keep.tsx
 var import_jsx_runtime50 = require("react/jsx-runtime");
 function KeepButton({ session, tip, children }) {
-  const [open, setOpen] = (0, import_react39.useState)(false);
+  const [open, setOpen] = (0, import_react40.useState)(false);
   return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
     open && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
@@ -5386,10 +5403,10 @@ function Folders({ form }) {
 }
 
 // client/scratch/notices.tsx
-var import_react40 = require("react");
+var import_react41 = require("react");
 var import_jsx_runtime52 = require("react/jsx-runtime");
 function Notices({ sessionId }) {
-  const load6 = (0, import_react40.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
+  const load6 = (0, import_react41.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
   const notices = useLoaded(load6, activity).value;
   if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Offer, { workspace: notices.offer });
   return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
@@ -5406,7 +5423,7 @@ function Offer({ workspace }) {
 }
 function Written({ session, folder }) {
   const key = `dshkeep.scratch.told.${session}`;
-  const [isTold, setTold] = (0, import_react40.useState)(() => localStorage.getItem(key) !== null);
+  const [isTold, setTold] = (0, import_react41.useState)(() => localStorage.getItem(key) !== null);
   function close2() {
     setTold(true);
     localStorage.setItem(key, "");
@@ -5440,7 +5457,7 @@ function mountScratch(ctx) {
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load6 = (0, import_react41.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const load6 = (0, import_react42.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
   const fencing = useLoaded(load6, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
@@ -5480,10 +5497,10 @@ function DeleteItem({ sessionId, useMenuOpenState }) {
 }
 
 // client/subagents/index.tsx
-var import_react43 = require("react");
+var import_react44 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react42 = require("react");
+var import_react43 = require("react");
 
 // client/subagents/words.ts
 var en18 = {
@@ -5527,10 +5544,10 @@ var t19 = translator(en18, zh18);
 // client/subagents/dialog.tsx
 var import_jsx_runtime55 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react42.useId)();
-  const [scope, setScope] = (0, import_react42.useState)("own");
-  const [deleting, setDeleting] = (0, import_react42.useState)(/* @__PURE__ */ new Set());
-  const load6 = (0, import_react42.useCallback)(
+  const tabs = (0, import_react43.useId)();
+  const [scope, setScope] = (0, import_react43.useState)("own");
+  const [deleting, setDeleting] = (0, import_react43.useState)(/* @__PURE__ */ new Set());
+  const load6 = (0, import_react43.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
@@ -5614,8 +5631,8 @@ var style_default11 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: 
 var import_jsx_runtime56 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react43.useState)(false);
-    const load6 = (0, import_react43.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const [open, setOpen] = (0, import_react44.useState)(false);
+    const load6 = (0, import_react44.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
     const count2 = useLoaded(load6).value?.subagents.length ?? 0;
     return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
       count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(
@@ -5747,7 +5764,7 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react44 = require("react");
+var import_react45 = require("react");
 
 // client/turns/words.ts
 var en19 = {
@@ -5768,8 +5785,8 @@ var en19 = {
   keep: { one: "Keep the summary", other: "Keep the summaries" },
   edit: { one: "Edit the summary", other: "Edit each summary" },
   drop: {
-    one: "Drop the summary, and give the model the full history",
-    other: "Drop the summaries, and give the model the full history"
+    one: "Drop the summary; the turns that only it covers return to the model",
+    other: "Drop the summaries; the turns that only they cover return to the model"
   }
 };
 var zh19 = {
@@ -5780,7 +5797,7 @@ var zh19 = {
   summary: "截至第 {turn} 轮的摘要",
   keep: "保留摘要",
   edit: "编辑摘要",
-  drop: "丢弃摘要，让模型看到完整历史"
+  drop: "丢弃摘要，仅由其涵盖的轮次会回到模型的上下文"
 };
 var t20 = translator(en19, zh19);
 
@@ -5793,12 +5810,12 @@ function TurnOptions({ request, revise }) {
 function Options({ request, revise }) {
   const { session, turns, with_notices = false } = request;
   const loaded = useLoaded(
-    (0, import_react44.useCallback)(
+    (0, import_react45.useCallback)(
       () => call("turns", "choices", { verb: "turn-rm", session, turns, with_notices }),
       [session, turns, with_notices]
     )
   ).value;
-  const [choices, setChoices] = (0, import_react44.useState)(loaded);
+  const [choices, setChoices] = (0, import_react45.useState)(loaded);
   if (loaded && loaded !== choices) setChoices(loaded);
   if (!choices) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshkeep-turn-options", children: [
@@ -5822,12 +5839,12 @@ function Options({ request, revise }) {
   ] });
 }
 function SummaryChoice({ summaries, request, revise }) {
-  const group = (0, import_react44.useId)();
+  const group = (0, import_react45.useId)();
   const count2 = summaries.length;
   const edited = typeof request.summary_text === "object" ? request.summary_text : null;
   const texts = { ...Object.fromEntries(summaries.map(({ id, text }) => [id, text])), ...edited };
   const isIncomplete = request.summary === "edit" && summaries.some(({ id }) => edited?.[id] === void 0);
-  (0, import_react44.useEffect)(() => {
+  (0, import_react45.useEffect)(() => {
     if (isIncomplete) revise({ ...request, summary_text: texts });
   });
   return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("fieldset", { children: [

@@ -259,6 +259,28 @@ function hasSandboxSeam(ctx) {
   const service = unwrapped(ctx.get("sandboxPolicy"));
   return hasMethods(service, "resolve") && Reflect.set(service, "resolve", service.resolve);
 }
+function wrapMethod(service, name, around) {
+  const inner = service[name];
+  let active = true;
+  function wrapper(...given) {
+    return active ? around(inner.bind(this), ...given) : inner.apply(this, given);
+  }
+  if (hasMethods(service, name)) service[name] = wrapper;
+  return () => {
+    active = false;
+    if (service[name] === wrapper) service[name] = inner;
+  };
+}
+var isFromUser = (message) => message.source?.kind === "user";
+function holdQueue(agent) {
+  const wrappers = [
+    wrapMethod(agent, "cancel", (inner, cause, options) => inner(cause, { ...options, keepInbox: true })),
+    wrapMethod(agent, "send", (inner, message, target) => isFromUser(message) && inner(message, target, false))
+  ];
+  return () => {
+    for (const unwrap of wrappers) unwrap();
+  };
+}
 var initiatorOf = (ctx) => attempt(() => ctx.agents.currentInitiator().id);
 function watchSpawns(ctx, seen) {
   const service = unwrapped(ctx.get("subprocess"));
@@ -391,12 +413,12 @@ function tagChanges(ctx) {
 async function workOf(ctx, agent) {
   const activity = await ctx.waterfall("workspace/session-activity", { sessionId: agent.id }, async () => []);
   const work = activity.filter((entry) => entry.kind !== "schedule").flatMap(({ kind, items }) => (items?.length ? items : [{}]).map(({ label }) => ({ kind, label })));
-  if (agent.inbox.nextTurn.length + agent.inbox.nextStep.length > 0) work.push({ kind: "queued" });
   if (attempt(() => ctx.get("goals").get(agent).activation) === "armed") work.push({ kind: "goal" });
   if (attempt(() => ctx.get("tools").get("terminal_close", agent)))
     for (const { name } of attempt(() => terminalsOf(ctx, agent)) ?? []) work.push({ kind: "terminal", label: name });
   return work;
 }
+var queuedIn = (agent) => [...agent.inbox.nextStep, ...agent.inbox.nextTurn].filter(isFromUser).length;
 var isSubagent = (agent) => agent.session.header.origin === "subagent";
 function residents(ctx) {
   tagNow();
@@ -404,6 +426,7 @@ function residents(ctx) {
     ctx.agents.list().map(async (agent) => ({
       id: agent.id,
       work: await workOf(ctx, agent),
+      queued: queuedIn(agent),
       mode: modeOf(ctx, agent),
       team: (attempt(() => ctx.get("agentTeams").listMembers(agent)) ?? []).map((member) => member.id)
     }))
@@ -427,9 +450,9 @@ async function dispose(ctx, agent) {
 async function release(ctx, { ids, stop, archivable }, givenUp) {
   const agents = await unloadable(ctx, ids, stop);
   givenUp.throwIfAborted();
-  const unsilence = agents.map((agent) => silence(ctx, agent.id));
+  const undos = agents.flatMap((agent) => [silence(ctx, agent.id), holdQueue(agent)]);
   const giveBack = () => {
-    for (const each of unsilence) each();
+    for (const each of undos) each();
   };
   givenUp.addEventListener("abort", giveBack);
   for (const agent of agents) {
@@ -449,7 +472,10 @@ async function stopWork(ctx, sessionId, archive, givenUp) {
 async function unload(ctx, id, givenUp) {
   const agents = await unloadable(ctx, [id], false);
   givenUp.throwIfAborted();
-  for (const agent of agents) await dispose(ctx, agent);
+  for (const agent of agents) {
+    givenUp.addEventListener("abort", holdQueue(agent));
+    await dispose(ctx, agent);
+  }
   await cacheWritten(ctx);
 }
 async function resume(ctx, id, draftFiles) {

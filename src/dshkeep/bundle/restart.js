@@ -224,17 +224,39 @@ function hasSandboxSeam(ctx) {
   const service = unwrapped(ctx.get("sandboxPolicy"));
   return hasMethods(service, "resolve") && Reflect.set(service, "resolve", service.resolve);
 }
+function wrapMethod(service, name, around) {
+  const inner = service[name];
+  let active = true;
+  function wrapper(...given) {
+    return active ? around(inner.bind(this), ...given) : inner.apply(this, given);
+  }
+  if (hasMethods(service, name)) service[name] = wrapper;
+  return () => {
+    active = false;
+    if (service[name] === wrapper) service[name] = inner;
+  };
+}
+var isFromUser = (message) => message.source?.kind === "user";
+function holdQueue(agent) {
+  const wrappers = [
+    wrapMethod(agent, "cancel", (inner, cause, options) => inner(cause, { ...options, keepInbox: true })),
+    wrapMethod(agent, "send", (inner, message, target) => isFromUser(message) && inner(message, target, false))
+  ];
+  return () => {
+    for (const unwrap of wrappers) unwrap();
+  };
+}
 
 // host/residents.ts
 async function workOf(ctx, agent) {
   const activity = await ctx.waterfall("workspace/session-activity", { sessionId: agent.id }, async () => []);
   const work = activity.filter((entry) => entry.kind !== "schedule").flatMap(({ kind, items }) => (items?.length ? items : [{}]).map(({ label }) => ({ kind, label })));
-  if (agent.inbox.nextTurn.length + agent.inbox.nextStep.length > 0) work.push({ kind: "queued" });
   if (attempt(() => ctx.get("goals").get(agent).activation) === "armed") work.push({ kind: "goal" });
   if (attempt(() => ctx.get("tools").get("terminal_close", agent)))
     for (const { name } of attempt(() => terminalsOf(ctx, agent)) ?? []) work.push({ kind: "terminal", label: name });
   return work;
 }
+var queuedIn = (agent) => [...agent.inbox.nextStep, ...agent.inbox.nextTurn].filter(isFromUser).length;
 var isSubagent = (agent) => agent.session.header.origin === "subagent";
 
 // host/restart/carry.ts
@@ -300,10 +322,11 @@ function told(reason, asked, lost, wake) {
 function carry(work, { goals, askers, stopped }, reason) {
   return [...work].flatMap(([agent, all]) => {
     const { id, inbox } = agent;
-    const lost = all.filter(({ kind }) => kind !== "queued" && kind !== "goal");
+    const lost = all.filter(({ kind }) => kind !== "goal");
     const wake = !stopped.has(id) && (askers.has(id) || lost.some(({ kind }) => kind !== "terminal"));
     const goal = !stopped.has(id) && goals.has(id);
-    if (isSubagent(agent) || !(askers.has(id) || goal || all.length > 0)) return [];
+    const hasQueue = inbox.nextStep.length + inbox.nextTurn.length > 0;
+    if (isSubagent(agent) || !(askers.has(id) || goal || hasQueue || all.length > 0)) return [];
     const text = told(reason, askers.has(id), lost, wake || goal);
     return [{ id, text, wake, goal, nextStep: [...inbox.nextStep], nextTurn: [...inbox.nextTurn] }];
   });
@@ -542,6 +565,7 @@ var Restarter = class {
       phase: this.phase,
       same_process: canReplaceProcess(),
       running: await this.running(),
+      held: this.ctx.agents.list().filter((agent) => queuedIn(agent) > 0 && wasStopped(agent)).length,
       wait_minutes: this.core.settings().restartWaitMinutes,
       seconds_left: this.phase === "waiting" ? Math.ceil((this.deadline - Date.now()) / 1e3) : null,
       failure: this.failure ? { code: this.failure.code, details: this.failure.details } : null
@@ -609,7 +633,10 @@ var Restarter = class {
     this.abandon();
     this.enter("stopping");
     this.core.inBackground(
-      pause(FAREWELL_MS).then(() => interrupt(this.ctx, this.goals)).finally(exit)
+      pause(FAREWELL_MS).then(() => {
+        for (const agent of this.ctx.agents.list()) holdQueue(agent);
+        return interrupt(this.ctx, this.goals);
+      }).finally(exit)
     );
     return this.status();
   }

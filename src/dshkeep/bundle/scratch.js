@@ -177,10 +177,10 @@ var DefaultIsolation = class {
     this.read();
   }
   /** `hasFolder` says whether the session, or the one that it was forked from, has a scratch folder. */
-  covers(project, createdAt, hasFolder) {
+  covers(project, startedAt, hasFolder) {
     if (isThere(this.off)) return false;
     const { since, held_files, had_folders } = this.verdict(project);
-    return held_files === false && createdAt >= since || had_folders === true && hasFolder();
+    return held_files === false && startedAt >= since || had_folders === true && hasFolder();
   }
   /** Whether isolation was left off for the sake of the user's files, and the user has not been asked yet. */
   isOnOffer(project) {
@@ -235,6 +235,7 @@ var Folders = class {
   ctx;
   state;
   records;
+  firstTurns = /* @__PURE__ */ new WeakMap();
   byDefault;
   /** Undefined if the session is not isolated. */
   placeOf(session) {
@@ -248,7 +249,7 @@ var Folders = class {
       const name = isThere(folder) ? basename(folder) : source();
       return name !== void 0 && isThere(join2(dirname(folder), name));
     };
-    const isIsolated = isThere(join2(project, SCRATCH_MARKER)) || isDefault && this.byDefault.covers(project, owner.createdAt, hasFolder);
+    const isIsolated = isThere(join2(project, SCRATCH_MARKER)) || isDefault && this.byDefault.covers(project, this.startOf(owner), hasFolder);
     return isIsolated ? { owner, source, project, folder, isDefault } : void 0;
   }
   /** Where the session's folder is or would be, isolated or not. */
@@ -282,6 +283,15 @@ var Folders = class {
     if (source && source !== folder && lstatSync2(source, { throwIfNoEntry: false })?.isDirectory())
       cpSync(source, folder, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true });
     return true;
+  }
+  /** DSH makes a blank session long before its first prompt, so one that has had no turn is still to start. */
+  startOf({ id, createdAt }) {
+    const session = this.ctx.sessions.get(id);
+    if (!session?.snapshotEvents) return createdAt;
+    const first = this.firstTurns.get(session) ?? session.snapshotEvents().find(({ type }) => type === "turn/start")?.time;
+    if (first === void 0) return Number.POSITIVE_INFINITY;
+    this.firstTurns.set(session, first);
+    return Math.max(createdAt, first);
   }
   ownerOf(header) {
     if (header.origin !== "subagent") return header;

@@ -111,6 +111,7 @@ def _record(store: Store, plan: Plan) -> tuple[Operation, list[Item]]:
         undoes=plan.undoes,
         automatic=plan.automatic,
         redoable={item.subject.id for item in plan.restore} == {it.subject.id for it in plan.restore if it.folder},
+        workspace=next((it.subject.workspace for it in plan.items if it.is_switch), None),
         released=tuple(id for family in plan.take for id in family.open),
     )
     return operation, taken
@@ -185,6 +186,8 @@ def _checked(
     store: Store, plan: Plan, operation: Operation, unreached: list[Problem], lapses: list[Problem], clues: Clues | None
 ) -> Outcome:
     """Look at the disk before calling it done."""
+    foreseen = set(map(repr, plan.skipped))  # What the plan left out on purpose has not failed.
+    unreached = [problem for problem in unreached if repr(problem) not in foreseen]
     # Where an edit has replaced files, their paths are rightly still in use.
     moved = [item for item in plan.taken if item.is_deletion or not item.edit]
     for items, wanted, code in ((moved, False, "still-there"), (plan.restore, True, "not-back")):

@@ -45,6 +45,8 @@ class Operation(Record):
     """Whether deleting `sessions` again takes back what it restored. Not so for an edit or loose files."""
     released: tuple[str, ...] = ()
     """Sessions that a running DSH was asked to let go of, which costs them their pin and schedules."""
+    workspace: str | None = None
+    """The one whose isolation was switched."""
 
     @property
     def keys(self) -> list[str]:

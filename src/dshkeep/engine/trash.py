@@ -78,6 +78,11 @@ class Item(Struct, omit_defaults=True):
         return self.key.partition(".")[0]
 
     @property
+    def is_switch(self) -> bool:
+        """Whether it turned a workspace's isolation on or off."""
+        return self.kind is Kind.PLACED and self.subject.kind == DATA
+
+    @property
     def is_deletion(self) -> bool:
         """False for what a move, a repair or a kept file replaced. Restoring that takes the change back."""
         return self.kind.on_restore not in (OnRestore.SWAP_BACK, OnRestore.REMOVE_COPIES, OnRestore.OFFLOAD_AGAIN)

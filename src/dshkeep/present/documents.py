@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from datetime import datetime
 from typing import Any, Literal, cast
 
@@ -177,18 +178,38 @@ def item_document(home: Home, item: Item, *, purged: bool = False) -> ItemDocume
     )
 
 
+def _planned_item(home: Home, item: Item, *, purged: bool) -> ItemDocument:
+    """Keeping files, and taking that back, is measured by the kept files, and not by those that they replace."""
+    document = item_document(home, item, purged=purged)
+    if purged or item.kind is not Kind.PLACED or item.is_switch:
+        return document
+    sizes = {str(home.locate(file.path)): _size_of(file.source or "") for file in PlaceFiles.of(item).files}
+    paths = [
+        structs.replace(each, bytes=sizes[each.path]) if each.role == item.kind else each for each in document.paths
+    ]
+    return structs.replace(document, files=len(sizes), bytes=sum(sizes.values()), paths=paths)
+
+
+def _size_of(path: str) -> int:
+    try:
+        return os.path.getsize(path)
+    except OSError:
+        return 0
+
+
 def _copy_document(copy: Copy) -> CopyDocument:
     return CopyDocument(copy.subject.id, copy.subject.label or copy.subject.title, copy.relation, copy.trashed)
 
 
 def plan_document(home: Home, plan: Plan) -> PlanDocument:
+    items = [_planned_item(home, item, purged=plan.permanent) for item in plan.items]
     return PlanDocument(
         verb=plan.verb,
         action="purge" if plan.permanent else "restore" if plan.restore else "trash",
         words=plan_words(plan),
         undoes=plan.undoes,
-        bytes=sum(item.size for item in plan.items),
-        items=[item_document(home, item, purged=plan.permanent) for item in plan.items],
+        bytes=sum(item.bytes for item in items),
+        items=items,
         stops=list(map(describe, plan.stops)),
         skipped=list(map(describe, plan.skipped)),
         spared=list(map(describe, plan.spared)),
@@ -214,7 +235,7 @@ def result_document(home: Home, outcome: Outcome) -> ResultDocument:
 
 def history_document(entry: HistoryEntry) -> HistoryEntryDocument:
     fields: dict[str, Any] = structs.asdict(entry) | {"reason": entry.reason and describe(entry.reason)}
-    return HistoryEntryDocument(**fields, what=deed(entry.verb))
+    return HistoryEntryDocument(**fields, what=deed(entry.verb, has_object=bool(entry.sessions or entry.title)))
 
 
 def usage_document(usage: Usage) -> UsageDocument:

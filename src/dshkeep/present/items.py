@@ -76,4 +76,8 @@ def item_words(item: Item) -> str:
 
 def held_words(item: Item) -> str:
     """What a purge of the item destroys, where that is not what it is named after."""
+    if item.is_switch:
+        return _("the way to undo an isolation switch")
+    if item.kind is Kind.PLACED and not item.parts:
+        return _("the way to undo keeping files")
     return _(_HELD[item.kind]) if item.kind in _HELD else item_words(item)

@@ -28,9 +28,11 @@ class PlanWords(Struct):
 
 
 def _deleting_turns(plan: Plan, what: str) -> PlanWords:
-    lead = _("Move to the trash: {amount}").format(amount=what)
+    lead = _("Move to the trash: {amount}").format(amount=item_words(plan.items[0]))
     if prompt := " ".join(DeleteTurns.of(plan.items[0]).prompt.split()):
         lead = _('{lead}, starting "{prompt}"').format(lead=lead, prompt=prompt[:60])
+    if along := _listed(plan.items[1:], item_words):
+        lead = _("; ").join([lead, along])
     return PlanWords(_("Delete turn"), lead, _("Move to trash"), _("Moved to the trash: {what}.").format(what=what))
 
 
@@ -121,22 +123,33 @@ _VERBS: dict[str, tuple[str, Callable[[Plan, str], PlanWords] | None]] = {
 """How the history names each verb, and what words its plan, given the items in words. None is the usual wording."""
 
 
-def deed(verb: str) -> str:
+def deed(verb: str, *, has_object: bool) -> str:
+    if verb == "undo" and not has_object:
+        return _("Undid a change")
     return _(_VERBS[verb][0]) if verb in _VERBS else verb  # The history may hold a newer dshkeep's verb.
 
 
 def _listed(items: list[Item], name_of: Callable[[Item], str]) -> str:
     # A conflict copy of a session's folder is a second item.
-    sessions = len({item.subject.id for item in items if item.kind is Kind.SESSION})
+    sessions = {item.subject.id: item.subject.kind for item in items if item.kind is Kind.SESSION}
     names = list(dict.fromkeys(name_of(item) for item in items if item.kind is not Kind.SESSION))
     if len(names) > 4:
-        names = [ngettext("{count} item", "{count} items", sum(item.kind is not Kind.SESSION for item in items))]
-    return _("; ").join([*names, words.sessions(sessions)] if sessions else names)
+        return ngettext("{count} item", "{count} items", len(items))
+    return _("; ").join([*names, words.family(sessions.values())] if sessions else names)
+
+
+def _is_of_sessions(plan: Plan) -> bool:
+    """Whether its other items only come along with its sessions. In a purge, the user may have chosen them too."""
+    ids = {item.subject.id for item in plan.items if item.kind is Kind.SESSION}
+    others = [item for item in plan.destroy if item.subject.id not in ids]
+    # An attachment goes with the last session that cites it.
+    others = [item for item in others if not any(part.role == "object" for part in item.parts)]
+    return plan.items[0].kind is Kind.SESSION and not (plan.verb == "purge" and others)
 
 
 def plan_words(plan: Plan) -> PlanWords | None:
     wording = _VERBS[plan.verb][1]
-    if not plan.items or (not wording and plan.items[0].kind is Kind.SESSION):
+    if not plan.items or (not wording and _is_of_sessions(plan)):
         return None
     items = [item for item in plan.items if item.key or not plan.permanent or plan.destroys(item)]
     what = _listed(items, held_words if plan.permanent else item_words)

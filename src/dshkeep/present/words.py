@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from datetime import datetime
 
 from dshkeep.present.language import N_, _, ngettext
@@ -104,6 +105,15 @@ def local_time(when: datetime) -> str:
 
 def sessions(count: int) -> str:
     return ngettext("{count} session", "{count} sessions", count)
+
+
+def family(kinds: Collection[str]) -> str:
+    """Counts sessions, given the kind of each, and their subagents apart."""
+    count = sum(kind in ("subagent", "teammate") for kind in kinds)
+    subagents = ngettext("{count} subagent", "{count} subagents", count)
+    if count and count < len(kinds):
+        return _("{sessions} and {subagents}").format(sessions=sessions(len(kinds) - count), subagents=subagents)
+    return subagents if count else sessions(len(kinds))
 
 
 def schedules(count: int) -> str:

@@ -37,7 +37,8 @@ HistoryState = Literal["undoable", "blocked", "undone", "permanent", "unfinished
 
 
 class HistoryEntry(Struct):
-    """`blocked` is by a later change (see `reason`), and `final` is the state of a restored edit."""
+    """`blocked` is by a later change (see `reason`), and `final` is the state of a restored edit,
+    or of restored sessions that have gone again."""
 
     id: str
     verb: str
@@ -85,9 +86,8 @@ class _History:
             return "permanent"
         if operation.taken or operation.id in self._undone:
             return "undone"
-        if not operation.redoable:
-            return "final"
-        return "undoable" if any(id in self._store.catalog.by_id for id in operation.sessions) else "undone"
+        is_here = any(id in self._store.catalog.by_id for id in operation.sessions)
+        return "undoable" if operation.redoable and is_here else "final"
 
     def blocker(self, operation: Operation) -> Problem | None:
         """Why an undo would be refused: one edit that must stay, or nothing at all that can return."""
@@ -141,7 +141,7 @@ def history(store: Store) -> list[HistoryEntry]:
             moment(each.time),
             "blocked" if reason else state,
             each.sessions,
-            titles.get(each.sessions[0]) if each.sessions else None,
+            titles.get(each.sessions[0]) if each.sessions else each.workspace,
             each.size,
             each.undoes,
             each.automatic,
@@ -167,7 +167,8 @@ class Undo(Request, frozen=True, tag="undo"):
             if (operation := next(named, None)) is None:
                 raise Problem("unknown-operation", text=self.operation)
         if (state := past.state(operation)) != "undoable":
-            raise Problem(_REFUSALS[state], operation=operation.id)
+            code = "restored-are-gone" if state == "final" and operation.redoable else _REFUSALS[state]
+            raise Problem(code, operation=operation.id)
         if items := past.items_of(operation):
             plan = restoring(store, past.trashed, items, "undo", operation.id)
             if missing := len(operation.taken) - len(items):

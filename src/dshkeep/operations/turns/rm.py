@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Collection
 from io import FileIO
+from itertools import groupby
 
 from msgspec import Struct, structs
 
@@ -18,6 +19,7 @@ from dshkeep.dsh.edit.delete_turns import (
     surviving_summaries,
 )
 from dshkeep.dsh.edit.draft import Draft, surface_of
+from dshkeep.dsh.edit.references import compaction_id
 from dshkeep.dsh.home import EDITABLE_FORMATS
 from dshkeep.dsh.log.messages import SPOKEN
 from dshkeep.dsh.log.outline import Node, Outline
@@ -191,7 +193,7 @@ def _summary_remarks(draft: Draft, hollowing: Hollowing) -> list[Problem]:
         tokens, window = context_and_window(draft)
         if window and tokens > window * _USABLE_WINDOW:
             raise Problem("context-overflow", tokens=tokens, window=window)
-        return [Problem("summary-dropped", tokens=tokens)]
+        return _after_drop(draft, hollowing, tokens)
     if not (summaries := surviving_summaries(draft, hollowing)):
         return []
     if hollowing.summary is None:
@@ -207,6 +209,26 @@ def _summary_remarks(draft: Draft, hollowing: Hollowing) -> list[Problem]:
     if not all(texts.get(each.id, "").strip() for each in summaries):
         raise BadUsage("summary-empty")
     return [Problem("summary-edited" if len(summaries) == 1 else "summaries-edited")]
+
+
+def _after_drop(draft: Draft, hollowing: Hollowing, tokens: int) -> list[Problem]:
+    """Only the summaries that cover the turns go, so an earlier one may still stand for the turns before."""
+    nodes, shown = draft.outline.nodes, list(surface_of(draft.nodes))
+    before = {node.seq for node in surface_of(nodes)}
+    deleted = {*hollowing.turns, *(node.turn for node in nodes if node.type == "turn/start" and MARK in node.data)}
+    said = [node for node in shown if node.type in ("user/message", "assistant/message") and not node.replaces]
+    turns = sorted({node.turn for node in said if node.seq not in before and node.turn} - deleted)
+    dropped = Problem("summary-dropped" if turns else "summary-dropped-alone", tokens=tokens, turns=_spans(turns))
+    staying = {compaction_id(node) for node in shown} - {None}
+    summaries = [node for node in draft.of_type("compaction/summary") if compaction_id(node) in staying]
+    covered = [nodes[seq].turn for node in summaries for seq in node.data["shadowedSeqs"]]
+    return [dropped, Problem("earlier-summary-stays", turn=max(covered))] if covered else [dropped]
+
+
+def _spans(numbers: list[int]) -> list[str]:
+    """Such as 1 and 3-5, as the user types them."""
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    return [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
 
 
 def _refuse_missing_images(store: Store, session: Session, draft: Draft) -> None:

@@ -41,6 +41,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("{operation} cannot be undone: what it removed is gone for good."),
         N_("To undo an earlier operation, name it: `dshkeep history` lists them."),
     ),
+    "restored-are-gone": (N_("What {operation} brought back has been deleted again."), None),
     "cannot-redo": (N_("{operation} took back an edit. To have that edit again, make it again."), None),
     "partly-out-of-trash": (N_("Of this operation's items, {count} had already been restored or purged."), None),
     "erase-passed-over": (N_("The erase {operation} cannot be undone, and is passed over."), None),

@@ -28,9 +28,14 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "summary-kept": (N_("The summary stays as it is, so the model may still know what was said."), None),
     "summary-edited": (N_("The summary is replaced by your text."), None),
     "summary-dropped": (
-        N_("The summary goes, and the model sees the full history again: about {tokens} tokens."),
+        N_("The summary goes, and the model sees these turns again: {turns}. That makes about {tokens} tokens."),
         None,
     ),
+    "summary-dropped-alone": (
+        N_("The summary goes, and no turn returns in its place. The context is then about {tokens} tokens."),
+        None,
+    ),
+    "earlier-summary-stays": (N_("An earlier summary stays, in place of what was said up to turn {turn}."), None),
     "context-overflow": (
         N_("Without the summary the context would be about {tokens} tokens, and the model takes {window}."),
         N_("Keep or edit the summary instead."),
@@ -62,7 +67,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "back-in-context": (N_("The model will see it again."), None),
     "back-in-chat-only": (
         N_("It returns to the chat, but the model sees a summary in its place."),
-        N_("Deleting a turn with the summary dropped gives the model the full history."),
+        N_("To give it back to the model, delete a turn under the same summary, and drop the summary."),
     ),
     "turn-has-unknown-rows": (
         N_("That turn of {session} has rows that this dshkeep does not know, so it is left as it is: {types}."),

@@ -17,14 +17,11 @@ _NOT_GONE = ("still-there", "unfinished", "purge-unrecorded")
 
 
 def amount_of(items: Sequence[ItemDocument], *, each_item: bool = False) -> str:
-    count = (
-        sum(item.content == "session" for item in items)
-        if each_item
-        else len({item.id for item in items if item.content == "session"})
-    )
+    sessions = [item for item in items if item.content == "session"]
+    kinds = [item.kind for item in (sessions if each_item else {item.id: item for item in sessions}.values())]
     what = (
-        words.sessions(count)
-        if count and not (each_item and count < len(items))
+        words.family(kinds)
+        if kinds and not (each_item and len(kinds) < len(items))
         else ngettext("{count} item", "{count} items", len(items))
     )
     return f"{what}, {words.size(sum(item.bytes for item in items))}"
