@@ -71,7 +71,7 @@ def test_a_busy_session_needs_stop_its_work_ends_and_its_queued_message_stays_he
         until(lambda: len(busy(world)) == 2)
         shells = [each for each in engine_of(world).parent().children(True) if "sleep 987" in " ".join(each.cmdline())]
         assert shells
-        api.send(ids.plain, "SAY The held one.")
+        api.send(ids.plain, "SAY The held one. hunter2-Tr0ub4dor")
         assert world.change("rm", ids.plain, status=1)["error"]["code"] == "session-busy"
         assert world.change("rm", "--title", "billing", "--stop")["plan"]["items"] == []
 
@@ -95,10 +95,14 @@ def test_a_busy_session_needs_stop_its_work_ends_and_its_queued_message_stays_he
         assert is_held()
         world.change("turn", "rm", ids.plain, "last")
         assert is_held()
+        world.erase("hunter2-Tr0ub4dor")
+        assert is_held() and "Tr0ub4dor" not in json.dumps(api.sessions())
         world.change("mv", world.listed()[ids.plain]["workspace"], str(world.site.workspace("elsewhere")))
         assert is_held()
         api.say(ids.plain, "Go on.")
-        assert all(text in world.model.last_prompt() for text in (sample.PROMPTS["plain"], "The held one.", "Go on."))
+        assert all(
+            text in world.model.last_prompt() for text in (sample.PROMPTS["plain"], "The held one. [erased]", "Go on.")
+        )
 
 
 def listed_children(world, api, parent):

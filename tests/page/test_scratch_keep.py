@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from rig import browser
 from rig.model import call
 from rig.waiting import until
-from tests.support.page_steps import press
+from tests.support.page_steps import alert, press
 
 
 def test_what_is_shown_and_ticked_is_what_is_copied_and_undo_takes_back_what_it_can(world, api, page):
@@ -74,3 +74,5 @@ def test_what_is_shown_and_ticked_is_what_is_copied_and_undo_takes_back_what_it_
     press(undoing, "Undo")
     until(lambda: (project / "run.sh").exists() and (project / "run.sh").read_text() == "old\n")
     assert (project / "src/notes.txt").read_text() == "written meanwhile\n"
+    expect(alert(page, "Taken back: 1 kept file; 1 stays: ")).to_contain_text("notes.txt is now the only copy")
+    expect(undoing).to_have_count(0)
