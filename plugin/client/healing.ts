@@ -35,6 +35,7 @@ export function followDeletedSubagents(ctx: Context): Dispose {
   let before: string[] = [];
   // Until it has listed one, this may be a DSH whose list leaves all subagents out.
   let listsSubagents = false;
+  let awaited: string | undefined;
 
   function follow() {
     const { ids = [], byId = {} } = list?.getSnapshot() ?? {};
@@ -44,7 +45,15 @@ export function followDeletedSubagents(ctx: Context): Dispose {
     listsSubagents ||= before.length > 0;
     // An external subagent has no session of its own.
     if (listsSubagents) filterCatalogs(({ id, mode }) => mode === "external" || listed.has(id));
-    for (const id of gone) leave(ctx, id, byId, listed);
+    for (const id of gone) awaited = leave(ctx, id, byId) ?? awaited;
+    // The parent is off the list for a moment while its log is edited, so it is opened once it is back.
+    if (awaited && gone.length === 0 && ids.some((id) => id !== awaited && byId[id]?.retainedBy?.mainView))
+      awaited = undefined;
+    if (awaited && listed.has(awaited)) {
+      const parent = awaited;
+      awaited = undefined;
+      ctx.uiWorkspace.openSession(parent);
+    }
   }
 
   const unsubscribe = list?.subscribe?.(follow);
@@ -55,17 +64,17 @@ export function followDeletedSubagents(ctx: Context): Dispose {
   };
 }
 
-/** The main view goes to the parent. A view in the side pane is emptied, and fills again after an undo. */
-function leave(ctx: Context, id: string, byId: NonNullable<SessionList["byId"]>, listed: Set<string>): void {
+/** Empties its view; one in the side pane fills again after an undo. Returns the parent, if that is to be shown. */
+function leave(ctx: Context, id: string, byId: NonNullable<SessionList["byId"]>): string | undefined {
   const session = ctx.sessions.binding?.(id)?.session;
-  if (!session) return;
+  if (!session) return undefined;
   session.handleRemoved?.();
   session.eventSource?.replace?.([], false);
   session.projections?.clear?.();
   const { parentId, retainedBy } = byId[id] ?? {};
-  if (!retainedBy?.mainView) return;
-  if (parentId && listed.has(parentId)) ctx.uiWorkspace.openSession(parentId);
-  else ctx.uiWorkspace.clearMain?.();
+  if (!retainedBy?.mainView) return undefined;
+  ctx.uiWorkspace.clearMain?.();
+  return parentId;
 }
 
 /** A parent's log names its subagents, and cannot be edited while it is busy. So the tab's copy is filtered. */

@@ -5680,6 +5680,7 @@ function followDeletedSubagents(ctx) {
   const filterCatalogs = catalogFilter(ctx);
   let before = [];
   let listsSubagents = false;
+  let awaited;
   function follow() {
     const { ids = [], byId = {} } = list?.getSnapshot() ?? {};
     const listed = new Set(ids);
@@ -5687,7 +5688,14 @@ function followDeletedSubagents(ctx) {
     before = ids.filter((id) => byId[id]?.origin === "subagent");
     listsSubagents ||= before.length > 0;
     if (listsSubagents) filterCatalogs(({ id, mode }) => mode === "external" || listed.has(id));
-    for (const id of gone) leave(ctx, id, byId, listed);
+    for (const id of gone) awaited = leave(ctx, id, byId) ?? awaited;
+    if (awaited && gone.length === 0 && ids.some((id) => id !== awaited && byId[id]?.retainedBy?.mainView))
+      awaited = void 0;
+    if (awaited && listed.has(awaited)) {
+      const parent = awaited;
+      awaited = void 0;
+      ctx.uiWorkspace.openSession(parent);
+    }
   }
   const unsubscribe = list?.subscribe?.(follow);
   follow();
@@ -5696,16 +5704,16 @@ function followDeletedSubagents(ctx) {
     filterCatalogs(() => true);
   };
 }
-function leave(ctx, id, byId, listed) {
+function leave(ctx, id, byId) {
   const session = ctx.sessions.binding?.(id)?.session;
-  if (!session) return;
+  if (!session) return void 0;
   session.handleRemoved?.();
   session.eventSource?.replace?.([], false);
   session.projections?.clear?.();
   const { parentId, retainedBy } = byId[id] ?? {};
-  if (!retainedBy?.mainView) return;
-  if (parentId && listed.has(parentId)) ctx.uiWorkspace.openSession(parentId);
-  else ctx.uiWorkspace.clearMain?.();
+  if (!retainedBy?.mainView) return void 0;
+  ctx.uiWorkspace.clearMain?.();
+  return parentId;
 }
 function catalogFilter({ sessions }) {
   const unfiltered = /* @__PURE__ */ new WeakMap();

@@ -30,7 +30,12 @@ T = TypeVar("T")
 
 def planned(store: Store, planner: Planner) -> Plan:
     """A plan whose own sessions are freshly read, although the rest of the catalog may be remembered."""
-    plan = planner(store)
+    try:
+        plan = planner(store)
+    except Problem as refusal:
+        if not store.hosts.waited_for(refusal):
+            raise
+        plan = planner(store)
     if changed := [session for session in plan.sessions if session.stamp and not is_unchanged(session)]:
         store.refresh(*changed)
         plan = planner(store)

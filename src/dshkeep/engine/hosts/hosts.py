@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
@@ -13,6 +14,8 @@ from dshkeep.dsh.lock import is_live, live_ids
 from dshkeep.dsh.session import Session
 from dshkeep.engine.hosts.adapter import Adapter, Resident, Settings, connect
 from dshkeep.errors import Problem
+
+_OPENING_SECONDS = 3
 
 
 class Hosts:
@@ -87,6 +90,16 @@ class Hosts:
 
     def holder(self, id: str) -> Adapter | None:
         return self._held[id][0] if id in self._held else None
+
+    def waited_for(self, refusal: Problem) -> bool:
+        """Whether a session was refused only because a host of ours was opening it: DSH takes the lock first."""
+        if refusal.code != "session-live" or not self.managed or self.unmanaged_pids():
+            return False
+        deadline = time.monotonic() + _OPENING_SECONDS
+        while refusal.details["id"] not in self._held and time.monotonic() < deadline:
+            time.sleep(0.05)
+            self.refresh()
+        return refusal.details["id"] in self._held
 
     def live(self) -> set[str]:
         return live_ids(self._sessions())
