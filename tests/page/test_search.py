@@ -48,6 +48,18 @@ def test_a_hit_opens_at_its_message_wherever_the_session_is(world, ids, page):
     manager.get_by_text("Include the trash").click()
     find(manager, "with its imports").filter(has_text="In the trash").last.click()
     expect(pane.locator("[aria-current]")).to_have_text("Renamed, with its imports.")
+    world.change("trash", "purge", "--all")
+    expect(manager).not_to_contain_text("Renamed, with")
+
+    def hold_the_old_query(route):
+        if "never answered" not in route.request.post_data:
+            route.fallback()
+
+    page.route("**/api/dshkeep/sessions", hold_the_old_query)
+    with page.expect_request(lambda request: "never answered" in (request.post_data or "")):
+        find(manager, "never answered")
+    with page.expect_event("requestfailed", lambda request: "never answered" in (request.post_data or "")):
+        expect(find(manager, "check digit is ignored").first).to_be_visible()
 
 
 def test_all_hits_of_a_session_are_reached_and_an_erased_one_is_not_remembered(world, api, page):

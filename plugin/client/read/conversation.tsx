@@ -47,11 +47,7 @@ export function Conversation({ box, source, hit, onSubagent }: Props) {
       const seqs = (box.current ? entriesInView(box.current) : []).map((entry) => Number(entry.dataset.seq));
       source.refresh(seqs.find((seq) => seq >= 0));
     }
-    // DSH tells nobody when the command line changes only the trash.
-    window.addEventListener("focus", refresh);
-    return together(...[changes, activity, language].map((each) => each.subscribe(refresh)), () =>
-      window.removeEventListener("focus", refresh),
-    );
+    return together(...[changes, activity, language].map((each) => each.subscribe(refresh)));
   }, [box, source]);
   // Only a new place moves the view.
   useLayoutEffect(() => {

@@ -70,12 +70,8 @@ export function forgetSearch(): void {
 export function watch(): Dispose {
   watched = true;
   refresh();
-  // DSH tells nobody when the command line changes only the trash.
-  const refreshTrash = () => results.getSnapshot()?.query.trash && refresh();
-  window.addEventListener("focus", refreshTrash);
   return together(changes.subscribe(refresh), () => {
     watched = false;
-    window.removeEventListener("focus", refreshTrash);
   });
 }
 

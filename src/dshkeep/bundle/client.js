@@ -1570,11 +1570,7 @@ function Conversation({ box, source, hit, onSubagent }) {
       const seqs = (box.current ? entriesInView(box.current) : []).map((entry) => Number(entry.dataset.seq));
       source.refresh(seqs.find((seq) => seq >= 0));
     }
-    window.addEventListener("focus", refresh2);
-    return together(
-      ...[changes, activity, language].map((each) => each.subscribe(refresh2)),
-      () => window.removeEventListener("focus", refresh2)
-    );
+    return together(...[changes, activity, language].map((each) => each.subscribe(refresh2)));
   }, [box, source]);
   (0, import_react11.useLayoutEffect)(() => {
     if (box.current && place) scrollTo(box.current, place, match);
@@ -3677,11 +3673,8 @@ function forgetSearch() {
 function watch() {
   watched = true;
   refresh();
-  const refreshTrash = () => results.getSnapshot()?.query.trash && refresh();
-  window.addEventListener("focus", refreshTrash);
   return together(changes.subscribe(refresh), () => {
     watched = false;
-    window.removeEventListener("focus", refreshTrash);
   });
 }
 function followLosses({ remote }) {

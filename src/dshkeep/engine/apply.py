@@ -82,7 +82,7 @@ def apply(store: Store, planner: Planner, digest: str) -> Outcome:
             if operation.id not in store.journal.stages() and not has_room:
                 problem = Problem("purge-unrecorded", cause=problem.details["cause"])
             return Outcome(plan, operation.id, unreached=[problem])
-        if any(item.kind is not Kind.SESSION for item in plan.items):
+        if plan.destroy or any(item.kind is not Kind.SESSION for item in plan.items):
             # DSH itself tells its tabs only of sessions that come and go.
             store.hosts.alert_tabs(repaired=plan.verb == "repair")
         return _checked(store, plan, operation, unreached, lapses[:1], clues)
