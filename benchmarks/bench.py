@@ -12,8 +12,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from benchmarks.stores import cached, home_of
-from rig import keeper
+from benchmarks.stores import cached, home_of, plain_home_of
+from rig import furnishing, keeper
 from rig.model import Json
 from rig.site import Site, throwaway
 
@@ -49,6 +49,11 @@ class Bench:
         made = cached(self.site.root.parent, *home_of(min(sessions, len(self.truth)), self.seed))
         return Bench(*made, self.runs, self.seed)
 
+    def plain(self) -> Bench:
+        """The same home without attachments, forks, spilled output and schedules."""
+        sessions = int(self.site.root.name.partition("-")[0])
+        return Bench(*cached(self.site.root.parent, *plain_home_of(sessions, self.seed)), self.runs, self.seed)
+
     def run(self, *arguments: str, typed: str = "", status: int = 0) -> Run:
         """One whole process, from start to exit, with its output read through a pipe."""
         command = [sys.executable, "-S", "-c", _STOPWATCH, *keeper.command(*arguments)]
@@ -69,7 +74,10 @@ class Bench:
         with throwaway() as site:
             shutil.copytree(self.site.home, site.home)
             os.sync()  # Or the command's first sync would pay for the copy.
-            yield replace(self, site=site)
+            try:
+                yield replace(self, site=site)
+            finally:
+                furnishing.lay_spills(self.truth)
 
 
 def require(holds: bool, otherwise: str) -> None:

@@ -35,7 +35,7 @@ def _choose(truth: list[Json]) -> tuple[list[str], set[str]]:
     """Families from all over the home, until there are COUNT sessions: their roots, and every member."""
     families: dict[str, list[str]] = defaultdict(list)
     for header in truth:
-        families[header.get("parentSession") or header["id"]].append(header["id"])
+        families[header["parentSession" if "origin" in header else "id"]].append(header["id"])
     roots: list[str] = []
     doomed: set[str] = set()
     for root in random.Random(0).sample(list(families), len(families)):

@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from rig import bighome, logs, longlog
+from rig import bighome, furnishing, logs, longlog
 from rig.model import Json
 from rig.site import Site
 
@@ -16,8 +16,20 @@ SIZES = (100, 1000, 10_000)
 Maker = Callable[[Site], list[Json]]
 
 
-def home_of(sessions: int, seed: int) -> tuple[str, Maker]:
+def plain_home_of(sessions: int, seed: int) -> tuple[str, Maker]:
+    """Text alone."""
     return f"{sessions}-{seed}", lambda site: bighome.make(site, sessions, seed)
+
+
+def home_of(sessions: int, seed: int) -> tuple[str, Maker]:
+    """The plain home, with attachments, forks, spilled output and schedules."""
+
+    def make(site: Site) -> list[Json]:
+        plain, made = cached(site.root.parent, *plain_home_of(sessions, seed))
+        shutil.copytree(plain.home, site.home, ignore=shutil.ignore_patterns("dshkeep"))
+        return furnishing.furnish(site, made, seed)
+
+    return f"{sessions}-{seed}-furnished", make
 
 
 def stores(seed: int) -> dict[str, tuple[str, Maker]]:
