@@ -13,6 +13,7 @@ export interface StoreEdit {
   /** Sessions to take off every list, with their schedules. */
   drop: string[];
   unarchive: string[];
+  unpin: string[];
   /** Sessions to take out of their workspace, before `insert`. */
   moving: string[];
   /** By list, pairs of an id and the id to insert it before (null for the end), last first. */
@@ -36,7 +37,7 @@ async function stored(ctx: Context, ids: Iterable<string>): Promise<Loose[]> {
 
 export async function editStores(ctx: Context, edit: StoreEdit, givenUp: AbortSignal): Promise<void> {
   const dropped = new Set(edit.drop);
-  const unarchived = new Set(edit.unarchive);
+  const leaving: Record<string, Set<string>> = { archived: new Set(edit.unarchive), pinned: new Set(edit.unpin) };
   const moving = new Set(edit.moving);
   // Remove before inserting: workspaces are written one by one, and DSH will not start if an id is in two.
   if (moving.size > 0)
@@ -50,7 +51,7 @@ export async function editStores(ctx: Context, edit: StoreEdit, givenUp: AbortSi
     ctx,
     arriving.map((record) => record.header),
     (name, before) => {
-      const ids = before.filter((id) => !dropped.has(id) && !(name === "archived" && unarchived.has(id)));
+      const ids = before.filter((id) => !dropped.has(id) && !leaving[name]?.has(id));
       for (const [id, next] of edit.insert[name] ?? []) {
         const at = next === null ? -1 : ids.indexOf(next);
         if (!ids.includes(id)) ids.splice(at < 0 ? ids.length : at, 0, id);

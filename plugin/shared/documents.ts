@@ -68,7 +68,7 @@ export interface EngineMethods {
 
 export interface Verbs {
   core: Undo;
-  sessions: Remove | Undo | Restore | Purge | Gc | Fix | Move;
+  sessions: Remove | Undo | Restore | Purge | Gc | Fix | Move | Archive | Unarchive | Pin | Unpin;
   subagents: RemoveSubagents | Undo;
   turns: RemoveTurns | Undo;
   images: Offload | PutBack | Undo;
@@ -101,6 +101,14 @@ export interface Applied {
 export interface Applying {
   request: Request;
   digest?: string;
+}
+
+/** dshkeep.operations.sessions.marks */
+export interface Archive {
+  verb: "archive";
+  ids: string[];
+  filters?: Filters;
+  piped?: boolean;
 }
 
 /** dshkeep.dsh.log.messages */
@@ -557,6 +565,14 @@ export interface Picture {
   data: string;
 }
 
+/** dshkeep.operations.sessions.marks */
+export interface Pin {
+  verb: "pin";
+  ids: string[];
+  filters?: Filters;
+  piped?: boolean;
+}
+
 /** dshkeep.present.documents */
 export interface Plan {
   verb: string;
@@ -565,6 +581,7 @@ export interface Plan {
   undoes: string | null;
   bytes: number;
   items: Item[];
+  warnings: Remark[];
   stops: Remark[];
   skipped: Remark[];
   spared: Remark[];
@@ -601,6 +618,7 @@ export interface Proposal {
   undoes: string | null;
   bytes: number;
   items: Item[];
+  warnings: Remark[];
   stops: Remark[];
   skipped: Remark[];
   spared: Remark[];
@@ -673,6 +691,7 @@ export interface Remove {
   purge?: boolean;
   stop?: boolean;
   asked_from?: string | null;
+  piped?: boolean;
 }
 
 /** dshkeep.operations.sessions.rm */
@@ -685,6 +704,7 @@ export interface RemoveSubagents {
   purge?: boolean;
   stop?: boolean;
   asked_from?: string | null;
+  piped?: boolean;
 }
 
 /** dshkeep.operations.turns.rm */
@@ -892,10 +912,26 @@ export interface Totals {
   context_tokens: number;
 }
 
+/** dshkeep.operations.sessions.marks */
+export interface Unarchive {
+  verb: "unarchive";
+  ids: string[];
+  filters?: Filters;
+  piped?: boolean;
+}
+
 /** dshkeep.operations.trash.undo */
 export interface Undo {
   verb: "undo";
   operation: string | null;
+}
+
+/** dshkeep.operations.sessions.marks */
+export interface Unpin {
+  verb: "unpin";
+  ids: string[];
+  filters?: Filters;
+  piped?: boolean;
 }
 
 /** dshkeep.present.documents */

@@ -11,6 +11,7 @@ from dshkeep.operations.doctor.mv import Move
 from dshkeep.operations.gc.gc import OPTIONAL, Gc
 from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
 from dshkeep.operations.scratch.isolation import Isolate
+from dshkeep.operations.sessions.marks import Archive, Pin, Unarchive, Unpin
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.undo import Undo
 from dshkeep.operations.turns.rm import RemoveTurns
@@ -59,6 +60,11 @@ OPERATIONS = {
     "mv": [move],
     "mv-undo": [move, Undo(None).plan],
     "restore": [remove, restore("beta", "helper")],
+    "archive": [Unarchive(("beta",)).plan, Pin(("beta",)).plan, Archive(("beta",)).plan],
+    "archive-undo": [Unarchive(("beta",)).plan, Pin(("beta",)).plan, Archive(("beta",)).plan, Undo(None).plan],
+    "unarchive": [Unarchive(("beta",)).plan],
+    "pin": [Pin(("bystander",)).plan],
+    "unpin": [Unpin(("alpha",)).plan],
     "isolate": [isolate],
     "isolate-undo": [isolate, Undo(None).plan],
     "unisolate": [isolate, unisolate],

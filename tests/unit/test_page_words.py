@@ -20,6 +20,7 @@ READABLE = [
     "before",
     "cause",
     "count",
+    "days",
     "files",
     "found",
     "longest",
@@ -72,7 +73,8 @@ def details_for(code):
     templates = [*WORDS[code], *((own.message, own.hint) if own else ())]
     names = {name for text in templates if text for _, name, _, _ in Formatter().parse(text) if name}
     details = {name: "plain" if name in READABLE else RAW for name in names}
-    return details | {"id": RAW, "work": [{"kind": "turn"}], "users": [Mention(RAW, "Taxes"), Mention(RAW, None)]}
+    mentions = [Mention(RAW, "Taxes"), Mention(RAW, None)]
+    return details | {"id": RAW, "work": [{"kind": "turn"}], "users": mentions, "sessions": mentions}
 
 
 def offences(remark):

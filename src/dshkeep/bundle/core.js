@@ -501,7 +501,7 @@ async function stored(ctx, ids) {
 }
 async function editStores(ctx, edit, givenUp) {
   const dropped = new Set(edit.drop);
-  const unarchived = new Set(edit.unarchive);
+  const leaving = { archived: new Set(edit.unarchive), pinned: new Set(edit.unpin) };
   const moving = new Set(edit.moving);
   if (moving.size > 0)
     await editLists(ctx, [], (name, ids) => ids.filter((id) => !(name.startsWith("workspace:") && moving.has(id))));
@@ -514,7 +514,7 @@ async function editStores(ctx, edit, givenUp) {
     ctx,
     arriving.map((record) => record.header),
     (name, before) => {
-      const ids = before.filter((id) => !dropped.has(id) && !(name === "archived" && unarchived.has(id)));
+      const ids = before.filter((id) => !dropped.has(id) && !leaving[name]?.has(id));
       for (const [id, next] of edit.insert[name] ?? []) {
         const at = next === null ? -1 : ids.indexOf(next);
         if (!ids.includes(id)) ids.splice(at < 0 ? ids.length : at, 0, id);

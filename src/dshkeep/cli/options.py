@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -79,6 +82,19 @@ filter_options = _together(
     click.option("--orphans", is_flag=True, help=_("Subagents whose parent is gone.")),
     click.option("--leftovers", is_flag=True, help=_("Folders that DSH does not show, orphans included.")),
 )
+
+
+def ids_from(typed: tuple[str, ...]) -> tuple[tuple[str, ...], bool]:
+    """The ids, with those on standard input in place of `-`, and whether there was a `-`."""
+    if "-" not in typed:
+        return typed, False
+    from dshkeep.operations.common.ids import ids_in
+
+    piped = ids_in(sys.stdin.buffer.read())
+    # Standard input is used up, so the answer must come from the terminal itself, if there is one.
+    with suppress(OSError):
+        sys.stdin = open("CONIN$" if os.name == "nt" else "/dev/tty", errors="replace")  # noqa: SIM115
+    return (*(id for id in typed if id != "-"), *piped), True
 
 
 def filters_from(options: dict[str, Any]) -> Filters:

@@ -1,4 +1,4 @@
-"""`ls`, `show`, `du` and `rm`."""
+"""`ls`, `show`, `du`, `rm`, and the commands that archive and pin."""
 
 from __future__ import annotations
 
@@ -7,10 +7,18 @@ from typing import Any
 import click
 
 from dshkeep.cli.completion import session_ids
-from dshkeep.cli.options import change, change_options, filter_options, filters_from, json_option, open_store
+from dshkeep.cli.options import change, change_options, filter_options, filters_from, ids_from, json_option, open_store
 from dshkeep.present.language import _
 
 _ORDERS = ["activity", "age", "created", "size", "title", "workspace", "id"]
+
+
+def _piping(command: str) -> str:
+    advice = _(
+        "With - as the ID, ids are read from standard input, and count as a filter. "
+        "Use this and not xargs, which runs the command even when there are none:"
+    )
+    return f"{advice}\n\n\b\n  dshkeep search TEXT --ids | dshkeep {command} -"
 
 
 @click.command(help=_("List sessions."))
@@ -74,7 +82,8 @@ def du(as_json: bool) -> None:
     help=_(
         "Move sessions to the trash, with their subagents. Forks stay.\n\n"
         "An ID is any unambiguous start of one. A filter never selects a pinned or busy session, or its subagents."
-    ),
+    )
+    + f"\n\n{_piping('rm')}",
 )
 @click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=session_ids)
 @filter_options
@@ -86,8 +95,34 @@ def du(as_json: bool) -> None:
 def rm(ids: tuple[str, ...], team: bool, family: bool, stop: bool, purge: bool, **options: Any) -> int:
     from dshkeep.operations.sessions.rm import Remove
 
-    request = Remove(ids, filters_from(options), team, family, purge, stop)
+    filters = filters_from(options)
+    ids, piped = ids_from(ids)
+    request = Remove(ids, filters, team, family, purge, stop, piped=piped)
     return change(request.plan, **options)
 
 
-COMMANDS = (ls, show, du, rm)
+def _marking(name: str, summary: str, details: str) -> click.Command:
+    @click.command(name, short_help=summary, help=f"{summary}\n\n{details}\n\n{_piping(name)}")
+    @click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=session_ids)
+    @filter_options
+    @change_options
+    def command(ids: tuple[str, ...], **options: Any) -> int:
+        from dshkeep.operations.sessions.marks import MARKINGS
+
+        filters = filters_from(options)
+        ids, piped = ids_from(ids)
+        return change(MARKINGS[name](ids, filters, piped).plan, **options)
+
+    return command
+
+
+archive = _marking(
+    "archive",
+    _("Archive sessions, which hides them in DSH's sidebar."),
+    _("A session that is busy, or has a schedule or a git worktree, is spared. A filter also spares a pinned one."),
+)
+unarchive = _marking("unarchive", _("Bring archived sessions back to DSH's sidebar."), _("Each returns to its place."))
+pin = _marking("pin", _("Pin sessions."), _("A filter never selects a pinned session for deleting or archiving."))
+unpin = _marking("unpin", _("Unpin sessions."), _("Undo gives each pin its old place."))
+
+COMMANDS = (ls, show, du, rm, archive, unarchive, pin, unpin)

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ PINNED, ARCHIVED, WORKSPACE = "pinned", "archived", "workspace:"
 _VERSIONS = {"workspace.json": (2,), "schedule.json": (1, 2)}
 STORE_NAMES = tuple(_VERSIONS)
 _GLOBAL_LISTS = {PINNED: "pinnedSessionIds", ARCHIVED: "archivedSessionIds"}
+_ENDED = ("inactive", "ended")
+"""The status of a schedule that is over, in version 1 and in version 2."""
 
 
 class Position(Struct, array_like=True):
@@ -42,11 +45,12 @@ class Marks(Struct, omit_defaults=True):
     lists: dict[str, Position] = field(default_factory=dict)
     tasks: list[Task] = field(default_factory=list)
     unarchive: bool = False
-    """Set when we archived the session ourselves, to make DSH let go of it."""
+    """Set when it is to leave the archive, as when we archived it ourselves to make DSH let go of it."""
     gone: bool = False
     """Set when a deleted session is to stay on the lists all the same."""
     moves: bool = False
     """Set when the session leaves its workspace for the one in `lists`, and keeps its other marks."""
+    unpin: bool = False
 
 
 class _Document:
@@ -149,6 +153,17 @@ class Stores:
                 return file.problem("in-unknown-store", id=id, title=title, lasting=True)
         return None
 
+    def cannot_mark(self) -> Problem | None:
+        """Why no session can be pinned or archived. Only DSH can start a registry, which it builds from the logs."""
+        if self._registry.is_unknown:
+            return self._registry.problem("store-version")
+        return None if self._registry.section("global") else self._registry.problem("no-registry")
+
+    @cached_property
+    def scheduled(self) -> set[str | None]:
+        """The sessions that a schedule may yet wake."""
+        return {owner_of(task) for task in self.tasks.values() if task.get("status") not in _ENDED}
+
     def homeless(self, marks: Marks) -> tuple[Marks, list[Problem]]:
         """Those of the marks that the stores cannot hold in their present versions, and why."""
         lists = marks.lists if self._registry.is_unknown else {}
@@ -201,6 +216,8 @@ class Stores:
                     wanted[name].add(marks.session)
         unarchived = {marks.session for marks in returning if marks.unarchive}
         self._set_list(ARCHIVED, [id for id in self.lists[ARCHIVED] if id not in unarchived])
+        unpinned = {marks.session for marks in returning if marks.unpin}
+        self._set_list(PINNED, [id for id in self.lists[PINNED] if id not in unpinned])
         wanted[PINNED] -= set(self.lists[ARCHIVED])
         for name, ids in wanted.items():
             kept = ids.union(self.lists[name])

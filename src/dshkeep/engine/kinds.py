@@ -41,12 +41,13 @@ class OnRestore(Enum):
     """Moves back, but not while that would put a deleted turn beside the log again."""
     WITH_LAST_TURN = auto()
     """Moves back by itself when the session's last deleted turn is restored, and not before."""
-    # Each of these six is undone by an `Edit`, which `edits.edit_of` finds.
+    # Each of these seven is undone by an `Edit`, which `edits.edit_of` finds.
     REFILL_TURNS = auto()
     CANCEL_OFFLOAD = auto()
     OFFLOAD_AGAIN = auto()
     SWAP_BACK = auto()
     REMOVE_COPIES = auto()
+    RESET_MARK = auto()
     NOTHING = auto()
     NEVER = auto()
 
@@ -91,6 +92,8 @@ class Kind(StrEnum):
     REPAIR = Handling("repair", OnPurge.WITH_LATER_ROWS, OnSearch.SKIP, OnRestore.SWAP_BACK, OnErase.KEEP_EDIT)
     PLACED = Handling("placed", OnPurge.ONLY_IF_NAMED, OnSearch.SKIP, OnRestore.REMOVE_COPIES, OnErase.AS_TEXT)
     VACANT = Handling("vacant", OnPurge.AT_ONCE, OnSearch.SKIP, OnRestore.NOTHING, OnErase.KEEP_EDIT)
+    # A pin or an archive mark that was given or taken away. It has no files.
+    MARK = Handling("mark", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.RESET_MARK, OnErase.KEEP_EDIT)
     # Attachments: one that nothing cited, one that a purge freed beside a running DSH, and an offloaded image.
     UNUSED = Handling("unused", OnPurge.IF_UNCITED, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
     FREED = Handling("freed", OnPurge.IF_UNCITED, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)

@@ -52,6 +52,8 @@ class Plan(Struct, frozen=True):
     automatic: bool = False
     keep_listed: bool = False
     keep_cache: bool = False
+    warnings: list[Problem] = field(default_factory=list)
+    """What the user may not have meant to choose. Shown before all else."""
     stops: list[Problem] = field(default_factory=list)
     skipped: list[Problem] = field(default_factory=list)
     """Asked for, but not possible now."""

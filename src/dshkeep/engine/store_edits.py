@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from msgspec import structs
 
 from dshkeep.dsh.profile.configuration import SESSIONS, STORAGES
-from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
+from dshkeep.dsh.stores import ARCHIVED, PINNED, WORKSPACE, Marks, Stores
 from dshkeep.engine import pending
 from dshkeep.engine.hosts.adapter import Adapter
 from dshkeep.engine.store import Store
@@ -55,8 +55,36 @@ def settle(store: Store, wishes: Wishes) -> None:
         elif not store.hosts.managed:
             for path, content in after.edited():
                 store.disk.write(path.resolve(), content)
+        else:
+            queue.marks[root] = _pins_left(store, wishes) | queue.marks[root]
     queue.marks[root] = unseen | queue.marks.get(root, {})
     pending.save(store.home, store.disk, queue)
+
+
+def amend(store: Store, changes: Iterable[Marks]) -> None:
+    """Change pins and archive marks. What is pending for the same sessions, such as a schedule's return, stays so."""
+    earlier = _pending_wishes(store)
+    settle(store, {change.session: _amended(earlier.get(change.session), change) for change in changes})
+    store.disk.sync()
+
+
+def _amended(wish: Marks | None, change: Marks) -> Marks:
+    if wish is None or wish.gone:
+        return change
+    leaving = {ARCHIVED: change.unarchive, PINNED: change.unpin}
+    return structs.replace(
+        wish,
+        lists={name: place for name, place in wish.lists.items() if not leaving.get(name)} | change.lists,
+        unarchive=change.unarchive or (wish.unarchive and ARCHIVED not in change.lists),
+        unpin=change.unpin or (wish.unpin and PINNED not in change.lists),
+    )
+
+
+def _pins_left(store: Store, wishes: Wishes) -> dict[str, Marks | None]:
+    """A DSH that started before an upgrade still runs the old plugin, which passes over `unpin` without a word."""
+    if not (ids := {id for id, wish in wishes.items() if wish and wish.unpin}):
+        return {}
+    return {id: Marks(id, unpin=True) for id in ids.intersection(Stores(store.home.storages).lists[PINNED])}
 
 
 def _tell(store: Store, adapter: Adapter, edit: dict[str, Any]) -> bool:
@@ -112,6 +140,7 @@ def _for_plugin(wishes: Wishes, before: Stores, after: Stores) -> dict[str, Any]
     return {
         "drop": [id for id, wish in wishes.items() if not _is_return(wish)],
         "unarchive": [marks.session for marks in returning if marks.unarchive],
+        "unpin": [marks.session for marks in returning if marks.unpin],
         "moving": [marks.session for marks in returning if marks.moves],
         "insert": insert,
         "dropTasks": [key for key in before.tasks if key not in after.tasks],
@@ -130,6 +159,7 @@ def _still_needed(stores: Stores, wishes: Wishes) -> dict[str, Marks | None]:
         # Membership stays on the list: a DSH that started while the session was away drops it at its next write.
         lists = {name: at for name, at in wish.lists.items() if name not in now.lists or name.startswith(WORKSPACE)}
         tasks = [task for task in wish.tasks if task.key not in stores.tasks]
-        if lists or tasks or wish.unarchive or wish.moves:
-            needed[id] = structs.replace(wish, lists=lists, tasks=tasks)
+        unpin = wish.unpin and PINNED in now.lists
+        if lists or tasks or unpin or wish.unarchive or wish.moves:
+            needed[id] = structs.replace(wish, lists=lists, tasks=tasks, unpin=unpin)
     return needed

@@ -84,8 +84,13 @@ class Item(Struct, omit_defaults=True):
 
     @property
     def is_deletion(self) -> bool:
-        """False for what a move, a repair or a kept file replaced. Restoring that takes the change back."""
-        return self.kind.on_restore not in (OnRestore.SWAP_BACK, OnRestore.REMOVE_COPIES, OnRestore.OFFLOAD_AGAIN)
+        """False for what a move, a repair, a kept file or a mark replaced. Restoring that takes the change back."""
+        return self.kind.on_restore not in (
+            OnRestore.SWAP_BACK,
+            OnRestore.REMOVE_COPIES,
+            OnRestore.OFFLOAD_AGAIN,
+            OnRestore.RESET_MARK,
+        )
 
     @property
     def size(self) -> int:

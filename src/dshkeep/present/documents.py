@@ -79,6 +79,7 @@ class PlanDocument(Struct):
     undoes: str | None
     bytes: int
     items: list[ItemDocument]
+    warnings: list[Remark]
     stops: list[Remark]
     skipped: list[Remark]
     spared: list[Remark]
@@ -210,6 +211,7 @@ def plan_document(home: Home, plan: Plan) -> PlanDocument:
         undoes=plan.undoes,
         bytes=sum(item.bytes for item in items),
         items=items,
+        warnings=list(map(describe, plan.warnings)),
         stops=list(map(describe, plan.stops)),
         skipped=list(map(describe, plan.skipped)),
         spared=list(map(describe, plan.spared)),

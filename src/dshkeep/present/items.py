@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dshkeep.engine.edits.offload import OffloadImages
 from dshkeep.engine.edits.place_files import PlaceFiles
 from dshkeep.engine.edits.restore_images import RestoreImages
+from dshkeep.engine.edits.set_mark import SetMark
 from dshkeep.engine.edits.turns import DeleteTurns
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.trash import Item
@@ -38,6 +39,11 @@ def _placed(item: Item) -> str:
     return ngettext("{count} kept file", "{count} kept files", len(copies)) if copies else _("the isolation switch")
 
 
+def _mark(item: Item) -> str:
+    names = {"archive": _("archiving"), "unarchive": _("unarchiving"), "pin": _("pinning"), "unpin": _("unpinning")}
+    return names[SetMark.of(item).deed]
+
+
 _NAMES: dict[Kind, str | Callable[[Item], str]] = {
     Kind.SESSION: N_("session"),
     Kind.TURNS: _turns,
@@ -57,9 +63,11 @@ _NAMES: dict[Kind, str | Callable[[Item], str]] = {
     Kind.GENERATIONS: N_("older copies of the log"),
     Kind.REPAIR: N_("repair"),
     Kind.MOVED: N_("move"),
+    Kind.MARK: _mark,
     Kind.SOURCE_FILE: _source_file,
 }
 _HELD = {
+    Kind.MARK: N_("the way to undo a change of pin or archive mark"),
     Kind.PLACED: N_("the project's files as they were before, and the way to undo"),
     Kind.OFFLOAD: N_("the way to undo an offload"),
     Kind.IMAGES_BACK: N_("the way to undo putting images back"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec import structs
 
 from dshkeep.engine.hosts.adapter import Settings
+from dshkeep.engine.kinds import Kind
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.present.doctor import ReportDocument
@@ -48,6 +49,12 @@ def diagnosis(report: ReportDocument) -> Diagnosis:
     return Diagnosis(**structs.asdict(report), moved_from=next((each.get("path") for each in moved), None))
 
 
+def _count_chosen(plan: PlanDocument) -> int:
+    """The plan's sessions, but for the subagents that only go along with another."""
+    ids = {item.id for item in plan.items if item.kind != "data"}
+    return len(ids - {item.id for item in plan.items if item.kind in ("subagent", "teammate") and item.parent in ids})
+
+
 def _needs_consent(plan: PlanDocument, settings: Settings) -> bool:
     """Undo takes back neither a purge nor stopped work, and a plan that falls short of the request needs explaining."""
     codes = {remark["code"] for remark in plan.remarks}
@@ -55,6 +62,10 @@ def _needs_consent(plan: PlanDocument, settings: Settings) -> bool:
         return True
     if any(code == "scratch-unkept" or code.startswith("lost-") for code in codes):
         return True
+    if plan.action == "trash" and _count_chosen(plan) > 1:
+        return True
+    if all(item.content == Kind.MARK for item in plan.items):
+        return bool(codes or plan.spared)
     only_deletions = all(item.is_deletion for item in plan.items)
     if plan.action == "restore":
         return bool(codes - {"back-in-context"}) or (plan.verb == "restore" and not only_deletions)

@@ -102,6 +102,17 @@ def _moving(plan: Plan, what: str) -> PlanWords:
     return PlanWords(_("Move sessions"), lead.format_map(told), _("Move"), done.format_map(told))
 
 
+def _marking(plan: Plan, what: str) -> PlanWords:
+    title, lead, done = {
+        "archive": (_("Archive"), _("Archive {sessions}"), _("Archived {sessions}.")),
+        "unarchive": (_("Unarchive"), _("Unarchive {sessions}"), _("Unarchived {sessions}.")),
+        "pin": (_("Pin"), _("Pin {sessions}"), _("Pinned {sessions}.")),
+        "unpin": (_("Unpin"), _("Unpin {sessions}"), _("Unpinned {sessions}.")),
+    }[plan.verb]
+    sessions = words.sessions(len(plan.items))
+    return PlanWords(title, lead.format(sessions=sessions), title, done.format(sessions=sessions))
+
+
 _VERBS: dict[str, tuple[str, Callable[[Plan, str], PlanWords] | None]] = {
     "rm": (N_("Deleted"), None),
     "undo": (N_("Undid a change to"), None),
@@ -111,6 +122,10 @@ _VERBS: dict[str, tuple[str, Callable[[Plan, str], PlanWords] | None]] = {
     "retention": (N_("Retention deleted"), None),
     "repair": (N_("Repaired"), _repairing),
     "mv": (N_("Moved"), _moving),
+    "archive": (N_("Archived"), _marking),
+    "unarchive": (N_("Unarchived"), _marking),
+    "pin": (N_("Pinned"), _marking),
+    "unpin": (N_("Unpinned"), _marking),
     "isolate": (N_("Isolated"), _switching),
     "unisolate": (N_("Ended the isolation of"), _switching),
     "keep": (N_("Kept files of"), _keeping),

@@ -33,6 +33,7 @@ from dshkeep.operations.search.search import Hit, Search, hits_as_found
 from dshkeep.operations.secrets.scan import Finding, find_secrets
 from dshkeep.operations.sessions.du import disk_usage
 from dshkeep.operations.sessions.ls import SessionRow, SubagentInfo, list_rows, list_sessions, list_subagents
+from dshkeep.operations.sessions.marks import Archive, Pin, Unarchive, Unpin
 from dshkeep.operations.sessions.rm import Remove, RemoveSubagents
 from dshkeep.operations.trash.purge import Purge
 from dshkeep.operations.trash.restore import Restore
@@ -48,7 +49,7 @@ from dshkeep.server.call import Call, parsed
 
 VERBS: dict[str, tuple[type[Request], ...]] = {
     "core": (Undo,),
-    "sessions": (Remove, Undo, Restore, Purge, Gc, Fix, Move),
+    "sessions": (Remove, Undo, Restore, Purge, Gc, Fix, Move, Archive, Unarchive, Pin, Unpin),
     "subagents": (RemoveSubagents, Undo),
     "turns": (RemoveTurns, Undo),
     "images": (Offload, PutBack, Undo),

@@ -9,11 +9,17 @@ from dshkeep.engine.kinds import OnRestore
 from dshkeep.engine.trash import Item
 
 
+def binds_its_operation(item: Item) -> bool:
+    """Whether the item's operation can be undone only together with it."""
+    edit = edit_of(item)
+    return not edit.stands_alone if edit else item.edit is not None
+
+
 def edit_of(item: Item) -> Edit | None:
     if item.edit is None:
         return None
     # Imported here, since `ls` has no use for them.
-    from dshkeep.engine.edits import empty_folder, offload, place_files, replace_files, restore_images, turns
+    from dshkeep.engine.edits import empty_folder, offload, place_files, replace_files, restore_images, set_mark, turns
 
     match item.kind.on_restore:
         case OnRestore.REFILL_TURNS:
@@ -26,6 +32,8 @@ def edit_of(item: Item) -> Edit | None:
             return replace_files.ReplaceFiles.of(item)
         case OnRestore.REMOVE_COPIES:
             return place_files.PlaceFiles.of(item)
+        case OnRestore.RESET_MARK:
+            return set_mark.SetMark.of(item)
         case OnRestore.NOTHING:
             return empty_folder.EmptyFolder.of(item)
         case OnRestore.MOVE_BACK | OnRestore.IF_NO_TURN_DELETED | OnRestore.WITH_LAST_TURN | OnRestore.NEVER:

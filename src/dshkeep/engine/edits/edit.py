@@ -29,6 +29,8 @@ class Edit(msgspec.Struct):
     """
 
     changes_log: ClassVar[bool] = True
+    stands_alone: ClassVar[bool] = False
+    """Whether the rest of its operation can be taken back without it."""
 
     @classmethod
     def of(cls, item: Item) -> Self:
@@ -64,4 +66,4 @@ class Edit(msgspec.Struct):
 
     @classmethod
     def regroup(cls, store: Store, items: Sequence[Item], *, back: bool) -> None:
-        """Change DSH's list of workspaces, once for all of an operation's items of this kind."""
+        """Change DSH's shared stores, once for all of an operation's items of this kind."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
@@ -22,6 +23,13 @@ def _shared_length(one: str, other: str) -> int:
     while length < len(one) and one[length] == other[length : length + 1]:
         length += 1
     return length
+
+
+def ids_in(piped: bytes) -> list[str]:
+    """One a line. Windows' tools add a byte order mark, and some write UTF-16."""
+    encoding = "utf-16" if piped.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+    lines = piped.decode(encoding, "replace").replace("\ufeff", "").splitlines()
+    return list(dict.fromkeys(filter(None, map(str.strip, lines))))
 
 
 class Ids:

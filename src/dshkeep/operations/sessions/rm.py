@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections import defaultdict
 from collections.abc import Iterable
 from io import FileIO
@@ -17,12 +18,15 @@ from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.settings import settings_for_deleting
 from dshkeep.engine.store import Store
-from dshkeep.errors import BadUsage, Problem
+from dshkeep.errors import BadUsage, Mention, Problem
 from dshkeep.operations.common.filters import Filters, select
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.inventory.belongings import Belongings
 from dshkeep.operations.trash.purge import for_good
+
+_RECENT_DAYS = 7
+_MOST_NAMED = 3
 
 
 class Remove(Request, frozen=True, tag="rm"):
@@ -34,9 +38,13 @@ class Remove(Request, frozen=True, tag="rm"):
     stop: bool = False
     asked_from: str | None = None
     """The session whose chip or slash command asks."""
+    piped: bool = False
+    """Another program chose the ids, so they count as a filter, and none selects nothing."""
 
     def plan(self, store: Store) -> Plan:
         filters = Filters() if self.filters is UNSET else self.filters
+        if not self.ids and self.piped:
+            return Plan("rm")
         if not self.ids and not filters:
             raise BadUsage("nothing-selected")
         survey = Survey(store)
@@ -46,13 +54,14 @@ class Remove(Request, frozen=True, tag="rm"):
         chosen = select(survey, filters, map(survey.find, self.ids) if self.ids else None)
         skipped: list[Problem] = []
         spared: list[Problem] = []
-        if not self.ids:
+        is_named = bool(self.ids) and not self.piped
+        if not is_named:
             chosen = [session for session in chosen if not _is_protected(survey, session, spared, skipped)]
         read_only = self.asked_from if self.asked_from and _is_read_only(survey, self.asked_from) else None
         families = []
         for top in _tops(survey, _widened(survey, chosen, self)):
             members = catalog.with_subagents(top)
-            if not self.ids and any(_is_protected(survey, member, spared, skipped) for member in members):
+            if not is_named and any(_is_protected(survey, member, spared, skipped) for member in members):
                 continue
             refusals = (_refusal(survey, member, self.stop) for member in members)
             if refusal := _held_by_owner(survey, top, read_only) or next(filter(None, refusals), None):
@@ -106,7 +115,43 @@ def _taking(survey: Survey, families: list[list[Session]], request: Remove) -> P
         ),
         *(Problem("parent-keeps-listing", id=id, title=title) for id, title in fixed.items()),
     ]
-    return Plan("rm", take=take, stops=stops, remarks=remarks, keep_listed=keep_listed, keep_cache=keep_cache)
+    return Plan(
+        "rm",
+        take=take,
+        warnings=_warnings(survey, families),
+        stops=stops,
+        remarks=remarks,
+        keep_listed=keep_listed,
+        keep_cache=keep_cache,
+    )
+
+
+def _warnings(survey: Survey, families: list[list[Session]]) -> list[Problem]:
+    """What a range, a list of ids or "all idle" easily takes in by mistake."""
+    since = time.time_ns() // 1_000_000 - _RECENT_DAYS * 86_400_000
+    pinned = [session for family in families for session in family if session.id in survey.pinned]
+    of_pinned: dict[str, Session] = {}
+    of_recent: dict[str, Session] = {}
+    for family in families:
+        owners = list(survey.catalog.owners(family[0]))
+        if owner := next((each for each in owners if each.id in survey.pinned), None):
+            of_pinned |= {member.id: owner for member in family}
+        elif owner := next((each for each in reversed(owners) if each.last_active >= since), None):
+            of_recent |= {member.id: owner for member in family}
+    return [
+        Problem(code, count=len(causes), sessions=_first_few(causes.values()), **more)
+        for code, causes, more in (
+            ("holds-pinned", {session.id: session for session in pinned}, {}),
+            ("holds-subagents-of-pinned", of_pinned, {}),
+            ("holds-subagents-of-recent", of_recent, {"days": _RECENT_DAYS}),
+        )
+        if causes
+    ]
+
+
+def _first_few(sessions: Iterable[Session]) -> list[Mention | str]:
+    names = list({each.id: Mention(each.id, each.label or each.title) for each in sessions}.values())
+    return [*names[:_MOST_NAMED], *(["…"] if len(names) > _MOST_NAMED else [])]
 
 
 def _listings(survey: Survey, tops: list[Session]) -> dict[str, Json | None]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from dshkeep.dsh.stores import WORKSPACE, Marks, Stores
 from dshkeep.engine.access import cannot_move, cannot_place
-from dshkeep.engine.edits import edit_of, turns
+from dshkeep.engine.edits import binds_its_operation, edit_of, turns
 from dshkeep.engine.edits.place_files import PlaceFiles
 from dshkeep.engine.following import followed
 from dshkeep.engine.kinds import Kind, OnRestore
@@ -58,8 +58,9 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
     items = with_older_copies(store, trashed, [item for item in items if item.key not in staying])
     items = [followed(store, item) for item in items]
     # An edit that must stay keeps the rest of its operation with it.
-    if edit := next((problem for item, problem in zip(blocked, skipped, strict=True) if item.edit and undoes), None):
-        raise edit
+    for item, reason in zip(blocked, skipped, strict=True):
+        if undoes and binds_its_operation(item):
+            raise reason
     if len(skipped) == 1 and not items:
         raise skipped[0]
     divisions = [divided(store, item) for item in items]

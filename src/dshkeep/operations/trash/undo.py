@@ -10,6 +10,7 @@ from typing import Literal
 from msgspec import Struct, structs
 
 from dshkeep.dsh.times import moment
+from dshkeep.engine.edits import binds_its_operation
 from dshkeep.engine.edits.replace_files import may_be_used
 from dshkeep.engine.journal import Operation, number_of
 from dshkeep.engine.kinds import Kind, OnRestore
@@ -92,7 +93,7 @@ class _History:
     def blocker(self, operation: Operation) -> Problem | None:
         """Why an undo would be refused: one edit that must stay, or nothing at all that can return."""
         items = self.items_of(operation)
-        if edits := [item for item in items if item.edit is not None]:
+        if edits := list(filter(binds_its_operation, items)):
             found = (self._hindrance(operation, item) for item in edits)
             return next((problem for problem in found if problem and problem.code not in _NOT_NOW), None)
         ids, first = {item.subject.id for item in items}, None

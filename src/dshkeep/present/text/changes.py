@@ -64,6 +64,7 @@ def plan_lines(plan: PlanDocument, *, every_path: bool) -> list[str]:
         (plan.remarks, "note"),
     ):
         lines += remarks_lines(remarks, level)
+    lines = [*remarks_lines(plan.warnings, "warning"), *lines]
     return [*lines, *_copy_lines(plan.copies, _("These sessions repeat some of the text, and stay:"))]
 
 

@@ -34,6 +34,7 @@ def remark_lines(remark: Mapping[str, object], level: str | None = None) -> list
     labels = {
         "error": styled(_("error: "), "red"),
         "note": styled(_("note: "), "cyan"),
+        "warning": styled(_("warning: "), "yellow"),
         "skipped": styled(_("skipped: "), "yellow"),
         "kept": styled(_("kept: "), "cyan"),
         "unreached": styled(_("not done: "), "red"),
