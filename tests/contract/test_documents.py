@@ -6,7 +6,6 @@ Each test compares a transcript with its file in `expected/`. After a change tha
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import sys
@@ -16,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+from dshkeep.cli import root
 from tests.contract import homes
 from tests.contract.transcript import Transcript
 
@@ -128,13 +128,14 @@ def slash(dshkeep, component, *lines, session=KEEPER):
 
 
 def test_every_command_keeps_its_options(all_kinds):
-    def describe(command):
+    def describe(command, parser):
         status, text, _ = all_kinds.run(f"{command} --help")
         all_kinds.note(f"dshkeep {command}".strip(), {"exit": status, "help": list(filter(None, text.splitlines()))})
-        for name in re.findall(r"^  (\S+)", text.partition("\nCommands:\n")[2], re.MULTILINE):
-            describe(f"{command} {name}".strip())
+        for name, member in sorted(getattr(parser, "commands", {}).items()):
+            if not member.hidden:
+                describe(f"{command} {name}".strip(), member)
 
-    describe("")
+    describe("", root.dshkeep)
     all_kinds.command("--version")
     check(all_kinds, "help")
 
@@ -175,7 +176,7 @@ def test_reading_keeps_its_shape(all_kinds):
 @pytest.mark.parametrize("name", CHANGES)
 def test_a_change_keeps_its_plan_result_records_undo_and_purge(untidy, name):
     command, component, request = CHANGES[name]
-    untidy.both(f"{command} --dry-run")
+    untidy.both(f"{command} --dry-run --verbose")
     assert untidy.command(f"{command} --yes --json")["applied"]
     untidy.note_what_is_stored()
     untidy.command("undo --dry-run")
@@ -324,7 +325,7 @@ def test_every_stored_kind_keeps_its_listing_and_undo(all_kinds):
 
 
 def test_every_stored_kind_keeps_its_purge(all_kinds):
-    all_kinds.command("trash purge --all --dry-run")
+    all_kinds.command("trash purge --all --dry-run --verbose")
     all_kinds.command("trash purge --all --yes --json")
     all_kinds.command("history")
     check(all_kinds, "all-kinds-purge")

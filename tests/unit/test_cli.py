@@ -43,7 +43,7 @@ def test_an_unreadable_store_stops_a_delete_but_not_a_listing(made, cli, content
 @pytest.mark.parametrize(("flags", "status"), [((), 1), (("--dry-run",), 0), (("--dry-run", "--yes"), 0)])
 def test_without_consent_the_plan_is_only_shown(made, cli, flags, status):
     before = snapshot(made.rich().root, ours=True)
-    result = cli("rm", "alpha", *flags)
+    result = cli("rm", "alpha", "--verbose", *flags)
     assert result.returncode == status
     assert str(made.cache("child")) in result.stdout
     assert snapshot(made.root, ours=True) == before

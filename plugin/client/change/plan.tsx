@@ -36,6 +36,7 @@ export function PlanView({ plan, turn }: { plan: Plan; turn?: number | undefined
           : (plan.words?.lead ?? t(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }))}
       </p>
       {plan.words && plan.action === "purge" && <p className="dshkeep-plan-urgent">{t("final")}</p>}
+      {!empty && (plan.verb === "mv" || plan.verb === "turn-rm") && <p>{t(`project.${plan.verb}`)}</p>}
       <Remarks title={t("stops")} remarks={plan.stops} urgent />
       <Remarks title={t("skipped")} remarks={plan.skipped} urgent />
       {!empty && (

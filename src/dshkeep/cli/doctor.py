@@ -8,6 +8,7 @@ import click
 
 from dshkeep.cli.completion import session_ids
 from dshkeep.cli.options import change, change_options, open_store
+from dshkeep.cli.shared import given
 from dshkeep.present.language import _
 
 
@@ -27,11 +28,18 @@ def doctor(fix: bool, ids: tuple[str, ...], **options: Any) -> int:
     if fix:
         return change(Fix(ids).plan, **options)
     report = report_document(examine(open_store(), ids))
-    terminal.show(report, options["as_json"], report_lines)
-    return int(bool(report.fixable or report.unfixable))
+    is_damaged = bool(report.fixable or report.unfixable)
+    if options["as_json"] or not given("--quiet"):
+        terminal.show(report, options["as_json"], report_lines)
+    elif is_damaged:
+        terminal.print_lines(report_lines(report), aside=True)
+    return int(is_damaged)
 
 
-@click.command(help=_("Give the sessions of a project that has moved its new folder. The project's files stay put."))
+@click.command(
+    short_help=_("Give a moved project's sessions its new folder."),
+    help=_("Give the sessions of a project that has moved its new folder. The project's files stay put."),
+)
 @click.argument("old")
 @click.argument("new")
 @click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=session_ids)

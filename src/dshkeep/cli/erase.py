@@ -24,12 +24,12 @@ def erase(context: click.Context, /, findings: tuple[str, ...], **options: Any) 
     from dshkeep.cli.confirm import confirm
     from dshkeep.operations.erase.erase import Erase
     from dshkeep.present.erase import EraseChange
-    from dshkeep.present.text.erase import plan_lines, result_lines
+    from dshkeep.present.text.erase import plan_lines, result_lines, totals_of
 
     if context.args:  # It may be the secret, which click's own complaint would print.
         raise BadUsage("usage", cause=_("erase takes no such argument. Type the string at its prompt, or pipe it in."))
     change = EraseChange(open_store(), Erase("" if findings else _read_string(), findings))
-    return confirm(change, plan_lines, result_lines, **options)
+    return confirm(change, plan_lines, result_lines, totals_of, **options)
 
 
 def _read_string() -> str:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dshkeep.cli.options import change_options, host_options, json_option, open_store
+from dshkeep.cli.shared import given
 from dshkeep.present.language import _
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ def restart(now: bool, reason: str, profile: str | None, pid: int | None, **opti
 
     def waiting(state: Power) -> None:
         work = [(each.id, each.work) for each in state.running]
-        if state.phase == "waiting" and work and not now and shown[-1:] != [work]:
+        if state.phase == "waiting" and work and not now and not given("--quiet") and shown[-1:] != [work]:
             shown.append(work)
             lines = running_lines(titled(store, state.running))
             terminal.print_lines([_("Waiting for this to end. Ctrl-C cancels the restart."), *lines], aside=True)

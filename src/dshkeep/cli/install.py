@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dshkeep.cli.options import change_options, open_store
+from dshkeep.cli.shared import given, roots
 from dshkeep.present.language import _
 
 if TYPE_CHECKING:
@@ -47,13 +48,15 @@ def _change(planner: Callable[[Home], ProfilePlan], engine: list[str] | None, **
     from dshkeep.present.install import InstallChange
     from dshkeep.present.text.install import plan_lines, result_lines
 
-    home = find_home(*click.get_current_context().obj, may_be_new=True)
+    home = find_home(*roots(click.get_current_context()), may_be_new=True)
     change = InstallChange(open_store() if home.root.is_dir() else Store(home), lambda: planner(home), engine)
     if options["yes"] and not options["dry_run"] and home.state.is_dir():
         change.plan()
         if change.is_empty:  # It still clears the lock that a killed run has left.
             change.apply(change.digest)
-    return confirm(change, lambda plan: plan_lines(plan, options["dry_run"]), result_lines, **options)
+    return confirm(
+        change, lambda plan: plan_lines(plan, options["dry_run"] or given("--verbose")), result_lines, None, **options
+    )
 
 
 COMMANDS = (install, uninstall)

@@ -8,10 +8,13 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from dshkeep.errors import BadUsage, Problem, cause_of
 from dshkeep.present.language import DOMAIN, LOCALES, language, system_language
+
+if TYPE_CHECKING:
+    import click
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
@@ -53,7 +56,7 @@ def main(arguments: Sequence[str]) -> int:
     except click.ClickException as error:
         if as_json:
             return _fail(BadUsage("usage", cause=error.format_message()), as_json)
-        error.show()
+        _show_usage_error(error)
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
         _fail(Problem("interrupted"), as_json)
@@ -64,6 +67,14 @@ def main(arguments: Sequence[str]) -> int:
         raise
     except (OSError, MemoryError, RecursionError) as error:
         return _fail(Problem("system-error", cause=cause_of(error)), as_json)
+
+
+def _show_usage_error(error: click.ClickException) -> None:
+    from dshkeep.cli import terminal
+    from dshkeep.present.text.style import safe
+
+    error.show(said := io.StringIO())
+    terminal.print_lines(map(safe, said.getvalue().splitlines()), aside=True)
 
 
 def _fail(problem: Problem, as_json: bool) -> int:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from dshkeep.cli.shared import given, note, roots
 from dshkeep.present.language import _
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def open_store() -> Store:
     from dshkeep.engine.roots import open_home
     from dshkeep.engine.store import Store
 
-    store = Store(open_home(*click.get_current_context().obj), tell=teller(), progress=progress_line)
+    store = Store(open_home(*roots(click.get_current_context())), tell=teller(), progress=progress_line)
     recover(store)
     return store
 
@@ -38,10 +39,11 @@ def change(planner: Planner, **options: bool) -> int:
     """Show, confirm and apply a plan that is made of trash items, such as a request's."""
     from dshkeep.cli.confirm import confirm
     from dshkeep.present.change import TrashChange
-    from dshkeep.present.text.changes import plan_lines, result_lines
+    from dshkeep.present.text.changes import plan_lines, result_lines, totals_of
 
-    lines = partial(plan_lines, every_path=options["dry_run"])
-    return confirm(TrashChange(open_store(), planner), lines, lambda done, _plan: result_lines(done), **options)
+    lines = partial(plan_lines, every_item=options["dry_run"], every_path=bool(given("--verbose")))
+    trash_change = TrashChange(open_store(), planner)
+    return confirm(trash_change, lines, lambda done, _plan: result_lines(done), totals_of, **options)
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -53,11 +55,20 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
-json_option = click.option("--json", "as_json", is_flag=True, help=_("Print one JSON document."))
+json_option = click.option(
+    "--json",
+    "as_json",
+    is_flag=True,
+    callback=lambda context, _option, here: here or "--json" in context.meta,
+    help=_("Print one JSON document."),
+)
+_noted_flag = partial(click.option, is_flag=True, expose_value=False, callback=note)
 
 change_options = _together(
     click.option("-y", "--yes", is_flag=True, help=_("Do not ask. Every check still applies.")),
     click.option("-n", "--dry-run", is_flag=True, help=_("Only show the plan.")),
+    _noted_flag("-v", "--verbose", help=_("Show the whole plan, with every path.")),
+    _noted_flag("-q", "--quiet", help=_("With --yes, say nothing unless there is a problem.")),
     json_option,
 )
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _PATIENCE_SECONDS, _INTERVAL_SECONDS = 0.5, 0.1
 _BAR = 20
@@ -30,6 +32,16 @@ class ProgressLine:
         if self._drawn:
             self._write("")
         self._due, self._drawn = None, 0
+
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """While another program has the screen."""
+        self.clear()
+        wanted, self._wanted = self._wanted, False
+        try:
+            yield
+        finally:
+            self._wanted = wanted
 
     def _write(self, line: str) -> None:
         sys.stderr.write(f"{line:<{self._drawn}}\r")

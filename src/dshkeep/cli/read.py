@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
@@ -67,13 +66,12 @@ def _print_json(about: Conversation, messages: Iterable[Message]) -> None:
 def _page(blocks: Iterable[str]) -> None:
     import shutil
 
-    from dshkeep.cli.terminal import is_plain
+    from dshkeep.cli.terminal import page
     from dshkeep.present.text.read import drawn
 
     gc.enable()  # Drawing makes cycles.
-    os.environ.setdefault("LESS", "FRX")  # Leave at once if it fits on the screen, show styles, and leave it there.
     width = min(shutil.get_terminal_size().columns, _WIDEST)
-    click.echo_via_pager(drawn(blocks, width), color=False if is_plain() else None)
+    page(drawn(blocks, width))
 
 
 COMMANDS = (cat,)

@@ -60,6 +60,7 @@ def gc(workspace: str, **options: Any) -> int:
 @change_options
 def keep(id: str | None, paths: tuple[str, ...], workspace: str, overwrite: bool, **options: Any) -> int:
     from dshkeep.cli import terminal
+    from dshkeep.cli.confirm import is_quiet
     from dshkeep.operations.scratch.isolation import find_workspace
     from dshkeep.operations.scratch.keep import Keep, changed_files, only_session_in
     from dshkeep.present.text.scratch import diff_lines
@@ -68,7 +69,8 @@ def keep(id: str | None, paths: tuple[str, ...], workspace: str, overwrite: bool
     request = Keep(only_session_in(store, find_workspace(workspace)) if id is None else id, paths, overwrite)
     if not options["as_json"]:
         files = changed_files(store, request.session, request.paths)
-        terminal.print_lines(diff_lines(files))
+        if not is_quiet(yes=options["yes"], dry_run=options["dry_run"]):
+            terminal.print_lines(diff_lines(files), paged=options["dry_run"])
         request = request.as_shown(files)
     return change(request.plan, **options)
 

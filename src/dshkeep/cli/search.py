@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -65,10 +66,11 @@ def _print_as_found(batches: Iterable[list[Hit]], of_one_session: bool) -> bool:
     from dshkeep.cli import terminal
     from dshkeep.present.text.search import hit_lines, reading_hint
 
+    coming = iter(batches)
     first = None
-    for hits in batches:
-        terminal.print_lines(hit_lines(hits, of_one_session))
-        first = first or hits[0]
+    if earliest := next(coming, None):
+        first = earliest[0]
+        terminal.print_batches(hit_lines(hits, of_one_session) for hits in chain([earliest], coming))
     terminal.print_lines([reading_hint(first) if first else _("Nothing was found.")], aside=True)
     return first is not None
 

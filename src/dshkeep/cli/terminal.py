@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import TypeVar
+from itertools import chain
+from typing import TextIO, TypeVar
 
 import click
 
@@ -27,11 +29,49 @@ def is_plain() -> bool:
     return bool(os.environ.get("NO_COLOR")) or os.environ.get("TERM") == "dumb"
 
 
-def print_lines(lines: Iterable[str], *, aside: bool = False) -> None:
-    """`aside` is standard error."""
+def fitted(lines: Iterable[str], stream: TextIO) -> list[str]:
+    """Wrapped for a terminal, and as they are for a pipe."""
+    if not stream.isatty():
+        return list(lines)
+    from dshkeep.present.text import wrap
+
+    width = shutil.get_terminal_size().columns
+    return [piece for line in lines for piece in wrap.fitted(line, width)]
+
+
+def _write(lines: Iterable[str], aside: bool = False) -> None:
     progress_line.clear()
     if text := "\n".join(lines):
         click.echo(text, err=aside, color=False if is_plain() else None)
+
+
+def page(pieces: Iterable[str]) -> None:
+    """Hands text to the user's pager as it comes, and waits until that is closed."""
+    os.environ.setdefault("LESS", "FRX")  # Leave at once if it fits on the screen, show styles, and leave it there.
+    with progress_line.hidden():
+        click.echo_via_pager(pieces, color=False if is_plain() else None)
+
+
+def print_batches(batches: Iterable[Iterable[str]]) -> None:
+    """Each as soon as it is there. Once a terminal's screen is full, the pager takes over, from the first line."""
+    can_page = sys.stdout.isatty() and sys.stdin.isatty() and os.environ.get("TERM") != "dumb"
+    room = shutil.get_terminal_size().lines if can_page else None
+    coming, shown = (fitted(batch, sys.stdout) for batch in batches), []
+    for lines in coming:
+        if room:
+            shown += lines
+            if len(shown) >= room:
+                page(chain(["\n".join(shown)], ("\n" + "\n".join(more) for more in coming if more)))
+                return
+        _write(lines)
+
+
+def print_lines(lines: Iterable[str], *, aside: bool = False, paged: bool = True) -> None:
+    """`aside` is standard error. What a question or a change follows must not be `paged`."""
+    if paged and not aside:
+        print_batches([lines])
+    else:
+        _write(fitted(lines, sys.stderr if aside else sys.stdout), aside)
 
 
 def safe_json(document: object) -> bytes:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from dshkeep.cli.completion import trashed_ids
+from dshkeep.cli.completion import trashed_ids, undoable_operations, unfinished_operations
 from dshkeep.cli.options import change, change_options, json_option, open_store
 from dshkeep.present.language import _
 
@@ -38,7 +38,7 @@ def trash_ls(as_json: bool) -> None:
 
 
 @click.command(help=_("Take back an operation; by default, your newest."))
-@click.argument("operation", metavar="[OP]", required=False)
+@click.argument("operation", metavar="[OP]", required=False, shell_complete=undoable_operations)
 @change_options
 def undo(operation: str | None, **options: Any) -> int:
     from dshkeep.operations.trash.undo import Undo
@@ -47,7 +47,7 @@ def undo(operation: str | None, **options: Any) -> int:
 
 
 @click.command("give-up", help=_("Stop trying to finish an operation that is stuck."))
-@click.argument("operation", metavar="OP")
+@click.argument("operation", metavar="OP", shell_complete=unfinished_operations)
 @change_options
 def give_up(operation: str, **options: Any) -> int:
     from dshkeep.cli.confirm import confirm
@@ -80,6 +80,13 @@ def purge(ids: tuple[str, ...], everything: bool, older_than: str | None, **opti
     return change(request.plan, **options)
 
 
-trash = click.Group("trash", [trash_ls, restore, purge], help=_("List, restore or purge what was deleted."))
+@click.command(help=_("Delete everything in the trash, for good. The same as `trash purge --all`."))
+@change_options
+@click.pass_context
+def empty(context: click.Context, /, **options: Any) -> int:
+    return int(context.invoke(purge, everything=True, **options))
+
+
+trash = click.Group("trash", [trash_ls, restore, purge, empty], help=_("List, restore or purge what was deleted."))
 
 COMMANDS = (history, undo, give_up, trash)

@@ -18,7 +18,7 @@ from dshkeep.operations.scratch.keep import Keep, changed_files
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.present.documents import PlanDocument
 from dshkeep.present.language import _
-from dshkeep.present.text.changes import plan_lines, result_lines
+from dshkeep.present.text.changes import MOST_ITEMS, plan_lines, result_lines
 from dshkeep.present.text.host import restart_lines
 from dshkeep.present.text.scratch import diff_lines, isolation_lines
 from dshkeep.server.call import Call
@@ -69,7 +69,7 @@ def change(call: Call, line: Line, request: Request, *, confirmed: bool) -> Answ
     plan = call.change(request).plan()
     if plan.action == "purge":
         _hide_titles(plan)
-    lines = plan_lines(plan, every_path=False)
+    lines = plan_lines(plan, every_item=True, every_path=len(plan.items) <= MOST_ITEMS, offers_more=False)
     if not plan.items:
         return Answer(as_text(lines), failed=bool(plan.skipped))
     if not confirmed:

@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 
 from dshkeep.present import words
 from dshkeep.present.documents import CopyDocument, ItemDocument, PlanDocument, ResultDocument
-from dshkeep.present.language import _, ngettext, sentences
+from dshkeep.present.language import N_, _, ngettext, sentences
 from dshkeep.present.problems import Remark
 from dshkeep.present.text.style import remark_lines, safe, styled
-from dshkeep.present.text.table import Column, table
+from dshkeep.present.text.table import Column, short_ids, table
 from dshkeep.present.text.tree import as_tree
 
-_MOST_ITEMS_WITH_PATHS = 20
+MOST_ITEMS = 20
+"""A plan with more is summarised."""
+_IN_A_SUMMARY, _MOST_ALIKE = 10, 5
+_PROJECT_STAYS = {
+    "mv": N_("Files in the project stay as they are: only the sessions move."),
+    "turn-rm": N_("Files in the project stay as they are: what was done to them is not undone."),
+}
+_ID = Column(style="cyan", brief=short_ids)
 _NOT_GONE = ("still-there", "unfinished", "purge-unrecorded")
 
 
@@ -43,29 +51,79 @@ def remarks_lines(remarks: Sequence[Remark], level: str) -> list[str]:
     ]
 
 
-def plan_lines(plan: PlanDocument, *, every_path: bool) -> list[str]:
-    lines = [_("Nothing to do.")]
-    if plan.items:
-        headings = {
-            "trash": _("Move to the trash: {amount}"),
-            "restore": _("Restore: {amount}"),
-            "purge": _("Delete for good: {amount}"),
-        }
-        heading = safe(plan.words.lead) if plan.words else headings[plan.action].format(amount=amount_of(plan.items))
-        if plan.undoes:
-            heading = _("Undo {operation}. {heading}").format(operation=plan.undoes, heading=heading)
-        is_summed_up = plan.categories and not every_path
-        lines = [styled(heading, "bold"), *([] if is_summed_up else _item_lines(plan.items, every_path))]
+def _heading(plan: PlanDocument) -> str:
+    headings = {
+        "trash": _("Move to the trash: {amount}"),
+        "restore": _("Restore: {amount}"),
+        "purge": _("Delete for good: {amount}"),
+    }
+    heading = safe(plan.words.lead) if plan.words else headings[plan.action].format(amount=amount_of(plan.items))
+    if plan.undoes:
+        return _("Undo {operation}. {heading}").format(operation=plan.undoes, heading=heading)
+    return heading
+
+
+def totals_of(plan: PlanDocument) -> str:
+    """The plan in one line, to stand above the question."""
+    more = [words.size(plan.bytes)] if plan.words and plan.bytes else []
+    if pinned := sum(item.pinned for item in plan.items):
+        more.append(_("{count} pinned").format(count=pinned))
+    if plan.skipped:
+        more.append(_("{count} skipped").format(count=len(plan.skipped)))
+    if plan.warnings:
+        more.append(ngettext("{count} warning above", "{count} warnings above", len(plan.warnings)))
+    return f"{_heading(plan)} ({', '.join(more)})" if more else _heading(plan)
+
+
+def plan_lines(plan: PlanDocument, *, every_item: bool, every_path: bool, offers_more: bool = True) -> list[str]:
+    """`offers_more` is for a reader who can pass --verbose."""
+    whole = every_item or every_path
+    lines = [styled(_heading(plan), "bold") if plan.items else _("Nothing to do.")]
+    if every_path or not plan.categories:
+        listed = plan.items if whole or len(plan.items) <= MOST_ITEMS else _weightiest(plan)
+        lines += _item_lines(listed, lambda item: every_path or _changes_the_project(plan, item))
+        if rest := len(plan.items) - len(listed):
+            size = words.size(sum(item.bytes for item in plan.items) - sum(item.bytes for item in listed))
+            lines.append("  " + _("and {count} more, {size}").format(count=f"{rest:,}", size=size))
     lines += _category_lines(plan)
+    if plan.items and offers_more and not every_path:
+        lines.append(styled(_("--verbose lists everything, with its paths."), "dim"))
+    if plan.items and plan.verb in _PROJECT_STAYS:
+        lines.append(_(_PROJECT_STAYS[plan.verb]))
     for remarks, level in (
         (plan.stops, "note"),
         (plan.spared, "kept"),
         (plan.skipped, "skipped"),
         (plan.remarks, "note"),
     ):
-        lines += remarks_lines(remarks, level)
+        lines += remarks_lines(remarks, level) if whole else _few_of_each(remarks, level)
     lines = [*remarks_lines(plan.warnings, "warning"), *lines]
     return [*lines, *_copy_lines(plan.copies, _("These sessions repeat some of the text, and stay:"))]
+
+
+def _changes_the_project(plan: PlanDocument, item: ItemDocument) -> bool:
+    """The user's own files are always named in full."""
+    return plan.action != "purge" and item.content in ("placed", "source-file")
+
+
+def _weightiest(plan: PlanDocument) -> list[ItemDocument]:
+    """Those that would be missed most, then the largest."""
+    ranked = sorted(plan.items, key=lambda item: (item.pinned, bool(item.schedules), item.bytes), reverse=True)
+    return [item for place, item in enumerate(ranked) if place < _IN_A_SUMMARY or _changes_the_project(plan, item)]
+
+
+def _few_of_each(remarks: Sequence[Remark], level: str) -> list[str]:
+    by_code = defaultdict(list)
+    for remark in remarks:
+        by_code[remark["code"]].append(remark)
+    if all(len(alike) <= _MOST_ALIKE for alike in by_code.values()):
+        return remarks_lines(remarks, level)
+    lines = []
+    for alike in by_code.values():
+        lines += remarks_lines(alike[:_MOST_ALIKE], level)
+        if (rest := len(alike) - _MOST_ALIKE) > 0:
+            lines.append("  " + _("and {count} more like these, listed by --verbose").format(count=f"{rest:,}"))
+    return lines
 
 
 def _category_lines(plan: PlanDocument) -> list[str]:
@@ -80,9 +138,9 @@ def _category_lines(plan: PlanDocument) -> list[str]:
     return list(table([Column(right=True), Column(), Column(style="yellow")], rows, "  ")) if rows else []
 
 
-def _item_lines(items: Sequence[ItemDocument], every_path: bool) -> list[str]:
+def _item_lines(items: Sequence[ItemDocument], with_paths: Callable[[ItemDocument], bool]) -> list[str]:
     tree = list(as_tree(items))
-    columns = [Column(style="cyan"), Column(elastic=True), Column(), Column(right=True), Column(style="yellow")]
+    columns = [_ID, Column(elastic=True), Column(minor=1), Column(right=True), Column(style="yellow")]
     rows = [
         (
             item.id,
@@ -93,11 +151,11 @@ def _item_lines(items: Sequence[ItemDocument], every_path: bool) -> list[str]:
         )
         for branch, item in tree
     ]
-    if len(items) > _MOST_ITEMS_WITH_PATHS and not every_path:
-        return [*table(columns, rows, "  "), styled(_("--dry-run lists every path."), "dim")]
     lines = []
     for row, (_branch, item) in zip(table(columns, rows, "  "), tree, strict=True):
         lines.append(row)
+        if not with_paths(item):
+            continue
         for path in item.paths:
             shown = _("part of {path}").format(path=path.path) if path.role in ("legacy", "rows") else path.path
             lines.append(
@@ -111,9 +169,7 @@ def _copy_lines(copies: Sequence[CopyDocument], heading: str) -> list[str]:
         (copy.id, words.title_of(copy.title), words.name_of(copy.relation), _("in the trash") if copy.trashed else "")
         for copy in copies
     ]
-    return (
-        [heading, *table([Column(style="cyan"), Column(elastic=True), Column(), Column()], rows, "  ")] if rows else []
-    )
+    return [heading, *table([_ID, Column(elastic=True), Column(), Column()], rows, "  ")] if rows else []
 
 
 def result_lines(result: ResultDocument) -> list[str]:

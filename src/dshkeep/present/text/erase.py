@@ -28,6 +28,12 @@ def plan_lines(plan: ErasePlanDocument) -> list[str]:
     return [*lines, *_remarks(plan.unreached, "skipped")]
 
 
+def totals_of(plan: ErasePlanDocument) -> str:
+    matches = ngettext("{count} match", "{count} matches", plan.matches)
+    files = ngettext("{count} file", "{count} files", len({hit.path for hit in plan.places}))
+    return _("Erase {matches} in {files}.").format(matches=matches, files=files)
+
+
 def result_lines(result: EraseResultDocument, plan: ErasePlanDocument) -> list[str]:
     """What the plan has named is not repeated."""
     lines = [ngettext("Erased {count} match.", "Erased {count} matches.", result.erased)]

@@ -13,7 +13,7 @@ from dshkeep.present.problems import describe, work_words
 from dshkeep.present.problems.host import FEATURES
 from dshkeep.present.text.scratch import fence_lines
 from dshkeep.present.text.style import safe, styled
-from dshkeep.present.text.table import Column, table
+from dshkeep.present.text.table import Column, short_ids, table
 
 
 def facts(*pairs: tuple[str, str | None]) -> list[str]:
@@ -82,7 +82,7 @@ def _host_lines(host: HostStatus) -> list[str]:
 
 def running_lines(running: Sequence[Busy]) -> list[str]:
     rows = [(each.id, words.title_of(each.title), work_words(each.work)) for each in running]
-    return table([Column(style="cyan"), Column(elastic=True), Column(elastic=True)], rows, "  ")
+    return table([Column(style="cyan", brief=short_ids), Column(elastic=True), Column(elastic=True)], rows, "  ")
 
 
 def restart_lines(power: Power, *, now: bool) -> list[str]:

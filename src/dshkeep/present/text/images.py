@@ -6,7 +6,7 @@ from dshkeep.operations.images.ls import Image, totals_of
 from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.text.style import styled
-from dshkeep.present.text.table import Column, table
+from dshkeep.present.text.table import Column, short_times, table
 
 
 def image_lines(images: list[Image]) -> list[str]:
@@ -15,12 +15,12 @@ def image_lines(images: list[Image]) -> list[str]:
     columns = [
         Column(_("IMAGE"), right=True, style="cyan"),
         Column(_("TURN"), right=True),
-        Column(_("WHEN")),
-        Column(_("FROM")),
+        Column(_("WHEN"), minor=4, brief=short_times),
+        Column(_("FROM"), minor=2),
         Column(_("NAME"), elastic=True),
-        Column(_("PIXELS"), right=True),
+        Column(_("PIXELS"), right=True, minor=3),
         Column(_("SIZE"), right=True),
-        Column(_("TOKENS"), right=True),
+        Column(_("TOKENS"), right=True, minor=1),
         Column(_("STATE"), style="yellow"),
     ]
     rows = [

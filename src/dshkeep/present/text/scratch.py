@@ -9,7 +9,8 @@ from dshkeep.operations.scratch.keep import ListedFile
 from dshkeep.present import words
 from dshkeep.present.language import N_, _
 from dshkeep.present.text.style import safe, styled
-from dshkeep.present.text.table import Column, table
+from dshkeep.present.text.table import Column, short_ids, table
+from dshkeep.present.text.wrap import Verbatim
 
 _STATES = {
     "off": N_("not fenced: it began before the install"),
@@ -25,7 +26,7 @@ _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 def fence_lines(states: Sequence[Fencing]) -> list[str]:
     rows = [(each.id, each.title or "", _(_STATES[each.state]).format(work=", ".join(each.earlier))) for each in states]
-    return table([Column(style="cyan"), Column(elastic=True), Column(style="yellow")], rows, "  ")
+    return table([Column(style="cyan", brief=short_ids), Column(elastic=True), Column(style="yellow")], rows, "  ")
 
 
 def isolation_lines(status: Isolation) -> list[str]:
@@ -55,7 +56,7 @@ def diff_lines(files: Sequence[ListedFile]) -> list[str]:
     lines = []
     for file in files:
         lines.append(styled(safe(f"{file.path} ({names[file.state]}, {words.size(file.bytes)})"), "bold"))
-        lines += [styled(safe(line.expandtabs()), _DIFF_STYLES.get(line[:1], "dim")) for line in file.diff]
+        lines += [Verbatim(styled(safe(line.expandtabs()), _DIFF_STYLES.get(line[:1], "dim"))) for line in file.diff]
         if file.unshown:
             lines.append(styled(_(_UNSHOWN[file.unshown]), "yellow"))
     return lines

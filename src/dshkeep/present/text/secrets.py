@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dshkeep.operations.secrets.scan import Finding
 from dshkeep.present.language import _, ngettext
 from dshkeep.present.text.style import styled
-from dshkeep.present.text.table import Column, table
+from dshkeep.present.text.table import Column, short_ids, table
 
 _MOST_PLACES = 5
 
@@ -37,7 +37,7 @@ def _finding(finding: Finding) -> list[str]:
     rows = [(*owner, ", ".join(names)) for owner, names in owners.items()]
     count = ngettext("{count} match", "{count} matches", finding.count)
     lines = [f"{styled(finding.id, 'cyan')}  {styled(finding.rule, 'bold')}  {finding.masked}  {count}"]
-    lines += table([Column(style="dim"), Column(elastic=True), Column()], rows[:_MOST_PLACES], "  ")
+    lines += table([Column(style="dim", brief=short_ids), Column(elastic=True), Column()], rows[:_MOST_PLACES], "  ")
     if (rest := len(rows) - _MOST_PLACES) > 0:
         lines.append("  " + _("and {count} more, listed by --json").format(count=rest))
     return lines

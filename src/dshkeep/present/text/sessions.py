@@ -13,7 +13,7 @@ from dshkeep.operations.sessions.ls import Details
 from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.text.style import safe, styled
-from dshkeep.present.text.table import Column, table
+from dshkeep.present.text.table import Column, short_times, table
 from dshkeep.present.text.tree import as_tree
 
 if TYPE_CHECKING:  # `ls` starts sooner without it.
@@ -47,12 +47,12 @@ def _session_table(store: Store, rows: Iterable[tuple[str, SessionInfo]]) -> lis
     columns = [
         Column(_("ID"), style="cyan"),
         Column(_("TITLE"), elastic=True),
-        Column(_("KIND")),
-        Column(_("PARENT"), style="dim"),
-        Column(_("WORKSPACE"), elastic=True),
+        Column(_("KIND"), minor=2),
+        Column(_("PARENT"), style="dim", minor=3),
+        Column(_("WORKSPACE"), elastic=True, minor=1),
         Column(_("SIZE"), right=True),
-        Column(_("FILES"), right=True),
-        Column(_("LAST ACTIVE")),
+        Column(_("FILES"), right=True, minor=4),
+        Column(_("LAST ACTIVE"), brief=short_times),
         Column(_("STATE"), style="yellow"),
     ]
     return table(
@@ -147,4 +147,6 @@ def _bars(shares: Sequence[tuple[int, str, str]]) -> list[str]:
         (words.size(size), ("█" * round(_BAR_WIDTH * size / total)).ljust(_BAR_WIDTH, "░"), count, name)
         for size, count, name in shares
     ]
-    return table([Column(right=True), Column(style="cyan"), Column(right=True), Column(elastic=True)], rows, "  ")
+    return table(
+        [Column(right=True), Column(style="cyan", minor=1), Column(right=True), Column(elastic=True)], rows, "  "
+    )

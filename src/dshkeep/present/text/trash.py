@@ -12,7 +12,7 @@ from dshkeep.present.documents import ItemDocument
 from dshkeep.present.language import _
 from dshkeep.present.text.changes import amount_of, remarks_lines, state_of
 from dshkeep.present.text.style import styled
-from dshkeep.present.text.table import Column, table
+from dshkeep.present.text.table import Column, short_ids, short_times, table
 from dshkeep.present.text.tree import as_tree
 from dshkeep.present.trash import GivingUpDocument
 
@@ -24,9 +24,9 @@ def trash_lines(items: Sequence[ItemDocument]) -> list[str]:
     columns = [
         Column(_("ID"), style="cyan"),
         Column(_("TITLE"), elastic=True),
-        Column(_("KIND")),
+        Column(_("KIND"), minor=2),
         Column(_("SIZE"), right=True),
-        Column(_("DELETED")),
+        Column(_("DELETED"), minor=1, brief=short_times),
         Column(_("ITEM"), style="dim"),
         Column(_("STATE"), style="yellow"),
     ]
@@ -49,12 +49,12 @@ def trash_lines(items: Sequence[ItemDocument]) -> list[str]:
 def history_lines(entries: Sequence[HistoryEntry]) -> list[str]:
     columns = [
         Column(_("OP"), style="cyan"),
-        Column(_("WHEN")),
+        Column(_("WHEN"), brief=short_times),
         Column(_("COMMAND")),
-        Column(_("SESSIONS"), right=True),
-        Column(_("SIZE"), right=True),
+        Column(_("SESSIONS"), right=True, minor=1),
+        Column(_("SIZE"), right=True, minor=2),
         Column(_("STATE"), style="yellow"),
-        Column(_("FIRST SESSION"), elastic=True),
+        Column(_("FIRST SESSION"), elastic=True, brief=short_ids),
     ]
     rows = [
         (

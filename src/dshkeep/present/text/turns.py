@@ -8,18 +8,18 @@ from dshkeep.operations.turns.ls import Turn
 from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.text.style import safe, styled
-from dshkeep.present.text.table import Column, table
+from dshkeep.present.text.table import Column, short_times, table
 
 
 def turn_lines(turns: Sequence[Turn]) -> list[str]:
     columns = [
         Column(_("TURN"), right=True, style="cyan"),
-        Column(_("WHEN")),
+        Column(_("WHEN"), minor=2, brief=short_times),
         Column(_("PROMPT"), elastic=True),
-        Column(_("REPLY"), elastic=True),
-        Column(_("TOOLS"), right=True),
-        Column(_("IMAGES"), right=True),
-        Column(_("TOKENS"), right=True),
+        Column(_("REPLY"), elastic=True, minor=5),
+        Column(_("TOOLS"), right=True, minor=4),
+        Column(_("IMAGES"), right=True, minor=3),
+        Column(_("TOKENS"), right=True, minor=1),
         Column(_("STATE"), style="yellow"),
     ]
     rows = [
