@@ -51,7 +51,9 @@ def page(context: click.Context) -> Iterator[str]:
     for paragraph in (command.help or "").split("\n\n"):
         is_laid_out = paragraph.startswith("\b\n")  # click's mark for that.
         yield ""
-        yield from (f"  {line}" for line in (paragraph.split("\n")[1:] if is_laid_out else wrapped(paragraph, width - 2)))
+        yield from (
+            f"  {line}" for line in (paragraph.split("\n")[1:] if is_laid_out else wrapped(paragraph, width - 2))
+        )
     yield from _sections(_commands(context), width)
     named = (each for each in command.get_params(context) if isinstance(each, click.Option))
     records = {each: record for each in named if (record := each.get_help_record(context))}

@@ -19,8 +19,8 @@ from dshkeep.present.text.style import safe, styled
 
 _GAP = "  "
 _NARROWEST, _LONGEST_USUAL_ID = 12, 14
-# No column is dropped to show more of a title than this, or to keep more of the last column on one line.
-_ENOUGH_OF_A_TITLE, _ENOUGH_OF_THE_LAST = 40, 18
+# No column is dropped to show more than this of a title, or of other text that can be cut or wrapped.
+_ENOUGH_OF_A_TITLE, _ENOUGH_OF_THE_REST = 40, 18
 # One very long title in a pipe should not pad ten thousand other rows.
 _WIDEST_PADDING = 80
 
@@ -73,8 +73,9 @@ class _Cells:
 
     @property
     def wanted(self) -> int:
-        most = _ENOUGH_OF_A_TITLE if self.column.elastic else _ENOUGH_OF_THE_LAST if self.wraps else self.width
-        return min(self.width, most)
+        if self.wraps or (self.column.elastic and self.column.minor):
+            return min(self.width, _ENOUGH_OF_THE_REST)
+        return min(self.width, _ENOUGH_OF_A_TITLE) if self.column.elastic else self.width
 
     def padded(self, text: str, row: int) -> str:
         spare = " " * (self.width - _width(text))
@@ -101,14 +102,16 @@ def _chosen(whole: list[_Cells], room: int) -> list[_Cells]:
     brief = [cells.briefly(cells is whole[0]) for cells in whole]
     shown = {index: cells for index, cells in enumerate(brief) if not cells.column.minor}
 
-    def try_with(index: int, cells: _Cells) -> None:
-        if sum(each.wanted + len(_GAP) for each in (shown | {index: cells}).values()) - len(_GAP) <= room:
-            shown[index] = cells
+    def fits(index: int, cells: _Cells) -> bool:
+        return sum(each.wanted + len(_GAP) for each in (shown | {index: cells}).values()) - len(_GAP) <= room
 
     for index in sorted(range(len(brief)), key=lambda index: brief[index].column.minor):
-        try_with(index, brief[index])
+        if not fits(index, brief[index]):
+            break
+        shown[index] = brief[index]
     for index in list(shown):
-        try_with(index, whole[index])
+        if fits(index, whole[index]):
+            shown[index] = whole[index]
     return [shown[index] for index in sorted(shown)] or brief[:1]
 
 
@@ -117,13 +120,12 @@ def _for_terminal(used: list[_Cells], indent: str, screen: int) -> list[str]:
 
     used[-1].wraps = not (used[-1].column.elastic or used[-1].column.right or used[-1].column.brief)
     shown = _chosen(used, screen - len(indent))
-    last = shown[-1]
     excess = len(indent) + sum(cells.width + len(_GAP) for cells in shown) - len(_GAP) - screen
     yielding = [cells for cells in shown if cells.column.elastic or cells.wraps]
     while excess > 0 and (wide := [cells for cells in yielding if cells.width > _NARROWEST]):
-        # Wrapping loses nothing, so it comes before cutting.
-        wrapping = last in wide and last.wraps and last.width > _ENOUGH_OF_THE_LAST
-        (last if wrapping else max(wide, key=lambda cells: cells.width)).width -= 1
+        # What a column has beyond its needs goes first. Wrapping loses nothing, so it comes before cutting.
+        spare = [cells for cells in wide if cells.width > cells.wanted]
+        max(spare or wide, key=lambda cells: (bool(spare) and cells.wraps, cells.width)).width -= 1
         excess -= 1
     margin = len(indent) + sum(cells.width + len(_GAP) for cells in shown[:-1])
 
@@ -142,5 +144,5 @@ def _for_terminal(used: list[_Cells], indent: str, screen: int) -> list[str]:
         below = f"\n{indent}    " if len(indent) + 4 + _width(text) <= screen else ""
         return below + cells.padded(text, row)
 
-    rows = (_GAP.join(cell(cells, row) for cells in shown) for row in range(len(last.texts)))
+    rows = (_GAP.join(cell(cells, row) for cells in shown) for row in range(len(shown[0].texts)))
     return [Verbatim("\n".join(line.rstrip() for line in (indent + row).split("\n"))) for row in rows]
