@@ -119,6 +119,18 @@ export interface Attachment {
   is_image: boolean;
 }
 
+/** dshkeep.operations.inventory.attached */
+export interface AttachmentInfo {
+  id: string;
+  name: string | null;
+  kind: "image" | "upload";
+  bytes: number;
+  use: "own" | "shared" | "trashed" | "uncited";
+  session: string | null;
+  title: string | null;
+  sessions: number;
+}
+
 /** dshkeep.operations.host.restart */
 export interface Busy {
   id: string;
@@ -448,6 +460,8 @@ export interface Item {
   operation: string | null;
   deleted: string | null;
   paths: Path[];
+  attachment_bytes: number;
+  session: string | null;
 }
 
 /** dshkeep.operations.scratch.keep */
@@ -457,6 +471,15 @@ export interface Keep {
   paths?: string[];
   overwrite?: boolean | string[];
   seen?: Record<string, string>;
+}
+
+/** dshkeep.operations.sessions.du */
+export interface LargeSession {
+  id: string;
+  title: string | null;
+  bytes: number;
+  attachment_bytes: number;
+  shared_bytes: number;
 }
 
 /** dshkeep.server.slash */
@@ -770,6 +793,8 @@ export interface SessionInfo {
   mode: string | null;
   format: number | null;
   path: string;
+  attachment_bytes: number;
+  shared_bytes: number;
 }
 
 /** dshkeep.operations.sessions.ls */
@@ -794,6 +819,8 @@ export interface SessionRow {
   mode: string | null;
   format: number | null;
   path: string;
+  attachment_bytes: number;
+  shared_bytes: number;
   owners: string[];
   team: string | null;
   family: string;
@@ -878,6 +905,8 @@ export interface SubagentInfo {
   mode: string | null;
   format: number | null;
   path: string;
+  attachment_bytes: number;
+  shared_bytes: number;
   parent_title: string | null;
   idle: boolean;
 }
@@ -942,6 +971,10 @@ export interface Usage {
   workspaces: WorkspaceUsage[];
   kinds: Share[];
   freeable: Freeable[];
+  attachments: Share[];
+  unreadable: number;
+  largest_sessions: LargeSession[];
+  largest_attachments: AttachmentInfo[];
 }
 
 /** dshkeep.operations.secrets.scan */

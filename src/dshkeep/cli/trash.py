@@ -30,11 +30,12 @@ def history(as_json: bool) -> None:
 @json_option
 def trash_ls(as_json: bool) -> None:
     from dshkeep.cli import terminal
-    from dshkeep.present.documents import item_document
+    from dshkeep.present.documents import trash_documents
     from dshkeep.present.text.trash import trash_lines
 
     store = open_store()
-    terminal.show([item_document(store.home, item) for item in store.trashed()], as_json, trash_lines)
+    terminal.show(trash_documents(store, store.trashed()), as_json, trash_lines)
+    store.remember()
 
 
 @click.command(help=_("Take back an operation; by default, your newest."))

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import re
+import stat
 import unicodedata
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from hashlib import file_digest
+from functools import cached_property
 from pathlib import Path
 
 from dshkeep.dsh import resizing
@@ -71,6 +72,61 @@ def all_ids(home: Home) -> set[str]:
     return {id for path in paths if objects(home, id := id_of_object(path))}
 
 
+def any_stored(home: Home) -> bool:
+    """Deleting attachments leaves the folders that they were sorted into."""
+    folders = (f"{home.root}/attachments/v1/{name}" for name in _OBJECT_FOLDERS)
+    return any(_listed(f"{folder}/{name}") for folder in folders for name in _listed(folder))
+
+
+def _listed(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+class Sizes:
+    """The room that an attachment takes, by its SHA-256; 0 if it is not stored. Hard links count once.
+
+    An upload's names are links to its object, unless the home was copied by a tool that does not keep links.
+    """
+
+    def __init__(self, home: Home) -> None:
+        self._root = f"{home.root}/attachments/v1"
+        self._known: dict[str, int] = {}
+
+    def __call__(self, digest: str) -> int:
+        if (size := self._known.get(digest)) is None:
+            size = self._known[digest] = self._measure(digest)
+        return size
+
+    def _measure(self, digest: str) -> int:
+        place, sizes = f"{digest[:2]}/{digest}", {}
+        paths = [f"{self._root}/objects/{place}"]
+        if digest in self._uploads:
+            names = f"{self._root}/files/{place}"
+            paths += [f"{self._root}/file-objects/{place}", *(f"{names}/{name}" for name in _listed(names))]
+        for path in paths:
+            try:
+                status = os.lstat(path)
+            except OSError:
+                continue
+            if stat.S_ISREG(status.st_mode):
+                sizes[status.st_ino] = status.st_size
+        return sum(sizes.values())
+
+    @cached_property
+    def _uploads(self) -> set[str]:
+        return self._in("file-objects")
+
+    def _in(self, kind: str) -> set[str]:
+        folder = f"{self._root}/{kind}"
+        return {name for bucket in _listed(folder) for name in _listed(f"{folder}/{bucket}")}
+
+    def digests(self) -> set[str]:
+        return {name for name in self._in("objects") | self._uploads if _ID.fullmatch(f"sha256:{name}") and self(name)}
+
+
 def all_resized(home: Home) -> Iterator[Path]:
     return filter(_is_plain, (home.root / _RESIZED).glob("*/*"))
 
@@ -81,6 +137,8 @@ def id_of_object(path: Path | str) -> str:
 
 
 def id_of_file(path: Path | str) -> str:
+    from hashlib import file_digest
+
     with open(path, "rb") as file:
         return f"sha256:{file_digest(file, 'sha256').hexdigest()}"
 

@@ -13,6 +13,7 @@ from msgspec import Struct
 from dshkeep.dsh.cache import Projections, read_projections
 from dshkeep.dsh.home import LOCK_NAME, NEWEST_KNOWN_FORMAT, id_of_folder, log_format, well_formed
 from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.cited import Cited, nothing_yet
 from dshkeep.dsh.log.descent import Descent, read_descent
 from dshkeep.dsh.log.rows import envelopes_backwards, read_header, rows_of_type
 from dshkeep.errors import Problem, cause_of
@@ -53,6 +54,10 @@ class Session(Struct, array_like=True, gc=False):
     """Its header names no source. The catalog finds `parent` by content."""
     descent: Descent | None = None
     """None until it is needed."""
+    cited: Cited | None = None
+    """The attachments in its current log. None until they are needed."""
+    cited_before: Cited | None = None
+    """The same from before the folder changed, to go on from."""
 
     def read_descent(self) -> Descent:
         if self.descent is None:
@@ -94,10 +99,11 @@ def is_unchanged(session: Session) -> bool:
         return False
 
 
-def read_session(folder: str, caches: str, *, hurried: bool = False) -> Session:
+def read_session(folder: str, caches: str, *, hurried: bool = False, citing: bool = False) -> Session:
     """Never raises for a damaged folder: `problem` and `cause` say what is wrong.
 
     `hurried` skips the middle of a long log that has no cache, and so may miss a change of title there.
+    `citing` reads the whole log for its attachments, and then has no need of the cache.
     """
     session = Session(folder, id_of_folder(folder[folder.rindex(os.sep) + 1 :]))
     try:
@@ -109,7 +115,8 @@ def read_session(folder: str, caches: str, *, hurried: bool = False) -> Session:
             session.problem = "no-log"
         else:
             with FileIO(f"{folder}{os.sep}{session.log}") as log:
-                _read_log(session, log, log_status.st_size, caches, hurried)
+                cited = nothing_yet(log, log_status) if citing else None
+                _read_log(session, log, log_status.st_size, caches, hurried, cited)
     except OSError as error:
         session.stamp = 0  # Permissions can be mended without touching the log, so look again next time.
         session.problem, session.cause = "unreadable", cause_of(error)
@@ -151,7 +158,7 @@ def _read_files(session: Session) -> os.stat_result | None:
     return status
 
 
-def _read_log(session: Session, log: FileIO, size: int, caches: str, hurried: bool) -> None:
+def _read_log(session: Session, log: FileIO, size: int, caches: str, hurried: bool, cited: Cited | None) -> None:
     header = read_header(log)
     if header.id != session.id:
         session.problem = "misplaced"
@@ -161,16 +168,20 @@ def _read_log(session: Session, log: FileIO, size: int, caches: str, hurried: bo
     session.is_unnamed_fork = session.seeded and not session.parent
     session.created = session.last_active = header.created_at
     session.format = max(session.format or 0, header.version)
-    cached = read_projections(caches, header)
+    cached = None if cited else read_projections(caches, header)
     if cached and _read_from_cache(session, cached, log, size):
         return
     try:
         for chunk in _both_ends(session, log, size) if hurried else frames.chunks(log):
             _take_rows(session, chunk)
+            if cited:
+                cited.take(chunk)
             said = next((row.time for row in envelopes_backwards(chunk) if row.type in _CONVERSATION), 0)
             session.last_active = max(session.created, said or session.last_active)
     except frames.DamagedLog as error:
         session.problem, session.cause = "damaged", str(error)
+    else:
+        session.cited = cited
 
 
 def _both_ends(session: Session, log: FileIO, size: int) -> Iterator[bytes]:

@@ -107,7 +107,7 @@ def _record(store: Store, plan: Plan) -> tuple[Operation, list[Item]]:
         verb=plan.verb,
         time=now,
         sessions=list(dict.fromkeys(item.subject.id for item in plan.items if item.subject.kind != DATA)),
-        size=sum(item.size for item in plan.items),
+        size=sum(item.size for item in plan.items) + sum(plan.attached.values()),
         taken=[item.key for item in taken],
         restored=[item.key for item in plan.restore],
         destroyed=[item.key for item in (*plan.destroy, *filter(plan.destroys, taken))],

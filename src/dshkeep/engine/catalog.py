@@ -144,26 +144,44 @@ class Catalog:
         return "orphan" if is_orphan else None
 
 
-def scan(home: Home, known: Mapping[str, Session], *, thoroughly: bool, hurried: bool = False) -> Catalog:
+def effort(size: int) -> int:
+    """What reading so many bytes costs, in sessions of the usual size."""
+    return 1 + size // _BYTES_LIKE_ONE_SESSION
+
+
+def scan(
+    home: Home, known: Mapping[str, Session], *, thoroughly: bool, hurried: bool = False, citing: bool = False
+) -> Catalog:
     """List the store. Folders in `known` are taken as they are, or if `thoroughly`, read again if they have changed.
 
     A header never changes, so even a quick scan knows every session and its relatives.
+    `citing`: the attachments will be asked for, so a log that is new to us is read for them in the same pass.
     """
     remarks: list[Problem] = []
     loose: list[str] = []
     sessions, changed = [], []
     for folder in _session_folders(home, remarks, loose):
-        if (session := known.get(folder)) and (not (thoroughly or session.problem) or is_unchanged(session)):
+        if (session := known.get(folder)) and (
+            (session.stamp and not (thoroughly or session.problem)) or is_unchanged(session)
+        ):
             sessions.append(session)
         else:
             changed.append(folder)
-    read = partial(read_session, caches=str(home.caches), hurried=hurried)
-    fresh = map_in_processes(read, changed, Session, _SESSIONS_PER_PROCESS)
+    jobs = [(folder, citing and folder not in known) for folder in changed]
+    per_process = _SESSIONS_PER_PROCESS // 5 if citing else _SESSIONS_PER_PROCESS
+    fresh = map_in_processes(partial(_read, str(home.caches), hurried), jobs, Session, per_process)
+    for each in fresh:
+        if (before := known.get(each.folder)) and before.log == each.log:
+            each.cited_before = before.cited or before.cited_before
     sessions += fresh
     if os.path.lexists(database := home.sessions / sqlite_store.FOLDER):
         sessions = sqlite_store.with_sqlite_sessions(home, sessions)
         remarks.append(Problem("sqlite-store", path=str(database)))
-    return Catalog(sessions, remarks, sum(1 + each.size // _BYTES_LIKE_ONE_SESSION for each in fresh), loose)
+    return Catalog(sessions, remarks, sum(effort(each.size) for each in fresh), loose)
+
+
+def _read(caches: str, hurried: bool, job: tuple[str, bool]) -> Session:
+    return read_session(job[0], caches, hurried=hurried, citing=job[1])
 
 
 def _session_folders(home: Home, remarks: list[Problem], loose: list[str]) -> Iterator[str]:

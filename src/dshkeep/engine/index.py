@@ -1,4 +1,7 @@
-"""What `ls` learned about each session folder, kept so that the next run reads only what changed."""
+"""What `ls` learned about each session folder, kept so that the next run reads only what changed.
+
+It only serves listings and sizes. Whatever destroys an attachment reads the logs themselves.
+"""
 
 from __future__ import annotations
 
@@ -8,18 +11,23 @@ from pathlib import Path
 
 from dshkeep import jsonio
 from dshkeep.dsh.home import Home
+from dshkeep.dsh.log.cited import Cited
 from dshkeep.dsh.session import Session
+from dshkeep.dsh.stamps import Stamp
 from dshkeep.engine.disk import Disk, staged_name
-from dshkeep.engine.records import Record, read_record
-from dshkeep.errors import Problem
+from dshkeep.engine.records import FORMAT, Record
 
 # Raise it when `Session`, or how one is read, changes.
-_READER = 2
+_READER = 3
+
+Others = dict[str, tuple[Stamp, Cited]]
+"""By path, what the other files cite: older logs, spilled results, and what is in the trash."""
 
 
 class _Index(Record):
     reader: int
     sessions: list[Session]
+    others: Others
 
 
 _read = jsonio.Reader(_Index)
@@ -29,18 +37,19 @@ def _path(home: Home) -> Path:
     return home.state / "index.json"
 
 
-def load(home: Home) -> dict[str, Session]:
-    with suppress(Problem):  # It is only a cache.
-        if (index := read_record(_path(home), _read)) and index.reader == _READER:
-            return {session.folder: session for session in index.sessions}
-    return {}
+def load(home: Home) -> tuple[dict[str, Session], Others]:
+    with suppress(OSError, ValueError):  # It is only a cache.
+        index = _read(_path(home).read_bytes())
+        if (index.format, index.reader) == (FORMAT, _READER):
+            return {session.folder: session for session in index.sessions}, index.others
+    return {}, {}
 
 
-def save(home: Home, disk: Disk, sessions: Iterable[Session]) -> None:
-    disk.write(_path(home), jsonio.encode(_Index(_READER, list(sessions))))
+def save(home: Home, disk: Disk, sessions: Iterable[Session], others: Others) -> None:
+    disk.write(_path(home), jsonio.encode(_Index(_READER, list(sessions), others)))
 
 
 def discard(home: Home, disk: Disk) -> None:
-    """The index holds titles, so whatever removes text for good removes it too."""
+    """The index holds titles and file names, so whatever removes text for good removes it too."""
     disk.remove(_path(home))
     disk.remove(staged_name(_path(home)))

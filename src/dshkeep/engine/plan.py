@@ -41,6 +41,15 @@ class Category(Struct, frozen=True):
     chosen: bool
 
 
+class Label(Struct):
+    """What an attachment goes by, as far as that is known."""
+
+    name: str | None
+    is_upload: bool
+    session: str | None = None
+    title: str | None = None
+
+
 class Plan(Struct, frozen=True):
     verb: str
     take: list[Family] = field(default_factory=list)
@@ -62,6 +71,10 @@ class Plan(Struct, frozen=True):
     remarks: list[Problem] = field(default_factory=list)
     copies: list[Copy] = field(default_factory=list)
     categories: list[Category] = field(default_factory=list)
+    attached: dict[str, int] = field(default_factory=dict)
+    """By an item's key, or else its session's id: the bytes of the attachments that count in its size, but stay put."""
+    labels: dict[str, Label] = field(default_factory=dict)
+    """By SHA-256, for the items that are attachments."""
 
     @property
     def taken(self) -> list[Item]:

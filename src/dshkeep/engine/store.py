@@ -7,9 +7,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 
+from dshkeep.dsh import attachments
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.lock import try_lock
 from dshkeep.dsh.session import Session, is_unchanged
+from dshkeep.dsh.stamps import stamp_of
 from dshkeep.dsh.stores import Marks
 from dshkeep.engine import index
 from dshkeep.engine.catalog import Catalog, scan
@@ -28,8 +30,12 @@ _WORTH_INDEXING = 100
 class Memory:
     """What the last scan found. The server shares one between its calls."""
 
-    sessions: dict[str, Session] | None = None
-    unindexed = 0
+    def __init__(self) -> None:
+        self.sessions: dict[str, Session] | None = None
+        self.others: index.Others = {}
+        self.unindexed = 0
+        self.scanned_before = ""
+        """The id that the next operation would have had."""
 
 
 class Store:
@@ -49,7 +55,7 @@ class Store:
         self.trash = Trash(home, self.disk)
         self.journal = Journal(home, self.disk)
         self.hosts = Hosts(home, lambda: self.catalog.sessions, lambda remark: self.tell(remark))
-        self._memory = memory or Memory()
+        self.memory = memory or Memory()
         self._suspects: list[Session] = []
         self._thoroughly = False
         self._trusting = False
@@ -57,18 +63,29 @@ class Store:
         """Those of the plugin, if it is the one that asks."""
         self.hurried = False
         """Whether a title may be out of date, if that saves reading a long log. Never for a change."""
+        self.citing = False
+        """Whether every session's size will be asked for."""
         self._scanned_before = ""
 
     @cached_property
     def catalog(self) -> Catalog:
         self._scanned_before = self.journal.next_id() if self.journal.is_clear() else ""
-        memory = self._memory
+        memory = self.memory
         thoroughly = self._thoroughly or memory.sessions is None
-        known = index.load(self.home) if memory.sessions is None else dict(memory.sessions)
+        is_first = memory.sessions is None
+        known, memory.others = (
+            index.load(self.home) if memory.sessions is None else (dict(memory.sessions), memory.others)
+        )
         for session in self._suspects:
             if (remembered := known.get(session.folder)) and not is_unchanged(remembered):
-                del known[session.folder]
-        catalog = scan(self.home, known, thoroughly=thoroughly, hurried=self.hurried)
+                remembered.stamp = 0
+        citing = self.citing and not self.hurried and attachments.any_stored(self.home)
+        catalog = scan(self.home, known, thoroughly=thoroughly, hurried=self.hurried, citing=citing)
+        if not (is_first or memory.scanned_before == self._scanned_before != ""):
+            # An operation may have rewritten a log in a way that looks like growth, and erased a name in it.
+            for session in catalog.sessions:
+                session.cited_before = None
+        memory.scanned_before = self._scanned_before
         catalog.weigh_absence(self.home, trusting=self._trusting)
         memory.sessions = {session.folder: session for session in catalog.sessions}
         memory.unindexed += catalog.reread
@@ -92,12 +109,15 @@ class Store:
 
     def remember(self) -> None:
         """Save the index, if that helps and can be done at once."""
-        if self._memory.unindexed >= _WORTH_INDEXING and self.home.root.is_dir():
+        if self.memory.unindexed >= _WORTH_INDEXING and self.home.root.is_dir():
             with suppress(Problem, OSError), self.locked(patience=0):
                 # A purge since the scan would have its titles written back.
                 if self._scanned_before == self.journal.next_id():
-                    index.save(self.home, self.disk, self.catalog.sessions)
-                    self._memory.unindexed = 0
+                    others = {
+                        path: each for path, each in dict(self.memory.others).items() if each[0] == stamp_of(path)
+                    }
+                    index.save(self.home, self.disk, self.catalog.sessions, others)
+                    self.memory.others, self.memory.unindexed = others, 0
 
     @contextmanager
     def telling(self, tell: Callable[[Problem], None]) -> Iterator[None]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -22,6 +23,7 @@ from dshkeep.errors import Problem
 MANIFEST = "manifest.json"
 DATA = "data"
 """The kind of a subject that is not a session."""
+_STORED = r"(?:^|[\\/])attachments[\\/]v1[\\/](?:objects|file-objects|files)[\\/]..[\\/]([0-9a-f]{64})"
 
 
 class Subject(Struct):
@@ -110,6 +112,12 @@ class Item(Struct, omit_defaults=True):
 
     def problem(self, code: str, **details: object) -> Problem:
         return Problem(code, id=self.subject.id, title=self.subject.title, **details)
+
+
+def attachment_of(item: Item) -> str | None:
+    """The SHA-256 of the image or upload that the item is, or is a name of."""
+    found = re.search(_STORED, item.parts[0].path) if item.parts else None
+    return found[1] if found else None
 
 
 class _Manifest(Record):

@@ -9,7 +9,9 @@ from typing import Generic, TypeVar
 from msgspec import Struct, structs
 
 from dshkeep.engine.apply import Planner, apply, planned
+from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
+from dshkeep.operations.inventory.labels import labelled
 from dshkeep.present.documents import PlanDocument, ResultDocument, plan_document, result_document
 from dshkeep.present.problems import Remark
 
@@ -46,15 +48,18 @@ class TrashChange(Change[PlanDocument, ResultDocument]):
     def __init__(self, store: Store, planner: Planner, more_remarks: Callable[[], list[Remark]] = list) -> None:
         self.store, self._planner, self._more_remarks = store, planner, more_remarks
 
+    def _labelled(self, store: Store) -> Plan:
+        return labelled(store, self._planner(store))
+
     def plan(self) -> PlanDocument:
-        plan = plan_document(self.store.home, planned(self.store, self._planner))
+        plan = plan_document(self.store.home, planned(self.store, self._labelled))
         plan.remarks += self._more_remarks()
         self.digest, self.permanent = plan.digest, plan.action == "purge"
         self.is_empty, self.skips = not plan.items, bool(plan.skipped)
         return plan
 
     def apply(self, digest: str) -> ResultDocument:
-        result = result_document(self.store.home, apply(self.store, self._planner, digest))
+        result = result_document(self.store.home, apply(self.store, self._labelled, digest))
         result.plan.remarks += self._more_remarks()
         self.skips = bool(result.plan.skipped)
         return result

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal, cast
 
@@ -17,13 +18,17 @@ from dshkeep.engine.edits import edit_of
 from dshkeep.engine.edits.empty_folder import EmptyFolder
 from dshkeep.engine.edits.place_files import PlaceFiles
 from dshkeep.engine.kinds import Kind
-from dshkeep.engine.plan import Category, Copy, Outcome, Plan, Relation
-from dshkeep.engine.trash import Item, Part, Trash
-from dshkeep.operations.sessions.du import Freeable, Share, Usage, WorkspaceUsage
+from dshkeep.engine.plan import Category, Copy, Label, Outcome, Plan, Relation
+from dshkeep.engine.store import Store
+from dshkeep.engine.trash import DATA, Item, Part, Trash, attachment_of
+from dshkeep.operations.inventory.attached import AttachmentInfo
+from dshkeep.operations.inventory.labels import labels, sizes_in_trash
+from dshkeep.operations.sessions.du import Freeable, LargeSession, Share, Usage, WorkspaceUsage
 from dshkeep.operations.sessions.ls import Details
 from dshkeep.operations.trash.undo import HistoryEntry, HistoryState
 from dshkeep.present import words
-from dshkeep.present.items import held_words, item_words
+from dshkeep.present.items import attachment_words, held_words, item_words
+from dshkeep.present.language import _
 from dshkeep.present.problems import Remark, describe
 from dshkeep.present.verbs import PlanWords, deed, plan_words
 
@@ -57,6 +62,10 @@ class ItemDocument(Struct):
     operation: str | None
     deleted: datetime | None
     paths: list[PathDocument]
+    attachment_bytes: int = 0
+    """Of the images and uploads that only it uses. `bytes` includes them, though they stay put until a purge."""
+    session: str | None = None
+    """For an attachment, whose `title` is its file name: the session that had it, if that is known."""
 
 
 class CopyDocument(Struct):
@@ -128,6 +137,10 @@ class UsageDocument(Struct):
     workspaces: list[WorkspaceUsage]
     kinds: list[ShareDocument]
     freeable: list[FreeableDocument]
+    attachments: list[ShareDocument]
+    unreadable: int
+    largest_sessions: list[LargeSession]
+    largest_attachments: list[AttachmentInfo]
 
 
 def _named(data: Category | Share) -> dict[str, Any]:
@@ -179,6 +192,30 @@ def item_document(home: Home, item: Item, *, purged: bool = False) -> ItemDocume
     )
 
 
+def _with_attachments(
+    items: Sequence[Item], documents: Iterable[ItemDocument], sizes: Mapping[str, int], labels: Mapping[str, Label]
+) -> list[ItemDocument]:
+    """`sizes` and `labels` are as in a `Plan`."""
+    left, done = dict(sizes), []
+    for item, document in zip(items, documents, strict=True):
+        size = left.pop(item.key, 0) or (left.pop(item.subject.id, 0) if item.kind is Kind.SESSION else 0)
+        document.bytes, document.attachment_bytes = document.bytes + size, size
+        if label := labels.get(attachment_of(item) or ""):
+            name = words.attachment_name(label.name, is_upload=label.is_upload)
+            if item.subject.kind == DATA:
+                document.title, document.session = name, label.session
+                document.what = attachment_words(label) if label.session else document.what
+            elif label.name:
+                document.what = _("{what}: {name}").format(what=document.what, name=name)
+        done.append(document)
+    return done
+
+
+def trash_documents(store: Store, items: Sequence[Item]) -> list[ItemDocument]:
+    documents = (item_document(store.home, item) for item in items)
+    return _with_attachments(items, documents, sizes_in_trash(store, items), labels(store, items))
+
+
 def _planned_item(home: Home, item: Item, *, purged: bool) -> ItemDocument:
     """Keeping files, and taking that back, is measured by the kept files, and not by those that they replace."""
     document = item_document(home, item, purged=purged)
@@ -203,7 +240,8 @@ def _copy_document(copy: Copy) -> CopyDocument:
 
 
 def plan_document(home: Home, plan: Plan) -> PlanDocument:
-    items = [_planned_item(home, item, purged=plan.permanent) for item in plan.items]
+    documents = (_planned_item(home, item, purged=plan.permanent) for item in plan.items)
+    items = _with_attachments(plan.items, documents, plan.attached, plan.labels)
     return PlanDocument(
         verb=plan.verb,
         action="purge" if plan.permanent else "restore" if plan.restore else "trash",
@@ -243,13 +281,16 @@ def history_document(entry: HistoryEntry) -> HistoryEntryDocument:
 def usage_document(usage: Usage) -> UsageDocument:
     kinds = [ShareDocument(**_named(each)) for each in usage.kinds]
     freeable = [FreeableDocument(**_named(each)) for each in usage.freeable]
-    return UsageDocument(usage.home, usage.bytes, usage.sessions, usage.workspaces, kinds, freeable)
+    attachments = [ShareDocument(**_named(each)) for each in usage.attachments]
+    named: dict[str, Any] = {"kinds": kinds, "freeable": freeable, "attachments": attachments}
+    return UsageDocument(**structs.asdict(usage) | named)
 
 
 def details_document(home: Home, details: Details) -> dict[str, Any]:
     return structs.asdict(details.info) | {
         "paths": [path_document(home, part) for part in details.parts],
         "schedules": details.schedules,
+        "attachments": details.attachments,
         "subagents": details.subagents,
         "forks": details.forks,
         "item": details.item,

@@ -11,8 +11,10 @@ from dshkeep.engine.edits.restore_images import RestoreImages
 from dshkeep.engine.edits.set_mark import SetMark
 from dshkeep.engine.edits.turns import DeleteTurns
 from dshkeep.engine.kinds import Kind
+from dshkeep.engine.plan import Label
 from dshkeep.engine.trash import Item
 from dshkeep.present.language import N_, _, ngettext
+from dshkeep.present.words import title_of
 
 
 def _turns(item: Item) -> str:
@@ -75,6 +77,11 @@ _HELD = {
     Kind.MOVED: N_("logs as they were before a move"),
     Kind.REPAIR: N_("files as they were before a repair"),
 }
+
+
+def attachment_words(label: Label) -> str:
+    words = _('upload of "{title}"') if label.is_upload else _('image of "{title}"')
+    return words.format(title=title_of(label.title))
 
 
 def item_words(item: Item) -> str:

@@ -7,7 +7,7 @@ from msgspec import Struct
 from dshkeep.engine.store import Store
 from dshkeep.operations.trash.give_up import give_up, plan_giving_up
 from dshkeep.present.change import Change
-from dshkeep.present.documents import ItemDocument, item_document
+from dshkeep.present.documents import ItemDocument, trash_documents
 from dshkeep.present.language import _
 from dshkeep.present.problems import Remark, describe, for_page
 
@@ -32,7 +32,7 @@ class GiveUpChange(Change[GivingUpDocument, GaveUp]):
         lead = _("Give up {operation}. What it has done stays done, and what is in the trash stays there.")
         if for_page.get():
             lead = _("What it has done stays done, and what is in the trash stays there.")
-        items = [item_document(self.store.home, item) for item in plan.staying]
+        items = trash_documents(self.store, plan.staying)
         remarks = list(map(describe, plan.remarks))
         return GivingUpDocument(plan.operation, lead.format(operation=plan.operation), items, remarks)
 

@@ -52,6 +52,10 @@ _DATA = {
     "logs": N_("Session logs"),
     "caches": N_("Caches"),
     "attachments": N_("Images and uploads"),
+    "own-attachments": N_("Of one session, and part of its size"),
+    "shared-attachments": N_("Shared by several sessions"),
+    "trashed-attachments": N_("Used only by what is in the trash"),
+    "uncited-attachments": N_("Of no session"),
     "spills": N_("Spilled tool output"),
     "scratch": N_("Scratch folders"),
     "trash": N_("Trash"),
@@ -85,6 +89,11 @@ def ending(kind: str) -> str:
 
 def title_of(title: str | None) -> str:
     return title or _("(untitled)")
+
+
+def attachment_name(name: str | None, *, is_upload: bool) -> str:
+    """An image's name is only in the logs that cite it, and a tool's image may have none."""
+    return name or (_("(unnamed upload)") if is_upload else _("(unnamed image)"))
 
 
 def size(count: int) -> str:

@@ -7,6 +7,8 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+from dshkeep.dsh.attachments import any_stored
+from dshkeep.engine import citing
 from dshkeep.engine.parallel import abandonment
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.common.filters import Filters
@@ -24,6 +26,7 @@ from dshkeep.operations.images.ls import Image, Totals, fresh, image_log, images
 from dshkeep.operations.images.offload import Offload
 from dshkeep.operations.images.pictures import Picture, picture
 from dshkeep.operations.images.restore import PutBack
+from dshkeep.operations.inventory.labels import labelled
 from dshkeep.operations.read.cat import Cat, conversation
 from dshkeep.operations.read.pages import Page, Read, read_page
 from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
@@ -170,7 +173,9 @@ def _settle(call: Call) -> None:
 def _prepare(call: Call) -> None:
     """Read the store once, so that the first thing the user asks for is quick."""
     call.store.refresh(thoroughly=True)
+    call.store.citing = True
     if call.store.catalog.sessions:
+        citing.read_sessions(call.store, call.store.catalog.sessions if any_stored(call.store.home) else ())
         call.store.remember()
 
 
@@ -202,7 +207,7 @@ def _usage(call: Call) -> documents.UsageDocument:
 
 
 def _trash(call: Call) -> list[ItemDocument]:
-    return [documents.item_document(call.store.home, item) for item in call.store.trashed()]
+    return documents.trash_documents(call.store, call.store.trashed())
 
 
 def _history(call: Call) -> list[documents.HistoryEntryDocument]:
@@ -248,7 +253,7 @@ def _doctor(call: Call) -> page.Diagnosis:
 
 def _retention(call: Call) -> Retention:
     plans = plan_trashing(call.store, call.settings), plan_purging(call.store, call.settings)
-    return Retention(*(documents.plan_document(call.store.home, plan) for plan in plans))
+    return Retention(*(documents.plan_document(call.store.home, labelled(call.store, plan)) for plan in plans))
 
 
 def _keep_house(call: Call) -> None:

@@ -17,6 +17,7 @@ from dshkeep.engine.store_edits import current_stores
 from dshkeep.engine.trash import Subject
 from dshkeep.errors import Problem
 from dshkeep.operations.common.ids import Ids
+from dshkeep.operations.inventory.attached import Attached
 from dshkeep.operations.inventory.holdings import Inventory
 
 
@@ -41,6 +42,10 @@ class SessionInfo(Struct, gc=False):
     mode: str | None
     format: int | None
     path: str
+    attachment_bytes: int
+    """Of the images and uploads that only it uses, with its subagents. `bytes` includes them."""
+    shared_bytes: int
+    """Of those that it shares with another session. `bytes` leaves them out."""
 
 
 class Survey:
@@ -106,6 +111,10 @@ class Survey:
     def inventory(self) -> Inventory:
         return Inventory(self.store)
 
+    @cached_property
+    def attached(self) -> Attached:
+        return Attached(self.store, self.inventory.temp)
+
     def leftover(self, session: Session) -> Leftover | None:
         # A new session has no log until its first message.
         return None if session.problem == "no-log" and session.id in self.live else self.catalog.leftover(session)
@@ -118,14 +127,16 @@ class Survey:
 
     def info(self, session: Session) -> SessionInfo:
         id, inventory = session.id, self.inventory
-        spills = inventory.temp.of(id)
+        spills, (own, shared) = inventory.temp.by_session.get(id, ()), self.attached.sizes
+        # With one id in two folders, one of them takes what they share.
+        attached = own[id] if id in own and self.catalog.by_id[id] is session else 0
         return SessionInfo(
             id,
             session.title,
             self.catalog.kind(session),
             session.parent,
             session.cwd,
-            session.size + inventory.cache_size(id) + (sum(file.size for file in spills) if spills else 0),
+            session.size + attached + inventory.cache_size(id) + (sum(file.size for file in spills) if spills else 0),
             session.files + len(inventory.caches.get(id, ())) + len(spills),
             moment(session.created),
             moment(session.last_active),
@@ -140,4 +151,6 @@ class Survey:
             session.mode,
             session.format,
             session.folder,
+            attached,
+            shared.get(id, 0),
         )

@@ -13,6 +13,7 @@ from msgspec import Struct, structs
 
 from dshkeep.dsh import attachments
 from dshkeep.dsh.home import EDITABLE_FORMATS, log_format
+from dshkeep.dsh.log.cited import read_cited
 from dshkeep.dsh.log.older import runs
 from dshkeep.dsh.log.rows import Json
 from dshkeep.dsh.log.rules import NEWER_TYPES, is_unknown
@@ -127,7 +128,9 @@ class Patients:
         for id in missing:
             if (spare := self._spares.get(id)) and spare.is_file() and attachments.id_of_file(spare) == id:
                 self._wanted[id] = spare
-                case.findings.append(Problem("image-in-trash", **case.named, attachment=id))
+                case.findings.append(
+                    Problem("image-in-trash", **case.named, attachment=id, files=_image_names(log, [id]))
+                )
             else:
                 lost.append(id)
         if lost and doubt and not self._is_named:
@@ -142,6 +145,13 @@ class Patients:
                 repair = ReplaceFiles([Recipe(home.portable(target), home.portable(spare))])
                 altered = [target] if os.path.lexists(target) else []
                 self._report.plan.take.append(swap(self._store, Kind.REPAIR, Subject.data(id[:19]), altered, repair))
+
+
+def _image_names(log: Inspected, ids: list[str]) -> list[str]:
+    """One that the log gives no name goes by the order in which the log first cites them."""
+    names = cited.names or {} if (cited := read_cited(log.path)) else {}
+    called = {f"sha256:{digest}": name or f"#{place}" for place, (digest, name) in enumerate(names.items(), 1)}
+    return [called.get(id, id) for id in ids]
 
 
 class _Case:
@@ -240,7 +250,7 @@ class _Case:
         if dead:
             self.findings.append(Problem("dead-subagents", **self.named, children=dead))
         if lost:
-            self.findings.append(Problem("images-gone", **self.named, attachments=lost))
+            self.findings.append(Problem("images-gone", **self.named, attachments=lost, files=_image_names(log, lost)))
         if dead or lost:
             self._remake(log, unlist=tuple(dead), offload=tuple(lost))
 

@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import Struct
 
 from dshkeep.dsh import spill
+from dshkeep.dsh.log.cited import IN_RESULT
 from dshkeep.engine.readings import Readings
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
@@ -18,8 +19,7 @@ from dshkeep.operations.inventory.temp import TempFiles
 
 __all__ = ["Citations", "Citer", "citations", "cited_by", "cited_in", "cited_in_results", "referrers"]
 
-# A spilled result gives the model an image by its path.
-_IN_RESULT = re.compile(rb"(?:sha256:|objects[\\/]+[0-9a-f]{2}[\\/]+)([0-9a-f]{64})")
+_IN_RESULT = re.compile(IN_RESULT)
 
 
 class Citations(Struct):

@@ -78,7 +78,7 @@ class TempFiles:
     # Whose they are
 
     @cached_property
-    def _by_session(self) -> dict[str, list[SpillFile]]:
+    def by_session(self) -> dict[str, list[SpillFile]]:
         files, produced = self._folders.files(), defaultdict(list)
         ids = Producers(files, self._catalog.sessions).ids
         for file in files:
@@ -88,7 +88,7 @@ class TempFiles:
 
     def of(self, id: str) -> list[SpillFile]:
         """What the session produced."""
-        return self._by_session.get(id, [])
+        return self.by_session.get(id, [])
 
     def size(self) -> int:
         """The bytes that are this home's, also where the session is not known."""

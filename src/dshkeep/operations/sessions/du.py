@@ -15,6 +15,9 @@ from dshkeep.engine.store import Store
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.gc.generations import superseded_logs
 from dshkeep.operations.gc.temp_leftovers import half_written, leftover_sizes, settled
+from dshkeep.operations.inventory.attached import AttachmentInfo
+
+_LARGEST = 10
 
 
 class WorkspaceUsage(Struct):
@@ -32,6 +35,14 @@ class Freeable(Share):
     count: int
 
 
+class LargeSession(Struct):
+    id: str
+    title: str | None
+    bytes: int
+    attachment_bytes: int
+    shared_bytes: int
+
+
 class Usage(Struct):
     """`kinds` add up to `bytes`. The groups in `freeable` do not overlap."""
 
@@ -41,12 +52,20 @@ class Usage(Struct):
     workspaces: list[WorkspaceUsage]
     kinds: list[Share]
     freeable: list[Freeable]
+    attachments: list[Share]
+    """By who uses them. They add up to the kind of that name."""
+    unreadable: int
+    """How many sessions' logs may cite more than could be read."""
+    largest_sessions: list[LargeSession]
+    largest_attachments: list[AttachmentInfo]
 
 
 def disk_usage(store: Store) -> Usage:
+    store.citing = True
     survey = Survey(store, lenient=True)
     sizes, counts = Counter[str | None](), Counter[str | None]()
-    size_of = {session.folder: survey.info(session).bytes for session in survey.catalog.sessions}
+    infos = sorted(map(survey.info, survey.catalog.sessions), key=lambda info: (-info.bytes, info.id))
+    size_of = {info.path: info.bytes for info in infos}
     for session in survey.catalog.sessions:
         sizes[session.cwd] += size_of[session.folder]
         counts[session.cwd] += 1
@@ -59,30 +78,44 @@ def disk_usage(store: Store) -> Usage:
         workspaces=[WorkspaceUsage(path, counts[path], size) for path, size in sizes.most_common()],
         kinds=kinds,
         freeable=freeable,
+        attachments=_by_use(survey, sum(share.bytes for share in kinds if share.kind == "attachments")),
+        unreadable=len(survey.attached.unreadable),
+        largest_sessions=[
+            LargeSession(it.id, it.label or it.title, it.bytes, it.attachment_bytes, it.shared_bytes)
+            for it in infos[:_LARGEST]
+        ],
+        largest_attachments=survey.attached.largest(_LARGEST),
     )
+
+
+def _by_use(survey: Survey, total: int) -> list[Share]:
+    sizes = survey.attached.by_use()
+    sizes["uncited"] += total - sum(sizes.values())  # Half-written files, and whatever else lies there.
+    return [Share(f"{use}-attachments", size) for use, size in sizes.items() if size > 0]
 
 
 def _by_kind(survey: Survey) -> Counter[str]:
     home, sessions = survey.store.home, survey.catalog.sessions
     places = {
+        # First, since a name in the trash can be a link to an upload that stays.
+        "attachments": [home.root / "attachments"],
         "trash": [survey.store.trash.folder],
         "caches": [home.storages / "session_projcache", home.storages / legacy.FILE_NAMES[0], home.root / "cache"],
-        "attachments": [home.root / "attachments"],
         "profiles": [home.root / "profiles"],
         "other": [home.storages, home.sessions, home.root],
     }
-    counted = {session.folder for session in sessions}
-    sizes = Counter({kind: _size_once(paths, counted) for kind, paths in places.items()})
+    counted, inodes = {session.folder for session in sessions}, set[tuple[int, int]]()
+    sizes = Counter({kind: _size_once(paths, counted, inodes) for kind, paths in places.items()})
     sizes["logs"] = sum(session.size for session in sessions)
     sizes["spills"] = survey.inventory.temp.size()
     folders = (each.path for held in survey.inventory.scratch.values() for each in held if each.role == "scratch")
-    sizes["scratch"] = _size_once(map(Path, folders), counted)
+    sizes["scratch"] = _size_once(map(Path, folders), counted, inodes)
     return sizes
 
 
-def _size_once(roots: Iterable[Path], counted: set[str]) -> int:
+def _size_once(roots: Iterable[Path], counted: set[str], inodes: set[tuple[int, int]]) -> int:
     """Bytes under `roots`, less the paths in `counted`, to which the roots are added. Hard links count once."""
-    total, inodes = 0, set()
+    total = 0
     for root in map(str, roots):
         queue = [] if root in counted else [root]
         counted.add(root)
@@ -94,8 +127,8 @@ def _size_once(roots: Iterable[Path], counted: set[str]) -> int:
                     if entry.is_dir(follow_symlinks=False):
                         queue.append(entry.path)
                     # Not the entry's own `stat`, which on Windows counts no links.
-                    elif (status := os.lstat(entry)).st_nlink < 2 or status.st_ino not in inodes:
-                        inodes.add(status.st_ino)
+                    elif (status := os.lstat(entry)).st_nlink < 2 or (status.st_dev, status.st_ino) not in inodes:
+                        inodes.add((status.st_dev, status.st_ino))
                         total += status.st_size
     return total
 

@@ -11,6 +11,7 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Part
 from dshkeep.operations.common.filters import Filters, folded, select
 from dshkeep.operations.common.survey import SessionInfo, Survey
+from dshkeep.operations.inventory.attached import AttachmentInfo
 
 # Each key with whether it sorts descending.
 _ORDERS: dict[str, tuple[Callable[[SessionInfo], Any], bool]] = {
@@ -47,11 +48,13 @@ class Details(Struct):
     subagents: list[SessionInfo]
     forks: list[SessionInfo]
     schedules: int
+    attachments: list[AttachmentInfo]
     item: str | None = None
     """Its key, if it is in the trash."""
 
 
 def list_sessions(store: Store, filters: Filters, order: str = "activity") -> list[SessionInfo]:
+    store.citing = True
     survey = Survey(store, lenient=not filters.archived)
     key, descending = _ORDERS[order]
     return sorted(map(survey.info, select(survey, filters)), key=key, reverse=descending)

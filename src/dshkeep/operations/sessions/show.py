@@ -31,30 +31,32 @@ def describe(store: Store, typed: str) -> Details:
         parts, schedules = (Part("folder", session.folder, session.size, session.files),), 0
     subagents = [survey.info(each) for each in survey.catalog.with_subagents(session)[1:]]
     forks = [survey.info(each) for each in survey.catalog.forks(session.id)]
-    return Details(survey.info(session), parts, subagents, forks, schedules)
+    return Details(survey.info(session), parts, subagents, forks, schedules, survey.attached.of([session]))
 
 
 def _describe_trashed(store: Store, source: Source, item: Item) -> Details:
     survey = Survey(store, lenient=True)
     along = [each for each in with_subagents(store.trashed(), [item], any_operation=False) if each.key != item.key]
-    subagents = [_trashed_info(source_in_trash(survey, each), each) for each in along if each.folder]
+    subagents = [_trashed_info(survey, source_in_trash(survey, each), each) for each in along if each.folder]
     forks = [survey.info(each) for each in survey.catalog.forks(item.subject.id)]
     held = [part for part in item.parts if part.entry is None]
     parts = tuple(structs.replace(part, path=store.home.portable(store.trash.slot(item, part))) for part in held)
     schedules = len(item.marks.tasks if item.marks else ())
-    return Details(_trashed_info(source, item), parts, subagents, forks, schedules, item.key)
+    attached = survey.attached.of([], [item])
+    return Details(_trashed_info(survey, source, item), parts, subagents, forks, schedules, attached, item.key)
 
 
-def _trashed_info(source: Source, item: Item) -> SessionInfo:
+def _trashed_info(survey: Survey, source: Source, item: Item) -> SessionInfo:
     """As it was when it was deleted."""
     subject, about, session = item.subject, source.about, source.session
+    own, shared = (sizes.get(item.key, 0) for sizes in survey.attached.sizes)
     return SessionInfo(
         subject.id,
         subject.title,
         cast(SessionKind, subject.kind),
         subject.parent,
         subject.workspace,
-        item.size,
+        item.size + own,
         sum(part.files for part in item.parts),
         about.created,
         about.last_active,
@@ -69,4 +71,6 @@ def _trashed_info(source: Source, item: Item) -> SessionInfo:
         mode=None,
         format=session.format,
         path=session.folder,
+        attachment_bytes=own,
+        shared_bytes=shared,
     )

@@ -16,9 +16,10 @@ from dshkeep.engine.journal import Operation, number_of
 from dshkeep.engine.kinds import Kind, OnRestore
 from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
-from dshkeep.engine.trash import Item
+from dshkeep.engine.trash import Item, attachment_of
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.common.request import Request
+from dshkeep.operations.inventory.labels import labels
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.needed_images import with_objects
 from dshkeep.operations.trash.restore import hindrance, restoring
@@ -133,6 +134,12 @@ def history(store: Store) -> list[HistoryEntry]:
     titles = {item.subject.id: item.subject.label or item.subject.title for item in past.trashed}
     titles |= {session.id: session.label or session.title for session in store.catalog.sessions}
 
+    named = labels(store, past.trashed)
+
+    def first_name(operation: Operation) -> str | None:
+        found = (named.get(attachment_of(item) or "") for item in past.items_of(operation))
+        return next((label.name for label in found if label and label.name), None)
+
     def entry(each: Operation) -> HistoryEntry:
         state = past.state(each)
         reason = past.blocker(each) if state == "undoable" else None
@@ -142,7 +149,7 @@ def history(store: Store) -> list[HistoryEntry]:
             moment(each.time),
             "blocked" if reason else state,
             each.sessions,
-            titles.get(each.sessions[0]) if each.sessions else each.workspace,
+            titles.get(each.sessions[0]) if each.sessions else each.workspace or first_name(each),
             each.size,
             each.undoes,
             each.automatic,

@@ -56,7 +56,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Fix: take them off its list."),
     ),
     "images-gone": (
-        N_("Every turn of {session} fails, because images are missing or altered: {attachments}."),
+        N_("Every turn of {session} fails, because images are missing or altered: {files}."),
         N_("Fix: offload them, so that the model gets a note instead."),
     ),
     "images-unseen": (
@@ -64,7 +64,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Mount its drive. If the images are gone for good, mend the session by name (dshkeep doctor --fix {id})."),
     ),
     "image-in-trash": (
-        N_("Every turn of {session} fails, because an image is missing or altered: {attachment}."),
+        N_("Every turn of {session} fails, because an image is missing or altered: {files}."),
         N_("Fix: copy it back from the trash."),
     ),
     "registry-broken": (

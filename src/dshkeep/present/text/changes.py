@@ -143,7 +143,7 @@ def _item_lines(items: Sequence[ItemDocument], with_paths: Callable[[ItemDocumen
     columns = [_ID, Column(elastic=True), Column(minor=1), Column(right=True), Column(style="yellow")]
     rows = [
         (
-            item.id,
+            (item.session or "") if item.id.startswith("sha256:") else item.id,
             branch + words.title_of(item.label or item.title),
             words.name_of(item.kind),
             words.size(item.bytes),

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from dshkeep.engine.store import Store
 from dshkeep.operations.common.ids import Ids
 from dshkeep.operations.common.survey import SessionInfo
+from dshkeep.operations.inventory.attached import AttachmentInfo
 from dshkeep.operations.sessions.ls import Details
 from dshkeep.present import words
-from dshkeep.present.language import _
+from dshkeep.present.language import _, ngettext
 from dshkeep.present.text.style import safe, styled
 from dshkeep.present.text.table import Column, short_times, table
 from dshkeep.present.text.tree import as_tree
@@ -37,6 +38,13 @@ def session_lines(store: Store, sessions: Sequence[SessionInfo], tree: bool) -> 
         return [_("No session matches.") if store.catalog.sessions else safe(empty)]
     rows = as_tree(sessions) if tree else (("", info) for info in sessions)
     total = f"{words.sessions(len(sessions))}, {words.size(sum(info.bytes for info in sessions))}"
+    if shared := sum(bool(info.shared_bytes) for info in sessions):
+        note = ngettext(
+            "{total}, without the attachments that {count} of them shares",
+            "{total}, without the attachments that {count} of them share",
+            shared,
+        )
+        total = note.format(total=total)
     return [*_session_table(store, rows), styled(total, "dim")]
 
 
@@ -103,6 +111,8 @@ def details_lines(store: Store, details: Details) -> list[str]:
         (_("Created"), words.local_time(info.created)),
         (_("Last active"), words.local_time(info.last_active)),
         (_("Size"), words.size(info.bytes)),
+        (_("Of which attachments"), words.size(info.attachment_bytes) if info.attachment_bytes else None),
+        (_("Shared besides"), words.size(info.shared_bytes) if info.shared_bytes else None),
         (_("Files"), str(info.files)),
         (_("Log format"), None if info.format is None else f"v{info.format}"),
         (_("State"), _state(info)),
@@ -117,8 +127,55 @@ def details_lines(store: Store, details: Details) -> list[str]:
         "",
         *table([Column(right=True), Column()], paths, "  "),
     ]
+    if details.attachments:
+        lines += ["", _("Images and uploads"), *_attachment_table(details.attachments, whose=False)]
     if relatives := [*details.subagents, *details.forks]:
         lines += ["", *_session_table(store, as_tree(relatives))]
+    return lines
+
+
+def _attachment_table(attachments: Iterable[AttachmentInfo], *, whose: bool) -> list[str]:
+    def state(each: AttachmentInfo) -> str:
+        if each.use == "shared":
+            return ngettext("shared by {count} session", "shared by {count} sessions", each.sessions)
+        return {"trashed": _("in the trash"), "uncited": _("of no session")}.get(each.use, "") if whose else ""
+
+    rows = [
+        (
+            words.size(each.bytes),
+            words.attachment_name(each.name, is_upload=each.kind == "upload"),
+            _start_of(each.session) if whose and each.session else "",
+            words.title_of(each.title) if whose and each.session else "",
+            state(each),
+        )
+        for each in attachments
+    ]
+    columns = [Column(right=True), Column(elastic=True), Column(style="cyan"), Column(elastic=True)]
+    return table([*columns, Column(style="yellow")], rows, "  ")
+
+
+def _start_of(id: str) -> str:
+    return id.removeprefix("session-")[:8]
+
+
+def _largest_lines(usage: Usage) -> list[str]:
+    lines = []
+    if usage.attachments:
+        shares = [(share.bytes, "", words.kind_of_data(share.kind)) for share in usage.attachments]
+        lines += ["", _("Images and uploads"), *_bars(shares)]
+        if usage.unreadable:
+            doubt = ngettext(
+                "{count} log cannot be read through, and may use any of them.",
+                "{count} logs cannot be read through, and may use any of them.",
+                usage.unreadable,
+            )
+            lines.append(styled(f"  {doubt}", "yellow"))
+    if usage.largest_sessions:
+        rows = [(words.size(it.bytes), _start_of(it.id), words.title_of(it.title)) for it in usage.largest_sessions]
+        columns = [Column(right=True), Column(style="cyan"), Column(elastic=True)]
+        lines += ["", _("Largest sessions"), *table(columns, rows, "  ")]
+    if usage.largest_attachments:
+        lines += ["", _("Largest attachments"), *_attachment_table(usage.largest_attachments, whose=True)]
     return lines
 
 
@@ -133,6 +190,7 @@ def usage_lines(usage: Usage) -> list[str]:
             _("By kind of data"),
             *_bars([(share.bytes, "", words.kind_of_data(share.kind)) for share in usage.kinds]),
         ]
+    lines += _largest_lines(usage)
     rows = [
         (words.size(group.bytes), f"{words.kind_of_data(group.kind)} ({group.count:,})", _FREED_BY.get(group.kind, ""))
         for group in usage.freeable

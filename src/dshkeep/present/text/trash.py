@@ -32,7 +32,7 @@ def trash_lines(items: Sequence[ItemDocument]) -> list[str]:
     ]
     rows = [
         (
-            short[item.id],
+            "" if item.id.startswith("sha256:") else short[item.id],
             branch + words.title_of(item.label or item.title),
             words.name_of(item.kind),
             words.size(item.bytes),
