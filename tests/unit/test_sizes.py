@@ -142,7 +142,7 @@ def test_plans_the_trash_and_the_history_agree_with_ls(home):
     shown, result = change(home, Remove(("alpha", "lead")))
     for items in (shown.items, result.plan.items, in_trash(home)):
         assert {item.id: item.bytes for item in items} == listed
-    assert history(home.store())[0].bytes == shown.bytes == change(home, Undo())[0].bytes
+    assert history(home.store())[0].bytes == shown.bytes == change(home, Undo(None))[0].bytes
 
 
 def test_a_plan_counts_what_its_sessions_share_among_themselves_once(home):
