@@ -4276,6 +4276,16 @@ var en13 = {
   byKind: "By kind of data",
   byWorkspace: "By workspace",
   freeable: "Could be freed",
+  largestSessions: "Largest sessions",
+  largestAttachments: "Largest attachments",
+  byUse: "Images and uploads",
+  mayUseAny: "Some logs cannot be read through, and may use any of them.",
+  unnamedUpload: "(unnamed upload)",
+  unnamedImage: "(unnamed image)",
+  "use.own": "{title}",
+  "use.shared": "{title}, shared by {sessions} sessions",
+  "use.trashed": "{title}, in the trash",
+  "use.uncited": "of no session",
   menuItem: "Delete session",
   headerButton: "Delete this session"
 };
@@ -4327,6 +4337,16 @@ var zh13 = {
   byKind: "按数据类型",
   byWorkspace: "按工作区",
   freeable: "可释放",
+  largestSessions: "最大的会话",
+  largestAttachments: "最大的附件",
+  byUse: "图片和上传的文件",
+  mayUseAny: "有些日志无法完整读取，可能用到其中任何一个。",
+  unnamedUpload: "（未命名的文件）",
+  unnamedImage: "（未命名的图片）",
+  "use.own": "{title}",
+  "use.shared": "{title}，{sessions} 个会话共用",
+  "use.trashed": "{title}，在回收站中",
+  "use.uncited": "不属于任何会话",
   menuItem: "删除会话",
   headerButton: "删除此会话"
 };
@@ -4537,6 +4557,24 @@ function UsageTab() {
     /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
       Bars,
       {
+        title: t14("largestSessions"),
+        total: usage.bytes,
+        shares: usage.largest_sessions.map((each) => [titleOf(each), each.bytes])
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+      Bars,
+      {
+        title: t14("largestAttachments"),
+        total: usage.bytes,
+        shares: usage.largest_attachments.map((each) => [attachmentName(each), each.bytes])
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Bars, { title: t14("byUse"), total: usage.bytes, shares: usage.attachments.map((each) => [each.name, each.bytes]) }),
+    usage.unreadable > 0 && usage.attachments.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-quiet", children: t14("mayUseAny") }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+      Bars,
+      {
         title: t14("byWorkspace"),
         total: usage.bytes,
         shares: usage.workspaces.map((each) => [counted(each.workspace ?? "—", each.sessions), each.bytes])
@@ -4544,15 +4582,19 @@ function UsageTab() {
     )
   ] });
 }
+function attachmentName({ name, kind, use, title, sessions }) {
+  const file = name ?? t14(kind === "upload" ? "unnamedUpload" : "unnamedImage");
+  return `${file} · ${t14(`use.${use}`, { title: titleOf({ title }), sessions })}`;
+}
 function Bars({ title, total: total2, shares }) {
   if (shares.length === 0) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("section", { "aria-label": title, children: [
     /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("h3", { children: title }),
-    shares.map(([name, bytes]) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-share", children: [
+    shares.map(([name, bytes], place) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-share", children: [
       /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
       /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
       /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
-    ] }, name))
+    ] }, place))
   ] });
 }
 
