@@ -21,7 +21,9 @@ def test_a_log_is_repaired_and_a_project_moved_from_the_page(world, ids, api, pa
     manager.get_by_label("New folder").fill(str(new := world.site.workspace("elsewhere")))
     manager.get_by_label("Only these ids").fill(ids.plain)
     press(manager, "Move sessions…")
-    press(page.get_by_role("dialog", name="Move sessions"), "Move")
+    plan = page.get_by_role("dialog", name="Move sessions")
+    expect(plan).to_contain_text("Files in the project stay as they are")
+    press(plan, "Move")
     expect(page.get_by_text("Moved 1 session")).to_be_visible()
     assert set(world.listed("--workspace", str(new))) == {ids.plain}
 

@@ -120,6 +120,7 @@ def test_the_dialog_offers_the_subagent_its_notice_and_the_choice_of_summary(wor
         box.fill(text)
     expect(dialog).to_contain_text('turns 1, 2, starting "')
     expect(dialog).to_contain_text('"; 1 subagent')
+    expect(dialog).to_contain_text("Files in the project stay as they are")
     press(dialog, "Move to trash")
     expect(alert(page, "turns 1, 2")).to_be_visible()
     api.say(session, "SAY Going on.")

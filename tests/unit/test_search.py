@@ -4,11 +4,12 @@ import json
 import os
 import threading
 
+import click
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dshkeep.cli import progress, terminal
+from dshkeep.cli import progress
 from dshkeep.cli.main import main
 from dshkeep.dsh.home import find_home
 from dshkeep.dsh.search.query import Query
@@ -224,13 +225,12 @@ def test_hits_come_before_the_scan_ends_and_it_can_be_abandoned(made, looked_at)
 
 
 def test_ctrl_c_ends_the_scan_quietly(made, looked_at, monkeypatch, capsys):
-    def print_then_interrupt(lines, print_lines=terminal.print_lines):
-        print_lines(lines := list(lines))
-        if lines:
-            raise KeyboardInterrupt
+    def print_then_interrupt(text, echo=click.echo, **options):
+        echo(text, **options)
+        raise KeyboardInterrupt
 
     monkeypatch.setattr(os, "environ", made.environment())
-    monkeypatch.setattr(terminal, "print_lines", print_then_interrupt)
+    monkeypatch.setattr(click, "echo", print_then_interrupt)
     assert main(["search", "needle"]) == 130
     assert capsys.readouterr() == ("s0  title of s0\n  turn 1, prompt  needle\n", "")
     assert looked_at == ["s0"]

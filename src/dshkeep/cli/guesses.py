@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
+import click
+
+from dshkeep.present.language import _, sentences
+
 
 def _by_word(table: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
     return {group: {word: to for words, to in row.items() for word in words.split()} for group, row in table.items()}
@@ -67,6 +71,16 @@ POINTERS = _by_word(
     }
 )
 """These only name commands: the word could mean several, or less than the command does."""
+
+
+def redirected(error: click.ClickException) -> click.ClickException:
+    """`--force` is pointed to `--yes`, and not to whichever option is spelt most like it."""
+    if not (isinstance(error, click.NoSuchOption) and error.option_name in ("-f", "--force") and error.ctx):
+        return error
+    if all(option.name != "yes" for option in error.ctx.command.params):
+        return error
+    unknown = _("No such option {name!r}.").format(name=error.option_name)
+    return click.UsageError(sentences(unknown, _("--yes skips the question, but no check.")), error.ctx)
 
 
 def suggestions(group: str, word: str, commands: Collection[str]) -> list[str]:

@@ -47,6 +47,7 @@ def run() -> NoReturn:
 def main(arguments: Sequence[str]) -> int:
     import click
 
+    from dshkeep.cli.guesses import redirected
     from dshkeep.cli.root import dshkeep
 
     as_json = "--json" in arguments
@@ -55,8 +56,8 @@ def main(arguments: Sequence[str]) -> int:
         return int(dshkeep.main(list(arguments), "dshkeep", standalone_mode=False, windows_expand_args=False) or 0)
     except click.ClickException as error:
         if as_json:
-            return _fail(BadUsage("usage", cause=error.format_message()), as_json)
-        _show_usage_error(error)
+            return _fail(BadUsage("usage", cause=redirected(error).format_message()), as_json)
+        _show_usage_error(redirected(error))
         return error.exit_code
     except (click.Abort, KeyboardInterrupt):
         _fail(Problem("interrupted"), as_json)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from dshkeep.cli.completion import session_ids
 from dshkeep.cli.shared import given, note, roots
 from dshkeep.present.language import _
 
@@ -85,7 +86,12 @@ filter_options = _together(
         type=click.Choice(["session", "fork", "subagent", "teammate"], case_sensitive=False),
         help=_("Sessions of this kind. May be repeated."),
     ),
-    click.option("--parent", metavar="ID", help=_("Subagents of this session; with --kind fork, its forks.")),
+    click.option(
+        "--parent",
+        metavar="ID",
+        shell_complete=session_ids,
+        help=_("Subagents of this session; with --kind fork, its forks."),
+    ),
     click.option("--title", metavar="TEXT", help=_("Titles that contain this text, in any case.")),
     click.option("--older-than", metavar="AGE", help=_("No activity for this long (12h, 30d, 6mo), or since a date.")),
     click.option("--larger-than", metavar="SIZE", help=_("Larger than this (500kB, 10MiB).")),

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from dshkeep.cli.completion import session_ids
 from dshkeep.cli.options import filter_options, filters_from, json_option, open_store
 from dshkeep.present.language import _
 
@@ -20,7 +21,12 @@ _INTERRUPTED = 130
 @click.command(help=_("Search prompts, replies, tool calls and titles. Case matters only if TEXT has a capital."))
 @click.argument("text")
 @click.option("--regex", is_flag=True, help=_("TEXT is a regular expression, in Python's syntax."))
-@click.option("--session", metavar="ID", help=_("Only this session, also if it is in the trash, and all of its hits."))
+@click.option(
+    "--session",
+    metavar="ID",
+    shell_complete=session_ids,
+    help=_("Only this session, also if it is in the trash, and all of its hits."),
+)
 @filter_options
 @click.option("--trash", is_flag=True, help=_("Also search deleted sessions and turns."))
 @click.option("--limit", type=click.IntRange(1), metavar="N", help=_("Stop after this many hits."))
