@@ -272,6 +272,10 @@ export interface Filters {
   archived?: boolean;
   orphans?: boolean;
   leftovers?: boolean;
+  active_since?: number | null;
+  containing?: string | null;
+  pinned?: boolean;
+  empty?: boolean;
 }
 
 /** dshkeep.operations.secrets.scan */

@@ -330,7 +330,7 @@ class TestOtherSystems:
         assert run(cli, "doctor")["fixable"] == []
 
     def test_a_workspace_is_the_same_under_any_spelling_on_macos(self, monkeypatch):
-        from dshkeep.operations.common.filters import workspace_key
+        from dshkeep.operations.common.workspaces import workspace_key
 
         monkeypatch.setattr(sys, "platform", "darwin")
         assert workspace_key("/Gone/Caf\u00e9") == workspace_key("/gone/cafe\u0301")

@@ -74,6 +74,7 @@ def test_a_filter_spares_pins_schedules_and_worktrees_and_says_why(home, cli):
     assert codes(named["skipped"]) == ["archiving-ends-schedule", "not-in-sidebar"]
     assert codes(named["remarks"]) == ["archiving-unpins"]
     assert marks(home) == ("c", "eplainb")
+    assert "title of" not in cli("trash", "ls").stdout, "an archived session must not look deleted"
 
 
 def test_a_schedule_that_is_over_holds_nothing_up(home):

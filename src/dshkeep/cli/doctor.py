@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dshkeep.cli.completion import session_ids
-from dshkeep.cli.options import change, change_options, open_store
+from dshkeep.cli.options import change, change_nothing, change_options, ids_from, open_store
 from dshkeep.cli.shared import given
 from dshkeep.present.language import _
 
@@ -22,12 +22,14 @@ from dshkeep.present.language import _
 def doctor(fix: bool, ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.cli import terminal
     from dshkeep.operations.doctor.doctor import Fix, examine
-    from dshkeep.present.doctor import report_document
+    from dshkeep.present.doctor import ReportDocument, report_document
     from dshkeep.present.text.doctor import report_lines
 
+    ids, piped = ids_from(ids)
+    none_chosen = piped and not ids
     if fix:
-        return change(Fix(ids).plan, **options)
-    report = report_document(examine(open_store(), ids))
+        return change_nothing("repair", **options) if none_chosen else change(Fix(ids).plan, **options)
+    report = ReportDocument([], [], []) if none_chosen else report_document(examine(open_store(), ids))
     is_damaged = bool(report.fixable or report.unfixable)
     if options["as_json"] or not given("--quiet"):
         terminal.show(report, options["as_json"], report_lines)
@@ -47,6 +49,9 @@ def doctor(fix: bool, ids: tuple[str, ...], **options: Any) -> int:
 def mv(old: str, new: str, ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.operations.doctor.mv import Move
 
+    ids, piped = ids_from(ids)
+    if piped and not ids:
+        return change_nothing("mv", **options)
     return change(Move(old, new, ids).plan, **options)
 
 

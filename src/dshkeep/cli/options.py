@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -79,7 +79,7 @@ host_options = _together(
 )
 
 filter_options = _together(
-    click.option("--workspace", metavar="PATH", help=_("Sessions of this workspace folder.")),
+    click.option("--workspace", metavar="PATH", help=_("Sessions of this workspace: its folder, or its name.")),
     click.option(
         "--kind",
         multiple=True,
@@ -93,12 +93,36 @@ filter_options = _together(
         help=_("Subagents of this session; with --kind fork, its forks."),
     ),
     click.option("--title", metavar="TEXT", help=_("Titles that contain this text, in any case.")),
+    click.option("--containing", metavar="TEXT", help=_("Sessions in which `search` finds this text.")),
     click.option("--older-than", metavar="AGE", help=_("No activity for this long (12h, 30d, 6mo), or since a date.")),
+    click.option("--newer-than", metavar="AGE", help=_("Some activity within this time, or since a date.")),
     click.option("--larger-than", metavar="SIZE", help=_("Larger than this (500kB, 10MiB).")),
     click.option("--archived", is_flag=True, help=_("Archived sessions.")),
+    click.option("--pinned", is_flag=True, help=_("Pinned sessions.")),
+    click.option("--empty", is_flag=True, help=_("Sessions in which nothing was ever said.")),
     click.option("--orphans", is_flag=True, help=_("Subagents whose parent is gone.")),
     click.option("--leftovers", is_flag=True, help=_("Folders that DSH does not show, orphans included.")),
 )
+
+
+ids_option = click.option("--ids", "only_ids", is_flag=True, help=_("Print only whole ids, one a line."))
+
+
+def print_ids(ids: Iterable[str], as_json: bool) -> int:
+    """Each once. Returns how many."""
+    from dshkeep.cli import terminal
+    from dshkeep.present.text.style import safe
+
+    distinct = list(dict.fromkeys(ids))
+    terminal.show(distinct, as_json, lambda each: map(safe, each))
+    return len(distinct)
+
+
+def change_nothing(verb: str, **options: bool) -> int:
+    """For an empty pipe. To some requests, no ids mean all sessions."""
+    from dshkeep.engine.plan import Plan
+
+    return change(lambda _store: Plan(verb), **options)
 
 
 def ids_from(typed: tuple[str, ...]) -> tuple[tuple[str, ...], bool]:
@@ -119,10 +143,12 @@ def filters_from(options: dict[str, Any]) -> Filters:
     from dshkeep.operations.common.filters import Filters
     from dshkeep.operations.common.units import parse_cutoff, parse_size
 
-    age, size = options.pop("older_than"), options.pop("larger_than")
+    older, newer, size = options.pop("older_than"), options.pop("newer_than"), options.pop("larger_than")
+    as_typed = "workspace", "parent", "title", "containing", "archived", "pinned", "empty", "orphans", "leftovers"
     return Filters(
         kinds=options.pop("kind"),
-        active_before=None if age is None else parse_cutoff(age),
+        active_before=None if older is None else parse_cutoff(older),
+        active_since=None if newer is None else parse_cutoff(newer),
         larger_than=None if size is None else parse_size(size),
-        **{name: options.pop(name) for name in ("workspace", "parent", "title", "archived", "orphans", "leftovers")},
+        **{name: options.pop(name) for name in as_typed},
     )

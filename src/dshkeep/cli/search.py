@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from dshkeep.cli.completion import session_ids
-from dshkeep.cli.options import filter_options, filters_from, json_option, open_store
+from dshkeep.cli.options import filter_options, filters_from, ids_option, json_option, open_store, print_ids
 from dshkeep.present.language import _
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ _INTERRUPTED = 130
 @click.option(
     "--per-session", type=click.IntRange(1), default=10, metavar="N", help=_("Most hits in one session. Default: 10.")
 )
+@ids_option
 @json_option
 def search(
     text: str,
@@ -41,6 +42,7 @@ def search(
     trash: bool,
     limit: int | None,
     per_session: int,
+    only_ids: bool,
     as_json: bool,
     **options: Any,
 ) -> int:
@@ -50,11 +52,14 @@ def search(
     from dshkeep.operations.search.search import Search, hits_as_found
 
     is_default = click.get_current_context().get_parameter_source("per_session") is click.core.ParameterSource.DEFAULT
-    wanted = Search(text, regex, trash, limit, None if session is not None and is_default else per_session, session)
+    most = 1 if only_ids else None if session is not None and is_default else per_session
+    wanted = Search(text, regex, trash, limit, most, session)
     filters = filters_from(options)
     store = open_store()
     with closing(hits_as_found(store, wanted, filters)) as batches:
-        if as_json:
+        if only_ids:
+            status = 0 if print_ids((hit.id for batch in batches for hit in batch), as_json) else 1
+        elif as_json:
             terminal.print_json(hits := [hit for batch in batches for hit in batch])
             status = 0 if hits else 1
         else:

@@ -7,7 +7,17 @@ from typing import Any
 import click
 
 from dshkeep.cli.completion import session_ids
-from dshkeep.cli.options import change, change_options, filter_options, filters_from, ids_from, json_option, open_store
+from dshkeep.cli.options import (
+    change,
+    change_options,
+    filter_options,
+    filters_from,
+    ids_from,
+    ids_option,
+    json_option,
+    open_store,
+    print_ids,
+)
 from dshkeep.present.language import _
 
 _ORDERS = ["activity", "age", "created", "size", "title", "workspace", "id"]
@@ -30,15 +40,19 @@ def _piping(command: str) -> str:
     default="activity",
     help=_("Default: activity, newest first. age is oldest first; size, largest first."),
 )
+@click.option("--limit", type=click.IntRange(1), metavar="N", help=_("Only the first N, in that order."))
+@ids_option
 @json_option
-def ls(tree: bool, sort: str, as_json: bool, **options: Any) -> None:
+def ls(tree: bool, sort: str, limit: int | None, only_ids: bool, as_json: bool, **options: Any) -> None:
     from dshkeep.cli import terminal
     from dshkeep.operations.sessions.ls import list_sessions
 
     filters = filters_from(options)
     store = open_store()
-    sessions = list_sessions(store, filters, sort)
-    if as_json:
+    sessions = list_sessions(store, filters, sort)[:limit]
+    if only_ids:
+        print_ids((info.id for info in sessions), as_json)
+    elif as_json:
         terminal.print_json(sessions)
     else:
         from dshkeep.present.text.sessions import session_lines

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dshkeep.cli.completion import trashed_ids, undoable_operations, unfinished_operations
-from dshkeep.cli.options import change, change_options, json_option, open_store
+from dshkeep.cli.options import change, change_nothing, change_options, ids_from, json_option, open_store
 from dshkeep.present.language import _
 
 
@@ -65,7 +65,7 @@ def give_up(operation: str, **options: Any) -> int:
 def restore(ids: tuple[str, ...], **options: Any) -> int:
     from dshkeep.operations.trash.restore import Restore
 
-    return change(Restore(ids).plan, **options)
+    return change(Restore(ids_from(ids)[0]).plan, **options)
 
 
 @click.command(help=_("Delete from the trash, for good."))
@@ -77,6 +77,9 @@ def purge(ids: tuple[str, ...], everything: bool, older_than: str | None, **opti
     from dshkeep.operations.common.units import parse_cutoff
     from dshkeep.operations.trash.purge import Purge
 
+    ids, piped = ids_from(ids)
+    if piped and not ids:
+        return change_nothing("purge", **options)
     request = Purge(ids, everything, None if older_than is None else parse_cutoff(older_than))
     return change(request.plan, **options)
 

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import ntpath
-import os
-import re
-import sys
 import unicodedata
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cache
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
-from dshkeep.dsh.home import absolute
+from dshkeep.dsh.blank import is_blank
 from dshkeep.dsh.session import Session
+from dshkeep.engine.trash import Item
 from dshkeep.errors import BadUsage
 from dshkeep.operations.common.ids import Ids
 from dshkeep.operations.common.survey import Survey
+from dshkeep.operations.common.workspaces import meant_workspace, workspace_key
 
-_WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
+_OF_UNKNOWN_AGE = ("unreadable", "damaged")
 
 
 class Filters(Struct, frozen=True, forbid_unknown_fields=True):
@@ -32,38 +29,48 @@ class Filters(Struct, frozen=True, forbid_unknown_fields=True):
     archived: bool = False
     orphans: bool = False
     leftovers: bool = False
+    active_since: int | None = None
+    containing: str | None = None
+    pinned: bool = False
+    empty: bool = False
 
     def __bool__(self) -> bool:
         return self != Filters()
+
+    @property
+    def needs_marks(self) -> bool:
+        """Whether its answer would be wrong if DSH's stores could not be read."""
+        return self.archived or self.pinned
 
 
 def folded(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def workspace_key(path: str) -> str:
-    """Equal for two spellings of one folder. A Windows path is understood on any system."""
-    if _WINDOWS_PATH.match(path) and os.name != "nt":
-        return ntpath.normcase(ntpath.normpath(path))
-    real = os.path.realpath(absolute(path))
-    if os.name == "nt":
-        return os.path.normcase(real)
-    # On macOS, names that differ only in case or Unicode form are one folder, and `realpath` does not say so.
-    with suppress(OSError, ValueError):
-        return f"{(status := os.stat(real)).st_dev}:{status.st_ino}"
-    return unicodedata.normalize("NFC", real).casefold() if sys.platform == "darwin" else real
+def understood(survey: Survey, filters: Filters, *, reading: bool, trashed: Iterable[Item] = ()) -> Filters:
+    """With the workspace that the user means. Only a command that is `reading` takes a subfolder for its project."""
+    if not filters.workspace or not (typed := filters.workspace.strip()):
+        return filters
+    known = {session.cwd for session in survey.catalog.sessions} | {item.subject.workspace for item in trashed}
+    meant = meant_workspace(typed, set(filter(None, known)), survey.store.tell, reading=reading)
+    return structs.replace(filters, workspace=meant)
 
 
 def select(survey: Survey, filters: Filters, among: Iterable[Session] | None = None) -> list[Session]:
     sessions = list(survey.catalog.sessions if among is None else among)
     for passes in _tests(survey, filters):
         sessions = list(filter(passes, sessions))
+    if filters.containing:  # Last, since it reads every log that is left.
+        from dshkeep.operations.search.in_session import containing
+
+        return containing(survey.store, sessions, filters.containing)
     return sessions
 
 
 def _tests(survey: Survey, filters: Filters) -> Iterable[Callable[[Session], bool]]:
     catalog = survey.catalog
-    for option, text in (("--workspace", filters.workspace), ("--title", filters.title)):
+    texts = {"--workspace": filters.workspace, "--title": filters.title, "--containing": filters.containing}
+    for option, text in texts.items():
         # An unset shell variable must not select everything.
         if text is not None and not text.strip():
             raise BadUsage("empty-filter", option=option)
@@ -81,12 +88,17 @@ def _tests(survey: Survey, filters: Filters) -> Iterable[Callable[[Session], boo
         wanted = folded(filters.title)
         yield lambda session: any(wanted in folded(name) for name in (session.title, session.label) if name)
     if (cutoff := filters.active_before) is not None:
-        # A log that cannot be read through has no known age.
-        yield lambda session: session.last_active < cutoff and session.problem not in ("unreadable", "damaged")
+        yield lambda session: session.last_active < cutoff and session.problem not in _OF_UNKNOWN_AGE
+    if (since := filters.active_since) is not None:
+        yield lambda session: session.last_active >= since and session.problem not in _OF_UNKNOWN_AGE
     if (size := filters.larger_than) is not None:
         yield lambda session: survey.info(session).bytes > size
     if filters.archived:
         yield lambda session: session.id in survey.archived
+    if filters.pinned:
+        yield lambda session: session.id in survey.pinned
+    if filters.empty:
+        yield is_blank
     if filters.orphans:
         yield lambda session: catalog.leftover(session) == "orphan"
     if filters.leftovers:

@@ -19,9 +19,10 @@ from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
 from dshkeep.errors import BadUsage, Problem
-from dshkeep.operations.common.filters import Filters, select, workspace_key
+from dshkeep.operations.common.filters import Filters, select
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
+from dshkeep.operations.common.workspaces import workspace_key
 from dshkeep.operations.doctor.swaps import inspect_all, proper_path, swap
 
 

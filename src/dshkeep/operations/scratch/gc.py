@@ -19,8 +19,8 @@ from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import Problem
-from dshkeep.operations.common.filters import workspace_key
 from dshkeep.operations.common.request import Request
+from dshkeep.operations.common.workspaces import workspace_key
 from dshkeep.operations.scratch.isolation import find_workspace
 from dshkeep.operations.scratch.keep import never_kept
 

@@ -20,8 +20,8 @@ from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import DATA, Item, Part, Subject
 from dshkeep.errors import Problem
-from dshkeep.operations.common.filters import workspace_key
 from dshkeep.operations.common.request import Request
+from dshkeep.operations.common.workspaces import workspace_key
 from dshkeep.operations.scratch.default import judge
 
 _MARKER_TEXT = f"dshkeep: each DSH session in this folder writes only in {scratch.PARENT}/<session id>.\n"

@@ -20,9 +20,9 @@ from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import Problem
-from dshkeep.operations.common.filters import workspace_key
 from dshkeep.operations.common.ids import Ids
 from dshkeep.operations.common.request import Request
+from dshkeep.operations.common.workspaces import workspace_key
 from dshkeep.operations.scratch.diffs import Unshown, diff_of, why_unshown
 from dshkeep.operations.scratch.ignored import ignored_among
 

@@ -12,25 +12,22 @@ from typing import Annotated, NamedTuple, cast
 
 from msgspec import Meta, Struct, structs
 
-from dshkeep.dsh.log import frames
-from dshkeep.dsh.log.text import Role, Text
-from dshkeep.dsh.search.matches import Match, match_in, matches_in_log, matches_in_saved_rows
+from dshkeep.dsh.log.text import Role
+from dshkeep.dsh.search.matches import Match, matches_in_saved_rows
 from dshkeep.dsh.search.query import Query
-from dshkeep.dsh.session import SQLITE, Session, read_session
-from dshkeep.dsh.stores import ARCHIVED
+from dshkeep.dsh.session import Session, read_session
+from dshkeep.dsh.stores import ARCHIVED, PINNED
 from dshkeep.engine.catalog import SessionKind
 from dshkeep.engine.edits.turns import DeleteTurns
 from dshkeep.engine.kinds import OnSearch
-from dshkeep.engine.parallel import stop_if_abandoned, stream_in_processes
+from dshkeep.engine.parallel import stream_in_processes
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
-from dshkeep.errors import Problem, cause_of
-from dshkeep.operations.common.filters import Filters, select
+from dshkeep.errors import cause_of
+from dshkeep.operations.common.filters import Filters, select, understood
 from dshkeep.operations.common.ids import Ids
 from dshkeep.operations.common.survey import Survey
-from dshkeep.operations.gc.generations import continued_logs
-
-_LOGS_PER_PROCESS = 16
+from dshkeep.operations.search.in_session import LOGS_PER_PROCESS, matches_in_session, tell_gaps
 
 
 class Search(Struct, frozen=True):
@@ -72,9 +69,9 @@ class Hit(Struct, gc=False):
 
 class _Source(NamedTuple):
     session: Session
-    path: str | None
     item: Item | None = None
-    saved_rows: bool = False
+    saved_rows: str | None = None
+    """The file that holds deleted turns, which is read in place of a log."""
     first_turn: int | None = None
 
 
@@ -85,19 +82,19 @@ def search(store: Store, wanted: Search, filters: Filters) -> list[Hit]:
 def hits_as_found(store: Store, wanted: Search, filters: Filters) -> Generator[list[Hit], None, None]:
     """A few sessions' hits at a time: the most recently active first, and the trash last. Closing it ends the scan."""
     query = Query(wanted.text, wanted.regex)
-    survey = Survey(store, lenient=not filters.archived)
+    survey = Survey(store, lenient=not filters.needs_marks)
     items = store.trashed() if wanted.trash or wanted.session is not None else []
-    sources = _sources(survey, items, wanted, filters)
+    sources = _sources(survey, items, wanted, understood(survey, filters, reading=True, trashed=items))
     trashed_titles = {item.subject.id: item.subject.label or item.subject.title for item in items}
     room = wanted.limit or sys.maxsize
     most = min(wanted.per_session or room, room, sys.maxsize - 1)
     work, jobs = partial(_look, query, most + 1), list(enumerate(sources))
-    batches = stream_in_processes(work, jobs, tuple[int, list[Match], str | None], _LOGS_PER_PROCESS, store.progress)
+    batches = stream_in_processes(work, jobs, tuple[int, list[Match], str | None], LOGS_PER_PROCESS, store.progress)
     with closing(batches):
         for outcomes in batches:
             hits: list[Hit] = []
             for number, matches, cause in outcomes:
-                _tell_gaps(store, sources[number].session, cause)
+                tell_gaps(store, sources[number].session, cause)
                 if shown := matches[: min(most, room)]:
                     hits += _hits(survey, sources[number], shown, trashed_titles)
                     hits[-1].more = len(matches) > len(shown)
@@ -115,7 +112,7 @@ def _sources(survey: Survey, items: list[Item], wanted: Search, filters: Filters
     if wanted.session is not None:
         among, items = _one_session(survey, items, wanted.session, wanted.trash)
     sessions = sorted(select(survey, filters, among), key=lambda session: (-session.last_active, session.id))
-    return [*(_Source(session, session.log_path) for session in sessions), *_trashed(survey, items, filters)]
+    return [*map(_Source, sessions), *_trashed(survey, items, filters)]
 
 
 def _one_session(survey: Survey, items: list[Item], typed: str, trash: bool) -> tuple[list[Session], list[Item]]:
@@ -130,19 +127,10 @@ def _one_session(survey: Survey, items: list[Item], typed: str, trash: bool) -> 
     return folders, [item for item in own if trash or (not folders and item.kind.on_search is OnSearch.LOGS)]
 
 
-def _tell_gaps(store: Store, session: Session, cause: str | None) -> None:
-    if cause:
-        store.tell(Problem("not-searched", id=session.id, title=session.title, cause=cause))
-    elif session.problem == SQLITE:
-        store.tell(Problem("sqlite-not-searched", id=session.id, title=session.title))
-    elif session.problem == "newer-format":
-        store.tell(Problem("searched-newer", id=session.id, title=session.title))
-
-
 def _trashed(survey: Survey, items: list[Item], filters: Filters) -> Iterator[_Source]:
     store = survey.store
     # The registry has forgotten a trashed session, but its item has not.
-    others = structs.replace(filters, archived=False, larger_than=None)
+    others = structs.replace(filters, archived=False, pinned=False, larger_than=None)
     for item in reversed(items):
         subject = item.subject
         archived = subject.id in survey.archived or bool(
@@ -152,16 +140,18 @@ def _trashed(survey: Survey, items: list[Item], filters: Filters) -> Iterator[_S
             filters.larger_than is not None and item.size <= filters.larger_than
         ):
             continue
+        if filters.pinned and not (subject.id in survey.pinned or (item.marks and PINNED in item.marks.lists)):
+            continue
         for part in item.parts:
             slot = str(store.trash.slot(item, part))
             if part.role == "folder" and item.kind.on_search is OnSearch.LOGS:
                 session = read_session(slot, str(store.home.caches))
                 session.id, session.title, session.label = subject.id, subject.title, subject.label
-                source = _Source(session, session.log_path, item)
+                source = _Source(session, item)
             elif part.role == "rows" and item.kind.on_search is OnSearch.ROWS:
                 session = Session(slot, subject.id, last_active=subject.last_active, cwd=subject.workspace)
                 session.title, session.parent, session.is_subagent = subject.title, subject.parent, bool(subject.owner)
-                source = _Source(session, slot, item, True, min(DeleteTurns.of(item).turns, default=None))
+                source = _Source(session, item, slot, min(DeleteTurns.of(item).turns, default=None))
             else:
                 continue
             if select(survey, others, [session]):
@@ -175,36 +165,15 @@ def _look(query: Query, most: int, job: tuple[int, _Source]) -> tuple[int, list[
             matches.append(match)  # One by one, to keep what came before any damage.
     except (OSError, ValueError) as error:
         return job[0], matches, cause_of(error)
-    return job[0], matches, job[1].session.cause if job[1].session.problem == "unreadable" else None
+    return job[0], matches, None
 
 
 def _matches(query: Query, source: _Source) -> Iterator[Match]:
-    for name in () if source.saved_rows else (source.session.title, source.session.label):
-        if name and (match := match_in(query, Text("title", name, None))):
-            yield match
-            break
-    if not source.path:
-        return
-    found = set()
-    with FileIO(source.path) as log:
-        if source.saved_rows:
-            yield from matches_in_saved_rows(query, log, source.first_turn)
-            return
-        for match in matches_in_log(query, _chunks(log)):
-            found.add((match.turn, match.role, match.excerpt))
-            yield match
-    for path in continued_logs(source.session):
-        with FileIO(path) as log:
-            for match in matches_in_log(query, _chunks(log)):
-                if (match.turn, match.role, match.excerpt) not in found:
-                    match.seq = None  # In the current log, that number is another row's.
-                    yield match
-
-
-def _chunks(log: FileIO) -> Iterator[bytes]:
-    for chunk in frames.chunks(log):
-        stop_if_abandoned()
-        yield chunk
+    if source.saved_rows is None:
+        yield from matches_in_session(query, source.session)
+    else:
+        with FileIO(source.saved_rows) as rows:
+            yield from matches_in_saved_rows(query, rows, source.first_turn)
 
 
 def _hits(survey: Survey, source: _Source, matches: list[Match], trashed_titles: dict[str, str | None]) -> list[Hit]:

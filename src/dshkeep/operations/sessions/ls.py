@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Part
-from dshkeep.operations.common.filters import Filters, folded, select
+from dshkeep.operations.common.filters import Filters, folded, select, understood
 from dshkeep.operations.common.survey import SessionInfo, Survey
 from dshkeep.operations.inventory.attached import AttachmentInfo
 
@@ -55,7 +55,8 @@ class Details(Struct):
 
 def list_sessions(store: Store, filters: Filters, order: str = "activity") -> list[SessionInfo]:
     store.citing = True
-    survey = Survey(store, lenient=not filters.archived)
+    survey = Survey(store, lenient=not filters.needs_marks)
+    filters = understood(survey, filters, reading=True)
     key, descending = _ORDERS[order]
     return sorted(map(survey.info, select(survey, filters)), key=key, reverse=descending)
 

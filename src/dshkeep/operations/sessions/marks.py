@@ -15,7 +15,7 @@ from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import BadUsage, Problem
-from dshkeep.operations.common.filters import Filters, select
+from dshkeep.operations.common.filters import Filters, select, understood
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
 
@@ -38,7 +38,9 @@ class Marking(Request, frozen=True):
             raise BadUsage("nothing-to-mark", verb=self.deed)
         survey = Survey(store)
         survey.catalog.require_in_sight(STORAGES)
-        found = select(survey, filters, map(survey.find, self.ids) if self.ids else None)
+        found = select(
+            survey, understood(survey, filters, reading=False), map(survey.find, self.ids) if self.ids else None
+        )
         if found and (refusal := survey.stores.cannot_mark()):
             raise refusal
         is_named = bool(self.ids) and not self.piped

@@ -19,7 +19,7 @@ from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.settings import settings_for_deleting
 from dshkeep.engine.store import Store
 from dshkeep.errors import BadUsage, Mention, Problem
-from dshkeep.operations.common.filters import Filters, select
+from dshkeep.operations.common.filters import Filters, select, understood
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.inventory.belongings import Belongings
@@ -51,7 +51,9 @@ class Remove(Request, frozen=True, tag="rm"):
         catalog = survey.catalog
         # The stores say what is pinned, and only the absence of its parent makes an orphan.
         catalog.require_in_sight(STORAGES, *([SESSIONS] if filters.orphans or filters.leftovers else []))
-        chosen = select(survey, filters, map(survey.find, self.ids) if self.ids else None)
+        chosen = select(
+            survey, understood(survey, filters, reading=False), map(survey.find, self.ids) if self.ids else None
+        )
         skipped: list[Problem] = []
         spared: list[Problem] = []
         is_named = bool(self.ids) and not self.piped

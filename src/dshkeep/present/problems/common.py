@@ -50,6 +50,13 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "ambiguous-date": (N_('In "{text}", the day and the month could be either way round.'), N_("Write YYYY-MM-DD.")),
     "bad-age": (N_('"{text}" is not an age.'), N_("Write a number with a unit (90min, 12h, 30d, 6mo), or YYYY-MM-DD.")),
     "bad-size": (N_('"{text}" is not a size.'), N_("Write it like 500kB, 1.5MB or 2GiB.")),
+    "ambiguous-workspace": (N_('Several workspaces are called "{text}": {paths}'), N_("Give its whole path.")),
+    "unknown-workspace": (N_('No workspace has the path or name "{text}". There are: {workspaces}'), None),
+    "workspace-assumed": (N_('No session was started in "{text}". These are the sessions of {path}.'), None),
+    "workspace-suggested": (
+        N_('No session was started in "{text}".'),
+        N_("If you mean {path}, give that as --workspace."),
+    ),
     "empty-filter": (N_("{option} is empty, and would match every session."), None),
     # Refusals
     "not-confirmed": (N_("Nothing was changed."), N_("There is no terminal to ask on. Pass --yes to go ahead.")),
@@ -120,6 +127,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
 _MOVE_AGAIN = InPage(N_("To move the others, ask for the same move again."), "doctor")
 
 PAGE: dict[str, InPage] = {
+    "ambiguous-workspace": TERMINAL_ONLY,
+    "unknown-workspace": TERMINAL_ONLY,
+    "workspace-assumed": TERMINAL_ONLY,
+    "workspace-suggested": TERMINAL_ONLY,
     "no-home": InPage(N_("DSH makes it on first use.")),
     "path-too-long": InPage(N_("Turn on long paths in Windows, then try again.")),
     "usage": TERMINAL_ONLY,

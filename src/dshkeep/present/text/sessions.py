@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from dshkeep.engine.store import Store
 from dshkeep.operations.common.ids import Ids
+from dshkeep.operations.common.workspaces import workspace_name
 from dshkeep.operations.common.survey import SessionInfo
 from dshkeep.operations.inventory.attached import AttachmentInfo
 from dshkeep.operations.sessions.ls import Details
@@ -29,7 +30,6 @@ _FREED_BY = {
     "stale-caches": "dshkeep gc",
     "temp-files": "dshkeep gc",
 }
-_LAST_NAME = re.compile(r"[^\\/]+(?=[\\/]*$)")
 
 
 def session_lines(store: Store, sessions: Sequence[SessionInfo], tree: bool) -> list[str]:
@@ -84,7 +84,7 @@ def _session_table(store: Store, rows: Iterable[tuple[str, SessionInfo]]) -> lis
 
 def _workspace_names(paths: set[str]) -> dict[str, str]:
     """The folder's own name, or its whole path where two share a name."""
-    names = {path: found[0] if (found := _LAST_NAME.search(path)) else path for path in paths}
+    names = {path: workspace_name(path) for path in paths}
     taken = list(names.values())
     return {path: name if taken.count(name) == 1 else path for path, name in names.items()}
 

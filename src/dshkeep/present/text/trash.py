@@ -20,6 +20,18 @@ from dshkeep.present.trash import GivingUpDocument
 def trash_lines(items: Sequence[ItemDocument]) -> list[str]:
     if not items:
         return [_("The trash is empty.")]
+    # Sessions that were only archived or pinned must not look deleted.
+    if others := [item for item in items if item.content != "mark"]:
+        return _trash_table(others) + _marks_line(len(items) - len(others))
+    return _marks_line(len(items))
+
+
+def _marks_line(count: int) -> list[str]:
+    said = _("The trash keeps the way to undo changes of pins and archive marks ({count}). See `dshkeep history`.")
+    return [styled(said.format(count=count), "dim")] if count else []
+
+
+def _trash_table(items: Sequence[ItemDocument]) -> list[str]:
     short = Ids(item.id for item in items).shortened()
     columns = [
         Column(_("ID"), style="cyan"),
