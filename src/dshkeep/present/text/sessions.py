@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from dshkeep.engine.store import Store
 from dshkeep.operations.common.ids import Ids
-from dshkeep.operations.common.workspaces import workspace_name
 from dshkeep.operations.common.survey import SessionInfo
+from dshkeep.operations.common.workspaces import workspace_name
 from dshkeep.operations.inventory.attached import AttachmentInfo
 from dshkeep.operations.sessions.ls import Details
 from dshkeep.present import words
