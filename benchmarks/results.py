@@ -31,5 +31,10 @@ def faster(name: str, seconds: Sequence[float], baseline: Sequence[float], times
     return Result(name, f"{timing(name, seconds).figure}, {ratio:.2f}x DSH", f">= {times:g}x", ratio >= times)
 
 
+def against_search(name: str, seconds: Sequence[float], search: Sequence[float], times: float) -> Result:
+    ratio = median(seconds) / median(search)
+    return Result(name, f"{timing(name, seconds).figure}, {ratio:.2f}x search", f"<= {times:g}x", ratio <= times)
+
+
 def memory(name: str, megabytes: float, limit: float) -> Result:
     return Result(name, f"{megabytes:.0f} MB", f"< {limit:g} MB", megabytes < limit)

@@ -157,7 +157,7 @@ def test_a_purge_names_what_it_frees_and_counts_it_once(home):
         freed = {(item.title, item.session) for item in plan.items if item.kind == "data"}
         assert freed - {("chart.png", "one"), ("chart.png", "two")} == {("film.mp4", "alpha"), ("draft.png", "one")}
         assert len(freed) == 3 and 200_570 < plan.bytes < 210_000
-    assert "sha256:" not in "\n".join(plan_lines(shown, every_path=True))
+    assert "sha256:" not in "\n".join(plan_lines(shown, every_item=True, every_path=True))
 
 
 def test_an_unused_upload_keeps_its_name_in_the_plan_the_trash_and_the_history(home):
@@ -211,7 +211,9 @@ def test_the_index_follows_the_caches(home):
         sizes(home)
         return next(info.bytes for info in list_sessions(home.store(), Filters()) if info.id == "beta")
 
+    os.utime(home.home.caches, (0, 0))
     before = size()
+    assert b"beta.json" in (home.home.state / "index.json").read_bytes()
     home.cache("beta").with_suffix(".json.bak.1").write_bytes(b"12345")
     assert size() == before + 5
 

@@ -27,12 +27,14 @@ def open_store() -> Store:
     """The home that the user named, after any interrupted operation has been settled."""
     from dshkeep.cli.progress import progress_line
     from dshkeep.cli.terminal import teller
-    from dshkeep.engine.recovery import recover
     from dshkeep.engine.roots import open_home
     from dshkeep.engine.store import Store
 
     store = Store(open_home(*roots(click.get_current_context())), tell=teller(), progress=progress_line)
-    recover(store)
+    if store.has_unfinished_work():
+        from dshkeep.engine.recovery import recover  # It brings all the editing code with it.
+
+        recover(store)
     return store
 
 

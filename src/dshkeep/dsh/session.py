@@ -10,6 +10,7 @@ from itertools import islice
 
 from msgspec import Struct
 
+from dshkeep.dsh import spill
 from dshkeep.dsh.cache import Projections, read_projections
 from dshkeep.dsh.home import LOCK_NAME, NEWEST_KNOWN_FORMAT, id_of_folder, log_format, well_formed
 from dshkeep.dsh.log import frames
@@ -58,6 +59,13 @@ class Session(Struct, array_like=True, gc=False):
     """The attachments in its current log. None until they are needed."""
     cited_before: Cited | None = None
     """The same from before the folder changed, to go on from."""
+    spills: str | None = None
+    """The name of its folder of spilled output. None until it is needed."""
+
+    def spill_folder(self) -> str:
+        if self.spills is None:
+            self.spills = spill.folder_name(self.id)
+        return self.spills
 
     def read_descent(self) -> Descent:
         if self.descent is None:
@@ -87,14 +95,14 @@ class Session(Struct, array_like=True, gc=False):
 
 
 def _stamp(folder: os.stat_result, log: os.stat_result | None) -> int:
-    return hash((folder.st_mtime_ns, *((log.st_size, log.st_mtime_ns, log.st_ctime_ns) if log else ())))
+    return hash((folder.st_mtime_ns, log.st_size, log.st_mtime_ns, log.st_ctime_ns) if log else (folder.st_mtime_ns,))
 
 
 def is_unchanged(session: Session) -> bool:
     """Whether reading the folder again would give the same session."""
     try:
-        log = session.log_path
-        return session.stamp == _stamp(os.lstat(session.folder), os.lstat(log) if log else None)
+        folder, log = session.folder, session.log
+        return session.stamp == _stamp(os.lstat(folder), os.lstat(f"{folder}{os.sep}{log}") if log else None)
     except OSError:
         return False
 

@@ -18,16 +18,19 @@ from dshkeep.engine.disk import Disk, staged_name
 from dshkeep.engine.records import FORMAT, Record
 
 # Raise it when `Session`, or how one is read, changes.
-_READER = 3
+_READER = 4
 
 Others = dict[str, tuple[Stamp, Cited]]
 """By path, what the other files cite: older logs, spilled results, and what is in the trash."""
+CacheSizes = tuple[Stamp, dict[str, int]]
+"""The stamp of DSH's folder of caches, and the size of each file in it."""
 
 
 class _Index(Record):
     reader: int
     sessions: list[Session]
     others: Others
+    caches: CacheSizes
 
 
 _read = jsonio.Reader(_Index)
@@ -37,16 +40,16 @@ def _path(home: Home) -> Path:
     return home.state / "index.json"
 
 
-def load(home: Home) -> tuple[dict[str, Session], Others]:
+def load(home: Home) -> tuple[dict[str, Session], Others, CacheSizes]:
     with suppress(OSError, ValueError):  # It is only a cache.
         index = _read(_path(home).read_bytes())
         if (index.format, index.reader) == (FORMAT, _READER):
-            return {session.folder: session for session in index.sessions}, index.others
-    return {}, {}
+            return {session.folder: session for session in index.sessions}, index.others, index.caches
+    return {}, {}, (None, {})
 
 
-def save(home: Home, disk: Disk, sessions: Iterable[Session], others: Others) -> None:
-    disk.write(_path(home), jsonio.encode(_Index(_READER, list(sessions), others)))
+def save(home: Home, disk: Disk, sessions: Iterable[Session], others: Others, caches: CacheSizes) -> None:
+    disk.write(_path(home), jsonio.encode(_Index(_READER, list(sessions), others, caches)))
 
 
 def discard(home: Home, disk: Disk) -> None:

@@ -20,7 +20,7 @@ from dshkeep.errors import Problem, cause_of
 
 def recover(store: Store) -> None:
     """Every command starts here. It takes our lock only if there is something to do."""
-    if store.journal.is_clear() and not pending.path(store.home).exists():
+    if not store.has_unfinished_work():
         return
     try:
         with store.locked():

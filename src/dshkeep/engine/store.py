@@ -13,7 +13,7 @@ from dshkeep.dsh.lock import try_lock
 from dshkeep.dsh.session import Session, is_unchanged
 from dshkeep.dsh.stamps import stamp_of
 from dshkeep.dsh.stores import Marks
-from dshkeep.engine import index
+from dshkeep.engine import index, pending
 from dshkeep.engine.catalog import Catalog, scan
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.hosts.adapter import Settings
@@ -33,6 +33,7 @@ class Memory:
     def __init__(self) -> None:
         self.sessions: dict[str, Session] | None = None
         self.others: index.Others = {}
+        self.caches: index.CacheSizes = None, {}
         self.unindexed = 0
         self.scanned_before = ""
         """The id that the next operation would have had."""
@@ -73,9 +74,10 @@ class Store:
         memory = self.memory
         thoroughly = self._thoroughly or memory.sessions is None
         is_first = memory.sessions is None
-        known, memory.others = (
-            index.load(self.home) if memory.sessions is None else (dict(memory.sessions), memory.others)
-        )
+        if memory.sessions is None:
+            known, memory.others, memory.caches = index.load(self.home)
+        else:
+            known = dict(memory.sessions)
         for session in self._suspects:
             if (remembered := known.get(session.folder)) and not is_unchanged(remembered):
                 remembered.stamp = 0
@@ -98,6 +100,9 @@ class Store:
         self.suspect(*suspects)
         self._thoroughly |= thoroughly
 
+    def has_unfinished_work(self) -> bool:
+        return not self.journal.is_clear() or pending.path(self.home).exists()
+
     def trust_absence(self) -> None:
         """The user says that the sessions which are missing were removed on purpose."""
         self._trusting = True
@@ -116,7 +121,7 @@ class Store:
                     others = {
                         path: each for path, each in dict(self.memory.others).items() if each[0] == stamp_of(path)
                     }
-                    index.save(self.home, self.disk, self.catalog.sessions, others)
+                    index.save(self.home, self.disk, self.catalog.sessions, others, self.memory.caches)
                     self.memory.others, self.memory.unindexed = others, 0
 
     @contextmanager

@@ -128,6 +128,8 @@ class Survey:
     def info(self, session: Session) -> SessionInfo:
         id, inventory = session.id, self.inventory
         spills, (own, shared) = inventory.temp.by_session.get(id, ()), self.attached.sizes
+        cache_sizes, cache_counts = inventory.cache_totals
+        is_live = id in self.live
         # With one id in two folders, one of them takes what they share.
         attached = own[id] if id in own and self.catalog.by_id[id] is session else 0
         return SessionInfo(
@@ -136,16 +138,16 @@ class Survey:
             self.catalog.kind(session),
             session.parent,
             session.cwd,
-            session.size + attached + inventory.cache_size(id) + (sum(file.size for file in spills) if spills else 0),
-            session.files + len(inventory.caches.get(id, ())) + len(spills),
+            session.size + attached + cache_sizes.get(id, 0) + (sum(file.size for file in spills) if spills else 0),
+            session.files + cache_counts.get(id, 0) + len(spills),
             moment(session.created),
             moment(session.last_active),
             id in self.pinned,
             id in self.archived,
-            id in self.live,
-            id in self.live and id in self.busy,
-            self.leftover(session),
-            None if session.problem == "no-log" and id in self.live else session.problem,
+            is_live,
+            is_live and id in self.busy,
+            self.leftover(session) if session.problem or session.is_subagent else None,
+            None if session.problem == "no-log" and is_live else session.problem,
             session.cause,
             session.label,
             session.mode,

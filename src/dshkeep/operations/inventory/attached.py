@@ -64,14 +64,15 @@ class Attached:
         """A user comes once for each of its files that cites something."""
         citing.read_sessions(self._store, sessions)
         found, logs, results = [], dict[str, User](), dict[str, User]()
+        spills = self._temp.by_session if sessions else {}
         for each in sessions:
             if (cited := each.cited) and cited.names:
                 found.append((_user(each), cited.names))
             if not (cited.whole if cited else each.problem == "no-log"):
                 self.unreadable.add(each.id)
-            if each.files > 1 and each.has_other_files:
+            if each.files > 1 + bool(each.lock_inode):
                 logs |= {path: _user(each) for path in _logs_at(each.folder) if path != each.log_path}
-            for file in self._temp.by_session.get(each.id, ()):
+            for file in spills.get(each.id, ()):
                 if file.folder and file.pid is None:
                     results[str(file.path)] = _user(each)
         for item in items:

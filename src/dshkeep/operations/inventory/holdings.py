@@ -15,6 +15,7 @@ from msgspec import Struct
 from dshkeep.dsh import legacy, spill
 from dshkeep.dsh.content import Claim, claim_of, holds_many_caches
 from dshkeep.dsh.stores import STORE_NAMES
+from dshkeep.engine.cache_sizes import cache_sizes
 from dshkeep.engine.disk import measure
 from dshkeep.engine.scratch import record_path, scratches
 from dshkeep.engine.store import Store
@@ -74,6 +75,21 @@ class Inventory:
         return 0
 
     @cached_property
+    def cache_totals(self) -> tuple[dict[str, int], dict[str, int]]:
+        """The bytes and the number of each session's `caches`, found quickly enough to list a large home."""
+        measured, known = cache_sizes(self.store), self.store.catalog.by_id
+        sizes = {id: size for id in known if (size := measured.get(f"{id}.json")) is not None}
+        counts = dict.fromkeys(sizes, 1)
+        if len(sizes) == len(measured):
+            return sizes, counts
+        for name in measured.keys() - {f"{id}.json" for id in sizes}:
+            path = f"{self._home.caches}{os.sep}{name}"
+            if os.path.isfile(path) and not os.path.islink(path) and (owners := self._owners_of_cache(path, name)):
+                id = owners[0]
+                sizes[id], counts[id] = sizes.get(id, 0) + measured[name], counts.get(id, 0) + 1
+        return sizes, counts
+
+    @cached_property
     def temp(self) -> TempFiles:
         return TempFiles(self.store)
 
@@ -106,18 +122,18 @@ class Inventory:
                 if (id := entry.name.removesuffix(".json")) in self._created:
                     found.append(Holding("cache", entry.path, (id,)))
                 elif entry.is_file(follow_symlinks=False):
-                    found.append(Holding("cache", entry.path, self._owners_of_cache(entry)))
+                    found.append(Holding("cache", entry.path, self._owners_of_cache(entry.path, entry.name)))
         return _by_owner(found)
 
-    def _owners_of_cache(self, entry: os.DirEntry[str]) -> tuple[str, ...]:
-        named = match[1] if (match := _CACHE_NAME.fullmatch(entry.name)) else None
+    def _owners_of_cache(self, path: str, name: str) -> tuple[str, ...]:
+        named = match[1] if (match := _CACHE_NAME.fullmatch(name)) else None
         if named and named in self._created:
             return (named,)
-        if holds_many_caches(entry.path):
+        if holds_many_caches(path):
             return ()
-        owners = self._owners(claim_of(entry.path), entry.name)
+        owners = self._owners(claim_of(path), name)
         # The cache of a session that is gone may share its creation time with a sibling that stays.
-        is_anothers = named and entry.name.startswith(f"{named}.json") and not any(id in entry.name for id in owners)
+        is_anothers = named and name.startswith(f"{named}.json") and not any(id in name for id in owners)
         return (named,) if named and (is_anothers or not owners) else owners
 
     @cached_property

@@ -32,7 +32,7 @@ class Producers:
         self, files: Sequence[SpillFile], sessions: Sequence[Session], read: Mapping[str, Announced] = {}
     ) -> None:
         self._files, self._sessions = files, sessions
-        named = {spill.folder_name(each.id): each.id for each in sessions} if any(f.folder for f in files) else {}
+        named = {each.spill_folder(): each.id for each in sessions} if any(f.folder for f in files) else {}
         self.ids = {file.key: named[file.folder] for file in files if file.folder in named}
         """By a file's key."""
         self._proven = set(self.ids)
