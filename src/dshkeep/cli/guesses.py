@@ -92,4 +92,6 @@ def suggestions(group: str, word: str, commands: Collection[str]) -> list[str]:
     }
     meant |= POINTERS.get(group, {})
     close = [word] if word in meant else get_close_matches(word, meant, 2, 0.7)
+    if group == "trash" and not close:  # The word is probably an id.
+        close = ["put"]
     return list(dict.fromkeys(f"dshkeep {line.strip()}" for each in close for line in meant[each].split(",")))

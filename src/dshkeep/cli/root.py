@@ -33,8 +33,9 @@ class _Group(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         group, word = (self.name or "") if ctx.parent else "", args[0].lower()
-        meant = [word] if word in self.commands else SYNONYMS.get(group, {}).get(word, word).split()
-        if meant and meant[0] in self.commands:
+        synonym = None if word in self.commands else SYNONYMS.get(group, {}).get(word)
+        meant = synonym.split() if synonym else [word]
+        if meant[0] in self.commands:
             return super().resolve_command(ctx, [*meant, *args[1:]])
         if ctx.resilient_parsing:  # Completing a word.
             return None, None, args[1:]
