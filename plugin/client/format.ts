@@ -46,3 +46,9 @@ export function shortId(id: string): string {
 }
 
 export const isSubagent = ({ kind }: { kind: string }): boolean => kind === "subagent" || kind === "teammate";
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a colour code starts with one.
+const COLOURS = /\x1b\[[\d;:]*[mK]/g;
+
+/** Without the colour codes of a command's output. */
+export const uncoloured = (text: string) => text.replace(COLOURS, "");

@@ -357,7 +357,7 @@ export interface Hit {
   id: string;
   title: string | null;
   turn: number | null;
-  role: "prompt" | "reasoning" | "reply" | "summary" | "title" | "tool-input" | "tool-output";
+  role: "error" | "notice" | "prompt" | "reasoning" | "reply" | "summary" | "title" | "tool-input" | "tool-output";
   excerpt: string;
   highlight: [number, number];
   workspace: string | null;

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from rig import browser, sample
+from rig.model import call
 from tests.support.page_steps import highlighted, open_manager, plan_dialog, press, reading_pane, start
 
 
@@ -46,6 +47,7 @@ def test_a_hit_opens_at_its_message_wherever_the_session_is(world, ids, page):
     expect(pane).to_contain_text("no longer here")
     assert ids.plain not in world.listed()
     manager.get_by_text("Include the trash").click()
+    expect(hit).to_contain_text("In the trash")
     find(manager, "with its imports").filter(has_text="In the trash").last.click()
     expect(pane.locator("[aria-current]")).to_have_text("Renamed, with its imports.")
     world.change("trash", "purge", "--all")
@@ -89,3 +91,16 @@ def test_all_hits_of_a_session_are_reached_and_an_erased_one_is_not_remembered(w
     open_manager(page, "Search")
     expect(manager.get_by_label("Search all conversations")).to_have_value("number 3")
     expect(hits).to_have_count(0)
+
+
+def test_a_phrase_is_highlighted_across_what_is_not_drawn(world, api, page):
+    output = call("bash", command=r"printf '\033[32mok\033[0m 7 wrens'", description="Count")
+    start(world, api, "Wrens", output, "SAY 1. See [the atlas](atlas.md) for wrens.")
+    manager = open_manager(page, "Search")
+    for typed, role, shown in (
+        ("1. see the atlas for", "Reply", "See the atlas for"),
+        ("ok 7 wrens", "Tool output", "ok 7 wrens"),
+    ):
+        find(manager, typed).filter(has_text=role).click()
+        expect(reading_pane(page).locator("[aria-current]")).to_contain_text(shown)
+        assert highlighted(page) == [shown]

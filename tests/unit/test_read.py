@@ -184,6 +184,14 @@ def test_an_unfinished_last_frame_is_no_damage(made):
     assert "hello" in printed(made.store(), "alpha") and not made.told
 
 
+@pytest.mark.parametrize(("cut", "told"), [(None, []), (-9, ["read-cut-short"])])
+def test_a_log_at_rest_that_was_cut_short_says_so(made, cut, told):
+    append_bytes(log := made.session("alpha"), frame(*turn(2, 4, "lost"))[:cut])
+    os.utime(log, (1e9, 1e9))
+    assert "hello" in printed(made.store(), "alpha")
+    assert [each.code for each in made.told] == told
+
+
 def test_the_trash_is_read_shown_and_listed(made, cli):
     append(made.session("alpha", "Tax notes"), turn(2, 4, "second") + turn(3, 7, "third"))
     made.session("child", parent="alpha", text="a task")
@@ -240,6 +248,15 @@ def test_text_never_becomes_a_terminal_code_and_none_is_dropped(made):
     for shown in ("\n".join(blocks), screen):
         assert not re.search("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]", shown)
     assert "<b>tag</b>\nnext" in screen and "[note]: kept" in screen and "###" not in screen
+
+
+def test_a_terminal_shows_a_prompt_as_typed_and_output_without_colour_codes(made):
+    typed = "# rm *.a *.b in __init__.py\n    C:\\.dsh &amp;"
+    output = row("tool/result", 0, message={"content": text("\x1b[1;32mpassed\x1b[0m\x1b[K.")})
+    append(made.session("alpha"), turn(2, 4, typed, output, reply("a **bold** reply")))
+    with conversation(made.store(), Cat("alpha", tools=True)) as (about, messages):
+        screen = re.sub(r"\x1b\[[\d;]*m", "", "".join(drawn(markdown.blocks(about, messages), 80)))
+    assert typed in screen and " passed." in screen and "a bold reply" in screen
 
 
 def test_a_closed_pipe_ends_cat_quietly(made):

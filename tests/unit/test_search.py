@@ -89,6 +89,9 @@ def test_the_prefilter_never_hides_a_match(pieces, texts):
         ("see the guide first", 'see [the guide](https://a.b/c_(d) "e") first'),
         ("step 1 apple", "step\r\n1. 1 apple"),
         ("flags --force", "flags\n- --force"),
+        ("name cost alpha 5", "name | cost |\n|:--|---|\n| **alpha** | 5"),
+        ("error: no such file", "error\x1b[0m: \x1b[1m\x1b[31mno\x1b[0m\r\n\x1b[2m such file"),
+        ("ls | wc -l", "ls | wc -l"),
         ("type ls", "type\n```sh\nls"),
         ('it\'s "so"', "it\u2019s \u201cso\u201d"),
         ("it\u2019s", "it's"),
@@ -103,7 +106,7 @@ def test_the_prefilter_never_hides_a_match(pieces, texts):
     ],
 )
 def test_a_phrase_is_found_as_it_was_shown(made, typed, stored):
-    made.session("a", "-", text=f"😀 **{stored}** ~~ end")
+    made.session("a", "-", text=f"| 😀 **{stored}** ~~ end")
     (hit,) = search(made.store(), Search(typed), Filters())
     assert hit.match == hit.excerpt[slice(*hit.highlight)]
     assert hit.match == (stored if not stored.startswith("*") else f"**{stored}")
@@ -115,6 +118,7 @@ def test_a_phrase_is_found_as_it_was_shown(made, typed, stored):
         ("snakecase", "snake_case_too _x_"),
         ("23", "2*3\n\n*x*"),
         ("a b", "a * b * c"),
+        ("ls wc", "ls | wc"),
         ("datai", "data[i]"),
         ("a*b", "ab"),
         ("onetwo", "one\ntwo"),
@@ -177,6 +181,16 @@ def test_the_output_of_a_nested_tool_call_is_searched(made, cli):
     log.write_bytes(log.read_bytes() + frame(*rows))
     (hit,) = cli("search", "nested needle", "--json").document
     assert (hit["role"], hit["turn"], hit["seq"]) == ("tool-output", 1, 5)
+
+
+def test_notices_and_a_failed_turns_error_are_searched(made, cli):
+    log = made.session("a")
+    job = row("user/message", 4, source={"kind": "tool-jobs"}, content=[{"type": "text", "text": "the build broke"}])
+    failure = row("turn/end", 5, turn=1, reason={"kind": "error", "error": {"message": "no balance", "code": "QUOTA"}})
+    log.write_bytes(log.read_bytes() + frame(job, failure, row("command/run", 6, name="goal", args=" ship it")))
+    for role, text in ("notice", "build broke"), ("error", "no balance"), ("error", "QUOTA"), ("notice", "/goal ship"):
+        assert found(made, text) == found(made, text, regex=True) == [(role, text)]
+    assert "turn 1, error  no balance" in cli("search", "balance").stdout
 
 
 def test_rows_say_where_a_hit_is_and_lead_to_the_rest(made, cli):

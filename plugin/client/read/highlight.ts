@@ -1,9 +1,12 @@
 // Marking what a search matched, in a message that has been drawn. The browser paints it, and no element changes.
 
+import { uncoloured } from "../format";
 import type { Dispose } from "../store";
 
 const NAME = "dshkeep-match";
 const MOST = 200;
+/** Markdown whose letters and digits are not drawn as text: a link's address, a list's number, a tick, a fence's language. */
+const UNDRAWN = /\]\((?:[^()]|\([^()]*\))*(?:\)|$)|^(?:[\s>*+-]|\d+[.)](?=\s)|\[[xX]\]|```\w*)+/gm;
 
 export function* textNodes(element: Element): Generator<Text> {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
@@ -15,8 +18,8 @@ export function rangesOf(element: Element, match: string): Range[] {
   const nodes = [...textNodes(element)];
   const text = nodes.map((node) => node.data).join("");
   const exact = match.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  const loose = (match.match(/[\p{L}\p{N}]/gu) ?? []).join("[^\\p{L}\\p{N}]*");
-  for (const pattern of [exact, loose].filter(Boolean)) {
+  const loose = (words: string) => (words.match(/[\p{L}\p{N}]/gu) ?? []).join("[^\\p{L}\\p{N}]*");
+  for (const pattern of [exact, loose(match), loose(uncoloured(match).replace(UNDRAWN, ""))].filter(Boolean)) {
     const ranges: Range[] = [];
     for (const found of text.matchAll(new RegExp(pattern, "gu"))) {
       if (ranges.push(rangeIn(nodes, found.index, found.index + found[0].length)) === MOST) break;

@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from "react";
 import type { Message } from "../../shared/documents";
 import { ui } from "../dsh";
-import { dateTime, titleOf } from "../format";
+import { dateTime, titleOf, uncoloured } from "../format";
 import { Attachments } from "./attachments";
 import type { Entry } from "./entries";
 import { Markdown } from "./markdown";
@@ -83,7 +83,7 @@ function Body({ message, outputs, found }: { message: Message; outputs: Message[
           unfolded={found !== undefined}
         >
           {[message, ...outputs].map((part, index) =>
-            said(part, <pre className="dshkeep-code">{part.text}</pre>, index),
+            said(part, <pre className="dshkeep-code">{uncoloured(part.text)}</pre>, index),
           )}
         </Fold>
       );

@@ -4,7 +4,7 @@ import { type FormEvent, useEffect, useRef, useState } from "react";
 import type { Hit } from "../../shared/documents";
 import { runChange } from "../change";
 import { ui } from "../dsh";
-import { isSubagent, titleOf } from "../format";
+import { isSubagent, titleOf, uncoloured } from "../format";
 import type { TabProps } from "../manager/tab";
 import { Problem, Working } from "../parts";
 import { Picker, RowButton, RowText } from "../picker";
@@ -59,7 +59,10 @@ export function SearchTab(manager: TabProps) {
             key={name}
             label={t(name)}
             checked={query[name]}
-            onChange={(on) => draft.set({ ...query, [name]: on })}
+            onChange={(on) => {
+              draft.set({ ...query, [name]: on });
+              if (found) find();
+            }}
           />
         ))}
       </form>
@@ -135,7 +138,7 @@ const LEAD_IN = 24;
 
 function HitRow({ hit }: { hit: Hit }) {
   // The offsets count code points, and a string's own indices do not.
-  const piece = (from: number, to?: number) => [...hit.excerpt].slice(from, to).join("");
+  const piece = (from: number, to?: number) => uncoloured([...hit.excerpt].slice(from, to).join(""));
   const [start, end] = hit.highlight;
   const parent = isSubagent(hit) && hit.parent_title;
   return (

@@ -25,6 +25,8 @@ const en = {
   "role.tool-input": "Tool input",
   "role.tool-output": "Tool output",
   "role.summary": "Summary",
+  "role.notice": "Notice",
+  "role.error": "Error",
 };
 
 const zh: Words<typeof en> = {
@@ -52,6 +54,8 @@ const zh: Words<typeof en> = {
   "role.tool-input": "工具输入",
   "role.tool-output": "工具输出",
   "role.summary": "摘要",
+  "role.notice": "通知",
+  "role.error": "错误",
 };
 
 export const t = translator(en, zh);

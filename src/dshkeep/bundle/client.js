@@ -493,6 +493,8 @@ function shortId(id) {
   return id.replace(/^session-/, "").slice(0, 8);
 }
 var isSubagent = ({ kind }) => kind === "subagent" || kind === "teammate";
+var COLOURS = /\x1b\[[\d;:]*[mK]/g;
+var uncoloured = (text) => text.replace(COLOURS, "");
 
 // client/remedies.ts
 var remedies = createStore({});
@@ -1010,6 +1012,7 @@ function messageOf(hit, messages) {
 // client/read/highlight.ts
 var NAME = "dshkeep-match";
 var MOST = 200;
+var UNDRAWN = /\]\((?:[^()]|\([^()]*\))*(?:\)|$)|^(?:[\s>*+-]|\d+[.)](?=\s)|\[[xX]\]|```\w*)+/gm;
 function* textNodes(element) {
   const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
   while (walker.nextNode()) yield walker.currentNode;
@@ -1018,8 +1021,8 @@ function rangesOf(element, match) {
   const nodes = [...textNodes(element)];
   const text = nodes.map((node) => node.data).join("");
   const exact = match.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-  const loose = (match.match(/[\p{L}\p{N}]/gu) ?? []).join("[^\\p{L}\\p{N}]*");
-  for (const pattern of [exact, loose].filter(Boolean)) {
+  const loose = (words) => (words.match(/[\p{L}\p{N}]/gu) ?? []).join("[^\\p{L}\\p{N}]*");
+  for (const pattern of [exact, loose(match), loose(uncoloured(match).replace(UNDRAWN, ""))].filter(Boolean)) {
     const ranges = [];
     for (const found of text.matchAll(new RegExp(pattern, "gu"))) {
       if (ranges.push(rangeIn(nodes, found.index, found.index + found[0].length)) === MOST) break;
@@ -1471,7 +1474,7 @@ function Body({ message, outputs, found }) {
           failed: [message, ...outputs].some((each) => each.tool?.failed),
           unfolded: found !== void 0,
           children: [message, ...outputs].map(
-            (part, index) => said(part, /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("pre", { className: "dshkeep-code", children: part.text }), index)
+            (part, index) => said(part, /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("pre", { className: "dshkeep-code", children: uncoloured(part.text) }), index)
           )
         }
       );
@@ -3578,7 +3581,8 @@ var style_default7 = `.dshkeep-read {
   margin-left: auto;
   padding: 10px 16px;
   border-radius: var(--dsw-radius-xl, 16px);
-  background: var(--dsw-specific-bubble, var(--dsw-alias-interactive-bg-hover));
+  /* In the dark theme, DSH's own bubble has the colour of a dialog. */
+  background: color-mix(in srgb, var(--dsw-specific-bubble-highlight, gray) 50%, transparent);
 }
 .dshkeep-read-fold {
   display: flex;
@@ -3836,7 +3840,9 @@ var en10 = {
   "role.reasoning": "Reasoning",
   "role.tool-input": "Tool input",
   "role.tool-output": "Tool output",
-  "role.summary": "Summary"
+  "role.summary": "Summary",
+  "role.notice": "Notice",
+  "role.error": "Error"
 };
 var zh10 = {
   tab: "搜索",
@@ -3862,7 +3868,9 @@ var zh10 = {
   "role.reasoning": "思考",
   "role.tool-input": "工具输入",
   "role.tool-output": "工具输出",
-  "role.summary": "摘要"
+  "role.summary": "摘要",
+  "role.notice": "通知",
+  "role.error": "错误"
 };
 var t11 = translator(en10, zh10);
 
@@ -3907,7 +3915,10 @@ function SearchTab(manager) {
         {
           label: t11(name),
           checked: query[name],
-          onChange: (on) => draft.set({ ...query, [name]: on })
+          onChange: (on) => {
+            draft.set({ ...query, [name]: on });
+            if (found) find();
+          }
         },
         name
       ))
@@ -3973,7 +3984,7 @@ function Hits({ found, reader }) {
 }
 var LEAD_IN = 24;
 function HitRow({ hit }) {
-  const piece = (from, to) => [...hit.excerpt].slice(from, to).join("");
+  const piece = (from, to) => uncoloured([...hit.excerpt].slice(from, to).join(""));
   const [start, end] = hit.highlight;
   const parent = isSubagent(hit) && hit.parent_title;
   return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [

@@ -10,12 +10,16 @@ from dshkeep.errors import Problem
 from dshkeep.operations.read.source import Conversation
 from dshkeep.present import words
 from dshkeep.present.language import _
-from dshkeep.present.text.style import safe, safe_lines
+from dshkeep.present.text.style import safe, safe_lines, uncoloured
 
 _MOST_COPIED = 16 << 20
 _MARKUP = re.compile(r"[\\`*\[\]<>]|(?<!\w)_|_(?!\w)")
 _BACKTICKS = re.compile("`+")
 _FENCE = re.compile(r"^( {0,3})(`{3,}|~{3,})(.*)$", re.MULTILINE)
+
+
+class AsTyped(str):
+    """A block that DSH shows as it is, marks and indentation included, and does not draw."""
 
 
 def blocks(about: Conversation, messages: Iterable[Message]) -> Iterator[str]:
@@ -58,11 +62,13 @@ def _facts(about: Conversation) -> str:
 
 
 def _body(message: Message) -> Iterator[str]:
-    text = safe_lines(message.text).strip("\n")
+    text = safe_lines(uncoloured(message.text) if message.role == "tool-output" else message.text).strip("\n")
     match message.role:
         case "turn":
             yield "## " + _("Turn {number}").format(number=message.turn) + f" · {words.local_time(message.time)}"
-        case "prompt" | "reply":
+        case "prompt":
+            yield AsTyped(_closed(text))
+        case "reply":
             yield _closed(text)
         case "reasoning":
             yield _quoted(_("Reasoning"), text)

@@ -68,6 +68,17 @@ def spans(log: FileIO) -> Iterator[Span]:
         start = end
 
 
+def ends_torn(log: FileIO) -> bool:
+    """Whether its last frame, or a plain log's last line, is unfinished."""
+    size = os.fstat(log.fileno()).st_size
+    if not size or next(chunks_backwards(log, size), None) is not None:
+        return False
+    try:
+        return not is_compressed(log) or not all(is_whole for _, _, is_whole in spans(log))
+    except (DamagedLog, zstandard.ZstdError):
+        return False  # That is damage of another kind.
+
+
 def frame_end(log: FileIO | BytesIO, start: int) -> int:
     """Past the end of the file if the frame is cut short."""
     log.seek(start)

@@ -1,4 +1,4 @@
-"""The texts of a row that are worth looking for: its messages, without what DSH itself says or only repeats."""
+"""The texts of a row that are worth looking for: its messages, without the context that DSH adds or only repeats."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from dshkeep.dsh.log import arguments
 from dshkeep.dsh.log.messages import messages_of
 
-Role = Literal["title", "prompt", "reply", "reasoning", "tool-input", "tool-output", "summary"]
+Role = Literal["title", "prompt", "reply", "reasoning", "tool-input", "tool-output", "summary", "notice", "error"]
 
 
 class Text(NamedTuple):
@@ -24,7 +24,12 @@ def visible_texts(line: bytes) -> list[Text]:
     texts = []
     for message in messages_of(line, arguments.values):
         match message.role:
-            case "prompt" | "reply" | "reasoning" | "tool-input" | "tool-output" | "summary" as role:
-                said = (message.text, *(each.name for each in message.attachments))
+            case "notice" if message.source == "subagent-settled":
+                pass  # It repeats the subagent's last reply.
+            case (
+                "prompt" | "reply" | "reasoning" | "tool-input" | "tool-output" | "summary" | "notice" | "error" as role
+            ):
+                code = message.error.code if message.error else None
+                said = (message.text, code, *(each.name for each in message.attachments))
                 texts += [Text(role, text, message.turn, message.seq) for text in said if text]
     return texts

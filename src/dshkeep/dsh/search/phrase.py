@@ -14,10 +14,13 @@ _UNDERSCORES = r"(?<!\w)_++|_++(?!\w)"
 _LINK_START = r"\[(?=[^\[\]]{0,2000}+\]\()"
 _LINK_END = r"""\]\((?:[^()\s]|\([^()\s]{0,200}+\)){0,2000}+(?: "[^"()\n]{0,200}+")?\)"""
 _MARKUP = rf"(?:[*`]|~~|{_UNDERSCORES}|{_LINK_START}|{_LINK_END}){{0,12}}?"
+# Colour codes in a command's output. They are not skipped between two letters.
+_EDGE = rf"{_MARKUP}(?:\x1b\[[\d;:]*+[mK])*+"
 # A quote, a list's item with its tick box, a heading, or the fence of a block of code.
 _MARKER = r"(?:>|(?:[-*+]|\d{1,9}[.)]|\[[ xX]\]|#{1,6}|```\w*+)(?=\s))"
 _LINE_BREAK = rf"[^\S\n]*+\n\s*+(?:{_MARKER}\s*+){{0,8}}?"
-_SPACE = rf"{_MARKUP}(?:\\?{_LINE_BREAK}|\s++){_MARKUP}"
+_CELL_BREAK = r" *+\|(?: *+\n\|(?:[-:| ]++\n\|)?)? *+"
+_SPACE = rf"{_EDGE}(?:\\?{_LINE_BREAK}|\s++(?:\x1b\[[\d;:]*+[mK]\s*+)*+|{_CELL_BREAK}){_MARKUP}"
 _NO_MARKS = re.compile(rf"{_LINK_END}|\n(?:\s*+{_MARKER})+")
 _RUNS = {"*": r"\*+", "`": "`+", "~": "~~+", "_": _UNDERSCORES}
 _FARTHEST_PARTNER = 2000
@@ -29,7 +32,7 @@ class Phrase:
         first, *others = self.text.split(" ")
         # Each word is settled once a space follows it. Otherwise a phrase of dashes could take for ever to fail.
         pieces = [_word(first, is_first=True), *(_SPACE + _word(word) for word in others)]
-        settled = (rf"(?>{piece}(?={_MARKUP}\\?\s))" for piece in pieces[1:-1])
+        settled = (rf"(?>{piece}(?={_EDGE}(?:\\?\s|\|)))" for piece in pieces[1:-1])
         self._pattern = re.compile("".join([pieces[0], *settled, *pieces[1:][-1:]]), flags)
 
     def matches(self, text: str) -> Iterator[re.Match[str]]:
@@ -45,6 +48,8 @@ class Phrase:
             return True
         (start, end), text, matched = found.span(), found.string, _NO_MARKS.sub("", found[0])
         before = text[max(0, start - _FARTHEST_PARTNER) : start].rpartition("\n\n")[2]
+        if matched.count("|") > self.text.count("|") and not before.rpartition("\n")[2].startswith("|"):
+            return False  # Outside a table, a bar is shown.
         paragraph = before + found[0] + text[end : end + _FARTHEST_PARTNER].partition("\n\n")[0]
         skipped = (runs for mark, runs in _RUNS.items() if matched.count(mark) > self.text.count(mark))
         return all(len(re.findall(runs, paragraph)) > 1 for runs in skipped)
@@ -58,7 +63,8 @@ def _word(word: str, is_first: bool = False) -> str:
         pieces.append(rf"(?=[{second}]|[\W_])")
     for before, character in pairwise(word):
         may_break = is_wide(before) or is_wide(character)
-        gap = rf"{_MARKUP}(?:{_LINE_BREAK}{_MARKUP})??" if may_break else _MARKUP
+        gap = _MARKUP if before.isalnum() and character.isalnum() else _EDGE
+        gap += rf"(?:{_LINE_BREAK}{_MARKUP})??" if may_break else ""
         pieces.append(f"(?>{gap}{_maybe_escaped(character)})")
     return "".join(pieces)
 

@@ -70,6 +70,7 @@ def for_literals(literals: Sequence[str], uncased: bool) -> Prefilter:
     exceptions = _escapes(joined, uncased, "")
     if "/" in joined:
         exceptions.append(partial(_spelling, rb"\\/", re.compile(b"")))
+        exceptions.append(_commands)
     return Prefilter([literals] if literals else [], uncased, exceptions)
 
 
@@ -90,6 +91,8 @@ def for_phrase(phrase: str, uncased: bool) -> Prefilter:
     exceptions = _escapes("".join(text for texts in required for text in texts), uncased, wide and f"{wide}`")
     if wide:
         exceptions.append(_characters(wide))
+    if phrase.startswith("/"):
+        exceptions.append(_commands)
     if pairs := {pair for word in words for pair in pairwise(word)}:
         exceptions += _markup_between(pairs)
     return Prefilter(required, uncased, exceptions, _sequel(phrase, words))
@@ -145,6 +148,11 @@ def _after_byte(byte: bytes, pattern: re.Pattern[bytes], chunk: bytes) -> _Find:
 
 def _spelling(needle: bytes, pattern: re.Pattern[bytes], chunk: bytes) -> _Find:
     return partial(_confirmed, chunk, needle, partial(pattern.match, chunk))
+
+
+def _commands(chunk: bytes) -> _Find:
+    """A slash command's row has its name and its arguments apart, and no slash."""
+    return partial(quickbytes.find, chunk, b'"command/run"')
 
 
 def _markup_between(pairs: Iterable[tuple[str, str]]) -> list[_Exception]:

@@ -124,7 +124,8 @@ def _read_rows(store: Store, item: Item, clues: Clues, most: int) -> list[bytes]
             continue
         for line in block.split(b"\n"):
             with suppress(ValueError):
-                texts = visible_texts(line)
+                # Notices and errors are mostly stock phrases, which unrelated sessions have too.
+                texts = [each for each in visible_texts(line) if each.role not in ("notice", "error")]
                 passages |= dict.fromkeys(_passages(each.text for each in texts if not each.role.startswith("tool")))
                 inputs |= dict.fromkeys(_passages(each.text for each in texts if each.role == "tool-input"), id)
             if len(passages) + len(inputs) >= most:

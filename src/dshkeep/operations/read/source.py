@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from dshkeep.dsh.log import frames
 from dshkeep.dsh.log.reader import LogReader
 from dshkeep.dsh.session import SQLITE, Session, is_unchanged, read_folder
 from dshkeep.dsh.stores import ARCHIVED
@@ -22,6 +24,8 @@ from dshkeep.engine.trash import Item, Subject
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.trash.items import find_items
+
+_LONGEST_WRITE_SECONDS = 10
 
 
 class Conversation(Struct):
@@ -74,7 +78,11 @@ class Source(NamedTuple):
     def caveats(self) -> list[Problem]:
         """Why the log may not be the whole conversation."""
         codes = {SQLITE: "sqlite-older-log", "newer-format": "read-newer"}
-        return [self.problem(code)] if (code := codes.get(self.session.problem or "")) else []
+        if code := codes.get(self.session.problem or ""):
+            return [self.problem(code)]
+        with self.opened() as log:
+            is_at_rest = time.time() - os.fstat(log.fileno()).st_mtime > _LONGEST_WRITE_SECONDS
+            return [self.problem("read-cut-short")] if is_at_rest and frames.ends_torn(log) else []
 
 
 def find_source(store: Store, typed: str, key: str | None = None, *, fresh: bool = True) -> Source:

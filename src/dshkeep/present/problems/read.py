@@ -10,6 +10,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("The log of {session} is damaged, so something may be missing."),
         N_("`dshkeep doctor` says more."),
     ),
+    "read-cut-short": (N_("The log of {session} was cut short, so its end is missing."), None),
     "read-newer": (N_("{session} has a newer log format, so something may be missing."), None),
     "sqlite-not-read": (N_("{session} is in DSH's SQLite store, which dshkeep cannot read."), None),
     "sqlite-older-log": (N_("{session} is in DSH's SQLite store. This is the log that it had before."), None),

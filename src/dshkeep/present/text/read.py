@@ -10,6 +10,7 @@ from rich.console import Console
 from rich.markdown import Markdown
 from rich.segment import Segment
 
+from dshkeep.present.markdown import AsTyped
 from dshkeep.present.text.style import safe
 
 # Drawing takes long and holds the whole block several times, so a longer one is shown as it is.
@@ -25,7 +26,7 @@ def drawn(blocks: Iterable[str], width: int) -> Iterator[str]:
     for block in blocks:
         is_same_list = previous and previous.startswith("- ") and block.startswith("- ")
         gap = "" if previous is None else "\n" if is_same_list else "\n\n"
-        yield gap + (block if len(block) > _LONGEST_DRAWN else _drawn(console, block))
+        yield gap + (block if isinstance(block, AsTyped) or len(block) > _LONGEST_DRAWN else _drawn(console, block))
         previous = block
 
 

@@ -9,7 +9,7 @@ from itertools import groupby
 
 from dshkeep.operations.search.search import Hit
 from dshkeep.present.language import _
-from dshkeep.present.text.style import safe, styled
+from dshkeep.present.text.style import safe, styled, uncoloured
 
 _SPACES = re.compile(r"\s+")
 
@@ -23,6 +23,8 @@ def hit_lines(hits: Sequence[Hit], of_one_session: bool = False) -> Iterator[str
         "tool-input": _("tool input"),
         "tool-output": _("tool output"),
         "summary": _("compaction summary"),
+        "notice": _("notice"),
+        "error": _("error"),
     }
     in_turn = _("turn {turn}, {role}")
     more = (
@@ -36,7 +38,7 @@ def hit_lines(hits: Sequence[Hit], of_one_session: bool = False) -> Iterator[str
             where = in_turn.format(turn=hit.turn, role=roles[hit.role]) if hit.turn else roles[hit.role]
             start, end = hit.highlight
             pieces = hit.excerpt[:start], hit.excerpt[start:end], hit.excerpt[end:]
-            before, found, after = (safe(_SPACES.sub(" ", piece)) for piece in pieces)
+            before, found, after = (safe(_SPACES.sub(" ", uncoloured(piece))) for piece in pieces)
             yield f"  {styled(where, 'dim')}  {before}{styled(found, 'red')}{after}"
             if hit.more:
                 yield "  " + styled(more.format(id=_argument(hit.item or hit.id)), "dim")

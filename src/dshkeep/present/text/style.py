@@ -11,6 +11,7 @@ from dshkeep.present.language import _
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSAFE_IN_LINES = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _ASCII_CONTROLS = bytes([*range(0x09), *range(0x0B, 0x20), 0x7F])
+_COLOURS = re.compile(r"\x1b\[[\d;:]*[mK]")
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 
 
@@ -23,6 +24,11 @@ def safe_lines(text: str) -> str:
     if text.isascii() and len(text.encode().translate(None, _ASCII_CONTROLS)) == len(text):
         return text
     return _UNSAFE_IN_LINES.sub(lambda found: "\n" if found[0].isspace() else "\ufffd", text.replace("\r\n", "\n"))
+
+
+def uncoloured(text: str) -> str:
+    """Without the colour codes of a command's output, which `safe` would leave as litter."""
+    return _COLOURS.sub("", text)
 
 
 def styled(text: str, style: str) -> str:
