@@ -32,7 +32,9 @@ def doctor(fix: bool, ids: tuple[str, ...], **options: Any) -> int:
     report = ReportDocument([], [], []) if none_chosen else report_document(examine(open_store(), ids))
     is_damaged = bool(report.fixable or report.unfixable)
     if options["as_json"] or not given("--quiet"):
-        terminal.show(report, options["as_json"], report_lines)
+        terminal.show(
+            report, options["as_json"], (lambda report: [_("Nothing to do.")]) if none_chosen else report_lines
+        )
     elif is_damaged:
         terminal.print_lines(report_lines(report), aside=True)
     return int(is_damaged)
