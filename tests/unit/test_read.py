@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+import zstandard
 
 from dshkeep.dsh.home import Home
 from dshkeep.dsh.log import frames, stretches
@@ -186,7 +187,10 @@ def test_an_unfinished_last_frame_is_no_damage(made):
 
 @pytest.mark.parametrize(("cut", "told"), [(None, []), (-9, ["read-cut-short"])])
 def test_a_log_at_rest_that_was_cut_short_says_so(made, cut, told):
-    append_bytes(log := made.session("alpha"), frame(*turn(2, 4, "lost"))[:cut])
+    # Like DSH's own, these frames do not state their size.
+    pack = zstandard.ZstdCompressor(write_content_size=False, write_checksum=True).compress
+    kept, last = (pack(json.dumps(reply(words)).encode() + b"\n") for words in ("kept", "last"))
+    append_bytes(log := made.session("alpha"), kept + last[:cut])
     os.utime(log, (1e9, 1e9))
     assert "hello" in printed(made.store(), "alpha")
     assert [each.code for each in made.told] == told

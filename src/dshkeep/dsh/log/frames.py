@@ -71,10 +71,15 @@ def spans(log: FileIO) -> Iterator[Span]:
 def ends_torn(log: FileIO) -> bool:
     """Whether its last frame, or a plain log's last line, is unfinished."""
     size = os.fstat(log.fileno()).st_size
-    if not size or next(chunks_backwards(log, size), None) is not None:
-        return False
+    start = log.seek(max(0, size - _BLOCK))
+    tail = log.read(size - start)
+    if not is_compressed(log):
+        return bool(tail) and not tail.endswith(b"\n")
     try:
-        return not is_compressed(log) or not all(is_whole for _, _, is_whole in spans(log))
+        # Most logs show near their end that they are whole, which saves a walk through every frame.
+        if (at := tail.rfind(MAGIC)) >= 0 and frame_end(log, start + at) == size:
+            return False
+        return not all(span.whole for span in spans(log))
     except (DamagedLog, zstandard.ZstdError):
         return False  # That is damage of another kind.
 
