@@ -1,16 +1,26 @@
-"""Planning `gc`, and erasing a rare string, against our own search."""
+"""Planning `gc`, and erasing a rare string, against our own search; how `gc` and a purge grow."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from hashlib import sha256
 from statistics import median
 
-from benchmarks.bench import Bench, require
+from benchmarks.bench import Bench, Run, require
 from benchmarks.results import Result, timing
 from benchmarks.search import rare_search_seconds
-from rig import logs
+from dshkeep.dsh import resizing
+from dshkeep.dsh.home import Home
+from dshkeep.engine.apply import apply
+from dshkeep.engine.store import Store
+from dshkeep.operations.turns.rm import RemoveTurns
+from rig import logs, longlog, swatches
+from rig.site import Site, throwaway
 
+_PIXEL_BUDGET = 160 * 100
+"""DSH shrinks each image to a fixed number of pixels. This one is small, so that decoding does not hide the rest."""
 _SECRET = "k3y-0123456789abcdefghijklmnop"
 
 
@@ -19,7 +29,59 @@ def _against_search(name: str, seconds: Sequence[float], search: Sequence[float]
     return Result(name, f"{timing(name, seconds).figure}, {ratio:.2f}x search", f"<= {times:g}x", ratio <= times)
 
 
+def _processor_seconds(bench: Bench, *arguments: str) -> tuple[float, Run]:
+    before, run, after = os.times(), bench.run(*arguments), os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system, run
+
+
+def with_images(site: Site, count: int) -> None:
+    """Unused screenshots of many sizes, each with a resized copy. One copy in ten has a name that we cannot derive."""
+    longlog.make(site)  # Images with no session at all would look like a folder of logs that is out of sight.
+    for number in range(count):
+        width, height = 200 + number % 97, 120 + number % 61
+        scale = (_PIXEL_BUDGET / (width * height)) ** 0.5
+        image, small = swatches.png(number, width, height), (int(width * scale), round(height * scale))
+        digest = sha256(image).hexdigest()
+        name = resizing.usual_name(f"sha256:{digest}", small) if number % 10 else digest[::-1]
+        for path, content in (
+            (site.home / "attachments/v1/objects" / digest[:2] / digest, image),
+            (site.home / "cache/attachments/request-images" / name[:2] / name, swatches.png(number, *small)),
+        ):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+
+
+def with_deletions(site: Site, count: int) -> None:
+    """A session of the real DSH that has lost `count` turns, one at a time."""
+    longlog.make(site, turns=count, file_size=300)
+    home = Home(site.home, site.home / "sessions", site.home / "storages", site.temp)
+    for turn in range(1, count + 1):
+        planner = RemoveTurns(longlog.SESSION, (turn + 1,)).plan
+        apply(store := Store(home), planner, planner(store).digest)
+
+
+def _growth(bench: Bench, name: str, furnish: Callable[[Site, int], None], few: int, *arguments: str) -> Result:
+    """Processor time for ten times as much."""
+    seconds = []
+    for count in (few, 10 * few):
+        with throwaway() as site:
+            furnish(site, count)
+            here = replace(bench, site=site)
+            spent, run = _processor_seconds(here, *arguments, "--json")
+            require(len(run.json()["plan"]["items"]) >= count, f"{name}: the plan is short")
+            seconds.append(spent)
+    ratio = seconds[1] / seconds[0]
+    figure = f"{seconds[0]:.2f} s to {seconds[1]:.2f} s of processor time, {ratio:.1f}x"
+    return Result(f"{name}, {few:,} to {10 * few:,}", figure, "<= 10x", ratio <= 10)
+
+
+def growth(bench: Bench) -> Iterator[Result]:
+    yield _growth(bench, "gc, images", with_images, 200, "gc", "--dry-run")
+    yield _growth(bench, "purge, turn deletions", with_deletions, 40, "trash", "purge", "--all", "--yes")
+
+
 def measure(bench: Bench) -> Iterator[Result]:
+    yield from growth(bench)
     with bench.copy() as copy:
         search = rare_search_seconds(copy)
         # With an old attachment in the home, every log has to be read.

@@ -37,9 +37,14 @@ export function adapter(core: Core): Adapter {
   const { ctx } = core;
   /** The sessions to open again, with the files of their unsent drafts. */
   const unloaded = new Map<string, DraftFiles>();
+  core.unlogged.carried.add(unloaded);
+  const caller = {};
   let changing = false;
   const changes: Changes = {
-    release: (wish, givenUp) => release(ctx, wish, givenUp),
+    release(wish, givenUp) {
+      core.unlogged.letThrough(wish.ids);
+      return release(ctx, wish, givenUp);
+    },
     edit: (edit, givenUp) => editStores(ctx, edit, givenUp),
     replaceTasks: ({ tasks }) => replaceTasks(ctx, tasks),
     addWorkspace: async ({ path }) => void (await ctx.workspaceRegistry.create(path)),
@@ -60,6 +65,8 @@ export function adapter(core: Core): Adapter {
   };
   const questions: Handlers = {
     residents: () => residents(ctx),
+    unlogged: ({ pause }) => core.unlogged.claims(pause ? caller : undefined),
+    resumeStoring: () => core.unlogged.resume(caller),
     alertTabs({ repaired }) {
       if (repaired) core.repairs++;
       alertTabs(ctx);
@@ -89,8 +96,13 @@ export function adapter(core: Core): Adapter {
     },
     async close() {
       // The caller may have been killed midway. Recover now, rather than leave that to the next command.
-      if (changing) await core.settleIfInterrupted();
-      for (const [id, draftFiles] of unloaded) await resume(ctx, id, draftFiles);
+      core.unlogged.resume(caller);
+      try {
+        if (changing) await core.settleIfInterrupted();
+        for (const [id, draftFiles] of unloaded) await resume(ctx, id, draftFiles);
+      } finally {
+        core.unlogged.carried.delete(unloaded);
+      }
     },
   };
 }

@@ -8,6 +8,7 @@ import type { Remark, Settings } from "../shared/documents";
 import { type Context, type Loose, ownRoots } from "./dsh";
 import { Engine, type Listener } from "./engine";
 import { asRefusal, causeOf, Refusal } from "./refusal";
+import { Unlogged } from "./unlogged";
 
 const IDLE_SETTLE_MS = 300;
 const REPLY_KEPT_MS = 10 * 60_000;
@@ -27,6 +28,7 @@ export class Core {
   readonly components = new Map<Component, Offer>();
   readonly home: string;
   readonly engine: Engine;
+  readonly unlogged: Unlogged;
   /** Whether DSH has finished starting. */
   ready = false;
   repairs = 0;
@@ -41,6 +43,7 @@ export class Core {
     private readonly config: Record<keyof Settings, { get(): Loose }>,
   ) {
     this.home = ctx.get("profileContext").home;
+    this.unlogged = new Unlogged(ctx);
     this.engine = new Engine(this.home, () => this.inBackground(this.settle()));
   }
 

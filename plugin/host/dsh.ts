@@ -37,7 +37,7 @@ const USED: Record<string, string[]> = {
   agentTeams: ["listMembers()|createTask()"],
   approval: ["effectivePolicy()"],
   appReady: ["onReady()"],
-  attachments: ["imageHostPath()"],
+  attachments: ["imageHostPath()", "saveFile()", "saveFileStream()", "saveImage()", "saveImages()"],
   cache: ["delete()", "put()"],
   commands: ["register()"],
   connection: ["fetch.register()"],
@@ -360,6 +360,29 @@ function wrapMethod(service: Loose, name: string, around: (inner: Loose, ...give
   return () => {
     active = false;
     if (service[name] === wrapper) service[name] = inner;
+  };
+}
+
+/**
+ * Passes each storing of images or files through `track`. A save calls `mayStore` before it may touch a stored object.
+ * For a stream that is after its last byte, so that a slow upload holds nobody up. Returns the disposer.
+ */
+export function wrapSaving(ctx: Context, track: (save: (mayStore: () => Promise<void>) => Loose) => Loose): () => void {
+  const service = unwrapped(ctx.get("attachments"));
+  async function* followedBy(data: AsyncIterable<Uint8Array>, last: () => Promise<void>) {
+    yield* data;
+    await last();
+  }
+  const wrappers = [
+    ...["saveFile", "saveImage", "saveImages"].map((name) =>
+      wrapMethod(service, name, (inner, ...given) => track((mayStore) => mayStore().then(() => inner(...given)))),
+    ),
+    wrapMethod(service, "saveFileStream", (inner, input, ...rest) =>
+      track((mayStore) => inner({ ...input, data: followedBy(input.data, mayStore) }, ...rest)),
+    ),
+  ];
+  return () => {
+    for (const unwrap of wrappers) unwrap();
   };
 }
 

@@ -25,6 +25,7 @@ export interface EngineMethods {
     giveUp: Method<GiveUp, GivingUp>;
     search: Method<Search, Hits>;
     read: Method<Read, Reading>;
+    uploads: Method<OfSession, Upload[]>;
     markdown: Method<Cat, Markdown>;
     doctor: Method<Nothing, Diagnosis>;
     retention: Method<Nothing, Retention>;
@@ -68,7 +69,7 @@ export interface EngineMethods {
 
 export interface Verbs {
   core: Undo;
-  sessions: Remove | Undo | Restore | Purge | Gc | Fix | Move | Archive | Unarchive | Pin | Unpin;
+  sessions: Remove | Undo | Restore | Purge | Gc | Fix | Move | RemoveUploads | Archive | Unarchive | Pin | Unpin;
   subagents: RemoveSubagents | Undo;
   turns: RemoveTurns | Undo;
   images: Offload | PutBack | Undo;
@@ -321,6 +322,8 @@ export interface Freeable {
 export interface Gc {
   verb: "gc";
   chosen?: string[];
+  purge?: boolean;
+  now?: boolean;
 }
 
 /** dshkeep.server.methods */
@@ -663,6 +666,7 @@ export interface Purge {
   ids?: string[];
   everything?: boolean;
   deleted_before?: number | null;
+  now?: boolean;
 }
 
 /** dshkeep.operations.images.restore */
@@ -718,6 +722,7 @@ export interface Remove {
   purge?: boolean;
   stop?: boolean;
   asked_from?: string | null;
+  now?: boolean;
   piped?: boolean;
 }
 
@@ -731,6 +736,7 @@ export interface RemoveSubagents {
   purge?: boolean;
   stop?: boolean;
   asked_from?: string | null;
+  now?: boolean;
   piped?: boolean;
 }
 
@@ -743,6 +749,14 @@ export interface RemoveTurns {
   summary_text?: string | Record<string, string> | null;
   with_notices?: boolean;
   with_subagents?: boolean;
+}
+
+/** dshkeep.operations.uploads.rm */
+export interface RemoveUploads {
+  verb: "upload-rm";
+  session: string;
+  names: string[];
+  even_if_shared?: boolean;
 }
 
 /** dshkeep.operations.trash.restore */
@@ -965,6 +979,16 @@ export interface Unpin {
   ids: string[];
   filters?: Filters;
   piped?: boolean;
+}
+
+/** dshkeep.operations.uploads.ls */
+export interface Upload {
+  number: number;
+  name: string;
+  attachment: string;
+  bytes: number;
+  time: string;
+  stored: boolean;
 }
 
 /** dshkeep.present.documents */

@@ -50,20 +50,20 @@ def test_a_superseded_log_goes_only_when_chosen_and_its_session_carries_on(blank
     assert not old.exists() and session in blank.loadable() and blank.listed()[session]["title"] == "Migrated"
 
 
-def test_what_a_purge_frees_beside_dsh_waits_a_day_and_stays_if_it_is_sent_again(world, ids):
-    with world.plugged() as api:
-        api.say(ids.pictured, "And this.", swatches.upload(3))
+def test_what_a_purge_frees_beside_a_dsh_without_the_plugin_waits_a_day_and_stays_if_it_is_sent_again(world, ids):
+    with world.dsh() as api:
         objects = set(world.home.glob("attachments/v1/objects/*/*"))
         left = world.change("rm", ids.pictured, "--purge", status=1)["unreached"]
         assert {each["code"] for each in left} == {"attachment-waits"}
         (skipped,) = world.change("trash", "purge", "--all", status=1)["plan"]["skipped"]
         assert skipped["code"] == "attachments-young" and "Quit DSH" in skipped["hint"]
-        assert len(objects) == len(world.ask("trash", "ls")) == 2 and not any(path.exists() for path in objects)
+        assert len(objects) == len(world.ask("trash", "ls")) == 1 and not any(path.exists() for path in objects)
         api.say(ids.plain, "The same picture.", sample.red_image())
         (again,) = (path for path in objects if path.exists())
         two_days_pass_in_the_trash(world)
-        api.keep("sessions", "keepHouse")
-        assert set(world.home.glob("attachments/v1/objects/*/*")) == {again} and not world.trashed()
+        world.change("gc")
+        assert set(world.home.glob("attachments/v1/objects/*/*")) == {again}
+        assert "freed" not in {each["content"] for each in world.ask("trash", "ls")}
         assert world.continues(api, ids.plain, "The same picture.")
 
 

@@ -44,6 +44,25 @@ def test_retention_shows_what_it_would_take_before_it_is_on(world, ids, api, pag
     assert (newest["verb"], newest["automatic"]) == ("retention", True)
 
 
+def test_an_upload_is_deleted_from_the_pane_and_reclaiming_frees_for_good(world, api, page):
+    session = api.new(world.site.workspace("project"), "With a report")
+    api.say(session, "Read this.", api.upload(session, "report.pdf", b"figures"))
+    (report,) = world.home.glob("attachments/v1/files/*/*/report.pdf")
+    unused = aged(world.home / "attachments/v1/objects/cd" / ("cd" * 32), days=0)
+    manager = open_manager(page)
+    press(manager.get_by_role("option").filter(has_text="With a report"), "Read")
+    press(manager, "Delete report.pdf")
+    press(page.get_by_role("dialog", name="Delete upload"), "Move to trash")
+    expect(manager).to_contain_text("report.pdf · deleted")
+    assert not report.exists()
+    world.change("undo")
+    manager.get_by_role("tab", name="Reclaim").click()
+    press(manager, "Delete permanently…")
+    press(page.get_by_role("dialog", name="Delete permanently"), "Delete permanently")
+    expect(manager).to_contain_text("There is nothing to reclaim.")
+    assert report.exists() and not unused.exists() and not any(world.home.glob("dshkeep/trash/*/*cdcd*"))
+
+
 def test_reclaiming_waits_for_the_users_word_when_most_sessions_are_missing(world, ids, page):
     for id, session in world.listed().items():
         if not session["live"] and id != ids.plain:

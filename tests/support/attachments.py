@@ -8,6 +8,7 @@ from dshkeep.dsh import attachments
 from dshkeep.operations.images.ls import list_images
 from rig.swatches import png
 from tests.support.made import frame, row
+from tests.support.world import plain_bytes
 
 
 def aged(path, content=b"x", days=2):
@@ -43,6 +44,21 @@ def attach(made, id, *numbers):
     (log,) = made.home.sessions.glob(f"*/{id}/session.v4.jsonl.zstd")
     log.write_bytes(log.read_bytes() + frame(*rows))
     return log
+
+
+def send_upload(made, id, name, content=b"the bytes of a report"):
+    """Stores an upload as DSH does, and adds a message with it to the session. Returns the path with its name."""
+    digest = sha256(content).hexdigest()
+    stored = made.root / "attachments/v1/file-objects" / digest[:2] / digest
+    (path := made.root / "attachments/v1/files" / digest[:2] / digest / name).parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        os.link(stored if stored.exists() else aged(stored, content), path)
+    block = {"type": "file", "attachment": {"attachmentId": f"sha256:{digest}", "name": name, "bytes": len(content)}}
+    (log,) = made.home.sessions.glob(f"*/{id}/session.v4.jsonl.zstd")
+    seq = plain_bytes(log).count(b"\n") - 1
+    said = row("user/message", seq, id=f"m{seq}", role="user", source={"kind": "user"}, content=[block])
+    log.write_bytes(log.read_bytes() + frame(said | {"surfaceOp": "append"}))
+    return path
 
 
 def seen(made, id="alpha"):

@@ -15,6 +15,8 @@ from dshkeep.operations.sessions.marks import Archive, Pin, Unarchive, Unpin
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.undo import Undo
 from dshkeep.operations.turns.rm import RemoveTurns
+from dshkeep.operations.uploads.rm import RemoveUploads
+from tests.support.attachments import send_upload
 from tests.support.faults import FaultyDisk, Killed
 from tests.support.made import CWD, Made, do, frame, row, snapshot
 from tests.support.planners import keep, purge, restore
@@ -34,6 +36,14 @@ def remove_turn(store):
 
 def reclaim(store):
     return Gc(OPTIONAL).plan(store)
+
+
+def reclaim_for_good(store):
+    return Gc(OPTIONAL, purge=True).plan(store)
+
+
+def remove_upload(store):
+    return RemoveUploads("alpha", ("report.pdf",)).plan(store)
 
 
 def move(store):
@@ -81,6 +91,10 @@ OPERATIONS = {
     "rm-purge": [remove_for_good],
     "repair": [Fix().plan],
     "repair-undo": [Fix().plan, Undo(None).plan],
+    "upload-rm": [remove_upload],
+    "upload-undo": [remove_upload, Undo(None).plan],
+    "upload-purge": [remove_upload, purge()],
+    "gc-purge": [reclaim_for_good],
     "gc": [reclaim],
     "gc-undo": [reclaim, Undo(None).plan],
 }
@@ -97,6 +111,8 @@ class Trial:
             log = self.made.session("broken")
             log.write_bytes(log.read_bytes() + frame(row("turn/start", 9, turn=5)))
             self.made.registry(["alpha", "bystander", "beta", "broken"])
+        if operation.startswith("upload"):
+            send_upload(self.made, "alpha", "report.pdf")
         self.moves_all = operation.startswith("mv")
         if self.moves_all:
             registry = self.made.read("workspace")
@@ -119,7 +135,8 @@ class Trial:
         return FaultyDisk(self.base / "attic", fault, at, self.mounts)
 
     def state(self):
-        files = self.made.state() | snapshot(self.made.home.state / "trash", ours=True)
+        files = self.made.state() | snapshot(self.made.root / "attachments")
+        files |= snapshot(self.made.home.state / "trash", ours=True)
         # A manifest has the time in it, so its keys stand for it.
         files = {str(path.relative_to(self.work)): data for path, data in files.items() if path.name != "manifest.json"}
         return files | dict.fromkeys(item.key for item in self.made.store().trashed())

@@ -186,7 +186,8 @@ def test_an_older_log_does_not_return_while_one_of_its_turns_is_deleted(made):
 def test_with_no_dsh_running_nothing_waits_a_day(made):
     made.session("alpha")
     litter = attachment(made, b"unsent", "file-objects", days=0), aged(made.root / "attachments/v1/tmp/half", days=0)
-    assert {each.kind: each.count for each in disk_usage(made.store()).freeable} == {"temp-files": 1}
+    freeable = {each.kind: each.count for each in disk_usage(made.store()).freeable}
+    assert freeable == {"unused-attachments": 1, "temp-files": 1}
     assert not gc(made).plan.remarks and not any(path.exists() for path in litter)
     assert not disk_usage(made.store()).freeable[1:]
     assert do(made.store(), Undo(None).plan).complete and all(path.exists() for path in litter)

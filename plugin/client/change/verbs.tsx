@@ -104,5 +104,5 @@ function titleFor({ verb }: Request, plan: Proposal | undefined, action: Proposa
 /** For the title, until the plan says. */
 function expectedAction(request: Request): Proposal["action"] {
   if (request.verb === "undo" || request.verb === "restore") return "restore";
-  return request.verb === "purge" || (request.verb === "rm" && request.purge) ? "purge" : "trash";
+  return request.verb === "purge" || ("purge" in request && request.purge) ? "purge" : "trash";
 }

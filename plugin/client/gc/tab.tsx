@@ -50,13 +50,20 @@ export function GcTab() {
           <span className="dshkeep-figure">{size(each.bytes)}</span>
         </label>
       ))}
-      {plan.remarks.map((remark) => (
+      {[...plan.spared, ...plan.remarks].map((remark) => (
         <Problem key={remark.message} remark={remark} />
       ))}
       <div className="dshkeep-bar dshkeep-actions">
         <ui.Button
-          variant="primary"
+          variant="outline"
           className="dshkeep-end"
+          disabled={!plan.categories.some(goes)}
+          onClick={() => runChange("sessions", { verb: "gc", chosen, purge: true })}
+        >
+          {t("forGood")}
+        </ui.Button>
+        <ui.Button
+          variant="primary"
           disabled={!plan.categories.some(goes)}
           onClick={() => runChange("sessions", { verb: "gc", chosen })}
         >

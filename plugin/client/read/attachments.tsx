@@ -4,8 +4,8 @@ import { useEffect, useState } from "react";
 import type { Attachment } from "../../shared/documents";
 import { call } from "../api";
 import { ui } from "../dsh";
-import { size } from "../format";
 import { enqueue } from "../images/picture";
+import { UploadTag } from "../uploads/tag";
 import { t } from "./words";
 
 export function Attachments({ attachments }: { attachments: Attachment[] }) {
@@ -16,9 +16,7 @@ export function Attachments({ attachments }: { attachments: Attachment[] }) {
         each.is_image ? (
           <Image key={`${index}:${each.id}`} image={each} />
         ) : (
-          <ui.Tag key={index} className="dshkeep-clipped">
-            {[each.name ?? t("file"), each.size !== null && size(each.size)].filter(Boolean).join(" · ")}
-          </ui.Tag>
+          <UploadTag key={index} file={each} name={each.name ?? t("file")} />
         ),
       )}
     </div>

@@ -6,6 +6,7 @@ import { language } from "../locale";
 import { Problem, Working } from "../parts";
 import { activity, changes } from "../state";
 import { together, useStore } from "../store";
+import { Uploads } from "../uploads/tag";
 import { t as shared } from "../words";
 import { entriesOf, messageOf } from "./entries";
 import { highlight } from "./highlight";
@@ -27,6 +28,8 @@ export function Conversation({ box, source, hit, onSubagent }: Props) {
   const messages = useMemo(() => pages.flatMap((page) => page.messages), [pages]);
   const entries = useMemo(() => entriesOf(messages), [messages]);
   const found = messageOf(hit, messages);
+  const about = pages[0]?.session;
+  const hasFiles = messages.some((message) => message.attachments.some((each) => !each.is_image));
   const match = found && hit?.match;
 
   function fill() {
@@ -83,14 +86,16 @@ export function Conversation({ box, source, hit, onSubagent }: Props) {
         {gone && <p className="dshkeep-quiet">{t("gone")}</p>}
         {!error && !gone && pages.length === 0 && <Working label={t("loading")} />}
         {pages.length > 0 && messages.length === 0 && <p className="dshkeep-quiet">{t("empty")}</p>}
-        {entries.map((entry) => (
-          <EntryView
-            key={entry.key}
-            entry={entry}
-            found={[entry.message, ...entry.outputs].find((each) => each === found)}
-            onSubagent={onSubagent}
-          />
-        ))}
+        <Uploads session={about && !about.item && hasFiles ? about.id : null}>
+          {entries.map((entry) => (
+            <EntryView
+              key={entry.key}
+              entry={entry}
+              found={[entry.message, ...entry.outputs].find((each) => each === found)}
+              onSubagent={onSubagent}
+            />
+          ))}
+        </Uploads>
       </div>
     </Steady>
   );

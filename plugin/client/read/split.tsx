@@ -3,6 +3,8 @@
 import { type KeyboardEvent, type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { TabProps } from "../manager/tab";
 import { Boundary } from "../seat";
+import { deleteUpload } from "../uploads/delete";
+import { DeleteUpload } from "../uploads/tag";
 import { Actions } from "./actions";
 import { Pane } from "./pane";
 import type { Target } from "./target";
@@ -48,11 +50,13 @@ export function Split({ reader, manager, children }: { reader: Reader; manager: 
       </div>
       {target && (
         <Boundary key={round}>
-          <Pane
-            target={target}
-            onClose={close}
-            actions={(props) => <Actions {...props} manager={manager} onRestored={close} />}
-          />
+          <DeleteUpload.Provider value={deleteUpload}>
+            <Pane
+              target={target}
+              onClose={close}
+              actions={(props) => <Actions {...props} manager={manager} onRestored={close} />}
+            />
+          </DeleteUpload.Provider>
         </Boundary>
       )}
     </div>

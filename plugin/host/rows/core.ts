@@ -49,6 +49,9 @@ export function apply(ctx: Context, config: Loose): void {
   ctx.effect(() => ctx.get("appReady").onReady(start));
   ctx.effect(() => tagChanges(ctx));
   ctx.inject(["subprocess"], (scope: Context) => void scope.effect(() => tagOutput(ctx)));
+  ctx.inject(["attachments"], (scope: Context) => void scope.effect(() => core.unlogged.watch()));
+  ctx.on("session/event", (session: Loose, row: Loose) => core.unlogged.noteRow(session.header.id, row));
+  ctx.on("session/disposed", (session: Loose) => core.unlogged.noteClosed(session.header.id));
   ctx.on("agent/status", () => core.settleSoonIfPending());
   ctx.on("agent/disposed", () => core.settleSoonIfPending());
   core.offer(ctx, "core", { page: { state: () => core.state(), progress: ({ ticket }) => core.progressOf(ticket) } });

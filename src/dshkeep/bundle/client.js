@@ -75,9 +75,9 @@ function followLanguage({ locale }) {
   read();
   return locale.subscribe(read);
 }
-function translator(en20, zh20) {
+function translator(en21, zh21) {
   return (key, values = {}) => {
-    const words = language.getSnapshot() === "zh" ? zh20 : en20;
+    const words = language.getSnapshot() === "zh" ? zh21 : en21;
     const phrase = words[key];
     const text = typeof phrase === "string" ? phrase : values.count === 1 ? phrase.one : phrase.other;
     return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
@@ -263,7 +263,7 @@ function addStyle(css) {
 }
 
 // client/change/overlay.tsx
-var import_react15 = require("react");
+var import_react17 = require("react");
 
 // client/dsh.ts
 var primitives = __toESM(require("@deepseek-ai/dsh-client-ui-primitives"), 1);
@@ -566,6 +566,7 @@ var en2 = {
   "verb.image-restore": "Put images back",
   "verb.isolate": "Isolation",
   "verb.keep": "Keep files",
+  "verb.upload-rm": "Delete upload",
   "verb.gc": "Clear away",
   "verb.repair": "Repair",
   "verb.mv": "Move sessions",
@@ -640,6 +641,7 @@ var zh2 = {
   "verb.image-restore": "将图片放回上下文",
   "verb.isolate": "写入隔离",
   "verb.keep": "保留文件",
+  "verb.upload-rm": "删除上传的文件",
   "verb.gc": "清理",
   "verb.repair": "修复",
   "verb.mv": "移动会话",
@@ -963,7 +965,7 @@ function clipped(title) {
 }
 
 // client/change/plan.tsx
-var import_react14 = require("react");
+var import_react16 = require("react");
 
 // client/paged.tsx
 var import_react5 = require("react");
@@ -979,13 +981,95 @@ function PagedList({ rows, label, children }) {
 }
 
 // client/read/from-plan.tsx
-var import_react13 = require("react");
+var import_react15 = require("react");
 
 // client/read/pane.tsx
-var import_react12 = require("react");
+var import_react14 = require("react");
 
 // client/read/conversation.tsx
-var import_react11 = require("react");
+var import_react13 = require("react");
+
+// client/uploads/tag.tsx
+var import_react7 = require("react");
+
+// client/loading.ts
+var import_react6 = require("react");
+function useLoaded(load6, also) {
+  const [loaded, setLoaded] = (0, import_react6.useState)({});
+  (0, import_react6.useEffect)(() => {
+    let shown = true;
+    let loading = false;
+    let outdated = false;
+    let value;
+    const show = (more) => shown && setLoaded({ from: load6, value, ...more });
+    async function reload() {
+      outdated = loading;
+      if (loading) return;
+      loading = true;
+      try {
+        value = await load6({ onProgress: (progress) => show({ progress }) });
+        show({});
+      } catch (error) {
+        show({ error: remarkOf(error) });
+        void refreshState();
+      }
+      loading = false;
+      if (outdated && shown) void reload();
+    }
+    void reload();
+    const sources = also ? [changes, language, also] : [changes, language];
+    return together(...sources.map((source) => source.subscribe(reload)), () => {
+      shown = false;
+    });
+  }, [load6, also]);
+  return loaded.from === load6 ? loaded : {};
+}
+
+// client/uploads/words.ts
+var en3 = {
+  delete: "Delete {name}",
+  gone: "deleted",
+  evenIfShared: "Delete it from the sessions that share it too"
+};
+var zh3 = {
+  delete: "删除 {name}",
+  gone: "已删除",
+  evenIfShared: "同时从共用它的会话中删除"
+};
+var t3 = translator(en3, zh3);
+
+// client/uploads/tag.tsx
+var import_jsx_runtime5 = require("react/jsx-runtime");
+var DeleteUpload = (0, import_react7.createContext)(null);
+var Listed = (0, import_react7.createContext)(null);
+function Uploads({ session, children }) {
+  const { value } = useLoaded(
+    (0, import_react7.useCallback)(
+      async (options) => session ? { session, uploads: await call("sessions", "uploads", { session }, options) } : null,
+      [session]
+    )
+  );
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Listed.Provider, { value: value?.session === session ? value : null, children });
+}
+function UploadTag({ file, name }) {
+  const listed = (0, import_react7.useContext)(Listed);
+  const deleteUpload2 = (0, import_react7.useContext)(DeleteUpload);
+  const upload = listed?.uploads.find((each) => each.attachment === file.id && each.name === file.name);
+  const detail = upload?.stored === false ? t3("gone") : file.size !== null && size(file.size);
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { className: "dshkeep-clipped", children: [name, detail].filter(Boolean).join(" · ") }),
+    deleteUpload2 && listed && upload?.stored && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
+      ui.Button,
+      {
+        size: "sm",
+        title: t3("delete", { name }),
+        "aria-label": t3("delete", { name }),
+        onClick: () => deleteUpload2(listed.session, upload, listed.uploads),
+        children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+      }
+    )
+  ] });
+}
 
 // client/read/entries.ts
 function entriesOf(messages) {
@@ -1056,16 +1140,16 @@ function highlight(element, match) {
 }
 
 // client/read/message.tsx
-var import_react9 = require("react");
+var import_react11 = require("react");
 
 // client/read/attachments.tsx
-var import_react7 = require("react");
+var import_react9 = require("react");
 
 // client/images/picture.tsx
-var import_react6 = require("react");
+var import_react8 = require("react");
 
 // client/images/words.ts
-var en3 = {
+var en4 = {
   title: "Images",
   description: "Review this session's images and take them out of context",
   loading: "Reading the images…",
@@ -1115,7 +1199,7 @@ var en3 = {
   evenIfShared: "Even those used elsewhere: offload them there too",
   deleteSource: "Also move the source files that a tool read to the trash"
 };
-var zh3 = {
+var zh4 = {
   title: "图片",
   description: "查看本会话的图片，并将其移出上下文",
   loading: "正在读取图片…",
@@ -1165,10 +1249,10 @@ var zh3 = {
   evenIfShared: "包括别处仍在使用的副本：在那里也一并移出上下文",
   deleteSource: "同时将工具读取的源文件移到回收站"
 };
-var t3 = translator(en3, zh3);
+var t4 = translator(en4, zh4);
 
 // client/images/picture.tsx
-var import_jsx_runtime5 = require("react/jsx-runtime");
+var import_jsx_runtime6 = require("react/jsx-runtime");
 var AT_ONCE = 3;
 var waiting = /* @__PURE__ */ new Set();
 var running = 0;
@@ -1189,14 +1273,14 @@ function advance() {
   }
 }
 function Picture({ image, size: size2, alt }) {
-  if (!image.stored) return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Blank, { label: alt });
+  if (!image.stored) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Blank, { label: alt });
   const url = `api/dshkeep/image?${new URLSearchParams({ attachment: image.attachment, size: size2 })}`;
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
 }
 function Fetched({ url, alt, queued }) {
-  const ref = (0, import_react6.useRef)(null);
-  const [outcome, setOutcome] = (0, import_react6.useState)();
-  (0, import_react6.useEffect)(() => {
+  const ref = (0, import_react8.useRef)(null);
+  const [outcome, setOutcome] = (0, import_react8.useState)();
+  (0, import_react8.useEffect)(() => {
     const element = ref.current;
     if (!element) return;
     const load6 = () => new Promise((resolve) => {
@@ -1206,25 +1290,25 @@ function Fetched({ url, alt, queued }) {
     }).then(setOutcome);
     return queued ? enqueue(load6) : void load6();
   }, [url, queued]);
-  if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Blank, { label: alt, note: t3("unreadable") });
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
+  if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Blank, { label: alt, note: t4("unreadable") });
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
 }
 function Blank({ label, note }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("span", { className: "dshkeep-picture-blank dshkeep-quiet", role: "img", "aria-label": label, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PictureIcon, { size: 24 }),
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("span", { className: "dshkeep-picture-blank dshkeep-quiet", role: "img", "aria-label": label, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(PictureIcon, { size: 24 }),
     note
   ] });
 }
 function PictureIcon({ size: size2 = 16 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("svg", { width: size2, height: size2, viewBox: "0 0 24 24", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)("g", { strokeWidth: 1.4, strokeLinejoin: "round", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("rect", { x: "3", y: "4", width: "18", height: "16", rx: "3.5" }),
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("circle", { cx: "8.75", cy: "9.5", r: "1.5" }),
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("path", { d: "m4 18 5-4 3 2.5 4.5-5 4.5 4.5" })
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("svg", { width: size2, height: size2, viewBox: "0 0 24 24", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("g", { strokeWidth: 1.4, strokeLinejoin: "round", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("rect", { x: "3", y: "4", width: "18", height: "16", rx: "3.5" }),
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("circle", { cx: "8.75", cy: "9.5", r: "1.5" }),
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("path", { d: "m4 18 5-4 3 2.5 4.5-5 4.5 4.5" })
   ] }) });
 }
 
 // client/read/words.ts
-var en4 = {
+var en5 = {
   pane: "Reading pane",
   messages: "Messages",
   read: "Read",
@@ -1281,7 +1365,7 @@ var en4 = {
   "code.unwrap": "Do not wrap lines",
   footnotes: "Footnotes"
 };
-var zh4 = {
+var zh5 = {
   pane: "阅读窗格",
   messages: "消息",
   read: "阅读",
@@ -1338,21 +1422,21 @@ var zh4 = {
   "code.unwrap": "取消换行",
   footnotes: "脚注"
 };
-var t4 = translator(en4, zh4);
-var endingOf = (kind) => t4(`ending.${kind}` in en4 ? `ending.${kind}` : "ending");
+var t5 = translator(en5, zh5);
+var endingOf = (kind) => t5(`ending.${kind}` in en5 ? `ending.${kind}` : "ending");
 
 // client/read/attachments.tsx
-var import_jsx_runtime6 = require("react/jsx-runtime");
+var import_jsx_runtime7 = require("react/jsx-runtime");
 function Attachments({ attachments }) {
   if (attachments.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("div", { className: "dshkeep-read-files", children: attachments.map(
-    (each, index) => each.is_image ? /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Image, { image: each }, `${index}:${each.id}`) : /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ui.Tag, { className: "dshkeep-clipped", children: [each.name ?? t4("file"), each.size !== null && size(each.size)].filter(Boolean).join(" · ") }, index)
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { className: "dshkeep-read-files", children: attachments.map(
+    (each, index) => each.is_image ? /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Image, { image: each }, `${index}:${each.id}`) : /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(UploadTag, { file: each, name: each.name ?? t5("file") }, index)
   ) });
 }
 function Image({ image }) {
-  const [large, setLarge] = (0, import_react7.useState)(false);
-  const [source, setSource] = (0, import_react7.useState)();
-  (0, import_react7.useEffect)(
+  const [large, setLarge] = (0, import_react9.useState)(false);
+  const [source, setSource] = (0, import_react9.useState)();
+  (0, import_react9.useEffect)(
     () => enqueue(
       () => call("core", "picture", { attachment: image.id, size: large ? "full" : "thumb" }).then(
         ({ type, data }) => setSource(`data:${type};base64,${data}`),
@@ -1361,9 +1445,9 @@ function Image({ image }) {
     ),
     [image.id, large]
   );
-  const name = image.name ?? t4("image");
-  if (source === null) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ui.Tag, { className: "dshkeep-clipped", children: `${name} · ${t4("noImage")}` });
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+  const name = image.name ?? t5("image");
+  if (source === null) return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.Tag, { className: "dshkeep-clipped", children: `${name} · ${t5("noImage")}` });
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
     "button",
     {
       type: "button",
@@ -1371,34 +1455,34 @@ function Image({ image }) {
       title: name,
       "aria-expanded": large,
       onClick: () => setLarge(!large),
-      children: source && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("img", { src: source, alt: name })
+      children: source && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("img", { src: source, alt: name })
     }
   );
 }
 
 // client/read/markdown.tsx
-var import_react8 = require("react");
-var import_jsx_runtime7 = require("react/jsx-runtime");
+var import_react10 = require("react");
+var import_jsx_runtime8 = require("react/jsx-runtime");
 var LONGEST = 1e5;
 var WEDGE = "⁠";
 function Markdown({ text, compact = false }) {
-  if (!ui.MarkdownText || text.length > LONGEST) return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { className: "dshkeep-read-plain", children: text });
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Drawn, { text: text.replaceAll("![", `!${WEDGE}[`), compact });
+  if (!ui.MarkdownText || text.length > LONGEST) return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshkeep-read-plain", children: text });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Drawn, { text: text.replaceAll("![", `!${WEDGE}[`), compact });
 }
 function Drawn({ text, compact }) {
-  const box = (0, import_react8.useRef)(null);
-  const labels = (0, import_react8.useMemo)(
+  const box = (0, import_react10.useRef)(null);
+  const labels = (0, import_react10.useMemo)(
     () => ({
       code: {
-        copyLabel: t4("code.copy"),
-        copiedLabel: t4("copied"),
-        toolbarLabels: { codeLabel: t4("code"), wrapLabel: t4("code.wrap"), unwrapLabel: t4("code.unwrap") }
+        copyLabel: t5("code.copy"),
+        copiedLabel: t5("copied"),
+        toolbarLabels: { codeLabel: t5("code"), wrapLabel: t5("code.wrap"), unwrapLabel: t5("code.unwrap") }
       },
-      footnotes: t4("footnotes")
+      footnotes: t5("footnotes")
     }),
     [useStore(language)]
   );
-  (0, import_react8.useLayoutEffect)(() => {
+  (0, import_react10.useLayoutEffect)(() => {
     const element = box.current;
     if (!element || !text.includes(WEDGE)) return;
     removeWedges(element);
@@ -1406,7 +1490,7 @@ function Drawn({ text, compact }) {
     observer.observe(element, { childList: true, characterData: true, subtree: true });
     return () => observer.disconnect();
   }, [text]);
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { ref: box, children: /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.MarkdownText, { text, labels, variant: compact ? "compact" : "body" }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { ref: box, children: /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ui.MarkdownText, { text, labels, variant: compact ? "compact" : "body" }) });
 }
 function removeWedges(element) {
   for (const node of textNodes(element)) {
@@ -1417,12 +1501,12 @@ function removeWedges(element) {
 }
 
 // client/read/message.tsx
-var import_jsx_runtime8 = require("react/jsx-runtime");
+var import_jsx_runtime9 = require("react/jsx-runtime");
 var PREVIEW = 160;
 function EntryView({ entry, found, onSubagent }) {
   const { message, outputs } = entry;
   const { subagent } = message;
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(
     "div",
     {
       className: "dshkeep-read-message",
@@ -1433,11 +1517,11 @@ function EntryView({ entry, found, onSubagent }) {
       "data-role": message.role,
       "aria-current": found ? true : void 0,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Body, { message, outputs, found }),
-        /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Attachments, { attachments: [message, ...outputs].flatMap((each) => each.attachments) }),
-        subagent && /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(ui.Button, { size: "sm", variant: "outline", onClick: () => onSubagent(subagent.id, message.seq), children: [
-          /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "dshkeep-clipped", children: message.role === "subagent" ? t4("subagent", { title: titleOf({ title: subagent.label }) }) : t4("sender") }),
-          /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ui.IconChevronRightOutlineRegular, { size: 12 })
+        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Body, { message, outputs, found }),
+        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Attachments, { attachments: [message, ...outputs].flatMap((each) => each.attachments) }),
+        subagent && /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(ui.Button, { size: "sm", variant: "outline", onClick: () => onSubagent(subagent.id, message.seq), children: [
+          /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "dshkeep-clipped", children: message.role === "subagent" ? t5("subagent", { title: titleOf({ title: subagent.label }) }) : t5("sender") }),
+          /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(ui.IconChevronRightOutlineRegular, { size: 12 })
         ] })
       ]
     }
@@ -1445,65 +1529,65 @@ function EntryView({ entry, found, onSubagent }) {
 }
 function Body({ message, outputs, found }) {
   const { role, text, tool, error } = message;
-  const said = (part, drawn, key) => part.text && /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { "data-found": part === found || void 0, children: [
+  const said = (part, drawn, key) => part.text && /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { "data-found": part === found || void 0, children: [
     drawn,
-    part.omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshkeep-quiet", children: t4("omitted", { count: part.omitted }) })
+    part.omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-quiet", children: t5("omitted", { count: part.omitted }) })
   ] }, key);
   switch (role) {
     case "turn":
-      return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("div", { className: "dshkeep-read-turn dshkeep-quiet", children: [
-        t4("turn", { turn: message.turn ?? "" }),
+      return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshkeep-read-turn dshkeep-quiet", children: [
+        t5("turn", { turn: message.turn ?? "" }),
         " · ",
         dateTime(message.time)
       ] });
     case "prompt":
-      return said(message, /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshkeep-read-prompt dshkeep-read-plain", children: text }));
+      return said(message, /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-read-prompt dshkeep-read-plain", children: text }));
     case "reply":
-      return said(message, /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Markdown, { text }));
+      return said(message, /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Markdown, { text }));
     case "reasoning":
     case "notice":
     case "summary":
-      return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Fold, { name: t4(role), preview: text, unfolded: found !== void 0, children: said(message, /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Markdown, { text, compact: true })) });
+      return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Fold, { name: t5(role), preview: text, unfolded: found !== void 0, children: said(message, /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Markdown, { text, compact: true })) });
     case "tool-input":
     case "tool-output":
-      return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
+      return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
         Fold,
         {
-          name: `${tool?.parent ? "↳ " : ""}${tool?.name ?? t4("output")}`,
+          name: `${tool?.parent ? "↳ " : ""}${tool?.name ?? t5("output")}`,
           preview: tool?.summary ?? "",
           failed: [message, ...outputs].some((each) => each.tool?.failed),
           unfolded: found !== void 0,
           children: [message, ...outputs].map(
-            (part, index) => said(part, /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("pre", { className: "dshkeep-code", children: uncoloured(part.text) }), index)
+            (part, index) => said(part, /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("pre", { className: "dshkeep-code", children: uncoloured(part.text) }), index)
           )
         }
       );
     case "error":
-      return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: error?.kind === "aborted" ? "dshkeep-quiet" : "dshkeep-problem", children: [endingOf(error?.kind ?? ""), text, error?.code && `(${error.code})`].filter(Boolean).join(" ") });
+      return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: error?.kind === "aborted" ? "dshkeep-quiet" : "dshkeep-problem", children: [endingOf(error?.kind ?? ""), text, error?.code && `(${error.code})`].filter(Boolean).join(" ") });
     case "deleted":
     case "inherited":
     case "damage":
-      return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: role === "damage" ? "dshkeep-problem" : "dshkeep-quiet", children: t4(role) });
+      return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: role === "damage" ? "dshkeep-problem" : "dshkeep-quiet", children: t5(role) });
     case "subagent":
       return null;
   }
 }
 function Fold({ name, preview, failed, unfolded, children }) {
-  const [open, setOpen] = (0, import_react9.useState)(unfolded);
+  const [open, setOpen] = (0, import_react11.useState)(unfolded);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)(import_jsx_runtime8.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime8.jsxs)("button", { type: "button", className: "dshkeep-read-fold", "aria-expanded": open, onClick: () => setOpen(!open), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Chevron, { size: 12 }),
-      /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { children: name }),
-      failed && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ui.Tag, { tone: "danger", children: t4("failed") }),
-      !open && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: preview.slice(0, PREVIEW) })
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("button", { type: "button", className: "dshkeep-read-fold", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Chevron, { size: 12 }),
+      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { children: name }),
+      failed && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(ui.Tag, { tone: "danger", children: t5("failed") }),
+      !open && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: preview.slice(0, PREVIEW) })
     ] }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshkeep-read-unfolded", children })
+    open && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-read-unfolded", children })
   ] });
 }
 
 // client/read/scrolling.tsx
-var import_react10 = require("react");
+var import_react12 = require("react");
 var NEAR = 1e3;
 var FAR = 3 * NEAR;
 var entriesIn = (box) => [...box.querySelectorAll(":scope > [data-key]")];
@@ -1544,7 +1628,7 @@ function reveal(box, range) {
     if (below > scroller.clientHeight * 0.75) scroller.scrollTop += below - scroller.clientHeight / 2;
   }
 }
-var Steady = class extends import_react10.Component {
+var Steady = class extends import_react12.Component {
   getSnapshotBeforeUpdate() {
     const box = this.props.box.current;
     return new Map(box ? entriesInView(box).map((each) => [each.dataset.key, each.offsetTop - box.scrollTop]) : []);
@@ -1562,12 +1646,14 @@ var Steady = class extends import_react10.Component {
 };
 
 // client/read/conversation.tsx
-var import_jsx_runtime9 = require("react/jsx-runtime");
+var import_jsx_runtime10 = require("react/jsx-runtime");
 function Conversation({ box, source, hit, onSubagent }) {
   const { pages, place, error, gone } = useStore(source);
-  const messages = (0, import_react11.useMemo)(() => pages.flatMap((page) => page.messages), [pages]);
-  const entries = (0, import_react11.useMemo)(() => entriesOf(messages), [messages]);
+  const messages = (0, import_react13.useMemo)(() => pages.flatMap((page) => page.messages), [pages]);
+  const entries = (0, import_react13.useMemo)(() => entriesOf(messages), [messages]);
   const found = messageOf(hit, messages);
+  const about = pages[0]?.session;
+  const hasFiles = messages.some((message) => message.attachments.some((each) => !each.is_image));
   const match = found && hit?.match;
   function fill() {
     const element = box.current;
@@ -1580,40 +1666,40 @@ function Conversation({ box, source, hit, onSubagent }) {
     event.preventDefault();
     source.go({ end: event.key === "End" });
   }
-  (0, import_react11.useEffect)(() => {
+  (0, import_react13.useEffect)(() => {
     function refresh2() {
       const seqs = (box.current ? entriesInView(box.current) : []).map((entry) => Number(entry.dataset.seq));
       source.refresh(seqs.find((seq) => seq >= 0));
     }
     return together(...[changes, activity, language].map((each) => each.subscribe(refresh2)));
   }, [box, source]);
-  (0, import_react11.useLayoutEffect)(() => {
+  (0, import_react13.useLayoutEffect)(() => {
     if (box.current && place) scrollTo(box.current, place, match);
   }, [place]);
-  (0, import_react11.useLayoutEffect)(() => {
+  (0, import_react13.useLayoutEffect)(() => {
     const entry = found && box.current?.querySelector(":scope > [aria-current]");
     return entry && match ? highlight(entry, match) : void 0;
   }, [box, found, match]);
-  (0, import_react11.useEffect)(fill);
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Steady, { box, children: /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(
+  (0, import_react13.useEffect)(fill);
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Steady, { box, children: /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(
     "div",
     {
       ref: box,
       className: "dshkeep-read-scroll",
       role: "region",
-      "aria-label": t4("messages"),
+      "aria-label": t5("messages"),
       tabIndex: 0,
       onScroll: fill,
       onKeyDown: jumpToEnds,
       children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Problem, { remark: error }),
-          /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => source.refresh(void 0), children: t("retry") })
+        error && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Problem, { remark: error }),
+          /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => source.refresh(void 0), children: t("retry") })
         ] }),
-        gone && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("p", { className: "dshkeep-quiet", children: t4("gone") }),
-        !error && !gone && pages.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Working, { label: t4("loading") }),
-        pages.length > 0 && messages.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("p", { className: "dshkeep-quiet", children: t4("empty") }),
-        entries.map((entry) => /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+        gone && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dshkeep-quiet", children: t5("gone") }),
+        !error && !gone && pages.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Working, { label: t5("loading") }),
+        pages.length > 0 && messages.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dshkeep-quiet", children: t5("empty") }),
+        /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Uploads, { session: about && !about.item && hasFiles ? about.id : null, children: entries.map((entry) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
           EntryView,
           {
             entry,
@@ -1621,7 +1707,7 @@ function Conversation({ box, source, hit, onSubagent }) {
             onSubagent
           },
           entry.key
-        ))
+        )) })
       ]
     }
   ) });
@@ -1680,14 +1766,14 @@ function pagesOf({ session, item = null }) {
 }
 
 // client/read/pane.tsx
-var import_jsx_runtime10 = require("react/jsx-runtime");
+var import_jsx_runtime11 = require("react/jsx-runtime");
 var KINDS = ["fork", "subagent", "teammate"];
 var COPIED_MS = 2e3;
 function Pane({ target, ...props }) {
-  const [trail, setTrail] = (0, import_react12.useState)([target]);
+  const [trail, setTrail] = (0, import_react14.useState)([target]);
   const here = trail.at(-1) ?? target;
   const earlier = trail.slice(0, -1);
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
     Stop,
     {
       ...props,
@@ -1699,13 +1785,13 @@ function Pane({ target, ...props }) {
   );
 }
 function Stop({ target, actions, onClose, onFollow, onBack }) {
-  const box = (0, import_react12.useRef)(null);
-  const [source] = (0, import_react12.useState)(() => pagesOf(target));
-  const [problem, setProblem] = (0, import_react12.useState)();
+  const box = (0, import_react14.useRef)(null);
+  const [source] = (0, import_react14.useState)(() => pagesOf(target));
+  const [problem, setProblem] = (0, import_react14.useState)();
   const { pages } = useStore(source);
   const about = pages[0]?.session;
   const remarks = new Map(pages.flatMap((page) => page.remarks).map((remark) => [remark.message, remark]));
-  (0, import_react12.useEffect)(() => {
+  (0, import_react14.useEffect)(() => {
     source.go(target.place ?? {});
     if (target.focus) box.current?.focus();
     return source.stop;
@@ -1729,53 +1815,53 @@ function Stop({ target, actions, onClose, onFollow, onBack }) {
   }
   const kind = KINDS.find((each) => each === about?.kind);
   const parent = about?.parent;
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("section", { className: "dshkeep-read", "aria-label": t4("pane"), onKeyDown: backOnEscape, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-read-head", children: [
-      onBack && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Button, { size: "sm", icon: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }), onClick: onBack, children: t4("back") }),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshkeep-clipped dshkeep-read-title", children: about && titleOf(about) }),
-      kind && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Tag, { children: t4(`kind.${kind}`) }),
-      about?.archived && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Tag, { children: t4("archived") }),
-      about?.item && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Tag, { tone: "warning", children: about.deleted_turns.length > 0 ? t4("deletedTurns", { count: about.deleted_turns.length }) : t4("trashed") }),
-      onClose && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Button, { size: "sm", className: "dshkeep-end", "aria-label": t4("close"), title: t4("close"), onClick: onClose, children: /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.IconCloseOutlineRegular, { size: 14 }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("section", { className: "dshkeep-read", "aria-label": t5("pane"), onKeyDown: backOnEscape, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-read-head", children: [
+      onBack && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { size: "sm", icon: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }), onClick: onBack, children: t5("back") }),
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshkeep-clipped dshkeep-read-title", children: about && titleOf(about) }),
+      kind && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { children: t5(`kind.${kind}`) }),
+      about?.archived && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { children: t5("archived") }),
+      about?.item && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { tone: "warning", children: about.deleted_turns.length > 0 ? t5("deletedTurns", { count: about.deleted_turns.length }) : t5("trashed") }),
+      onClose && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { size: "sm", className: "dshkeep-end", "aria-label": t5("close"), title: t5("close"), onClick: onClose, children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.IconCloseOutlineRegular, { size: 14 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-read-head", children: [
-      parent && about.parent_title !== null && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-read-head", children: [
+      parent && about.parent_title !== null && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
         "button",
         {
           type: "button",
           className: "dshkeep-row-button dshkeep-clipped",
           onClick: () => onFollow(parent, { around: Math.max(0, Number(reading().seq ?? 0)) }),
-          children: t4("parent", { title: about.parent_title })
+          children: t5("parent", { title: about.parent_title })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Jumps, { go: source.go })
+      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Jumps, { go: source.go })
     ] }),
-    [...remarks.values(), ...problem ? [problem] : []].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Problem, { remark }, remark.message)),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Conversation, { box, source, hit: target.hit, onSubagent: (id, around) => onFollow(id, { around }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-bar dshkeep-read-actions", children: [
-      about && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Copy, { about, attempt }),
+    [...remarks.values(), ...problem ? [problem] : []].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Problem, { remark }, remark.message)),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Conversation, { box, source, hit: target.hit, onSubagent: (id, around) => onFollow(id, { around }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-bar dshkeep-read-actions", children: [
+      about && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Copy, { about, attempt }),
       about && actions?.({ about, turn, attempt })
     ] })
   ] });
 }
 function Jumps({ go }) {
-  const [typed, setTyped] = (0, import_react12.useState)("");
+  const [typed, setTyped] = (0, import_react14.useState)("");
   function submit(event) {
     event.preventDefault();
     if (Number(typed) > 0) go({ turn: Number(typed) });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("form", { className: "dshkeep-read-head dshkeep-end", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Button, { type: "button", size: "sm", onClick: () => go({}), children: t4("start") }),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Button, { type: "button", size: "sm", onClick: () => go({ end: true }), children: t4("end") }),
-    /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("form", { className: "dshkeep-read-head dshkeep-end", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { type: "button", size: "sm", onClick: () => go({}), children: t5("start") }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { type: "button", size: "sm", onClick: () => go({ end: true }), children: t5("end") }),
+    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
       "input",
       {
         className: "dshkeep-choice dshkeep-read-turn-field",
         inputMode: "numeric",
         enterKeyHint: "go",
         maxLength: 9,
-        "aria-label": t4("goTo"),
-        placeholder: t4("goTo"),
+        "aria-label": t5("goTo"),
+        placeholder: t5("goTo"),
         value: typed,
         onChange: (event) => setTyped(event.target.value.normalize("NFKC").replace(/\D/g, ""))
       }
@@ -1783,34 +1869,34 @@ function Jumps({ go }) {
   ] });
 }
 function Copy({ about, attempt }) {
-  const [copied, setCopied] = (0, import_react12.useState)(false);
+  const [copied, setCopied] = (0, import_react14.useState)(false);
   async function copy() {
     const { text } = await call("sessions", "markdown", { session: about.id, item: about.item });
-    if (!await ui.writeClipboard(text)) throw new Error(t4("notCopied"));
+    if (!await ui.writeClipboard(text)) throw new Error(t5("notCopied"));
     setCopied(true);
     setTimeout(() => setCopied(false), COPIED_MS);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Button, { size: "sm", "aria-live": "polite", onClick: () => attempt(copy()), children: t4(copied ? "copied" : "copy") });
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { size: "sm", "aria-live": "polite", onClick: () => attempt(copy()), children: t5(copied ? "copied" : "copy") });
 }
 
 // client/read/from-plan.tsx
-var import_jsx_runtime11 = require("react/jsx-runtime");
+var import_jsx_runtime12 = require("react/jsx-runtime");
 function ReadFromPlan({ target, title }) {
-  const [shown, show] = (0, import_react13.useState)();
+  const [shown, show] = (0, import_react15.useState)();
   if (!useStore(state)?.components.includes("sessions")) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
       "button",
       {
         type: "button",
         className: "dshkeep-row-button",
-        "aria-label": t4("readTitle", { title }),
+        "aria-label": t5("readTitle", { title }),
         "aria-haspopup": "dialog",
         onClick: () => show({ ...target, focus: true }),
-        children: t4("read")
+        children: t5("read")
       }
     ),
-    shown && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Modal, { className: "dshkeep-read-dialog", title: t4("read"), onClose: () => show(void 0), children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Pane, { target: shown }) })
+    shown && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Modal, { className: "dshkeep-read-dialog", title: t5("read"), onClose: () => show(void 0), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Pane, { target: shown }) })
   ] });
 }
 
@@ -1818,7 +1904,7 @@ function ReadFromPlan({ target, title }) {
 var isConversation = ({ content }) => content === "session" || content === "turns";
 
 // client/change/plan.tsx
-var import_jsx_runtime12 = require("react/jsx-runtime");
+var import_jsx_runtime13 = require("react/jsx-runtime");
 var remarkActions = /* @__PURE__ */ new Map();
 function addRemarkAction(code, View) {
   remarkActions.set(code, View);
@@ -1826,73 +1912,73 @@ function addRemarkAction(code, View) {
 }
 function RemarkAction({ remark }) {
   const View = remarkActions.get(remark.code);
-  return View ? /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(View, { remark }) : null;
+  return View ? /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(View, { remark }) : null;
 }
 function PlanView({ plan, turn }) {
   const empty = plan.items.length === 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t2("nothing") : plan.words?.lead ?? t2(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
-    plan.words && plan.action === "purge" && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { className: "dshkeep-plan-urgent", children: t2("final") }),
-    !empty && (plan.verb === "mv" || plan.verb === "turn-rm") && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("p", { children: t2(`project.${plan.verb}`) }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Remarks, { title: t2("stops"), remarks: plan.stops, urgent: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Remarks, { title: t2("skipped"), remarks: plan.skipped, urgent: true }),
-    !empty && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: "dshkeep-plan-items", children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PagedList, { rows: plan.items, label: t2("items"), children: (item, index) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ItemRow, { item, turn }, index) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Copies, { copies: plan.copies }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Remarks, { title: t2("spared"), remarks: plan.spared }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Remarks, { title: t2("remarks"), remarks: plan.remarks })
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t2("nothing") : plan.words?.lead ?? t2(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
+    plan.words && plan.action === "purge" && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { className: "dshkeep-plan-urgent", children: t2("final") }),
+    !empty && (plan.verb === "mv" || plan.verb === "turn-rm") && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { children: t2(`project.${plan.verb}`) }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("stops"), remarks: plan.stops, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("skipped"), remarks: plan.skipped, urgent: true }),
+    !empty && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshkeep-plan-items", children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PagedList, { rows: plan.items, label: t2("items"), children: (item, index) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ItemRow, { item, turn }, index) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Copies, { copies: plan.copies }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("spared"), remarks: plan.spared }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("remarks"), remarks: plan.remarks })
   ] });
 }
 function Remarks({ title, remarks, urgent = false }) {
   if (remarks.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Section, { title, urgent, children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PagedList, { rows: remarks, label: title, children: (remark, index) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(RemarkText, { remark }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(RemarkAction, { remark })
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Section, { title, urgent, children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PagedList, { rows: remarks, label: title, children: (remark, index) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(RemarkText, { remark }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(RemarkAction, { remark })
   ] }, index) }) });
 }
 function Copies({ copies }) {
   if (copies.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Section, { title: t2("copies"), urgent: false, children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PagedList, { rows: copies, label: t2("copies"), children: (copy, index) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { className: "dshkeep-plan-line", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-clipped", children: titleOf(copy) }),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2(`relation.${copy.relation}`) }),
-    copy.trashed && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2("inTrash") })
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Section, { title: t2("copies"), urgent: false, children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PagedList, { rows: copies, label: t2("copies"), children: (copy, index) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { className: "dshkeep-plan-line", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-clipped", children: titleOf(copy) }),
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2(`relation.${copy.relation}`) }),
+    copy.trashed && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2("inTrash") })
   ] }, index) }) });
 }
 function Section({ title, urgent, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("section", { className: "dshkeep-plan-section", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("h3", { className: urgent ? "dshkeep-plan-urgent" : void 0, children: [
-      urgent && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.IconWarningOutlineRegular, { size: 14 }),
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("section", { className: "dshkeep-plan-section", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("h3", { className: urgent ? "dshkeep-plan-urgent" : void 0, children: [
+      urgent && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.IconWarningOutlineRegular, { size: 14 }),
       title
     ] }),
     children
   ] });
 }
 function ItemRow({ item, turn }) {
-  const [open, setOpen] = (0, import_react14.useState)(false);
+  const [open, setOpen] = (0, import_react16.useState)(false);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { className: "dshkeep-plan-item", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("button", { type: "button", className: "dshkeep-plan-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Chevron, { size: 12 }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-clipped", children: titleOf(item) }),
-      item.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2(`kind.${item.kind}`) }),
-      item.what && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { tone: "info", children: item.what }),
-      item.pinned && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2("pinned") }),
-      item.archived && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2("archived") }),
-      item.schedules > 0 && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2("schedules", { count: item.schedules }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("span", { className: "dshkeep-quiet dshkeep-plan-size", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { className: "dshkeep-plan-item", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("button", { type: "button", className: "dshkeep-plan-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Chevron, { size: 12 }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-clipped", children: titleOf(item) }),
+      item.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2(`kind.${item.kind}`) }),
+      item.what && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { tone: "info", children: item.what }),
+      item.pinned && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2("pinned") }),
+      item.archived && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2("archived") }),
+      item.schedules > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2("schedules", { count: item.schedules }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("span", { className: "dshkeep-quiet dshkeep-plan-size", children: [
         item.files > 0 && `${t2("files", { count: item.files })} · `,
         size(item.bytes)
       ] })
     ] }),
-    isConversation(item) && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+    isConversation(item) && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
       ReadFromPlan,
       {
         title: titleOf(item),
         target: { session: item.id, item: item.item, place: { turn: turn ?? null } }
       }
     ),
-    open && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("div", { className: "dshkeep-plan-paths dshkeep-quiet", children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(PagedList, { rows: item.paths, label: titleOf(item), children: ({ path, bytes }) => /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-code", children: path }),
-      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-plan-size", children: size(bytes) })
+    open && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshkeep-plan-paths dshkeep-quiet", children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PagedList, { rows: item.paths, label: titleOf(item), children: ({ path, bytes }) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-code", children: path }),
+      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-plan-size", children: size(bytes) })
     ] }, path) }) })
   ] });
 }
@@ -1912,14 +1998,14 @@ async function reopenIfBack(ctx, { plan, unreached }) {
 }
 
 // client/change/verbs.tsx
-var import_jsx_runtime13 = require("react/jsx-runtime");
+var import_jsx_runtime14 = require("react/jsx-runtime");
 var toast = createStore(null);
 var latest = createStore(null);
 function undo({ operation }) {
   toast.set(null);
   if (operation) void runChange("core", { verb: "undo", operation });
 }
-function runChange(name, asked2, { alwaysAsk, Options: Options2, question } = {}) {
+function runChange(name, asked2, { alwaysAsk, Options: Options3, question } = {}) {
   const component = name;
   return runFlow(
     {
@@ -1934,12 +2020,12 @@ function runChange(name, asked2, { alwaysAsk, Options: Options2, question } = {}
       isHarmless: (plan) => !alwaysAsk && !plan.needs_consent,
       question,
       showsResult: (result) => result.has_news,
-      look: (step) => look(step, Options2)
+      look: (step) => look(step, Options3)
     },
     asked2
   );
 }
-function look({ phase, request, plan, result, revise }, Options2) {
+function look({ phase, request, plan, result, revise }, Options3) {
   const action = plan?.action ?? expectedAction(request);
   const permanent = action === "purge";
   const isUndo = plan ? action === "restore" && plan.items[0]?.content === "placed" : request.verb === "undo";
@@ -1955,13 +2041,13 @@ function look({ phase, request, plan, result, revise }, Options2) {
       danger: !permanent,
       onClick: () => revise({ ...request, purge: !permanent })
     } : void 0,
-    body: result ? /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("unreached"), remarks: result.unreached, urgent: true }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("pending"), remarks: result.pending }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Copies, { copies: result.copies })
-    ] }) : /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
-      Options2 && phase !== "applying" && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Options2, { request, plan, revise }),
-      plan && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PlanView, { plan, turn: request.verb === "turn-rm" ? request.turns[0] : void 0 })
+    body: result ? /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Remarks, { title: t2("unreached"), remarks: result.unreached, urgent: true }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Remarks, { title: t2("pending"), remarks: result.pending }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Copies, { copies: result.copies })
+    ] }) : /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
+      Options3 && phase !== "applying" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Options3, { request, plan, revise }),
+      plan && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(PlanView, { plan, turn: request.verb === "turn-rm" ? request.turns[0] : void 0 })
     ] })
   };
 }
@@ -1971,24 +2057,24 @@ function titleFor({ verb }, plan, action) {
 }
 function expectedAction(request) {
   if (request.verb === "undo" || request.verb === "restore") return "restore";
-  return request.verb === "purge" || request.verb === "rm" && request.purge ? "purge" : "trash";
+  return request.verb === "purge" || "purge" in request && request.purge ? "purge" : "trash";
 }
 
 // client/change/overlay.tsx
-var import_jsx_runtime14 = require("react/jsx-runtime");
+var import_jsx_runtime15 = require("react/jsx-runtime");
 var UNDO_MS = 1e4;
 var NOTICE_MS = 3e3;
 function ChangeOverlay() {
   const open = useStore(dialogs);
   const result = useStore(toast);
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
-    [...open].map(([serial, dialog]) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ChangeDialog, { dialog }, serial)),
-    result && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ResultToast, { result }, result.operation)
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
+    [...open].map(([serial, dialog]) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ChangeDialog, { dialog }, serial)),
+    result && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ResultToast, { result }, result.operation)
   ] });
 }
 function ResultToast({ result }) {
   const { undoable } = result;
-  (0, import_react15.useEffect)(() => {
+  (0, import_react17.useEffect)(() => {
     const frame = requestAnimationFrame(() => undoable && focusToastAction(t2("undo")));
     rescueFocus();
     return () => {
@@ -1997,12 +2083,12 @@ function ResultToast({ result }) {
     };
   }, [undoable]);
   const { text, complete } = outcomeOf(result);
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
     ui.Toast,
     {
       text,
       tone: complete ? "success" : void 0,
-      icon: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.IconWarningOutlineRegular, {}),
+      icon: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.IconWarningOutlineRegular, {}),
       holdMs: undoable || !complete ? UNDO_MS : NOTICE_MS,
       actions: undoable ? [{ label: t2("undo"), onClick: () => undo(result) }] : [],
       onDone: () => toast.set(null)
@@ -2012,7 +2098,7 @@ function ResultToast({ result }) {
 function UndoLatest() {
   const result = useStore(latest);
   if (!result?.undoable) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Button, { size: "sm", variant: "outline", title: outcomeOf(result).text, onClick: () => undo(result), children: t2("undoLatest") });
+  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.Button, { size: "sm", variant: "outline", title: outcomeOf(result).text, onClick: () => undo(result), children: t2("undoLatest") });
 }
 
 // client/change/style.css
@@ -2037,94 +2123,61 @@ function dismissAll() {
 }
 
 // client/fault/index.tsx
-var import_react16 = require("react");
+var import_react18 = require("react");
 
 // client/fault/style.css
 var style_default2 = ".dshkeep-fault {\n  position: fixed;\n  top: 56px;\n  right: 16px;\n  z-index: 900;\n  display: flex;\n  flex-direction: column;\n  align-items: flex-end;\n  gap: 8px;\n  box-sizing: border-box;\n  max-width: min(400px, 100vw - 32px);\n  max-height: 50vh;\n  padding: 14px 16px;\n  overflow-y: auto;\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n";
 
 // client/fault/words.ts
-var t5 = translator({ dismiss: "Dismiss" }, { dismiss: "知道了" });
+var t6 = translator({ dismiss: "Dismiss" }, { dismiss: "知道了" });
 
 // client/fault/index.tsx
-var import_jsx_runtime15 = require("react/jsx-runtime");
+var import_jsx_runtime16 = require("react/jsx-runtime");
 function mountFaultNotice(ctx) {
   return together(addStyle(style_default2), seat(ctx, "shell.overlay", { id: "dshkeep.fault" }, CurrentFault));
 }
 function CurrentFault() {
   const fault = useStore(state)?.fault;
-  return fault ? /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Notice, { ...fault }, fault.code) : null;
+  return fault ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { ...fault }, fault.code) : null;
 }
 function Notice({ code, detail }) {
-  const [dismissed, setDismissed] = (0, import_react16.useState)(false);
+  const [dismissed, setDismissed] = (0, import_react18.useState)(false);
   if (dismissed) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)("div", { className: "dshkeep-fault", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Problem, { remark: wordFault(code, detail) }),
-    /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => setDismissed(true), children: t5("dismiss") })
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshkeep-fault", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Problem, { remark: wordFault(code, detail) }),
+    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => setDismissed(true), children: t6("dismiss") })
   ] });
 }
 
-// client/loading.ts
-var import_react17 = require("react");
-function useLoaded(load6, also) {
-  const [loaded, setLoaded] = (0, import_react17.useState)({});
-  (0, import_react17.useEffect)(() => {
-    let shown = true;
-    let loading = false;
-    let outdated = false;
-    let value;
-    const show = (more) => shown && setLoaded({ from: load6, value, ...more });
-    async function reload() {
-      outdated = loading;
-      if (loading) return;
-      loading = true;
-      try {
-        value = await load6({ onProgress: (progress) => show({ progress }) });
-        show({});
-      } catch (error) {
-        show({ error: remarkOf(error) });
-        void refreshState();
-      }
-      loading = false;
-      if (outdated && shown) void reload();
-    }
-    void reload();
-    const sources = also ? [changes, language, also] : [changes, language];
-    return together(...sources.map((source) => source.subscribe(reload)), () => {
-      shown = false;
-    });
-  }, [load6, also]);
-  return loaded.from === load6 ? loaded : {};
-}
-
 // client/manager/words.ts
-var en5 = {
+var en6 = {
   title: "Session manager",
   tabs: "Views",
   loading: "Loading…"
 };
-var zh5 = {
+var zh6 = {
   title: "会话管理器",
   tabs: "视图",
   loading: "正在加载…"
 };
-var t6 = translator(en5, zh5);
+var t7 = translator(en6, zh6);
 
 // client/manager/tab.tsx
-var import_jsx_runtime16 = require("react/jsx-runtime");
+var import_jsx_runtime17 = require("react/jsx-runtime");
 function LoadState({ loaded }) {
-  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Problem, { remark: loaded.error });
-  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Working, { label: t6("loading"), progress: loaded.progress }) : null;
+  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { remark: loaded.error });
+  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Working, { label: t7("loading"), progress: loaded.progress }) : null;
 }
 var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
 
 // client/settings/index.tsx
-var import_react19 = require("react");
+var import_react20 = require("react");
 
 // client/settings/fields.tsx
-var import_react18 = require("react");
+var import_react19 = require("react");
 
 // client/settings/words.ts
-var en6 = {
+var en7 = {
   scratchCollectMinutes: "Minutes between collections",
   "scratchCollectMinutes.note": "Zero turns automatic collection off. A running session's folder is never touched.",
   scratchEmptyMinutes: "Minutes before an empty folder is removed",
@@ -2169,7 +2222,7 @@ var en6 = {
   storagesRoot: "Storages folder",
   "storagesRoot.note": "Where the workspace list, schedules and cache are."
 };
-var zh6 = {
+var zh7 = {
   scratchCollectMinutes: "回收间隔（分钟）",
   "scratchCollectMinutes.note": "设为 0 可关闭自动回收。运行中会话的文件夹不会被改动。",
   scratchEmptyMinutes: "空文件夹保留时间（分钟）",
@@ -2214,25 +2267,25 @@ var zh6 = {
   storagesRoot: "存储文件夹",
   "storagesRoot.note": "工作区列表、自动化任务和缓存所在的位置。"
 };
-var t7 = translator(en6, zh6);
+var t8 = translator(en7, zh7);
 
 // client/settings/fields.tsx
-var import_jsx_runtime17 = require("react/jsx-runtime");
+var import_jsx_runtime18 = require("react/jsx-runtime");
 function Group({ title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("h3", { children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("h3", { children: title }),
     children
   ] });
 }
 function SwitchRow({ form, field }) {
   const { value, disabled, failure: failure2, save } = useField(form, field);
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ui.Switch, { label: t7(field), checked: value ?? false, disabled, onChange: save }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Switch, { label: t8(field), checked: value ?? false, disabled, onChange: save }) });
 }
 function FolderRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t7("hostsOwn"), parse: (text) => text });
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t8("hostsOwn"), parse: (text) => text });
 }
 function NumberRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
     TypedRow,
     {
       form,
@@ -2244,16 +2297,16 @@ function NumberRow({ form, field }) {
 }
 function TypedRow({ form, field, parse, ...looks }) {
   const { value = "", disabled, failure: failure2, save } = useField(form, field);
-  const [draft2, setDraft] = (0, import_react18.useState)(null);
+  const [draft2, setDraft] = (0, import_react19.useState)(null);
   async function commit() {
     if (draft2 !== null && draft2.trim() !== String(value)) await save(parse(draft2.trim()));
     setDraft(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
     ui.Input,
     {
       ...looks,
-      "aria-label": t7(field),
+      "aria-label": t8(field),
       spellCheck: false,
       disabled,
       value: draft2 ?? String(value),
@@ -2264,21 +2317,21 @@ function TypedRow({ form, field, parse, ...looks }) {
   ) });
 }
 function Row({ field, failure: failure2, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshkeep-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { children: [
-      t7(field),
-      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshkeep-setting-note", children: t7(`${field}.note`) }),
-      failure2 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshkeep-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { children: [
+      t8(field),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshkeep-setting-note", children: t8(`${field}.note`) }),
+      failure2 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
     ] }),
     children
   ] });
 }
 function useField(form, field) {
   const { value, writable } = useStore(form);
-  const [failure2, setFailure] = (0, import_react18.useState)(null);
+  const [failure2, setFailure] = (0, import_react19.useState)(null);
   async function save(next) {
     try {
-      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t7("refused"));
+      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t8("refused"));
     } catch (error) {
       setFailure(remarkOf(error).message);
     }
@@ -2287,7 +2340,7 @@ function useField(form, field) {
 }
 
 // client/diagnostics/words.ts
-var en7 = {
+var en8 = {
   loading: "Asking the engine…",
   engine: "Engine",
   version: "Version",
@@ -2333,7 +2386,7 @@ var en7 = {
   "feature:markdown": "Showing and copying Markdown",
   "feature:follow": "Following changes without a reload"
 };
-var zh7 = {
+var zh8 = {
   loading: "正在询问引擎…",
   engine: "引擎",
   version: "版本",
@@ -2379,11 +2432,11 @@ var zh7 = {
   "feature:markdown": "显示和复制 Markdown",
   "feature:follow": "无需刷新即可同步更改"
 };
-var t8 = translator(en7, zh7);
-var featureName = (id) => `feature:${id}` in en7 ? t8(`feature:${id}`) : id;
+var t9 = translator(en8, zh8);
+var featureName = (id) => `feature:${id}` in en8 ? t9(`feature:${id}`) : id;
 
 // client/diagnostics/index.tsx
-var import_jsx_runtime18 = require("react/jsx-runtime");
+var import_jsx_runtime19 = require("react/jsx-runtime");
 var loadStatus = () => call("core", "status", {});
 function Diagnostics({ ctx }) {
   const { value: status, error } = useLoaded(loadStatus, state);
@@ -2392,59 +2445,59 @@ function Diagnostics({ ctx }) {
     name,
     needs.filter((need) => found[need] === false)
   ]);
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Problem, { remark: error }),
-    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Working, { label: t8("loading") }),
-    status && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Engine, { status }),
-    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Host, { host }, host.pid)),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Group, { title: t8("page"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("plugin"), children: "0.1.0" }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Features, { lacking: Object.fromEntries(page) }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Internals, { found })
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Problem, { remark: error }),
+    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Working, { label: t9("loading") }),
+    status && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Engine, { status }),
+    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Host, { host }, host.pid)),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t9("page"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("plugin"), children: "0.1.0" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Features, { lacking: Object.fromEntries(page) }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Internals, { found })
     ] })
   ] });
 }
 function Engine({ status }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Group, { title: t8("engine"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("version"), children: status.version }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("python"), children: status.python }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("home"), children: status.home }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("sessionsRoot"), children: status.sessions_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("storagesRoot"), children: status.storages_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("pending"), children: status.pending })
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t9("engine"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("version"), children: status.version }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("python"), children: status.python }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("home"), children: status.home }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("sessionsRoot"), children: status.sessions_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("storagesRoot"), children: status.storages_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("pending"), children: status.pending })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Group, { title: t8("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name, children: installed ?? t8("notInstalled") }, name)) })
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Group, { title: t9("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name, children: installed ?? t9("notInstalled") }, name)) })
   ] });
 }
 function Host({ host }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Group, { title: t8("host", { pid: String(host.pid) }), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("plugin"), children: host.plugin ? host.plugin_version ?? t8("unknown") : t8("noPlugin") }),
-    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("dsh"), children: host.dsh_version ?? t8("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("profile"), children: host.profile ?? t8("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("components"), children: host.components.join(", ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("openSessions"), children: host.open_sessions }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Features, { lacking: host.features }),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Internals, { found: host.internals })
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t9("host", { pid: String(host.pid) }), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("plugin"), children: host.plugin ? host.plugin_version ?? t9("unknown") : t9("noPlugin") }),
+    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("dsh"), children: host.dsh_version ?? t9("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("profile"), children: host.profile ?? t9("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("components"), children: host.components.join(", ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("openSessions"), children: host.open_sessions }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Features, { lacking: host.features }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Internals, { found: host.internals })
     ] })
   ] });
 }
 function Features({ lacking }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t8("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t9("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
 }
 function Internals({ found }) {
   const names = Object.keys(found);
   const missing = names.filter((name) => !found[name]);
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Fact, { name: t8("internals"), children: [
-    t8("found", { count: String(names.length - missing.length), total: String(names.length) }),
-    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Tag, { tone: "danger", children: t8("missing", { name }) }, name))
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Fact, { name: t9("internals"), children: [
+    t9("found", { count: String(names.length - missing.length), total: String(names.length) }),
+    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.Tag, { tone: "danger", children: t9("missing", { name }) }, name))
   ] });
 }
 function Fact({ name, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("dl", { className: "dshkeep-fact", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("dt", { children: name }),
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("dd", { children })
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("dl", { className: "dshkeep-fact", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dt", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dd", { children })
   ] });
 }
 
@@ -2455,7 +2508,7 @@ var style_default3 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns
 var style_default4 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n.dshkeep-settings-dialog .dshkeep-settings {\n  max-height: 70vh;\n  overflow-y: auto;\n}\n';
 
 // client/settings/index.tsx
-var import_jsx_runtime19 = require("react/jsx-runtime");
+var import_jsx_runtime20 = require("react/jsx-runtime");
 var NAME2 = "dshkeep";
 var TABS = ["settings", "diagnostics"];
 var parts = createStore([]);
@@ -2467,31 +2520,31 @@ function mountSettings(ctx) {
   const form = ctx.configForms.get(SETTINGS_ROW);
   const opened = createStore(null);
   function Page({ first = "settings" }) {
-    const tabs = (0, import_react19.useId)();
-    const [tab, setTab] = (0, import_react19.useState)(first);
-    return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshkeep-settings", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
+    const tabs = (0, import_react20.useId)();
+    const [tab, setTab] = (0, import_react20.useState)(first);
+    return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-settings", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
         ui.SegmentedControl,
         {
           id: tabs,
           label: NAME2,
           value: tab,
-          options: TABS.map((value) => ({ value, label: t7(value) })),
+          options: TABS.map((value) => ({ value, label: t8(value) })),
           onChange: setTab
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t7(tab), children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ShownTab.Provider, { value: tab, children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Diagnostics, { ctx }) }) }, tab) })
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t8(tab), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ShownTab.Provider, { value: tab, children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Diagnostics, { ctx }) }) }, tab) })
     ] });
   }
   function Overlay() {
     const first = useStore(opened);
     if (!first) return null;
-    return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Modal, { className: "dshkeep-settings-dialog", title: NAME2, onClose: () => opened.set(null), children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Page, { first }, first) });
+    return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Modal, { className: "dshkeep-settings-dialog", title: NAME2, onClose: () => opened.set(null), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Page, { first }, first) });
   }
   return together(
     addStyle(style_default4 + style_default3),
-    seat(ctx, "settings.section", { id: NAME2, order: 90, label: () => NAME2 }, () => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Page, {})),
-    seat(ctx, "plugins.bundle.config", { key: NAME2 }, () => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Page, {})),
+    seat(ctx, "settings.section", { id: NAME2, order: 90, label: () => NAME2 }, () => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Page, {})),
+    seat(ctx, "plugins.bundle.config", { key: NAME2 }, () => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Page, {})),
     seat(ctx, "shell.overlay", { id: "dshkeep.settings" }, Overlay),
     ...TABS.map(
       (tab) => addRemedy(tab, () => {
@@ -2503,35 +2556,36 @@ function mountSettings(ctx) {
 }
 function Fields({ form }) {
   const added = useStore(parts);
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t7("deleting"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "stopActivity" }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "blockActive" }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Group, { title: t8("deleting"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "stopActivity" }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "blockActive" }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t7("entryPoints"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "showMenuItem" }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "showManager" }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "showSubagentChip" })
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Group, { title: t8("entryPoints"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "showMenuItem" }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "showManager" }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "showSubagentChip" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t7("folders"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(FolderRow, { form, field: "sessionsRoot" }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(FolderRow, { form, field: "storagesRoot" })
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Group, { title: t8("folders"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(FolderRow, { form, field: "sessionsRoot" }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(FolderRow, { form, field: "storagesRoot" })
     ] }),
-    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(View, {}) }, id))
+    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(View, {}) }, id))
   ] });
 }
 
 // client/gc/words.ts
-var en8 = {
+var en9 = {
   tab: "Reclaim",
   loading: "Looking through the store…",
-  lead: "Nothing needs these any more. They go to the trash; the space is free once that is emptied.",
+  lead: "Nothing needs these any more. Move them to the trash, or delete them permanently to free the space now.",
   nothing: "There is nothing to reclaim.",
   removedByHand: "I removed what is missing myself",
   go: "Move to trash…",
+  forGood: "Delete permanently…",
   retention: "Retention",
   preview: "Preview",
   trash: {
@@ -2543,45 +2597,46 @@ var en8 = {
     other: "{count} items would be deleted for good ({size})."
   }
 };
-var zh8 = {
+var zh9 = {
   tab: "回收空间",
   loading: "正在检查存储…",
-  lead: "以下内容已不再需要。它们会移到回收站，清空回收站后才会释放空间。",
+  lead: "以下内容已不再需要。可以移到回收站，也可以永久删除以立即释放空间。",
   nothing: "没有可回收的内容。",
   removedByHand: "缺失的内容是我自己删除的",
   go: "移到回收站…",
+  forGood: "永久删除…",
   retention: "保留期限",
   preview: "预览",
   trash: "按当前设置，现在会有 {count} 项移到回收站（{size}）。",
   purge: "{count} 项会被永久删除（{size}）。"
 };
-var t9 = translator(en8, zh8);
+var t10 = translator(en9, zh9);
 
 // client/gc/retention.tsx
-var import_jsx_runtime20 = require("react/jsx-runtime");
+var import_jsx_runtime21 = require("react/jsx-runtime");
 var load = (options) => call("sessions", "retention", {}, options);
 function mountRetention(ctx) {
-  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
+  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
 }
 function Retention({ form }) {
   const loaded = useLoaded(load, state);
   const plans = loaded.value;
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Group, { title: t9("retention"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(NumberRow, { form, field: "retainTrashDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("section", { "aria-label": t9("preview"), className: "dshkeep-quiet", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded }),
-      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { children: t9(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(PagedList, { rows: plans[name].items, label: t9("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("li", { className: "dshkeep-clipped", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Group, { title: t10("retention"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(NumberRow, { form, field: "retainTrashDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("section", { "aria-label": t10("preview"), className: "dshkeep-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(LoadState, { loaded }),
+      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { children: t10(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(PagedList, { rows: plans[name].items, label: t10("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("li", { className: "dshkeep-clipped", children: [
           titleOf(item),
           " · ",
           item.what ?? shortId(item.id)
         ] }, item.item ?? item.id) })
       ] }, name))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "retention" })
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(SwitchRow, { form, field: "retention" })
   ] });
 }
 
@@ -2753,11 +2808,11 @@ var style_default5 = `.dshkeep-images {
 `;
 
 // client/images/tab.tsx
-var import_react23 = require("react");
+var import_react24 = require("react");
 
 // client/picker.tsx
-var import_react20 = require("react");
-var import_jsx_runtime21 = (
+var import_react21 = require("react");
+var import_jsx_runtime22 = (
   // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
   require("react/jsx-runtime")
 );
@@ -2765,18 +2820,18 @@ var ROW_HEIGHT = 52;
 var SPARE_PIXELS = 300;
 function Picker(props) {
   const { label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, onShow, isShown, tile, children } = props;
-  const id = (0, import_react20.useId)();
-  const box = (0, import_react20.useRef)(null);
-  const anchor = (0, import_react20.useRef)(void 0);
-  const [first, setFirst] = (0, import_react20.useState)(0);
-  const [cursor, setCursor] = (0, import_react20.useState)(0);
+  const id = (0, import_react21.useId)();
+  const box = (0, import_react21.useRef)(null);
+  const anchor = (0, import_react21.useRef)(void 0);
+  const [first, setFirst] = (0, import_react21.useState)(0);
+  const [cursor, setCursor] = (0, import_react21.useState)(0);
   const active = Math.min(cursor, rows.length - 1);
   const width = useWidth(box);
   const columns = tile ? Math.max(1, Math.floor(width / tile)) : 1;
   const height = tile ? Math.max(tile, Math.floor(width / columns)) : ROW_HEIGHT;
   const topOf = (index) => Math.floor(index / columns) * height;
   const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / height));
-  (0, import_react20.useLayoutEffect)(follow);
+  (0, import_react21.useLayoutEffect)(follow);
   function toggle(index, asRange) {
     const anchored = asRange ? rows.findIndex((row) => keyOf5(row) === anchor.current) : -1;
     const from = anchored < 0 ? index : anchored;
@@ -2821,7 +2876,7 @@ function Picker(props) {
   const start = Math.max(0, first - spare) * columns;
   const inView = rows.slice(start, (first + Math.ceil(window.innerHeight / height) + spare) * columns);
   const across = (index) => tile ? { left: index % columns * height, width: height } : {};
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
     "div",
     {
       ref: box,
@@ -2833,9 +2888,9 @@ function Picker(props) {
       tabIndex: 0,
       onScroll: follow,
       onKeyDown,
-      children: /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { style: { height: Math.ceil(rows.length / columns) * height }, children: inView.map((row, offset) => {
+      children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { style: { height: Math.ceil(rows.length / columns) * height }, children: inView.map((row, offset) => {
         const index = start + offset;
-        return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(
+        return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(
           "div",
           {
             id: `${id}-${index}`,
@@ -2851,7 +2906,7 @@ function Picker(props) {
             onClick: (event) => onClick(event, row, index),
             onDoubleClick: (event) => isOnBox(event) || onOpen?.(row),
             children: [
-              /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-picker-box" }),
+              /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-picker-box" }),
               children(row)
             ]
           },
@@ -2863,8 +2918,8 @@ function Picker(props) {
 }
 var isOnBox = ({ target }) => target.matches(".dshkeep-picker-box");
 function useWidth(box) {
-  const [width, setWidth] = (0, import_react20.useState)(0);
-  (0, import_react20.useLayoutEffect)(() => {
+  const [width, setWidth] = (0, import_react21.useState)(0);
+  (0, import_react21.useLayoutEffect)(() => {
     const element = box.current;
     if (!element) return;
     const measure = () => setWidth(element.clientWidth);
@@ -2881,19 +2936,19 @@ function RowText({
   facts,
   figure
 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(import_jsx_runtime21.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-picker-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-picker-name", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-clipped", children: name }),
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-picker-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-picker-name", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-clipped", children: name }),
         tags
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("span", { className: "dshkeep-figure", children: figure })
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-figure", children: figure })
   ] });
 }
 function RowButton({ label, onClick }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
     "button",
     {
       type: "button",
@@ -2911,22 +2966,22 @@ function RowButton({ label, onClick }) {
 }
 
 // client/choice.tsx
-var import_jsx_runtime22 = require("react/jsx-runtime");
+var import_jsx_runtime23 = require("react/jsx-runtime");
 function Choice({ label, value, options, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
     "select",
     {
       className: "dshkeep-choice",
       "aria-label": label,
       value,
       onChange: (event) => onChange(event.target.value),
-      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("option", { value: each, children: text }, each))
+      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("option", { value: each, children: text }, each))
     }
   );
 }
 
 // client/images/filters.tsx
-var import_jsx_runtime23 = require("react/jsx-runtime");
+var import_jsx_runtime24 = require("react/jsx-runtime");
 var HOUR = 36e5;
 var SOURCES = ["anySource", "upload", "tool"];
 var STATES = ["anyState", "in-context", "offloaded", "summarised"];
@@ -2947,66 +3002,66 @@ function filtered(images, { source, period, state: state2 }) {
   );
 }
 function Filters({ filter, shown, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
       Choice,
       {
-        label: t3("source"),
+        label: t4("source"),
         value: filter.source,
-        options: SOURCES.map((each) => [each, t3(each)]),
+        options: SOURCES.map((each) => [each, t4(each)]),
         onChange: (source) => onChange({ ...filter, source })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
       Choice,
       {
-        label: t3("time"),
+        label: t4("time"),
         value: filter.period,
-        options: Object.keys(PERIODS).map((each) => [each, t3(each)]),
+        options: Object.keys(PERIODS).map((each) => [each, t4(each)]),
         onChange: (period) => onChange({ ...filter, period })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
       Choice,
       {
-        label: t3("state"),
+        label: t4("state"),
         value: filter.state,
-        options: STATES.map((each) => [each, t3(each)]),
+        options: STATES.map((each) => [each, t4(each)]),
         onChange: (state2) => onChange({ ...filter, state: state2 })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t3("shown", { count: shown }) })
+    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t4("shown", { count: shown }) })
   ] });
 }
 
 // client/images/options.tsx
-var import_jsx_runtime24 = require("react/jsx-runtime");
+var import_jsx_runtime25 = require("react/jsx-runtime");
 function OffloadOptions({ request, plan, revise }) {
   if (request.verb !== "offload") return null;
   const { delete_stored = false, even_if_shared = false, delete_source = false } = request;
   const shared = plan?.spared.some((remark) => remark.code === "object-shared");
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-offload-options", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-offload-options", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
       ui.Checkbox,
       {
-        label: t3("deleteStored"),
+        label: t4("deleteStored"),
         checked: delete_stored,
         onChange: (on) => revise({ ...request, delete_stored: on, even_if_shared: false })
       }
     ),
-    delete_stored && (shared || even_if_shared) && /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    delete_stored && (shared || even_if_shared) && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
       ui.Checkbox,
       {
         className: "dshkeep-offload-shared",
-        label: t3("evenIfShared"),
+        label: t4("evenIfShared"),
         checked: even_if_shared,
         onChange: (on) => revise({ ...request, even_if_shared: on })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
       ui.Checkbox,
       {
-        label: t3("deleteSource"),
+        label: t4("deleteSource"),
         checked: delete_source,
         onChange: (on) => revise({ ...request, delete_source: on })
       }
@@ -3015,77 +3070,77 @@ function OffloadOptions({ request, plan, revise }) {
 }
 
 // client/images/selectors.tsx
-var import_react21 = require("react");
-var import_jsx_runtime25 = require("react/jsx-runtime");
+var import_react22 = require("react");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 function Selectors({ images, anySelected, onSelect }) {
-  const [typed, setTyped] = (0, import_react21.useState)("10");
+  const [typed, setTyped] = (0, import_react22.useState)("10");
   const valid = /^\d+$/.test(typed);
   const amount = Number(typed);
   const values = { count: valid ? amount : "N" };
   const sent = images.filter((image) => image.state === "in-context");
-  const button = (label, possible, selection) => /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick: () => onSelect(selection), children: label });
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet", children: t3("select") }),
-    button(t3("all"), sent.length > 0, sent),
-    button(t3("none"), anySelected, []),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("span", { className: "dshkeep-images-amount", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+  const button = (label, possible, selection) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick: () => onSelect(selection), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-quiet", children: t4("select") }),
+    button(t4("all"), sent.length > 0, sent),
+    button(t4("none"), anySelected, []),
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("span", { className: "dshkeep-images-amount", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
         "input",
         {
           className: "dshkeep-choice",
           type: "number",
           min: 0,
-          "aria-label": t3("amount"),
+          "aria-label": t4("amount"),
           "aria-invalid": !valid,
           value: typed,
           onChange: (event) => setTyped(event.target.value)
         }
       ),
-      button(t3("oldest", values), valid, sent.slice(0, amount)),
-      button(t3("allBut", values), valid, sent.slice(0, Math.max(0, sent.length - amount)))
+      button(t4("oldest", values), valid, sent.slice(0, amount)),
+      button(t4("allBut", values), valid, sent.slice(0, Math.max(0, sent.length - amount)))
     ] })
   ] });
 }
 
 // client/images/tile.tsx
-var import_jsx_runtime26 = require("react/jsx-runtime");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 function Tile({ image, onOpen }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-images-tile", "data-state": image.state, title: nameOf(image), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Picture, { image, size: "thumb", alt: nameOf(image) }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-images-marks", children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(Marks, { image }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-images-tile", "data-state": image.state, title: nameOf(image), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Picture, { image, size: "thumb", alt: nameOf(image) }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-images-marks", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Marks, { image }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
       "button",
       {
         type: "button",
         tabIndex: -1,
-        "aria-label": t3("enlarge"),
+        "aria-label": t4("enlarge"),
         onClick: (event) => {
           event.stopPropagation();
           onOpen(image);
         },
-        children: /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.IconFullscreenOutlineRegular, { size: 12 })
+        children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.IconFullscreenOutlineRegular, { size: 12 })
       }
     )
   ] });
 }
 function Marks({ image }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)(import_jsx_runtime26.Fragment, { children: [
-    image.state !== "in-context" && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { children: t3(image.state) }),
-    !image.stored && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Tag, { tone: "warning", children: t3("missing") })
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
+    image.state !== "in-context" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: t4(image.state) }),
+    !image.stored && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { tone: "warning", children: t4("missing") })
   ] });
 }
 function nameOf({ number, name }) {
-  const numbered = t3("numbered", { number: String(number) });
+  const numbered = t4("numbered", { number: String(number) });
   return name ? `${numbered} · ${name}` : numbered;
 }
 
 // client/images/viewer.tsx
-var import_react22 = require("react");
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_react23 = require("react");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 function Viewer({ images, number, selected, onSelect, onPutBack, onView }) {
   const index = images.findIndex((each) => each.number === number);
   const [previous, image, next] = index < 0 ? [] : [images[index - 1], images[index], images[index + 1]];
-  (0, import_react22.useEffect)(() => {
+  (0, import_react23.useEffect)(() => {
     function step({ key }) {
       const neighbour = key === "ArrowLeft" ? previous : key === "ArrowRight" ? next : void 0;
       if (neighbour) onView(neighbour);
@@ -3095,24 +3150,24 @@ function Viewer({ images, number, selected, onSelect, onPutBack, onView }) {
   }, [previous, next, onView]);
   if (!image) return null;
   const facts = [
-    t3(image.source),
-    image.turn !== null && t3("turn", { turn: image.turn }),
+    t4(image.source),
+    image.turn !== null && t4("turn", { turn: image.turn }),
     dateTime(image.time),
     `${image.width} × ${image.height}`,
     size(image.bytes),
-    t3("cost", { count: image.tokens })
+    t4("cost", { count: image.tokens })
   ];
-  const footer = /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       ui.Checkbox,
       {
         className: "dshkeep-viewer-select",
-        label: t3("select"),
+        label: t4("select"),
         checked: selected.includes(image),
         onChange: (on) => onSelect(on ? [...selected, image] : selected.filter((each) => each !== image))
       }
     ),
-    image.state === "offloaded" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+    image.state === "offloaded" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       ui.Button,
       {
         variant: "outline",
@@ -3120,42 +3175,42 @@ function Viewer({ images, number, selected, onSelect, onPutBack, onView }) {
           onView(void 0);
           onPutBack(image);
         },
-        children: t3("putBack")
+        children: t4("putBack")
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { variant: "outline", "aria-label": t3("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { variant: "outline", "aria-label": t3("next"), disabled: !next, onClick: () => onView(next), children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.IconChevronRightOutlineRegular, { size: 14 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "outline", "aria-label": t4("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "outline", "aria-label": t4("next"), disabled: !next, onClick: () => onView(next), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.IconChevronRightOutlineRegular, { size: 14 }) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(Modal, { className: "dshkeep-viewer", title: nameOf(image), onClose: () => onView(void 0), footer, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Marks, { image })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(Modal, { className: "dshkeep-viewer", title: nameOf(image), onClose: () => onView(void 0), footer, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Marks, { image })
     ] }),
-    image.path && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
+    image.path && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
   ] });
 }
 
 // client/images/tab.tsx
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 var TILE_WIDTH = 108;
 var keyOf = (image) => String(image.number);
 function ImagesTab({ ctx, session }) {
-  const load6 = (0, import_react23.useCallback)(() => call("images", "list", { session }), [session]);
-  const events = (0, import_react23.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
+  const load6 = (0, import_react24.useCallback)(() => call("images", "list", { session }), [session]);
+  const events = (0, import_react24.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
   const { value, error } = useLoaded(load6, events);
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("section", { className: "dshkeep-images", "aria-label": t3("title"), children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Problem, { remark: error }),
-    !value && !error && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Working, { label: t3("loading") }),
-    value?.images.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "dshkeep-images-empty", children: t3("empty") }),
-    value && value.images.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Wall, { session, ...value })
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("section", { className: "dshkeep-images", "aria-label": t4("title"), children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Problem, { remark: error }),
+    !value && !error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Working, { label: t4("loading") }),
+    value?.images.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "dshkeep-images-empty", children: t4("empty") }),
+    value && value.images.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Wall, { session, ...value })
   ] });
 }
 function Wall({ session, images, totals, request_tokens }) {
-  const [filter, setFilter] = (0, import_react23.useState)(EVERYTHING);
-  const [marked, setMarked] = (0, import_react23.useState)([]);
-  const [viewed, setViewed] = (0, import_react23.useState)();
-  const shown = (0, import_react23.useMemo)(() => filtered(images, filter), [images, filter]);
+  const [filter, setFilter] = (0, import_react24.useState)(EVERYTHING);
+  const [marked, setMarked] = (0, import_react24.useState)([]);
+  const [viewed, setViewed] = (0, import_react24.useState)();
+  const shown = (0, import_react24.useMemo)(() => filtered(images, filter), [images, filter]);
   const identities = new Set(marked.map(identity));
   const selected = shown.filter((image) => identities.has(identity(image)));
   const chosen = new Set(selected.map(keyOf));
@@ -3171,31 +3226,31 @@ function Wall({ session, images, totals, request_tokens }) {
     if (await runChange("images", request, { alwaysAsk: true })) setMarked([]);
   }
   const offloaded = selected.filter((image) => image.state === "offloaded");
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Totals, { totals }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Filters, { filter, onChange: setFilter, shown: shown.length }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Selectors, { images: shown, onSelect: setMarked, anySelected: selected.length > 0 }),
-    shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "dshkeep-quiet", children: t3("noMatch") }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Totals, { totals }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Filters, { filter, onChange: setFilter, shown: shown.length }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Selectors, { images: shown, onSelect: setMarked, anySelected: selected.length > 0 }),
+    shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "dshkeep-quiet", children: t4("noMatch") }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       Picker,
       {
-        label: t3("title"),
+        label: t4("title"),
         tile: TILE_WIDTH,
         rows: shown,
         keyOf,
         chosen,
         onChoose: choose,
         onOpen: view,
-        children: (image) => /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Tile, { image, onOpen: view })
+        children: (image) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Tile, { image, onOpen: view })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Estimate, { selected, before: request_tokens }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { role: "status", className: "dshkeep-grow", children: t3("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) }) }),
-      images.some((image) => image.state === "offloaded") && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "outline", disabled: offloaded.length === 0, onClick: () => putBack(offloaded), children: t3("putBack") }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: offload, children: t3("offload") })
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Estimate, { selected, before: request_tokens }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { role: "status", className: "dshkeep-grow", children: t4("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) }) }),
+      images.some((image) => image.state === "offloaded") && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { variant: "outline", disabled: offloaded.length === 0, onClick: () => putBack(offloaded), children: t4("putBack") }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: offload, children: t4("offload") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       Viewer,
       {
         images: shown,
@@ -3211,31 +3266,31 @@ function Wall({ session, images, totals, request_tokens }) {
 var identity = (image) => `${image.number} ${image.attachment} ${image.time}`;
 function Estimate({ selected, before }) {
   const saved = selected.reduce((sum, image) => sum + (image.state === "in-context" ? image.tokens : 0), 0);
-  const text = before === null ? t3("saving", { count: saved }) : t3("afterwards", { before, after: before - saved });
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("p", { className: "dshkeep-images-estimate dshkeep-quiet", "aria-live": "polite", children: saved > 0 && text });
+  const text = before === null ? t4("saving", { count: saved }) : t4("afterwards", { before, after: before - saved });
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "dshkeep-images-estimate dshkeep-quiet", "aria-live": "polite", children: saved > 0 && text });
 }
 function Totals({ totals }) {
   const figures = [
     ["total", count(totals.count), size(totals.bytes)],
     ["in-context", count(totals.in_context), size(totals.context_bytes)],
-    ["tokens", count(totals.context_tokens), t3("estimate")]
+    ["tokens", count(totals.context_tokens), t4("estimate")]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dl", { className: "dshkeep-images-totals", children: figures.map(([name, figure, aside]) => /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("dt", { className: "dshkeep-quiet dshkeep-clipped", children: t3(name) }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("dd", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dl", { className: "dshkeep-images-totals", children: figures.map(([name, figure, aside]) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dt", { className: "dshkeep-quiet dshkeep-clipped", children: t4(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("dd", { children: [
       figure,
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-quiet", children: aside })
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-quiet", children: aside })
     ] })
   ] }, name)) });
 }
 
 // client/images/index.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime30 = require("react/jsx-runtime");
 var TAB = "dshkeep-images";
 function mountImages(ctx) {
-  const title = () => t3("title");
-  const Tab = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ImagesTab, { ctx, session: sessionId }, sessionId);
+  const title = () => t4("title");
+  const Tab = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ImagesTab, { ctx, session: sessionId }, sessionId);
   return together(
     addStyle(style_default5),
     seat(ctx, "sidebar.right.pane.tab", { key: TAB }, Tab),
@@ -3243,22 +3298,22 @@ function mountImages(ctx) {
       id: TAB,
       kind: TAB,
       title,
-      guide: [{ id: TAB, order: 500, title, description: () => t3("description"), icon: PictureIcon }]
+      guide: [{ id: TAB, order: 500, title, description: () => t4("description"), icon: PictureIcon }]
     })
   );
 }
 
 // client/manager/index.tsx
-var import_react31 = require("react");
+var import_react32 = require("react");
 
 // client/doctor/tab.tsx
-var import_react24 = require("react");
+var import_react25 = require("react");
 
 // client/doctor/style.css
 var style_default6 = ".dshkeep-doctor {\n  flex: 1;\n  min-height: 0;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n}\n\n.dshkeep-doctor h3 {\n  margin: 16px 0 8px;\n  font-size: 14px;\n}\n\n.dshkeep-doctor ul {\n  display: grid;\n  gap: 8px;\n  margin: 0 0 8px;\n  padding-left: 20px;\n}\n";
 
 // client/doctor/words.ts
-var en9 = {
+var en10 = {
   tab: "Doctor",
   sound: "No damage found.",
   unsure: "No certain damage found.",
@@ -3273,7 +3328,7 @@ var en9 = {
   ids: "Only these ids (optional)",
   move: "Move sessions…"
 };
-var zh9 = {
+var zh10 = {
   tab: "诊断修复",
   sound: "未发现损坏。",
   unsure: "未发现可以确定的损坏。",
@@ -3288,72 +3343,72 @@ var zh9 = {
   ids: "仅限这些 ID（可选）",
   move: "移动会话…"
 };
-var t10 = translator(en9, zh9);
+var t11 = translator(en10, zh10);
 
 // client/doctor/tab.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 var load2 = (options) => call("sessions", "doctor", {}, options);
 function DoctorTab() {
-  (0, import_react24.useEffect)(() => addStyle(style_default6), []);
+  (0, import_react25.useEffect)(() => addStyle(style_default6), []);
   const loaded = useLoaded(load2);
   const report = loaded.value;
-  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(LoadState, { loaded });
+  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded });
   const groups = ["fixable", "unfixable", "notes"].filter((name) => report[name].length > 0);
   const isUnsure = report.notes.some((note) => note.by_name);
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshkeep-doctor", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(LoadState, { loaded }),
-    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { children: t10(isUnsure ? "unsure" : "sound") }),
-    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { "aria-label": t10(name), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("h3", { children: t10(name) }),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("li", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(RemarkText, { remark }),
-        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-doctor", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded }),
+    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: t11(isUnsure ? "unsure" : "sound") }),
+    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("section", { "aria-label": t11(name), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("h3", { children: t11(name) }),
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(RemarkText, { remark }),
+        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
           ui.Button,
           {
             variant: "outline",
             onClick: () => runChange("sessions", { verb: "repair", ids: [remark.id ?? ""] }),
-            children: t10("repairThis")
+            children: t11("repairThis")
           }
         )
       ] }, remark.message)) }),
-      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t10("repair") })
+      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t11("repair") })
     ] }, name)),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Move, { from: report.moved_from ?? "" }, report.moved_from)
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Move, { from: report.moved_from ?? "" }, report.moved_from)
   ] });
 }
 function Move({ from }) {
-  const [typed, type] = (0, import_react24.useState)({ old: from, new: "", ids: "" });
+  const [typed, type] = (0, import_react25.useState)({ old: from, new: "", ids: "" });
   function move(event) {
     event.preventDefault();
     void runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { "aria-label": t10("moved"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("h3", { children: t10("moved") }),
-    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
-      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("section", { "aria-label": t11("moved"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("h3", { children: t11("moved") }),
+    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
+      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
         ui.Input,
         {
           className: "dshkeep-grow",
-          "aria-label": t10(name),
-          placeholder: t10(name),
+          "aria-label": t11(name),
+          placeholder: t11(name),
           value: typed[name],
           onChange: (event) => type({ ...typed, [name]: event.target.value })
         },
         name
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t10("move") })
+      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t11("move") })
     ] })
   ] });
 }
 
 // client/gc/tab.tsx
-var import_react25 = require("react");
-var import_jsx_runtime31 = require("react/jsx-runtime");
+var import_react26 = require("react");
+var import_jsx_runtime32 = require("react/jsx-runtime");
 function GcTab() {
-  const [chosen, choose] = (0, import_react25.useState)([]);
+  const [chosen, choose] = (0, import_react26.useState)([]);
   const removedByHand = chosen.includes("missing");
   const loaded = useLoaded(
-    (0, import_react25.useCallback)(
+    (0, import_react26.useCallback)(
       (options) => call("sessions", "plan", { request: { verb: "gc", chosen: removedByHand ? ["missing"] : [] } }, options),
       [removedByHand]
     )
@@ -3361,38 +3416,49 @@ function GcTab() {
   const plan = loaded.error ? void 0 : loaded.value;
   const goes = (each) => !each.optional || chosen.includes(each.kind);
   const toggle = (kind) => choose(chosen.includes(kind) ? chosen.filter((each) => each !== kind) : [...chosen, kind]);
-  const state2 = /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded }),
-    (removedByHand || loaded.error?.waivable) && /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-grow", children: t9("removedByHand") })
+  const state2 = /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(LoadState, { loaded }),
+    (removedByHand || loaded.error?.waivable) && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-grow", children: t10("removedByHand") })
     ] })
   ] });
   if (!plan) return state2;
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)(import_jsx_runtime31.Fragment, { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
     state2,
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { className: "dshkeep-quiet", children: t9(plan.categories.length > 0 ? "lead" : "nothing") }),
-    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("span", { className: "dshkeep-grow", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { className: "dshkeep-quiet", children: t10(plan.categories.length > 0 ? "lead" : "nothing") }),
+    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("span", { className: "dshkeep-grow", children: [
         each.name,
         " (",
         each.count.toLocaleString(),
         ")"
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
     ] }, each.kind)),
-    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Problem, { remark }, remark.message)),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("div", { className: "dshkeep-bar dshkeep-actions", children: /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
-      ui.Button,
-      {
-        variant: "primary",
-        className: "dshkeep-end",
-        disabled: !plan.categories.some(goes),
-        onClick: () => runChange("sessions", { verb: "gc", chosen }),
-        children: t9("go")
-      }
-    ) })
+    [...plan.spared, ...plan.remarks].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Problem, { remark }, remark.message)),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+        ui.Button,
+        {
+          variant: "outline",
+          className: "dshkeep-end",
+          disabled: !plan.categories.some(goes),
+          onClick: () => runChange("sessions", { verb: "gc", chosen, purge: true }),
+          children: t10("forGood")
+        }
+      ),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+        ui.Button,
+        {
+          variant: "primary",
+          disabled: !plan.categories.some(goes),
+          onClick: () => runChange("sessions", { verb: "gc", chosen }),
+          children: t10("go")
+        }
+      )
+    ] })
   ] });
 }
 
@@ -3744,16 +3810,40 @@ function requestFor({ within, ...words }) {
 }
 
 // client/search/tab.tsx
-var import_react27 = require("react");
+var import_react28 = require("react");
 
 // client/read/split.tsx
-var import_react26 = require("react");
+var import_react27 = require("react");
+
+// client/uploads/delete.tsx
+var import_jsx_runtime33 = require("react/jsx-runtime");
+function deleteUpload(session, { name, number }, all) {
+  const isEnough = !name.startsWith("#") && all.filter((each) => each.name === name).length === 1;
+  const names = [isEnough ? name : `#${number}`];
+  void runChange("sessions", { verb: "upload-rm", session, names }, { alwaysAsk: true, Options });
+}
+function Options({ request, plan, revise }) {
+  if (request.verb !== "upload-rm") return null;
+  const isShared = plan && [...plan.skipped, ...plan.remarks].some((each) => "ids" in each);
+  if (plan && !isShared && !request.even_if_shared) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("label", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      "input",
+      {
+        type: "checkbox",
+        checked: request.even_if_shared ?? false,
+        onChange: () => revise({ ...request, even_if_shared: !request.even_if_shared })
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshkeep-grow", children: t3("evenIfShared") })
+  ] });
+}
 
 // client/read/actions.tsx
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function Actions({ about, turn, attempt, manager, onRestored }) {
   const { id, item, root, archived } = about;
-  const button = (label, onClick) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", variant: "outline", className: "dshkeep-end", onClick, children: t4(label) });
+  const button = (label, onClick) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", variant: "outline", className: "dshkeep-end", onClick, children: t5(label) });
   function remove2() {
     void runChange("sessions", item ? { verb: "purge", ids: [item] } : { verb: "rm", ids: [id], stop: true });
   }
@@ -3766,27 +3856,27 @@ function Actions({ about, turn, attempt, manager, onRestored }) {
     const isOrphan = isSubagent(about) && root === id;
     return !isOrphan && button("open", () => manager.openInDsh(id, turn()));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", onClick: () => manager.searchIn(about), children: t4("search") }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { size: "sm", className: "dshkeep-danger", onClick: remove2, children: t4(item ? "purge" : "delete") }),
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", onClick: () => manager.searchIn(about), children: t5("search") }),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", className: "dshkeep-danger", onClick: remove2, children: t5(item ? "purge" : "delete") }),
     wayBack()
   ] });
 }
 
 // client/read/split.tsx
-var import_jsx_runtime33 = (
+var import_jsx_runtime35 = (
   // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside it.
   require("react/jsx-runtime")
 );
 function useReader() {
-  const [state2, setState] = (0, import_react26.useState)({ target: void 0, round: 0 });
+  const [state2, setState] = (0, import_react27.useState)({ target: void 0, round: 0 });
   return { ...state2, show: (target) => setState(({ round }) => ({ target, round: round + 1 })) };
 }
 function Split({ reader, manager, children }) {
   const { target, round, show } = reader;
-  const list = (0, import_react26.useRef)(null);
-  const closedByUser = (0, import_react26.useRef)(false);
-  (0, import_react26.useLayoutEffect)(() => {
+  const list = (0, import_react27.useRef)(null);
+  const closedByUser = (0, import_react27.useRef)(false);
+  (0, import_react27.useLayoutEffect)(() => {
     const element = list.current;
     if (closedByUser.current) element?.querySelector("[role=listbox]")?.focus();
     closedByUser.current = false;
@@ -3802,21 +3892,21 @@ function Split({ reader, manager, children }) {
     event.preventDefault();
     close2();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshkeep-split", onKeyDown: closeOnEscape, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { ref: list, className: "dshkeep-split-list", children }),
-    target && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshkeep-split", onKeyDown: closeOnEscape, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { ref: list, className: "dshkeep-split-list", children }),
+    target && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(DeleteUpload.Provider, { value: deleteUpload, children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
       Pane,
       {
         target,
         onClose: close2,
-        actions: (props) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Actions, { ...props, manager, onRestored: close2 })
+        actions: (props) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Actions, { ...props, manager, onRestored: close2 })
       }
-    ) }, round)
+    ) }) }, round)
   ] });
 }
 
 // client/search/words.ts
-var en10 = {
+var en11 = {
   tab: "Search",
   field: "Search all conversations",
   go: "Find",
@@ -3844,7 +3934,7 @@ var en10 = {
   "role.notice": "Notice",
   "role.error": "Error"
 };
-var zh10 = {
+var zh11 = {
   tab: "搜索",
   field: "搜索所有对话",
   go: "查找",
@@ -3872,23 +3962,23 @@ var zh10 = {
   "role.notice": "通知",
   "role.error": "错误"
 };
-var t11 = translator(en10, zh10);
+var t12 = translator(en11, zh11);
 
 // client/search/tab.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime36 = require("react/jsx-runtime");
 var keyOf2 = (hit) => hit.item ? `trash:${hit.item}` : `session:${hit.id}`;
 function SearchTab(manager) {
   const reader = useReader();
   const found = useStore(results);
   const query = useStore(draft);
-  const field = (0, import_react27.useRef)(null);
-  const [round, setRound] = (0, import_react27.useState)(0);
-  (0, import_react27.useEffect)(watch, []);
-  (0, import_react27.useEffect)(() => {
+  const field = (0, import_react28.useRef)(null);
+  const [round, setRound] = (0, import_react28.useState)(0);
+  (0, import_react28.useEffect)(watch, []);
+  (0, import_react28.useEffect)(() => {
     reader.show(void 0);
     setRound((before) => before + 1);
   }, [found?.query]);
-  (0, import_react27.useEffect)(() => {
+  (0, import_react28.useEffect)(() => {
     const frame = requestAnimationFrame(() => query.within && field.current?.focus());
     return () => cancelAnimationFrame(frame);
   }, [query.within]);
@@ -3896,24 +3986,24 @@ function SearchTab(manager) {
     event.preventDefault();
     find();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(Split, { reader, manager, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("div", { className: "dshkeep-grow dshkeep-search-field", children: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshkeep-grow dshkeep-search-field", children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         ui.Input,
         {
           ref: field,
-          icon: /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-          "aria-label": t11(query.within ? "fieldWithin" : "field"),
-          placeholder: t11(query.within ? "fieldWithin" : "field"),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t12(query.within ? "fieldWithin" : "field"),
+          placeholder: t12(query.within ? "fieldWithin" : "field"),
           value: query.text,
           onChange: (event) => draft.set({ ...query, text: event.target.value })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { type: "submit", disabled: !query.text.trim(), children: t11("go") }),
-      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { type: "submit", disabled: !query.text.trim(), children: t12("go") }),
+      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         ui.Checkbox,
         {
-          label: t11(name),
+          label: t12(name),
           checked: query[name],
           onChange: (on) => {
             draft.set({ ...query, [name]: on });
@@ -3923,9 +4013,9 @@ function SearchTab(manager) {
         name
       ))
     ] }),
-    query.within && /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-read-head", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: t11("within", { title: query.within.title }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+    query.within && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-read-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: t12("within", { title: query.within.title }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
         ui.Button,
         {
           size: "sm",
@@ -3933,17 +4023,17 @@ function SearchTab(manager) {
             searchIn(null);
             field.current?.focus();
           },
-          children: t11("everywhere")
+          children: t12("everywhere")
         }
       )
     ] }),
-    found ? /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Hits, { found, reader }, round) : /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { className: "dshkeep-quiet", children: t11("lead") })
+    found ? /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Hits, { found, reader }, round) : /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshkeep-quiet", children: t12("lead") })
   ] });
 }
 function Hits({ found, reader }) {
   const { hits, remarks, searching, progress, error, query } = found;
-  const [chosen, setChosen] = (0, import_react27.useState)(/* @__PURE__ */ new Set());
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { remark: error });
+  const [chosen, setChosen] = (0, import_react28.useState)(/* @__PURE__ */ new Set());
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark: error });
   const ids = [...new Set(hits.filter((hit) => chosen.has(keyOf2(hit))).map((hit) => hit.id))];
   const show = (hit, focus = false) => reader.show({ session: hit.id, item: hit.item, place: { around: hit.seq }, hit, focus });
   function isShown({ id, item, seq, role }) {
@@ -3953,13 +4043,13 @@ function Hits({ found, reader }) {
   async function remove2() {
     if (await runChange("sessions", { verb: "rm", ids, stop: true }, { alwaysAsk: true })) setChosen(/* @__PURE__ */ new Set());
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
-    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Problem, { remark }, remark.message)),
-    !searching && hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("p", { className: "dshkeep-quiet", children: t11("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark }, remark.message)),
+    !searching && hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshkeep-quiet", children: t12("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
       Picker,
       {
-        label: t11("hits"),
+        label: t12("hits"),
         rows: hits,
         keyOf: keyOf2,
         chosen,
@@ -3967,18 +4057,18 @@ function Hits({ found, reader }) {
         onOpen: (hit) => show(hit, true),
         onShow: show,
         isShown,
-        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(HitRow, { hit })
+        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(HitRow, { hit })
       }
     ),
-    searching && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(Working, { label: t11("searching"), progress }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        t11("count", { count: hits.length }),
+    searching && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Working, { label: t12("searching"), progress }),
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t12("count", { count: hits.length }),
         " · ",
-        t11("selected", { count: ids.length }),
-        !query.within && hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t11("cut", { count: LIMIT }) })
+        t12("selected", { count: ids.length }),
+        !query.within && hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t12("cut", { count: LIMIT }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove2, children: t11("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove2, children: t12("delete") })
     ] })
   ] });
 }
@@ -3987,35 +4077,35 @@ function HitRow({ hit }) {
   const piece = (from, to) => uncoloured([...hit.excerpt].slice(from, to).join(""));
   const [start, end] = hit.highlight;
   const parent = isSubagent(hit) && hit.parent_title;
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
       RowText,
       {
         name: titleOf(hit),
-        tags: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
-          hit.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tag, { children: t4(`kind.${hit.kind}`) }),
-          hit.archived && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tag, { children: t4("archived") }),
-          hit.item && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Tag, { tone: "warning", children: t4("trashed") }),
-          parent && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: t4("parent", { title: parent }) })
+        tags: /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+          hit.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { children: t5(`kind.${hit.kind}`) }),
+          hit.archived && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { children: t5("archived") }),
+          hit.item && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { tone: "warning", children: t5("trashed") }),
+          parent && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: t5("parent", { title: parent }) })
         ] }),
-        facts: /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+        facts: /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
           start > LEAD_IN && "…",
           piece(Math.max(0, start - LEAD_IN), start),
-          /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("mark", { children: piece(start, end) }),
+          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("mark", { children: piece(start, end) }),
           piece(end)
         ] }),
-        figure: [hit.turn && t4("turn", { turn: hit.turn }), t11(`role.${hit.role}`)].filter(Boolean).join(" · ")
+        figure: [hit.turn && t5("turn", { turn: hit.turn }), t12(`role.${hit.role}`)].filter(Boolean).join(" · ")
       }
     ),
-    hit.more && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(RowButton, { label: t11("more"), onClick: () => searchIn(hit) })
+    hit.more && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(RowButton, { label: t12("more"), onClick: () => searchIn(hit) })
   ] });
 }
 
 // client/secrets/tab.tsx
-var import_react28 = require("react");
+var import_react29 = require("react");
 
 // client/secrets/words.ts
-var en11 = {
+var en12 = {
   tab: "Secrets",
   lead: "Looks for keys, tokens and passwords in all sessions, caches, scratch folders and the trash. Nothing leaves this computer.",
   scan: "Scan",
@@ -4036,7 +4126,7 @@ var en11 = {
   "kind.upload": "Upload",
   "kind.foreign": "Other file"
 };
-var zh11 = {
+var zh12 = {
   tab: "密钥",
   lead: "在所有会话、缓存、临时文件夹和回收站中查找密钥、令牌和密码。不会向本机之外发送任何内容。",
   scan: "扫描",
@@ -4057,13 +4147,13 @@ var zh11 = {
   "kind.upload": "上传的文件",
   "kind.foreign": "其他文件"
 };
-var t12 = translator(en11, zh11);
+var t13 = translator(en12, zh12);
 
 // client/secrets/place.ts
 var KINDS2 = ["log", "cache", "store", "spill", "scratch", "trash", "upload", "foreign"];
 function kindName(kind) {
   const known = KINDS2.find((each) => each === kind);
-  return known ? t12(`kind.${known}`) : kind;
+  return known ? t13(`kind.${known}`) : kind;
 }
 function fileName(place) {
   return place.kind === "scratch" || place.kind === "upload" ? place.path.split(/[\\/]/).at(-1) : void 0;
@@ -4073,7 +4163,7 @@ function placeName(place) {
 }
 
 // client/erase/words.ts
-var en12 = {
+var en13 = {
   title: "Erase",
   planning: "Looking for it…",
   erasing: "Erasing…",
@@ -4089,7 +4179,7 @@ var en12 = {
   erase: "Erase for good",
   done: "Done"
 };
-var zh12 = {
+var zh13 = {
   title: "抹除",
   planning: "正在查找…",
   erasing: "正在抹除…",
@@ -4105,10 +4195,10 @@ var zh12 = {
   erase: "永久抹除",
   done: "完成"
 };
-var t13 = translator(en12, zh12);
+var t14 = translator(en13, zh13);
 
 // client/erase/index.tsx
-var import_jsx_runtime35 = require("react/jsx-runtime");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 async function erase(erasure) {
   let attempted = false;
   await runFlow(
@@ -4121,14 +4211,14 @@ async function erase(erasure) {
       },
       showsResult: () => true,
       look: ({ plan, result }) => ({
-        title: t13("title"),
-        confirm: t13("erase"),
-        planning: t13("planning"),
-        applying: t13("erasing"),
-        close: t13("done"),
+        title: t14("title"),
+        confirm: t14("erase"),
+        planning: t14("planning"),
+        applying: t14("erasing"),
+        close: t14("done"),
         permanent: true,
         empty: plan?.places.length === 0,
-        body: result ? /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ResultView, { result }) : plan && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(PlanView2, { plan })
+        body: result ? /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ResultView, { result }) : plan && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PlanView2, { plan })
       })
     },
     erasure
@@ -4136,40 +4226,40 @@ async function erase(erasure) {
   return attempted;
 }
 function ResultView({ result }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { role: "status", children: t13("erased", { count: result.erased }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Remarks, { title: t13("unreached"), remarks: result.unreached, urgent: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Remarks, { title: t13("remarks"), remarks: result.remarks })
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { role: "status", children: t14("erased", { count: result.erased }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Remarks, { title: t14("unreached"), remarks: result.unreached, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Remarks, { title: t14("remarks"), remarks: result.remarks })
   ] });
 }
 function PlanView2({ plan }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t13("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("p", { children: [
-      t13("plan", { count: plan.matches }),
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { children: t14("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("p", { children: [
+      t14("plan", { count: plan.matches }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("strong", { children: t13("forGood") })
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("strong", { children: t14("forGood") })
     ] }),
-    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("p", { children: t13("contexts") }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("code", { children: context }) }, context)) })
+    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { children: t14("contexts") }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("code", { children: context }) }, context)) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(PagedList, { rows: plan.places, label: t13("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Tag, { children: kindName(place.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("span", { className: "dshkeep-figure", children: t12("matches", { count: place.matches }) })
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PagedList, { rows: plan.places, label: t14("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: kindName(place.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-figure", children: t13("matches", { count: place.matches }) })
     ] }, place.path) }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Remarks, { title: t13("unreachable"), remarks: plan.unreached, urgent: true })
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Remarks, { title: t14("unreachable"), remarks: plan.unreached, urgent: true })
   ] });
 }
 
 // client/secrets/tab.tsx
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 var NAMED_PLACES = 3;
 var keyOf3 = (finding) => finding.id;
 function SecretsTab() {
-  const [{ working, progress, findings, remarks }, setScan] = (0, import_react28.useState)({});
-  const [chosen, setChosen] = (0, import_react28.useState)(/* @__PURE__ */ new Set());
-  const [text, setText] = (0, import_react28.useState)("");
+  const [{ working, progress, findings, remarks }, setScan] = (0, import_react29.useState)({});
+  const [chosen, setChosen] = (0, import_react29.useState)(/* @__PURE__ */ new Set());
+  const [text, setText] = (0, import_react29.useState)("");
   const ids = (findings ?? []).map(keyOf3).filter((id) => chosen.has(id));
   async function scan() {
     setScan({ working: true });
@@ -4185,36 +4275,36 @@ function SecretsTab() {
     if ("text" in erasure) setText("");
     if (findings) await scan();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t12("lead") }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t12("scan") })
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t13("lead") }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t13("scan") })
     ] }),
-    working && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Working, { label: t12("scanning"), progress }),
-    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark }, remark.message)),
-    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshkeep-quiet", children: t12("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Picker, { label: t12("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(FindingRow, { finding }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+    working && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Working, { label: t13("scanning"), progress }),
+    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Problem, { remark }, remark.message)),
+    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-quiet", children: t13("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Picker, { label: t13("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(FindingRow, { finding }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
         ui.Input,
         {
           type: "password",
           autoComplete: "off",
-          "aria-label": t12("field"),
-          placeholder: t12("field"),
+          "aria-label": t13("field"),
+          placeholder: t13("field"),
           value: text,
           onChange: (event) => setText(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t12("eraseTyped") }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t13("eraseTyped") }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
         ui.Button,
         {
           type: "button",
           variant: "primary",
           disabled: ids.length === 0,
           onClick: () => eraseAndScan({ findings: ids }),
-          children: t12("eraseChosen")
+          children: t13("eraseChosen")
         }
       )
     ] })
@@ -4223,23 +4313,23 @@ function SecretsTab() {
 function FindingRow({ finding }) {
   const names = [...new Set(finding.where.map(placeName))];
   const kinds = [...new Set(finding.where.map((place) => kindName(place.kind)))];
-  const others = names.length > NAMED_PLACES ? [t12("others", { count: names.length - NAMED_PLACES })] : [];
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+  const others = names.length > NAMED_PLACES ? [t13("others", { count: names.length - NAMED_PLACES })] : [];
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
     RowText,
     {
       name: finding.masked,
-      tags: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { children: finding.rule }),
+      tags: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tag, { children: finding.rule }),
       facts: [kinds.join(", "), ...names.slice(0, NAMED_PLACES), ...others].join(" · "),
-      figure: t12("matches", { count: finding.count })
+      figure: t13("matches", { count: finding.count })
     }
   );
 }
 
 // client/sessions/tab.tsx
-var import_react29 = require("react");
+var import_react30 = require("react");
 
 // client/sessions/words.ts
-var en13 = {
+var en14 = {
   tab: "Sessions",
   usage: "Disk usage",
   search: "Search titles and ids",
@@ -4300,7 +4390,7 @@ var en13 = {
   menuItem: "Delete session",
   headerButton: "Delete this session"
 };
-var zh13 = {
+var zh14 = {
   tab: "会话",
   usage: "磁盘占用",
   search: "搜索标题和 ID",
@@ -4361,10 +4451,10 @@ var zh13 = {
   menuItem: "删除会话",
   headerButton: "删除此会话"
 };
-var t14 = translator(en13, zh13);
+var t15 = translator(en14, zh14);
 
 // client/sessions/tab.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 var KINDS3 = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"];
 var NOT_DAMAGE = { "newer-format": "newer", sqlite: "sqlite" };
 var ORDERS = {
@@ -4381,14 +4471,14 @@ function isOfKind(session, kind) {
 function SessionsTab(manager) {
   const reader = useReader();
   const loaded = useLoaded(load3, activity);
-  const [typed, setTyped] = (0, import_react29.useState)("");
-  const [wantedWorkspace, setWorkspace] = (0, import_react29.useState)("");
-  const [kind, setKind] = (0, import_react29.useState)("all");
-  const [order, setOrder] = (0, import_react29.useState)("newest");
-  const [chosen, setChosen] = (0, import_react29.useState)(/* @__PURE__ */ new Set());
-  const [spared, setSpared] = (0, import_react29.useState)(0);
-  const query = folded((0, import_react29.useDeferredValue)(typed));
-  const { byId, rows, workspaces } = (0, import_react29.useMemo)(() => {
+  const [typed, setTyped] = (0, import_react30.useState)("");
+  const [wantedWorkspace, setWorkspace] = (0, import_react30.useState)("");
+  const [kind, setKind] = (0, import_react30.useState)("all");
+  const [order, setOrder] = (0, import_react30.useState)("newest");
+  const [chosen, setChosen] = (0, import_react30.useState)(/* @__PURE__ */ new Set());
+  const [spared, setSpared] = (0, import_react30.useState)(0);
+  const query = folded((0, import_react30.useDeferredValue)(typed));
+  const { byId, rows, workspaces } = (0, import_react30.useMemo)(() => {
     const sessions = loaded.value ?? [];
     return {
       byId: new Map(sessions.map((session) => [session.id, session])),
@@ -4401,7 +4491,7 @@ function SessionsTab(manager) {
     };
   }, [loaded.value]);
   const workspace = workspaces.includes(wantedWorkspace) ? wantedWorkspace : "";
-  const shown = (0, import_react29.useMemo)(
+  const shown = (0, import_react30.useMemo)(
     () => rows.filter(
       ({ session, text }) => text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace)
     ).sort(ORDERS[order]).map((row) => row.session),
@@ -4435,58 +4525,58 @@ function SessionsTab(manager) {
     ["family", () => widen("family"), selected.length > 0]
   ];
   const show = ({ id }, focus = false) => reader.show({ session: id, focus });
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Split, { reader, manager, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         ui.Input,
         {
           "data-modal-autofocus": true,
-          icon: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-          "aria-label": t14("search"),
-          placeholder: t14("search"),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t15("search"),
+          placeholder: t15("search"),
           value: typed,
           onChange: (event) => setTyped(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         Choice,
         {
-          label: t14("workspace"),
+          label: t15("workspace"),
           value: workspace,
           onChange: setWorkspace,
-          options: [["", t14("anyWorkspace")], ...workspaces.map((path) => [path, path])]
+          options: [["", t15("anyWorkspace")], ...workspaces.map((path) => [path, path])]
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         Choice,
         {
-          label: t14("kind"),
+          label: t15("kind"),
           value: kind,
           onChange: setKind,
-          options: KINDS3.map((each) => [each, t14(`kinds.${each}`)])
+          options: KINDS3.map((each) => [each, t15(`kinds.${each}`)])
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         Choice,
         {
-          label: t14("order"),
+          label: t15("order"),
           value: order,
           onChange: setOrder,
-          options: ["newest", "oldest", "largest"].map((each) => [each, t14(each)])
+          options: ["newest", "oldest", "largest"].map((each) => [each, t15(each)])
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-quiet", children: t14("select") }),
-      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t14(`select.${name}`) }, name)),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t14("count", { count: shown.length, size: total(shown) }) })
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-quiet", children: t15("select") }),
+      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t15(`select.${name}`) }, name)),
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t15("count", { count: shown.length, size: total(shown) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(LoadState, { loaded }),
-    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshkeep-quiet", children: t14(rows.length ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(LoadState, { loaded }),
+    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-quiet", children: t15(rows.length ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
       Picker,
       {
-        label: t14("tab"),
+        label: t15("tab"),
         rows: shown,
         keyOf: (session) => session.id,
         chosen,
@@ -4497,20 +4587,20 @@ function SessionsTab(manager) {
         onOpen: (session) => show(session, true),
         onShow: reader.target && show,
         isShown: (session) => session.id === reader.target?.session,
-        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(RowView, { session }),
-          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(RowButton, { label: t4("read"), onClick: () => show(session, true) })
+        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RowView, { session }),
+          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RowButton, { label: t5("read"), onClick: () => show(session, true) })
         ] })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        t14("selected", { count: selected.length, size: total(going) }),
-        going.length > selected.length && t14("along", { count: going.length - selected.length }),
-        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t14("hidden", { count: hidden }) }),
-        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t14("spared", { count: spared }) })
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t15("selected", { count: selected.length, size: total(going) }),
+        going.length > selected.length && t15("along", { count: going.length - selected.length }),
+        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t15("hidden", { count: hidden }) }),
+        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t15("spared", { count: spared }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove2, children: t14("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove2, children: t15("delete") })
     ] })
   ] });
 }
@@ -4519,18 +4609,18 @@ function RowView({ session }) {
   const facts = [
     shortId(session.id),
     folderName(session.workspace),
-    t14("paths", { count: session.files }),
+    t15("paths", { count: session.files }),
     ago(session.last_active)
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: t14(`kind.${session.kind}`) }),
-    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { tone: "success", children: t14("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: t14("open") }),
-    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: t14("pinned") }),
-    session.archived && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: t14("kinds.archived") }),
-    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { tone: "warning", children: t14(NOT_DAMAGE[session.problem] ?? "damaged") }),
-    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { tone: "warning", children: t14(`leftover.${session.leftover}`) })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t15(`kind.${session.kind}`) }),
+    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: "success", children: t15("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t15("open") }),
+    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t15("pinned") }),
+    session.archived && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t15("kinds.archived") }),
+    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: "warning", children: t15(NOT_DAMAGE[session.problem] ?? "damaged") }),
+    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: "warning", children: t15(`leftover.${session.leftover}`) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
     RowText,
     {
       name: titleOf(session),
@@ -4542,51 +4632,51 @@ function RowView({ session }) {
 }
 
 // client/sessions/usage.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 var load4 = (options) => call("sessions", "usage", {}, options);
 function UsageTab() {
   const loaded = useLoaded(load4);
   const usage = loaded.value;
-  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(LoadState, { loaded });
+  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LoadState, { loaded });
   const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-usage", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(LoadState, { loaded }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("p", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("strong", { children: t14("count", { count: usage.sessions, size: size(usage.bytes) }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-usage", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("strong", { children: t15("count", { count: usage.sessions, size: size(usage.bytes) }) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Bars, { title: t14("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Bars, { title: t15("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       Bars,
       {
-        title: t14("freeable"),
+        title: t15("freeable"),
         total: usage.bytes,
         shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       Bars,
       {
-        title: t14("largestSessions"),
+        title: t15("largestSessions"),
         total: usage.bytes,
         shares: usage.largest_sessions.map((each) => [titleOf(each), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       Bars,
       {
-        title: t14("largestAttachments"),
+        title: t15("largestAttachments"),
         total: usage.bytes,
         shares: usage.largest_attachments.map((each) => [attachmentName(each), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Bars, { title: t14("byUse"), total: usage.bytes, shares: usage.attachments.map((each) => [each.name, each.bytes]) }),
-    usage.unreadable > 0 && usage.attachments.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-quiet", children: t14("mayUseAny") }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Bars, { title: t15("byUse"), total: usage.bytes, shares: usage.attachments.map((each) => [each.name, each.bytes]) }),
+    usage.unreadable > 0 && usage.attachments.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshkeep-quiet", children: t15("mayUseAny") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       Bars,
       {
-        title: t14("byWorkspace"),
+        title: t15("byWorkspace"),
         total: usage.bytes,
         shares: usage.workspaces.map((each) => [counted(each.workspace ?? "—", each.sessions), each.bytes])
       }
@@ -4594,26 +4684,26 @@ function UsageTab() {
   ] });
 }
 function attachmentName({ name, kind, use, title, sessions }) {
-  const file = name ?? t14(kind === "upload" ? "unnamedUpload" : "unnamedImage");
-  return `${file} · ${t14(`use.${use}`, { title: titleOf({ title }), sessions })}`;
+  const file = name ?? t15(kind === "upload" ? "unnamedUpload" : "unnamedImage");
+  return `${file} · ${t15(`use.${use}`, { title: titleOf({ title }), sessions })}`;
 }
 function Bars({ title, total: total2, shares }) {
   if (shares.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("section", { "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("h3", { children: title }),
-    shares.map(([name, bytes], place) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-share", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("section", { "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: title }),
+    shares.map(([name, bytes], place) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-share", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
     ] }, place))
   ] });
 }
 
 // client/trash/tab.tsx
-var import_react30 = require("react");
+var import_react31 = require("react");
 
 // client/trash/words.ts
-var en14 = {
+var en15 = {
   tab: "Trash",
   items: { one: "1 item, {size}", other: "{count} items, {size}" },
   emptyTrash: "The trash is empty.",
@@ -4639,7 +4729,7 @@ var en14 = {
   giveUpOperation: "Give up: {what}",
   staysInTrash: "In the trash: {titles}"
 };
-var zh14 = {
+var zh15 = {
   tab: "回收站",
   items: "{count} 个条目，{size}",
   emptyTrash: "回收站是空的。",
@@ -4665,10 +4755,10 @@ var zh14 = {
   giveUpOperation: "放弃：{what}",
   staysInTrash: "回收站中：{titles}"
 };
-var t15 = translator(en14, zh14);
+var t16 = translator(en15, zh15);
 
 // client/trash/give-up.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 var MOST_TITLES = 20;
 function giveUp({ id, reason }, what) {
   return runFlow(
@@ -4676,12 +4766,12 @@ function giveUp({ id, reason }, what) {
       plan: (operation) => call("sessions", "giveUp", { operation, confirmed: false }),
       apply: ({ operation }) => call("sessions", "giveUp", { operation, confirmed: true }),
       look: ({ plan }) => ({
-        title: t15("giveUpOperation", { what }),
-        confirm: t15("giveUp"),
+        title: t16("giveUpOperation", { what }),
+        confirm: t16("giveUp"),
         permanent: true,
-        body: /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-          reason && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { children: reason.message }),
-          plan && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(PlanView3, { plan })
+        body: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+          reason && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { children: reason.message }),
+          plan && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(PlanView3, { plan })
         ] })
       })
     },
@@ -4691,15 +4781,15 @@ function giveUp({ id, reason }, what) {
 function PlanView3({ plan }) {
   const titles = plan.items.map(titleOf);
   const shown = titles.length > MOST_TITLES ? [...titles.slice(0, MOST_TITLES), "…"] : titles;
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { children: plan.lead }),
-    shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { children: t15("staysInTrash", { titles: shown.join(", ") }) }),
-    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RemarkText, { remark }) }, remark.message))
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { children: plan.lead }),
+    shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { children: t16("staysInTrash", { titles: shown.join(", ") }) }),
+    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(RemarkText, { remark }) }, remark.message))
   ] });
 }
 
 // client/trash/tab.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime42 = require("react/jsx-runtime");
 var loadTrash = async (options) => (await call("sessions", "trash", {}, options)).sort(
   (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? "")
 );
@@ -4709,24 +4799,24 @@ function TrashTab(manager) {
   const reader = useReader();
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
-  const [chosen, setChosen] = (0, import_react30.useState)(/* @__PURE__ */ new Set());
+  const [chosen, setChosen] = (0, import_react31.useState)(/* @__PURE__ */ new Set());
   const items = trash.value ?? [];
   const ids = items.map(keyOf4).filter((key) => chosen.has(key));
   const run2 = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
   const show = (item, focus = false) => isConversation(item) && reader.show({ session: item.id, item: item.item, focus });
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Split, { reader, manager, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-quiet", children: t14("select") }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t14("select.all") }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t14("select.none") }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t15("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-quiet", children: t15("select") }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t15("select.all") }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t15("select.none") }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t16("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LoadState, { loaded: trash }),
-    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshkeep-quiet", children: t15("emptyTrash") }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(LoadState, { loaded: trash }),
+    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { className: "dshkeep-quiet", children: t16("emptyTrash") }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       Picker,
       {
-        label: t15("tab"),
+        label: t16("tab"),
         rows: items,
         keyOf: keyOf4,
         chosen,
@@ -4734,39 +4824,39 @@ function TrashTab(manager) {
         onOpen: (item) => show(item, true),
         onShow: reader.target && show,
         isShown: ({ item }) => item === reader.target?.item,
-        children: (item) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(TrashRow, { item }),
-          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(RowButton, { label: t4("read"), onClick: isConversation(item) ? () => show(item, true) : void 0 })
+        children: (item) => /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(TrashRow, { item }),
+          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(RowButton, { label: t5("read"), onClick: isConversation(item) ? () => show(item, true) : void 0 })
         ] })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
         ui.Button,
         {
           className: "dshkeep-danger",
           disabled: items.length === 0,
           onClick: () => run2({ verb: "purge", everything: true }),
-          children: t15("purgeAll")
+          children: t16("purgeAll")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
         ui.Button,
         {
           variant: "outline",
           className: "dshkeep-end",
           disabled: ids.length === 0,
           onClick: () => run2({ verb: "purge", ids }),
-          children: t15("purge")
+          children: t16("purge")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "restore", ids }), children: t15("restore") })
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "restore", ids }), children: t16("restore") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("section", { className: "dshkeep-history", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: t15("history") }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LoadState, { loaded: history }),
-      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshkeep-quiet", children: t15("noHistory") }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(PagedList, { rows: history.value ?? [], label: t15("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(HistoryRow, { entry }, entry.id) })
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("section", { className: "dshkeep-history", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("h3", { children: t16("history") }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(LoadState, { loaded: history }),
+      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { className: "dshkeep-quiet", children: t16("noHistory") }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(PagedList, { rows: history.value ?? [], label: t16("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(HistoryRow, { entry }, entry.id) })
     ] })
   ] });
 }
@@ -4774,32 +4864,32 @@ function TrashRow({ item }) {
   const facts = [
     item.kind !== "data" && shortId(item.id),
     folderName(item.workspace),
-    item.deleted && t15(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
+    item.deleted && t16(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t14("kind.subagent") }),
-    item.what && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: "info", children: item.what })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
+    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { children: t15("kind.subagent") }),
+    item.what && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { tone: "info", children: item.what })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
 }
 function HistoryRow({ entry }) {
-  const others = entry.sessions.length > 1 ? t15("others", { count: entry.sessions.length - 1 }) : "";
+  const others = entry.sessions.length > 1 ? t16("others", { count: entry.sessions.length - 1 }) : "";
   const what = `${entry.what} ${entry.sessions.length > 0 ? titleOf(entry) : entry.title ?? ""}${others}`.trim();
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("li", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: what }),
-    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
-    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15("automatic") }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
-    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("li", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: what }),
+    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
+    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { children: t16("automatic") }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
+    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t15("undoOperation", { what }),
+        "aria-label": t16("undoOperation", { what }),
         onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }, { alwaysAsk: entry.verb !== "rm" }),
-        children: t15("undo")
+        children: t16("undo")
       }
-    ) : /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15(entry.state) }),
-    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", "aria-label": t15("giveUpOperation", { what }), onClick: () => giveUp(entry, what), children: t15("askGiveUp") })
+    ) : /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { children: t16(entry.state) }),
+    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { size: "sm", "aria-label": t16("giveUpOperation", { what }), onClick: () => giveUp(entry, what), children: t16("askGiveUp") })
   ] });
 }
 
@@ -4807,32 +4897,32 @@ function HistoryRow({ entry }) {
 var style_default8 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-head {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.dshkeep-manager-tabs {\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n.dshkeep-grow.dshkeep-search-field {\n  flex-basis: 300px;\n}\n';
 
 // client/manager/index.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 var TABS2 = [
-  { id: "sessions", label: () => t14("tab"), needs: "sessions", View: SessionsTab, stays: true },
-  { id: "search", label: () => t11("tab"), needs: "sessions", View: SearchTab, stays: true },
-  { id: "secrets", label: () => t12("tab"), needs: "sessions", View: SecretsTab },
-  { id: "usage", label: () => t14("usage"), needs: "sessions", View: UsageTab },
-  { id: "gc", label: () => t9("tab"), needs: "sessions", View: GcTab },
-  { id: "doctor", label: () => t10("tab"), needs: "sessions", View: DoctorTab },
-  { id: "trash", label: () => t15("tab"), needs: "sessions", View: TrashTab }
+  { id: "sessions", label: () => t15("tab"), needs: "sessions", View: SessionsTab, stays: true },
+  { id: "search", label: () => t12("tab"), needs: "sessions", View: SearchTab, stays: true },
+  { id: "secrets", label: () => t13("tab"), needs: "sessions", View: SecretsTab },
+  { id: "usage", label: () => t15("usage"), needs: "sessions", View: UsageTab },
+  { id: "gc", label: () => t10("tab"), needs: "sessions", View: GcTab },
+  { id: "doctor", label: () => t11("tab"), needs: "sessions", View: DoctorTab },
+  { id: "trash", label: () => t16("tab"), needs: "sessions", View: TrashTab }
 ];
 var visits = createStore([]);
 var visit = (tab) => visits.set([...visits.getSnapshot(), tab]);
 var close = () => visits.set([]);
 function mountManagerButton(ctx) {
   function Opener({ wide }) {
-    return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tooltip, { label: t6("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tooltip, { label: t7("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(
       "button",
       {
         type: "button",
         className: "dshkeep-manager-opener",
-        "aria-label": t6("title"),
+        "aria-label": t7("title"),
         "aria-haspopup": "dialog",
         onClick: () => visit("sessions"),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
-          wide && t6("title")
+          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
+          wide && t7("title")
         ]
       }
     ) });
@@ -4851,7 +4941,7 @@ function mountManager(ctx) {
       visit("search");
     }
   };
-  const Overlay = () => useStore(visits).length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Manager, { manager }) : null;
+  const Overlay = () => useStore(visits).length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Manager, { manager }) : null;
   return together(
     addStyle(style_default8),
     addStyle(style_default7),
@@ -4871,28 +4961,28 @@ function mountManager(ctx) {
   );
 }
 function Manager({ manager }) {
-  const id = (0, import_react31.useId)();
+  const id = (0, import_react32.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS2.filter((tab2) => components.includes(tab2.needs));
   const visited = useStore(visits);
   const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Modal, { className: "dshkeep-manager", title: t6("title"), onClose: close, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-manager-head", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(Modal, { className: "dshkeep-manager", title: t7("title"), onClose: close, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-manager-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
         ui.SegmentedControl,
         {
           id,
-          label: t6("tabs"),
+          label: t7("tabs"),
           value: tab.id,
           options: tabs.map((each) => ({ value: each.id, label: each.label() })),
           onChange: visit
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(UndoLatest, {})
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(UndoLatest, {})
     ] }),
-    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
       "div",
       {
         className: "dshkeep-manager-panel",
@@ -4900,7 +4990,7 @@ function Manager({ manager }) {
         id: `${id}-${name}-panel`,
         "aria-label": label(),
         hidden: name !== tab.id,
-        children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ShownTab.Provider, { value: name, children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(View, { ...manager }) }) })
+        children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ShownTab.Provider, { value: name, children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(View, { ...manager }) }) })
       },
       name
     ))
@@ -4911,10 +5001,10 @@ function Manager({ manager }) {
 var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-remedy {\n  display: block;\n  margin: 4px 0;\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover,\n.dshkeep-picker-row[aria-current] {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n/* The whole start of a row counts as its box. */\n.dshkeep-picker-row > .dshkeep-picker-box::before {\n  content: "";\n  position: absolute;\n  inset: 0 auto 0 0;\n  width: 36px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-row-button {\n  flex: none;\n  padding: 4px 8px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  cursor: pointer;\n}\n.dshkeep-row-button:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-row-button:disabled {\n  visibility: hidden;\n}\n.dshkeep-row-button.dshkeep-clipped {\n  flex: 0 1 auto;\n  margin-left: -8px;\n}\n.dshkeep-header-delete {\n  display: inline-flex;\n  padding: 7px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-header-delete:hover,\n.dshkeep-header-delete:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n';
 
 // client/restart/index.tsx
-var import_react36 = require("react");
+var import_react37 = require("react");
 
 // client/restart/dialog.tsx
-var import_react33 = require("react");
+var import_react34 = require("react");
 
 // client/restart/power.ts
 var POLL_MS2 = 250;
@@ -4953,20 +5043,20 @@ function followPower(ctx) {
 }
 
 // client/restart/running.tsx
-var import_react32 = require("react");
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_react33 = require("react");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 function Running({ running: running2 }) {
   const key = JSON.stringify(running2);
-  const rows = useLoaded((0, import_react32.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("li", { children: [
+  const rows = useLoaded((0, import_react33.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("li", { children: [
     titleOf(row),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-quiet", children: row.work })
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet", children: row.work })
   ] }, row.id)) });
 }
 
 // client/restart/words.ts
-var en15 = {
+var en16 = {
   group: "Restart and shutdown",
   restart: "Restart DSH",
   shutdown: "Shut down",
@@ -4988,7 +5078,7 @@ var en15 = {
   stopping: "DSH is shutting down…",
   stopped: "DSH has stopped. You can close this page."
 };
-var zh15 = {
+var zh16 = {
   group: "重启与关闭",
   restart: "重启 DSH",
   shutdown: "关闭 DSH",
@@ -5010,25 +5100,25 @@ var zh15 = {
   stopping: "DSH 正在关闭…",
   stopped: "DSH 已停止，可以关闭此页面。"
 };
-var t16 = translator(en15, zh15);
+var t17 = translator(en16, zh16);
 
 // client/restart/dialog.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime45 = require("react/jsx-runtime");
 var CANCEL_AGAIN_MS = 100;
 function PowerDialog({ action, onClose }) {
-  const [confirmed, setConfirmed] = (0, import_react33.useState)(false);
-  const [now, setNow] = (0, import_react33.useState)(false);
-  const [working, setWorking] = (0, import_react33.useState)(false);
-  const [refusal, setRefusal] = (0, import_react33.useState)();
-  const load6 = (0, import_react33.useCallback)(async () => {
+  const [confirmed, setConfirmed] = (0, import_react34.useState)(false);
+  const [now, setNow] = (0, import_react34.useState)(false);
+  const [working, setWorking] = (0, import_react34.useState)(false);
+  const [refusal, setRefusal] = (0, import_react34.useState)();
+  const load6 = (0, import_react34.useCallback)(async () => {
     if (action === "restart") await call("restart", "admit", {});
     return call("restart", "power", {});
   }, [action]);
   const { value: power2, error } = useLoaded(load6, activity);
   const problem = refusal ?? error;
-  const isChecking = (0, import_react33.useRef)(false);
-  const cancelButton = (0, import_react33.useRef)(null);
-  (0, import_react33.useEffect)(() => {
+  const isChecking = (0, import_react34.useRef)(false);
+  const cancelButton = (0, import_react34.useRef)(null);
+  (0, import_react34.useEffect)(() => {
     isAsking.set(true);
     return () => {
       failure.set(null);
@@ -5057,39 +5147,39 @@ function PowerDialog({ action, onClose }) {
     setWorking(false);
     await refreshPower();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
     Modal,
     {
-      title: t16(action),
+      title: t17(action),
       onClose: cancel,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { ref: cancelButton, variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t16("cancel") }),
-        /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t16(action) })
+      footer: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Button, { ref: cancelButton, variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t17("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t17(action) })
       ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-power-dialog", children: [
-        power2 && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t16(`${action}.lead`, { minutes: power2.wait_minutes }) }),
-          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t16("newProcess") }),
-          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t16(power2.running.length > 0 ? "running" : "nothingRunning") }),
-          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Running, { running: power2.running }),
-          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Checkbox, { label: t16("interrupt"), checked: now, onChange: setNow }),
-          action === "restart" && power2.held > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t16("held") }),
-          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Checkbox, { label: t16(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
+      children: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshkeep-power-dialog", children: [
+        power2 && /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { children: t17(`${action}.lead`, { minutes: power2.wait_minutes }) }),
+          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { children: t17("newProcess") }),
+          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { children: t17(power2.running.length > 0 ? "running" : "nothingRunning") }),
+          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Running, { running: power2.running }),
+          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Checkbox, { label: t17("interrupt"), checked: now, onChange: setNow }),
+          action === "restart" && power2.held > 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { children: t17("held") }),
+          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Checkbox, { label: t17(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
         ] }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Working, { label: t16(action === "restart" ? "checking" : "stopping") }),
-        problem && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Problem, { remark: problem })
+        working && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Working, { label: t17(action === "restart" ? "checking" : "stopping") }),
+        problem && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Problem, { remark: problem })
       ] })
     }
   );
 }
 
 // client/restart/notice.tsx
-var import_react35 = require("react");
+var import_react36 = require("react");
 
 // client/restart/banner.tsx
-var import_react34 = require("react");
+var import_react35 = require("react");
 var import_react_dom = require("react-dom");
-var import_jsx_runtime44 = require("react/jsx-runtime");
+var import_jsx_runtime46 = require("react/jsx-runtime");
 var tabScope = () => [...document.querySelectorAll('[role="dialog"][aria-modal="true"]')].at(-1) ?? document.body;
 function watchDialogs(changed) {
   const observer = new MutationObserver(changed);
@@ -5102,32 +5192,32 @@ function lift(element) {
 }
 function Banner({ label, children }) {
   return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("section", { ref: lift, className: "dshkeep-power", "aria-label": label, children }),
-    (0, import_react34.useSyncExternalStore)(watchDialogs, tabScope)
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("section", { ref: lift, className: "dshkeep-power", "aria-label": label, children }),
+    (0, import_react35.useSyncExternalStore)(watchDialogs, tabScope)
   );
 }
 
 // client/restart/notice.tsx
-var import_jsx_runtime45 = require("react/jsx-runtime");
+var import_jsx_runtime47 = require("react/jsx-runtime");
 function PowerNotice() {
   const now = useStore(power);
   const failed = useStore(failure);
   const phase = now?.phase ?? "idle";
   const isInDialog = useStore(isAsking) && (phase === "idle" || phase === "checking");
   const isShown = !isInDialog && (phase !== "idle" || failed !== null);
-  (0, import_react35.useEffect)(() => isShown && phase !== "restarting" ? rescueFocus : void 0, [isShown, phase]);
+  (0, import_react36.useEffect)(() => isShown && phase !== "restarting" ? rescueFocus : void 0, [isShown, phase]);
   if (!isShown) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(Banner, { label: t16("group"), children: [
-    now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { role: "status", children: t16("stopped") }),
-    now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Working, { label: t16(now.phase, { seconds: now.seconds_left ?? 0 }) }),
-    now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Running, { running: now.running }),
-    (phase === "checking" || phase === "waiting") && /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshkeep-power-buttons", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "cancel", {})), children: t16("cancelRestart") }),
-      phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "restart", { now: true })), children: t16("restartNow") })
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(Banner, { label: t17("group"), children: [
+    now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { role: "status", children: t17("stopped") }),
+    now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Working, { label: t17(now.phase, { seconds: now.seconds_left ?? 0 }) }),
+    now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Running, { running: now.running }),
+    (phase === "checking" || phase === "waiting") && /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshkeep-power-buttons", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "cancel", {})), children: t17("cancelRestart") }),
+      phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "restart", { now: true })), children: t17("restartNow") })
     ] }),
-    failed && /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Problem, { remark: failed }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
+    failed && /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Problem, { remark: failed }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
     ] })
   ] });
 }
@@ -5136,14 +5226,14 @@ function PowerNotice() {
 var style_default9 = ".dshkeep-power {\n  position: fixed;\n  inset: 16px auto auto 50%;\n  margin: 0;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
 
 // client/restart/index.tsx
-var import_jsx_runtime46 = require("react/jsx-runtime");
+var import_jsx_runtime48 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
-    const [asking, setAsking] = (0, import_react36.useState)(null);
-    return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(Group, { title: t16("group"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
-      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t16(action) }, action)) }),
-      asking && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
+    const [asking, setAsking] = (0, import_react37.useState)(null);
+    return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(Group, { title: t17("group"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t17(action) }, action)) }),
+      asking && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
     ] });
   }
   return together(followPower(ctx), addSettingsPart("restart", Buttons2));
@@ -5153,22 +5243,22 @@ function mountPowerNotice(ctx) {
 }
 
 // client/scratch/index.tsx
-var import_react42 = require("react");
+var import_react43 = require("react");
 
 // client/scratch/keep.tsx
-var import_react40 = require("react");
+var import_react41 = require("react");
 
 // client/scratch/keeping/dialog.tsx
-var import_react39 = require("react");
+var import_react40 = require("react");
 
 // client/scratch/keeping/tree.tsx
-var import_react38 = require("react");
+var import_react39 = require("react");
 
 // client/scratch/keeping/diff.tsx
-var import_react37 = require("react");
+var import_react38 = require("react");
 
 // client/scratch/keeping/words.ts
-var en16 = {
+var en17 = {
   title: "Keep files",
   copy: { one: "Copy 1 file into the project", other: "Copy {count} files into the project" },
   loading: "Comparing…",
@@ -5192,7 +5282,7 @@ var en16 = {
   binary: "No diff: it is not text.",
   "too-large": "No diff: it is too large to show."
 };
-var zh16 = {
+var zh17 = {
   title: "保留文件",
   copy: "将 {count} 个文件复制到项目",
   loading: "正在比较…",
@@ -5213,29 +5303,29 @@ var zh16 = {
   binary: "无法显示差异：不是文本文件。",
   "too-large": "无法显示差异：文件过大。"
 };
-var t17 = translator(en16, zh16);
+var t18 = translator(en17, zh17);
 
 // client/scratch/keeping/diff.tsx
-var import_jsx_runtime47 = require("react/jsx-runtime");
+var import_jsx_runtime49 = require("react/jsx-runtime");
 var LINES_AT_ONCE = 5e3;
 function Diff({ session, file, onStale }) {
-  const [drawn, setDrawn] = (0, import_react37.useState)(LINES_AT_ONCE);
+  const [drawn, setDrawn] = (0, import_react38.useState)(LINES_AT_ONCE);
   const { path, fingerprint } = file;
   const load6 = async () => file.diff.length > 0 || file.unshown ? file : (await call("scratch", "files", { session, seen: { [path]: fingerprint } }))[0];
-  const { value, error } = useLoaded((0, import_react37.useCallback)(load6, [session, path, fingerprint]));
+  const { value, error } = useLoaded((0, import_react38.useCallback)(load6, [session, path, fingerprint]));
   if (!value && error?.code === "keep-changed")
-    return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: onStale, children: t17("compareAgain") });
-  if (!value) return error ? /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Working, { label: t17("loading") });
+    return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: onStale, children: t18("compareAgain") });
+  if (!value) return error ? /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Working, { label: t18("loading") });
   const lines = value.diff;
-  if (lines.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { className: "dshkeep-quiet", children: t17(file.unshown ?? "empty") });
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("section", { className: "dshkeep-diff dshkeep-code", tabIndex: 0, "aria-label": t17("diff", { path }), children: lines.slice(0, drawn).map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("div", { "data-sign": line[0], children: line }, at)) }),
-    lines.length > drawn && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { size: "sm", onClick: () => setDrawn(drawn + LINES_AT_ONCE), children: t17("moreLines", { count: lines.length - drawn }) })
+  if (lines.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("p", { className: "dshkeep-quiet", children: t18(file.unshown ?? "empty") });
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("section", { className: "dshkeep-diff dshkeep-code", tabIndex: 0, "aria-label": t18("diff", { path }), children: lines.slice(0, drawn).map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("div", { "data-sign": line[0], children: line }, at)) }),
+    lines.length > drawn && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", onClick: () => setDrawn(drawn + LINES_AT_ONCE), children: t18("moreLines", { count: lines.length - drawn }) })
   ] });
 }
 
 // client/scratch/keeping/tree.tsx
-var import_jsx_runtime48 = require("react/jsx-runtime");
+var import_jsx_runtime50 = require("react/jsx-runtime");
 function entriesOf2(files, folder) {
   const entries = /* @__PURE__ */ new Map();
   for (const file of files) {
@@ -5249,7 +5339,7 @@ function entriesOf2(files, folder) {
 function FileTree(props) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the controls inside.
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshkeep-keep-tree", onKeyDown: moveByArrow, children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Level, { ...props, folder: "" }) })
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshkeep-keep-tree", onKeyDown: moveByArrow, children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Level, { ...props, folder: "" }) })
   );
 }
 function moveByArrow(event) {
@@ -5263,23 +5353,23 @@ function moveByArrow(event) {
   (next?.querySelector("input:enabled") ?? next?.querySelector("button"))?.focus();
 }
 function Level({ label, files, folder, view }) {
-  const entries = (0, import_react38.useMemo)(() => entriesOf2(files, folder), [files, folder]);
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(PagedList, { rows: entries, label, children: ({ name, files: within }) => {
+  const entries = (0, import_react39.useMemo)(() => entriesOf2(files, folder), [files, folder]);
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(PagedList, { rows: entries, label, children: ({ name, files: within }) => {
     const path = folder + name;
     const file = name.endsWith("/") ? void 0 : within[0];
-    return /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Row2, { name, path, files: within, file, view, children: file ? /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Diff, { session: view.session, file, onStale: view.compare }, file.fingerprint) : /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Level, { label: path, files: within, folder: path, view }) }, name);
+    return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Row2, { name, path, files: within, file, view, children: file ? /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Diff, { session: view.session, file, onStale: view.compare }, file.fingerprint) : /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Level, { label: path, files: within, folder: path, view }) }, name);
   } });
 }
 function Row2({ name, path, files, file, view, children }) {
   const isIgnored = files.every((each) => each.ignored);
   const copyable = files.filter((each) => each.state !== "blocked");
   const ticked = copyable.filter((each) => view.ticked.has(each.path)).length;
-  const [open, setOpen] = (0, import_react38.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
+  const [open, setOpen] = (0, import_react39.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
   const isBlocked = file?.state === "blocked";
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("li", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshkeep-keep-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshkeep-keep-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         "input",
         {
           type: "checkbox",
@@ -5292,24 +5382,24 @@ function Row2({ name, path, files, file, view, children }) {
           onChange: (event) => view.tick(files, event.target.checked)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("button", { type: "button", "aria-expanded": open, disabled: isBlocked, onClick: () => setOpen(!open), children: [
-        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Chevron, { size: 12 }),
-        /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("span", { className: "dshkeep-code", children: name })
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("button", { type: "button", "aria-expanded": open, disabled: isBlocked, onClick: () => setOpen(!open), children: [
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Chevron, { size: 12 }),
+        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "dshkeep-code", children: name })
       ] }),
-      file && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t17(file.state) }),
-      isIgnored && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Tag, { children: t17("ignored") }),
-      files.some((each) => view.changed.has(each.path)) && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Tag, { tone: "danger", children: t17("changedAgain") }),
-      /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("span", { className: "dshkeep-quiet dshkeep-end", children: [
-        !file && `${t17("files", { count: files.length })} · `,
+      file && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t18(file.state) }),
+      isIgnored && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tag, { children: t18("ignored") }),
+      files.some((each) => view.changed.has(each.path)) && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tag, { tone: "danger", children: t18("changedAgain") }),
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("span", { className: "dshkeep-quiet dshkeep-end", children: [
+        !file && `${t18("files", { count: files.length })} · `,
         size(files.reduce((sum, each) => sum + each.bytes, 0))
       ] })
     ] }),
-    open && !isBlocked && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshkeep-keep-inside", children })
+    open && !isBlocked && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshkeep-keep-inside", children })
   ] });
 }
 
 // client/scratch/keeping/dialog.tsx
-var import_jsx_runtime49 = require("react/jsx-runtime");
+var import_jsx_runtime51 = require("react/jsx-runtime");
 function listing(files, before) {
   const shown = new Map(before?.files.map((file) => [file.path, file.fingerprint]));
   const paths = (test) => new Set(files.filter(test).map((file) => file.path));
@@ -5318,9 +5408,9 @@ function listing(files, before) {
   return { files, ticked: paths(({ path }) => before.ticked.has(path) && !changed.has(path)), changed };
 }
 function KeepDialog({ session, onClose }) {
-  const [shown, setShown] = (0, import_react39.useState)();
-  const [error, setError] = (0, import_react39.useState)();
-  const compare = (0, import_react39.useCallback)(async () => {
+  const [shown, setShown] = (0, import_react40.useState)();
+  const [error, setError] = (0, import_react40.useState)();
+  const compare = (0, import_react40.useCallback)(async () => {
     try {
       const files = await call("scratch", "listing", { session });
       setShown((before) => listing(files, before));
@@ -5329,7 +5419,7 @@ function KeepDialog({ session, onClose }) {
       setError(remarkOf(thrown));
     }
   }, [session]);
-  (0, import_react39.useEffect)(() => void compare(), [compare]);
+  (0, import_react40.useEffect)(() => void compare(), [compare]);
   const chosen = shown?.files.filter((file) => shown.ticked.has(file.path)) ?? [];
   function tick(files, on) {
     if (!shown) return;
@@ -5348,24 +5438,24 @@ function KeepDialog({ session, onClose }) {
     if (done) onClose();
     else await compare();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(
     Modal,
     {
       className: "dshkeep-keep",
-      title: t17("title"),
+      title: t18("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t17("copy", { count: chosen.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t18("copy", { count: chosen.length }) }),
       children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Problem, { remark: error }),
-        !shown && !error && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Working, { label: t17("loading") }),
-        shown?.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("p", { className: "dshkeep-quiet", children: t17("nothing") }),
-        shown && shown.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-bar", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, true), children: t17("all") }),
-            /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, false), children: t17("none") }),
-            /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "dshkeep-quiet", role: "status", children: shown.changed.size > 0 && t17("changedMeanwhile", { count: shown.changed.size }) })
+        error && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Problem, { remark: error }),
+        !shown && !error && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Working, { label: t18("loading") }),
+        shown?.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("p", { className: "dshkeep-quiet", children: t18("nothing") }),
+        shown && shown.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshkeep-bar", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, true), children: t18("all") }),
+            /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, false), children: t18("none") }),
+            /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshkeep-quiet", role: "status", children: shown.changed.size > 0 && t18("changedMeanwhile", { count: shown.changed.size }) })
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(FileTree, { label: t17("title"), files: shown.files, view: { ...shown, session, tick, compare } })
+          /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(FileTree, { label: t18("title"), files: shown.files, view: { ...shown, session, tick, compare } })
         ] })
       ]
     }
@@ -5373,17 +5463,17 @@ function KeepDialog({ session, onClose }) {
 }
 
 // client/scratch/keep.tsx
-var import_jsx_runtime50 = require("react/jsx-runtime");
+var import_jsx_runtime52 = require("react/jsx-runtime");
 function KeepButton({ session, tip, children }) {
-  const [open, setOpen] = (0, import_react40.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
+  const [open, setOpen] = (0, import_react41.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
   ] });
 }
 
 // client/scratch/words.ts
-var en17 = {
+var en18 = {
   group: "Scratch isolation",
   explanation: "In an isolated workspace, each session and its subagents can write only in .dsh-scratch/<session id>, which git ignores. The project stays readable. You copy results into the project with “Keep files”. The switch is a .dsh-isolate file, so it travels with the folder. Full access lifts the fence.",
   isolate: "Isolate {workspace}",
@@ -5405,7 +5495,7 @@ var en17 = {
   gone: "A deleted session",
   contents: { one: "1 file, {size}", other: "{count} files, {size}" }
 };
-var zh17 = {
+var zh18 = {
   group: "写入隔离",
   explanation: "在隔离的工作区中，每个会话及其子智能体只能写入 .dsh-scratch/<会话 ID>（git 会忽略它），项目仍然可读。用“保留文件”把成果复制到项目中。开关是一个 .dsh-isolate 文件，会随文件夹一起移动。完全访问权限不受此限制。",
   isolate: "隔离 {workspace}",
@@ -5427,75 +5517,75 @@ var zh17 = {
   gone: "已删除的会话",
   contents: "{count} 个文件，{size}"
 };
-var t18 = translator(en17, zh17);
+var t19 = translator(en18, zh18);
 
 // client/scratch/folders.tsx
-var import_jsx_runtime51 = require("react/jsx-runtime");
+var import_jsx_runtime53 = require("react/jsx-runtime");
 var load5 = (options) => call("scratch", "workspaces", {}, options);
 function Folders({ form }) {
   const { value: workspaces, error } = useLoaded(load5);
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(Group, { title: t18("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("p", { className: "dshkeep-setting-note", children: t18("explanation") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Problem, { remark: error }),
-    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshkeep-workspace", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshkeep-bar", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
-        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(Group, { title: t19("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("p", { className: "dshkeep-setting-note", children: t19("explanation") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Problem, { remark: error }),
+    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshkeep-workspace", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshkeep-bar", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
+        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
           ui.Switch,
           {
-            label: t18("isolate", { workspace }),
+            label: t19("isolate", { workspace }),
             checked: isolated,
             onChange: (on) => runChange("scratch", { verb: "isolate", workspace, on })
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t18("gone") : titleOf(folder) }),
-        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshkeep-quiet", children: t18("contents", { count: folder.files, size: size(folder.bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(KeepButton, { session: folder.id, children: t18("keep") })
+      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t19("gone") : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshkeep-quiet", children: t19("contents", { count: folder.files, size: size(folder.bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(KeepButton, { session: folder.id, children: t19("keep") })
       ] }, folder.id) })
     ] }, workspace)),
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(NumberRow, { form, field: "scratchGoneHours" })
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(NumberRow, { form, field: "scratchGoneHours" })
   ] });
 }
 
 // client/scratch/notices.tsx
-var import_react41 = require("react");
-var import_jsx_runtime52 = require("react/jsx-runtime");
+var import_react42 = require("react");
+var import_jsx_runtime54 = require("react/jsx-runtime");
 function Notices({ sessionId }) {
-  const load6 = (0, import_react41.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
+  const load6 = (0, import_react42.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
   const notices = useLoaded(load6, activity).value;
-  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Offer, { workspace: notices.offer });
-  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
+  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Offer, { workspace: notices.offer });
+  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
 }
 function Offer({ workspace }) {
   const close2 = () => call("scratch", "closeOffer", {}).then(signalChange, signalChange);
   async function accept() {
     if (await runChange("scratch", { verb: "isolate", workspace, on: true })) await close2();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(Notice2, { text: t18("offer"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t18("accept") }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { size: "sm", onClick: close2, children: t18("decline") })
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(Notice2, { text: t19("offer"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t19("accept") }),
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Button, { size: "sm", onClick: close2, children: t19("decline") })
   ] });
 }
 function Written({ session, folder }) {
   const key = `dshkeep.scratch.told.${session}`;
-  const [isTold, setTold] = (0, import_react41.useState)(() => localStorage.getItem(key) !== null);
+  const [isTold, setTold] = (0, import_react42.useState)(() => localStorage.getItem(key) !== null);
   function close2() {
     setTold(true);
     localStorage.setItem(key, "");
   }
   if (isTold) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(Notice2, { text: t18("written"), tip: folder, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(KeepButton, { session, children: t18("review") }),
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { size: "sm", onClick: close2, children: t18("understood") })
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(Notice2, { text: t19("written"), tip: folder, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(KeepButton, { session, children: t19("review") }),
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Button, { size: "sm", onClick: close2, children: t19("understood") })
   ] });
 }
 function Notice2({ text, tip, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t18("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("span", { title: tip, children: text }),
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t19("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { title: tip, children: text }),
     children
   ] });
 }
@@ -5504,28 +5594,28 @@ function Notice2({ text, tip, children }) {
 var style_default10 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-keep-row,\n.dshkeep-keep-row button {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  min-height: 28px;\n  font-size: 13px;\n}\n.dshkeep-keep-row input {\n  accent-color: var(--dsw-alias-brand-primary);\n}\n.dshkeep-keep-row button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshkeep-keep-row > :not(button) {\n  flex: none;\n}\n.dshkeep-keep-inside {\n  padding-left: 20px;\n}\n.dshkeep-diff {\n  max-height: 240px;\n  white-space: pre-wrap;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-scratch-notice {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px 8px;\n  align-items: center;\n  box-sizing: border-box;\n  width: calc(100% - 64px);\n  max-width: calc(var(--dsh-composer-card-max-width, 760px) - 32px);\n  margin: 0 auto;\n  padding: 8px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l2);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-scratch-notice > :first-child {\n  flex: 1 1 280px;\n}\n';
 
 // client/scratch/index.tsx
-var import_jsx_runtime53 = require("react/jsx-runtime");
+var import_jsx_runtime55 = require("react/jsx-runtime");
 function mountScratch(ctx) {
   return together(
     addStyle(style_default10),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
     seat(ctx, "conversation.input.dock", { id: "dshkeep.scratch", order: 12 }, Notices),
-    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
-    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(KeepButton, { session: remark.id ?? "", children: t18("keep") }))
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(KeepButton, { session: remark.id ?? "", children: t19("keep") }))
   );
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load6 = (0, import_react42.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const load6 = (0, import_react43.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
   const fencing = useLoaded(load6, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(KeepButton, { session: sessionId, tip: t18(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t18(name) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(KeepButton, { session: sessionId, tip: t19(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t19(name) }) });
 }
 
 // client/sessions/menu.tsx
-var import_jsx_runtime54 = require("react/jsx-runtime");
+var import_jsx_runtime56 = require("react/jsx-runtime");
 var MENU = "sidebar.workspaces.session.menu.item";
 function mountMenuItem(ctx) {
   return together(
@@ -5535,14 +5625,14 @@ function mountMenuItem(ctx) {
 }
 var remove = (id) => void runChange("sessions", { verb: "rm", ids: [id], stop: true });
 function DeleteButton({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Tooltip, { label: t14("headerButton"), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.Tooltip, { label: t15("headerButton"), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-header-delete",
-      "aria-label": t14("headerButton"),
+      "aria-label": t15("headerButton"),
       onClick: () => remove(sessionId),
-      children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
     }
   ) });
 }
@@ -5552,17 +5642,17 @@ function DeleteItem({ sessionId, useMenuOpenState }) {
     setMenuOpen(false);
     remove(sessionId);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t14("menuItem") });
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t15("menuItem") });
 }
 
 // client/subagents/index.tsx
-var import_react44 = require("react");
+var import_react45 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react43 = require("react");
+var import_react44 = require("react");
 
 // client/subagents/words.ts
-var en18 = {
+var en19 = {
   chip: "Clean up",
   chipLabel: "Clean up subagents ({count})",
   title: "Subagents",
@@ -5580,7 +5670,7 @@ var en18 = {
   delete: "Delete {name}",
   deleteIdle: "Delete all idle ({count})"
 };
-var zh18 = {
+var zh19 = {
   chip: "清理",
   chipLabel: "清理子智能体（{count}）",
   title: "子智能体",
@@ -5598,15 +5688,15 @@ var zh18 = {
   delete: "删除 {name}",
   deleteIdle: "删除全部空闲项（{count}）"
 };
-var t19 = translator(en18, zh18);
+var t20 = translator(en19, zh19);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime55 = require("react/jsx-runtime");
+var import_jsx_runtime57 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react43.useId)();
-  const [scope, setScope] = (0, import_react43.useState)("own");
-  const [deleting, setDeleting] = (0, import_react43.useState)(/* @__PURE__ */ new Set());
-  const load6 = (0, import_react43.useCallback)(
+  const tabs = (0, import_react44.useId)();
+  const [scope, setScope] = (0, import_react44.useState)("own");
+  const [deleting, setDeleting] = (0, import_react44.useState)(/* @__PURE__ */ new Set());
+  const load6 = (0, import_react44.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
@@ -5619,29 +5709,29 @@ function SubagentsDialog({ sessionId, onClose }) {
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(
     Modal,
     {
-      title: t19("title"),
+      title: t20("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove2(idle, false), children: t19("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove2(idle, false), children: t20("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
             className: "dshkeep-subagent-tabs",
-            label: t19("scope"),
+            label: t20("scope"),
             value: scope,
-            options: ["own", "all"].map((each) => ({ value: each, label: t19(each) })),
+            options: ["own", "all"].map((each) => ({ value: each, label: t20(each) })),
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t19(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Working, { label: t19("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("p", { className: "dshkeep-quiet", children: t19("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(PagedList, { rows, label: t19("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t20(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Working, { label: t20("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("p", { className: "dshkeep-quiet", children: t20("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(PagedList, { rows, label: t20("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
             Row3,
             {
               row,
@@ -5658,26 +5748,26 @@ function SubagentsDialog({ sessionId, onClose }) {
 }
 function Row3({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
-  const parent = showParent && t19("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  const parent = showParent && t20("parent", { title: titleOf({ title: row.parent_title }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Tag, { children: t19("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Tag, { children: t19(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t19(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tag, { children: t20("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tag, { children: t20(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t20(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t19("delete", { name }),
+        "aria-label": t20("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
@@ -5687,30 +5777,30 @@ function Row3({ row, showParent, deleting, onDelete }) {
 var style_default11 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime56 = require("react/jsx-runtime");
+var import_jsx_runtime58 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react44.useState)(false);
-    const load6 = (0, import_react44.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const [open, setOpen] = (0, import_react45.useState)(false);
+    const load6 = (0, import_react45.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
     const count2 = useLoaded(load6).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(
         "button",
         {
           type: "button",
           className: "dshkeep-chip",
-          "aria-label": t19("chipLabel", { count: count2 }),
+          "aria-label": t20("chipLabel", { count: count2 }),
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
-            t19("chip"),
+            /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            t20("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
@@ -5831,10 +5921,10 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react45 = require("react");
+var import_react46 = require("react");
 
 // client/turns/words.ts
-var en19 = {
+var en20 = {
   delete: "Delete turn",
   notices: {
     one: "Also delete the notice that followed it",
@@ -5856,7 +5946,7 @@ var en19 = {
     other: "Drop the summaries; the turns that only they cover return to the model"
   }
 };
-var zh19 = {
+var zh20 = {
   delete: "删除此轮",
   notices: "同时删除随后的 {count} 条通知",
   subagents: "同时删除它启动的 {count} 个子智能体",
@@ -5866,39 +5956,39 @@ var zh19 = {
   edit: "编辑摘要",
   drop: "丢弃摘要，仅由其涵盖的轮次会回到模型的上下文"
 };
-var t20 = translator(en19, zh19);
+var t21 = translator(en20, zh20);
 
 // client/turns/options.tsx
-var import_jsx_runtime57 = require("react/jsx-runtime");
+var import_jsx_runtime59 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Options, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Options2, { request, revise });
 }
-function Options({ request, revise }) {
+function Options2({ request, revise }) {
   const { session, turns, with_notices = false } = request;
   const loaded = useLoaded(
-    (0, import_react45.useCallback)(
+    (0, import_react46.useCallback)(
       () => call("turns", "choices", { verb: "turn-rm", session, turns, with_notices }),
       [session, turns, with_notices]
     )
   ).value;
-  const [choices, setChoices] = (0, import_react45.useState)(loaded);
+  const [choices, setChoices] = (0, import_react46.useState)(loaded);
   if (loaded && loaded !== choices) setChoices(loaded);
   if (!choices) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.summaries.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(SummaryChoice, { summaries: choices.summaries, request, revise }),
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.summaries.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(SummaryChoice, { summaries: choices.summaries, request, revise }),
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
       ui.Checkbox,
       {
-        label: t20("notices", { count: choices.notices.length }),
+        label: t21("notices", { count: choices.notices.length }),
         checked: with_notices,
         onChange: (with_notices2) => revise({ ...request, with_notices: with_notices2 })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
       ui.Checkbox,
       {
-        label: t20("subagents", { count: choices.subagents }),
+        label: t21("subagents", { count: choices.subagents }),
         checked: request.with_subagents ?? false,
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
@@ -5906,18 +5996,18 @@ function Options({ request, revise }) {
   ] });
 }
 function SummaryChoice({ summaries, request, revise }) {
-  const group = (0, import_react45.useId)();
+  const group = (0, import_react46.useId)();
   const count2 = summaries.length;
   const edited = typeof request.summary_text === "object" ? request.summary_text : null;
   const texts = { ...Object.fromEntries(summaries.map(({ id, text }) => [id, text])), ...edited };
   const isIncomplete = request.summary === "edit" && summaries.some(({ id }) => edited?.[id] === void 0);
-  (0, import_react45.useEffect)(() => {
+  (0, import_react46.useEffect)(() => {
     if (isIncomplete) revise({ ...request, summary_text: texts });
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("fieldset", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("legend", { children: t20("covered", { count: count2 }) }),
-    SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("fieldset", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("legend", { children: t21("covered", { count: count2 }) }),
+    SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
         "input",
         {
           type: "radio",
@@ -5926,11 +6016,11 @@ function SummaryChoice({ summaries, request, revise }) {
           onChange: () => revise({ ...request, summary, summary_text: texts })
         }
       ),
-      t20(summary, { count: count2 })
+      t21(summary, { count: count2 })
     ] }, summary)),
-    request.summary === "edit" && summaries.map(({ id, last_turn }) => /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshkeep-turn-summary", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("label", { htmlFor: group + id, children: t20("summary", { turn: last_turn }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+    request.summary === "edit" && summaries.map(({ id, last_turn }) => /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshkeep-turn-summary", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("label", { htmlFor: group + id, children: t21("summary", { turn: last_turn }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
         "textarea",
         {
           id: group + id,
@@ -5947,7 +6037,7 @@ function SummaryChoice({ summaries, request, revise }) {
 var style_default12 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options fieldset,\n.dshkeep-turn-summary {\n  display: grid;\n  gap: 8px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n.dshkeep-turn-options legend {\n  margin-bottom: 8px;\n  padding: 0;\n}\n.dshkeep-turn-summary label {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime58 = require("react/jsx-runtime");
+var import_jsx_runtime60 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
     addStyle(style_default12),
@@ -5957,10 +6047,10 @@ function mountTurns(ctx) {
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   function remove2(button) {
@@ -5968,14 +6058,14 @@ function DeleteTurn({ session, turnOf }) {
     const options = { Options: TurnOptions, question: "summary-covers" };
     void runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, options);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Tooltip, { label: t20("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(ui.Tooltip, { label: t21("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
-      "aria-label": t20("delete"),
+      "aria-label": t21("delete"),
       onClick: (event) => remove2(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
@@ -5993,7 +6083,7 @@ function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
   const outline = useProjection("turnOutline") ?? [];
   const marks = outline.flatMap(({ turn }, index) => turns.includes(turn) ? [index] : []);
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("style", { children: ruleHidingTurns(sessionId, turns, marks) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("style", { children: ruleHidingTurns(sessionId, turns, marks) });
 }
 
 // client/index.ts

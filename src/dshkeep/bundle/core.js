@@ -68,7 +68,7 @@ var USED = {
   agentTeams: ["listMembers()|createTask()"],
   approval: ["effectivePolicy()"],
   appReady: ["onReady()"],
-  attachments: ["imageHostPath()"],
+  attachments: ["imageHostPath()", "saveFile()", "saveFileStream()", "saveImage()", "saveImages()"],
   cache: ["delete()", "put()"],
   commands: ["register()"],
   connection: ["fetch.register()"],
@@ -269,6 +269,26 @@ function wrapMethod(service, name, around) {
   return () => {
     active = false;
     if (service[name] === wrapper) service[name] = inner;
+  };
+}
+function wrapSaving(ctx, track) {
+  const service = unwrapped(ctx.get("attachments"));
+  async function* followedBy(data, last) {
+    yield* data;
+    await last();
+  }
+  const wrappers = [
+    ...["saveFile", "saveImage", "saveImages"].map(
+      (name) => wrapMethod(service, name, (inner, ...given) => track((mayStore) => mayStore().then(() => inner(...given))))
+    ),
+    wrapMethod(
+      service,
+      "saveFileStream",
+      (inner, input, ...rest) => track((mayStore) => inner({ ...input, data: followedBy(input.data, mayStore) }, ...rest))
+    )
+  ];
+  return () => {
+    for (const unwrap of wrappers) unwrap();
   };
 }
 var isFromUser = (message) => message.source?.kind === "user";
@@ -575,9 +595,14 @@ async function within(seconds, work) {
 function adapter(core) {
   const { ctx } = core;
   const unloaded = /* @__PURE__ */ new Map();
+  core.unlogged.carried.add(unloaded);
+  const caller = {};
   let changing = false;
   const changes = {
-    release: (wish, givenUp) => release(ctx, wish, givenUp),
+    release(wish, givenUp) {
+      core.unlogged.letThrough(wish.ids);
+      return release(ctx, wish, givenUp);
+    },
     edit: (edit, givenUp) => editStores(ctx, edit, givenUp),
     replaceTasks: ({ tasks }) => replaceTasks(ctx, tasks),
     addWorkspace: async ({ path }) => void await ctx.workspaceRegistry.create(path),
@@ -598,6 +623,8 @@ function adapter(core) {
   };
   const questions = {
     residents: () => residents(ctx),
+    unlogged: ({ pause }) => core.unlogged.claims(pause ? caller : void 0),
+    resumeStoring: () => core.unlogged.resume(caller),
     alertTabs({ repaired }) {
       if (repaired) core.repairs++;
       alertTabs(ctx);
@@ -626,8 +653,13 @@ function adapter(core) {
       return await within(params?.patience, (givenUp) => methods[method](params, givenUp)) ?? null;
     },
     async close() {
-      if (changing) await core.settleIfInterrupted();
-      for (const [id, draftFiles] of unloaded) await resume(ctx, id, draftFiles);
+      core.unlogged.resume(caller);
+      try {
+        if (changing) await core.settleIfInterrupted();
+        for (const [id, draftFiles] of unloaded) await resume(ctx, id, draftFiles);
+      } finally {
+        core.unlogged.carried.delete(unloaded);
+      }
     }
   };
 }
@@ -884,6 +916,134 @@ var Engine = class {
   }
 };
 
+// host/unlogged.ts
+import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises";
+var FORGOTTEN_MS = 864e5;
+var SAVE_PATIENCE_MS = 1e4;
+var claimOf = (ref, session) => ({
+  id: ref.attachmentId,
+  name: ref.name ?? null,
+  session: session ?? null
+});
+var refsIn = (files) => [...files.values()].map((upload) => upload.file);
+function citedIn(value) {
+  if (typeof value !== "object" || value === null) return [];
+  return typeof value.attachmentId === "string" ? [value.attachmentId] : Object.values(value).flatMap(citedIn);
+}
+var Unlogged = class {
+  constructor(ctx) {
+    this.ctx = ctx;
+  }
+  ctx;
+  /** For each caller, the drafts of the sessions that it has unloaded and will open again. */
+  carried = /* @__PURE__ */ new Set();
+  saves = [];
+  saving = /* @__PURE__ */ new Set();
+  /** The callers that are about to remove objects. Until they are done, nothing is stored. */
+  removers = /* @__PURE__ */ new Set();
+  waiting = /* @__PURE__ */ new Set();
+  /** The sessions that a remover is deleting. It waits for their tools, so those must not wait for it. */
+  leaving = /* @__PURE__ */ new Set();
+  seenMessages = /* @__PURE__ */ new Set();
+  /** The sessions that were open before we began to watch, and may have stored anything. */
+  unwatched;
+  /** Returns the disposer. */
+  watch() {
+    this.unwatched = { agents: new WeakSet(this.ctx.agents.list()), since: Date.now() };
+    const unwrap = wrapSaving(this.ctx, (save) => this.track(save));
+    return () => {
+      this.unwatched = void 0;
+      unwrap();
+    };
+  }
+  /** Null if we cannot tell. With a `remover`, the answer stays true until `resume`. */
+  async claims(remover) {
+    const { ctx } = this;
+    if (!ctx.get("attachments")) return [];
+    if (remover) this.removers.add(remover);
+    const saved = Promise.all(this.saving).then(() => true);
+    if (!await Promise.race([saved, sleep(SAVE_PATIENCE_MS, false, { ref: false })])) return null;
+    const agents = ctx.agents.list();
+    const { unwatched } = this;
+    const cutoff = Date.now() - FORGOTTEN_MS;
+    if (!unwatched || unwatched.since > cutoff && agents.some((agent) => unwatched.agents.has(agent))) return null;
+    this.saves = this.saves.filter((save) => save.time > cutoff);
+    const drafts = agents.map((agent) => [agent.id, draftFilesOf(ctx, agent)]);
+    for (const carried of this.carried) drafts.push(...carried);
+    const claims = [
+      ...this.saves.map((save) => claimOf(save.ref, save.session)),
+      ...drafts.flatMap(([session, files]) => refsIn(files).map((ref) => claimOf(ref, session)))
+    ];
+    await Promise.all(agents.map((agent) => ctx.sessions.flush(agent.session)));
+    return claims;
+  }
+  resume(remover) {
+    this.removers.delete(remover);
+    if (this.removers.size === 0) this.leaving.clear();
+    this.wake();
+  }
+  letThrough(sessions) {
+    if (this.removers.size > 0) for (const id of sessions) this.leaving.add(id);
+    this.wake();
+  }
+  /** A tool's save ends with its own session's row. A prompt's has no session yet, and ends with one new message. */
+  noteRow(session, row) {
+    if (row.type === "agent/inbox/spliced") {
+      for (const message of row.data.inserted ?? []) if (isFromUser(message)) this.notePrompt(message);
+    }
+    if (row.type === "tool/result" && this.saves.some((save) => save.session === session))
+      for (const id of citedIn(row.data.message)) this.settle(id, session);
+  }
+  /** A session that has closed logs nothing more. */
+  noteClosed(session) {
+    this.saves = this.saves.filter((save) => save.session !== session);
+  }
+  notePrompt(message) {
+    const ids = citedIn(message.content);
+    if (ids.length === 0 || this.seenMessages.has(message.id)) return;
+    this.seenMessages.add(message.id);
+    for (const id of ids) this.settle(id, void 0);
+  }
+  /** Only one save: the same bytes may be on their way into another message too. */
+  settle(id, session) {
+    const index = this.saves.findIndex((save) => save.ref.attachmentId === id && save.session === session);
+    if (index >= 0) this.saves.splice(index, 1);
+  }
+  wake() {
+    for (const wake of this.waiting) wake();
+    this.waiting.clear();
+  }
+  async track(save) {
+    const session = initiatorOf(this.ctx);
+    let end = () => {
+    };
+    const ended = new Promise((resolve3) => {
+      end = resolve3;
+    });
+    let refs = [];
+    try {
+      const saved = await save(async () => {
+        while (this.removers.size > 0 && !this.leaving.has(session ?? ""))
+          await new Promise((wake) => this.waiting.add(wake));
+        this.saving.add(ended);
+      });
+      refs = [saved].flat();
+      this.saves.push(...refs.map((ref) => ({ ref, session, time: Date.now() })));
+      return saved;
+    } finally {
+      void nextTick().then(() => {
+        this.saving.delete(ended);
+        end();
+        attempt(() => this.leaveToDrafts(refs));
+      });
+    }
+  }
+  leaveToDrafts(refs) {
+    const drafted = new Set(this.ctx.agents.list().flatMap((agent) => refsIn(draftFilesOf(this.ctx, agent))));
+    this.saves = this.saves.filter((save) => !(refs.includes(save.ref) && drafted.has(save.ref)));
+  }
+};
+
 // host/core.ts
 var IDLE_SETTLE_MS = 300;
 var REPLY_KEPT_MS = 10 * 6e4;
@@ -894,6 +1054,7 @@ var Core = class {
     this.ctx = ctx;
     this.config = config;
     this.home = ctx.get("profileContext").home;
+    this.unlogged = new Unlogged(ctx);
     this.engine = new Engine(this.home, () => this.inBackground(this.settle()));
   }
   ctx;
@@ -901,6 +1062,7 @@ var Core = class {
   components = /* @__PURE__ */ new Map();
   home;
   engine;
+  unlogged;
   /** Whether DSH has finished starting. */
   ready = false;
   repairs = 0;
@@ -1165,6 +1327,9 @@ function apply(ctx, config) {
   ctx.effect(() => ctx.get("appReady").onReady(start));
   ctx.effect(() => tagChanges(ctx));
   ctx.inject(["subprocess"], (scope) => void scope.effect(() => tagOutput(ctx)));
+  ctx.inject(["attachments"], (scope) => void scope.effect(() => core.unlogged.watch()));
+  ctx.on("session/event", (session, row) => core.unlogged.noteRow(session.header.id, row));
+  ctx.on("session/disposed", (session) => core.unlogged.noteClosed(session.header.id));
   ctx.on("agent/status", () => core.settleSoonIfPending());
   ctx.on("agent/disposed", () => core.settleSoonIfPending());
   core.offer(ctx, "core", { page: { state: () => core.state(), progress: ({ ticket }) => core.progressOf(ticket) } });

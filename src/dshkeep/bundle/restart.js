@@ -85,7 +85,7 @@ var USED = {
   agentTeams: ["listMembers()|createTask()"],
   approval: ["effectivePolicy()"],
   appReady: ["onReady()"],
-  attachments: ["imageHostPath()"],
+  attachments: ["imageHostPath()", "saveFile()", "saveFileStream()", "saveImage()", "saveImages()"],
   cache: ["delete()", "put()"],
   commands: ["register()"],
   connection: ["fetch.register()"],

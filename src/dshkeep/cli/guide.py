@@ -24,6 +24,9 @@ GUIDE: dict[str, dict[str, tuple[str, ...]]] = {
         "image ls": ("image ls 6ea29b54",),
         "image offload": ("image offload 6ea29b54 --keep-newest 3", "image offload 6ea29b54 1-4 --delete-stored"),
         "image restore": ("image restore 6ea29b54 2",),
+        "upload": ("upload ls 6ea29b54", "upload rm 6ea29b54 dump.sql"),
+        "upload ls": ("upload ls 6ea29b54",),
+        "upload rm": ("upload rm 6ea29b54 dump.sql", "upload rm 6ea29b54 2 --even-if-shared"),
     },
     N_("Take back"): {
         "undo": ("undo", "undo op-7 --dry-run"),
@@ -36,7 +39,7 @@ GUIDE: dict[str, dict[str, tuple[str, ...]]] = {
     },
     N_("Free space"): {
         "du": ("du",),
-        "gc": ("gc --dry-run --verbose", "gc --yes --quiet"),
+        "gc": ("gc --dry-run --verbose", "gc --purge", "gc --yes --quiet"),
     },
     N_("Remove secrets"): {
         "secrets": ("secrets",),

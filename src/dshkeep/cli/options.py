@@ -58,6 +58,9 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     return decorate
 
 
+now_option = click.option(
+    "--now", is_flag=True, help=_("Do not wait a day for a DSH that cannot say which attachments it is about to send.")
+)
 json_option = click.option(
     "--json",
     "as_json",

@@ -4,7 +4,22 @@ from __future__ import annotations
 
 import click
 
-from dshkeep.cli import doctor, erase, gc, host, images, install, read, scratch, search, secrets, sessions, trash, turns
+from dshkeep.cli import (
+    doctor,
+    erase,
+    gc,
+    host,
+    images,
+    install,
+    read,
+    scratch,
+    search,
+    secrets,
+    sessions,
+    trash,
+    turns,
+    uploads,
+)
 from dshkeep.cli.guesses import SYNONYMS, suggestions
 from dshkeep.cli.shared import EARLY_JSON, FOLDERS
 from dshkeep.present.language import _, sentences
@@ -72,6 +87,21 @@ def help_command(context: click.Context, /, words: tuple[str, ...]) -> None:
     terminal.print_lines([Verbatim(context.get_help())])
 
 
-for module in (doctor, erase, gc, host, images, install, read, scratch, search, secrets, sessions, trash, turns):
+for module in (
+    doctor,
+    erase,
+    gc,
+    host,
+    images,
+    install,
+    read,
+    scratch,
+    search,
+    secrets,
+    sessions,
+    trash,
+    turns,
+    uploads,
+):
     for command in module.COMMANDS:
         dshkeep.add_command(command)

@@ -15,6 +15,7 @@ from dshkeep.cli.options import (
     ids_from,
     ids_option,
     json_option,
+    now_option,
     open_store,
     print_ids,
 )
@@ -105,13 +106,14 @@ def du(as_json: bool) -> None:
 @click.option("--family", is_flag=True, help=_("Also delete a subagent's root, and all of the root's subagents."))
 @click.option("--stop", is_flag=True, help=_("Stop the work of a busy session that you name. Needs the plugin."))
 @click.option("--purge", is_flag=True, help=_("Delete for good, instead of to the trash."))
+@now_option
 @change_options
-def rm(ids: tuple[str, ...], team: bool, family: bool, stop: bool, purge: bool, **options: Any) -> int:
+def rm(ids: tuple[str, ...], team: bool, family: bool, stop: bool, purge: bool, now: bool, **options: Any) -> int:
     from dshkeep.operations.sessions.rm import Remove
 
     filters = filters_from(options)
     ids, piped = ids_from(ids)
-    request = Remove(ids, filters, team, family, purge, stop, piped=piped)
+    request = Remove(ids, filters, team, family, purge, stop, piped=piped, now=now)
     return change(request.plan, **options)
 
 

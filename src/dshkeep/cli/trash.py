@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from dshkeep.cli.completion import trashed_ids, undoable_operations, unfinished_operations
-from dshkeep.cli.options import change, change_nothing, change_options, ids_from, json_option, open_store
+from dshkeep.cli.options import change, change_nothing, change_options, ids_from, json_option, now_option, open_store
 from dshkeep.present.language import _
 
 
@@ -72,15 +72,16 @@ def restore(ids: tuple[str, ...], **options: Any) -> int:
 @click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=trashed_ids)
 @click.option("--all", "everything", is_flag=True, help=_("Everything in the trash."))
 @click.option("--older-than", metavar="AGE", help=_("What has been in the trash for this long (12h, 30d, 6mo)."))
+@now_option
 @change_options
-def purge(ids: tuple[str, ...], everything: bool, older_than: str | None, **options: Any) -> int:
+def purge(ids: tuple[str, ...], everything: bool, older_than: str | None, now: bool, **options: Any) -> int:
     from dshkeep.operations.common.units import parse_cutoff
     from dshkeep.operations.trash.purge import Purge
 
     ids, piped = ids_from(ids)
     if piped and not ids:
         return change_nothing("purge", **options)
-    request = Purge(ids, everything, None if older_than is None else parse_cutoff(older_than))
+    request = Purge(ids, everything, None if older_than is None else parse_cutoff(older_than), now)
     return change(request.plan, **options)
 
 

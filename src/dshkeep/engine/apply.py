@@ -53,9 +53,10 @@ def replanned(
     with store.locked():
         store.hosts.disconnect()  # DSH may have started or stopped while the user was deciding.
         stuck = settle_journal(store)
-        if not was_shown(plan := plan_again()):
-            raise Problem("stale-plan")
-        yield plan, stuck
+        with store.hosts.changing():
+            if not was_shown(plan := plan_again()):
+                raise Problem("stale-plan")
+            yield plan, stuck
 
 
 def apply(store: Store, planner: Planner, digest: str) -> Outcome:
@@ -107,7 +108,7 @@ def _record(store: Store, plan: Plan) -> tuple[Operation, list[Item]]:
         verb=plan.verb,
         time=now,
         sessions=list(dict.fromkeys(item.subject.id for item in plan.items if item.subject.kind != DATA)),
-        size=sum(item.size for item in plan.items) + sum(plan.attached.values()),
+        size=sum(item.size for item in plan.counted) + sum(plan.attached.values()),
         taken=[item.key for item in taken],
         restored=[item.key for item in plan.restore],
         destroyed=[item.key for item in (*plan.destroy, *filter(plan.destroys, taken))],
@@ -165,7 +166,7 @@ def _take(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
     # Record first: a record with no move can be dropped, but a moved log with no record cannot be put back.
     store.trash.add(operation.id, taken)
     store.disk.sync()
-    queue = iter(taken)
+    queue, known = iter(taken), set(store.catalog.by_id)
     for done, family in enumerate(plan.take):
         store.progress(done, len(plan.take))
         items = [next(queue) for _ in family.items]
@@ -174,11 +175,23 @@ def _take(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
             continue
         with held_family(store, plan, family):
             move_out(store, items)
+    if any(item.kind in (Kind.UNUSED, Kind.UPLOAD) for item in taken):
+        _require_no_new_user(store, plan, known)
     store.journal.advance(operation, UNLISTING)
     store.refresh()
     regroup(store, taken, back=False)
     cut_entries(store, taken)
     unlist(store, plan, taken)
+
+
+def _require_no_new_user(store: Store, plan: Plan, known: set[str]) -> None:
+    """The attachments have left, so DSH would now store them anew. Until now, a fork could come to cite them."""
+    has_held = store.hosts.has_pause_held()  # This also has the hosts write their newest sessions.
+    store.refresh()
+    sources = {item.subject.id for item in plan.items}
+    forks = (each for each in store.catalog.sessions if each.seeded and each.id not in known)
+    if not has_held or any(fork.parent is None or fork.parent in sources for fork in forks):
+        raise Problem("stale-plan")
 
 
 def _store_edits_waiting(store: Store, operation: Operation) -> list[Problem]:

@@ -94,10 +94,12 @@ class Kind(StrEnum):
     VACANT = Handling("vacant", OnPurge.AT_ONCE, OnSearch.SKIP, OnRestore.NOTHING, OnErase.KEEP_EDIT)
     # A pin or an archive mark that was given or taken away. It has no files.
     MARK = Handling("mark", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.RESET_MARK, OnErase.KEEP_EDIT)
-    # Attachments: one that nothing cited, one that a purge freed beside a running DSH, and an offloaded image.
+    # Attachments: one that nothing cited, one that a purge freed but a DSH may need, and an offloaded image.
     UNUSED = Handling("unused", OnPurge.IF_UNCITED, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
     FREED = Handling("freed", OnPurge.IF_UNCITED, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
     ATTACHMENT = Handling("attachment", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
+    # An upload that was deleted from a session that stays, and whose log still cites it.
+    UPLOAD = Handling("upload", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)
     # What a session left behind, or any part of an item that could not return with the rest.
     FILES = Handling("files", OnPurge.WITH_SESSION, OnSearch.LOGS, OnRestore.MOVE_BACK, OnErase.ALL)
     SOURCE_FILE = Handling("source-file", OnPurge.WITH_SESSION, OnSearch.SKIP, OnRestore.MOVE_BACK, OnErase.ALL)

@@ -89,6 +89,11 @@ class Plan(Struct, frozen=True):
         return [*self.taken, *self.restore, *self.destroy]
 
     @property
+    def counted(self) -> list[Item]:
+        """The items that it is measured by. What a purge only moves to the trash is not freed."""
+        return [item for item in self.items if item.key or not self.permanent or self.destroys(item)]
+
+    @property
     def digest(self) -> str:
         """Two hashes with a colon between: of what the plan does, and of when its sessions were last active."""
         items = sorted(self.items, key=lambda item: (item.key, item.subject.id, item.kind))
@@ -97,7 +102,7 @@ class Plan(Struct, frozen=True):
         return f"{deeds}:{'' if self.stops else _hashed([item.subject.last_active for item in items])}"
 
     def destroys(self, taken: Item) -> bool:
-        """Whether an item that it takes goes for good. An attachment freed beside a running DSH waits in the trash."""
+        """Whether an item that it takes goes for good. An attachment that a DSH may need waits in the trash."""
         return taken.kind.on_purge is OnPurge.AT_ONCE or (self.permanent and taken.kind is not Kind.FREED)
 
     def matches(self, shown: str) -> bool:

@@ -74,6 +74,8 @@ class Item(Struct, omit_defaults=True):
     key: str = ""
     """`<operation>.<number>`, once it is in the trash."""
     deleted: int = 0
+    label: str | None = None
+    """A deleted upload's file name, which the paths of its parts may not say."""
 
     @property
     def operation(self) -> str:

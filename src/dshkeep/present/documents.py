@@ -205,7 +205,7 @@ def _with_attachments(
             if item.subject.kind == DATA:
                 document.title, document.session = name, label.session
                 document.what = attachment_words(label) if label.session else document.what
-            elif label.name:
+            elif label.name and not item.label:
                 document.what = _("{what}: {name}").format(what=document.what, name=name)
         done.append(document)
     return done
@@ -240,8 +240,8 @@ def _copy_document(copy: Copy) -> CopyDocument:
 
 
 def plan_document(home: Home, plan: Plan) -> PlanDocument:
-    documents = (_planned_item(home, item, purged=plan.permanent) for item in plan.items)
-    items = _with_attachments(plan.items, documents, plan.attached, plan.labels)
+    documents = (_planned_item(home, item, purged=plan.permanent) for item in plan.counted)
+    items = _with_attachments(plan.counted, documents, plan.attached, plan.labels)
     return PlanDocument(
         verb=plan.verb,
         action="purge" if plan.permanent else "restore" if plan.restore else "trash",

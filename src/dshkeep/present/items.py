@@ -36,6 +36,10 @@ def _source_file(item: Item) -> str:
     return _("source file {name}").format(name=", ".join(os.path.basename(part.path) for part in item.parts))
 
 
+def _upload(item: Item) -> str:
+    return _("upload {name}").format(name=item.label)
+
+
 def _placed(item: Item) -> str:
     copies = [file for file in PlaceFiles.of(item).files if file.source]
     return ngettext("{count} kept file", "{count} kept files", len(copies)) if copies else _("the isolation switch")
@@ -57,6 +61,7 @@ _NAMES: dict[Kind, str | Callable[[Item], str]] = {
     Kind.VACANT: N_("empty folders"),
     Kind.COPIES: N_("older copies of the log"),
     Kind.ATTACHMENT: N_("stored image"),
+    Kind.UPLOAD: _upload,
     Kind.UNUSED: N_("unused attachments"),
     Kind.FREED: N_("freed attachments"),
     Kind.RESIZED: N_("resized copies"),

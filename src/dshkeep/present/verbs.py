@@ -83,6 +83,11 @@ def _clearing(plan: Plan, what: str) -> PlanWords:
     return PlanWords(_("Clear away"), lead.format(what=what), _("Move to trash"), done.format(what=what))
 
 
+def _deleting_uploads(plan: Plan, what: str) -> PlanWords:
+    lead, done = _("Move to the trash: {amount}"), _("Moved to the trash: {what}.")
+    return PlanWords(_("Delete upload"), lead.format(amount=what), _("Move to trash"), done.format(what=what))
+
+
 def _repairing(plan: Plan, what: str) -> PlanWords:
     count = ngettext("{count} item", "{count} items", len(plan.items))
     lead, done = _("Repair {amount}. The originals go to the trash."), _("Repaired {amount}.")
@@ -133,6 +138,7 @@ _VERBS: dict[str, tuple[str, Callable[[Plan, str], PlanWords] | None]] = {
     "turn-rm": (N_("Deleted turns of"), _deleting_turns),
     "offload": (N_("Offloaded images of"), _offloading),
     "image-restore": (N_("Put back images of"), _putting_back),
+    "upload-rm": (N_("Deleted uploads of"), _deleting_uploads),
     "purge": (N_("Deleted for good"), None),
 }
 """How the history names each verb, and what words its plan, given the items in words. None is the usual wording."""
@@ -166,8 +172,7 @@ def plan_words(plan: Plan) -> PlanWords | None:
     wording = _VERBS[plan.verb][1]
     if not plan.items or (not wording and _is_of_sessions(plan)):
         return None
-    items = [item for item in plan.items if item.key or not plan.permanent or plan.destroys(item)]
-    what = _listed(items, held_words if plan.permanent else item_words)
+    what = _listed(plan.counted, held_words if plan.permanent else item_words)
     if plan.permanent:
         lead, done = _("Delete for good: {amount}"), _("Deleted for good: {amount}.")
         return PlanWords(

@@ -42,6 +42,8 @@ from dshkeep.operations.trash.purge import Purge
 from dshkeep.operations.trash.restore import Restore
 from dshkeep.operations.trash.undo import Undo, history
 from dshkeep.operations.turns.rm import Choices, RemoveTurns, choices
+from dshkeep.operations.uploads.ls import Upload, uploads_of
+from dshkeep.operations.uploads.rm import RemoveUploads
 from dshkeep.present import documents, erase, markdown, page
 from dshkeep.present.doctor import report_document
 from dshkeep.present.documents import ItemDocument, PlanDocument
@@ -52,7 +54,7 @@ from dshkeep.server.call import Call, parsed
 
 VERBS: dict[str, tuple[type[Request], ...]] = {
     "core": (Undo,),
-    "sessions": (Remove, Undo, Restore, Purge, Gc, Fix, Move, Archive, Unarchive, Pin, Unpin),
+    "sessions": (Remove, Undo, Restore, Purge, Gc, Fix, Move, RemoveUploads, Archive, Unarchive, Pin, Unpin),
     "subagents": (RemoveSubagents, Undo),
     "turns": (RemoveTurns, Undo),
     "images": (Offload, PutBack, Undo),
@@ -284,6 +286,10 @@ def _images(call: Call, params: OfSession) -> Images:
     return Images(images, totals_of(images), log.request_tokens)
 
 
+def _uploads(call: Call, params: OfSession) -> list[Upload]:
+    return uploads_of(call.store, fresh(call.store, params.session))
+
+
 def _picture(call: Call, params: OfPicture) -> Picture:
     return picture(call.store.home, params.attachment, thumbnail=params.size == "thumb")
 
@@ -329,6 +335,7 @@ METHODS: dict[str, Callable[..., object]] = {
     "sessions.giveUp": _give_up,
     "sessions.search": _search,
     "sessions.read": _read,
+    "sessions.uploads": _uploads,
     "sessions.markdown": _markdown,
     "sessions.doctor": _doctor,
     "sessions.retention": _retention,

@@ -105,7 +105,7 @@ class _Search:
         self._snapshots: dict[str, str | None] = {}
         self._names = {jsonio.encode(id): id for id in self._gone}
         self._about = clues.inputs | clues.passages | clues.cited | clues.messages | self._names
-        self._cited: set[bytes] = set()
+        self._cited = {claim.id.encode() for claim in store.hosts.unlogged()[0]} if clues.with_attachments else set()
         """The attachments and spilled output that a session which stays has a use for."""
         self._written: dict[str, str] = {}
         """The files in the scratch folders of the sessions that lose turns."""

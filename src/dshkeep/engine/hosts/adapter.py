@@ -99,6 +99,14 @@ class Resident(Struct):
     team: list[str] = field(default_factory=list)
 
 
+class Claim(Struct, frozen=True):
+    """An attachment that a host has stored or reused, and not yet logged."""
+
+    id: str
+    name: str | None
+    session: str | None
+
+
 class _Address(Record):
     address: str
 

@@ -61,6 +61,11 @@ HOST = {
         "attachments.imageHostPath",
     ],
     "draft-files": ["fileUploads.stagedFiles"],
+    # Without this one, freed attachments wait a day.
+    "free-attachments": [
+        *_of("attachments", "saveFile saveFileStream saveImage saveImages"),
+        *("agents.currentInitiator", "agents.list", "fileUploads.stagedFiles", "sessions.flush"),
+    ],
     "move": [*_STORES, "workspaceRegistry.create"],
     "titles": ["sessionProjectionCache.coldSnapshot", "sessionQuery.observeSession"],
     "hide-turns": ["sessionProjections.register"],

@@ -8,11 +8,12 @@ import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
+from typing import Any
 
 from dshkeep.dsh.home import Home, absolute
 from dshkeep.dsh.lock import is_live, live_ids
 from dshkeep.dsh.session import Session
-from dshkeep.engine.hosts.adapter import Adapter, Resident, Settings, connect
+from dshkeep.engine.hosts.adapter import Adapter, Claim, Resident, Settings, connect
 from dshkeep.errors import Problem
 
 _OPENING_SECONDS = 3
@@ -24,6 +25,9 @@ class Hosts:
         self._mute: set[Adapter] = set()
         self._stuck_open: dict[str, Problem] = {}
         """Sessions that their host has failed to unload. It is not asked again, so that a rollback can go on."""
+        self._is_changing = False
+        self._paused: set[Adapter] = set()
+        self._pids_at_pause: set[int] | None = None
         self.report_lapse = tell
         """Receives each failure to show DSH what has changed on the disk."""
 
@@ -116,6 +120,46 @@ class Hosts:
         if (live := self.live() - {but}) - self._held.keys():
             self.refresh()  # It may have been opened a moment ago.
         return bool(live - self._held.keys() or self.unmanaged_pids())
+
+    def unlogged(self) -> tuple[list[Claim], bool]:
+        """What the hosts claim, and whether that is all. While `changing`, they store nothing after they have said."""
+        claims, is_complete = list[Claim](), not self.any_unmanaged()
+        if self._is_changing and self._pids_at_pause is None:
+            self._pids_at_pause = self._pids()
+        shape: Any = list[Claim] | None
+        for adapter in self.connected:
+            told = None
+            if not adapter.hello.refusal("free-attachments"):
+                with suppress(Problem):  # As from an older plugin.
+                    told = adapter.ask("unlogged", shape, pause=self._is_changing)
+                    self._paused |= {adapter} if self._is_changing else set()
+            claims += told or ()
+            is_complete &= told is not None
+        return claims, is_complete
+
+    def _pids(self) -> set[int]:
+        return self.unmanaged_pids() | {adapter.hello.pid for adapter in self.connected}
+
+    def has_pause_held(self) -> bool:
+        """False if a DSH may have stored something since `unlogged`: it has started, or has dropped our connection."""
+        try:
+            for adapter in self._paused:
+                adapter.call("unlogged", pause=True)
+        except Problem:
+            return False
+        return self._pids_at_pause is None or self._pids() <= self._pids_at_pause
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """For the time from the last planning of a change to its end."""
+        self._is_changing = True
+        try:
+            yield
+        finally:
+            paused, self._paused, self._pids_at_pause, self._is_changing = self._paused, set(), None, False
+            for adapter in paused:
+                with suppress(Problem):  # A host also resumes when the connection ends.
+                    adapter.call("resumeStoring")
 
     def release(self, ids: Collection[str], *, stop: bool, archivable: Collection[str]) -> None:
         for adapter in self.managed:

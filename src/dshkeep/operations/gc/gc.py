@@ -1,4 +1,4 @@
-"""`gc`: what nothing needs any more, by category. All of it goes to the trash."""
+"""`gc`: what nothing needs any more, by category. It goes to the trash, or if asked, for good."""
 
 from __future__ import annotations
 
@@ -20,9 +20,10 @@ from dshkeep.errors import Problem
 from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
+from dshkeep.operations.gc.claims import Claims
 from dshkeep.operations.gc.generations import continued_log_remarks, superseded_logs
 from dshkeep.operations.gc.temp_leftovers import half_written, settled, temp_leftovers
-from dshkeep.operations.gc.unused import attachment_items, name_item, uncited_names, unknown_citers
+from dshkeep.operations.gc.unused import CLAIMED, attachment_items, name_item, uncited_names, unknown_citers
 from dshkeep.operations.inventory.belongings import Belongings
 from dshkeep.operations.inventory.citations import Citations, citations
 from dshkeep.operations.sessions.rm import RemoveWhole
@@ -36,20 +37,25 @@ MISSING = "missing"
 class Gc(Request, frozen=True, tag="gc"):
     chosen: tuple[str, ...] = ()
     """Those of the `OPTIONAL` categories that go too, and `MISSING`."""
+    purge: bool = False
+    """For good, instead of to the trash."""
+    now: bool = False
+    """As for `Purge`."""
 
     def plan(self, store: Store) -> Plan:
         if MISSING in self.chosen:
             store.trust_absence()
         store.refresh()
         store.catalog.require_in_sight()
-        unused, resized, remarks = _attachments(store)
+        unused, resized, reasons = _attachments(store, self)
         store.catalog.require_in_sight()  # A drive may have gone while the logs were read.
         survey = Survey(store)
-        orphans = Plan("rm")
+        orphans, takes_orphans = Plan("rm"), "orphans" in self.chosen
         with suppress(Problem):  # No orphan could be taken, as when the only one is open in DSH.
             if any(session.is_subagent and survey.leftover(session) for session in survey.catalog.sessions):
-                orphans = RemoveWhole((), Filters(orphans=True)).plan(store)
-        leaving = {session.id for session in orphans.sessions} if "orphans" in self.chosen else set()
+                request = RemoveWhole((), Filters(orphans=True), purge=self.purge and takes_orphans, now=self.now)
+                orphans = request.plan(store)
+        leaving = {session.id for session in orphans.sessions} if takes_orphans else set()
         roomy = [
             session
             for session in survey.catalog.sessions
@@ -69,10 +75,18 @@ class Gc(Request, frozen=True, tag="gc"):
             "old-generations": list(_generations(survey, roomy)),
             "orphans": orphans.take,
         }
-        remarks += [problem for session in roomy for problem in continued_log_remarks(session)]
-        plan = Plan("gc", remarks=[*remarks, *survey.inventory.temp.remarks, *(orphans.remarks if leaving else ())])
+        plan = Plan("purge", permanent=True) if self.purge else Plan("gc")
+        for reason in reasons:
+            is_short = reason.code == "attachments-unknown"
+            (plan.spared if reason.code in CLAIMED else plan.skipped if is_short else plan.remarks).append(reason)
+        plan.remarks.extend(problem for session in roomy for problem in continued_log_remarks(session))
+        plan.remarks.extend(survey.inventory.temp.remarks)
+        if leaving:
+            plan.remarks.extend(orphans.remarks)
+            plan.destroy.extend(orphans.destroy)
+            plan.copies.extend(orphans.copies)
         for name, families in groups.items():
-            if items := [item for family in families for item in family.items]:
+            if items := [item for family in families for item in family.items if item.kind is not Kind.FREED]:
                 goes = name not in OPTIONAL or name in self.chosen
                 count = sum(len(item.parts) if item.kind in _COUNTED_BY_FILE else 1 for item in items)
                 plan.categories.append(Category(name, count, sum(item.size for item in items), name in OPTIONAL, goes))
@@ -89,27 +103,41 @@ def _loose(store: Store, kind: Kind, paths: Iterable[Path]) -> list[Family]:
     return [Family([Item(kind, Subject.data(kind.value), parts)])] if parts else []
 
 
-def _attachments(store: Store) -> tuple[list[Family], list[Family], list[Problem]]:
+def _attachments(store: Store, request: Gc) -> tuple[list[Family], list[Family], list[Problem]]:
     home, unused, remarks = store.home, list[Item](), list[Problem]()
-    if stored := attachments.all_ids(home):
+    # The copies first: one that is made after the images were listed would look stale.
+    copies = set(attachments.all_resized(home))
+    stored = attachments.resized_copies(home, attachments.all_ids(home))
+    if stored:
+        claims = Claims(store, now=request.now)
         cited = citations(store, stored)
-        unused, remarks = ([], unknown_citers(cited.unreadable)) if cited.unreadable else _uncited(store, stored, cited)
+        if cited.unreadable:
+            remarks = unknown_citers(cited.unreadable)
+        else:
+            unused, remarks = _uncited(store, stored, cited, claims, for_good=request.purge)
     else:
         store.refresh(thoroughly=True)
-    copies = set(attachments.all_resized(home))
-    stale = copies.difference(*attachments.resized_copies(home, stored).values()) if copies else ()
+    stale = copies.difference(*stored.values())
     return [Family([item]) for item in unused], _loose(store, Kind.RESIZED, stale), remarks
 
 
-def _uncited(store: Store, stored: set[str], cited: Citations) -> tuple[list[Item], list[Problem]]:
-    objects = {id: attachments.objects(store.home, id) for id in stored - cited.users.keys()}
-    names = uncited_names(store, cited.users, cited.names)
-    # An upload's name is a hard link with the upload's times, so only its folder tells how old the name is.
-    old = set(settled(store, [*(path for paths in objects.values() for path in paths), *(n.parent for n in names)]))
-    items = attachment_items(store, Kind.UNUSED, [id for id, paths in objects.items() if old.issuperset(paths)])
-    items += [name_item(store, Kind.UNUSED, name) for name in names if name.parent in old]
-    held = len(objects) + len(names) - len(items)
-    return items, [Problem("attachments-new", count=held)] if held else []
+def _uncited(
+    store: Store, stored: dict[str, set[Path]], cited: Citations, claims: Claims, *, for_good: bool
+) -> tuple[list[Item], list[Problem]]:
+    ids = stored.keys() - cited.users.keys() - claims.ids
+    names = uncited_names(store, cited.users, cited.names.keys() | claims.names)
+    reasons, count = claims.reasons(stored.keys() - cited.users.keys()), len(ids) + len(names)
+    if claims.must_wait and for_good:
+        # Reusing an object leaves its times as they were, so not even an old one is safe.
+        return [], reasons + ([Problem("attachments-unknown", count=count)] if count else [])
+    if claims.must_wait:
+        objects = {id: attachments.objects(store.home, id) for id in ids}
+        # An upload's name is a hard link with the upload's times, so only its folder tells how old the name is.
+        old = set(settled(store, [*(path for paths in objects.values() for path in paths), *(n.parent for n in names)]))
+        ids, names = {id for id in ids if old.issuperset(objects[id])}, [name for name in names if name.parent in old]
+    items = attachment_items(store, Kind.UNUSED, {id: stored[id] for id in ids})
+    items += [name_item(store, Kind.UNUSED, name) for name in names]
+    return items, reasons + ([Problem("attachments-new", count=count - len(items))] if count > len(items) else [])
 
 
 def _residue(survey: Survey) -> list[Item]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Collection, Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from dshkeep.dsh import attachments
@@ -14,23 +14,21 @@ from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Part, Subject
 from dshkeep.errors import Problem
+from dshkeep.operations.gc.claims import GRACE_SECONDS, Claims
 from dshkeep.operations.inventory.citations import Citer, citations, cited_by, cited_in, cited_in_results
 from dshkeep.operations.inventory.mentions import log_slots, mentions_at
 
-GRACE_SECONDS = 86_400
 NOT_PURGED = ("attachments-young", "attachments-wanted", "attachments-unsure", "upload-names-held")
 """The reasons from `freed_by` that mean the purge falls short of what was asked."""
+CLAIMED = ("attachment-unsent", "attachment-in-flight")
+"""Those that name an attachment which another session is about to share."""
 _NAME = "name"
 
 
-def may_be_running(store: Store) -> bool:
-    """Only then can something uncited be about to be used: DSH keeps an unsent upload's receipt in memory alone."""
-    return bool(store.hosts.connected) or store.hosts.any_unmanaged()
-
-
-def attachment_items(store: Store, kind: Kind, ids: Collection[str]) -> list[Item]:
+def attachment_items(store: Store, kind: Kind, resized: Mapping[str, set[Path]]) -> list[Item]:
+    """`resized` has each attachment's id, with its resized copies."""
     home, items = store.home, []
-    for id, copies in sorted(attachments.resized_copies(home, ids).items()):
+    for id, copies in sorted(resized.items()):
         parts = [Part("object", home.portable(path), path.lstat().st_size) for path in attachments.objects(home, id)]
         if names := attachments.upload_names(home, id):
             # Hard links to the object, so they take no room of their own.
@@ -81,38 +79,54 @@ def _is_young(item: Item) -> bool:
     return item.deleted / 1000 > time.time() - GRACE_SECONDS
 
 
-def freed_by(store: Store, plan: Plan) -> tuple[list[Item], list[Item], list[Problem]]:
+def freed_by(store: Store, plan: Plan, *, now: bool = False) -> tuple[list[Item], list[Item], list[Problem]]:
     """For a purge: the attachments that only its items used, the trashed ones that it must spare, and why."""
     used = cited_in(session.folder for session in plan.sessions).union(
         cited_in_results(store, plan.taken), *(cited_by(store, item) or () for item in plan.destroy)
     )
     used = {id for id in used if attachments.objects(store.home, id)}
     trashed = [item for item in plan.destroy if item.kind.on_purge is OnPurge.IF_UNCITED]
-    if not used and not trashed:
+    uploads = [item for item in plan.destroy if item.kind is Kind.UPLOAD]
+    if not (used or trashed or uploads):
         return [], [], []
+    leaving = {session.id for session in plan.sessions}
+    claims = Claims(store, now=now, leaving=leaving)
+    waiting = [item for item in uploads if claims.must_wait and _is_young(item) and _is_absent(store, item)]
+    if not used and not trashed:
+        return [], waiting, _counted("attachments-young", waiting)
     cited = citations(store, used.union(map(_attachment_of, trashed)))
-    doomed = {*(each.id for each in plan.sessions), *(item.key for item in plan.destroy)}
+    doomed = {*leaving, *(item.key for item in plan.destroy)}
     if others := [each for each in cited.unreadable if (each.item or each.id) not in doomed]:
-        unsure = [Problem("attachments-unsure", count=len(trashed))] if trashed else []
-        return [], trashed, [*unknown_citers(others), *unsure]
+        reasons = [*_counted("attachments-unsure", trashed), *_counted("attachments-young", waiting)]
+        return [], trashed + waiting, [*unknown_citers(others), *reasons]
     needed, needed_names = (
         {key for key, users in table.items() if any((each.item or each.id) not in doomed for each in users)}
         for table in (cited.users, cited.names)
     )
-    is_running = may_be_running(store)
-    kind = Kind.FREED if is_running else Kind.UNUSED
-    freed = attachment_items(store, kind, used - needed)
-    names = [name_item(store, kind, name) for name in _own_names(store, plan, used & needed, needed_names)]
-    absent = [item for item in trashed if _is_absent(store, item)]
-    wanted = [item for item in absent if _is_cited(item, needed, needed_names)]
-    waiting = [item for item in absent if is_running and _is_young(item) and item not in wanted]
-    counts = {
-        "attachments-held": len(freed) * is_running,
-        "upload-names-held": len(names) * is_running,
-        "attachments-young": len(waiting),
-        "attachments-wanted": len(wanted),
-    }
-    return freed + names, wanted + waiting, [Problem(code, count=count) for code, count in counts.items() if count]
+    kind = Kind.FREED if claims.must_wait else Kind.UNUSED
+    freed = attachment_items(store, kind, attachments.resized_copies(store.home, used - needed - claims.ids))
+    own_names = _own_names(store, plan, used & (needed | claims.ids), needed_names | claims.names)
+    names = [name_item(store, kind, name) for name in own_names]
+    wanted, claimed = [], []
+    for item in (item for item in trashed if _is_absent(store, item)):
+        if _is_cited(item, needed, needed_names):
+            wanted.append(item)
+        elif _is_cited(item, claims.ids, claims.names):
+            claimed.append(item)
+        elif claims.must_wait and _is_young(item):
+            waiting.append(item)
+    reasons = [
+        *claims.reasons((used - needed).union(map(_attachment_of, claimed))),
+        *_counted("attachments-held", freed if claims.must_wait else []),
+        *_counted("upload-names-held", names if claims.must_wait else []),
+        *_counted("attachments-young", waiting),
+        *_counted("attachments-wanted", wanted),
+    ]
+    return freed + names, wanted + claimed + waiting, reasons
+
+
+def _counted(code: str, items: list[Item]) -> list[Problem]:
+    return [Problem(code, count=len(items), bytes=sum(item.size for item in items))] if items else []
 
 
 def _own_names(store: Store, plan: Plan, shared: set[str], needed: set[str]) -> list[Path]:

@@ -11,10 +11,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from dshkeep.dsh import legacy
+from dshkeep.engine.kinds import Kind
+from dshkeep.engine.plan import Plan
 from dshkeep.engine.store import Store
+from dshkeep.errors import Problem
 from dshkeep.operations.common.survey import Survey
-from dshkeep.operations.gc.generations import superseded_logs
-from dshkeep.operations.gc.temp_leftovers import half_written, leftover_sizes, settled
+from dshkeep.operations.gc.gc import Gc
 from dshkeep.operations.inventory.attached import AttachmentInfo
 
 _LARGEST = 10
@@ -70,7 +72,7 @@ def disk_usage(store: Store) -> Usage:
         sizes[session.cwd] += size_of[session.folder]
         counts[session.cwd] += 1
     kinds = [Share(kind, size) for kind, size in _by_kind(survey).most_common() if size]
-    freeable = [Freeable(kind, sum(group), len(group)) for kind, group in _freeable(survey, size_of).items() if group]
+    freeable = _freeable(survey, size_of)
     return Usage(
         home=str(store.home.root),
         bytes=sum(share.bytes for share in kinds),
@@ -133,26 +135,22 @@ def _size_once(roots: Iterable[Path], counted: set[str], inodes: set[tuple[int, 
     return total
 
 
-def _freeable(survey: Survey, size_of: dict[str, int]) -> dict[str, list[int]]:
-    catalog, inventory = survey.catalog, survey.inventory
-    groups: dict[str, list[int]] = {
-        "trash": [item.size for item in survey.store.trashed()],
-        "leftovers": [],
-        "archived": [],
-        "old-generations": [],
-        "stale-caches": [inventory.cache_size(id) for id in inventory.caches if id and catalog.is_gone(id)],
-    }
-    roomy = []
+def _freeable(survey: Survey, size_of: dict[str, int]) -> list[Freeable]:
+    store, catalog = survey.store, survey.catalog
+    plan = Plan("gc")
+    with suppress(Problem):  # While `gc` refuses, it frees nothing.
+        plan = Gc(("old-generations",)).plan(store)
+    taken = Counter[str]()
+    for item in (item for item in plan.taken if item.kind is Kind.GENERATIONS):
+        taken[item.subject.id] += item.size
+    groups: dict[str, list[int]] = {"trash": [item.size for item in store.trashed()], "leftovers": [], "archived": []}
     for session in catalog.sessions:
         if survey.leftover(session):
-            groups["leftovers"].append(size_of[session.folder])
-        elif session.refusal:
-            continue
-        elif catalog.root(session).id in survey.archived:
-            groups["archived"].append(size_of[session.folder])
-        elif session.has_other_files:
-            groups["old-generations"] += [path.lstat().st_size for path in superseded_logs(session)]
-            roomy.append(session)
-    loose = settled(survey.store, half_written(survey, (each for each in roomy if each.id not in survey.live)))
-    groups["temp-files"] = [*(path.lstat().st_size for path in loose), *leftover_sizes(survey)]
-    return groups
+            groups["leftovers"].append(size_of[session.folder] - taken[session.id])
+        elif not session.refusal and catalog.root(session).id in survey.archived:
+            groups["archived"].append(size_of[session.folder] - taken[session.id])
+    return [
+        *(Freeable(kind, sum(group), len(group)) for kind, group in groups.items() if group),
+        # Orphans and folders with only a lock are among the leftovers.
+        *(Freeable(it.kind, it.bytes, it.count) for it in plan.categories if it.kind not in ("orphans", "lock-only")),
+    ]

@@ -38,6 +38,8 @@ class Remove(Request, frozen=True, tag="rm"):
     stop: bool = False
     asked_from: str | None = None
     """The session whose chip or slash command asks."""
+    now: bool = False
+    """As for `Purge`."""
     piped: bool = False
     """Another program chose the ids, so they count as a filter, and none selects nothing."""
 
@@ -73,7 +75,7 @@ class Remove(Request, frozen=True, tag="rm"):
         if not families and len(skipped := _once_each(skipped)) == 1:
             raise skipped[0]
         plan = structs.replace(_taking(survey, families, self), skipped=_once_each(skipped), spared=_once_each(spared))
-        return for_good(survey, plan) if self.purge else plan
+        return for_good(survey, plan, now=self.now) if self.purge else plan
 
 
 class RemoveSubagents(Remove, frozen=True, tag="rm"):

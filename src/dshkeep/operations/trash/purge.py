@@ -18,7 +18,7 @@ from dshkeep.engine.trash import Item, Subject
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
-from dshkeep.operations.gc.unused import NOT_PURGED, freed_by
+from dshkeep.operations.gc.unused import CLAIMED, NOT_PURGED, freed_by
 from dshkeep.operations.inventory.belongings import Belongings
 from dshkeep.operations.inventory.citations import referrers
 from dshkeep.operations.inventory.holdings import Holding
@@ -32,6 +32,8 @@ class Purge(Request, frozen=True, tag="purge"):
     ids: tuple[str, ...] = ()
     everything: bool = False
     deleted_before: int | None = None
+    now: bool = False
+    """Do not wait a day for a DSH that cannot tell which attachments it needs."""
 
     def plan(self, store: Store) -> Plan:
         if sum((bool(self.ids), self.everything, self.deleted_before is not None)) != 1:
@@ -41,10 +43,10 @@ class Purge(Request, frozen=True, tag="purge"):
             chosen = [item for items in find_items(trashed, self.ids) for item in items]
         elif self.deleted_before is not None:
             chosen = [item for item in trashed if item.deleted < self.deleted_before]
-        return for_good(Survey(store), Plan("purge", destroy=chosen))
+        return for_good(Survey(store), Plan("purge", destroy=chosen), now=self.now)
 
 
-def for_good(survey: Survey, plan: Plan) -> Plan:
+def for_good(survey: Survey, plan: Plan, *, now: bool = False) -> Plan:
     """`plan`, made permanent and widened to all else that we hold, or DSH has left, of the same sessions."""
     # A session that we cannot see may be a fork that needs the spilled output.
     survey.catalog.require_in_sight(SESSIONS)
@@ -61,7 +63,7 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     related += holding_the_same_rows(survey.store, trashed, plan.destroy, identities)
     destroy = with_subagents(trashed, [*plan.destroy, *related], any_operation=True)
     newer = [item for item in destroy if item.kind.on_purge is OnPurge.NEVER]
-    destroy = [item for item in destroy if item not in newer]
+    destroy = [item for item in destroy if item.kind.on_purge is not OnPurge.NEVER]
     sessions |= {item.subject.id: item.subject for item in destroy if item.kind.on_purge is OnPurge.SESSION}
     gone = [subject for id, subject in sessions.items() if id not in survey.catalog.by_id]
     their_logs = [item for item in destroy if item.subject.id not in survey.catalog.by_id]
@@ -69,10 +71,12 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     residue = [Family([item]) for item in map(belongings.residue, gone) if item]
     doomed = {item.subject.id for item in plan.taken if item.kind is Kind.SESSION} | {item.key for item in destroy}
     residue += _freed_spills(survey, [*plan.take, *residue], doomed)
-    freed, held, reasons = freed_by(survey.store, structs.replace(plan, destroy=destroy))
-    destroy = [item for item in destroy if item not in held]
+    freed, held, reasons = freed_by(survey.store, structs.replace(plan, destroy=destroy), now=now)
+    held_keys = {item.key for item in held}
+    destroy = [item for item in destroy if item.key not in held_keys]
     remarks = [*plan.remarks, *belongings.remarks, *warnings_for(survey.store, [*plan.taken, *destroy])]
-    remarks += [each for each in reasons if each.code not in NOT_PURGED]
+    remarks += [each for each in reasons if each.code not in (*NOT_PURGED, *CLAIMED)]
+    spared = [*plan.spared, *(each for each in reasons if each.code in CLAIMED)]
     skipped = [*plan.skipped, *(each for each in reasons if each.code in NOT_PURGED)]
     skipped += [item.problem("newer-item", item=item.key, lasting=True) for item in newer]
     remarks += [Problem("sqlite-unchecked")] if destroy + plan.taken and database_files(survey.store.home) else []
@@ -90,7 +94,15 @@ def for_good(survey: Survey, plan: Plan) -> Plan:
     }.values()
     take = [*plan.take, *residue, *(Family([item]) for item in freed)]
     return structs.replace(
-        plan, verb="purge", take=take, destroy=destroy, permanent=True, copies=copies, remarks=remarks, skipped=skipped
+        plan,
+        verb="purge",
+        take=take,
+        destroy=destroy,
+        permanent=True,
+        copies=copies,
+        remarks=remarks,
+        skipped=skipped,
+        spared=spared,
     )
 
 

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from io import FileIO
+from math import inf
+from typing import NamedTuple
 
 from dshkeep import quickbytes
 from dshkeep.dsh.log import frames
@@ -29,26 +32,50 @@ def holding_the_same_rows(
 
     Such a deletion is then doomed too, and takes its own along.
     """
-    found, seen = [], {item.key for item in doomed}
+    seen = {item.key for item in doomed}
     deletions = [item for item in doomed if item.kind.on_purge is OnPurge.ROWS]
+    candidates: dict[str, dict[str, Item]] = {item.subject.id: {} for item in deletions}
+    for other in trashed:
+        if other.subject.id in candidates and other.key not in seen:
+            candidates[other.subject.id][other.key] = other
+    found, notes = [], dict[str, _Notes | None]()
+
+    def notes_of(item: Item) -> _Notes | None:
+        if item.key not in notes:
+            notes[item.key] = _read_notes(store, item)
+        return notes[item.key]
+
     while deletions:
         item = deletions.pop()
-        scrubbed = set(saved.scrubbed) if (saved := turns.saved_of(store, item)) else set()
-        for other in trashed:
-            if other.key in seen or not identities.is_about(other, item.subject):
-                continue
-            is_earlier = number_of(other.operation) < number_of(item.operation)
+        if not (left := candidates[item.subject.id]):
+            continue
+        scrubbed = ours.scrubbed if (ours := notes_of(item)) else frozenset()
+        number, first = number_of(item.operation), min(scrubbed, default=inf)
+        for other in [other for other in left.values() if identities.is_about(other, item.subject)]:
+            is_earlier = number_of(other.operation) < number
             rule = other.kind.on_purge
-            theirs = turns.saved_of(store, other) if is_earlier and rule is OnPurge.ROWS else None
+            theirs = notes_of(other) if is_earlier and rule is OnPurge.ROWS else None
             is_copy = rule is OnPurge.WITH_ANY_ROWS or (is_earlier and rule is OnPurge.WITH_LATER_ROWS)
             # A summary that was dropped may have told of any turn before it.
-            summaries = turns.saved_rows(store, other, "compaction/summary") if theirs else []
-            is_summarised = any(row.seq > min(scrubbed, default=row.seq) for row in summaries)
-            if is_copy or is_summarised or (theirs and not scrubbed.isdisjoint(theirs.changed)):
-                found.append(other)
-                seen.add(other.key)
+            if is_copy or (theirs and (theirs.last_summary > first or not scrubbed.isdisjoint(theirs.changed))):
+                found.append(left.pop(other.key))
                 deletions += [other] if theirs else []
     return found
+
+
+class _Notes(NamedTuple):
+    """The seqs of the rows that a deletion of turns saved."""
+
+    changed: frozenset[int]
+    scrubbed: frozenset[int]
+    last_summary: int
+
+
+def _read_notes(store: Store, item: Item) -> _Notes | None:
+    if not (saved := turns.saved_of(store, item)):
+        return None
+    summaries = (row.seq for row in turns.saved_rows(store, item, "compaction/summary"))
+    return _Notes(frozenset(saved.changed), frozenset(saved.scrubbed), max(summaries, default=-1))
 
 
 def forks_holding(survey: Survey, session: Session, message_ids: list[bytes]) -> Iterator[Copy]:
@@ -73,10 +100,13 @@ def _holds(session: Session, message_ids: list[bytes]) -> bool:
 
 
 def forks_with_turns(survey: Survey, items: Sequence[Item]) -> Iterator[Copy]:
+    ids: dict[str, list[bytes]] = defaultdict(list)
     for item in items:
-        if item.kind.on_purge is OnPurge.ROWS and (session := survey.catalog.by_id.get(item.subject.id)):
-            ids = [row.data["id"].encode() for row in turns.saved_rows(survey.store, item, "user/message")]
-            yield from forks_holding(survey, session, ids)
+        if item.kind.on_purge is OnPurge.ROWS and item.subject.id in survey.catalog.by_id:
+            rows = turns.saved_rows(survey.store, item, "user/message")
+            ids[item.subject.id] += [row.data["id"].encode() for row in rows]
+    for id, message_ids in ids.items():
+        yield from forks_holding(survey, survey.catalog.by_id[id], message_ids)
 
 
 def still_hollow(trashed: Sequence[Item], returning: Sequence[Item]) -> set[str]:

@@ -31,6 +31,7 @@ from dshkeep.present.problems import (
     sessions,
     trash,
     turns,
+    uploads,
 )
 from dshkeep.present.problems.in_page import InPage, Remedy
 
@@ -50,6 +51,7 @@ _FILES = (
     sessions,
     trash,
     turns,
+    uploads,
 )
 WORDS: dict[str, tuple[str, str | None]] = {code: said for file in _FILES for code, said in file.WORDS.items()}
 PAGE: dict[str, InPage] = {code: said for file in _FILES for code, said in file.PAGE.items()}

@@ -7,7 +7,8 @@ _IF_REMOVED = N_(
     "Mount its drive, or put it back. If you removed those sessions yourself, say so (dshkeep gc --missing)."
 )
 _CHECK_FOLDER = N_("Correct the option, or the folder in the plugin's settings.")
-_PURGE_LATER = N_("Quit DSH, or wait a day, and purge them (dshkeep trash purge).")
+_PURGE_LATER = N_("Quit DSH or wait a day, and purge them (dshkeep trash purge). If no draft has them, pass --now.")
+_OR_NOW = N_("Quit DSH, or restart it with the plugin. If no draft has them, pass --now.")
 
 WORDS: dict[str, tuple[str, str | None]] = {
     "root-unmounted": (
@@ -38,9 +39,18 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "attachments-stay": (N_("No image or upload is freed, since these cannot be read and may cite any: {names}"), None),
     "attachments-held": (
-        N_("DSH is running and may be about to use freed images or uploads ({count}). They wait a day in the trash."),
-        None,
+        N_("Images or uploads ({count}, {size}) wait a day in the trash: a running DSH cannot say if it needs them."),
+        _OR_NOW,
     ),
+    "attachments-unknown": (
+        N_("Unused images or uploads ({count}) stay: a running DSH cannot say if it needs them."),
+        _OR_NOW,
+    ),
+    "attachment-unsent": (
+        N_("{name} stays: {session} has it in a draft, or is about to send it."),
+        N_("If you took it out of the draft, DSH lets go of it when it restarts."),
+    ),
+    "attachment-in-flight": (N_("{name} stays: DSH has just stored it for a message."), None),
     "attachments-young": (
         N_("Unused images or uploads ({count}) stay in the trash until they have been there a day, or DSH has exited."),
         _PURGE_LATER,
@@ -51,7 +61,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "attachments-new": (
         N_("Unused images or uploads ({count}) stay: they are under a day old, and a running DSH may yet send them."),
-        N_("Quit DSH, or wait a day, and reclaim space again (dshkeep gc)."),
+        _OR_NOW,
     ),
     "attachments-unsure": (
         N_("Images or uploads ({count}) stay in the trash, because a log that cannot be read may cite them."),
@@ -73,6 +83,7 @@ _SAY_IF_REMOVED = InPage(
 )
 _CORRECT_FOLDER = InPage(N_("Correct the folder in the settings."), "settings")
 _DELETE_LATER = InPage(N_("Wait a day, then delete them permanently from the trash."))
+_RESTART = InPage(N_("That passes once every DSH on this home has been restarted with the plugin."))
 
 PAGE: dict[str, InPage] = {
     "root-empty": _SAY_IF_REMOVED,
@@ -85,6 +96,8 @@ PAGE: dict[str, InPage] = {
         remedy="doctor",
         message=N_("No image or upload is freed, since some logs cannot be read and may use any of them."),
     ),
+    "attachments-held": _RESTART,
+    "attachments-unknown": _RESTART,
     "attachments-young": _DELETE_LATER,
     "upload-names-held": _DELETE_LATER,
     "attachments-new": InPage(N_("Wait a day, and reclaim space again.")),

@@ -99,6 +99,7 @@ FEATURES = {
     "edit-open": N_("editing open sessions"),
     "offload": N_("offloading images in open sessions"),
     "fork-images": N_("offloading deleted images in a new fork"),
+    "free-attachments": N_("freeing images and uploads without a day's wait"),
     "draft-files": N_("keeping a draft's files while its session is edited"),
     "move": N_("moving sessions"),
     "titles": N_("titles of restored sessions"),

@@ -89,7 +89,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "attachment-waits": (
         N_("An image or upload of {id} waits in the trash, since the running DSH may be about to use it: {path}"),
-        N_("It goes by itself after a day. To be rid of it now, quit DSH and purge it (dshkeep trash purge {item})."),
+        N_("It goes by itself after a day. If no draft has it, purge it now (dshkeep trash purge --now {item})."),
     ),
     "attachment-remains": (
         N_("An image or upload of {id} is still stored, since a log that cannot be read may use it: {path}"),

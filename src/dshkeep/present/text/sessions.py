@@ -28,6 +28,9 @@ _FREED_BY = {
     "old-generations": "dshkeep gc --old-generations",
     "stale-caches": "dshkeep gc",
     "temp-files": "dshkeep gc",
+    "unused-attachments": "dshkeep gc",
+    "stale-resized": "dshkeep gc",
+    "stale-spills": "dshkeep gc",
 }
 
 

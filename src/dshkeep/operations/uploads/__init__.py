@@ -1,0 +1,1 @@
+"""Files that the user attached to a session, other than images."""
