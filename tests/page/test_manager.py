@@ -33,6 +33,8 @@ def test_search_filters_and_order_narrow_the_list(world, ids, page):
     expect(manager).to_contain_text("No session matches.")
     manager.get_by_role("tab", name="Disk usage").click()
     expect(manager.get_by_role("region", name="Could be freed")).to_contain_text("Archived sessions")
+    expect(manager.get_by_role("region", name="Largest sessions")).to_contain_text(sample.TITLES["spiller"])
+    expect(manager.get_by_role("region", name="Largest attachments")).to_contain_text(sample.TITLES["pictured"])
 
 
 def test_select_all_leaves_out_what_is_pinned_or_running(world, ids, api, page):

@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from hashlib import sha256
+from types import SimpleNamespace
 
 import pytest
 
@@ -23,7 +24,9 @@ from dshkeep.present.documents import trash_documents
 from dshkeep.present.text.changes import plan_lines
 from dshkeep.present.text.sessions import details_lines, usage_lines
 from dshkeep.present.text.trash import trash_lines
+from dshkeep.server import slash
 from tests.support.attachments import attachment
+from tests.support.changes import erase
 from tests.support.made import frame, row
 
 
@@ -87,8 +90,13 @@ def indexing(monkeypatch):
 @pytest.fixture
 def unpacked(monkeypatch):
     """The bytes that each reading of a log for its rows has gone through."""
-    read, chunks = [], frames.chunks
-    monkeypatch.setattr(frames, "chunks", lambda *args: (read.append(len(it)) or it for it in chunks(*args)))
+    read = []
+
+    def counted(chunks):
+        return lambda *arguments: (read.append(len(chunk)) or chunk for chunk in chunks(*arguments))
+
+    for name in ("chunks", "all_chunks"):
+        monkeypatch.setattr(frames, name, counted(getattr(frames, name)))
     return read
 
 
@@ -160,6 +168,13 @@ def test_a_purge_names_what_it_frees_and_counts_it_once(home):
     assert "sha256:" not in "\n".join(plan_lines(shown, every_item=True, every_path=True))
 
 
+def test_a_purge_from_the_chat_logs_no_title_and_no_file_name(home):
+    call = SimpleNamespace(change=lambda request: TrashChange(home.store(), request.plan))
+    answer = slash.change(call, None, Remove(("alpha",), purge=True), confirmed=False).text
+    assert "195.3 KiB" in answer
+    assert "title of" not in answer and "film" not in answer
+
+
 def test_an_unused_upload_keeps_its_name_in_the_plan_the_trash_and_the_history(home):
     shown, _ = change(home, Gc())
     assert [item.title for item in (*shown.items, *in_trash(home))] == ["never sent.txt"] * 2
@@ -229,6 +244,20 @@ def test_a_purge_takes_names_out_of_the_index_and_no_server_writes_them_back(hom
     home.session("new")
     sizes(home, Store(home.home, memory=memory))
     assert b"film.mp4" not in index.read_bytes()
+
+
+@pytest.mark.usefixtures("indexing")
+def test_an_erased_name_is_in_no_listing_and_not_in_the_index(home):
+    secret, memory = "k3y-0123456789abcdefghij", Memory()
+    send(home.session("leak"), image(home, f"{secret}.png", 40))
+    sizes(home, Store(home.home, memory=memory))
+    assert secret in (index := home.home.state / "index.json").read_text()
+    erase(home.store(), secret)
+    assert not index.exists()
+    (store := Store(home.home, memory=memory)).refresh(thoroughly=True)
+    assert secret not in repr(disk_usage(store))
+    store.remember()
+    assert secret not in index.read_text()
 
 
 @pytest.mark.usefixtures("indexing")

@@ -84,6 +84,8 @@ def _hide_titles(plan: PlanDocument) -> None:
     """The answer is logged in the asking session, which must not gain a title that is about to be destroyed."""
     for item in plan.items:
         item.title, item.label = "…", None
+        if item.session or any(path.role in ("object", "name", "names") for path in item.paths):
+            item.what = None  # It names the attachment's file or session.
     for remark in (*plan.stops, *plan.remarks):
         if title := remark.get("title"):
             remark["message"] = remark["message"].replace(title, "…")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from io import BytesIO, FileIO
 from typing import Any, NamedTuple
 
@@ -169,6 +170,18 @@ def chunks(log: FileIO, span: Span | None = None) -> Iterator[bytes]:
         yield b"".join(held)
     if damage:
         raise damage
+
+
+def all_chunks(log: FileIO, size: int) -> Iterator[bytes]:
+    """As `chunks`, and quicker for a reader that goes to the end: a small, sound log is unpacked in one call."""
+    if size < _CHUNK // 5 and is_compressed(log):
+        log.seek(0)
+        reader = _shared.decompressor.stream_reader(log, read_size=_BLOCK, read_across_frames=True, closefd=False)
+        with suppress(zstandard.ZstdError):
+            text = reader.read(_CHUNK)
+            if b"\n" in text and not reader.read(1):
+                return iter([text[: text.rindex(b"\n") + 1]])
+    return chunks(log)
 
 
 def _blocks(

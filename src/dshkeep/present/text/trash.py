@@ -44,7 +44,7 @@ def _trash_table(items: Sequence[ItemDocument]) -> list[str]:
     ]
     rows = [
         (
-            "" if item.id.startswith("sha256:") else short[item.id],
+            (item.item or "") if item.id.startswith("sha256:") else short[item.id],
             branch + words.title_of(item.label or item.title),
             words.name_of(item.kind),
             words.size(item.bytes),
