@@ -64,7 +64,7 @@ class Patients:
 
     def check(self, id: str, logs: list[Inspected]) -> None:
         session = self._store.catalog.by_id.get(id)
-        named = {"id": id, "title": session.title if session else None}
+        named = {"id": id, "title": (session.label or session.title) if session else None}
         case = _Case(self._store, self._compressed, named, self._renumbering)
         try:
             log = case.settle_places(logs)

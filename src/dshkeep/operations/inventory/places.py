@@ -51,7 +51,7 @@ def places(store: Store) -> list[Place]:
     store.refresh(thoroughly=True)
     survey, home = Survey(store, lenient=True), store.home
     sessions = [*sessions_elsewhere(home), *survey.catalog.sessions]
-    titles = {session.id: session.title for session in sessions}
+    titles = {session.id: session.label or session.title for session in sessions}
     found = [place for session in sessions for place in _in_folder(session)]
     stores = [home.storages / name for name in (*STORE_NAMES, *legacy.FILE_NAMES)]
     ours = [home.state / "pending.json", *home.state.glob("restart/*")]
@@ -110,7 +110,7 @@ def _form_among_logs(name: str, path: str) -> str:
 def _in_folder(session: Session) -> Iterator[Place]:
     for path in _files_under(session.folder) if session.has_other_files or session.problem else session.log_paths():
         form = _form_among_logs(os.path.basename(path), path)
-        yield Place("log", path, form, session.id, session.title, session.folder)
+        yield Place("log", path, form, session.id, session.label or session.title, session.folder)
 
 
 def _in_trash(store: Store) -> Iterator[Place]:
@@ -126,7 +126,7 @@ def _in_trash(store: Store) -> Iterator[Place]:
             origin = part.path + path.removeprefix(str(entry)).replace(os.sep, "/")
             kind, subject = "upload" if UPLOAD.fullmatch(origin) else "trash", item.subject
             form = TEXT if kind == "upload" else _form_in_trash(item, part, origin, path)
-            yield Place(kind, path, form, subject.id, subject.title, item=item.key, origin=origin)
+            yield Place(kind, path, form, subject.id, subject.label or subject.title, item=item.key, origin=origin)
 
 
 def _form_in_trash(item: Item, part: Part, origin: str, path: str) -> str:
