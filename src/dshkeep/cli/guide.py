@@ -6,7 +6,7 @@ from dshkeep.present.language import N_
 
 GUIDE: dict[str, dict[str, tuple[str, ...]]] = {
     N_("Look"): {
-        "ls": ("ls --sort size", "ls --workspace . --tree"),
+        "ls": ("ls --sort size", "ls --workspace . --tree", "ls --newer-than 7d --limit 10"),
         "show": ("show 6ea29b54",),
         "cat": ("cat 6ea29b54", "cat 6ea29b54 last --tools"),
         "search": ('search "connection pool"', "search --regex 'ERR_[A-Z]+' --trash"),

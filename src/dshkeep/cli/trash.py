@@ -86,6 +86,7 @@ def purge(ids: tuple[str, ...], everything: bool, older_than: str | None, now: b
 
 
 @click.command(help=_("Delete everything in the trash, for good. The same as `trash purge --all`."))
+@now_option
 @change_options
 @click.pass_context
 def empty(context: click.Context, /, **options: Any) -> int:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dshkeep.operations.uploads.ls import ListedUpload
 from dshkeep.present import words
 from dshkeep.present.language import _
-from dshkeep.present.text.table import Column, table
+from dshkeep.present.text.table import Column, short_times, table
 
 
 def upload_lines(uploads: list[ListedUpload]) -> list[str]:
@@ -13,7 +13,7 @@ def upload_lines(uploads: list[ListedUpload]) -> list[str]:
         return [_("The session has no uploads.")]
     columns = [
         Column(_("UPLOAD"), right=True, style="cyan"),
-        Column(_("WHEN")),
+        Column(_("WHEN"), minor=1, brief=short_times),
         Column(_("NAME"), elastic=True),
         Column(_("SIZE"), right=True),
         Column(_("STATE"), style="yellow"),
