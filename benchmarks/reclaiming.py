@@ -34,7 +34,7 @@ def _processor_seconds(bench: Bench, *arguments: str) -> tuple[float, Run]:
     return after.children_user + after.children_system - before.children_user - before.children_system, run
 
 
-def with_images(site: Site, count: int) -> None:
+def with_images(site: Site, count: int) -> list[str]:
     """Unused screenshots of many sizes, each with a resized copy. One copy in ten has a name that we cannot derive."""
     longlog.make(site)  # Images with no session at all would look like a folder of logs that is out of sight.
     for number in range(count):
@@ -49,26 +49,27 @@ def with_images(site: Site, count: int) -> None:
         ):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
+    return ["gc", "--dry-run"]
 
 
-def with_deletions(site: Site, count: int) -> None:
+def with_deletions(site: Site, count: int) -> list[str]:
     """A session of the real DSH that has lost `count` turns, one at a time."""
     longlog.make(site, turns=count, file_size=300)
     home = Home(site.home, site.home / "sessions", site.home / "storages", site.temp)
     for turn in range(1, count + 1):
         planner = RemoveTurns(longlog.SESSION, (turn + 1,)).plan
         apply(store := Store(home), planner, planner(store).digest)
+    # Half of them, since each that goes is weighed against those that stay.
+    return ["trash", "purge", "--yes", *(f"op-{number}" for number in range(1, count, 2))]
 
 
-def _growth(bench: Bench, name: str, furnish: Callable[[Site, int], None], few: int, *arguments: str) -> Result:
-    """Processor time for ten times as much."""
+def _growth(bench: Bench, name: str, furnish: Callable[[Site, int], list[str]], few: int) -> Result:
+    """Processor time for ten times as much. `furnish` returns the command to measure."""
     seconds = []
     for count in (few, 10 * few):
         with throwaway() as site:
-            furnish(site, count)
-            here = replace(bench, site=site)
-            spent, run = _processor_seconds(here, *arguments, "--json")
-            require(len(run.json()["plan"]["items"]) >= count, f"{name}: the plan is short")
+            spent, run = _processor_seconds(replace(bench, site=site), *furnish(site, count), "--json")
+            require(len(run.json()["plan"]["items"]) >= count // 2, f"{name}: the plan is short")
             seconds.append(spent)
     ratio = seconds[1] / seconds[0]
     figure = f"{seconds[0]:.2f} s to {seconds[1]:.2f} s of processor time, {ratio:.1f}x"
@@ -76,8 +77,8 @@ def _growth(bench: Bench, name: str, furnish: Callable[[Site, int], None], few: 
 
 
 def growth(bench: Bench) -> Iterator[Result]:
-    yield _growth(bench, "gc, images", with_images, 200, "gc", "--dry-run")
-    yield _growth(bench, "purge, turn deletions", with_deletions, 40, "trash", "purge", "--all", "--yes")
+    yield _growth(bench, "gc, images", with_images, 200)
+    yield _growth(bench, "purge, turn deletions", with_deletions, 40)
 
 
 def measure(bench: Bench) -> Iterator[Result]:

@@ -7,8 +7,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from io import FileIO
-from math import inf
-from typing import NamedTuple
 
 from dshkeep import quickbytes
 from dshkeep.dsh.log import frames
@@ -32,50 +30,49 @@ def holding_the_same_rows(
 
     Such a deletion is then doomed too, and takes its own along.
     """
-    seen = {item.key for item in doomed}
+    found, seen = [], {item.key for item in doomed}
     deletions = [item for item in doomed if item.kind.on_purge is OnPurge.ROWS]
-    candidates: dict[str, dict[str, Item]] = {item.subject.id: {} for item in deletions}
+    edited, staying = {item.subject.id for item in deletions}, _Staying()
     for other in trashed:
-        if other.subject.id in candidates and other.key not in seen:
-            candidates[other.subject.id][other.key] = other
-    found, notes = [], dict[str, _Notes | None]()
-
-    def notes_of(item: Item) -> _Notes | None:
-        if item.key not in notes:
-            notes[item.key] = _read_notes(store, item)
-        return notes[item.key]
-
+        if other.subject.id in edited and other.key not in seen:
+            staying.add(store, other)
     while deletions:
         item = deletions.pop()
-        if not (left := candidates[item.subject.id]):
-            continue
-        scrubbed = ours.scrubbed if (ours := notes_of(item)) else frozenset()
-        number, first = number_of(item.operation), min(scrubbed, default=inf)
-        for other in [other for other in left.values() if identities.is_about(other, item.subject)]:
-            is_earlier = number_of(other.operation) < number
-            rule = other.kind.on_purge
-            theirs = notes_of(other) if is_earlier and rule is OnPurge.ROWS else None
-            is_copy = rule is OnPurge.WITH_ANY_ROWS or (is_earlier and rule is OnPurge.WITH_LATER_ROWS)
-            # A summary that was dropped may have told of any turn before it.
-            if is_copy or (theirs and (theirs.last_summary > first or not scrubbed.isdisjoint(theirs.changed))):
-                found.append(left.pop(other.key))
-                deletions += [other] if theirs else []
+        for other in staying.repeating(store, item):
+            is_earlier = number_of(other.operation) < number_of(item.operation)
+            holds_them = is_earlier or other.kind.on_purge is OnPurge.WITH_ANY_ROWS
+            if holds_them and other.key not in seen and identities.is_about(other, item.subject):
+                found.append(other)
+                seen.add(other.key)
+                deletions += [other] if other.kind.on_purge is OnPurge.ROWS else []
     return found
 
 
-class _Notes(NamedTuple):
-    """The seqs of the rows that a deletion of turns saved."""
+class _Staying:
+    """Trash items by session and by the rows that they saved, so that no deletion is compared with every other."""
 
-    changed: frozenset[int]
-    scrubbed: frozenset[int]
-    last_summary: int
+    def __init__(self) -> None:
+        self._copies: dict[str, list[Item]] = defaultdict(list)
+        self._by_row: dict[tuple[str, int], list[Item]] = defaultdict(list)
+        self._summaries: dict[str, list[tuple[int, Item]]] = defaultdict(list)
 
+    def add(self, store: Store, item: Item) -> None:
+        id, rule = item.subject.id, item.kind.on_purge
+        if rule in (OnPurge.WITH_ANY_ROWS, OnPurge.WITH_LATER_ROWS):
+            self._copies[id].append(item)
+        elif rule is OnPurge.ROWS and (saved := turns.saved_of(store, item)):
+            for seq in saved.changed:
+                self._by_row[id, seq].append(item)
+            self._summaries[id] += [(row.seq, item) for row in turns.saved_rows(store, item, "compaction/summary")]
 
-def _read_notes(store: Store, item: Item) -> _Notes | None:
-    if not (saved := turns.saved_of(store, item)):
-        return None
-    summaries = (row.seq for row in turns.saved_rows(store, item, "compaction/summary"))
-    return _Notes(frozenset(saved.changed), frozenset(saved.scrubbed), max(summaries, default=-1))
+    def repeating(self, store: Store, deletion: Item) -> Iterator[Item]:
+        id = deletion.subject.id
+        yield from self._copies[id]
+        if self._by_row and (saved := turns.saved_of(store, deletion)) and saved.scrubbed:
+            yield from (item for seq in saved.scrubbed for item in self._by_row.get((id, seq), ()))
+            # A summary that was dropped may have told of any turn before it.
+            first = min(saved.scrubbed)
+            yield from (item for seq, item in self._summaries[id] if seq > first)
 
 
 def forks_holding(survey: Survey, session: Session, message_ids: list[bytes]) -> Iterator[Copy]:
