@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from hashlib import sha256
-from statistics import median
 
 from benchmarks.bench import Bench, Run, require
-from benchmarks.results import Result, timing
+from benchmarks.results import Result, against_search
 from benchmarks.search import rare_search_seconds
 from dshkeep.dsh import resizing
 from dshkeep.dsh.home import Home
@@ -22,11 +21,6 @@ from rig.site import Site, throwaway
 _PIXEL_BUDGET = 160 * 100
 """DSH shrinks each image to a fixed number of pixels. This one is small, so that decoding does not hide the rest."""
 _SECRET = "k3y-0123456789abcdefghijklmnop"
-
-
-def _against_search(name: str, seconds: Sequence[float], search: Sequence[float], times: float) -> Result:
-    ratio = median(seconds) / median(search)
-    return Result(name, f"{timing(name, seconds).figure}, {ratio:.2f}x search", f"<= {times:g}x", ratio <= times)
 
 
 def _processor_seconds(bench: Bench, *arguments: str) -> tuple[float, Run]:
@@ -91,11 +85,11 @@ def measure(bench: Bench) -> Iterator[Result]:
         os.utime(unused, (0, 0))
         runs = [copy.run("gc", "--dry-run", "--json") for _ in range(bench.runs)]
         require(unused.name.encode() in runs[0].output, "gc missed the unused attachment")
-        yield _against_search("gc, planning", [run.seconds for run in runs], search, 2)
+        yield against_search("gc, planning", [run.seconds for run in runs], search, 2)
         log, seconds = next(copy.site.home.glob("sessions/*/*/session.v4.jsonl.zstd")), []
         for _ in range(bench.runs):
             logs.write(log, [each.replace(b'"text":"', f'"text":"{_SECRET} '.encode(), 1) for each in logs.frames(log)])
             run = copy.run("erase", "--yes", "--json", typed=_SECRET)
             require(run.json()["erased"] > 0, "erase found nothing")
             seconds.append(run.seconds)
-        yield _against_search("erase, one rare string", seconds, search, 4)
+        yield against_search("erase, one rare string", seconds, search, 4)

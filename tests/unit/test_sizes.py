@@ -175,6 +175,12 @@ def test_a_purge_from_the_chat_logs_no_title_and_no_file_name(home):
     assert "title of" not in answer and "film" not in answer
 
 
+def test_the_trash_is_weighed_with_its_attachments(home):
+    change(home, Remove(("alpha", "lead")))
+    (promised,) = (each.bytes for each in disk_usage(home.store()).freeable if each.kind == "trash")
+    assert promised == change(home, Purge(everything=True))[0].bytes
+
+
 def test_an_unused_upload_keeps_its_name_in_the_plan_the_trash_and_the_history(home):
     shown, _ = change(home, Gc())
     assert [item.title for item in (*shown.items, *in_trash(home))] == ["never sent.txt"] * 2

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from click import unstyle
 from msgspec import Struct
 
+from dshkeep.engine.kinds import Kind
 from dshkeep.errors import BadUsage
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.host.restart import Power, choose_host, power_of
@@ -84,7 +85,7 @@ def _hide_titles(plan: PlanDocument) -> None:
     """The answer is logged in the asking session, which must not gain a title that is about to be destroyed."""
     for item in plan.items:
         item.title, item.label = "…", None
-        if item.session or any(path.role in ("object", "name", "names") for path in item.paths):
+        if item.session or item.content in (Kind.ATTACHMENT, Kind.UPLOAD):
             item.what = None  # It names the attachment's file or session.
     for remark in (*plan.stops, *plan.remarks):
         if title := remark.get("title"):

@@ -131,13 +131,14 @@ def _trashed(survey: Survey, items: list[Item], filters: Filters) -> Iterator[_S
     store = survey.store
     # The registry has forgotten a trashed session, but its item has not.
     others = structs.replace(filters, archived=False, pinned=False, larger_than=None)
+    attached = survey.attached.sizes[0] if items and filters.larger_than is not None else {}
     for item in reversed(items):
         subject = item.subject
         archived = subject.id in survey.archived or bool(
             item.marks and ARCHIVED in item.marks.lists and not item.marks.unarchive
         )
         if (filters.archived and not archived) or (
-            filters.larger_than is not None and item.size <= filters.larger_than
+            filters.larger_than is not None and item.size + attached.get(item.key, 0) <= filters.larger_than
         ):
             continue
         if filters.pinned and not (subject.id in survey.pinned or (item.marks and PINNED in item.marks.lists)):

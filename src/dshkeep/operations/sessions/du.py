@@ -149,6 +149,8 @@ def _freeable(survey: Survey, size_of: dict[str, int]) -> list[Freeable]:
             groups["leftovers"].append(size_of[session.folder] - taken[session.id])
         elif not session.refusal and catalog.root(session).id in survey.archived:
             groups["archived"].append(size_of[session.folder] - taken[session.id])
+    if groups["trash"] and not survey.attached.unreadable:
+        groups["trash"][0] += survey.attached.by_use()["trashed"]  # They lie elsewhere, and go with a purge of all.
     return [
         *(Freeable(kind, sum(group), len(group)) for kind, group in groups.items() if group),
         # Orphans and folders with only a lock are among the leftovers.
