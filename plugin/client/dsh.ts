@@ -62,7 +62,7 @@ export interface Context {
   };
   configForms: { get(row: string): SettingsForm };
   sidebarRightTabs: { register(type: TabType): Dispose };
-  uiWorkspace: { openSession(id: string): unknown; unarchiveSession(id: string): Promise<void>; clearMain?(): void };
+  uiWorkspace: { openSession(id: string): unknown; clearMain?(): void };
   sessions: SessionsInternals;
 }
 
@@ -169,7 +169,7 @@ const USED: Record<string, string[]> = {
   sessions: ["binding()", "list.getSnapshot()", "list.subscribe()", "manager.projectionStores", "refresh()"],
   sidebarRightTabs: ["register()"],
   slots: ["inject()", "register()"],
-  uiWorkspace: ["clearMain()", "openSession()", "unarchiveSession()"],
+  uiWorkspace: ["clearMain()", "openSession()"],
 };
 
 export function sessionOnScreen(): string | null {

@@ -1,7 +1,8 @@
 // A list that stays quick however long it is.
 
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import { ui } from "./dsh";
+import { useSteady } from "./steady";
 import { t } from "./words";
 
 const FIRST_PAGE = 50;
@@ -27,5 +28,32 @@ export function PagedList<Row>({ rows, label, children }: Props<Row>) {
         </ui.Button>
       )}
     </>
+  );
+}
+
+/** For rows that reload while the user may be aiming at one of their buttons. */
+export function LiveList<Row>({ rows, label, idOf, children }: Props<Row> & { idOf(row: Row): string }) {
+  const box = useRef<HTMLDivElement>(null);
+  const spots = useSteady(box, rows, idOf);
+  // A gap is as high as its row was.
+  const heights = useRef<number[]>([]);
+  useLayoutEffect(() => {
+    const drawn = box.current?.querySelectorAll(":scope > ul > li") ?? [];
+    heights.current = [...drawn].map((each) => each.getBoundingClientRect().height);
+  });
+  return (
+    <div ref={box}>
+      <PagedList rows={spots} label={label}>
+        {({ id, row }, index) =>
+          row ? (
+            children(row, index)
+          ) : (
+            <li key={id} className="dshkeep-gap dshkeep-quiet" style={{ height: heights.current[index] }} aria-hidden>
+              {t("gap")}
+            </li>
+          )
+        }
+      </PagedList>
+    </div>
   );
 }

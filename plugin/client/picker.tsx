@@ -10,6 +10,8 @@ import {
   useRef,
   useState,
 } from "react";
+import { useSteady } from "./steady";
+import { t } from "./words";
 
 const ROW_HEIGHT = 52;
 const SPARE_PIXELS = 300;
@@ -18,6 +20,8 @@ interface Props<Row> {
   label: string;
   rows: readonly Row[];
   keyOf(row: Row): string;
+  /** Tells rows apart, where several share a key. */
+  idOf?(row: Row): string;
   chosen: ReadonlySet<string>;
   onChoose(chosen: ReadonlySet<string>): void;
   /** Enter, or a double click. */
@@ -31,14 +35,21 @@ interface Props<Row> {
 }
 
 export function Picker<Row>(props: Props<Row>) {
-  const { label, rows, keyOf, chosen, onChoose, onOpen, onShow, isShown, tile, children } = props;
+  const { label, rows, keyOf, idOf = keyOf, chosen, onChoose, onOpen, onShow, isShown, tile, children } = props;
   const id = useId();
   const box = useRef<HTMLDivElement>(null);
-  // Where a Shift selection starts. It is a key, not an index, because rows get sorted and reloaded.
+  const spots = useSteady(box, rows, idOf);
+  const indexOf = (wanted: string | undefined) => spots.findIndex((spot) => spot.id === wanted);
+  // Where a Shift selection starts. Like the cursor, it goes by id, because rows get sorted and reloaded.
   const anchor = useRef<string | undefined>(undefined);
   const [first, setFirst] = useState(0);
-  const [cursor, setCursor] = useState(0);
-  const active = Math.min(cursor, rows.length - 1);
+  const [cursor, setCursor] = useState<{ id?: string | undefined; index: number }>({ index: 0 });
+  const found = indexOf(cursor.id);
+  const active = found < 0 ? Math.min(cursor.index, spots.length - 1) : found;
+  const moveTo = (index: number) => setCursor({ id: spots[index]?.id, index: Math.max(0, index) });
+  useLayoutEffect(() => {
+    if (box.current === document.activeElement) moveTo(active);
+  }, [active, spots[active]?.id]);
   const width = useWidth(box);
   const columns = tile ? Math.max(1, Math.floor(width / tile)) : 1;
   const height = tile ? Math.max(tile, Math.floor(width / columns)) : ROW_HEIGHT;
@@ -46,21 +57,24 @@ export function Picker<Row>(props: Props<Row>) {
   const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / height));
   useLayoutEffect(follow);
 
+  function reveal(list: HTMLElement, index: number) {
+    list.scrollTop = Math.min(topOf(index), Math.max(list.scrollTop, topOf(index) + height - list.clientHeight));
+  }
+
   function toggle(index: number, asRange: boolean) {
-    const anchored = asRange ? rows.findIndex((row) => keyOf(row) === anchor.current) : -1;
+    const anchored = asRange ? indexOf(anchor.current) : -1;
     const from = anchored < 0 ? index : anchored;
-    const keys = rows.slice(Math.min(from, index), Math.max(from, index) + 1).map(keyOf);
     const next = new Set(chosen);
-    for (const key of keys) if (asRange || !next.delete(key)) next.add(key);
-    anchor.current = rows.slice(from, from + 1).map(keyOf)[0];
-    setCursor(index);
+    for (const { row } of spots.slice(Math.min(from, index), Math.max(from, index) + 1))
+      if (row && (asRange || !next.delete(keyOf(row)))) next.add(keyOf(row));
+    anchor.current = spots[from]?.id;
     onChoose(next);
   }
 
   function onClick(event: MouseEvent, row: Row, index: number) {
     const selects = event.shiftKey || event.ctrlKey || event.metaKey || isOnBox(event);
     if (!onShow || selects) return toggle(index, event.shiftKey);
-    anchor.current = keyOf(row);
+    anchor.current = spots[index]?.id;
     onShow(row);
   }
 
@@ -73,25 +87,25 @@ export function Picker<Row>(props: Props<Row>) {
       ArrowUp: -columns,
       PageDown: page,
       PageUp: -page,
-      End: rows.length,
-      Home: -rows.length,
+      End: spots.length,
+      Home: -spots.length,
     };
     const move = moves[event.key];
-    const row = rows[active];
+    const row = spots[active]?.row;
     if (!row || (move === undefined && event.key !== " " && event.key !== "Enter")) return;
     event.preventDefault();
+    const next = Math.max(0, Math.min(spots.length - 1, active + (move ?? 0)));
+    moveTo(next);
+    reveal(list, next);
     if (move === undefined) return event.key === " " ? toggle(active, event.shiftKey) : onOpen?.(row);
-    const next = Math.max(0, Math.min(rows.length - 1, active + move));
-    anchor.current = event.shiftKey ? (anchor.current ?? keyOf(row)) : undefined;
+    anchor.current = event.shiftKey ? (anchor.current ?? spots[active]?.id) : undefined;
     if (event.shiftKey) toggle(next, true);
-    else if (isShown && rows.some(isShown)) onShow?.(rows[next] ?? row);
-    setCursor(next);
-    list.scrollTop = Math.min(topOf(next), Math.max(list.scrollTop, topOf(next) + height - list.clientHeight));
+    else if (isShown && rows.some(isShown)) onShow?.(spots[next]?.row ?? row);
   }
 
   const spare = Math.ceil(SPARE_PIXELS / height);
   const start = Math.max(0, first - spare) * columns;
-  const inView = rows.slice(start, (first + Math.ceil(window.innerHeight / height) + spare) * columns);
+  const inView = spots.slice(start, (first + Math.ceil(window.innerHeight / height) + spare) * columns);
   const across = (index: number) => (tile ? { left: (index % columns) * height, width: height } : {});
   return (
     <div
@@ -102,26 +116,34 @@ export function Picker<Row>(props: Props<Row>) {
       aria-multiselectable
       aria-activedescendant={`${id}-${active}`}
       tabIndex={0}
+      onFocus={() => moveTo(active)}
       onScroll={follow}
       onKeyDown={onKeyDown}
     >
-      <div style={{ height: Math.ceil(rows.length / columns) * height }}>
-        {inView.map((row, offset) => {
+      <div style={{ height: Math.ceil(spots.length / columns) * height }}>
+        {inView.map(({ id: key, row }, offset) => {
           const index = start + offset;
+          const style = { top: topOf(index), height, ...across(index) };
+          if (!row)
+            return (
+              <div key={key} className="dshkeep-gap dshkeep-quiet" style={style} aria-hidden>
+                {t("gap")}
+              </div>
+            );
           return (
             // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
             <div
-              key={index}
+              key={key}
               id={`${id}-${index}`}
               className={tile ? "dshkeep-picker-tile" : "dshkeep-picker-row"}
               role="option"
               aria-selected={chosen.has(keyOf(row))}
               aria-posinset={index + 1}
-              aria-setsize={rows.length}
+              aria-setsize={spots.length}
               data-active={index === active || undefined}
               aria-current={isShown?.(row) || undefined}
-              style={{ top: topOf(index), height, ...across(index) }}
-              onClickCapture={() => setCursor(index)}
+              style={style}
+              onClickCapture={() => moveTo(index)}
               onClick={(event) => onClick(event, row, index)}
               onDoubleClick={(event) => isOnBox(event) || onOpen?.(row)}
             >
@@ -161,7 +183,7 @@ export function RowText({
   name: string;
   tags?: ReactNode;
   facts: ReactNode;
-  figure?: string;
+  figure?: ReactNode;
 }) {
   return (
     <>

@@ -20,7 +20,7 @@ export interface EngineMethods {
     apply: Method<Applying, Applied>;
     list: Method<Nothing, SessionRow[]>;
     usage: Method<Nothing, Usage>;
-    trash: Method<Nothing, Item[]>;
+    trash: Method<Nothing, TrashRow[]>;
     history: Method<Nothing, HistoryEntry[]>;
     giveUp: Method<GiveUp, GivingUp>;
     search: Method<Search, Hits>;
@@ -843,6 +843,9 @@ export interface SessionRow {
   team: string | null;
   family: string;
   protected: boolean;
+  parent_title: string | null;
+  empty: boolean;
+  dated: boolean;
 }
 
 /** dshkeep.server.methods */
@@ -957,6 +960,33 @@ export interface Totals {
   in_context: number;
   context_bytes: number;
   context_tokens: number;
+}
+
+/** dshkeep.present.page */
+export interface TrashRow {
+  id: string;
+  title: string | null;
+  label: string | null;
+  kind: "data" | "fork" | "session" | "subagent" | "teammate";
+  parent: string | null;
+  workspace: string | null;
+  bytes: number;
+  files: number;
+  created: string;
+  last_active: string;
+  pinned: boolean;
+  archived: boolean;
+  schedules: number;
+  content: string;
+  is_deletion: boolean;
+  what: string | null;
+  item: string | null;
+  operation: string | null;
+  deleted: string | null;
+  paths: Path[];
+  attachment_bytes: number;
+  session: string | null;
+  parent_title: string | null;
 }
 
 /** dshkeep.operations.sessions.marks */

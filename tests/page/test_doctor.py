@@ -28,6 +28,8 @@ def test_a_log_is_repaired_and_a_project_moved_from_the_page(world, ids, api, pa
     assert set(world.listed("--workspace", str(new))) == {ids.plain}
 
     manager.get_by_role("tab", name="Trash").click()
+    manager.get_by_role("tab", name="Replaced").click()
+    expect(manager.get_by_role("tab", name="Deleted (0)")).to_be_visible()
     manager.get_by_role("option").filter(has_text="move").click()
     press(manager, "Restore")
     expect(page.get_by_role("dialog", name="Restore")).to_contain_text("Take back: move")

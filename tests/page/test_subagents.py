@@ -75,3 +75,12 @@ def test_delete_all_idle_spares_running_subagents_and_other_sessions(world, api,
     expect(rows).to_contain_text("Running")
     listing.get_by_role("tab", name="All sessions").click()
     expect(rows.filter(has_text=ids.child[:8])).to_contain_text(sample.TITLES["parent"])
+
+    # A row that goes from under the pointer leaves a gap, so that no other delete button takes its place.
+    rows.filter(has_text="test reviewer").get_by_role("button").hover()
+    places = [row.bounding_box() for row in listing.locator("li").all()]
+    world.change("rm", ids.sibling)
+    expect(rows).to_have_count(len(places) - 1)
+    assert [row.bounding_box() for row in listing.locator("li").all()] == places
+    page.mouse.move(0, 0)
+    expect(listing.locator("li")).to_have_count(len(places) - 1)

@@ -9,8 +9,8 @@ from dshkeep.engine.settings import settings_for_deleting
 from dshkeep.operations.sessions.ls import list_rows, list_subagents
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.restore import Restore
-from dshkeep.present.documents import ResultDocument, plan_document
-from dshkeep.present.page import applied, proposal
+from dshkeep.present.documents import ResultDocument, item_document, plan_document
+from dshkeep.present.page import applied, proposal, trash_rows
 from tests.support.made import do
 
 QUIET = Settings(confirm_before_delete=False)
@@ -72,6 +72,20 @@ def test_the_page_groups_sessions_as_rm_does(family, option, id):
     chosen = {row.id for row in rows.values() if getattr(row, option) == getattr(rows[id], option)}
     going = {row.id for row in rows.values() if chosen.intersection([row.id, *row.owners])}
     assert going == {session.id for session in Remove((id,), **{option: True}).plan(family.store()).sessions}
+
+
+def test_a_subagent_names_its_parent_in_the_store_and_in_the_trash(family):
+    titles = {id: session.label or session.title for id, session in family.store().catalog.by_id.items()}
+    named = {row.id: row.parent_title for row in list_rows(family.store()) if row.parent_title}
+    assert named == {"child": titles["root"], "sibling": titles["root"], "grandchild": titles["child"]}
+    do(family.store(), Remove(("child", "a")).plan)
+    store = family.store()
+    rows = trash_rows([item_document(family.home, item) for item in store.trashed()], store.catalog.by_id)
+    assert {row.id: row.parent_title for row in rows} == {
+        "child": titles["root"],
+        "grandchild": titles["child"],
+        "a": None,
+    }
 
 
 def test_a_subagent_with_a_busy_descendant_is_not_idle(family, monkeypatch):

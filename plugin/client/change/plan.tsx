@@ -30,6 +30,7 @@ export function PlanView({ plan, turn }: { plan: Plan; turn?: number | undefined
   const empty = plan.items.length === 0;
   return (
     <>
+      <Remarks title={t("warnings")} remarks={plan.warnings} urgent />
       <p className="dshkeep-plan-lead">
         {empty
           ? t("nothing")
@@ -113,7 +114,7 @@ function ItemRow({ item, turn }: { item: Item; turn: number | undefined }) {
         {item.schedules > 0 && <ui.Tag>{t("schedules", { count: item.schedules })}</ui.Tag>}
         <span className="dshkeep-quiet dshkeep-plan-size">
           {item.files > 0 && `${t("files", { count: item.files })} · `}
-          {size(item.bytes)}
+          {item.files + item.bytes > 0 && size(item.bytes)}
         </span>
       </button>
       {isConversation(item) && (

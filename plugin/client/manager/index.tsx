@@ -21,7 +21,7 @@ import { t as secrets } from "../secrets/words";
 import { SessionsTab } from "../sessions/tab";
 import { UsageTab } from "../sessions/usage";
 import { t as sessions } from "../sessions/words";
-import { signalChange, state } from "../state";
+import { state } from "../state";
 import { createStore, type Dispose, together, useStore } from "../store";
 import { addStyle } from "../style";
 import { TrashTab } from "../trash/tab";
@@ -74,7 +74,6 @@ export function mountManager(ctx: Context): Dispose {
       close();
       openAt(ctx, id, turn).catch(console.error);
     },
-    unarchive: async (id) => ctx.uiWorkspace.unarchiveSession(id).finally(signalChange),
     searchIn(session) {
       searchIn(session);
       visit("search");

@@ -12,7 +12,7 @@ interface Props extends ActionsProps {
   onRestored(): void;
 }
 
-export function Actions({ about, turn, attempt, manager, onRestored }: Props) {
+export function Actions({ about, turn, manager, onRestored }: Props) {
   const { id, item, root, archived } = about;
   const button = (label: Parameters<typeof t>[0], onClick: () => void) => (
     <ui.Button size="sm" variant="outline" className="dshkeep-end" onClick={onClick}>
@@ -27,7 +27,10 @@ export function Actions({ about, turn, attempt, manager, onRestored }: Props) {
       return button("restore", async () => {
         if (await runChange("sessions", { verb: "restore", ids: [item] })) onRestored();
       });
-    if (archived) return button(root === id ? "unarchive" : "unarchiveParent", () => attempt(manager.unarchive(root)));
+    if (archived)
+      return button(root === id ? "unarchive" : "unarchiveParent", () =>
+        runChange("sessions", { verb: "unarchive", ids: [root] }),
+      );
     const isOrphan = isSubagent(about) && root === id;
     return !isOrphan && button("open", () => manager.openInDsh(id, turn()));
   }

@@ -21,7 +21,6 @@ export interface ActionsProps {
   /** The turn that is being read. Null until the reader has left the start. */
   turn(): number | null;
   /** Shows what went wrong, if anything does. */
-  attempt(work: Promise<unknown>): void;
 }
 
 interface Props {
@@ -127,7 +126,7 @@ function Stop({ target, actions, onClose, onFollow, onBack }: StopProps) {
       <Conversation box={box} source={source} hit={target.hit} onSubagent={(id, around) => onFollow(id, { around })} />
       <div className="dshkeep-bar dshkeep-read-actions">
         {about && <Copy about={about} attempt={attempt} />}
-        {about && actions?.({ about, turn, attempt })}
+        {about && actions?.({ about, turn })}
       </div>
     </section>
   );
@@ -161,7 +160,7 @@ function Jumps({ go }: { go(place: Place): void }) {
   );
 }
 
-function Copy({ about, attempt }: Omit<ActionsProps, "turn">) {
+function Copy({ about, attempt }: Pick<ActionsProps, "about"> & { attempt(work: Promise<unknown>): void }) {
   const [copied, setCopied] = useState(false);
   async function copy() {
     const { text } = await call("sessions", "markdown", { session: about.id, item: about.item });

@@ -5,7 +5,7 @@ import { runChange } from "../change";
 import { type SettingsForm, ui } from "../dsh";
 import { size, titleOf } from "../format";
 import { useLoaded } from "../loading";
-import { PagedList } from "../paged";
+import { LiveList } from "../paged";
 import { Problem } from "../parts";
 import { Group, NumberRow } from "../settings/fields";
 import { KeepButton } from "./keep";
@@ -29,7 +29,7 @@ export function Folders({ form }: { form: SettingsForm }) {
               onChange={(on) => runChange("scratch", { verb: "isolate", workspace, on })}
             />
           </div>
-          <PagedList rows={folders} label={workspace}>
+          <LiveList rows={folders} idOf={(folder) => folder.id} label={workspace}>
             {(folder) => (
               <li key={folder.id} className="dshkeep-bar" title={folder.path}>
                 <span className="dshkeep-grow dshkeep-clipped">{folder.gone ? t("gone") : titleOf(folder)}</span>
@@ -39,7 +39,7 @@ export function Folders({ form }: { form: SettingsForm }) {
                 <KeepButton session={folder.id}>{t("keep")}</KeepButton>
               </li>
             )}
-          </PagedList>
+          </LiveList>
         </div>
       ))}
       <NumberRow form={form} field="scratchCollectMinutes" />

@@ -5,7 +5,7 @@ import type { Hit } from "../../shared/documents";
 import { runChange } from "../change";
 import { ui } from "../dsh";
 import { isSubagent, titleOf, uncoloured } from "../format";
-import type { TabProps } from "../manager/tab";
+import { ParentName, type TabProps } from "../manager/tab";
 import { Problem, Working } from "../parts";
 import { Picker, RowButton, RowText } from "../picker";
 import { type Reader, Split, useReader } from "../read/split";
@@ -16,6 +16,7 @@ import { t } from "./words";
 
 // All hits of a session share a key, so they are selected together. Hits in the trash cannot be selected.
 const keyOf = (hit: Hit) => (hit.item ? `trash:${hit.item}` : `session:${hit.id}`);
+const idOf = (hit: Hit) => `${keyOf(hit)} ${hit.seq} ${hit.role}`;
 
 export function SearchTab(manager: TabProps) {
   const reader = useReader();
@@ -97,18 +98,16 @@ function Hits({ found, reader }: { found: Results; reader: Reader }) {
     return target?.session === id && target.item === item && target.hit?.seq === seq && target.hit.role === role;
   }
   async function remove() {
-    if (await runChange("sessions", { verb: "rm", ids, stop: true }, { alwaysAsk: true })) setChosen(new Set());
+    if (await runChange("sessions", { verb: "rm", ids, stop: true })) setChosen(new Set());
   }
   return (
     <>
-      {remarks.map((remark) => (
-        <Problem key={remark.message} remark={remark} />
-      ))}
       {!searching && hits.length === 0 && <p className="dshkeep-quiet">{t("nothing")}</p>}
       <Picker
         label={t("hits")}
         rows={hits}
         keyOf={keyOf}
+        idOf={idOf}
         chosen={chosen}
         onChoose={(keys) => setChosen(new Set([...keys].filter((key) => key.startsWith("session:"))))}
         onOpen={(hit) => show(hit, true)}
@@ -117,6 +116,10 @@ function Hits({ found, reader }: { found: Results; reader: Reader }) {
       >
         {(hit) => <HitRow hit={hit} />}
       </Picker>
+      {/* Below the hits, which they would push down when they arrive. */}
+      {remarks.map((remark) => (
+        <Problem key={remark.message} remark={remark} />
+      ))}
       {searching && <Working label={t("searching")} progress={progress} />}
       <div className="dshkeep-bar dshkeep-actions">
         <span role="status" className="dshkeep-grow">
@@ -140,7 +143,6 @@ function HitRow({ hit }: { hit: Hit }) {
   // The offsets count code points, and a string's own indices do not.
   const piece = (from: number, to?: number) => uncoloured([...hit.excerpt].slice(from, to).join(""));
   const [start, end] = hit.highlight;
-  const parent = isSubagent(hit) && hit.parent_title;
   return (
     <>
       <RowText
@@ -150,7 +152,7 @@ function HitRow({ hit }: { hit: Hit }) {
             {hit.kind !== "session" && <ui.Tag>{read(`kind.${hit.kind}`)}</ui.Tag>}
             {hit.archived && <ui.Tag>{read("archived")}</ui.Tag>}
             {hit.item && <ui.Tag tone="warning">{read("trashed")}</ui.Tag>}
-            {parent && <span className="dshkeep-clipped dshkeep-quiet">{read("parent", { title: parent })}</span>}
+            {isSubagent(hit) && <ParentName title={hit.parent_title} />}
           </>
         }
         facts={

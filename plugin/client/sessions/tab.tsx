@@ -1,21 +1,20 @@
-// The Sessions tab: find, select and delete.
+// The Sessions tab: find and select sessions, then archive, pin or delete them.
 
 import { useDeferredValue, useMemo, useState } from "react";
-import type { SessionRow } from "../../shared/documents";
+import type { SessionRow, Verbs } from "../../shared/documents";
 import { type CallOptions, call } from "../api";
 import { runChange } from "../change";
-import { Choice } from "../choice";
 import { ui } from "../dsh";
 import { ago, isSubagent, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
-import { folderName, LoadState, type TabProps } from "../manager/tab";
+import { folded, folderName, LoadState, ParentName, type TabProps } from "../manager/tab";
 import { Picker, RowButton, RowText } from "../picker";
 import { Split, useReader } from "../read/split";
 import { t as read } from "../read/words";
 import { activity } from "../state";
+import { Filters, NO_FILTER, type Order, testOf } from "./filters";
 import { t } from "./words";
 
-const KINDS = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"] as const;
 const NOT_DAMAGE: Record<string, "newer" | "sqlite"> = { "newer-format": "newer", sqlite: "sqlite" };
 const ORDERS = {
   newest: (a: Row, b: Row) => b.time - a.time,
@@ -30,23 +29,16 @@ interface Row {
 }
 
 const load = (options: CallOptions) => call("sessions", "list", {}, options);
-const folded = (text: string) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
-
-function isOfKind(session: SessionRow, kind: (typeof KINDS)[number]): boolean {
-  if (kind === "archived" || kind === "leftover") return Boolean(session[kind]);
-  return kind === "all" || session.kind === kind;
-}
+const keyOf = (session: SessionRow) => session.id;
 
 export function SessionsTab(manager: TabProps) {
   const reader = useReader();
   const loaded = useLoaded(load, activity);
-  const [typed, setTyped] = useState("");
-  const [wantedWorkspace, setWorkspace] = useState("");
-  const [kind, setKind] = useState<(typeof KINDS)[number]>("all");
-  const [order, setOrder] = useState<keyof typeof ORDERS>("newest");
+  const [wanted, setFilter] = useState(NO_FILTER);
+  const [order, setOrder] = useState<Order>("newest");
   const [chosen, setChosen] = useState<ReadonlySet<string>>(new Set());
   const [spared, setSpared] = useState(0);
-  const query = folded(useDeferredValue(typed));
+  const query = folded(useDeferredValue(wanted.text));
 
   const { byId, rows, workspaces } = useMemo(() => {
     const sessions = loaded.value ?? [];
@@ -60,18 +52,14 @@ export function SessionsTab(manager: TabProps) {
       workspaces: [...new Set(sessions.flatMap((session) => session.workspace ?? []))].sort(),
     };
   }, [loaded.value]);
-  const workspace = workspaces.includes(wantedWorkspace) ? wantedWorkspace : "";
-  const shown = useMemo(
-    () =>
-      rows
-        .filter(
-          ({ session, text }) =>
-            text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace),
-        )
-        .sort(ORDERS[order])
-        .map((row) => row.session),
-    [rows, query, kind, workspace, order],
-  );
+  const filter = { ...wanted, workspace: workspaces.includes(wanted.workspace) ? wanted.workspace : "" };
+  const shown = useMemo(() => {
+    const passes = testOf(filter);
+    return rows
+      .filter(({ session, text }) => text.includes(query) && passes(session))
+      .sort(ORDERS[order])
+      .map((row) => row.session);
+  }, [rows, query, order, filter.workspace, filter.kind, filter.state, filter.age, filter.size]);
   const selected = [...chosen].flatMap((id) => byId.get(id) ?? []);
   const hidden = selected.length - shown.filter((session) => chosen.has(session.id)).length;
   const all = [...byId.values()];
@@ -89,10 +77,14 @@ export function SessionsTab(manager: TabProps) {
     const groups = new Set(selected.flatMap((session) => session[group] ?? []));
     select(all.filter((session) => chosen.has(session.id) || groups.has(session[group] ?? "")));
   }
-  async function remove() {
-    const request = { verb: "rm" as const, ids: selected.map((session) => session.id), stop: true };
-    if (await runChange("sessions", request, { alwaysAsk: selected.length > 1 })) select([]);
-  }
+  const ids = selected.map(keyOf);
+  const run = async (request: Verbs["sessions"]) => (await runChange("sessions", request)) && select([]);
+  const marks = [
+    ["archive", selected.some((session) => !session.archived)],
+    ["unarchive", selected.some((session) => session.archived)],
+    ["pin", selected.some((session) => !session.pinned)],
+    ["unpin", selected.some((session) => session.pinned)],
+  ] as const;
   const selectors = [
     ["all", () => sweep(shown), true],
     ["none", () => select([]), selected.length > 0],
@@ -105,36 +97,7 @@ export function SessionsTab(manager: TabProps) {
 
   return (
     <Split reader={reader} manager={manager}>
-      <div className="dshkeep-bar">
-        <div className="dshkeep-grow">
-          <ui.Input
-            data-modal-autofocus
-            icon={<ui.IconSearchOutlineRegular size={14} />}
-            aria-label={t("search")}
-            placeholder={t("search")}
-            value={typed}
-            onChange={(event) => setTyped(event.target.value)}
-          />
-        </div>
-        <Choice
-          label={t("workspace")}
-          value={workspace}
-          onChange={setWorkspace}
-          options={[["", t("anyWorkspace")], ...workspaces.map((path) => [path, path] as const)]}
-        />
-        <Choice
-          label={t("kind")}
-          value={kind}
-          onChange={setKind}
-          options={KINDS.map((each) => [each, t(`kinds.${each}`)])}
-        />
-        <Choice
-          label={t("order")}
-          value={order}
-          onChange={setOrder}
-          options={(["newest", "oldest", "largest"] as const).map((each) => [each, t(each)])}
-        />
-      </div>
+      <Filters filter={filter} onFilter={setFilter} order={order} onOrder={setOrder} workspaces={workspaces} />
       <div className="dshkeep-bar">
         <span className="dshkeep-quiet">{t("select")}</span>
         {selectors.map(([name, onClick, possible]) => (
@@ -142,7 +105,6 @@ export function SessionsTab(manager: TabProps) {
             {t(`select.${name}`)}
           </ui.Button>
         ))}
-        <span className="dshkeep-quiet dshkeep-end">{t("count", { count: shown.length, size: total(shown) })}</span>
       </div>
       <LoadState loaded={loaded} />
       {loaded.value && shown.length === 0 && (
@@ -151,7 +113,7 @@ export function SessionsTab(manager: TabProps) {
       <Picker
         label={t("tab")}
         rows={shown}
-        keyOf={(session) => session.id}
+        keyOf={keyOf}
         chosen={chosen}
         onChoose={(next) => {
           setChosen(next);
@@ -170,14 +132,23 @@ export function SessionsTab(manager: TabProps) {
       </Picker>
       <div className="dshkeep-bar dshkeep-actions">
         <span role="status" className="dshkeep-grow">
-          {t("selected", { count: selected.length, size: total(going) })}
+          {ids.length === 0
+            ? t("count", { count: shown.length, size: total(shown) })
+            : t("selected", { count: selected.length, size: total(going) })}
           {going.length > selected.length && t("along", { count: going.length - selected.length })}
           {hidden > 0 && <span className="dshkeep-hint dshkeep-quiet">{t("hidden", { count: hidden })}</span>}
           {spared > 0 && <span className="dshkeep-hint dshkeep-quiet">{t("spared", { count: spared })}</span>}
         </span>
-        <ui.Button variant="primary" disabled={selected.length === 0} onClick={remove}>
-          {t("delete")}
-        </ui.Button>
+        <div className="dshkeep-bar dshkeep-end dshkeep-verbs">
+          {marks.map(([verb, possible]) => (
+            <ui.Button key={verb} size="sm" variant="outline" disabled={!possible} onClick={() => run({ verb, ids })}>
+              {t(verb)}
+            </ui.Button>
+          ))}
+          <ui.Button variant="primary" disabled={ids.length === 0} onClick={() => run({ verb: "rm", ids, stop: true })}>
+            {t("delete")}
+          </ui.Button>
+        </div>
       </div>
     </Split>
   );
@@ -197,11 +168,13 @@ function RowView({ session }: { session: SessionRow }) {
       {session.kind !== "session" && <ui.Tag>{t(`kind.${session.kind}`)}</ui.Tag>}
       {session.busy ? <ui.Tag tone="success">{t("running")}</ui.Tag> : session.live && <ui.Tag>{t("open")}</ui.Tag>}
       {session.pinned && <ui.Tag>{t("pinned")}</ui.Tag>}
-      {session.archived && <ui.Tag>{t("kinds.archived")}</ui.Tag>}
+      {session.archived && <ui.Tag>{t("archived")}</ui.Tag>}
+      {session.empty && <ui.Tag>{t("empty")}</ui.Tag>}
       {session.problem && !session.leftover && (
         <ui.Tag tone="warning">{t(NOT_DAMAGE[session.problem] ?? "damaged")}</ui.Tag>
       )}
       {session.leftover && <ui.Tag tone="warning">{t(`leftover.${session.leftover}`)}</ui.Tag>}
+      <ParentName title={session.parent_title} />
     </>
   );
   return (
@@ -209,7 +182,14 @@ function RowView({ session }: { session: SessionRow }) {
       name={titleOf(session)}
       tags={tags}
       facts={facts.filter(Boolean).join(" · ")}
-      figure={size(session.bytes)}
+      figure={
+        <>
+          {size(session.bytes)}
+          {session.shared_bytes > 0 && (
+            <span className="dshkeep-quiet">{t("shared", { size: size(session.shared_bytes) })}</span>
+          )}
+        </>
+      }
     />
   );
 }

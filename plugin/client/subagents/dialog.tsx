@@ -7,7 +7,7 @@ import { runChange } from "../change";
 import { ui } from "../dsh";
 import { shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
-import { PagedList } from "../paged";
+import { LiveList } from "../paged";
 import { Modal, Problem, Working } from "../parts";
 import { activity } from "../state";
 import { t } from "./words";
@@ -58,7 +58,7 @@ export function SubagentsDialog({ sessionId, onClose }: Props) {
         {error && <Problem remark={error} />}
         {!value && !error && <Working label={t("loading")} progress={progress} />}
         {value && rows.length === 0 && <p className="dshkeep-quiet">{t("none")}</p>}
-        <PagedList key={scope} rows={rows} label={t("title")}>
+        <LiveList key={scope} rows={rows} idOf={(row) => row.id} label={t("title")}>
           {(row) => (
             <Row
               key={row.id}
@@ -68,7 +68,7 @@ export function SubagentsDialog({ sessionId, onClose }: Props) {
               onDelete={() => remove([row.id], true)}
             />
           )}
-        </PagedList>
+        </LiveList>
       </div>
     </Modal>
   );

@@ -109,6 +109,7 @@ var en = {
   viewFailed: "dshkeep could not show this view: {detail}",
   retry: "Try again",
   more: "Show more ({count} left)",
+  gap: "No longer in this list",
   close: "Close",
   untitled: "Untitled",
   justNow: "just now"
@@ -134,6 +135,7 @@ var zh = {
   viewFailed: "dshkeep 无法显示此视图：{detail}",
   retry: "重试",
   more: "显示更多（还有 {count} 项）",
+  gap: "已不在此列表中",
   close: "关闭",
   untitled: "未命名",
   justNow: "刚刚"
@@ -263,7 +265,7 @@ function addStyle(css) {
 }
 
 // client/change/overlay.tsx
-var import_react17 = require("react");
+var import_react18 = require("react");
 
 // client/dsh.ts
 var primitives = __toESM(require("@deepseek-ai/dsh-client-ui-primitives"), 1);
@@ -333,7 +335,7 @@ var USED = {
   sessions: ["binding()", "list.getSnapshot()", "list.subscribe()", "manager.projectionStores", "refresh()"],
   sidebarRightTabs: ["register()"],
   slots: ["inject()", "register()"],
-  uiWorkspace: ["clearMain()", "openSession()", "unarchiveSession()"]
+  uiWorkspace: ["clearMain()", "openSession()"]
 };
 function sessionOnScreen() {
   return document.querySelector("[data-conversation-session]")?.getAttribute("data-conversation-session") ?? null;
@@ -599,6 +601,7 @@ var en2 = {
   planning: "Working out what would change…",
   changed: "The sessions changed in the meantime, so nothing was done. This is the new plan.",
   nothing: "There is nothing to change.",
+  warnings: "Check before you go on",
   stops: "Work that will be stopped",
   skipped: "Skipped",
   spared: "Kept",
@@ -673,6 +676,7 @@ var zh2 = {
   planning: "正在确认将要改动的内容…",
   changed: "会话在此期间有变化，因此未做任何改动。以下是新的计划。",
   nothing: "没有需要改动的内容。",
+  warnings: "请先确认",
   stops: "将被停止的工作",
   skipped: "已跳过",
   spared: "保留",
@@ -965,38 +969,118 @@ function clipped(title) {
 }
 
 // client/change/plan.tsx
-var import_react16 = require("react");
+var import_react17 = require("react");
 
 // client/paged.tsx
+var import_react6 = require("react");
+
+// client/steady.ts
 var import_react5 = require("react");
+var MODIFIERS = ["Shift", "Control", "Meta", "Alt"];
+function useSteady(box, rows, idOf2) {
+  const aiming = (0, import_react5.useRef)(false);
+  const [round, redraw] = (0, import_react5.useReducer)((count2) => count2 + 1, 0);
+  const fresh = (0, import_react5.useMemo)(() => spotsOf(rows, idOf2), [rows, idOf2]);
+  const drawn = (0, import_react5.useRef)({ spots: fresh, held: false });
+  const spots = (0, import_react5.useMemo)(() => aiming.current ? inPlace(drawn.current.spots, fresh) : fresh, [fresh, round]);
+  (0, import_react5.useLayoutEffect)(() => {
+    drawn.current = { spots, held: spots !== fresh };
+  }, [spots, fresh]);
+  (0, import_react5.useEffect)(() => {
+    const list = box.current;
+    if (!list) return;
+    const listening = new AbortController();
+    const options = { capture: true, passive: true, signal: listening.signal };
+    function settle() {
+      if (!drawn.current.held) return;
+      drawn.current = { spots: [], held: false };
+      redraw();
+    }
+    function aim(isAiming) {
+      aiming.current = isAiming;
+      if (!isAiming) settle();
+    }
+    list.addEventListener("pointermove", () => aim(true), options);
+    list.addEventListener("pointerleave", (event) => aim(event.pointerType === "touch"), { signal: listening.signal });
+    list.addEventListener("wheel", settle, options);
+    list.addEventListener("touchmove", settle, options);
+    window.addEventListener("pointerdown", (event) => aim(list.contains(event.target)), options);
+    window.addEventListener("keydown", (event) => MODIFIERS.includes(event.key) || aim(false), options);
+    window.addEventListener("input", () => aim(false), options);
+    keepClicksOnOneRow(list, listening.signal);
+    return () => listening.abort();
+  }, [box]);
+  return spots;
+}
+function spotsOf(rows, idOf2) {
+  const seen = /* @__PURE__ */ new Map();
+  return rows.map((row) => {
+    const id = idOf2(row);
+    const count2 = (seen.get(id) ?? 0) + 1;
+    seen.set(id, count2);
+    return { id: `${count2} ${id}`, row };
+  });
+}
+function inPlace(before, fresh) {
+  if (before.every(({ id }, index) => id === fresh[index]?.id)) return fresh;
+  const rows = new Map(fresh.map(({ id, row }) => [id, row]));
+  const placed = new Set(before.map(({ id }) => id));
+  return [...before.map(({ id }) => ({ id, row: rows.get(id) })), ...fresh.filter(({ id }) => !placed.has(id))];
+}
+function keepClicksOnOneRow(list, signal) {
+  let first = null;
+  function check(event) {
+    const target = event.target;
+    if (event.detail <= 1) {
+      first = list.contains(target) ? target.closest("li, [role=option]") : null;
+    } else if (first && !first.contains(target)) {
+      event.stopPropagation();
+      event.preventDefault();
+    }
+  }
+  for (const type of ["mousedown", "click", "dblclick"])
+    window.addEventListener(type, check, { capture: true, signal });
+}
+
+// client/paged.tsx
 var import_jsx_runtime4 = require("react/jsx-runtime");
 var FIRST_PAGE = 50;
 var NEXT_PAGES = 200;
 function PagedList({ rows, label, children }) {
-  const [shown, setShown] = (0, import_react5.useState)(FIRST_PAGE);
+  const [shown, setShown] = (0, import_react6.useState)(FIRST_PAGE);
   return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(import_jsx_runtime4.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("ul", { className: "dshkeep-list", "aria-label": label, children: rows.slice(0, shown).map(children) }),
     rows.length > shown && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Button, { size: "sm", onClick: () => setShown(shown + NEXT_PAGES), children: t("more", { count: rows.length - shown }) })
   ] });
 }
+function LiveList({ rows, label, idOf: idOf2, children }) {
+  const box = (0, import_react6.useRef)(null);
+  const spots = useSteady(box, rows, idOf2);
+  const heights = (0, import_react6.useRef)([]);
+  (0, import_react6.useLayoutEffect)(() => {
+    const drawn = box.current?.querySelectorAll(":scope > ul > li") ?? [];
+    heights.current = [...drawn].map((each) => each.getBoundingClientRect().height);
+  });
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { ref: box, children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: spots, label, children: ({ id, row }, index) => row ? children(row, index) : /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("li", { className: "dshkeep-gap dshkeep-quiet", style: { height: heights.current[index] }, "aria-hidden": true, children: t("gap") }, id) }) });
+}
 
 // client/read/from-plan.tsx
-var import_react15 = require("react");
+var import_react16 = require("react");
 
 // client/read/pane.tsx
-var import_react14 = require("react");
+var import_react15 = require("react");
 
 // client/read/conversation.tsx
-var import_react13 = require("react");
+var import_react14 = require("react");
 
 // client/uploads/tag.tsx
-var import_react7 = require("react");
+var import_react8 = require("react");
 
 // client/loading.ts
-var import_react6 = require("react");
+var import_react7 = require("react");
 function useLoaded(load6, also) {
-  const [loaded, setLoaded] = (0, import_react6.useState)({});
-  (0, import_react6.useEffect)(() => {
+  const [loaded, setLoaded] = (0, import_react7.useState)({});
+  (0, import_react7.useEffect)(() => {
     let shown = true;
     let loading = false;
     let outdated = false;
@@ -1040,11 +1124,11 @@ var t3 = translator(en3, zh3);
 
 // client/uploads/tag.tsx
 var import_jsx_runtime5 = require("react/jsx-runtime");
-var DeleteUpload = (0, import_react7.createContext)(null);
-var Listed = (0, import_react7.createContext)(null);
+var DeleteUpload = (0, import_react8.createContext)(null);
+var Listed = (0, import_react8.createContext)(null);
 function Uploads({ session, children }) {
   const { value } = useLoaded(
-    (0, import_react7.useCallback)(
+    (0, import_react8.useCallback)(
       async (options) => session ? { session, uploads: await call("sessions", "uploads", { session }, options) } : null,
       [session]
     )
@@ -1052,8 +1136,8 @@ function Uploads({ session, children }) {
   return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Listed.Provider, { value: value?.session === session ? value : null, children });
 }
 function UploadTag({ file, name }) {
-  const listed = (0, import_react7.useContext)(Listed);
-  const deleteUpload2 = (0, import_react7.useContext)(DeleteUpload);
+  const listed = (0, import_react8.useContext)(Listed);
+  const deleteUpload2 = (0, import_react8.useContext)(DeleteUpload);
   const upload = listed?.uploads.find((each) => each.attachment === file.id && each.name === file.name);
   const detail = upload?.stored === false ? t3("gone") : file.size !== null && size(file.size);
   return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
@@ -1140,13 +1224,13 @@ function highlight(element, match) {
 }
 
 // client/read/message.tsx
-var import_react11 = require("react");
+var import_react12 = require("react");
 
 // client/read/attachments.tsx
-var import_react9 = require("react");
+var import_react10 = require("react");
 
 // client/images/picture.tsx
-var import_react8 = require("react");
+var import_react9 = require("react");
 
 // client/images/words.ts
 var en4 = {
@@ -1278,9 +1362,9 @@ function Picture({ image, size: size2, alt }) {
   return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
 }
 function Fetched({ url, alt, queued }) {
-  const ref = (0, import_react8.useRef)(null);
-  const [outcome, setOutcome] = (0, import_react8.useState)();
-  (0, import_react8.useEffect)(() => {
+  const ref = (0, import_react9.useRef)(null);
+  const [outcome, setOutcome] = (0, import_react9.useState)();
+  (0, import_react9.useEffect)(() => {
     const element = ref.current;
     if (!element) return;
     const load6 = () => new Promise((resolve) => {
@@ -1434,9 +1518,9 @@ function Attachments({ attachments }) {
   ) });
 }
 function Image({ image }) {
-  const [large, setLarge] = (0, import_react9.useState)(false);
-  const [source, setSource] = (0, import_react9.useState)();
-  (0, import_react9.useEffect)(
+  const [large, setLarge] = (0, import_react10.useState)(false);
+  const [source, setSource] = (0, import_react10.useState)();
+  (0, import_react10.useEffect)(
     () => enqueue(
       () => call("core", "picture", { attachment: image.id, size: large ? "full" : "thumb" }).then(
         ({ type, data }) => setSource(`data:${type};base64,${data}`),
@@ -1461,7 +1545,7 @@ function Image({ image }) {
 }
 
 // client/read/markdown.tsx
-var import_react10 = require("react");
+var import_react11 = require("react");
 var import_jsx_runtime8 = require("react/jsx-runtime");
 var LONGEST = 1e5;
 var WEDGE = "⁠";
@@ -1470,8 +1554,8 @@ function Markdown({ text, compact = false }) {
   return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Drawn, { text: text.replaceAll("![", `!${WEDGE}[`), compact });
 }
 function Drawn({ text, compact }) {
-  const box = (0, import_react10.useRef)(null);
-  const labels = (0, import_react10.useMemo)(
+  const box = (0, import_react11.useRef)(null);
+  const labels = (0, import_react11.useMemo)(
     () => ({
       code: {
         copyLabel: t5("code.copy"),
@@ -1482,7 +1566,7 @@ function Drawn({ text, compact }) {
     }),
     [useStore(language)]
   );
-  (0, import_react10.useLayoutEffect)(() => {
+  (0, import_react11.useLayoutEffect)(() => {
     const element = box.current;
     if (!element || !text.includes(WEDGE)) return;
     removeWedges(element);
@@ -1573,7 +1657,7 @@ function Body({ message, outputs, found }) {
   }
 }
 function Fold({ name, preview, failed, unfolded, children }) {
-  const [open, setOpen] = (0, import_react11.useState)(unfolded);
+  const [open, setOpen] = (0, import_react12.useState)(unfolded);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
   return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("button", { type: "button", className: "dshkeep-read-fold", "aria-expanded": open, onClick: () => setOpen(!open), children: [
@@ -1587,7 +1671,7 @@ function Fold({ name, preview, failed, unfolded, children }) {
 }
 
 // client/read/scrolling.tsx
-var import_react12 = require("react");
+var import_react13 = require("react");
 var NEAR = 1e3;
 var FAR = 3 * NEAR;
 var entriesIn = (box) => [...box.querySelectorAll(":scope > [data-key]")];
@@ -1605,8 +1689,8 @@ function isNear(box, side) {
 function farBehind(box, side, total2) {
   const entries = entriesIn(box);
   if (side === "after") return Number(entries.find((each) => bottomOf(each) > box.scrollTop - FAR)?.dataset.index ?? 0);
-  const beyond = entries.find((each) => each.offsetTop > box.scrollTop + box.clientHeight + FAR);
-  return total2 - Number(beyond?.dataset.index ?? total2);
+  const beyond2 = entries.find((each) => each.offsetTop > box.scrollTop + box.clientHeight + FAR);
+  return total2 - Number(beyond2?.dataset.index ?? total2);
 }
 function scrollTo(box, { around, turn, end }, match) {
   const entries = entriesIn(box);
@@ -1628,7 +1712,7 @@ function reveal(box, range) {
     if (below > scroller.clientHeight * 0.75) scroller.scrollTop += below - scroller.clientHeight / 2;
   }
 }
-var Steady = class extends import_react12.Component {
+var Steady = class extends import_react13.Component {
   getSnapshotBeforeUpdate() {
     const box = this.props.box.current;
     return new Map(box ? entriesInView(box).map((each) => [each.dataset.key, each.offsetTop - box.scrollTop]) : []);
@@ -1649,8 +1733,8 @@ var Steady = class extends import_react12.Component {
 var import_jsx_runtime10 = require("react/jsx-runtime");
 function Conversation({ box, source, hit, onSubagent }) {
   const { pages, place, error, gone } = useStore(source);
-  const messages = (0, import_react13.useMemo)(() => pages.flatMap((page) => page.messages), [pages]);
-  const entries = (0, import_react13.useMemo)(() => entriesOf(messages), [messages]);
+  const messages = (0, import_react14.useMemo)(() => pages.flatMap((page) => page.messages), [pages]);
+  const entries = (0, import_react14.useMemo)(() => entriesOf(messages), [messages]);
   const found = messageOf(hit, messages);
   const about = pages[0]?.session;
   const hasFiles = messages.some((message) => message.attachments.some((each) => !each.is_image));
@@ -1666,21 +1750,21 @@ function Conversation({ box, source, hit, onSubagent }) {
     event.preventDefault();
     source.go({ end: event.key === "End" });
   }
-  (0, import_react13.useEffect)(() => {
+  (0, import_react14.useEffect)(() => {
     function refresh2() {
       const seqs = (box.current ? entriesInView(box.current) : []).map((entry) => Number(entry.dataset.seq));
       source.refresh(seqs.find((seq) => seq >= 0));
     }
     return together(...[changes, activity, language].map((each) => each.subscribe(refresh2)));
   }, [box, source]);
-  (0, import_react13.useLayoutEffect)(() => {
+  (0, import_react14.useLayoutEffect)(() => {
     if (box.current && place) scrollTo(box.current, place, match);
   }, [place]);
-  (0, import_react13.useLayoutEffect)(() => {
+  (0, import_react14.useLayoutEffect)(() => {
     const entry = found && box.current?.querySelector(":scope > [aria-current]");
     return entry && match ? highlight(entry, match) : void 0;
   }, [box, found, match]);
-  (0, import_react13.useEffect)(fill);
+  (0, import_react14.useEffect)(fill);
   return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Steady, { box, children: /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(
     "div",
     {
@@ -1770,7 +1854,7 @@ var import_jsx_runtime11 = require("react/jsx-runtime");
 var KINDS = ["fork", "subagent", "teammate"];
 var COPIED_MS = 2e3;
 function Pane({ target, ...props }) {
-  const [trail, setTrail] = (0, import_react14.useState)([target]);
+  const [trail, setTrail] = (0, import_react15.useState)([target]);
   const here = trail.at(-1) ?? target;
   const earlier = trail.slice(0, -1);
   return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
@@ -1785,13 +1869,13 @@ function Pane({ target, ...props }) {
   );
 }
 function Stop({ target, actions, onClose, onFollow, onBack }) {
-  const box = (0, import_react14.useRef)(null);
-  const [source] = (0, import_react14.useState)(() => pagesOf(target));
-  const [problem, setProblem] = (0, import_react14.useState)();
+  const box = (0, import_react15.useRef)(null);
+  const [source] = (0, import_react15.useState)(() => pagesOf(target));
+  const [problem, setProblem] = (0, import_react15.useState)();
   const { pages } = useStore(source);
   const about = pages[0]?.session;
   const remarks = new Map(pages.flatMap((page) => page.remarks).map((remark) => [remark.message, remark]));
-  (0, import_react14.useEffect)(() => {
+  (0, import_react15.useEffect)(() => {
     source.go(target.place ?? {});
     if (target.focus) box.current?.focus();
     return source.stop;
@@ -1840,12 +1924,12 @@ function Stop({ target, actions, onClose, onFollow, onBack }) {
     /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Conversation, { box, source, hit: target.hit, onSubagent: (id, around) => onFollow(id, { around }) }),
     /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-bar dshkeep-read-actions", children: [
       about && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Copy, { about, attempt }),
-      about && actions?.({ about, turn, attempt })
+      about && actions?.({ about, turn })
     ] })
   ] });
 }
 function Jumps({ go }) {
-  const [typed, setTyped] = (0, import_react14.useState)("");
+  const [typed, setTyped] = (0, import_react15.useState)("");
   function submit(event) {
     event.preventDefault();
     if (Number(typed) > 0) go({ turn: Number(typed) });
@@ -1869,7 +1953,7 @@ function Jumps({ go }) {
   ] });
 }
 function Copy({ about, attempt }) {
-  const [copied, setCopied] = (0, import_react14.useState)(false);
+  const [copied, setCopied] = (0, import_react15.useState)(false);
   async function copy() {
     const { text } = await call("sessions", "markdown", { session: about.id, item: about.item });
     if (!await ui.writeClipboard(text)) throw new Error(t5("notCopied"));
@@ -1882,7 +1966,7 @@ function Copy({ about, attempt }) {
 // client/read/from-plan.tsx
 var import_jsx_runtime12 = require("react/jsx-runtime");
 function ReadFromPlan({ target, title }) {
-  const [shown, show] = (0, import_react15.useState)();
+  const [shown, show] = (0, import_react16.useState)();
   if (!useStore(state)?.components.includes("sessions")) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
@@ -1917,6 +2001,7 @@ function RemarkAction({ remark }) {
 function PlanView({ plan, turn }) {
   const empty = plan.items.length === 0;
   return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("warnings"), remarks: plan.warnings, urgent: true }),
     /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t2("nothing") : plan.words?.lead ?? t2(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
     plan.words && plan.action === "purge" && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { className: "dshkeep-plan-urgent", children: t2("final") }),
     !empty && (plan.verb === "mv" || plan.verb === "turn-rm") && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { children: t2(`project.${plan.verb}`) }),
@@ -1953,7 +2038,7 @@ function Section({ title, urgent, children }) {
   ] });
 }
 function ItemRow({ item, turn }) {
-  const [open, setOpen] = (0, import_react16.useState)(false);
+  const [open, setOpen] = (0, import_react17.useState)(false);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
   return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { className: "dshkeep-plan-item", children: [
     /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("button", { type: "button", className: "dshkeep-plan-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
@@ -1966,7 +2051,7 @@ function ItemRow({ item, turn }) {
       item.schedules > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2("schedules", { count: item.schedules }) }),
       /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("span", { className: "dshkeep-quiet dshkeep-plan-size", children: [
         item.files > 0 && `${t2("files", { count: item.files })} · `,
-        size(item.bytes)
+        item.files + item.bytes > 0 && size(item.bytes)
       ] })
     ] }),
     isConversation(item) && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
@@ -2074,7 +2159,7 @@ function ChangeOverlay() {
 }
 function ResultToast({ result }) {
   const { undoable } = result;
-  (0, import_react17.useEffect)(() => {
+  (0, import_react18.useEffect)(() => {
     const frame = requestAnimationFrame(() => undoable && focusToastAction(t2("undo")));
     rescueFocus();
     return () => {
@@ -2123,7 +2208,7 @@ function dismissAll() {
 }
 
 // client/fault/index.tsx
-var import_react18 = require("react");
+var import_react19 = require("react");
 
 // client/fault/style.css
 var style_default2 = ".dshkeep-fault {\n  position: fixed;\n  top: 56px;\n  right: 16px;\n  z-index: 900;\n  display: flex;\n  flex-direction: column;\n  align-items: flex-end;\n  gap: 8px;\n  box-sizing: border-box;\n  max-width: min(400px, 100vw - 32px);\n  max-height: 50vh;\n  padding: 14px 16px;\n  overflow-y: auto;\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n";
@@ -2141,7 +2226,7 @@ function CurrentFault() {
   return fault ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { ...fault }, fault.code) : null;
 }
 function Notice({ code, detail }) {
-  const [dismissed, setDismissed] = (0, import_react18.useState)(false);
+  const [dismissed, setDismissed] = (0, import_react19.useState)(false);
   if (dismissed) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshkeep-fault", children: [
     /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Problem, { remark: wordFault(code, detail) }),
@@ -2168,13 +2253,30 @@ function LoadState({ loaded }) {
   if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { remark: loaded.error });
   return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Working, { label: t7("loading"), progress: loaded.progress }) : null;
 }
+function SearchField({ label, value, onChange, first }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
+    ui.Input,
+    {
+      "data-modal-autofocus": first,
+      icon: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+      "aria-label": label,
+      placeholder: label,
+      value,
+      onChange: (event) => onChange(event.target.value)
+    }
+  ) });
+}
+function ParentName({ title }) {
+  return title && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet dshkeep-parent", children: t5("parent", { title }) });
+}
+var folded = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
 
 // client/settings/index.tsx
-var import_react20 = require("react");
+var import_react21 = require("react");
 
 // client/settings/fields.tsx
-var import_react19 = require("react");
+var import_react20 = require("react");
 
 // client/settings/words.ts
 var en7 = {
@@ -2202,7 +2304,7 @@ var en7 = {
   folders: "Folders",
   hostsOwn: "DSH's own",
   confirmBeforeDelete: "Ask before moving to the trash",
-  "confirmBeforeDelete.note": "Deleting permanently, or stopping running work, always asks.",
+  "confirmBeforeDelete.note": "Deleting several sessions, deleting permanently, or stopping running work always asks.",
   stopActivity: "Stop running work",
   "stopActivity.note": "When off, a busy session is refused instead.",
   blockActive: "Protect open sessions",
@@ -2247,7 +2349,7 @@ var zh7 = {
   folders: "文件夹",
   hostsOwn: "与 DSH 相同",
   confirmBeforeDelete: "移到回收站前先确认",
-  "confirmBeforeDelete.note": "永久删除或需要停止工作时，总会先确认。",
+  "confirmBeforeDelete.note": "删除多个会话、永久删除或需要停止工作时，总会先确认。",
   stopActivity: "停止正在运行的工作",
   "stopActivity.note": "关闭后，将拒绝删除正在工作的会话。",
   blockActive: "保护已打开的会话",
@@ -2297,7 +2399,7 @@ function NumberRow({ form, field }) {
 }
 function TypedRow({ form, field, parse, ...looks }) {
   const { value = "", disabled, failure: failure2, save } = useField(form, field);
-  const [draft2, setDraft] = (0, import_react19.useState)(null);
+  const [draft2, setDraft] = (0, import_react20.useState)(null);
   async function commit() {
     if (draft2 !== null && draft2.trim() !== String(value)) await save(parse(draft2.trim()));
     setDraft(null);
@@ -2328,7 +2430,7 @@ function Row({ field, failure: failure2, children }) {
 }
 function useField(form, field) {
   const { value, writable } = useStore(form);
-  const [failure2, setFailure] = (0, import_react19.useState)(null);
+  const [failure2, setFailure] = (0, import_react20.useState)(null);
   async function save(next) {
     try {
       setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t8("refused"));
@@ -2520,8 +2622,8 @@ function mountSettings(ctx) {
   const form = ctx.configForms.get(SETTINGS_ROW);
   const opened = createStore(null);
   function Page({ first = "settings" }) {
-    const tabs = (0, import_react20.useId)();
-    const [tab, setTab] = (0, import_react20.useState)(first);
+    const tabs = (0, import_react21.useId)();
+    const [tab, setTab] = (0, import_react21.useState)(first);
     return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-settings", children: [
       /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
         ui.SegmentedControl,
@@ -2808,44 +2910,50 @@ var style_default5 = `.dshkeep-images {
 `;
 
 // client/images/tab.tsx
-var import_react24 = require("react");
+var import_react25 = require("react");
 
 // client/picker.tsx
-var import_react21 = require("react");
-var import_jsx_runtime22 = (
-  // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
-  require("react/jsx-runtime")
-);
+var import_react22 = require("react");
+var import_jsx_runtime22 = require("react/jsx-runtime");
 var ROW_HEIGHT = 52;
 var SPARE_PIXELS = 300;
 function Picker(props) {
-  const { label, rows, keyOf: keyOf5, chosen, onChoose, onOpen, onShow, isShown, tile, children } = props;
-  const id = (0, import_react21.useId)();
-  const box = (0, import_react21.useRef)(null);
-  const anchor = (0, import_react21.useRef)(void 0);
-  const [first, setFirst] = (0, import_react21.useState)(0);
-  const [cursor, setCursor] = (0, import_react21.useState)(0);
-  const active = Math.min(cursor, rows.length - 1);
+  const { label, rows, keyOf: keyOf6, idOf: idOf2 = keyOf6, chosen, onChoose, onOpen, onShow, isShown, tile, children } = props;
+  const id = (0, import_react22.useId)();
+  const box = (0, import_react22.useRef)(null);
+  const spots = useSteady(box, rows, idOf2);
+  const indexOf = (wanted) => spots.findIndex((spot) => spot.id === wanted);
+  const anchor = (0, import_react22.useRef)(void 0);
+  const [first, setFirst] = (0, import_react22.useState)(0);
+  const [cursor, setCursor] = (0, import_react22.useState)({ index: 0 });
+  const found = indexOf(cursor.id);
+  const active = found < 0 ? Math.min(cursor.index, spots.length - 1) : found;
+  const moveTo = (index) => setCursor({ id: spots[index]?.id, index: Math.max(0, index) });
+  (0, import_react22.useLayoutEffect)(() => {
+    if (box.current === document.activeElement) moveTo(active);
+  }, [active, spots[active]?.id]);
   const width = useWidth(box);
   const columns = tile ? Math.max(1, Math.floor(width / tile)) : 1;
   const height = tile ? Math.max(tile, Math.floor(width / columns)) : ROW_HEIGHT;
   const topOf = (index) => Math.floor(index / columns) * height;
   const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / height));
-  (0, import_react21.useLayoutEffect)(follow);
+  (0, import_react22.useLayoutEffect)(follow);
+  function reveal2(list, index) {
+    list.scrollTop = Math.min(topOf(index), Math.max(list.scrollTop, topOf(index) + height - list.clientHeight));
+  }
   function toggle(index, asRange) {
-    const anchored = asRange ? rows.findIndex((row) => keyOf5(row) === anchor.current) : -1;
+    const anchored = asRange ? indexOf(anchor.current) : -1;
     const from = anchored < 0 ? index : anchored;
-    const keys = rows.slice(Math.min(from, index), Math.max(from, index) + 1).map(keyOf5);
     const next = new Set(chosen);
-    for (const key of keys) if (asRange || !next.delete(key)) next.add(key);
-    anchor.current = rows.slice(from, from + 1).map(keyOf5)[0];
-    setCursor(index);
+    for (const { row } of spots.slice(Math.min(from, index), Math.max(from, index) + 1))
+      if (row && (asRange || !next.delete(keyOf6(row)))) next.add(keyOf6(row));
+    anchor.current = spots[from]?.id;
     onChoose(next);
   }
   function onClick(event, row, index) {
     const selects = event.shiftKey || event.ctrlKey || event.metaKey || isOnBox(event);
     if (!onShow || selects) return toggle(index, event.shiftKey);
-    anchor.current = keyOf5(row);
+    anchor.current = spots[index]?.id;
     onShow(row);
   }
   function onKeyDown(event) {
@@ -2857,24 +2965,24 @@ function Picker(props) {
       ArrowUp: -columns,
       PageDown: page,
       PageUp: -page,
-      End: rows.length,
-      Home: -rows.length
+      End: spots.length,
+      Home: -spots.length
     };
     const move = moves[event.key];
-    const row = rows[active];
+    const row = spots[active]?.row;
     if (!row || move === void 0 && event.key !== " " && event.key !== "Enter") return;
     event.preventDefault();
+    const next = Math.max(0, Math.min(spots.length - 1, active + (move ?? 0)));
+    moveTo(next);
+    reveal2(list, next);
     if (move === void 0) return event.key === " " ? toggle(active, event.shiftKey) : onOpen?.(row);
-    const next = Math.max(0, Math.min(rows.length - 1, active + move));
-    anchor.current = event.shiftKey ? anchor.current ?? keyOf5(row) : void 0;
+    anchor.current = event.shiftKey ? anchor.current ?? spots[active]?.id : void 0;
     if (event.shiftKey) toggle(next, true);
-    else if (isShown && rows.some(isShown)) onShow?.(rows[next] ?? row);
-    setCursor(next);
-    list.scrollTop = Math.min(topOf(next), Math.max(list.scrollTop, topOf(next) + height - list.clientHeight));
+    else if (isShown && rows.some(isShown)) onShow?.(spots[next]?.row ?? row);
   }
   const spare = Math.ceil(SPARE_PIXELS / height);
   const start = Math.max(0, first - spare) * columns;
-  const inView = rows.slice(start, (first + Math.ceil(window.innerHeight / height) + spare) * columns);
+  const inView = spots.slice(start, (first + Math.ceil(window.innerHeight / height) + spare) * columns);
   const across = (index) => tile ? { left: index % columns * height, width: height } : {};
   return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
     "div",
@@ -2886,31 +2994,38 @@ function Picker(props) {
       "aria-multiselectable": true,
       "aria-activedescendant": `${id}-${active}`,
       tabIndex: 0,
+      onFocus: () => moveTo(active),
       onScroll: follow,
       onKeyDown,
-      children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { style: { height: Math.ceil(rows.length / columns) * height }, children: inView.map((row, offset) => {
+      children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { style: { height: Math.ceil(spots.length / columns) * height }, children: inView.map(({ id: key, row }, offset) => {
         const index = start + offset;
-        return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(
-          "div",
-          {
-            id: `${id}-${index}`,
-            className: tile ? "dshkeep-picker-tile" : "dshkeep-picker-row",
-            role: "option",
-            "aria-selected": chosen.has(keyOf5(row)),
-            "aria-posinset": index + 1,
-            "aria-setsize": rows.length,
-            "data-active": index === active || void 0,
-            "aria-current": isShown?.(row) || void 0,
-            style: { top: topOf(index), height, ...across(index) },
-            onClickCapture: () => setCursor(index),
-            onClick: (event) => onClick(event, row, index),
-            onDoubleClick: (event) => isOnBox(event) || onOpen?.(row),
-            children: [
-              /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-picker-box" }),
-              children(row)
-            ]
-          },
-          index
+        const style = { top: topOf(index), height, ...across(index) };
+        if (!row)
+          return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshkeep-gap dshkeep-quiet", style, "aria-hidden": true, children: t("gap") }, key);
+        return (
+          // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
+          /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(
+            "div",
+            {
+              id: `${id}-${index}`,
+              className: tile ? "dshkeep-picker-tile" : "dshkeep-picker-row",
+              role: "option",
+              "aria-selected": chosen.has(keyOf6(row)),
+              "aria-posinset": index + 1,
+              "aria-setsize": spots.length,
+              "data-active": index === active || void 0,
+              "aria-current": isShown?.(row) || void 0,
+              style,
+              onClickCapture: () => moveTo(index),
+              onClick: (event) => onClick(event, row, index),
+              onDoubleClick: (event) => isOnBox(event) || onOpen?.(row),
+              children: [
+                /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-picker-box" }),
+                children(row)
+              ]
+            },
+            key
+          )
         );
       }) })
     }
@@ -2918,8 +3033,8 @@ function Picker(props) {
 }
 var isOnBox = ({ target }) => target.matches(".dshkeep-picker-box");
 function useWidth(box) {
-  const [width, setWidth] = (0, import_react21.useState)(0);
-  (0, import_react21.useLayoutEffect)(() => {
+  const [width, setWidth] = (0, import_react22.useState)(0);
+  (0, import_react22.useLayoutEffect)(() => {
     const element = box.current;
     if (!element) return;
     const measure = () => setWidth(element.clientWidth);
@@ -3070,10 +3185,10 @@ function OffloadOptions({ request, plan, revise }) {
 }
 
 // client/images/selectors.tsx
-var import_react22 = require("react");
+var import_react23 = require("react");
 var import_jsx_runtime26 = require("react/jsx-runtime");
 function Selectors({ images, anySelected, onSelect }) {
-  const [typed, setTyped] = (0, import_react22.useState)("10");
+  const [typed, setTyped] = (0, import_react23.useState)("10");
   const valid = /^\d+$/.test(typed);
   const amount = Number(typed);
   const values = { count: valid ? amount : "N" };
@@ -3135,12 +3250,12 @@ function nameOf({ number, name }) {
 }
 
 // client/images/viewer.tsx
-var import_react23 = require("react");
+var import_react24 = require("react");
 var import_jsx_runtime28 = require("react/jsx-runtime");
 function Viewer({ images, number, selected, onSelect, onPutBack, onView }) {
   const index = images.findIndex((each) => each.number === number);
   const [previous, image, next] = index < 0 ? [] : [images[index - 1], images[index], images[index + 1]];
-  (0, import_react23.useEffect)(() => {
+  (0, import_react24.useEffect)(() => {
     function step({ key }) {
       const neighbour = key === "ArrowLeft" ? previous : key === "ArrowRight" ? next : void 0;
       if (neighbour) onView(neighbour);
@@ -3196,8 +3311,8 @@ var import_jsx_runtime29 = require("react/jsx-runtime");
 var TILE_WIDTH = 108;
 var keyOf = (image) => String(image.number);
 function ImagesTab({ ctx, session }) {
-  const load6 = (0, import_react24.useCallback)(() => call("images", "list", { session }), [session]);
-  const events = (0, import_react24.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
+  const load6 = (0, import_react25.useCallback)(() => call("images", "list", { session }), [session]);
+  const events = (0, import_react25.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
   const { value, error } = useLoaded(load6, events);
   return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("section", { className: "dshkeep-images", "aria-label": t4("title"), children: [
     error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Problem, { remark: error }),
@@ -3207,10 +3322,10 @@ function ImagesTab({ ctx, session }) {
   ] });
 }
 function Wall({ session, images, totals, request_tokens }) {
-  const [filter, setFilter] = (0, import_react24.useState)(EVERYTHING);
-  const [marked, setMarked] = (0, import_react24.useState)([]);
-  const [viewed, setViewed] = (0, import_react24.useState)();
-  const shown = (0, import_react24.useMemo)(() => filtered(images, filter), [images, filter]);
+  const [filter, setFilter] = (0, import_react25.useState)(EVERYTHING);
+  const [marked, setMarked] = (0, import_react25.useState)([]);
+  const [viewed, setViewed] = (0, import_react25.useState)();
+  const shown = (0, import_react25.useMemo)(() => filtered(images, filter), [images, filter]);
   const identities = new Set(marked.map(identity));
   const selected = shown.filter((image) => identities.has(identity(image)));
   const chosen = new Set(selected.map(keyOf));
@@ -3304,10 +3419,10 @@ function mountImages(ctx) {
 }
 
 // client/manager/index.tsx
-var import_react32 = require("react");
+var import_react33 = require("react");
 
 // client/doctor/tab.tsx
-var import_react25 = require("react");
+var import_react26 = require("react");
 
 // client/doctor/style.css
 var style_default6 = ".dshkeep-doctor {\n  flex: 1;\n  min-height: 0;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n}\n\n.dshkeep-doctor h3 {\n  margin: 16px 0 8px;\n  font-size: 14px;\n}\n\n.dshkeep-doctor ul {\n  display: grid;\n  gap: 8px;\n  margin: 0 0 8px;\n  padding-left: 20px;\n}\n";
@@ -3349,7 +3464,7 @@ var t11 = translator(en10, zh10);
 var import_jsx_runtime31 = require("react/jsx-runtime");
 var load2 = (options) => call("sessions", "doctor", {}, options);
 function DoctorTab() {
-  (0, import_react25.useEffect)(() => addStyle(style_default6), []);
+  (0, import_react26.useEffect)(() => addStyle(style_default6), []);
   const loaded = useLoaded(load2);
   const report = loaded.value;
   if (!report) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded });
@@ -3377,7 +3492,7 @@ function DoctorTab() {
   ] });
 }
 function Move({ from }) {
-  const [typed, type] = (0, import_react25.useState)({ old: from, new: "", ids: "" });
+  const [typed, type] = (0, import_react26.useState)({ old: from, new: "", ids: "" });
   function move(event) {
     event.preventDefault();
     void runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
@@ -3402,13 +3517,13 @@ function Move({ from }) {
 }
 
 // client/gc/tab.tsx
-var import_react26 = require("react");
+var import_react27 = require("react");
 var import_jsx_runtime32 = require("react/jsx-runtime");
 function GcTab() {
-  const [chosen, choose] = (0, import_react26.useState)([]);
+  const [chosen, choose] = (0, import_react27.useState)([]);
   const removedByHand = chosen.includes("missing");
   const loaded = useLoaded(
-    (0, import_react26.useCallback)(
+    (0, import_react27.useCallback)(
       (options) => call("sessions", "plan", { request: { verb: "gc", chosen: removedByHand ? ["missing"] : [] } }, options),
       [removedByHand]
     )
@@ -3745,8 +3860,8 @@ function find() {
 }
 function searchIn(session) {
   const query = draft.getSnapshot();
-  const within = session && { id: session.id, title: titleOf(session) };
-  draft.set({ ...query, within, trash: query.trash || Boolean(session?.item) });
+  const within2 = session && { id: session.id, title: titleOf(session) };
+  draft.set({ ...query, within: within2, trash: query.trash || Boolean(session?.item) });
   find();
 }
 function forgetSearch() {
@@ -3805,15 +3920,15 @@ async function search() {
   results.set({ query, searching: false, ...outcome });
   if (own.outdated && watched) void search();
 }
-function requestFor({ within, ...words }) {
-  return within ? { ...words, session: within.id, per_session: null } : { ...words, limit: LIMIT };
+function requestFor({ within: within2, ...words }) {
+  return within2 ? { ...words, session: within2.id, per_session: null } : { ...words, limit: LIMIT };
 }
 
 // client/search/tab.tsx
-var import_react28 = require("react");
+var import_react29 = require("react");
 
 // client/read/split.tsx
-var import_react27 = require("react");
+var import_react28 = require("react");
 
 // client/uploads/delete.tsx
 var import_jsx_runtime33 = require("react/jsx-runtime");
@@ -3841,7 +3956,7 @@ function Options({ request, plan, revise }) {
 
 // client/read/actions.tsx
 var import_jsx_runtime34 = require("react/jsx-runtime");
-function Actions({ about, turn, attempt, manager, onRestored }) {
+function Actions({ about, turn, manager, onRestored }) {
   const { id, item, root, archived } = about;
   const button = (label, onClick) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", variant: "outline", className: "dshkeep-end", onClick, children: t5(label) });
   function remove2() {
@@ -3852,7 +3967,11 @@ function Actions({ about, turn, attempt, manager, onRestored }) {
       return button("restore", async () => {
         if (await runChange("sessions", { verb: "restore", ids: [item] })) onRestored();
       });
-    if (archived) return button(root === id ? "unarchive" : "unarchiveParent", () => attempt(manager.unarchive(root)));
+    if (archived)
+      return button(
+        root === id ? "unarchive" : "unarchiveParent",
+        () => runChange("sessions", { verb: "unarchive", ids: [root] })
+      );
     const isOrphan = isSubagent(about) && root === id;
     return !isOrphan && button("open", () => manager.openInDsh(id, turn()));
   }
@@ -3869,14 +3988,14 @@ var import_jsx_runtime35 = (
   require("react/jsx-runtime")
 );
 function useReader() {
-  const [state2, setState] = (0, import_react27.useState)({ target: void 0, round: 0 });
+  const [state2, setState] = (0, import_react28.useState)({ target: void 0, round: 0 });
   return { ...state2, show: (target) => setState(({ round }) => ({ target, round: round + 1 })) };
 }
 function Split({ reader, manager, children }) {
   const { target, round, show } = reader;
-  const list = (0, import_react27.useRef)(null);
-  const closedByUser = (0, import_react27.useRef)(false);
-  (0, import_react27.useLayoutEffect)(() => {
+  const list = (0, import_react28.useRef)(null);
+  const closedByUser = (0, import_react28.useRef)(false);
+  (0, import_react28.useLayoutEffect)(() => {
     const element = list.current;
     if (closedByUser.current) element?.querySelector("[role=listbox]")?.focus();
     closedByUser.current = false;
@@ -3967,18 +4086,19 @@ var t12 = translator(en11, zh11);
 // client/search/tab.tsx
 var import_jsx_runtime36 = require("react/jsx-runtime");
 var keyOf2 = (hit) => hit.item ? `trash:${hit.item}` : `session:${hit.id}`;
+var idOf = (hit) => `${keyOf2(hit)} ${hit.seq} ${hit.role}`;
 function SearchTab(manager) {
   const reader = useReader();
   const found = useStore(results);
   const query = useStore(draft);
-  const field = (0, import_react28.useRef)(null);
-  const [round, setRound] = (0, import_react28.useState)(0);
-  (0, import_react28.useEffect)(watch, []);
-  (0, import_react28.useEffect)(() => {
+  const field = (0, import_react29.useRef)(null);
+  const [round, setRound] = (0, import_react29.useState)(0);
+  (0, import_react29.useEffect)(watch, []);
+  (0, import_react29.useEffect)(() => {
     reader.show(void 0);
     setRound((before) => before + 1);
   }, [found?.query]);
-  (0, import_react28.useEffect)(() => {
+  (0, import_react29.useEffect)(() => {
     const frame = requestAnimationFrame(() => query.within && field.current?.focus());
     return () => cancelAnimationFrame(frame);
   }, [query.within]);
@@ -4032,7 +4152,7 @@ function SearchTab(manager) {
 }
 function Hits({ found, reader }) {
   const { hits, remarks, searching, progress, error, query } = found;
-  const [chosen, setChosen] = (0, import_react28.useState)(/* @__PURE__ */ new Set());
+  const [chosen, setChosen] = (0, import_react29.useState)(/* @__PURE__ */ new Set());
   if (error) return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark: error });
   const ids = [...new Set(hits.filter((hit) => chosen.has(keyOf2(hit))).map((hit) => hit.id))];
   const show = (hit, focus = false) => reader.show({ session: hit.id, item: hit.item, place: { around: hit.seq }, hit, focus });
@@ -4041,10 +4161,9 @@ function Hits({ found, reader }) {
     return target?.session === id && target.item === item && target.hit?.seq === seq && target.hit.role === role;
   }
   async function remove2() {
-    if (await runChange("sessions", { verb: "rm", ids, stop: true }, { alwaysAsk: true })) setChosen(/* @__PURE__ */ new Set());
+    if (await runChange("sessions", { verb: "rm", ids, stop: true })) setChosen(/* @__PURE__ */ new Set());
   }
   return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark }, remark.message)),
     !searching && hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshkeep-quiet", children: t12("nothing") }),
     /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
       Picker,
@@ -4052,6 +4171,7 @@ function Hits({ found, reader }) {
         label: t12("hits"),
         rows: hits,
         keyOf: keyOf2,
+        idOf,
         chosen,
         onChoose: (keys) => setChosen(new Set([...keys].filter((key) => key.startsWith("session:")))),
         onOpen: (hit) => show(hit, true),
@@ -4060,6 +4180,7 @@ function Hits({ found, reader }) {
         children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(HitRow, { hit })
       }
     ),
+    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark }, remark.message)),
     searching && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Working, { label: t12("searching"), progress }),
     /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
       /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
@@ -4076,7 +4197,6 @@ var LEAD_IN = 24;
 function HitRow({ hit }) {
   const piece = (from, to) => uncoloured([...hit.excerpt].slice(from, to).join(""));
   const [start, end] = hit.highlight;
-  const parent = isSubagent(hit) && hit.parent_title;
   return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
       RowText,
@@ -4086,7 +4206,7 @@ function HitRow({ hit }) {
           hit.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { children: t5(`kind.${hit.kind}`) }),
           hit.archived && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { children: t5("archived") }),
           hit.item && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { tone: "warning", children: t5("trashed") }),
-          parent && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: t5("parent", { title: parent }) })
+          isSubagent(hit) && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ParentName, { title: hit.parent_title })
         ] }),
         facts: /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
           start > LEAD_IN && "…",
@@ -4102,7 +4222,7 @@ function HitRow({ hit }) {
 }
 
 // client/secrets/tab.tsx
-var import_react29 = require("react");
+var import_react30 = require("react");
 
 // client/secrets/words.ts
 var en12 = {
@@ -4257,9 +4377,9 @@ var import_jsx_runtime38 = require("react/jsx-runtime");
 var NAMED_PLACES = 3;
 var keyOf3 = (finding) => finding.id;
 function SecretsTab() {
-  const [{ working, progress, findings, remarks }, setScan] = (0, import_react29.useState)({});
-  const [chosen, setChosen] = (0, import_react29.useState)(/* @__PURE__ */ new Set());
-  const [text, setText] = (0, import_react29.useState)("");
+  const [{ working, progress, findings, remarks }, setScan] = (0, import_react30.useState)({});
+  const [chosen, setChosen] = (0, import_react30.useState)(/* @__PURE__ */ new Set());
+  const [text, setText] = (0, import_react30.useState)("");
   const ids = (findings ?? []).map(keyOf3).filter((id) => chosen.has(id));
   async function scan() {
     setScan({ working: true });
@@ -4326,7 +4446,7 @@ function FindingRow({ finding }) {
 }
 
 // client/sessions/tab.tsx
-var import_react30 = require("react");
+var import_react31 = require("react");
 
 // client/sessions/words.ts
 var en14 = {
@@ -4341,8 +4461,27 @@ var en14 = {
   "kinds.fork": "Forks",
   "kinds.subagent": "Subagents",
   "kinds.teammate": "Team members",
-  "kinds.archived": "Archived",
-  "kinds.leftover": "On disk only",
+  state: "State",
+  "states.all": "Any state",
+  "states.unarchived": "Not archived",
+  "states.leftover": "On disk only",
+  age: "Last active",
+  "ages.all": "Any age",
+  "ages.day": "Last 24 hours",
+  "ages.week": "Last 7 days",
+  "ages.month": "Last 30 days",
+  "ages.overWeek": "Over 7 days",
+  "ages.overMonth": "Over 30 days",
+  "ages.overQuarter": "Over 90 days",
+  "ages.overYear": "Over a year",
+  size: "Size",
+  "sizes.all": "Any size",
+  "sizes.100k": "Over 100 KiB",
+  "sizes.1m": "Over 1 MiB",
+  "sizes.10m": "Over 10 MiB",
+  "sizes.100m": "Over 100 MiB",
+  clear: "Clear",
+  clearFilters: "Clear the filters",
   "kind.fork": "Fork",
   "kind.subagent": "Subagent",
   "kind.teammate": "Team member",
@@ -4373,6 +4512,13 @@ var en14 = {
   running: "Running",
   open: "Open",
   pinned: "Pinned",
+  archived: "Archived",
+  empty: "Empty",
+  shared: "+ {size} shared",
+  archive: "Archive",
+  unarchive: "Unarchive",
+  pin: "Pin",
+  unpin: "Unpin",
   delete: "Delete…",
   byKind: "By kind of data",
   byWorkspace: "By workspace",
@@ -4402,8 +4548,27 @@ var zh14 = {
   "kinds.fork": "分叉",
   "kinds.subagent": "子智能体",
   "kinds.teammate": "团队成员",
-  "kinds.archived": "已归档",
-  "kinds.leftover": "仅存于磁盘",
+  state: "状态",
+  "states.all": "全部状态",
+  "states.unarchived": "未归档",
+  "states.leftover": "仅存于磁盘",
+  age: "最近活动",
+  "ages.all": "不限时间",
+  "ages.day": "24 小时内",
+  "ages.week": "7 天内",
+  "ages.month": "30 天内",
+  "ages.overWeek": "超过 7 天",
+  "ages.overMonth": "超过 30 天",
+  "ages.overQuarter": "超过 90 天",
+  "ages.overYear": "超过一年",
+  size: "大小",
+  "sizes.all": "不限大小",
+  "sizes.100k": "大于 100 KiB",
+  "sizes.1m": "大于 1 MiB",
+  "sizes.10m": "大于 10 MiB",
+  "sizes.100m": "大于 100 MiB",
+  clear: "清除",
+  clearFilters: "清除筛选条件",
   "kind.fork": "分叉",
   "kind.subagent": "子智能体",
   "kind.teammate": "团队成员",
@@ -4434,6 +4599,13 @@ var zh14 = {
   running: "运行中",
   open: "已打开",
   pinned: "已置顶",
+  archived: "已归档",
+  empty: "空会话",
+  shared: "另有 {size} 共用",
+  archive: "归档",
+  unarchive: "取消归档",
+  pin: "置顶",
+  unpin: "取消置顶",
   delete: "删除…",
   byKind: "按数据类型",
   byWorkspace: "按工作区",
@@ -4453,9 +4625,113 @@ var zh14 = {
 };
 var t15 = translator(en14, zh14);
 
-// client/sessions/tab.tsx
+// client/sessions/filters.tsx
 var import_jsx_runtime39 = require("react/jsx-runtime");
-var KINDS3 = ["all", "session", "fork", "subagent", "teammate", "archived", "leftover"];
+var DAY_MS = 864e5;
+var MIB = 1024 ** 2;
+var any = () => true;
+var daysIdle = (session) => (Date.now() - Date.parse(session.last_active)) / DAY_MS;
+var within = (days) => (session) => session.dated && daysIdle(session) <= days;
+var beyond = (days) => (session) => session.dated && daysIdle(session) > days;
+var over = (bytes) => (session) => session.bytes > bytes;
+var ofKind = (kind) => (session) => session.kind === kind;
+var TESTS = {
+  kind: {
+    "kinds.all": any,
+    "kinds.session": ofKind("session"),
+    "kinds.fork": ofKind("fork"),
+    "kinds.subagent": ofKind("subagent"),
+    "kinds.teammate": ofKind("teammate")
+  },
+  state: {
+    "states.all": any,
+    pinned: (session) => session.pinned,
+    archived: (session) => session.archived,
+    "states.unarchived": (session) => !session.archived,
+    empty: (session) => session.empty,
+    running: (session) => session.busy,
+    open: (session) => session.live,
+    "states.leftover": (session) => session.leftover !== null
+  },
+  age: {
+    "ages.all": any,
+    "ages.day": within(1),
+    "ages.week": within(7),
+    "ages.month": within(30),
+    "ages.overWeek": beyond(7),
+    "ages.overMonth": beyond(30),
+    "ages.overQuarter": beyond(90),
+    "ages.overYear": beyond(365)
+  },
+  size: {
+    "sizes.all": any,
+    "sizes.100k": over(100 * 1024),
+    "sizes.1m": over(MIB),
+    "sizes.10m": over(10 * MIB),
+    "sizes.100m": over(100 * MIB)
+  }
+};
+var NAMES = Object.keys(TESTS);
+var NO_FILTER = {
+  text: "",
+  workspace: "",
+  kind: "kinds.all",
+  state: "states.all",
+  age: "ages.all",
+  size: "sizes.all"
+};
+function testOf(filter) {
+  const tests = NAMES.flatMap((name) => TESTS[name][filter[name]] ?? []);
+  const { workspace } = filter;
+  return (session) => (!workspace || session.workspace === workspace) && tests.every((test) => test(session));
+}
+function Filters2({ filter, onFilter, order, onOrder, workspaces }) {
+  const isNarrowed = Object.keys(filter).some((name) => filter[name] !== NO_FILTER[name]);
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar dshkeep-filters", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(SearchField, { label: t15("search"), value: filter.text, onChange: (text) => onFilter({ ...filter, text }), first: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+      Choice,
+      {
+        label: t15("workspace"),
+        value: filter.workspace,
+        onChange: (workspace) => onFilter({ ...filter, workspace }),
+        options: [["", t15("anyWorkspace")], ...workspaces.map((path) => [path, path])]
+      }
+    ),
+    NAMES.map((name) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+      Choice,
+      {
+        label: t15(name),
+        value: filter[name],
+        onChange: (option) => onFilter({ ...filter, [name]: option }),
+        options: Object.keys(TESTS[name]).map((each) => [each, t15(each)])
+      },
+      name
+    )),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+      Choice,
+      {
+        label: t15("order"),
+        value: order,
+        onChange: onOrder,
+        options: ["newest", "oldest", "largest"].map((each) => [each, t15(each)])
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+      ui.Button,
+      {
+        size: "sm",
+        "aria-label": t15("clearFilters"),
+        "aria-disabled": !isNarrowed,
+        onClick: () => onFilter(NO_FILTER),
+        children: t15("clear")
+      }
+    )
+  ] });
+}
+
+// client/sessions/tab.tsx
+var import_jsx_runtime40 = require("react/jsx-runtime");
 var NOT_DAMAGE = { "newer-format": "newer", sqlite: "sqlite" };
 var ORDERS = {
   newest: (a, b) => b.time - a.time,
@@ -4463,22 +4739,16 @@ var ORDERS = {
   largest: (a, b) => b.session.bytes - a.session.bytes
 };
 var load3 = (options) => call("sessions", "list", {}, options);
-var folded = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
-function isOfKind(session, kind) {
-  if (kind === "archived" || kind === "leftover") return Boolean(session[kind]);
-  return kind === "all" || session.kind === kind;
-}
+var keyOf4 = (session) => session.id;
 function SessionsTab(manager) {
   const reader = useReader();
   const loaded = useLoaded(load3, activity);
-  const [typed, setTyped] = (0, import_react30.useState)("");
-  const [wantedWorkspace, setWorkspace] = (0, import_react30.useState)("");
-  const [kind, setKind] = (0, import_react30.useState)("all");
-  const [order, setOrder] = (0, import_react30.useState)("newest");
-  const [chosen, setChosen] = (0, import_react30.useState)(/* @__PURE__ */ new Set());
-  const [spared, setSpared] = (0, import_react30.useState)(0);
-  const query = folded((0, import_react30.useDeferredValue)(typed));
-  const { byId, rows, workspaces } = (0, import_react30.useMemo)(() => {
+  const [wanted, setFilter] = (0, import_react31.useState)(NO_FILTER);
+  const [order, setOrder] = (0, import_react31.useState)("newest");
+  const [chosen, setChosen] = (0, import_react31.useState)(/* @__PURE__ */ new Set());
+  const [spared, setSpared] = (0, import_react31.useState)(0);
+  const query = folded((0, import_react31.useDeferredValue)(wanted.text));
+  const { byId, rows, workspaces } = (0, import_react31.useMemo)(() => {
     const sessions = loaded.value ?? [];
     return {
       byId: new Map(sessions.map((session) => [session.id, session])),
@@ -4490,13 +4760,11 @@ function SessionsTab(manager) {
       workspaces: [...new Set(sessions.flatMap((session) => session.workspace ?? []))].sort()
     };
   }, [loaded.value]);
-  const workspace = workspaces.includes(wantedWorkspace) ? wantedWorkspace : "";
-  const shown = (0, import_react30.useMemo)(
-    () => rows.filter(
-      ({ session, text }) => text.includes(query) && isOfKind(session, kind) && (!workspace || session.workspace === workspace)
-    ).sort(ORDERS[order]).map((row) => row.session),
-    [rows, query, kind, workspace, order]
-  );
+  const filter = { ...wanted, workspace: workspaces.includes(wanted.workspace) ? wanted.workspace : "" };
+  const shown = (0, import_react31.useMemo)(() => {
+    const passes = testOf(filter);
+    return rows.filter(({ session, text }) => text.includes(query) && passes(session)).sort(ORDERS[order]).map((row) => row.session);
+  }, [rows, query, order, filter.workspace, filter.kind, filter.state, filter.age, filter.size]);
   const selected = [...chosen].flatMap((id) => byId.get(id) ?? []);
   const hidden = selected.length - shown.filter((session) => chosen.has(session.id)).length;
   const all = [...byId.values()];
@@ -4513,10 +4781,14 @@ function SessionsTab(manager) {
     const groups = new Set(selected.flatMap((session) => session[group] ?? []));
     select(all.filter((session) => chosen.has(session.id) || groups.has(session[group] ?? "")));
   }
-  async function remove2() {
-    const request = { verb: "rm", ids: selected.map((session) => session.id), stop: true };
-    if (await runChange("sessions", request, { alwaysAsk: selected.length > 1 })) select([]);
-  }
+  const ids = selected.map(keyOf4);
+  const run2 = async (request) => await runChange("sessions", request) && select([]);
+  const marks = [
+    ["archive", selected.some((session) => !session.archived)],
+    ["unarchive", selected.some((session) => session.archived)],
+    ["pin", selected.some((session) => !session.pinned)],
+    ["unpin", selected.some((session) => session.pinned)]
+  ];
   const selectors = [
     ["all", () => sweep(shown), true],
     ["none", () => select([]), selected.length > 0],
@@ -4525,60 +4797,20 @@ function SessionsTab(manager) {
     ["family", () => widen("family"), selected.length > 0]
   ];
   const show = ({ id }, focus = false) => reader.show({ session: id, focus });
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(Split, { reader, manager, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-        ui.Input,
-        {
-          "data-modal-autofocus": true,
-          icon: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-          "aria-label": t15("search"),
-          placeholder: t15("search"),
-          value: typed,
-          onChange: (event) => setTyped(event.target.value)
-        }
-      ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-        Choice,
-        {
-          label: t15("workspace"),
-          value: workspace,
-          onChange: setWorkspace,
-          options: [["", t15("anyWorkspace")], ...workspaces.map((path) => [path, path])]
-        }
-      ),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-        Choice,
-        {
-          label: t15("kind"),
-          value: kind,
-          onChange: setKind,
-          options: KINDS3.map((each) => [each, t15(`kinds.${each}`)])
-        }
-      ),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
-        Choice,
-        {
-          label: t15("order"),
-          value: order,
-          onChange: setOrder,
-          options: ["newest", "oldest", "largest"].map((each) => [each, t15(each)])
-        }
-      )
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Filters2, { filter, onFilter: setFilter, order, onOrder: setOrder, workspaces }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-quiet", children: t15("select") }),
+      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t15(`select.${name}`) }, name))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-quiet", children: t15("select") }),
-      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t15(`select.${name}`) }, name)),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t15("count", { count: shown.length, size: total(shown) }) })
-    ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(LoadState, { loaded }),
-    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-quiet", children: t15(rows.length ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LoadState, { loaded }),
+    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshkeep-quiet", children: t15(rows.length ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       Picker,
       {
         label: t15("tab"),
         rows: shown,
-        keyOf: (session) => session.id,
+        keyOf: keyOf4,
         chosen,
         onChoose: (next) => {
           setChosen(next);
@@ -4587,20 +4819,23 @@ function SessionsTab(manager) {
         onOpen: (session) => show(session, true),
         onShow: reader.target && show,
         isShown: (session) => session.id === reader.target?.session,
-        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RowView, { session }),
-          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RowButton, { label: t5("read"), onClick: () => show(session, true) })
+        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(RowView, { session }),
+          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(RowButton, { label: t5("read"), onClick: () => show(session, true) })
         ] })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        t15("selected", { count: selected.length, size: total(going) }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        ids.length === 0 ? t15("count", { count: shown.length, size: total(shown) }) : t15("selected", { count: selected.length, size: total(going) }),
         going.length > selected.length && t15("along", { count: going.length - selected.length }),
-        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t15("hidden", { count: hidden }) }),
-        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t15("spared", { count: spared }) })
+        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t15("hidden", { count: hidden }) }),
+        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t15("spared", { count: spared }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: remove2, children: t15("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-bar dshkeep-end dshkeep-verbs", children: [
+        marks.map(([verb, possible]) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", variant: "outline", disabled: !possible, onClick: () => run2({ verb, ids }), children: t15(verb) }, verb)),
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "rm", ids, stop: true }), children: t15("delete") })
+      ] })
     ] })
   ] });
 }
@@ -4612,42 +4847,47 @@ function RowView({ session }) {
     t15("paths", { count: session.files }),
     ago(session.last_active)
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t15(`kind.${session.kind}`) }),
-    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: "success", children: t15("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t15("open") }),
-    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t15("pinned") }),
-    session.archived && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t15("kinds.archived") }),
-    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: "warning", children: t15(NOT_DAMAGE[session.problem] ?? "damaged") }),
-    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: "warning", children: t15(`leftover.${session.leftover}`) })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15(`kind.${session.kind}`) }),
+    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: "success", children: t15("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15("open") }),
+    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15("pinned") }),
+    session.archived && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15("archived") }),
+    session.empty && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15("empty") }),
+    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: "warning", children: t15(NOT_DAMAGE[session.problem] ?? "damaged") }),
+    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: "warning", children: t15(`leftover.${session.leftover}`) }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ParentName, { title: session.parent_title })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
     RowText,
     {
       name: titleOf(session),
       tags,
       facts: facts.filter(Boolean).join(" · "),
-      figure: size(session.bytes)
+      figure: /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+        size(session.bytes),
+        session.shared_bytes > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-quiet", children: t15("shared", { size: size(session.shared_bytes) }) })
+      ] })
     }
   );
 }
 
 // client/sessions/usage.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 var load4 = (options) => call("sessions", "usage", {}, options);
 function UsageTab() {
   const loaded = useLoaded(load4);
   const usage = loaded.value;
-  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LoadState, { loaded });
+  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(LoadState, { loaded });
   const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-usage", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LoadState, { loaded }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("p", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("strong", { children: t15("count", { count: usage.sessions, size: size(usage.bytes) }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-usage", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("strong", { children: t15("count", { count: usage.sessions, size: size(usage.bytes) }) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Bars, { title: t15("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Bars, { title: t15("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
       Bars,
       {
         title: t15("freeable"),
@@ -4655,7 +4895,7 @@ function UsageTab() {
         shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
       Bars,
       {
         title: t15("largestSessions"),
@@ -4663,7 +4903,7 @@ function UsageTab() {
         shares: usage.largest_sessions.map((each) => [titleOf(each), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
       Bars,
       {
         title: t15("largestAttachments"),
@@ -4671,9 +4911,9 @@ function UsageTab() {
         shares: usage.largest_attachments.map((each) => [attachmentName(each), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Bars, { title: t15("byUse"), total: usage.bytes, shares: usage.attachments.map((each) => [each.name, each.bytes]) }),
-    usage.unreadable > 0 && usage.attachments.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshkeep-quiet", children: t15("mayUseAny") }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Bars, { title: t15("byUse"), total: usage.bytes, shares: usage.attachments.map((each) => [each.name, each.bytes]) }),
+    usage.unreadable > 0 && usage.attachments.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { className: "dshkeep-quiet", children: t15("mayUseAny") }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
       Bars,
       {
         title: t15("byWorkspace"),
@@ -4689,24 +4929,33 @@ function attachmentName({ name, kind, use, title, sessions }) {
 }
 function Bars({ title, total: total2, shares }) {
   if (shares.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("section", { "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: title }),
-    shares.map(([name, bytes], place) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-share", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("section", { "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("h3", { children: title }),
+    shares.map(([name, bytes], place) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-share", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
     ] }, place))
   ] });
 }
 
 // client/trash/tab.tsx
-var import_react31 = require("react");
+var import_react32 = require("react");
 
 // client/trash/words.ts
 var en15 = {
   tab: "Trash",
   items: { one: "1 item, {size}", other: "{count} items, {size}" },
   emptyTrash: "The trash is empty.",
+  search: "Search the trash",
+  shelf: "Part of the trash",
+  deletions: "Deleted ({count})",
+  replaced: "Replaced ({count})",
+  "replaced.lead": "What moves, repairs, pins and other changes replaced. Restoring one takes its change back.",
+  nothing: "Nothing here.",
+  noMatch: "Nothing here matches.",
+  selected: "{count} selected",
+  hidden: "Of those, the search hides {count}.",
   deleted: "deleted {when}",
   changed: "changed {when}",
   restore: "Restore",
@@ -4733,6 +4982,15 @@ var zh15 = {
   tab: "回收站",
   items: "{count} 个条目，{size}",
   emptyTrash: "回收站是空的。",
+  search: "搜索回收站",
+  shelf: "回收站的分区",
+  deletions: "已删除（{count}）",
+  replaced: "被替换（{count}）",
+  "replaced.lead": "移动、修复、置顶等改动所替换的内容。恢复某一项即撤回相应的改动。",
+  nothing: "这里没有内容。",
+  noMatch: "这里没有符合条件的内容。",
+  selected: "已选 {count} 个",
+  hidden: "其中 {count} 个被搜索条件隐藏。",
   deleted: "删除于{when}",
   changed: "{when}更改",
   restore: "恢复",
@@ -4758,7 +5016,7 @@ var zh15 = {
 var t16 = translator(en15, zh15);
 
 // client/trash/give-up.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime42 = require("react/jsx-runtime");
 var MOST_TITLES = 20;
 function giveUp({ id, reason }, what) {
   return runFlow(
@@ -4769,9 +5027,9 @@ function giveUp({ id, reason }, what) {
         title: t16("giveUpOperation", { what }),
         confirm: t16("giveUp"),
         permanent: true,
-        body: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
-          reason && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { children: reason.message }),
-          plan && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(PlanView3, { plan })
+        body: /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
+          reason && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { children: reason.message }),
+          plan && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(PlanView3, { plan })
         ] })
       })
     },
@@ -4781,66 +5039,100 @@ function giveUp({ id, reason }, what) {
 function PlanView3({ plan }) {
   const titles = plan.items.map(titleOf);
   const shown = titles.length > MOST_TITLES ? [...titles.slice(0, MOST_TITLES), "…"] : titles;
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { children: plan.lead }),
-    shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { children: t16("staysInTrash", { titles: shown.join(", ") }) }),
-    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(RemarkText, { remark }) }, remark.message))
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { children: plan.lead }),
+    shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { children: t16("staysInTrash", { titles: shown.join(", ") }) }),
+    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(RemarkText, { remark }) }, remark.message))
   ] });
 }
 
 // client/trash/tab.tsx
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 var loadTrash = async (options) => (await call("sessions", "trash", {}, options)).sort(
   (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? "")
 );
 var loadHistory = (options) => call("sessions", "history", {}, options);
-var keyOf4 = (item) => item.item ?? item.id;
+var keyOf5 = (item) => item.item ?? item.id;
+var wordsOf = (item) => folded([item.title, item.label, item.id, item.what, item.parent_title, folderName(item.workspace)].join(" "));
+var SHELVES = ["deletions", "replaced"];
+var shelfOf = (item) => item.is_deletion ? "deletions" : "replaced";
 function TrashTab(manager) {
   const reader = useReader();
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
-  const [chosen, setChosen] = (0, import_react31.useState)(/* @__PURE__ */ new Set());
-  const items = trash.value ?? [];
-  const ids = items.map(keyOf4).filter((key) => chosen.has(key));
+  const [chosen, setChosen] = (0, import_react32.useState)(/* @__PURE__ */ new Set());
+  const [shelf, setShelf] = (0, import_react32.useState)("deletions");
+  const [typed, setTyped] = (0, import_react32.useState)("");
+  const query = folded((0, import_react32.useDeferredValue)(typed));
+  const tabs = (0, import_react32.useId)();
+  const all = trash.value ?? [];
+  const matches = (0, import_react32.useMemo)(() => all.filter((item) => !query || wordsOf(item).includes(query)), [trash.value, query]);
+  const items = (0, import_react32.useMemo)(() => matches.filter((item) => shelfOf(item) === shelf), [matches, shelf]);
+  const ids = all.map(keyOf5).filter((key) => chosen.has(key));
+  const hidden = ids.length - items.filter((item) => chosen.has(keyOf5(item))).length;
   const run2 = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
   const show = (item, focus = false) => isConversation(item) && reader.show({ session: item.id, item: item.item, focus });
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(Split, { reader, manager, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-quiet", children: t15("select") }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf4))), children: t15("select.all") }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t15("select.none") }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t16("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(SearchField, { label: t16("search"), value: typed, onChange: setTyped }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+        ui.SegmentedControl,
+        {
+          id: tabs,
+          label: t16("shelf"),
+          value: shelf,
+          options: SHELVES.map((value) => ({
+            value,
+            label: t16(value, { count: matches.filter((item) => shelfOf(item) === value).length })
+          })),
+          onChange: (next) => {
+            setShelf(next);
+            setChosen(/* @__PURE__ */ new Set());
+          }
+        }
+      )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(LoadState, { loaded: trash }),
-    trash.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { className: "dshkeep-quiet", children: t16("emptyTrash") }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
-      Picker,
-      {
-        label: t16("tab"),
-        rows: items,
-        keyOf: keyOf4,
-        chosen,
-        onChoose: setChosen,
-        onOpen: (item) => show(item, true),
-        onShow: reader.target && show,
-        isShown: ({ item }) => item === reader.target?.item,
-        children: (item) => /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(TrashRow, { item }),
-          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(RowButton, { label: t5("read"), onClick: isConversation(item) ? () => show(item, true) : void 0 })
-        ] })
-      }
-    ),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-quiet", children: t15("select") }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf5))), children: t15("select.all") }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t15("select.none") }),
+      ids.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-quiet", children: t16("selected", { count: ids.length }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-quiet dshkeep-clipped dshkeep-tally", children: t16("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(LoadState, { loaded: trash }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-shelf", role: "tabpanel", id: `${tabs}-${shelf}-panel`, "aria-label": t16("shelf"), children: [
+      shelf === "replaced" && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-quiet", children: t16("replaced.lead") }),
+      trash.value && items.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { className: "dshkeep-quiet", children: t16(all.length === 0 ? "emptyTrash" : query ? "noMatch" : "nothing") }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+        Picker,
+        {
+          label: t16("tab"),
+          rows: items,
+          keyOf: keyOf5,
+          chosen,
+          onChoose: setChosen,
+          onOpen: (item) => show(item, true),
+          onShow: reader.target && show,
+          isShown: ({ item }) => item === reader.target?.item,
+          children: (item) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(RowView2, { item }),
+            !reader.target && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(RowButton, { label: t5("read"), onClick: isConversation(item) ? () => show(item, true) : void 0 })
+          ] })
+        }
+      )
+    ] }),
+    hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { role: "status", className: "dshkeep-quiet", children: t16("hidden", { count: hidden }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
         ui.Button,
         {
           className: "dshkeep-danger",
-          disabled: items.length === 0,
+          disabled: all.length === 0,
           onClick: () => run2({ verb: "purge", everything: true }),
           children: t16("purgeAll")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
         ui.Button,
         {
           variant: "outline",
@@ -4850,37 +5142,38 @@ function TrashTab(manager) {
           children: t16("purge")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "restore", ids }), children: t16("restore") })
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "restore", ids }), children: t16("restore") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("section", { className: "dshkeep-history", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("h3", { children: t16("history") }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(LoadState, { loaded: history }),
-      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { className: "dshkeep-quiet", children: t16("noHistory") }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(PagedList, { rows: history.value ?? [], label: t16("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(HistoryRow, { entry }, entry.id) })
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("section", { className: "dshkeep-history", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("h3", { children: t16("history") }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(LoadState, { loaded: history }),
+      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { className: "dshkeep-quiet", children: t16("noHistory") }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(LiveList, { rows: history.value ?? [], idOf: (entry) => entry.id, label: t16("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(HistoryRow, { entry }, entry.id) })
     ] })
   ] });
 }
-function TrashRow({ item }) {
+function RowView2({ item }) {
   const facts = [
     item.kind !== "data" && shortId(item.id),
     folderName(item.workspace),
     item.deleted && t16(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
-    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { children: t15("kind.subagent") }),
-    item.what && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { tone: "info", children: item.what })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { children: t15("kind.subagent") }),
+    item.what && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { tone: "info", children: item.what }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ParentName, { title: item.parent_title })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
 }
 function HistoryRow({ entry }) {
   const others = entry.sessions.length > 1 ? t16("others", { count: entry.sessions.length - 1 }) : "";
   const what = `${entry.what} ${entry.sessions.length > 0 ? titleOf(entry) : entry.title ?? ""}${others}`.trim();
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("li", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: what }),
-    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
-    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { children: t16("automatic") }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
-    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("li", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: what }),
+    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
+    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { children: t16("automatic") }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
+    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
       ui.Button,
       {
         size: "sm",
@@ -4888,16 +5181,161 @@ function HistoryRow({ entry }) {
         onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }, { alwaysAsk: entry.verb !== "rm" }),
         children: t16("undo")
       }
-    ) : /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { children: t16(entry.state) }),
-    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { size: "sm", "aria-label": t16("giveUpOperation", { what }), onClick: () => giveUp(entry, what), children: t16("askGiveUp") })
+    ) : /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { children: t16(entry.state) }),
+    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { size: "sm", "aria-label": t16("giveUpOperation", { what }), onClick: () => giveUp(entry, what), children: t16("askGiveUp") })
   ] });
 }
 
 // client/manager/style.css
-var style_default8 = '.dshkeep-manager-opener {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  width: 100%;\n  height: 36px;\n  padding: 0 10px;\n  border: 0;\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: var(--dsw-alias-label-primary);\n  font: inherit;\n  font-size: 14px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-dialog.dshkeep-manager[role="dialog"] {\n  width: min(920px, 100%);\n  height: 720px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-manager > :first-child,\n.dshkeep-manager > :first-child > :last-child {\n  flex: 1;\n}\n.dshkeep-manager h3 {\n  margin: 12px 0 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-weight: 500;\n}\n.dshkeep-manager-head {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  justify-content: space-between;\n  gap: 8px;\n}\n.dshkeep-manager-tabs {\n  max-width: 100%;\n  overflow-x: auto;\n}\n.dshkeep-manager-tabs > * {\n  width: max-content;\n  max-width: none;\n}\n.dshkeep-manager-panel {\n  display: flex;\n  flex: 1;\n  flex-direction: column;\n  gap: 8px;\n  min-height: 0;\n  padding: 12px 2px 2px;\n  overflow-y: auto;\n}\n.dshkeep-manager-panel[hidden] {\n  display: none;\n}\n.dshkeep-history {\n  flex: 0 1 190px;\n  min-height: 100px;\n  overflow-y: auto;\n  font-size: 13px;\n}\n.dshkeep-history li {\n  min-height: 30px;\n}\n.dshkeep-usage {\n  overflow-y: auto;\n}\n.dshkeep-share {\n  display: grid;\n  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;\n  align-items: center;\n  gap: 12px;\n  height: 28px;\n}\n.dshkeep-share-track {\n  height: 8px;\n  overflow: hidden;\n  border-radius: 4px;\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-share-track > span {\n  display: block;\n  min-width: 2px;\n  height: 100%;\n  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));\n}\n.dshkeep-manager-opener:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-manager input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n/* In a small window the panel scrolls, and its buttons stay in view. */\n.dshkeep-actions {\n  position: sticky;\n  bottom: -2px;\n  padding-block: 2px;\n  background: var(--dsw-alias-bg-layer-2);\n}\n.dshkeep-grow.dshkeep-search-field {\n  flex-basis: 300px;\n}\n';
+var style_default8 = `.dshkeep-manager-opener {
+  display: flex;
+  align-items: center;
+  gap: 8px;
+  width: 100%;
+  height: 36px;
+  padding: 0 10px;
+  border: 0;
+  border-radius: var(--dsw-radius-md);
+  background: none;
+  color: var(--dsw-alias-label-primary);
+  font: inherit;
+  font-size: 14px;
+  white-space: nowrap;
+  cursor: pointer;
+}
+.dshkeep-dialog.dshkeep-manager[role="dialog"] {
+  width: min(920px, 100%);
+  height: 720px;
+  font-size: 14px;
+  line-height: 20px;
+}
+.dshkeep-manager > :first-child,
+.dshkeep-manager > :first-child > :last-child {
+  flex: 1;
+}
+.dshkeep-manager h3 {
+  margin: 12px 0 4px;
+  color: var(--dsw-alias-label-secondary);
+  font-size: 13px;
+  font-weight: 500;
+}
+.dshkeep-manager-head {
+  display: flex;
+  flex: none;
+  flex-wrap: wrap;
+  align-items: center;
+  justify-content: space-between;
+  gap: 8px;
+}
+.dshkeep-manager-tabs {
+  max-width: 100%;
+  overflow-x: auto;
+}
+.dshkeep-manager-tabs > * {
+  width: max-content;
+  max-width: none;
+}
+.dshkeep-manager-panel {
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  gap: 8px;
+  min-height: 0;
+  padding: 12px 2px 2px;
+  overflow-y: auto;
+}
+.dshkeep-manager-panel[hidden] {
+  display: none;
+}
+.dshkeep-history {
+  flex: 0 1 190px;
+  min-height: 100px;
+  overflow-y: auto;
+  font-size: 13px;
+}
+.dshkeep-history li {
+  flex-wrap: nowrap;
+  height: 30px;
+  white-space: nowrap;
+}
+.dshkeep-history li > :not(.dshkeep-clipped) {
+  flex: none;
+}
+.dshkeep-filters {
+  gap: 6px;
+}
+/* Each as wide as what it shows, so that all fit beside the reading pane. */
+.dshkeep-filters > .dshkeep-choice {
+  max-width: 140px;
+  field-sizing: content;
+}
+.dshkeep-filters > [aria-disabled="true"] {
+  opacity: 0.4;
+  cursor: default;
+}
+.dshkeep-figure > .dshkeep-quiet {
+  display: block;
+}
+.dshkeep-usage {
+  overflow-y: auto;
+}
+.dshkeep-share {
+  display: grid;
+  grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) 76px;
+  align-items: center;
+  gap: 12px;
+  height: 28px;
+}
+.dshkeep-share-track {
+  height: 8px;
+  overflow: hidden;
+  border-radius: 4px;
+  background: var(--dsw-alias-interactive-bg-hover);
+}
+.dshkeep-share-track > span {
+  display: block;
+  min-width: 2px;
+  height: 100%;
+  background: var(--dsw-alias-state-business-primary, var(--dsw-alias-brand-primary));
+}
+.dshkeep-manager-opener:hover {
+  background: var(--dsw-alias-interactive-bg-hover);
+}
+.dshkeep-manager input::placeholder {
+  color: var(--dsw-alias-label-tertiary);
+}
+/* In a small window the panel scrolls, and its buttons stay in view. */
+.dshkeep-actions {
+  position: sticky;
+  bottom: -2px;
+  padding-block: 2px;
+  background: var(--dsw-alias-bg-layer-2);
+}
+.dshkeep-grow.dshkeep-search-field {
+  flex-basis: 300px;
+}
+/* It never takes a line of its own, which would move the list when its figures change. */
+.dshkeep-tally {
+  flex: 1 1 0;
+  text-align: right;
+}
+.dshkeep-verbs {
+  max-width: 100%;
+}
+/* It gives way before the subagent's own name does. */
+.dshkeep-parent {
+  flex: 1 1 0;
+}
+.dshkeep-shelf {
+  display: flex;
+  flex: 1 1 0;
+  flex-direction: column;
+  gap: 8px;
+}
+`;
 
 // client/manager/index.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 var TABS2 = [
   { id: "sessions", label: () => t15("tab"), needs: "sessions", View: SessionsTab, stays: true },
   { id: "search", label: () => t12("tab"), needs: "sessions", View: SearchTab, stays: true },
@@ -4912,7 +5350,7 @@ var visit = (tab) => visits.set([...visits.getSnapshot(), tab]);
 var close = () => visits.set([]);
 function mountManagerButton(ctx) {
   function Opener({ wide }) {
-    return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tooltip, { label: t7("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tooltip, { label: t7("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(
       "button",
       {
         type: "button",
@@ -4921,7 +5359,7 @@ function mountManagerButton(ctx) {
         "aria-haspopup": "dialog",
         onClick: () => visit("sessions"),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
+          /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
           wide && t7("title")
         ]
       }
@@ -4935,13 +5373,12 @@ function mountManager(ctx) {
       close();
       openAt(ctx, id, turn).catch(console.error);
     },
-    unarchive: async (id) => ctx.uiWorkspace.unarchiveSession(id).finally(signalChange),
     searchIn(session) {
       searchIn(session);
       visit("search");
     }
   };
-  const Overlay = () => useStore(visits).length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Manager, { manager }) : null;
+  const Overlay = () => useStore(visits).length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Manager, { manager }) : null;
   return together(
     addStyle(style_default8),
     addStyle(style_default7),
@@ -4961,16 +5398,16 @@ function mountManager(ctx) {
   );
 }
 function Manager({ manager }) {
-  const id = (0, import_react32.useId)();
+  const id = (0, import_react33.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS2.filter((tab2) => components.includes(tab2.needs));
   const visited = useStore(visits);
   const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(Modal, { className: "dshkeep-manager", title: t7("title"), onClose: close, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-manager-head", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(Modal, { className: "dshkeep-manager", title: t7("title"), onClose: close, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-manager-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
         ui.SegmentedControl,
         {
           id,
@@ -4980,9 +5417,9 @@ function Manager({ manager }) {
           onChange: visit
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(UndoLatest, {})
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(UndoLatest, {})
     ] }),
-    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
       "div",
       {
         className: "dshkeep-manager-panel",
@@ -4990,7 +5427,7 @@ function Manager({ manager }) {
         id: `${id}-${name}-panel`,
         "aria-label": label(),
         hidden: name !== tab.id,
-        children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ShownTab.Provider, { value: name, children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(View, { ...manager }) }) })
+        children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ShownTab.Provider, { value: name, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(View, { ...manager }) }) })
       },
       name
     ))
@@ -4998,13 +5435,13 @@ function Manager({ manager }) {
 }
 
 // client/parts.css
-var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-remedy {\n  display: block;\n  margin: 4px 0;\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-picker-row:hover,\n.dshkeep-picker-row[aria-current] {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n/* The whole start of a row counts as its box. */\n.dshkeep-picker-row > .dshkeep-picker-box::before {\n  content: "";\n  position: absolute;\n  inset: 0 auto 0 0;\n  width: 36px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-row-button {\n  flex: none;\n  padding: 4px 8px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  cursor: pointer;\n}\n.dshkeep-row-button:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-row-button:disabled {\n  visibility: hidden;\n}\n.dshkeep-row-button.dshkeep-clipped {\n  flex: 0 1 auto;\n  margin-left: -8px;\n}\n.dshkeep-header-delete {\n  display: inline-flex;\n  padding: 7px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-header-delete:hover,\n.dshkeep-header-delete:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n';
+var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-remedy {\n  display: block;\n  margin: 4px 0;\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-gap {\n  display: flex;\n  align-items: center;\n  justify-content: center;\n}\n.dshkeep-picker .dshkeep-gap {\n  position: absolute;\n  inset-inline: 0;\n}\n.dshkeep-picker-row:hover,\n.dshkeep-picker-row[aria-current] {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n/* The whole start of a row counts as its box. */\n.dshkeep-picker-row > .dshkeep-picker-box::before {\n  content: "";\n  position: absolute;\n  inset: 0 auto 0 0;\n  width: 36px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-row-button {\n  flex: none;\n  padding: 4px 8px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  cursor: pointer;\n}\n.dshkeep-row-button:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-row-button:disabled {\n  visibility: hidden;\n}\n.dshkeep-row-button.dshkeep-clipped {\n  flex: 0 1 auto;\n  margin-left: -8px;\n}\n.dshkeep-header-delete {\n  display: inline-flex;\n  padding: 7px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-header-delete:hover,\n.dshkeep-header-delete:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n';
 
 // client/restart/index.tsx
-var import_react37 = require("react");
+var import_react38 = require("react");
 
 // client/restart/dialog.tsx
-var import_react34 = require("react");
+var import_react35 = require("react");
 
 // client/restart/power.ts
 var POLL_MS2 = 250;
@@ -5043,15 +5480,15 @@ function followPower(ctx) {
 }
 
 // client/restart/running.tsx
-var import_react33 = require("react");
-var import_jsx_runtime44 = require("react/jsx-runtime");
+var import_react34 = require("react");
+var import_jsx_runtime45 = require("react/jsx-runtime");
 function Running({ running: running2 }) {
   const key = JSON.stringify(running2);
-  const rows = useLoaded((0, import_react33.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("li", { children: [
+  const rows = useLoaded((0, import_react34.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("li", { children: [
     titleOf(row),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet", children: row.work })
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("span", { className: "dshkeep-quiet", children: row.work })
   ] }, row.id)) });
 }
 
@@ -5103,22 +5540,22 @@ var zh16 = {
 var t17 = translator(en16, zh16);
 
 // client/restart/dialog.tsx
-var import_jsx_runtime45 = require("react/jsx-runtime");
+var import_jsx_runtime46 = require("react/jsx-runtime");
 var CANCEL_AGAIN_MS = 100;
 function PowerDialog({ action, onClose }) {
-  const [confirmed, setConfirmed] = (0, import_react34.useState)(false);
-  const [now, setNow] = (0, import_react34.useState)(false);
-  const [working, setWorking] = (0, import_react34.useState)(false);
-  const [refusal, setRefusal] = (0, import_react34.useState)();
-  const load6 = (0, import_react34.useCallback)(async () => {
+  const [confirmed, setConfirmed] = (0, import_react35.useState)(false);
+  const [now, setNow] = (0, import_react35.useState)(false);
+  const [working, setWorking] = (0, import_react35.useState)(false);
+  const [refusal, setRefusal] = (0, import_react35.useState)();
+  const load6 = (0, import_react35.useCallback)(async () => {
     if (action === "restart") await call("restart", "admit", {});
     return call("restart", "power", {});
   }, [action]);
   const { value: power2, error } = useLoaded(load6, activity);
   const problem = refusal ?? error;
-  const isChecking = (0, import_react34.useRef)(false);
-  const cancelButton = (0, import_react34.useRef)(null);
-  (0, import_react34.useEffect)(() => {
+  const isChecking = (0, import_react35.useRef)(false);
+  const cancelButton = (0, import_react35.useRef)(null);
+  (0, import_react35.useEffect)(() => {
     isAsking.set(true);
     return () => {
       failure.set(null);
@@ -5147,39 +5584,39 @@ function PowerDialog({ action, onClose }) {
     setWorking(false);
     await refreshPower();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
     Modal,
     {
       title: t17(action),
       onClose: cancel,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Button, { ref: cancelButton, variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t17("cancel") }),
-        /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t17(action) })
+      footer: /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Button, { ref: cancelButton, variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t17("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t17(action) })
       ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshkeep-power-dialog", children: [
-        power2 && /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(import_jsx_runtime45.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { children: t17(`${action}.lead`, { minutes: power2.wait_minutes }) }),
-          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { children: t17("newProcess") }),
-          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { children: t17(power2.running.length > 0 ? "running" : "nothingRunning") }),
-          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Running, { running: power2.running }),
-          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Checkbox, { label: t17("interrupt"), checked: now, onChange: setNow }),
-          action === "restart" && power2.held > 0 && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("p", { children: t17("held") }),
-          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Checkbox, { label: t17(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
+      children: /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshkeep-power-dialog", children: [
+        power2 && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("p", { children: t17(`${action}.lead`, { minutes: power2.wait_minutes }) }),
+          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("p", { children: t17("newProcess") }),
+          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("p", { children: t17(power2.running.length > 0 ? "running" : "nothingRunning") }),
+          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Running, { running: power2.running }),
+          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Checkbox, { label: t17("interrupt"), checked: now, onChange: setNow }),
+          action === "restart" && power2.held > 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("p", { children: t17("held") }),
+          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Checkbox, { label: t17(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
         ] }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Working, { label: t17(action === "restart" ? "checking" : "stopping") }),
-        problem && /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Problem, { remark: problem })
+        working && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Working, { label: t17(action === "restart" ? "checking" : "stopping") }),
+        problem && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Problem, { remark: problem })
       ] })
     }
   );
 }
 
 // client/restart/notice.tsx
-var import_react36 = require("react");
+var import_react37 = require("react");
 
 // client/restart/banner.tsx
-var import_react35 = require("react");
+var import_react36 = require("react");
 var import_react_dom = require("react-dom");
-var import_jsx_runtime46 = require("react/jsx-runtime");
+var import_jsx_runtime47 = require("react/jsx-runtime");
 var tabScope = () => [...document.querySelectorAll('[role="dialog"][aria-modal="true"]')].at(-1) ?? document.body;
 function watchDialogs(changed) {
   const observer = new MutationObserver(changed);
@@ -5192,32 +5629,32 @@ function lift(element) {
 }
 function Banner({ label, children }) {
   return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("section", { ref: lift, className: "dshkeep-power", "aria-label": label, children }),
-    (0, import_react35.useSyncExternalStore)(watchDialogs, tabScope)
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("section", { ref: lift, className: "dshkeep-power", "aria-label": label, children }),
+    (0, import_react36.useSyncExternalStore)(watchDialogs, tabScope)
   );
 }
 
 // client/restart/notice.tsx
-var import_jsx_runtime47 = require("react/jsx-runtime");
+var import_jsx_runtime48 = require("react/jsx-runtime");
 function PowerNotice() {
   const now = useStore(power);
   const failed = useStore(failure);
   const phase = now?.phase ?? "idle";
   const isInDialog = useStore(isAsking) && (phase === "idle" || phase === "checking");
   const isShown = !isInDialog && (phase !== "idle" || failed !== null);
-  (0, import_react36.useEffect)(() => isShown && phase !== "restarting" ? rescueFocus : void 0, [isShown, phase]);
+  (0, import_react37.useEffect)(() => isShown && phase !== "restarting" ? rescueFocus : void 0, [isShown, phase]);
   if (!isShown) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(Banner, { label: t17("group"), children: [
-    now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { role: "status", children: t17("stopped") }),
-    now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Working, { label: t17(now.phase, { seconds: now.seconds_left ?? 0 }) }),
-    now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Running, { running: now.running }),
-    (phase === "checking" || phase === "waiting") && /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshkeep-power-buttons", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "cancel", {})), children: t17("cancelRestart") }),
-      phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "restart", { now: true })), children: t17("restartNow") })
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(Banner, { label: t17("group"), children: [
+    now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("p", { role: "status", children: t17("stopped") }),
+    now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Working, { label: t17(now.phase, { seconds: now.seconds_left ?? 0 }) }),
+    now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Running, { running: now.running }),
+    (phase === "checking" || phase === "waiting") && /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshkeep-power-buttons", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "cancel", {})), children: t17("cancelRestart") }),
+      phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "restart", { now: true })), children: t17("restartNow") })
     ] }),
-    failed && /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Problem, { remark: failed }),
-      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
+    failed && /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Problem, { remark: failed }),
+      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
     ] })
   ] });
 }
@@ -5226,14 +5663,14 @@ function PowerNotice() {
 var style_default9 = ".dshkeep-power {\n  position: fixed;\n  inset: 16px auto auto 50%;\n  margin: 0;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
 
 // client/restart/index.tsx
-var import_jsx_runtime48 = require("react/jsx-runtime");
+var import_jsx_runtime49 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
-    const [asking, setAsking] = (0, import_react37.useState)(null);
-    return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(Group, { title: t17("group"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
-      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t17(action) }, action)) }),
-      asking && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
+    const [asking, setAsking] = (0, import_react38.useState)(null);
+    return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Group, { title: t17("group"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t17(action) }, action)) }),
+      asking && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
     ] });
   }
   return together(followPower(ctx), addSettingsPart("restart", Buttons2));
@@ -5243,19 +5680,19 @@ function mountPowerNotice(ctx) {
 }
 
 // client/scratch/index.tsx
-var import_react43 = require("react");
+var import_react44 = require("react");
 
 // client/scratch/keep.tsx
-var import_react41 = require("react");
+var import_react42 = require("react");
 
 // client/scratch/keeping/dialog.tsx
-var import_react40 = require("react");
+var import_react41 = require("react");
 
 // client/scratch/keeping/tree.tsx
-var import_react39 = require("react");
+var import_react40 = require("react");
 
 // client/scratch/keeping/diff.tsx
-var import_react38 = require("react");
+var import_react39 = require("react");
 
 // client/scratch/keeping/words.ts
 var en17 = {
@@ -5306,26 +5743,26 @@ var zh17 = {
 var t18 = translator(en17, zh17);
 
 // client/scratch/keeping/diff.tsx
-var import_jsx_runtime49 = require("react/jsx-runtime");
+var import_jsx_runtime50 = require("react/jsx-runtime");
 var LINES_AT_ONCE = 5e3;
 function Diff({ session, file, onStale }) {
-  const [drawn, setDrawn] = (0, import_react38.useState)(LINES_AT_ONCE);
+  const [drawn, setDrawn] = (0, import_react39.useState)(LINES_AT_ONCE);
   const { path, fingerprint } = file;
   const load6 = async () => file.diff.length > 0 || file.unshown ? file : (await call("scratch", "files", { session, seen: { [path]: fingerprint } }))[0];
-  const { value, error } = useLoaded((0, import_react38.useCallback)(load6, [session, path, fingerprint]));
+  const { value, error } = useLoaded((0, import_react39.useCallback)(load6, [session, path, fingerprint]));
   if (!value && error?.code === "keep-changed")
-    return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: onStale, children: t18("compareAgain") });
-  if (!value) return error ? /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Working, { label: t18("loading") });
+    return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: onStale, children: t18("compareAgain") });
+  if (!value) return error ? /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Working, { label: t18("loading") });
   const lines = value.diff;
-  if (lines.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("p", { className: "dshkeep-quiet", children: t18(file.unshown ?? "empty") });
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("section", { className: "dshkeep-diff dshkeep-code", tabIndex: 0, "aria-label": t18("diff", { path }), children: lines.slice(0, drawn).map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("div", { "data-sign": line[0], children: line }, at)) }),
-    lines.length > drawn && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", onClick: () => setDrawn(drawn + LINES_AT_ONCE), children: t18("moreLines", { count: lines.length - drawn }) })
+  if (lines.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("p", { className: "dshkeep-quiet", children: t18(file.unshown ?? "empty") });
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("section", { className: "dshkeep-diff dshkeep-code", tabIndex: 0, "aria-label": t18("diff", { path }), children: lines.slice(0, drawn).map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { "data-sign": line[0], children: line }, at)) }),
+    lines.length > drawn && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Button, { size: "sm", onClick: () => setDrawn(drawn + LINES_AT_ONCE), children: t18("moreLines", { count: lines.length - drawn }) })
   ] });
 }
 
 // client/scratch/keeping/tree.tsx
-var import_jsx_runtime50 = require("react/jsx-runtime");
+var import_jsx_runtime51 = require("react/jsx-runtime");
 function entriesOf2(files, folder) {
   const entries = /* @__PURE__ */ new Map();
   for (const file of files) {
@@ -5339,7 +5776,7 @@ function entriesOf2(files, folder) {
 function FileTree(props) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the controls inside.
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshkeep-keep-tree", onKeyDown: moveByArrow, children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Level, { ...props, folder: "" }) })
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { className: "dshkeep-keep-tree", onKeyDown: moveByArrow, children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Level, { ...props, folder: "" }) })
   );
 }
 function moveByArrow(event) {
@@ -5353,23 +5790,23 @@ function moveByArrow(event) {
   (next?.querySelector("input:enabled") ?? next?.querySelector("button"))?.focus();
 }
 function Level({ label, files, folder, view }) {
-  const entries = (0, import_react39.useMemo)(() => entriesOf2(files, folder), [files, folder]);
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(PagedList, { rows: entries, label, children: ({ name, files: within }) => {
+  const entries = (0, import_react40.useMemo)(() => entriesOf2(files, folder), [files, folder]);
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(PagedList, { rows: entries, label, children: ({ name, files: within2 }) => {
     const path = folder + name;
-    const file = name.endsWith("/") ? void 0 : within[0];
-    return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Row2, { name, path, files: within, file, view, children: file ? /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Diff, { session: view.session, file, onStale: view.compare }, file.fingerprint) : /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Level, { label: path, files: within, folder: path, view }) }, name);
+    const file = name.endsWith("/") ? void 0 : within2[0];
+    return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Row2, { name, path, files: within2, file, view, children: file ? /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Diff, { session: view.session, file, onStale: view.compare }, file.fingerprint) : /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Level, { label: path, files: within2, folder: path, view }) }, name);
   } });
 }
 function Row2({ name, path, files, file, view, children }) {
   const isIgnored = files.every((each) => each.ignored);
   const copyable = files.filter((each) => each.state !== "blocked");
   const ticked = copyable.filter((each) => view.ticked.has(each.path)).length;
-  const [open, setOpen] = (0, import_react39.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
+  const [open, setOpen] = (0, import_react40.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
   const isBlocked = file?.state === "blocked";
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("li", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshkeep-keep-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshkeep-keep-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
         "input",
         {
           type: "checkbox",
@@ -5382,24 +5819,24 @@ function Row2({ name, path, files, file, view, children }) {
           onChange: (event) => view.tick(files, event.target.checked)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("button", { type: "button", "aria-expanded": open, disabled: isBlocked, onClick: () => setOpen(!open), children: [
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Chevron, { size: 12 }),
-        /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("span", { className: "dshkeep-code", children: name })
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("button", { type: "button", "aria-expanded": open, disabled: isBlocked, onClick: () => setOpen(!open), children: [
+        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Chevron, { size: 12 }),
+        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshkeep-code", children: name })
       ] }),
-      file && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t18(file.state) }),
-      isIgnored && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tag, { children: t18("ignored") }),
-      files.some((each) => view.changed.has(each.path)) && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tag, { tone: "danger", children: t18("changedAgain") }),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("span", { className: "dshkeep-quiet dshkeep-end", children: [
+      file && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t18(file.state) }),
+      isIgnored && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Tag, { children: t18("ignored") }),
+      files.some((each) => view.changed.has(each.path)) && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Tag, { tone: "danger", children: t18("changedAgain") }),
+      /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("span", { className: "dshkeep-quiet dshkeep-end", children: [
         !file && `${t18("files", { count: files.length })} · `,
         size(files.reduce((sum, each) => sum + each.bytes, 0))
       ] })
     ] }),
-    open && !isBlocked && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshkeep-keep-inside", children })
+    open && !isBlocked && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { className: "dshkeep-keep-inside", children })
   ] });
 }
 
 // client/scratch/keeping/dialog.tsx
-var import_jsx_runtime51 = require("react/jsx-runtime");
+var import_jsx_runtime52 = require("react/jsx-runtime");
 function listing(files, before) {
   const shown = new Map(before?.files.map((file) => [file.path, file.fingerprint]));
   const paths = (test) => new Set(files.filter(test).map((file) => file.path));
@@ -5408,9 +5845,9 @@ function listing(files, before) {
   return { files, ticked: paths(({ path }) => before.ticked.has(path) && !changed.has(path)), changed };
 }
 function KeepDialog({ session, onClose }) {
-  const [shown, setShown] = (0, import_react40.useState)();
-  const [error, setError] = (0, import_react40.useState)();
-  const compare = (0, import_react40.useCallback)(async () => {
+  const [shown, setShown] = (0, import_react41.useState)();
+  const [error, setError] = (0, import_react41.useState)();
+  const compare = (0, import_react41.useCallback)(async () => {
     try {
       const files = await call("scratch", "listing", { session });
       setShown((before) => listing(files, before));
@@ -5419,7 +5856,7 @@ function KeepDialog({ session, onClose }) {
       setError(remarkOf(thrown));
     }
   }, [session]);
-  (0, import_react40.useEffect)(() => void compare(), [compare]);
+  (0, import_react41.useEffect)(() => void compare(), [compare]);
   const chosen = shown?.files.filter((file) => shown.ticked.has(file.path)) ?? [];
   function tick(files, on) {
     if (!shown) return;
@@ -5438,24 +5875,24 @@ function KeepDialog({ session, onClose }) {
     if (done) onClose();
     else await compare();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(
     Modal,
     {
       className: "dshkeep-keep",
       title: t18("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t18("copy", { count: chosen.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t18("copy", { count: chosen.length }) }),
       children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Problem, { remark: error }),
-        !shown && !error && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Working, { label: t18("loading") }),
-        shown?.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("p", { className: "dshkeep-quiet", children: t18("nothing") }),
-        shown && shown.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshkeep-bar", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, true), children: t18("all") }),
-            /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, false), children: t18("none") }),
-            /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshkeep-quiet", role: "status", children: shown.changed.size > 0 && t18("changedMeanwhile", { count: shown.changed.size }) })
+        error && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Problem, { remark: error }),
+        !shown && !error && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Working, { label: t18("loading") }),
+        shown?.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("p", { className: "dshkeep-quiet", children: t18("nothing") }),
+        shown && shown.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "dshkeep-bar", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, true), children: t18("all") }),
+            /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, false), children: t18("none") }),
+            /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("span", { className: "dshkeep-quiet", role: "status", children: shown.changed.size > 0 && t18("changedMeanwhile", { count: shown.changed.size }) })
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(FileTree, { label: t18("title"), files: shown.files, view: { ...shown, session, tick, compare } })
+          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(FileTree, { label: t18("title"), files: shown.files, view: { ...shown, session, tick, compare } })
         ] })
       ]
     }
@@ -5463,12 +5900,12 @@ function KeepDialog({ session, onClose }) {
 }
 
 // client/scratch/keep.tsx
-var import_jsx_runtime52 = require("react/jsx-runtime");
+var import_jsx_runtime53 = require("react/jsx-runtime");
 function KeepButton({ session, tip, children }) {
-  const [open, setOpen] = (0, import_react41.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
+  const [open, setOpen] = (0, import_react42.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(import_jsx_runtime53.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
   ] });
 }
 
@@ -5520,17 +5957,17 @@ var zh18 = {
 var t19 = translator(en18, zh18);
 
 // client/scratch/folders.tsx
-var import_jsx_runtime53 = require("react/jsx-runtime");
+var import_jsx_runtime54 = require("react/jsx-runtime");
 var load5 = (options) => call("scratch", "workspaces", {}, options);
 function Folders({ form }) {
   const { value: workspaces, error } = useLoaded(load5);
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(Group, { title: t19("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("p", { className: "dshkeep-setting-note", children: t19("explanation") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Problem, { remark: error }),
-    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshkeep-workspace", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshkeep-bar", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
-        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(Group, { title: t19("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("p", { className: "dshkeep-setting-note", children: t19("explanation") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Problem, { remark: error }),
+    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshkeep-workspace", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshkeep-bar", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
+        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
           ui.Switch,
           {
             label: t19("isolate", { workspace }),
@@ -5539,53 +5976,53 @@ function Folders({ form }) {
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(PagedList, { rows: folders, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t19("gone") : titleOf(folder) }),
-        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshkeep-quiet", children: t19("contents", { count: folder.files, size: size(folder.bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(KeepButton, { session: folder.id, children: t19("keep") })
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(LiveList, { rows: folders, idOf: (folder) => folder.id, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t19("gone") : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { className: "dshkeep-quiet", children: t19("contents", { count: folder.files, size: size(folder.bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(KeepButton, { session: folder.id, children: t19("keep") })
       ] }, folder.id) })
     ] }, workspace)),
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(NumberRow, { form, field: "scratchGoneHours" })
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(NumberRow, { form, field: "scratchGoneHours" })
   ] });
 }
 
 // client/scratch/notices.tsx
-var import_react42 = require("react");
-var import_jsx_runtime54 = require("react/jsx-runtime");
+var import_react43 = require("react");
+var import_jsx_runtime55 = require("react/jsx-runtime");
 function Notices({ sessionId }) {
-  const load6 = (0, import_react42.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
+  const load6 = (0, import_react43.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
   const notices = useLoaded(load6, activity).value;
-  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Offer, { workspace: notices.offer });
-  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
+  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Offer, { workspace: notices.offer });
+  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
 }
 function Offer({ workspace }) {
   const close2 = () => call("scratch", "closeOffer", {}).then(signalChange, signalChange);
   async function accept() {
     if (await runChange("scratch", { verb: "isolate", workspace, on: true })) await close2();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(Notice2, { text: t19("offer"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t19("accept") }),
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Button, { size: "sm", onClick: close2, children: t19("decline") })
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(Notice2, { text: t19("offer"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t19("accept") }),
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Button, { size: "sm", onClick: close2, children: t19("decline") })
   ] });
 }
 function Written({ session, folder }) {
   const key = `dshkeep.scratch.told.${session}`;
-  const [isTold, setTold] = (0, import_react42.useState)(() => localStorage.getItem(key) !== null);
+  const [isTold, setTold] = (0, import_react43.useState)(() => localStorage.getItem(key) !== null);
   function close2() {
     setTold(true);
     localStorage.setItem(key, "");
   }
   if (isTold) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(Notice2, { text: t19("written"), tip: folder, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(KeepButton, { session, children: t19("review") }),
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Button, { size: "sm", onClick: close2, children: t19("understood") })
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(Notice2, { text: t19("written"), tip: folder, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(KeepButton, { session, children: t19("review") }),
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Button, { size: "sm", onClick: close2, children: t19("understood") })
   ] });
 }
 function Notice2({ text, tip, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t19("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { title: tip, children: text }),
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t19("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { title: tip, children: text }),
     children
   ] });
 }
@@ -5594,28 +6031,28 @@ function Notice2({ text, tip, children }) {
 var style_default10 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-keep-row,\n.dshkeep-keep-row button {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  min-height: 28px;\n  font-size: 13px;\n}\n.dshkeep-keep-row input {\n  accent-color: var(--dsw-alias-brand-primary);\n}\n.dshkeep-keep-row button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshkeep-keep-row > :not(button) {\n  flex: none;\n}\n.dshkeep-keep-inside {\n  padding-left: 20px;\n}\n.dshkeep-diff {\n  max-height: 240px;\n  white-space: pre-wrap;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-scratch-notice {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px 8px;\n  align-items: center;\n  box-sizing: border-box;\n  width: calc(100% - 64px);\n  max-width: calc(var(--dsh-composer-card-max-width, 760px) - 32px);\n  margin: 0 auto;\n  padding: 8px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l2);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-scratch-notice > :first-child {\n  flex: 1 1 280px;\n}\n';
 
 // client/scratch/index.tsx
-var import_jsx_runtime55 = require("react/jsx-runtime");
+var import_jsx_runtime56 = require("react/jsx-runtime");
 function mountScratch(ctx) {
   return together(
     addStyle(style_default10),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
     seat(ctx, "conversation.input.dock", { id: "dshkeep.scratch", order: 12 }, Notices),
-    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
-    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(KeepButton, { session: remark.id ?? "", children: t19("keep") }))
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(KeepButton, { session: remark.id ?? "", children: t19("keep") }))
   );
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load6 = (0, import_react43.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const load6 = (0, import_react44.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
   const fencing = useLoaded(load6, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(KeepButton, { session: sessionId, tip: t19(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t19(name) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(KeepButton, { session: sessionId, tip: t19(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t19(name) }) });
 }
 
 // client/sessions/menu.tsx
-var import_jsx_runtime56 = require("react/jsx-runtime");
+var import_jsx_runtime57 = require("react/jsx-runtime");
 var MENU = "sidebar.workspaces.session.menu.item";
 function mountMenuItem(ctx) {
   return together(
@@ -5625,14 +6062,14 @@ function mountMenuItem(ctx) {
 }
 var remove = (id) => void runChange("sessions", { verb: "rm", ids: [id], stop: true });
 function DeleteButton({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.Tooltip, { label: t15("headerButton"), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tooltip, { label: t15("headerButton"), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-header-delete",
       "aria-label": t15("headerButton"),
       onClick: () => remove(sessionId),
-      children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
     }
   ) });
 }
@@ -5642,14 +6079,14 @@ function DeleteItem({ sessionId, useMenuOpenState }) {
     setMenuOpen(false);
     remove(sessionId);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t15("menuItem") });
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t15("menuItem") });
 }
 
 // client/subagents/index.tsx
-var import_react45 = require("react");
+var import_react46 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react44 = require("react");
+var import_react45 = require("react");
 
 // client/subagents/words.ts
 var en19 = {
@@ -5691,12 +6128,12 @@ var zh19 = {
 var t20 = translator(en19, zh19);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime57 = require("react/jsx-runtime");
+var import_jsx_runtime58 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react44.useId)();
-  const [scope, setScope] = (0, import_react44.useState)("own");
-  const [deleting, setDeleting] = (0, import_react44.useState)(/* @__PURE__ */ new Set());
-  const load6 = (0, import_react44.useCallback)(
+  const tabs = (0, import_react45.useId)();
+  const [scope, setScope] = (0, import_react45.useState)("own");
+  const [deleting, setDeleting] = (0, import_react45.useState)(/* @__PURE__ */ new Set());
+  const load6 = (0, import_react45.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
@@ -5709,14 +6146,14 @@ function SubagentsDialog({ sessionId, onClose }) {
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(
     Modal,
     {
       title: t20("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove2(idle, false), children: t20("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove2(idle, false), children: t20("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
@@ -5727,11 +6164,11 @@ function SubagentsDialog({ sessionId, onClose }) {
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t20(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Working, { label: t20("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("p", { className: "dshkeep-quiet", children: t20("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(PagedList, { rows, label: t20("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t20(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Working, { label: t20("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("p", { className: "dshkeep-quiet", children: t20("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(LiveList, { rows, idOf: (row) => row.id, label: t20("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
             Row3,
             {
               row,
@@ -5749,25 +6186,25 @@ function SubagentsDialog({ sessionId, onClose }) {
 function Row3({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
   const parent = showParent && t20("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tag, { children: t20("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tag, { children: t20(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t20(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Tag, { children: t20("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Tag, { children: t20(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t20(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
       ui.Button,
       {
         size: "sm",
         "aria-label": t20("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
@@ -5777,14 +6214,14 @@ function Row3({ row, showParent, deleting, onDelete }) {
 var style_default11 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime58 = require("react/jsx-runtime");
+var import_jsx_runtime59 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react45.useState)(false);
-    const load6 = (0, import_react45.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const [open, setOpen] = (0, import_react46.useState)(false);
+    const load6 = (0, import_react46.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
     const count2 = useLoaded(load6).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(
         "button",
         {
           type: "button",
@@ -5793,14 +6230,14 @@ function mountSubagents(ctx) {
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
             t20("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
@@ -5921,7 +6358,7 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react46 = require("react");
+var import_react47 = require("react");
 
 // client/turns/words.ts
 var en20 = {
@@ -5959,25 +6396,25 @@ var zh20 = {
 var t21 = translator(en20, zh20);
 
 // client/turns/options.tsx
-var import_jsx_runtime59 = require("react/jsx-runtime");
+var import_jsx_runtime60 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Options2, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Options2, { request, revise });
 }
 function Options2({ request, revise }) {
   const { session, turns, with_notices = false } = request;
   const loaded = useLoaded(
-    (0, import_react46.useCallback)(
+    (0, import_react47.useCallback)(
       () => call("turns", "choices", { verb: "turn-rm", session, turns, with_notices }),
       [session, turns, with_notices]
     )
   ).value;
-  const [choices, setChoices] = (0, import_react46.useState)(loaded);
+  const [choices, setChoices] = (0, import_react47.useState)(loaded);
   if (loaded && loaded !== choices) setChoices(loaded);
   if (!choices) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.summaries.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(SummaryChoice, { summaries: choices.summaries, request, revise }),
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.summaries.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(SummaryChoice, { summaries: choices.summaries, request, revise }),
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
       ui.Checkbox,
       {
         label: t21("notices", { count: choices.notices.length }),
@@ -5985,7 +6422,7 @@ function Options2({ request, revise }) {
         onChange: (with_notices2) => revise({ ...request, with_notices: with_notices2 })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
       ui.Checkbox,
       {
         label: t21("subagents", { count: choices.subagents }),
@@ -5996,18 +6433,18 @@ function Options2({ request, revise }) {
   ] });
 }
 function SummaryChoice({ summaries, request, revise }) {
-  const group = (0, import_react46.useId)();
+  const group = (0, import_react47.useId)();
   const count2 = summaries.length;
   const edited = typeof request.summary_text === "object" ? request.summary_text : null;
   const texts = { ...Object.fromEntries(summaries.map(({ id, text }) => [id, text])), ...edited };
   const isIncomplete = request.summary === "edit" && summaries.some(({ id }) => edited?.[id] === void 0);
-  (0, import_react46.useEffect)(() => {
+  (0, import_react47.useEffect)(() => {
     if (isIncomplete) revise({ ...request, summary_text: texts });
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("fieldset", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("legend", { children: t21("covered", { count: count2 }) }),
-    SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("fieldset", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("legend", { children: t21("covered", { count: count2 }) }),
+    SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
         "input",
         {
           type: "radio",
@@ -6018,9 +6455,9 @@ function SummaryChoice({ summaries, request, revise }) {
       ),
       t21(summary, { count: count2 })
     ] }, summary)),
-    request.summary === "edit" && summaries.map(({ id, last_turn }) => /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshkeep-turn-summary", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("label", { htmlFor: group + id, children: t21("summary", { turn: last_turn }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
+    request.summary === "edit" && summaries.map(({ id, last_turn }) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshkeep-turn-summary", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("label", { htmlFor: group + id, children: t21("summary", { turn: last_turn }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
         "textarea",
         {
           id: group + id,
@@ -6037,7 +6474,7 @@ function SummaryChoice({ summaries, request, revise }) {
 var style_default12 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options fieldset,\n.dshkeep-turn-summary {\n  display: grid;\n  gap: 8px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n.dshkeep-turn-options legend {\n  margin-bottom: 8px;\n  padding: 0;\n}\n.dshkeep-turn-summary label {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime60 = require("react/jsx-runtime");
+var import_jsx_runtime61 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
     addStyle(style_default12),
@@ -6047,10 +6484,10 @@ function mountTurns(ctx) {
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   function remove2(button) {
@@ -6058,14 +6495,14 @@ function DeleteTurn({ session, turnOf }) {
     const options = { Options: TurnOptions, question: "summary-covers" };
     void runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, options);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(ui.Tooltip, { label: t21("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(ui.Tooltip, { label: t21("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
       "aria-label": t21("delete"),
       onClick: (event) => remove2(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
@@ -6083,7 +6520,7 @@ function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
   const outline = useProjection("turnOutline") ?? [];
   const marks = outline.flatMap(({ turn }, index) => turns.includes(turn) ? [index] : []);
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("style", { children: ruleHidingTurns(sessionId, turns, marks) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("style", { children: ruleHidingTurns(sessionId, turns, marks) });
 }
 
 // client/index.ts

@@ -84,6 +84,11 @@ class Session(Struct, array_like=True, gc=False):
         return Problem("in-sqlite", id=self.id, title=self.title, lasting=True) if self.problem == SQLITE else None
 
     @property
+    def has_known_age(self) -> bool:
+        """A log that cannot be read through has none."""
+        return self.problem not in ("unreadable", "damaged")
+
+    @property
     def has_other_files(self) -> bool:
         """Whether the folder holds more than its log and its lock."""
         return self.files > bool(self.log) + bool(self.lock_inode)

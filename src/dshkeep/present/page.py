@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from msgspec import structs
 
+from dshkeep.dsh.session import Session
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.kinds import Kind
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.sessions.rm import Remove
 from dshkeep.present.doctor import ReportDocument
-from dshkeep.present.documents import PlanDocument, ResultDocument
+from dshkeep.present.documents import ItemDocument, PlanDocument, ResultDocument
 
 
 class Proposal(PlanDocument):
@@ -29,6 +32,11 @@ class Diagnosis(ReportDocument):
     """A project folder that seems to have moved, to offer as the start of `mv`."""
 
 
+class TrashRow(ItemDocument, kw_only=True):
+    parent_title: str | None
+    """A subagent's parent, in DSH's store or else in the trash."""
+
+
 def proposal(plan: PlanDocument, request: Request, settings: Settings) -> Proposal:
     if isinstance(request, Remove) and not plan.stops:
         request = structs.replace(request, stop=False)  # Work that begins after the plan was shown must not be stopped.
@@ -41,6 +49,18 @@ def applied(result: ResultDocument) -> Applied:
         undoable=result.applied and result.plan.action == "trash",
         has_news=bool(result.pending or result.unreached) or len(result.copies) > len(result.plan.copies),
     )
+
+
+def trash_rows(items: list[ItemDocument], stored: Mapping[str, Session]) -> list[TrashRow]:
+    trashed = {item.id: item for item in items}
+
+    def parent_title(item: ItemDocument) -> str | None:
+        if item.kind not in ("subagent", "teammate") or not item.parent:
+            return None
+        parent = stored.get(item.parent) or trashed.get(item.parent)
+        return parent.label or parent.title if parent else None
+
+    return [TrashRow(**structs.asdict(item), parent_title=parent_title(item)) for item in items]
 
 
 def diagnosis(report: ReportDocument) -> Diagnosis:

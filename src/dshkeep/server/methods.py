@@ -46,7 +46,7 @@ from dshkeep.operations.uploads.ls import Upload, uploads_of
 from dshkeep.operations.uploads.rm import RemoveUploads
 from dshkeep.present import documents, erase, markdown, page
 from dshkeep.present.doctor import report_document
-from dshkeep.present.documents import ItemDocument, PlanDocument
+from dshkeep.present.documents import PlanDocument
 from dshkeep.present.problems import WORDS, Remark, describe, work_words
 from dshkeep.present.trash import GiveUpChange, GivingUpDocument
 from dshkeep.server import slash
@@ -208,8 +208,9 @@ def _usage(call: Call) -> documents.UsageDocument:
     return documents.usage_document(disk_usage(call.store))
 
 
-def _trash(call: Call) -> list[ItemDocument]:
-    return documents.trash_documents(call.store, call.store.trashed())
+def _trash(call: Call) -> list[page.TrashRow]:
+    items = documents.trash_documents(call.store, call.store.trashed())
+    return page.trash_rows(items, call.store.catalog.by_id)
 
 
 def _history(call: Call) -> list[documents.HistoryEntryDocument]:

@@ -120,7 +120,7 @@ PAGE = {
         *(f"ui.Icon{name}OutlineRegular" for name in ("ChevronLeft", "ChevronRight", "Fullscreen")),
         "sidebarRightTabs.register",
     ],
-    "open-session": _of("uiWorkspace", "openSession unarchiveSession"),
+    "open-session": _of("uiWorkspace", "openSession"),
     "markdown": _of("ui", "MarkdownText writeClipboard"),
     "follow": [
         *_of("session", "baseSeq eventSource.replace getSnapshot handleRemoved loadThrough resync"),

@@ -16,8 +16,6 @@ from dshkeep.operations.common.ids import Ids
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.common.workspaces import meant_workspace, workspace_key
 
-_OF_UNKNOWN_AGE = ("unreadable", "damaged")
-
 
 class Filters(Struct, frozen=True, forbid_unknown_fields=True):
     workspace: str | None = None
@@ -88,9 +86,9 @@ def _tests(survey: Survey, filters: Filters) -> Iterable[Callable[[Session], boo
         wanted = folded(filters.title)
         yield lambda session: any(wanted in folded(name) for name in (session.title, session.label) if name)
     if (cutoff := filters.active_before) is not None:
-        yield lambda session: session.last_active < cutoff and session.problem not in _OF_UNKNOWN_AGE
+        yield lambda session: session.last_active < cutoff and session.has_known_age
     if (since := filters.active_since) is not None:
-        yield lambda session: session.last_active >= since and session.problem not in _OF_UNKNOWN_AGE
+        yield lambda session: session.last_active >= since and session.has_known_age
     if (size := filters.larger_than) is not None:
         yield lambda session: survey.info(session).bytes > size
     if filters.archived:

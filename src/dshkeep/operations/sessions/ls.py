@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from dshkeep.dsh.blank import is_blank
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Part
 from dshkeep.operations.common.filters import Filters, folded, select, understood
@@ -34,6 +35,11 @@ class SessionRow(SessionInfo):
     family: str
     protected: bool
     """Selecting all leaves it out, as a filter of `rm` does: it, an owner or a subagent is pinned or busy."""
+    parent_title: str | None
+    """Only a subagent has one."""
+    empty: bool
+    dated: bool
+    """Whether a filter by age can pass it."""
 
 
 class SubagentInfo(SessionInfo):
@@ -73,7 +79,17 @@ def list_rows(store: Store) -> list[SessionRow]:
         # Orphans of one parent are a family still.
         family = (root.is_subagent and root.parent) or root.id
         protected = info.id in above_guarded or not guarded.isdisjoint(ids)
-        rows.append(SessionRow(**structs.asdict(info), owners=ids[1:], team=team, family=family, protected=protected))
+        row = SessionRow(
+            **structs.asdict(info),
+            owners=ids[1:],
+            team=team,
+            family=family,
+            protected=protected,
+            parent_title=line[1].label or line[1].title if len(line) > 1 else None,
+            empty=is_blank(session),
+            dated=session.has_known_age,
+        )
+        rows.append(row)
     return rows
 
 
