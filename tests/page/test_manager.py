@@ -153,8 +153,9 @@ def test_marks_are_set_and_undone_and_a_plan_of_several_asks_and_warns(world, id
         manager.get_by_role("button", name=verb, exact=True).press("Enter")
         expect(option(manager, row).get_by_text(tag)).to_have_count(count)
         expect(manager.get_by_role("listbox")).to_be_focused()
+    expect(alert(page, "Archived").get_by_role("button", name="Undo")).to_be_visible()
     assert world.listed()[ids.plain]["archived"]
-    press(alert(page, "Archived"), "Undo")
+    manager.get_by_role("button", name="Undo the last change").press("Enter")
     expect(option(manager, row)).not_to_contain_text("Archived")
     assert not world.listed()[ids.plain]["archived"]
 
