@@ -195,6 +195,27 @@ class Stores:
                 marks.tasks.append(Task(key, index, task))
         return found
 
+    def only_of(self, ids: Collection[str]) -> dict[str, bytes]:
+        """By file name, the stores of a home that has these sessions alone. Other workspaces are left out."""
+        wanted, found = set(ids), {}
+        if self._registry.section("global"):
+            registry = json.loads(json.dumps(self._registry.value))
+            state, table = registry["global"], (registry.get("tables") or {}).get("workspaces") or {}
+            lists = [(state, key) for key in _GLOBAL_LISTS.values()] + [(it, "sessionIds") for it in table.values()]
+            for owner, key in lists:
+                if key in owner:
+                    owner[key] = [id for id in owner[key] if id in wanted]
+            for key in [key for key, workspace in table.items() if not workspace.get("sessionIds")]:
+                del table[key]
+            state["workspaceIds"] = [key for key in state.get("workspaceIds", ()) if key in table]
+            if state.get("defaultWorkspaceId") not in table:
+                state.pop("defaultWorkspaceId", None)
+            found[self._registry.path.name] = as_node_writes(registry, indent=2) + b"\n"
+        if tasks := {key: task for key, task in self.tasks.items() if owner_of(task) in wanted}:
+            schedule = {**self._schedule.value, "tables": {"tasks": tasks}}
+            found[self._schedule.path.name] = as_node_writes(schedule, indent=2) + b"\n"
+        return found
+
     def drop(self, ids: Iterable[str]) -> None:
         gone = set(ids)
         for name, present in self.lists.items():

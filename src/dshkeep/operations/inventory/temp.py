@@ -90,6 +90,27 @@ class TempFiles:
         """What the session produced."""
         return self.by_session.get(id, [])
 
+    def needed_by(self, sessions: Sequence[Session], *, thorough: bool) -> dict[str, list[SpillFile]]:
+        """What each produced or has inherited. `thorough` also looks in the temp folders that their logs name."""
+        notices = {each.folder: notices_in(each.log_path)[0] for each in sessions} if thorough else {}
+        paths = (path for each in notices.values() for path in each)
+        files = self._folders.files(self._in_use | announced_temps(paths) if thorough else ())
+        if not files:
+            return {}
+        read = {folder: by_key(each) for folder, each in notices.items()}
+        ids = Producers(files, self._catalog.sessions, read).ids
+        keyed, produced = defaultdict(list), defaultdict(list)
+        for file in files:
+            if not file.is_tag:
+                keyed[file.key].append(file)
+                produced[ids.get(file.key)].append(file)
+        needed = {each.id: list(produced.get(each.id, ())) for each in sessions}
+        for fork in (each for each in sessions if each.seeded):
+            sources = {None, *(each.id for each in self._catalog.sharing_history(fork))}
+            keys = (key for key in by_key(notices_in(fork.log_path)[0]) if ids.get(key) in sources)
+            needed[fork.id] += [file for key in keys for file in keyed.get(key, ())]
+        return needed
+
     def size(self) -> int:
         """The bytes that are this home's, also where the session is not known."""
         files = self._folders.files(self._in_use)

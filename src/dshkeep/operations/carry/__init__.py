@@ -1,0 +1,1 @@
+"""Copying sessions, with all that they need, from one home to another."""
