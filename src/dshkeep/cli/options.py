@@ -27,10 +27,12 @@ def open_store() -> Store:
     """The home that the user named, after any interrupted operation has been settled."""
     from dshkeep.cli.progress import progress_line
     from dshkeep.cli.terminal import teller
+    from dshkeep.engine import unpacked
     from dshkeep.engine.roots import open_home
     from dshkeep.engine.store import Store
 
     store = Store(open_home(*roots(click.get_current_context())), tell=teller(), progress=progress_line)
+    unpacked.sweep(store.home)
     if store.has_unfinished_work():
         from dshkeep.engine.recovery import recover  # It brings all the editing code with it.
 
@@ -41,12 +43,14 @@ def open_store() -> Store:
 def change(planner: Planner, **options: bool) -> int:
     """Show, confirm and apply a plan that is made of trash items, such as a request's."""
     from dshkeep.cli.confirm import confirm
+    from dshkeep.engine import unpacked
     from dshkeep.present.change import TrashChange
     from dshkeep.present.text.changes import plan_lines, result_lines, totals_of
 
     lines = partial(plan_lines, every_item=options["dry_run"], every_path=bool(given("--verbose")))
     trash_change = TrashChange(open_store(), planner)
-    return confirm(trash_change, lines, lambda done, _plan: result_lines(done), totals_of, **options)
+    with unpacked.keeping():
+        return confirm(trash_change, lines, lambda done, _plan: result_lines(done), totals_of, **options)
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:

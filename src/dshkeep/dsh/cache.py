@@ -13,7 +13,7 @@ from typing import Any
 from msgspec import Struct
 
 from dshkeep.dsh.log.rows import Header, read_json
-from dshkeep.jsonio import Reader, as_node_writes
+from dshkeep.jsonio import Reader, as_node_writes, encode
 
 _NEWEST_VERSION = 7
 
@@ -128,3 +128,46 @@ def edited(path: Path | None, edit: Callable[[dict[str, Any]], None]) -> Iterato
             edit(document["record"]["rows"])
             if document != json.loads(before):
                 yield path, as_node_writes(document, indent=2) + b"\n" * before.endswith(b"\n")
+
+
+class Listed:
+    """Makes a cache file from a log's rows, with only what DSH lists a session by. DSH works out the rest."""
+
+    TYPES = frozenset({"session/title", "turn/start", "user/message", "subagent/descriptor", "session/end-seed"})
+
+    def __init__(self, header: dict[str, Any]) -> None:
+        self._header = header
+        self._title: str | None = None
+        self._metadata: dict[str, Any] = {"blank": True, "lastPromptAt": None}
+        self._subagent: dict[str, Any] = {}
+        self._inherited = header.get("seedLength", 0)
+
+    def take(self, row: dict[str, Any]) -> None:
+        match row["type"], row["data"]:
+            case "user/message", {"source": {"kind": "user"}}:
+                self._metadata["lastPromptAt"] = row["time"]
+            case "turn/start", _:
+                self._metadata["blank"] = False
+            case "session/title", {"title": str(title)}:
+                self._title = title
+            case "subagent/descriptor", data:
+                identity = {key: data[key] for key in ("mode", "label") if key in data}
+                self._subagent = {"identity": identity | {"seq": row["seq"]}}
+            case "session/end-seed", {"inherited": True}:
+                self._inherited = row["seq"]
+
+    def record(self, last_seq: int) -> bytes:
+        header = self._header
+        identity: dict[str, Any] = {key: header[key] for key in ("createdAt", "cwd") if key in header}
+        identity |= {
+            "formatVersion": header["version"],
+            "isSeeded": header.get("isSeeded", "seedLength" in header),
+            "inheritedEventCount": self._inherited,
+        }
+        values = (
+            ("title", 1, self._title),
+            ("subagent", 2, self._subagent),
+            ("sessionListMetadata", 1, self._metadata),
+        )
+        rows = {key: {"ver": version, "seq": last_seq, "val": value} for key, version, value in values}
+        return encode({"version": _NEWEST_VERSION, "record": {"identity": identity, "rows": rows}}) + b"\n"

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dshkeep.dsh.stores import ARCHIVED
-from dshkeep.engine import pending, shared_spills, store_edits, subagent_lists
+from dshkeep.engine import pending, shared_spills, store_edits, subagent_lists, unpacked
 from dshkeep.engine.journal import COMMITTED, MOVING, Operation
 from dshkeep.engine.scratch import scratches
 from dshkeep.engine.steps.destroy import destroy, forget
@@ -20,6 +20,7 @@ from dshkeep.errors import Problem, cause_of
 
 def recover(store: Store) -> None:
     """Every command starts here. It takes our lock only if there is something to do."""
+    unpacked.sweep(store.home)
     if not store.has_unfinished_work():
         return
     try:

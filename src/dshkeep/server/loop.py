@@ -16,6 +16,7 @@ from typing import Any, get_type_hints
 from msgspec import Struct
 
 from dshkeep import jsonio
+from dshkeep.engine import unpacked
 from dshkeep.engine.hosts.adapter import Roots, Settings
 from dshkeep.engine.parallel import Abandoned
 from dshkeep.engine.recovery import recover
@@ -139,7 +140,8 @@ class Server:
             component = request.method.partition(".")[0]
             call = Call(component, store, context.settings, told, partial(self._send_part, request), cancelled)
             shape = get_type_hints(method).get("params")
-            return method(call, parsed(context.params or {}, shape)) if shape else method(call)
+            with unpacked.keeping():
+                return method(call, parsed(context.params or {}, shape)) if shape else method(call)
         finally:
             store.hosts.disconnect()
 

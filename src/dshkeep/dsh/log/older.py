@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from dshkeep.dsh.log.rows import Json
 from dshkeep.dsh.log.rules import need
+from dshkeep.dsh.log.surface import Inbox
 
 
 def _first_seq(row: Json) -> int:
@@ -17,11 +18,28 @@ def _next_seq(row: Json) -> int:
     return _first_seq(row) + (1 if "seq" in row else len(row["data"]["dt"]) + 1)
 
 
+def _seq_after(row: Json, expected: int) -> int:
+    need(_first_seq(row) == expected, f"row {expected}: the seqs have a gap or a repeat")
+    return _next_seq(row)
+
+
 def check_seqs(rows: Iterable[Json]) -> None:
     expected = 0
     for row in rows:
-        need(_first_seq(row) == expected, f"row {expected}: the seqs have a gap or a repeat")
-        expected = _next_seq(row)
+        expected = _seq_after(row, expected)
+
+
+class OlderReplay:
+    """What can be followed in every format: the seqs, and the messages that wait."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.inbox = Inbox()
+
+    def accept(self, row: Json) -> None:
+        self.count = _seq_after(row, self.count)
+        if row["type"] == "agent/inbox/spliced":
+            self.inbox.splice(row["data"])
 
 
 def runs(rows: list[Json]) -> list[list[Json]]:
