@@ -95,8 +95,7 @@ def unpacked(monkeypatch):
     def counted(chunks):
         return lambda *arguments: (read.append(len(chunk)) or chunk for chunk in chunks(*arguments))
 
-    for name in ("chunks", "all_chunks"):
-        monkeypatch.setattr(frames, name, counted(getattr(frames, name)))
+    monkeypatch.setattr(frames, "chunks", counted(frames.chunks))
     return read
 
 

@@ -185,7 +185,7 @@ def _read_log(session: Session, log: FileIO, size: int, caches: str, hurried: bo
     if cached and _read_from_cache(session, cached, log, size):
         return
     try:
-        for chunk in _both_ends(session, log, size) if hurried else frames.all_chunks(log, size):
+        for chunk in _both_ends(session, log, size) if hurried else frames.chunks(log):
             _take_rows(session, chunk)
             if cited:
                 cited.take(chunk)

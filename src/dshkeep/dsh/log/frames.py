@@ -144,6 +144,9 @@ def chunks(log: FileIO, span: Span | None = None) -> Iterator[bytes]:
 
     Everything before a damaged frame is yielded before DamagedLog is raised.
     """
+    if span is None and (text := _at_once(log)):
+        yield text
+        return
     held: list[bytes] = []
     size = total = 0
     damage = None
@@ -172,16 +175,16 @@ def chunks(log: FileIO, span: Span | None = None) -> Iterator[bytes]:
         raise damage
 
 
-def all_chunks(log: FileIO, size: int) -> Iterator[bytes]:
-    """As `chunks`, and quicker for a reader that goes to the end: a small, sound log is unpacked in one call."""
-    if size < _CHUNK // 5 and is_compressed(log):
+def _at_once(log: FileIO) -> bytes | None:
+    """The whole lines of a small, sound log. One call for all its frames is quicker than one for each."""
+    if os.fstat(log.fileno()).st_size < _CHUNK // 2 and is_compressed(log):
         log.seek(0)
-        reader = _shared.decompressor.stream_reader(log, read_size=_BLOCK, read_across_frames=True, closefd=False)
+        reader = _shared.decompressor.stream_reader(log.readall(), read_across_frames=True)
         with suppress(zstandard.ZstdError):
-            text = reader.read(_CHUNK)
-            if b"\n" in text and not reader.read(1):
-                return iter([text[: text.rindex(b"\n") + 1]])
-    return chunks(log)
+            text = reader.read(4 * _CHUNK)
+            if not reader.read(1):
+                return text[: text.rfind(b"\n") + 1]
+    return None
 
 
 def _blocks(

@@ -37,8 +37,9 @@ def match_in(query: Query, seen: Text) -> Match | None:
 
 def matches_in_log(query: Query, chunks: Iterable[bytes]) -> Iterator[Match]:
     """One for each text that matches. Damage raises ValueError, after all that could be read."""
-    turn, damage = None, None
+    turn, damage, before = None, None, b""
     for chunk in chunks:
+        turn, before = _last_turn(before, len(before)) or turn, chunk
         for start, end in query.candidates(chunk):
             try:
                 texts = visible_texts(chunk[start:end])
@@ -49,7 +50,6 @@ def matches_in_log(query: Query, chunks: Iterable[bytes]) -> Iterator[Match]:
                 if match := match_in(query, text):
                     match.turn = match.turn or _last_turn(chunk, start) or turn
                     yield match
-        turn = _last_turn(chunk, len(chunk)) or turn
     if damage:
         raise damage
 

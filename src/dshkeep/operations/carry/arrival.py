@@ -138,7 +138,7 @@ def _read_through(fit: Fit, log: FileIO) -> Arrival:
     header = arrival.header
     replay = Replay(header) if header["version"] in EDITABLE_FORMATS else OlderReplay()
     listed, refitter, position = Listed(header), _Refitter(was.get("cwd"), arrival), -1
-    for chunk in frames.all_chunks(log, status.st_size):
+    for chunk in frames.chunks(log):
         for line in chunk[:-1].split(b"\n"):
             if position >= 0:
                 row = read_json(line)
