@@ -36,6 +36,9 @@ class _PerThread(threading.local):
 
 
 _shared = _PerThread()
+# Once glibc has freed a block this large, it keeps smaller ones for reuse. Otherwise each log's text gets fresh
+# pages from the system, which makes reading many logs take a third longer.
+bytes(8 * _CHUNK)
 
 
 class Span(NamedTuple):
