@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -248,6 +249,14 @@ class Stores:
             if task.key not in self.tasks and self._can_hold(task):
                 tasks.insert(task.index, (task.key, task.value))
         self._set_tasks(dict(tasks))
+
+    def start_registry(self) -> None:
+        """Since it is not `initialized`, DSH adds the sessions that it finds, and keeps what is there."""
+        if not os.path.lexists(self._registry.path):
+            state = {"initialized": False, "workspaceIds": [], **{key: [] for key in _GLOBAL_LISTS.values()}}
+            unit = {"name": "workspace", "version": _VERSIONS["workspace.json"][-1]}
+            self._registry.value = {"unit": unit, "global": state, "tables": {"workspaces": {}}}
+            self._registry.edited = True
 
     def add_workspace(self, path: str) -> None:
         """Without a registry there is no need: DSH builds one from the sessions."""

@@ -166,6 +166,8 @@ def _take(store: Store, plan: Plan, operation: Operation, taken: list[Item]) -> 
     # Record first: a record with no move can be dropped, but a moved log with no record cannot be put back.
     store.trash.add(operation.id, taken)
     store.disk.sync()
+    if plan.supply:
+        plan.supply(taken)
     queue, known = iter(taken), set(store.catalog.by_id)
     for done, family in enumerate(plan.take):
         store.progress(done, len(plan.take))

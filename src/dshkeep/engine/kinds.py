@@ -41,13 +41,14 @@ class OnRestore(Enum):
     """Moves back, but not while that would put a deleted turn beside the log again."""
     WITH_LAST_TURN = auto()
     """Moves back by itself when the session's last deleted turn is restored, and not before."""
-    # Each of these seven is undone by an `Edit`, which `edits.edit_of` finds.
+    # Each of these eight is undone by an `Edit`, which `edits.edit_of` finds.
     REFILL_TURNS = auto()
     CANCEL_OFFLOAD = auto()
     OFFLOAD_AGAIN = auto()
     SWAP_BACK = auto()
     REMOVE_COPIES = auto()
     RESET_MARK = auto()
+    SEND_AWAY = auto()
     NOTHING = auto()
     NEVER = auto()
 
@@ -90,6 +91,9 @@ class Kind(StrEnum):
     # What `mv`, `doctor --fix` and the scratch commands replaced or removed.
     MOVED = Handling("moved", OnPurge.WITH_LATER_ROWS, OnSearch.SKIP, OnRestore.SWAP_BACK, OnErase.KEEP_EDIT)
     REPAIR = Handling("repair", OnPurge.WITH_LATER_ROWS, OnSearch.SKIP, OnRestore.SWAP_BACK, OnErase.KEEP_EDIT)
+    # An imported session, with the log that it replaced, if any; and the imported log that an undo took out again.
+    IMPORTED = Handling("imported", OnPurge.WITH_LATER_ROWS, OnSearch.SKIP, OnRestore.SEND_AWAY, OnErase.KEEP_EDIT)
+    UNIMPORTED = Handling("unimported", OnPurge.WITH_LATER_ROWS, OnSearch.SKIP, OnRestore.SWAP_BACK, OnErase.KEEP_EDIT)
     PLACED = Handling("placed", OnPurge.ONLY_IF_NAMED, OnSearch.SKIP, OnRestore.REMOVE_COPIES, OnErase.AS_TEXT)
     VACANT = Handling("vacant", OnPurge.AT_ONCE, OnSearch.SKIP, OnRestore.NOTHING, OnErase.KEEP_EDIT)
     # A pin or an archive mark that was given or taken away. It has no files.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Literal
 
 from msgspec import Struct, field
@@ -75,6 +76,8 @@ class Plan(Struct, frozen=True):
     """By an item's key, or else its session's id: the bytes of the attachments that count in its size, but stay put."""
     labels: dict[str, Label] = field(default_factory=dict)
     """By SHA-256, for the items that are attachments."""
+    supply: Callable[[list[Item]], None] | None = None
+    """Writes the files that the edits of the taken items put in place, once those are in the journal."""
 
     @property
     def taken(self) -> list[Item]:

@@ -117,6 +117,14 @@ def add_workspace(store: Store, path: str) -> None:
             store.disk.write(file.resolve(), content)
 
 
+def start_registry(store: Store) -> None:
+    """Give a home that DSH has never run on a place for pins and archive marks."""
+    if not store.hosts.managed and not store.hosts.any_unmanaged():
+        (stores := Stores(store.home.storages)).start_registry()
+        for file, content in stores.edited():
+            store.disk.write(file, content)
+
+
 def _is_return(wish: Marks | None) -> bool:
     return wish is not None and not wish.gone
 

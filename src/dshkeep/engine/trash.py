@@ -94,6 +94,7 @@ class Item(Struct, omit_defaults=True):
             OnRestore.REMOVE_COPIES,
             OnRestore.OFFLOAD_AGAIN,
             OnRestore.RESET_MARK,
+            OnRestore.SEND_AWAY,
         )
 
     @property

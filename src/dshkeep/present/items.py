@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable
 
+from dshkeep.engine.edits.bring_in import BringIn
 from dshkeep.engine.edits.offload import OffloadImages
 from dshkeep.engine.edits.place_files import PlaceFiles
 from dshkeep.engine.edits.restore_images import RestoreImages
@@ -50,6 +51,12 @@ def _mark(item: Item) -> str:
     return names[SetMark.of(item).deed]
 
 
+def _imported(item: Item) -> str:
+    if item.parts:
+        return _("import: brought forward")
+    return _("import: kept beside") if BringIn.of(item).beside else _("import: new")
+
+
 _NAMES: dict[Kind, str | Callable[[Item], str]] = {
     Kind.SESSION: N_("session"),
     Kind.TURNS: _turns,
@@ -70,6 +77,8 @@ _NAMES: dict[Kind, str | Callable[[Item], str]] = {
     Kind.GENERATIONS: N_("older copies of the log"),
     Kind.REPAIR: N_("repair"),
     Kind.MOVED: N_("move"),
+    Kind.IMPORTED: _imported,
+    Kind.UNIMPORTED: N_("imported turns"),
     Kind.MARK: _mark,
     Kind.SOURCE_FILE: _source_file,
 }
@@ -80,6 +89,8 @@ _HELD = {
     Kind.IMAGES_BACK: N_("the way to undo putting images back"),
     Kind.ATTACHMENT: N_("a stored image, without which it cannot be put back"),
     Kind.MOVED: N_("logs as they were before a move"),
+    Kind.IMPORTED: N_("the way to undo an import"),
+    Kind.UNIMPORTED: N_("a log as it was imported"),
     Kind.REPAIR: N_("files as they were before a repair"),
 }
 

@@ -107,6 +107,12 @@ def _moving(plan: Plan, what: str) -> PlanWords:
     return PlanWords(_("Move sessions"), lead.format_map(told), _("Move"), done.format_map(told))
 
 
+def _importing(plan: Plan, what: str) -> PlanWords:
+    sessions = words.family(item.subject.kind for item in plan.items)
+    lead, done = _("Import {sessions}"), _("Imported {sessions}.")
+    return PlanWords(_("Import sessions"), lead.format(sessions=sessions), _("Import"), done.format(sessions=sessions))
+
+
 def _marking(plan: Plan, what: str) -> PlanWords:
     title, lead, done = {
         "archive": (_("Archive"), _("Archive {sessions}"), _("Archived {sessions}.")),
@@ -127,6 +133,7 @@ _VERBS: dict[str, tuple[str, Callable[[Plan, str], PlanWords] | None]] = {
     "retention": (N_("Retention deleted"), None),
     "repair": (N_("Repaired"), _repairing),
     "mv": (N_("Moved"), _moving),
+    "import": (N_("Imported"), _importing),
     "archive": (N_("Archived"), _marking),
     "unarchive": (N_("Unarchived"), _marking),
     "pin": (N_("Pinned"), _marking),

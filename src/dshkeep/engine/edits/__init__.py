@@ -19,7 +19,7 @@ def edit_of(item: Item) -> Edit | None:
     if item.edit is None:
         return None
     # Imported here, since `ls` has no use for them.
-    from dshkeep.engine.edits import empty_folder, offload, place_files, replace_files, restore_images, set_mark, turns
+    from dshkeep.engine.edits import bring_in, empty_folder, offload, place_files, replace_files, restore_images, set_mark, turns
 
     match item.kind.on_restore:
         case OnRestore.REFILL_TURNS:
@@ -34,6 +34,8 @@ def edit_of(item: Item) -> Edit | None:
             return place_files.PlaceFiles.of(item)
         case OnRestore.RESET_MARK:
             return set_mark.SetMark.of(item)
+        case OnRestore.SEND_AWAY:
+            return bring_in.BringIn.of(item)
         case OnRestore.NOTHING:
             return empty_folder.EmptyFolder.of(item)
         case OnRestore.MOVE_BACK | OnRestore.IF_NO_TURN_DELETED | OnRestore.WITH_LAST_TURN | OnRestore.NEVER:

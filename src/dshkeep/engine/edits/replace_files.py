@@ -64,7 +64,7 @@ class ReplaceFiles(Edit, omit_defaults=True):
     def make(self, store: Store, items: Sequence[Item]) -> None:
         (item,), disk = items, store.disk
         if item.files or self.files:
-            with _held(store, item.subject.id):
+            with held(store, item.subject.id):
                 staged = self._stage(store, item)
                 receipt = {path: fingerprint_of(file, file.stat().st_size) for path, file in staged.items()}
                 disk.write(store.trash.notes(item), jsonio.encode(receipt) + b"\n")
@@ -152,7 +152,7 @@ class ReplaceFiles(Edit, omit_defaults=True):
         home, disk = store.home, store.disk
         for path in (*self.texts, *(each.path for each in self.files), *(part.path for part in item.files)):
             disk.remove(staged_name(home.locate(path)))
-        with _held(store, item.subject.id) if _receipt(store, item) is not None else ExitStack():
+        with held(store, item.subject.id) if _receipt(store, item) is not None else ExitStack():
             for placed in _newest_first(store, dict(_placed(store, item)), reverse=True):
                 disk.remove(placed)
             for folder in map(home.locate, self.new_folders):
@@ -207,7 +207,7 @@ def fingerprint_of(path: Path, most: int) -> tuple[int, str]:
 
 
 @contextmanager
-def _held(store: Store, id: str) -> Iterator[None]:
+def held(store: Store, id: str) -> Iterator[None]:
     """Unload and lock the session. The catalog need not be fresh: no other item of the operation touches it."""
     known = store.catalog.folders_of(id) if id in store.catalog.by_id else []
     sessions = [each for each in known if os.path.isdir(each.folder)]

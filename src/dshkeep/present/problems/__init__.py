@@ -74,6 +74,9 @@ class _Details(TypedDict, total=False):
     """The doctor mends it only if the user names the session."""
     waivable: bool
     """What is missing may have been removed on purpose, and the user may say so."""
+    suggestion: str | None
+    """For a workspace that an import does not find: a folder here that it may be."""
+    count: int
     remedy: Remedy
     """Only in the page."""
 
