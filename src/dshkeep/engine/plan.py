@@ -94,6 +94,8 @@ class Plan(Struct, frozen=True):
     @property
     def counted(self) -> list[Item]:
         """The items that it is measured by. What a purge only moves to the trash is not freed."""
+        if self.take and self.restore:  # An import is taken back. Its own items would name each session again.
+            return self.taken + [item for item in self.restore if item.kind is not Kind.IMPORTED]
         return [item for item in self.items if item.key or not self.permanent or self.destroys(item)]
 
     @property

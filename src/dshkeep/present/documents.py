@@ -15,6 +15,7 @@ from dshkeep.dsh.times import moment
 from dshkeep.engine.catalog import SessionKind
 from dshkeep.engine.disk import Disk
 from dshkeep.engine.edits import edit_of
+from dshkeep.engine.edits.bring_in import BringIn
 from dshkeep.engine.edits.empty_folder import EmptyFolder
 from dshkeep.engine.edits.place_files import PlaceFiles
 from dshkeep.engine.kinds import Kind
@@ -219,6 +220,12 @@ def trash_documents(store: Store, items: Sequence[Item]) -> list[ItemDocument]:
 def _planned_item(home: Home, item: Item, *, purged: bool) -> ItemDocument:
     """Keeping files, and taking that back, is measured by the kept files, and not by those that they replace."""
     document = item_document(home, item, purged=purged)
+    if item.kind is Kind.IMPORTED and not purged:
+        edit = BringIn.of(item)
+        lists, paths = edit.marks.lists if edit.marks else {}, (edit.log, *(extra.path for extra in edit.extras))
+        document.pinned, document.archived, document.schedules = PINNED in lists, ARCHIVED in lists, edit.schedules
+        document.bytes, document.files = edit.size, len(paths)
+        document.paths = [PathDocument("placed", str(home.locate(path)), 0) for path in paths]
     if purged or item.kind is not Kind.PLACED or item.is_switch:
         return document
     sizes = {str(home.locate(file.path)): _size_of(file.source or "") for file in PlaceFiles.of(item).files}
@@ -244,7 +251,7 @@ def plan_document(home: Home, plan: Plan) -> PlanDocument:
     items = _with_attachments(plan.counted, documents, plan.attached, plan.labels)
     return PlanDocument(
         verb=plan.verb,
-        action="purge" if plan.permanent else "restore" if plan.restore else "trash",
+        action="purge" if plan.permanent else "restore" if plan.restore and not plan.take else "trash",
         words=plan_words(plan),
         undoes=plan.undoes,
         bytes=sum(item.bytes for item in items),

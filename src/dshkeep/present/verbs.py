@@ -177,6 +177,10 @@ def _is_of_sessions(plan: Plan) -> bool:
 
 def plan_words(plan: Plan) -> PlanWords | None:
     wording = _VERBS[plan.verb][1]
+    if plan.take and plan.restore:
+        lead, done = _("Move to the trash: {amount}"), _("Moved to the trash: {what}.")
+        what = _listed(plan.taken, item_words)
+        return PlanWords(_("Take back an import"), lead.format(amount=what), _("Move to trash"), done.format(what=what))
     if not plan.items or (not wording and _is_of_sessions(plan)):
         return None
     what = _listed(plan.counted, held_words if plan.permanent else item_words)

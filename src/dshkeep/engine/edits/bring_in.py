@@ -15,10 +15,11 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
+from dshkeep import jsonio
 from dshkeep.dsh.home import LOCK_NAME, log_format
 from dshkeep.dsh.log.course import extent, holds, read_course
 from dshkeep.dsh.session import read_folder
-from dshkeep.dsh.stores import WORKSPACE, Marks
+from dshkeep.dsh.stores import WORKSPACE, Marks, Task
 from dshkeep.engine import store_edits
 from dshkeep.engine.disk import TEMP_SUFFIX, is_folder, staged_name
 from dshkeep.engine.edits.edit import Edit
@@ -29,7 +30,8 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.errors import Problem
 
-CACHE = "cache"
+CACHE, SCHEDULES = "cache", "schedules"
+_read_tasks = jsonio.Reader(list[Task])
 
 
 class Extra(Struct, array_like=True):
@@ -40,7 +42,7 @@ class Extra(Struct, array_like=True):
 
 
 def staged(store: Store, item: Item, name: str = "") -> Path:
-    """Where the item's new folder waits, or with a `name`, its cache or the extra with that number."""
+    """Where the item's new folder waits, or with a `name`, its cache, its schedules or the extra with that number."""
     return store.trash.folder.joinpath(item.operation, f"incoming{TEMP_SUFFIX}", item.key + (name and f".{name}"))
 
 
@@ -50,9 +52,12 @@ class BringIn(Edit, omit_defaults=True):
     """Where the new log belongs. The item's parts are the logs and the cache that it replaces."""
     extent: tuple[int, int]
     """How far the new log goes."""
+    size: int = 0
     beside: str | None = None
     """The id that it has in the source, if that is another."""
     marks: Marks | None = None
+    """Without its schedules, whose text we do not keep."""
+    schedules: int = 0
     extras: list[Extra] = field(default_factory=list)
 
     def make(self, store: Store, items: Sequence[Item]) -> None:
@@ -107,6 +112,8 @@ class BringIn(Edit, omit_defaults=True):
         for item in items:
             if not os.path.isfile(log := store.home.locate(edits[item.subject.id].log)):
                 raise Problem("not-back", path=str(log))
+            if edits[item.subject.id].schedules:
+                marks[item.subject.id].tasks = _read_tasks(staged(store, item, SCHEDULES).read_bytes())
         store.disk.remove(staged(store, items[0]).parent)
         store_edits.start_registry(store)
         lists = {name for each in marks.values() for name in each.lists if name.startswith(WORKSPACE)}
@@ -130,6 +137,8 @@ class BringIn(Edit, omit_defaults=True):
         disk, log = store.disk, store.home.locate(self.log)
         disk.remove(staged(store, item).parent)
         if not _is_rolling_back(store, item):
+            if old_cache := item.part("cache"):  # A copy is in place, which DSH may have rewritten already.
+                disk.remove(store.trash.slot(item, old_cache))
             return
         is_placed = not item.parts or os.path.lexists(store.trash.slot(item, item.parts[-1]))
         with held(store, item.subject.id) if is_folder(log.parent) else ExitStack():

@@ -21,6 +21,7 @@ from dshkeep.operations.common.request import Request
 from dshkeep.operations.trash.items import find_items, with_subagents
 from dshkeep.operations.trash.needed_images import with_objects
 from dshkeep.operations.trash.turn_copies import still_hollow, with_older_copies
+from dshkeep.operations.trash.unimport import with_imports_taken
 
 
 class Restore(Request, frozen=True, tag="restore"):
@@ -73,7 +74,8 @@ def restoring(store: Store, trashed: Sequence[Item], chosen: list[Item], verb: s
     objects = (store.home.locate(part.path) for item in items for part in item.parts if part.role == "object")
     if refusal := next(filter(None, map(cannot_place, objects)), None):
         raise refusal
-    return Plan(verb, restore=items, undoes=undoes, skipped=skipped, remarks=remarks)
+    plan = Plan(verb, restore=items, undoes=undoes, skipped=skipped, remarks=remarks)
+    return with_imports_taken(store, plan, blocked)
 
 
 def hindrance(

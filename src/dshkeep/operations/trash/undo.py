@@ -194,7 +194,7 @@ def _newest(past: _History, remarks: list[Problem]) -> Operation | None:
             remarks.append(Problem("erase-passed-over", operation=operation.id))
             continue
         only_empty_folders = operation.verb == "scratch-gc" and operation.destroyed and state == "permanent"
-        is_an_undo = operation.undoes and not operation.taken and state != "unfinished"
+        is_an_undo = operation.undoes and (operation.restored or not operation.taken) and state != "unfinished"
         if not (state in ("undone", "final", "given-up") or operation.automatic or is_an_undo or only_empty_folders):
             return operation
     return None
