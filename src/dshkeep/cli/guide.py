@@ -37,6 +37,9 @@ GUIDE: dict[str, dict[str, tuple[str, ...]]] = {
         "trash purge": ("trash purge 6ea29b54", "trash purge --older-than 30d --yes --quiet"),
         "trash empty": ("trash empty",),
     },
+    N_("Carry and back up"): {
+        "import": ("import sessions.zip", "import /mnt/usb/dsh 6ea29b54", "import laptop.zip --map /Users/me=/home/me"),
+    },
     N_("Free space"): {
         "du": ("du",),
         "gc": ("gc --dry-run --verbose", "gc --purge", "gc --yes --quiet"),

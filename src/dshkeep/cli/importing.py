@@ -25,13 +25,11 @@ from dshkeep.present.language import _
 @click.option("--schedules", is_flag=True, help=_("Bring their schedules too. DSH will run them."))
 @change_options
 def import_(source: str, ids: tuple[str, ...], pairs: tuple[str, ...], schedules: bool, **options: Any) -> int:
-    from dshkeep.engine import unpacked
     from dshkeep.operations.carry.importing import Import
 
     ids, piped = ids_from(ids)
     request = Import(source, ids, filters_from(options), pairs, schedules, piped)
-    with unpacked.keeping():
-        return change(request.plan, may_be_new=True, **options)
+    return change(request.plan, may_be_new=True, **options)
 
 
 COMMANDS = (import_,)

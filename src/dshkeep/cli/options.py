@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def open_store() -> Store:
+def open_store(*, may_be_new: bool = False) -> Store:
     """The home that the user named, after any interrupted operation has been settled."""
     from dshkeep.cli.progress import progress_line
     from dshkeep.cli.terminal import teller
@@ -31,7 +31,9 @@ def open_store() -> Store:
     from dshkeep.engine.roots import open_home
     from dshkeep.engine.store import Store
 
-    store = Store(open_home(*roots(click.get_current_context())), tell=teller(), progress=progress_line)
+    store = Store(
+        open_home(*roots(click.get_current_context()), may_be_new=may_be_new), tell=teller(), progress=progress_line
+    )
     unpacked.sweep(store.home)
     if store.has_unfinished_work():
         from dshkeep.engine.recovery import recover  # It brings all the editing code with it.
@@ -40,7 +42,7 @@ def open_store() -> Store:
     return store
 
 
-def change(planner: Planner, **options: bool) -> int:
+def change(planner: Planner, *, may_be_new: bool = False, **options: bool) -> int:
     """Show, confirm and apply a plan that is made of trash items, such as a request's."""
     from dshkeep.cli.confirm import confirm
     from dshkeep.engine import unpacked
@@ -48,7 +50,7 @@ def change(planner: Planner, **options: bool) -> int:
     from dshkeep.present.text.changes import plan_lines, result_lines, totals_of
 
     lines = partial(plan_lines, every_item=options["dry_run"], every_path=bool(given("--verbose")))
-    trash_change = TrashChange(open_store(), planner)
+    trash_change = TrashChange(open_store(may_be_new=may_be_new), planner)
     with unpacked.keeping():
         return confirm(trash_change, lines, lambda done, _plan: result_lines(done), totals_of, **options)
 

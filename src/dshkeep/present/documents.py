@@ -222,10 +222,10 @@ def _planned_item(home: Home, item: Item, *, purged: bool) -> ItemDocument:
     document = item_document(home, item, purged=purged)
     if item.kind is Kind.IMPORTED and not purged:
         edit = BringIn.of(item)
-        lists, paths = edit.marks.lists if edit.marks else {}, (edit.log, *(extra.path for extra in edit.extras))
+        lists, placed = edit.marks.lists if edit.marks else {}, (edit.log, *(extra.path for extra in edit.extras))
         document.pinned, document.archived, document.schedules = PINNED in lists, ARCHIVED in lists, edit.schedules
-        document.bytes, document.files = edit.size, len(paths)
-        document.paths = [PathDocument("placed", str(home.locate(path)), 0) for path in paths]
+        document.bytes, document.files = edit.size, len(placed)
+        document.paths = [PathDocument("placed", str(home.locate(path)), 0) for path in placed]
     if purged or item.kind is not Kind.PLACED or item.is_switch:
         return document
     sizes = {str(home.locate(file.path)): _size_of(file.source or "") for file in PlaceFiles.of(item).files}

@@ -108,7 +108,7 @@ def _moving(plan: Plan, what: str) -> PlanWords:
 
 
 def _importing(plan: Plan, what: str) -> PlanWords:
-    sessions = words.family(item.subject.kind for item in plan.items)
+    sessions = words.family([item.subject.kind for item in plan.items])
     lead, done = _("Import {sessions}"), _("Imported {sessions}.")
     return PlanWords(_("Import sessions"), lead.format(sessions=sessions), _("Import"), done.format(sessions=sessions))
 

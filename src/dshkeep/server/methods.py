@@ -11,6 +11,7 @@ from dshkeep.dsh.attachments import any_stored
 from dshkeep.engine import citing
 from dshkeep.engine.parallel import abandonment
 from dshkeep.errors import BadUsage, Problem
+from dshkeep.operations.carry.importing import Import
 from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import SessionInfo
@@ -54,7 +55,7 @@ from dshkeep.server.call import Call, parsed
 
 VERBS: dict[str, tuple[type[Request], ...]] = {
     "core": (Undo,),
-    "sessions": (Remove, Undo, Restore, Purge, Gc, Fix, Move, RemoveUploads, Archive, Unarchive, Pin, Unpin),
+    "sessions": (Remove, Undo, Restore, Purge, Gc, Fix, Move, RemoveUploads, Archive, Unarchive, Pin, Unpin, Import),
     "subagents": (RemoveSubagents, Undo),
     "turns": (RemoveTurns, Undo),
     "images": (Offload, PutBack, Undo),

@@ -19,7 +19,16 @@ def edit_of(item: Item) -> Edit | None:
     if item.edit is None:
         return None
     # Imported here, since `ls` has no use for them.
-    from dshkeep.engine.edits import bring_in, empty_folder, offload, place_files, replace_files, restore_images, set_mark, turns
+    from dshkeep.engine.edits import (
+        bring_in,
+        empty_folder,
+        offload,
+        place_files,
+        replace_files,
+        restore_images,
+        set_mark,
+        turns,
+    )
 
     match item.kind.on_restore:
         case OnRestore.REFILL_TURNS:

@@ -99,7 +99,11 @@ class Delivery:
             known = (replaced.cited and replaced.cited.names) or ()
             files = [file for file in files if file.role == "image" or _hash_in(file.place) not in known]
         names = (file for file in files if file.role == "upload-name")
-        odd = {file for file in names if not _inside(self._home.locate(file.place.rpartition("/")[0]), file.place.split("/")[-1])}
+        odd = {
+            file
+            for file in names
+            if not _inside(self._home.locate(file.place.rpartition("/")[0]), file.place.split("/")[-1])
+        }
         self._attachments |= {file.place: file for file in files if file not in odd}
 
     def _spills(self, cargo: Cargo) -> list[tuple[File, Path]]:
@@ -152,8 +156,9 @@ class Delivery:
         jobs = [(load, str(staged(store, item))) for load, item in zip(self._loads, items, strict=True)]
         disk.make_folder(waiting := staged(store, items[0]).parent)
         objects = [file for file in self._attachments.values() if file.role in _STORED]
-        with disk.in_bulk(waiting):
+        with disk.in_bulk(waiting, 2 * len(jobs) + len(objects)):
             map_in_processes(partial(_stage, disk, self._home), jobs, bool, _SESSIONS_PER_PROCESS, store.progress)
+            disk.distrust([waiting, *(Path(folder) for _, folder in jobs)])  # A worker may have written them.
             for number, file in enumerate(objects):
                 content = checked_blocks(Path(file.path), f"sha256:{_hash_in(file.place)}")
                 disk.publish(disk.stage(waiting / str(number), content, mode=0o400), waiting / str(number))

@@ -117,7 +117,9 @@ class _Planner:
         wanted = set() if request.piped else {each.id for each in with_subagents(there, named)}
         coming = list(self._judged(sessions, wanted))
         cargoes = cargo_of(there, [each.session for each in coming])
-        fits = {cargo.files[0].path: self._fit(each) for each, cargo in zip(coming, cargoes, strict=True) if cargo.files}
+        fits = {
+            cargo.files[0].path: self._fit(each) for each, cargo in zip(coming, cargoes, strict=True) if cargo.files
+        }
         examined = _examinations.of(fits, self._store.progress)
         examined |= {log: _examine(fit) for log, fit in fits.items() if examined[log].arrival.fit != fit}
         delivery = Delivery(self._store, cargoes, self._plan.remarks)
@@ -224,7 +226,9 @@ class _Planner:
         owner = self._ids.get(session.parent or "", session.parent) if session.is_subagent else None
         if (ours := self._here.catalog.by_id.get(original)) and ours.log:
             cwd = ours.cwd
-        elif (ours := self._here.catalog.by_id.get(owner or "")) and (parent := catalog.by_id.get(session.parent or "")):
+        elif (ours := self._here.catalog.by_id.get(owner or "")) and (
+            parent := catalog.by_id.get(session.parent or "")
+        ):
             cwd = ours.cwd if parent.cwd == session.cwd else cwd
         related = (session.id, session.parent, *(each.id for each in catalog.subagents(session.id)))
         ids = {id: self._ids[id] for id in related if id in self._ids} if self._ids else {}
@@ -281,7 +285,9 @@ class _Planner:
             guess = suggestion(path, known)
             code = "workspace-maybe-elsewhere" if guess else "workspace-not-here"
             self._plan.warnings.append(Problem(code, path=path, suggestion=guess, count=count))
-        self._plan.warnings.extend(Problem("import-map-unused", path=old) for old in self._paths.unused(theirs.values()))
+        self._plan.warnings.extend(
+            Problem("import-map-unused", path=old) for old in self._paths.unused(theirs.values())
+        )
 
 
 def _project(cwd: str) -> str:

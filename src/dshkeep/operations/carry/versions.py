@@ -16,6 +16,7 @@ from dshkeep.dsh.log.course import Course, deleted_turns, holds, parting, whole_
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.store import Store
 
+_DELETING = ("rm", "retention", "purge", "undo")
 _BESIDE = re.compile(r"(?:session-)?[0-9a-f]{8}-[0-9a-f]{4}-8[0-9a-f]{3}-8[0-9a-f]{3}-([0-9a-f]{12})")
 
 
@@ -39,36 +40,34 @@ class Verdict(NamedTuple):
 
 
 class Past:
-    """What the user has removed from this home. The history has ids and no text, so an erase counts for all of a log."""
+    """What the user has removed here. The history has ids and no text, so an erase counts for all of a log."""
 
     def __init__(self, store: Store) -> None:
         history, deleted, erased = store.journal.history([]), set[str](), set[str]()
         imports = {each.id for each in history if each.verb == "import"}
         undone = {each.undoes for each in history}
+        taken_back = {each.id for each in history if each.undoes in imports}
         for operation in history:
             ids = set(operation.sessions)
             if operation.verb == "erase":
                 erased |= ids
-            elif operation.verb == "import":
-                # The user named them, and so knows that they are back.
-                deleted, erased = (deleted, erased) if operation.id in undone else (deleted - ids, erased - ids)
-            elif operation.verb in ("rm", "retention", "undo") and operation.taken and operation.undoes not in imports:
-                deleted |= ids
-            elif operation.verb == "purge" and operation.taken:
+            elif operation.verb == "import" and operation.id not in undone:
+                deleted -= ids  # The user named them, and so knows that they are back.
+                erased -= ids
+            elif operation.verb in _DELETING and operation.taken and operation.id not in taken_back:
                 deleted |= ids
             elif operation.verb in ("undo", "restore") and not operation.taken:
                 deleted -= ids
-        taken_back = {each.id for each in history if each.undoes in imports}
-        deleted |= {
-            item.subject.id for item in store.trashed() if item.kind is Kind.SESSION and item.operation not in taken_back
-        }
+        trashed = (item for item in store.trashed() if item.kind is Kind.SESSION)
+        deleted |= {item.subject.id for item in trashed if item.operation not in taken_back}
         self.deleted = set(map(stem_of, deleted - store.catalog.by_id.keys()))
         self.erased = set(map(stem_of, erased))
 
 
 def judge(theirs: Version, ours: Sequence[Version], past: Past, taken: Container[str], *, is_named: bool) -> Verdict:
     """`ours` are the versions here with the same stem. `taken` are the ids that are in use."""
-    ours, stem, course = sorted(ours, key=lambda each: (each.id != theirs.id, each.id)), stem_of(theirs.id), theirs.course
+    ours = sorted(ours, key=lambda each: (each.id != theirs.id, each.id))
+    stem, course = stem_of(theirs.id), theirs.course
     hollow = set[tuple[int, int]]().union(*(deleted_turns(each.course) for each in ours))
     returning = (hollow & whole_turns(course)).difference(*(whole_turns(each.course) for each in ours))
     if not (is_named and returning) and (same := next((each for each in ours if holds(each.course, course)), None)):
