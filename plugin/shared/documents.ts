@@ -69,7 +69,7 @@ export interface EngineMethods {
 
 export interface Verbs {
   core: Undo;
-  sessions: Remove | Undo | Restore | Purge | Gc | Fix | Move | RemoveUploads | Archive | Unarchive | Pin | Unpin;
+  sessions: Remove | Undo | Restore | Purge | Gc | Fix | Move | RemoveUploads | Archive | Unarchive | Pin | Unpin | Import;
   subagents: RemoveSubagents | Undo;
   turns: RemoveTurns | Undo;
   images: Offload | PutBack | Undo;
@@ -428,6 +428,17 @@ export interface Images {
   request_tokens: number | null;
 }
 
+/** dshkeep.operations.carry.importing */
+export interface Import {
+  verb: "import";
+  source: string;
+  ids?: string[];
+  filters?: Filters;
+  map?: string[];
+  schedules?: boolean;
+  piped?: boolean;
+}
+
 /** dshkeep.operations.scratch.isolation */
 export interface Isolate {
   verb: "isolate";
@@ -701,6 +712,7 @@ export interface Reading {
 export interface Remark {
   by_name?: boolean;
   code: string;
+  count?: number;
   hint: string | null;
   id?: string;
   lasting?: boolean;
@@ -708,6 +720,7 @@ export interface Remark {
   path?: string;
   paths?: string[];
   remedy?: "diagnostics" | "doctor" | "gc" | "sessions" | "settings" | "stop" | "trash";
+  suggestion?: string | null;
   title?: string | null;
   waivable?: boolean;
 }
