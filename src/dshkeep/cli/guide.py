@@ -38,6 +38,7 @@ GUIDE: dict[str, dict[str, tuple[str, ...]]] = {
         "trash empty": ("trash empty",),
     },
     N_("Carry and back up"): {
+        "export": ("export -o all.zip", "export 6ea29b54 --redact -o review.zip"),
         "import": ("import sessions.zip", "import /mnt/usb/dsh 6ea29b54", "import laptop.zip --map /Users/me=/home/me"),
     },
     N_("Free space"): {

@@ -49,7 +49,7 @@ def _change(planner: Callable[[Home], ProfilePlan], engine: list[str] | None, **
     from dshkeep.present.text.install import plan_lines, result_lines
 
     home = find_home(*roots(click.get_current_context()), may_be_new=True)
-    change = InstallChange(open_store() if home.root.is_dir() else Store(home), lambda: planner(home), engine)
+    change = InstallChange(open_store() if home.root.exists() else Store(home), lambda: planner(home), engine)
     if options["yes"] and not options["dry_run"] and home.state.is_dir():
         change.plan()
         if change.is_empty:  # It still clears the lock that a killed run has left.

@@ -31,6 +31,10 @@ def open_store(*, may_be_new: bool = False) -> Store:
     from dshkeep.engine.roots import open_home
     from dshkeep.engine.store import Store
 
+    if (home := given("--home")) and os.path.isfile(path := os.path.expanduser(home)):
+        from dshkeep.cli.zip_home import open_zip
+
+        return open_zip(path)
     store = Store(
         open_home(*roots(click.get_current_context()), may_be_new=may_be_new), tell=teller(), progress=progress_line
     )

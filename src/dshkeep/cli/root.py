@@ -7,6 +7,7 @@ import click
 from dshkeep.cli import (
     doctor,
     erase,
+    export,
     gc,
     host,
     images,
@@ -91,6 +92,7 @@ def help_command(context: click.Context, /, words: tuple[str, ...]) -> None:
 for module in (
     doctor,
     erase,
+    export,
     gc,
     host,
     images,

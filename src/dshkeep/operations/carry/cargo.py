@@ -16,6 +16,7 @@ from msgspec import Struct
 from dshkeep.dsh import attachments, spill
 from dshkeep.dsh.home import session_folder
 from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.images import read_images
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import Marks
 from dshkeep.engine import citing
@@ -195,7 +196,8 @@ class _Loader:
                 files = [each for each in files if each not in theirs]
             cargo.files += files
         if absent := {digest for digest in digests if not self._attachment(digest)}:
-            for digest in sorted(absent & _attached_in(log)):
+            missing = absent & _attached_in(log)
+            for digest in sorted(missing and missing - _offloaded_in(log)):
                 _lacks(cargo, "carry-attachment-missing", attachment=f"sha256:{digest}")
 
     def _attachment(self, digest: str) -> list[File]:
@@ -220,6 +222,16 @@ def _attached_in(log: str) -> set[str]:
         for chunk in frames.chunks(file):
             found.update(_IN_A_BLOCK.findall(chunk))
     return {digest.decode() for digest in found}
+
+
+def _offloaded_in(log: str) -> set[str]:
+    """The images that DSH no longer sends. The user may have deleted those, and the session goes on without them."""
+    try:
+        read = read_images(log)
+    except (OSError, ValueError):
+        return set()
+    needed = read.queued.union(each.attachment for each in read.images if each.state != "offloaded")
+    return {each.attachment.removeprefix("sha256:") for each in read.images if each.attachment not in needed}
 
 
 def _walk(cargo: Cargo | None, role: Role, root: str, place: str) -> Iterator[File]:

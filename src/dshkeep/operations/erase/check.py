@@ -44,10 +44,14 @@ def files_holding(store: Store, strings: Sequence[str], more_temps: Iterable[str
     folders = [record.folder for record in scratches(store.home).values() if record.is_there]
     for folder in (*folders, *map(str, store.home.other_sessions)):
         paths.update(files_in(folder, set(), closed))
+    return {str(error.filename): cause_of(error) for error in closed} | holding_among(store, strings, paths)
+
+
+def holding_among(store: Store, strings: Sequence[str], paths: Iterable[str]) -> dict[str, str | None]:
+    """The same, of these files alone."""
     look = partial(_look, sorted({probe for text in strings for probe in _probes(text)}))
     looked = map_in_processes(look, sorted(paths), tuple[str, bool, str | None], _FILES_PER_PROCESS, store.progress)
-    found = {path: cause for path, holds, cause in looked if holds or cause}
-    return {str(error.filename): cause_of(error) for error in closed} | found
+    return {path: cause for path, holds, cause in looked if holds or cause}
 
 
 def unsearched(store: Store) -> list[Problem]:

@@ -1,4 +1,4 @@
-"""Likely keys and tokens in a whole home. Only `values_of` and `in_rows` ever hand out a value."""
+"""Likely keys and tokens in a whole home. Only `values_of`, `secrets_in` and `in_rows` ever hand out a value."""
 
 from __future__ import annotations
 
@@ -60,21 +60,26 @@ class _Secret(Struct):
 
 def find_secrets(store: Store, tell: Callable[[Problem], None] | None = None) -> list[Finding]:
     """The most widespread first. `tell` hears of each file that could not be read through."""
-    secrets = _secrets(store, tell or store.tell)
-    hide = _hider(secrets)
-    findings = []
+    return list(secrets_in(store, places(store), tell or store.tell).values())
+
+
+def secrets_in(store: Store, files: Sequence[Place], tell: Callable[[Problem], None]) -> dict[str, Finding]:
+    """The same for these files, by value."""
+    secrets = _secrets(store, files, tell)
+    hide = hider(secrets)
+    findings = {}
     for value, secret in secrets.items():
         where = (Where(at.kind, at.id, hide(at.title), None if at.id else hide(at.path)) for at in secret.counts)
         masked = _masked(secret.rule, value)
-        findings.append(Finding(_id(value), secret.rule, masked, secret.counts.total(), list(dict.fromkeys(where))))
-    return sorted(findings, key=lambda finding: (-finding.count, finding.id))
+        findings[value] = Finding(_id(value), secret.rule, masked, secret.counts.total(), list(dict.fromkeys(where)))
+    return dict(sorted(findings.items(), key=lambda each: (-each[1].count, each[1].id)))
 
 
 def values_of(store: Store, ids: Sequence[str]) -> list[str]:
     """Findings are not stored anywhere, so this scans again."""
     if not all(map(_ID.fullmatch, ids)):  # It may be the key itself, given by mistake, so it is not repeated.
         raise Problem("bad-finding")
-    values = [value for value in _secrets(store, lambda problem: None) if _id(value) in ids]
+    values = [value for value in _secrets(store, places(store), lambda problem: None) if _id(value) in ids]
     if unknown := sorted(set(ids) - set(map(_id, values))):
         raise Problem("unknown-finding", findings=unknown)
     return sorted(values, key=lambda value: ids.index(_id(value)))
@@ -91,8 +96,7 @@ def _masked(rule: str, value: str) -> str:
     return f"{value[:4]}****{value[-shown:]}"
 
 
-def _secrets(store: Store, tell: Callable[[Problem], None]) -> dict[str, _Secret]:
-    everywhere = places(store)
+def _secrets(store: Store, everywhere: Sequence[Place], tell: Callable[[Problem], None]) -> dict[str, _Secret]:
     jobs = [(number, place.path, place.form) for number, place in enumerate(everywhere)]
     secrets: dict[str, _Secret] = {}
     for scanned in map_in_processes(_scan, jobs, _Scanned, _PLACES_PER_PROCESS, progress=store.progress):
@@ -116,7 +120,7 @@ def _with_pieces_joined(secrets: dict[str, _Secret]) -> dict[str, _Secret]:
     return secrets
 
 
-def _hider(values: Iterable[str]) -> Callable[[str | None], str | None]:
+def hider(values: Iterable[str]) -> Callable[[str | None], str | None]:
     """A title is often the first prompt, with the key or a piece of it."""
     starts = defaultdict(list)
     for value in values:

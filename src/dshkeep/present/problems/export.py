@@ -1,7 +1,7 @@
 """Words for an export, and for a session that cannot be copied whole."""
 
 from dshkeep.present.language import N_
-from dshkeep.present.problems.in_page import InPage
+from dshkeep.present.problems.in_page import TERMINAL_ONLY, InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
     "carry-unreadable": (N_("{session} cannot be copied whole, since {path} cannot be read. {cause}"), None),
@@ -13,6 +13,24 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "carry-attachment-missing": (N_("{session} cannot be copied whole: the attachment {attachment} is missing."), None),
     "carry-not-a-file": (N_("{path} is a link or a special file, and is not copied."), None),
+    "carry-attachment-altered": (N_("{session} cannot be copied whole: the attachment {path} has been altered."), None),
+    "export-exists": (N_("{path} already exists. Nothing was written."), N_("Give another name, or pass --overwrite.")),
+    "export-not-a-file": (N_("{path} is a folder, a link or a special file."), N_("Give the name of a new file.")),
+    "export-into-store": (N_("{path} is among DSH's own files."), N_("Choose another folder.")),
+    "export-nothing": (N_("No session matches, so nothing was exported."), None),
+    "export-no-log": (N_("{session} has no log, so there is nothing to export."), None),
+    "export-failed": (N_("The export could not be finished: {cause}"), None),
+    "export-uncleaned": (
+        N_("In the copy, {path} still holds a secret: the file is not text, or DSH depends on that part of it."),
+        N_("Leave the session out, or rotate the key."),
+    ),
+    "export-unchecked": (N_("In the copy, {path} could not be cleaned: {cause}"), None),
+    "export-changed": (N_("{path} changed during the export, so its copy may hold a secret."), N_("Try again.")),
+    "export-images-unread": (N_("Images ({count}) went in as they are. Secrets in them cannot be found."), None),
+    "zip-read-only": (
+        N_("{path} is a ZIP, which can only be read. Nothing was changed."),
+        N_("Import it, or unpack it first."),
+    ),
 }
 
-PAGE: dict[str, InPage] = {}
+PAGE: dict[str, InPage] = {"export-exists": InPage(None), "zip-read-only": TERMINAL_ONLY}

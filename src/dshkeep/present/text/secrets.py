@@ -16,11 +16,11 @@ _MOST_PLACES = 5
 def finding_lines(findings: Sequence[Finding]) -> list[str]:
     if not findings:
         return [_("No likely secrets were found.")]
-    lines = [line for finding in findings for line in (*_finding(finding), "")]
+    lines = [line for finding in findings for line in (*lines_of_finding(finding), "")]
     return [*lines, _("Erase one with `dshkeep erase --finding ID`, and rotate the key.")]
 
 
-def _finding(finding: Finding) -> list[str]:
+def lines_of_finding(finding: Finding) -> list[str]:
     kinds = {
         "log": _("log"),
         "cache": _("cache"),
