@@ -33,4 +33,9 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
 }
 
-PAGE: dict[str, InPage] = {"export-exists": InPage(None), "zip-read-only": TERMINAL_ONLY}
+PAGE: dict[str, InPage] = {
+    "carry-attachment-missing": InPage(message=N_("{session} cannot be copied whole: an attachment is missing.")),
+    "carry-twice": InPage(remedy="doctor", message=N_("{session} has a second folder, which is not copied.")),
+    "export-exists": InPage(None),
+    "zip-read-only": TERMINAL_ONLY,
+}
