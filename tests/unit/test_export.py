@@ -12,6 +12,7 @@ from dshkeep.errors import Problem
 from dshkeep.operations.carry.cargo import cargo_of
 from dshkeep.operations.carry.carried import Names, read_carried
 from dshkeep.operations.carry.export import Export, export
+from dshkeep.operations.carry.packing import write_zip
 from dshkeep.operations.common.survey import Survey
 from tests.support.attachments import attach, send_upload
 from tests.support.made import frame, row, snapshot
@@ -192,3 +193,15 @@ def test_a_zip_is_read_as_a_home_and_never_changed(made, cli):
         assert cli("--home", path, *change, "--yes", "--json").document["error"]["code"] == "zip-read-only"
     assert cli("--home", made.cache("alpha"), "ls", "--json").document["error"]["code"] == "source-bad-zip"
     assert snapshot(made.root.parent, ours=True) == before
+
+
+def test_what_arrives_during_an_export_is_not_passed_off_as_copied_or_clean(made, monkeypatch):
+    made.session("alpha")
+
+    def late(*arguments, **options):
+        attach(made, "alpha", 1)
+        write_zip(*arguments, **options)
+
+    monkeypatch.setattr("dshkeep.operations.carry.export.write_zip", late)
+    done, _, _ = exported(made, redact=True)
+    assert [each.code for each in (*done.incomplete, *done.uncleaned)] == ["export-went-on", "export-changed"]

@@ -14,7 +14,9 @@ from tempfile import TemporaryDirectory
 from msgspec import Struct, field
 
 from dshkeep import jsonio
-from dshkeep.dsh.session import Session
+from dshkeep.dsh import attachments
+from dshkeep.dsh.log.cited import read_cited
+from dshkeep.dsh.session import Session, is_unchanged
 from dshkeep.dsh.stamps import Stamp, stamp_of
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
@@ -106,6 +108,7 @@ class _Exporter:
     def __init__(self, survey: Survey, cargo: list[Cargo], workshop: Path, result: Exported) -> None:
         self._store, self._workshop, self._result = survey.store, workshop, result
         self._titles = {each.session.id: each.session.label or each.session.title for each in cargo}
+        self._sessions = {each.session.id: each.session for each in cargo}
         self._files: Files = {}
         self._users: dict[str, list[str]] = defaultdict(list)
         """By place, the sessions that need an attachment."""
@@ -163,10 +166,19 @@ class _Exporter:
                 result.uncleaned.append(Problem("export-changed", id=file.id, title=file.title, path=place))
             if file.id and file.kind == "log":
                 result.sessions.append(ExportedSession(file.id, file.title))
+                if self._has_new_attachments(self._sessions[file.id]):
+                    result.incomplete.append(Problem("export-went-on", id=file.id, title=file.title))
             elif file.id and file.kind == "scratch":
                 result.scratch.append(ExportedScratch(file.id, File("scratch", "", place).inner, status.st_size))
         made, source = time.time_ns() // 1_000_000, carried.identity(self._store.home)
         yield Entry(carried.RECORD, [jsonio.encode(carried.Carried("export", source, made, names.changed, redact))])
+
+    def _has_new_attachments(self, session: Session) -> bool:
+        """Whether DSH has attached something since we listed what the session needs."""
+        if is_unchanged(session) or not (session.cited and (now := read_cited(session.log_path or "", session.cited))):
+            return False
+        added = set(now.names or ()).difference(session.cited.names or ())
+        return any(attachments.objects(self._store.home, f"sha256:{digest}") for digest in added)
 
     def _verified(self, place: str, file: Place, blocks: Iterable[bytes]) -> Iterator[bytes]:
         """An attachment is named by the hash of its content."""

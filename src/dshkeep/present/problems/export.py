@@ -26,6 +26,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     "export-unchecked": (N_("In the copy, {path} could not be cleaned: {cause}"), None),
     "export-changed": (N_("{path} changed during the export, so its copy may hold a secret."), N_("Try again.")),
+    "export-went-on": (N_("{session} got an attachment during the export, and the copy lacks it."), N_("Try again.")),
     "export-images-unread": (N_("Images ({count}) went in as they are. Secrets in them cannot be found."), None),
     "zip-read-only": (
         N_("{path} is a ZIP, which can only be read. Nothing was changed."),
