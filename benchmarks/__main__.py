@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import (
+    backup,
     deleting,
     doctor,
     images,
@@ -44,6 +45,7 @@ FEATURES = {
     "pane": pane.measure,
     "doctor": doctor.measure,
     "reclaiming": reclaiming.measure,
+    "backup": backup.measure,
 }
 
 

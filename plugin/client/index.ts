@@ -1,6 +1,7 @@
 // The plugin in DSH's page. DSH loads one script for all components, so this one follows their switches.
 
 import type { State } from "../shared/api";
+import { mountBackupNotice, mountBackupSettings } from "./backup";
 import { mountChanges } from "./change";
 import { type Context, services } from "./dsh";
 import { mountFaultNotice } from "./fault";
@@ -29,6 +30,8 @@ const VIEWS: View[] = [
   { mount: mountScratch, shown: (now) => now.components.includes("scratch") },
   { mount: mountRestart, shown: (now) => now.components.includes("restart") },
   { mount: mountRetention, shown: (now) => now.components.includes("sessions") },
+  { mount: mountBackupSettings, shown: (now) => now.components.includes("sessions") },
+  { mount: mountBackupNotice, shown: (now) => now.components.includes("sessions") && now.settings.backupFolder !== "" },
   { mount: mountTurns, shown: (now) => now.components.includes("turns") },
   { mount: mountImages, shown: (now) => now.components.includes("images") },
   { mount: mountMenuItem, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },

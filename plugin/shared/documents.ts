@@ -30,6 +30,8 @@ export interface EngineMethods {
     doctor: Method<Nothing, Diagnosis>;
     retention: Method<Nothing, Retention>;
     keepHouse: Method<Nothing, null>;
+    backups: Method<Nothing, BackupRow[]>;
+    backUp: Method<BackingUp, null>;
     secrets: Method<Nothing, Findings>;
     erasePlan: Method<Erase, ErasePlan>;
     erase: Method<Erasing, EraseResult>;
@@ -130,6 +132,31 @@ export interface AttachmentInfo {
   session: string | null;
   title: string | null;
   sessions: number;
+}
+
+/** dshkeep.server.methods */
+export interface BackingUp {
+  now?: boolean;
+}
+
+/** dshkeep.present.backup */
+export interface BackupRow {
+  path: string;
+  reachable: boolean;
+  sessions: number;
+  last_success: string | null;
+  failed: string | null;
+  failure: Remark | null;
+  daily: boolean;
+}
+
+/** dshkeep.operations.carry.backup.report */
+export interface BackupStatus {
+  path: string;
+  reachable: boolean;
+  sessions: number;
+  last_success: string | null;
+  failed: string | null;
 }
 
 /** dshkeep.operations.host.restart */
@@ -883,6 +910,7 @@ export interface Settings {
   retainSubagentDays: number;
   retainArchivedDays: number;
   retainTrashDays: number;
+  backupFolder: string;
   showMenuItem: boolean;
   showManager: boolean;
   showSubagentChip: boolean;
@@ -909,6 +937,7 @@ export interface Status {
   sandboxed: boolean;
   missing_engines: Record<string, string>;
   page_needs: Record<string, string[]>;
+  backups: BackupStatus[];
 }
 
 /** dshkeep.dsh.log.messages */
@@ -1085,6 +1114,7 @@ export const SETTINGS = {
   retainSubagentDays: { type: "number", default: 30, min: 0 },
   retainArchivedDays: { type: "number", default: 0, min: 0 },
   retainTrashDays: { type: "number", default: 0, min: 0 },
+  backupFolder: { type: "string", default: "" },
   showMenuItem: { type: "boolean", default: true },
   showManager: { type: "boolean", default: true },
   showSubagentChip: { type: "boolean", default: true },

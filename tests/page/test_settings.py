@@ -84,3 +84,20 @@ def test_a_killed_engine_is_named_as_the_cause_and_trying_again_works(web, ids, 
     press(dialog, "Try again")
     press(dialog, "Move to trash")
     expect(browser.row(page, ids.plain)).to_have_count(0)
+
+
+def test_the_daily_backup_is_off_until_it_has_a_folder_and_its_failure_is_shown(world, page, configure):
+    drive = world.site.root / "drive"
+    open_settings(page)
+    group = page.get_by_role("region", name="Backup", exact=True)
+    expect(group.get_by_role("button")).to_have_count(0)
+    group.get_by_role("textbox").fill(str(drive / "dsh"))
+    group.get_by_role("textbox").press("Enter")
+    group.get_by_role("button", name="Back up now").click()
+    notice = page.get_by_role("region", name="The daily backup failed", include_hidden=True)
+    expect(notice).to_contain_text("Is its drive plugged in?")
+    drive.mkdir()
+    group.get_by_role("button", name="Back up now").click()
+    expect(group).to_contain_text("last success")
+    expect(notice).to_have_count(0)
+    assert list(drive.glob("dsh/sessions/*/*/session.v4.jsonl.zstd"))

@@ -25,6 +25,7 @@ class FaultyDisk(Disk):
         self.fault, self.at, self.mounts, self.attic = fault, at, mounts, attic
         self.steps = 0
         self._losable = []
+        self._poured = []
 
     @property
     def struck(self):
@@ -56,6 +57,8 @@ class FaultyDisk(Disk):
         """Lose the changes to folders that were not synced: all of them, or a seeded half and what built on those."""
         if "power-cut" not in self.fault:
             return
+        for path in self._poured:
+            path.write_bytes(b"")
         chance, lost, shaken = random.Random(self.at), [], []
         for revert, paths, _ in self._losable:
             builds_on_lost = any(a.is_relative_to(b) or b.is_relative_to(a) for a in paths for b in shaken)
@@ -74,6 +77,23 @@ class FaultyDisk(Disk):
             raise
         super()._os_create(path, blocks, like, keep_times)
         self._did(lambda: path.unlink(missing_ok=True), path)
+
+    def _os_pour(self, path, blocks, mode):
+        self._step(path, needs_space=True)
+        size = super()._os_pour(path, blocks, mode)
+        # By a link, so that a power cut empties the file wherever it has been moved.
+        self.attic.mkdir(exist_ok=True)
+        os.link(path, kept := self.attic / uuid.uuid4().hex)
+        self._poured.append(kept)
+        return size
+
+    def _os_pour_folder(self, path):
+        self._step(path, needs_space=True)
+        super()._os_pour_folder(path)
+
+    def _os_sync_volume(self, folder):
+        self._step(folder)
+        self._poured, self._losable = [], []
 
     def _os_rename(self, source, target):
         if any(source.is_relative_to(mount) != target.is_relative_to(mount) for mount in self.mounts):

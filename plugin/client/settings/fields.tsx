@@ -27,9 +27,17 @@ export function SwitchRow({ form, field }: { form: SettingsForm; field: FieldOf<
   );
 }
 
-export function FolderRow({ form, field }: { form: SettingsForm; field: FieldOf<string> }) {
+export function FolderRow({
+  form,
+  field,
+  placeholder = t("hostsOwn"),
+}: {
+  form: SettingsForm;
+  field: FieldOf<string>;
+  placeholder?: string;
+}) {
   return (
-    <TypedRow form={form} field={field} className="dshkeep-folder" placeholder={t("hostsOwn")} parse={(text) => text} />
+    <TypedRow form={form} field={field} className="dshkeep-folder" placeholder={placeholder} parse={(text) => text} />
   );
 }
 

@@ -15,6 +15,9 @@ const en = {
   "retainArchivedDays.note": "Counted from its last activity. Zero means never.",
   retainTrashDays: "Days before what is in the trash is deleted for good",
   "retainTrashDays.note": "This cannot be undone. Zero means never.",
+  backupFolder: "Back up daily to",
+  "backupFolder.note":
+    "The whole path of a new or empty folder, best on another drive. What is deleted here stays there.",
   restartWaitMinutes: "Minutes to wait for running work",
   "restartWaitMinutes.note": "After that, a restart gives up and says so.",
   settings: "Settings",
@@ -62,6 +65,8 @@ const zh: Words<typeof en> = {
   "retainArchivedDays.note": "从最后活动算起。0 表示从不。",
   retainTrashDays: "回收站中的内容多少天后永久删除",
   "retainTrashDays.note": "无法撤销。0 表示从不。",
+  backupFolder: "每日备份到",
+  "backupFolder.note": "新文件夹或空文件夹的完整路径，最好在另一块硬盘上。此处删除的内容在备份中仍会保留。",
   restartWaitMinutes: "等待正在进行的工作（分钟）",
   "restartWaitMinutes.note": "超过这个时间，重启会放弃并说明原因。",
   settings: "设置",

@@ -10,6 +10,8 @@ export function apply(ctx: Context): void {
   const core: Core = ctx.dshkeep.core();
   core.offer(ctx, "sessions");
   core.every(ctx, () => HOUSEKEEPING_MINUTES, "sessions", "keepHouse");
+  // The engine knows whether one is due.
+  core.every(ctx, () => (core.settings().backupFolder ? HOUSEKEEPING_MINUTES : 0), "sessions", "backUp");
   slashCommand(ctx, core, "sessions", {
     name: "delete-session",
     description: "Move a session to the trash; a dry run without --confirm · 将会话移到回收站",

@@ -37,8 +37,8 @@ __export(index_exports, {
 });
 module.exports = __toCommonJS(index_exports);
 
-// client/seat.tsx
-var import_react2 = require("react");
+// client/backup/index.tsx
+var import_react21 = require("react");
 
 // client/store.ts
 var import_react = require("react");
@@ -75,9 +75,9 @@ function followLanguage({ locale }) {
   read();
   return locale.subscribe(read);
 }
-function translator(en21, zh21) {
+function translator(en22, zh22) {
   return (key, values = {}) => {
-    const words = language.getSnapshot() === "zh" ? zh21 : en21;
+    const words = language.getSnapshot() === "zh" ? zh22 : en22;
     const phrase = words[key];
     const text = typeof phrase === "string" ? phrase : values.count === 1 ? phrase.one : phrase.other;
     return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
@@ -231,41 +231,6 @@ function pollProgress(ticket, report) {
 function causeOf(error) {
   return error instanceof Error ? error.message : String(error);
 }
-
-// client/seat.tsx
-var import_jsx_runtime = require("react/jsx-runtime");
-function seat(ctx, name, placement, View) {
-  function Seated(props) {
-    useStore(language);
-    return /* @__PURE__ */ (0, import_jsx_runtime.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime.jsx)(View, { ...props }) });
-  }
-  return ctx.slots.inject(name, () => ctx.slots.register({ name, ...placement }, Seated));
-}
-var Boundary = class extends import_react2.Component {
-  state = { cause: null };
-  static getDerivedStateFromError(error) {
-    return { cause: remarkOf(error).message };
-  }
-  render() {
-    if (this.state.cause === null) return this.props.children;
-    return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("div", { className: "dshkeep-problem dshkeep-view-fault", role: "alert", children: [
-      t("viewFailed", { detail: this.state.cause }),
-      " ",
-      /* @__PURE__ */ (0, import_jsx_runtime.jsx)("button", { type: "button", onClick: () => this.setState({ cause: null }), children: t("retry") })
-    ] });
-  }
-};
-
-// client/style.ts
-function addStyle(css) {
-  const sheet = document.createElement("style");
-  sheet.textContent = css;
-  document.head.append(sheet);
-  return () => sheet.remove();
-}
-
-// client/change/overlay.tsx
-var import_react18 = require("react");
 
 // client/dsh.ts
 var primitives = __toESM(require("@deepseek-ai/dsh-client-ui-primitives"), 1);
@@ -455,8 +420,93 @@ function focusToastAction(label) {
   [...buttons].find((button) => button.textContent === label)?.focus();
 }
 
-// client/change/dialog.tsx
-var import_react4 = require("react");
+// client/loading.ts
+var import_react2 = require("react");
+
+// client/state.ts
+var SETTINGS_ROW = "dshkeep";
+var state = createStore(null);
+var changes = createStore(0);
+var activity = createStore(0);
+var BURST_MS = 100;
+var RETRY_MS = 3e3;
+var burst;
+var retry;
+var following = false;
+var newest = 0;
+function signalChange() {
+  if (burst) return;
+  burst = setTimeout(() => {
+    burst = void 0;
+    changes.set(changes.getSnapshot() + 1);
+  }, BURST_MS);
+}
+async function refreshState() {
+  const asked2 = ++newest;
+  const answer = await call("core", "state", {}).catch(
+    (error) => remarkOf(error).code === "switched-off" ? null : void 0
+  );
+  if (asked2 !== newest || !following) return;
+  const before = state.getSnapshot();
+  if (answer !== void 0 && JSON.stringify(answer) !== JSON.stringify(before)) state.set(answer);
+  if (before?.fault && answer?.fault === null) signalChange();
+  clearTimeout(retry);
+  if (!answer || answer.fault) retry = setTimeout(refreshState, RETRY_MS);
+}
+function followState(ctx) {
+  following = true;
+  void refreshState();
+  window.addEventListener("focus", refreshState);
+  return together(
+    ctx.remote.$on("plugin-manager/changed", refreshState),
+    ctx.remote.$on("plugin-manager/changed", signalChange),
+    ctx.remote.$on("settings/document-updated", refreshState),
+    ctx.configForms.get(SETTINGS_ROW).subscribe(refreshState),
+    ctx.on("connection/reset", refreshState),
+    ctx.on("connection/reset", signalChange),
+    ctx.remote.$on("api-session/added", signalChange),
+    ctx.remote.$on("api-session/removed", signalChange),
+    ctx.remote.$on("api-session/status", () => activity.set(activity.getSnapshot() + 1)),
+    () => {
+      following = false;
+      window.removeEventListener("focus", refreshState);
+      clearTimeout(retry);
+      state.set(null);
+    }
+  );
+}
+
+// client/loading.ts
+function useLoaded(load7, also) {
+  const [loaded, setLoaded] = (0, import_react2.useState)({});
+  (0, import_react2.useEffect)(() => {
+    let shown = true;
+    let loading = false;
+    let outdated = false;
+    let value;
+    const show = (more) => shown && setLoaded({ from: load7, value, ...more });
+    async function reload() {
+      outdated = loading;
+      if (loading) return;
+      loading = true;
+      try {
+        value = await load7({ onProgress: (progress) => show({ progress }) });
+        show({});
+      } catch (error) {
+        show({ error: remarkOf(error) });
+        void refreshState();
+      }
+      loading = false;
+      if (outdated && shown) void reload();
+    }
+    void reload();
+    const sources = also ? [changes, language, also] : [changes, language];
+    return together(...sources.map((source) => source.subscribe(reload)), () => {
+      shown = false;
+    });
+  }, [load7, also]);
+  return loaded.from === load7 ? loaded : {};
+}
 
 // client/parts.tsx
 var import_react3 = require("react");
@@ -509,11 +559,11 @@ function addRemedy(name, run2) {
 }
 
 // client/parts.tsx
-var import_jsx_runtime2 = require("react/jsx-runtime");
+var import_jsx_runtime = require("react/jsx-runtime");
 function Modal({ className = "", ...props }) {
   (0, import_react3.useLayoutEffect)(ignoreRestOfClick, []);
   (0, import_react3.useEffect)(() => rescueFocus, []);
-  return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(ui.Modal, { open: true, className: `dshkeep-dialog ${className}`, closeLabel: t("close"), ...props });
+  return /* @__PURE__ */ (0, import_jsx_runtime.jsx)(ui.Modal, { open: true, className: `dshkeep-dialog ${className}`, closeLabel: t("close"), ...props });
 }
 function ignoreRestOfClick() {
   const listening = new AbortController();
@@ -527,10 +577,10 @@ function ignoreRestOfClick() {
   return () => listening.abort();
 }
 function RemarkText({ remark }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)(import_jsx_runtime2.Fragment, { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)(import_jsx_runtime.Fragment, { children: [
     remark.message,
-    remark.hint && /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("span", { className: "dshkeep-hint", children: remark.hint }),
-    /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(RemedyButton, { remark })
+    remark.hint && /* @__PURE__ */ (0, import_jsx_runtime.jsx)("span", { className: "dshkeep-hint", children: remark.hint }),
+    /* @__PURE__ */ (0, import_jsx_runtime.jsx)(RemedyButton, { remark })
   ] });
 }
 var ShownTab = (0, import_react3.createContext)("");
@@ -540,17 +590,17 @@ function RemedyButton({ remark }) {
   const here = (0, import_react3.useContext)(ShownTab);
   const run2 = remedy && remedy !== here && offered[remedy];
   if (!run2) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("span", { className: "dshkeep-remedy", children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => run2(remark), children: t(`remedy.${remedy}`) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime.jsx)("span", { className: "dshkeep-remedy", children: /* @__PURE__ */ (0, import_jsx_runtime.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => run2(remark), children: t(`remedy.${remedy}`) }) });
 }
 function Problem({ remark }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("div", { className: "dshkeep-problem", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(RemarkText, { remark }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime.jsx)("div", { className: "dshkeep-problem", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime.jsx)(RemarkText, { remark }) });
 }
 function Working({ label, progress }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)("div", { className: "dshkeep-working", role: "status", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(ui.StateDot, { state: "ongoing" }),
+  return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("div", { className: "dshkeep-working", role: "status", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime.jsx)(ui.StateDot, { state: "ongoing" }),
     label,
-    progress && /* @__PURE__ */ (0, import_jsx_runtime2.jsxs)(import_jsx_runtime2.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("progress", { "aria-label": label, value: progress.done, max: progress.total }),
+    progress && /* @__PURE__ */ (0, import_jsx_runtime.jsxs)(import_jsx_runtime.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime.jsx)("progress", { "aria-label": label, value: progress.done, max: progress.total }),
       count(progress.done),
       " / ",
       count(progress.total)
@@ -558,8 +608,206 @@ function Working({ label, progress }) {
   ] });
 }
 
-// client/change/words.ts
+// client/read/words.ts
 var en2 = {
+  pane: "Reading pane",
+  messages: "Messages",
+  read: "Read",
+  readTitle: "Read: {title}",
+  loading: "Loading…",
+  gone: "This conversation is no longer here.",
+  empty: "Nothing has been said in this session.",
+  back: "Back",
+  close: "Close the pane",
+  start: "Start",
+  end: "End",
+  goTo: "Go to turn",
+  turn: "Turn {turn}",
+  trashed: "In the trash",
+  deletedTurns: { one: "Deleted turn", other: "Deleted turns" },
+  archived: "Archived",
+  "kind.fork": "Fork",
+  "kind.subagent": "Subagent",
+  "kind.teammate": "Team member",
+  parent: "From “{title}”",
+  subagent: "Subagent: {title}",
+  sender: "Read the subagent",
+  reasoning: "Reasoning",
+  notice: "Notice",
+  summary: "Summary",
+  output: "Tool output",
+  failed: "Failed",
+  deleted: "This turn was deleted.",
+  inherited: "The turns above were inherited from another session.",
+  damage: "The log is damaged here, and something may be missing.",
+  omitted: "{count} more characters are not shown.",
+  "ending.error": "The turn failed.",
+  "ending.aborted": "The turn was stopped.",
+  "ending.interrupted": "The turn was interrupted.",
+  "ending.max-tokens": "The reply reached its length limit.",
+  "ending.blocked": "The turn was blocked.",
+  ending: "The turn ended early.",
+  image: "Image",
+  file: "File",
+  noImage: "The image is not available.",
+  open: "Open in DSH",
+  unarchive: "Unarchive",
+  unarchiveParent: "Unarchive its parent",
+  restore: "Restore",
+  search: "Search in this session",
+  copy: "Copy as Markdown",
+  copied: "Copied",
+  notCopied: "The browser did not allow copying.",
+  delete: "Delete",
+  purge: "Delete permanently",
+  code: "Code",
+  "code.copy": "Copy",
+  "code.wrap": "Wrap lines",
+  "code.unwrap": "Do not wrap lines",
+  footnotes: "Footnotes"
+};
+var zh2 = {
+  pane: "阅读窗格",
+  messages: "消息",
+  read: "阅读",
+  readTitle: "阅读：{title}",
+  loading: "正在加载…",
+  gone: "此对话已不在这里。",
+  empty: "此会话还没有内容。",
+  back: "返回",
+  close: "关闭窗格",
+  start: "开头",
+  end: "末尾",
+  goTo: "跳到轮次",
+  turn: "第 {turn} 轮",
+  trashed: "在回收站中",
+  deletedTurns: "已删除的轮次",
+  archived: "已归档",
+  "kind.fork": "分叉",
+  "kind.subagent": "子智能体",
+  "kind.teammate": "团队成员",
+  parent: "来自“{title}”",
+  subagent: "子智能体：{title}",
+  sender: "阅读该子智能体",
+  reasoning: "思考",
+  notice: "通知",
+  summary: "摘要",
+  output: "工具输出",
+  failed: "失败",
+  deleted: "此轮已删除。",
+  inherited: "以上轮次继承自另一个会话。",
+  damage: "此处日志已损坏，可能缺少内容。",
+  omitted: "另有 {count} 个字符未显示。",
+  "ending.error": "此轮失败。",
+  "ending.aborted": "此轮已停止。",
+  "ending.interrupted": "此轮被中断。",
+  "ending.max-tokens": "回复已达到长度上限。",
+  "ending.blocked": "此轮被阻止。",
+  ending: "此轮提前结束。",
+  image: "图片",
+  file: "文件",
+  noImage: "图片不可用。",
+  open: "在 DSH 中打开",
+  unarchive: "取消归档",
+  unarchiveParent: "取消归档父会话",
+  restore: "恢复",
+  search: "在此会话中搜索",
+  copy: "复制为 Markdown",
+  copied: "已复制",
+  notCopied: "浏览器不允许复制。",
+  delete: "删除",
+  purge: "永久删除",
+  code: "代码",
+  "code.copy": "复制",
+  "code.wrap": "自动换行",
+  "code.unwrap": "取消换行",
+  footnotes: "脚注"
+};
+var t2 = translator(en2, zh2);
+var endingOf = (kind) => t2(`ending.${kind}` in en2 ? `ending.${kind}` : "ending");
+
+// client/manager/words.ts
+var en3 = {
+  title: "Session manager",
+  tabs: "Views",
+  loading: "Loading…"
+};
+var zh3 = {
+  title: "会话管理器",
+  tabs: "视图",
+  loading: "正在加载…"
+};
+var t3 = translator(en3, zh3);
+
+// client/manager/tab.tsx
+var import_jsx_runtime2 = require("react/jsx-runtime");
+function LoadState({ loaded }) {
+  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(Problem, { remark: loaded.error });
+  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(Working, { label: t3("loading"), progress: loaded.progress }) : null;
+}
+function SearchField({ label, value, onChange, first }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(
+    ui.Input,
+    {
+      "data-modal-autofocus": first,
+      icon: /* @__PURE__ */ (0, import_jsx_runtime2.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+      "aria-label": label,
+      placeholder: label,
+      value,
+      onChange: (event) => onChange(event.target.value)
+    }
+  ) });
+}
+function ParentName({ title }) {
+  return title && /* @__PURE__ */ (0, import_jsx_runtime2.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet dshkeep-parent", children: t2("parent", { title }) });
+}
+var folded = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
+var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
+
+// client/seat.tsx
+var import_react4 = require("react");
+var import_jsx_runtime3 = require("react/jsx-runtime");
+function seat(ctx, name, placement, View) {
+  function Seated(props) {
+    useStore(language);
+    return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(View, { ...props }) });
+  }
+  return ctx.slots.inject(name, () => ctx.slots.register({ name, ...placement }, Seated));
+}
+var Boundary = class extends import_react4.Component {
+  state = { cause: null };
+  static getDerivedStateFromError(error) {
+    return { cause: remarkOf(error).message };
+  }
+  render() {
+    if (this.state.cause === null) return this.props.children;
+    return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { className: "dshkeep-problem dshkeep-view-fault", role: "alert", children: [
+      t("viewFailed", { detail: this.state.cause }),
+      " ",
+      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("button", { type: "button", onClick: () => this.setState({ cause: null }), children: t("retry") })
+    ] });
+  }
+};
+
+// client/settings/index.tsx
+var import_react20 = require("react");
+
+// client/style.ts
+function addStyle(css) {
+  const sheet = document.createElement("style");
+  sheet.textContent = css;
+  document.head.append(sheet);
+  return () => sheet.remove();
+}
+
+// client/change/overlay.tsx
+var import_react18 = require("react");
+
+// client/change/dialog.tsx
+var import_react5 = require("react");
+
+// client/change/words.ts
+var en4 = {
   "title.trash": { one: "Delete session", other: "Delete {what}" },
   "title.purge": { one: "Delete permanently", other: "Delete {what} permanently" },
   "title.restore": { one: "Restore session", other: "Restore {what}" },
@@ -635,7 +883,7 @@ var en2 = {
   cancel: "Cancel",
   undo: "Undo"
 };
-var zh2 = {
+var zh4 = {
   "title.trash": { one: "删除会话", other: "删除{what}" },
   "title.purge": { one: "永久删除", other: "永久删除{what}" },
   "title.restore": { one: "恢复会话", other: "恢复{what}" },
@@ -711,25 +959,25 @@ var zh2 = {
   cancel: "取消",
   undo: "撤销"
 };
-var t2 = translator(en2, zh2);
+var t4 = translator(en4, zh4);
 
 // client/change/dialog.tsx
-var import_jsx_runtime3 = require("react/jsx-runtime");
+var import_jsx_runtime4 = require("react/jsx-runtime");
 function ChangeDialog({ dialog }) {
   const { phase, error, progress } = dialog;
   const look2 = dialog.look();
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(
     Modal,
     {
       className: phase === "applying" ? "dshkeep-applying" : "",
       title: look2.title,
       onClose: () => dialog.choose("cancel"),
-      footer: /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Buttons, { dialog, look: look2 }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)("div", { className: "dshkeep-plan", children: [
-        dialog.changed && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)("p", { className: "dshkeep-plan-urgent", role: "alert", children: t2("changed") }),
-        phase === "planning" && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Working, { label: look2.planning ?? t2("planning"), progress }),
-        phase === "applying" && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Working, { label: look2.applying ?? look2.confirm, progress }),
-        error && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(Problem, { remark: error }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Buttons, { dialog, look: look2 }),
+      children: /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)("div", { className: "dshkeep-plan", children: [
+        dialog.changed && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("p", { className: "dshkeep-plan-urgent", role: "alert", children: t4("changed") }),
+        phase === "planning" && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Working, { label: look2.planning ?? t4("planning"), progress }),
+        phase === "applying" && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Working, { label: look2.applying ?? look2.confirm, progress }),
+        error && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(Problem, { remark: error }),
         look2.body
       ] })
     }
@@ -738,8 +986,8 @@ function ChangeDialog({ dialog }) {
 function Buttons({ dialog, look: look2 }) {
   const { phase, choose } = dialog;
   const { permanent, aside } = look2;
-  const start = (0, import_react4.useRef)(null);
-  (0, import_react4.useEffect)(() => {
+  const start = (0, import_react5.useRef)(null);
+  (0, import_react5.useEffect)(() => {
     if (phase !== "applying" && !document.activeElement?.closest(".dshkeep-plan")) start.current?.focus();
   }, [phase]);
   const button = (choice, focused) => ({
@@ -749,14 +997,14 @@ function Buttons({ dialog, look: look2 }) {
     onClick: () => choose(choice)
   });
   if (phase === "failed" || phase === "finished" || look2.empty) {
-    return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)(import_jsx_runtime3.Fragment, { children: [
-      phase === "failed" && !dialog.error?.lasting && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(ui.Button, { variant: "outline", ...button("retry", false), children: t("retry") }),
-      /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(ui.Button, { variant: "primary", ...button("cancel", true), children: look2.close ?? t("close") })
+    return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(import_jsx_runtime4.Fragment, { children: [
+      phase === "failed" && !dialog.error?.lasting && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Button, { variant: "outline", ...button("retry", false), children: t("retry") }),
+      /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Button, { variant: "primary", ...button("cancel", true), children: look2.close ?? t("close") })
     ] });
   }
   const cautious = permanent || phase === "planning" || dialog.changed === true || dialog.undecided === true;
-  return /* @__PURE__ */ (0, import_jsx_runtime3.jsxs)(import_jsx_runtime3.Fragment, { children: [
-    aside && /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(import_jsx_runtime4.Fragment, { children: [
+    aside && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(
       ui.Button,
       {
         className: `dshkeep-plan-aside ${aside.danger ? "dshkeep-danger" : ""}`,
@@ -765,8 +1013,8 @@ function Buttons({ dialog, look: look2 }) {
         children: aside.label
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(ui.Button, { variant: "outline", ...button("cancel", cautious), children: t2("cancel") }),
-    /* @__PURE__ */ (0, import_jsx_runtime3.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Button, { variant: "outline", ...button("cancel", cautious), children: t4("cancel") }),
+    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(
       ui.Button,
       {
         variant: permanent ? "outline" : "primary",
@@ -776,59 +1024,6 @@ function Buttons({ dialog, look: look2 }) {
       }
     )
   ] });
-}
-
-// client/state.ts
-var SETTINGS_ROW = "dshkeep";
-var state = createStore(null);
-var changes = createStore(0);
-var activity = createStore(0);
-var BURST_MS = 100;
-var RETRY_MS = 3e3;
-var burst;
-var retry;
-var following = false;
-var newest = 0;
-function signalChange() {
-  if (burst) return;
-  burst = setTimeout(() => {
-    burst = void 0;
-    changes.set(changes.getSnapshot() + 1);
-  }, BURST_MS);
-}
-async function refreshState() {
-  const asked2 = ++newest;
-  const answer = await call("core", "state", {}).catch(
-    (error) => remarkOf(error).code === "switched-off" ? null : void 0
-  );
-  if (asked2 !== newest || !following) return;
-  const before = state.getSnapshot();
-  if (answer !== void 0 && JSON.stringify(answer) !== JSON.stringify(before)) state.set(answer);
-  if (before?.fault && answer?.fault === null) signalChange();
-  clearTimeout(retry);
-  if (!answer || answer.fault) retry = setTimeout(refreshState, RETRY_MS);
-}
-function followState(ctx) {
-  following = true;
-  void refreshState();
-  window.addEventListener("focus", refreshState);
-  return together(
-    ctx.remote.$on("plugin-manager/changed", refreshState),
-    ctx.remote.$on("plugin-manager/changed", signalChange),
-    ctx.remote.$on("settings/document-updated", refreshState),
-    ctx.configForms.get(SETTINGS_ROW).subscribe(refreshState),
-    ctx.on("connection/reset", refreshState),
-    ctx.on("connection/reset", signalChange),
-    ctx.remote.$on("api-session/added", signalChange),
-    ctx.remote.$on("api-session/removed", signalChange),
-    ctx.remote.$on("api-session/status", () => activity.set(activity.getSnapshot() + 1)),
-    () => {
-      following = false;
-      window.removeEventListener("focus", refreshState);
-      clearTimeout(retry);
-      state.set(null);
-    }
-  );
 }
 
 // client/change/run.ts
@@ -905,7 +1100,7 @@ async function runFlow(flow, request) {
     } catch (thrown) {
       const error = remarkOf(thrown);
       if (error.code !== "unreachable") throw thrown;
-      const choice = await ask({ phase: "failed", error: { ...error, hint: t2("replyLost") } });
+      const choice = await ask({ phase: "failed", error: { ...error, hint: t4("replyLost") } });
       return choice === "retry" && asked2 === request ? apply2(plan, ticket) : null;
     }
   }
@@ -943,27 +1138,27 @@ function subjectOf(plan) {
   const led = leaders(plan);
   const [only] = led;
   if (only && led.length === 1)
-    return withSubagents(t2("named", { title: clipped(titleOf(only)) }), sessions.length - 1);
+    return withSubagents(t4("named", { title: clipped(titleOf(only)) }), sessions.length - 1);
   const subagents = sessions.filter(isSubagent).length;
-  if (subagents === sessions.length) return t2("subagents", { count: subagents });
-  return withSubagents(t2("sessions", { count: sessions.length - subagents }), subagents);
+  if (subagents === sessions.length) return t4("subagents", { count: subagents });
+  return withSubagents(t4("sessions", { count: sessions.length - subagents }), subagents);
 }
 function outcomeOf({ plan, applied, unreached }) {
   const [first] = unreached;
   const count2 = unreached.length;
   if (first) {
-    const failed = t2("failed", { reason: first.message, count: count2, more: count2 - 1 });
-    return { text: applied ? t2("partly.failed", { failed }) : failed, complete: false };
+    const failed = t4("failed", { reason: first.message, count: count2, more: count2 - 1 });
+    return { text: applied ? t4("partly.failed", { failed }) : failed, complete: false };
   }
-  if (!applied) return { text: t2("nothing"), complete: false };
-  const done = plan.words?.done ?? t2(`done.${plan.action}`, { what: subjectOf(plan) });
+  if (!applied) return { text: t4("nothing"), complete: false };
+  const done = plan.words?.done ?? t4(`done.${plan.action}`, { what: subjectOf(plan) });
   const [skipped, ...more] = plan.skipped;
   if (!skipped) return { text: done, complete: true };
   const told = { done: done.replace(/[.。]$/, ""), count: more.length + 1, reason: skipped.message };
-  return { text: t2("partly.done", told), complete: false };
+  return { text: t4("partly.done", told), complete: false };
 }
 function withSubagents(first, count2) {
-  return count2 === 0 ? first : t2("both", { first, second: t2("subagents", { count: count2 }) });
+  return count2 === 0 ? first : t4("both", { first, second: t4("subagents", { count: count2 }) });
 }
 function clipped(title) {
   const characters = [...title];
@@ -974,21 +1169,21 @@ function clipped(title) {
 var import_react17 = require("react");
 
 // client/paged.tsx
-var import_react6 = require("react");
+var import_react7 = require("react");
 
 // client/steady.ts
-var import_react5 = require("react");
+var import_react6 = require("react");
 var MODIFIERS = ["Shift", "Control", "Meta", "Alt"];
 function useSteady(box, rows, idOf2) {
-  const aiming = (0, import_react5.useRef)(false);
-  const [round, redraw] = (0, import_react5.useReducer)((count2) => count2 + 1, 0);
-  const fresh = (0, import_react5.useMemo)(() => spotsOf(rows, idOf2), [rows, idOf2]);
-  const drawn = (0, import_react5.useRef)({ spots: fresh, held: false });
-  const spots = (0, import_react5.useMemo)(() => aiming.current ? inPlace(drawn.current.spots, fresh) : fresh, [fresh, round]);
-  (0, import_react5.useLayoutEffect)(() => {
+  const aiming = (0, import_react6.useRef)(false);
+  const [round, redraw] = (0, import_react6.useReducer)((count2) => count2 + 1, 0);
+  const fresh = (0, import_react6.useMemo)(() => spotsOf(rows, idOf2), [rows, idOf2]);
+  const drawn = (0, import_react6.useRef)({ spots: fresh, held: false });
+  const spots = (0, import_react6.useMemo)(() => aiming.current ? inPlace(drawn.current.spots, fresh) : fresh, [fresh, round]);
+  (0, import_react6.useLayoutEffect)(() => {
     drawn.current = { spots, held: spots !== fresh };
   }, [spots, fresh]);
-  (0, import_react5.useEffect)(() => {
+  (0, import_react6.useEffect)(() => {
     const list = box.current;
     if (!list) return;
     const listening = new AbortController();
@@ -1045,25 +1240,25 @@ function keepClicksOnOneRow(list, signal) {
 }
 
 // client/paged.tsx
-var import_jsx_runtime4 = require("react/jsx-runtime");
+var import_jsx_runtime5 = require("react/jsx-runtime");
 var FIRST_PAGE = 50;
 var NEXT_PAGES = 200;
 function PagedList({ rows, label, children }) {
-  const [shown, setShown] = (0, import_react6.useState)(FIRST_PAGE);
-  return /* @__PURE__ */ (0, import_jsx_runtime4.jsxs)(import_jsx_runtime4.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("ul", { className: "dshkeep-list", "aria-label": label, children: rows.slice(0, shown).map(children) }),
-    rows.length > shown && /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(ui.Button, { size: "sm", onClick: () => setShown(shown + NEXT_PAGES), children: t("more", { count: rows.length - shown }) })
+  const [shown, setShown] = (0, import_react7.useState)(FIRST_PAGE);
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("ul", { className: "dshkeep-list", "aria-label": label, children: rows.slice(0, shown).map(children) }),
+    rows.length > shown && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Button, { size: "sm", onClick: () => setShown(shown + NEXT_PAGES), children: t("more", { count: rows.length - shown }) })
   ] });
 }
 function LiveList({ rows, label, idOf: idOf2, children }) {
-  const box = (0, import_react6.useRef)(null);
+  const box = (0, import_react7.useRef)(null);
   const spots = useSteady(box, rows, idOf2);
-  const heights = (0, import_react6.useRef)([]);
-  (0, import_react6.useLayoutEffect)(() => {
+  const heights = (0, import_react7.useRef)([]);
+  (0, import_react7.useLayoutEffect)(() => {
     const drawn = box.current?.querySelectorAll(":scope > ul > li") ?? [];
     heights.current = [...drawn].map((each) => each.getBoundingClientRect().height);
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("div", { ref: box, children: /* @__PURE__ */ (0, import_jsx_runtime4.jsx)(PagedList, { rows: spots, label, children: ({ id, row }, index) => row ? children(row, index) : /* @__PURE__ */ (0, import_jsx_runtime4.jsx)("li", { className: "dshkeep-gap dshkeep-quiet", style: { height: heights.current[index] }, "aria-hidden": true, children: t("gap") }, id) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("div", { ref: box, children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(PagedList, { rows: spots, label, children: ({ id, row }, index) => row ? children(row, index) : /* @__PURE__ */ (0, import_jsx_runtime5.jsx)("li", { className: "dshkeep-gap dshkeep-quiet", style: { height: heights.current[index] }, "aria-hidden": true, children: t("gap") }, id) }) });
 }
 
 // client/read/from-plan.tsx
@@ -1078,54 +1273,21 @@ var import_react14 = require("react");
 // client/uploads/tag.tsx
 var import_react8 = require("react");
 
-// client/loading.ts
-var import_react7 = require("react");
-function useLoaded(load6, also) {
-  const [loaded, setLoaded] = (0, import_react7.useState)({});
-  (0, import_react7.useEffect)(() => {
-    let shown = true;
-    let loading = false;
-    let outdated = false;
-    let value;
-    const show = (more) => shown && setLoaded({ from: load6, value, ...more });
-    async function reload() {
-      outdated = loading;
-      if (loading) return;
-      loading = true;
-      try {
-        value = await load6({ onProgress: (progress) => show({ progress }) });
-        show({});
-      } catch (error) {
-        show({ error: remarkOf(error) });
-        void refreshState();
-      }
-      loading = false;
-      if (outdated && shown) void reload();
-    }
-    void reload();
-    const sources = also ? [changes, language, also] : [changes, language];
-    return together(...sources.map((source) => source.subscribe(reload)), () => {
-      shown = false;
-    });
-  }, [load6, also]);
-  return loaded.from === load6 ? loaded : {};
-}
-
 // client/uploads/words.ts
-var en3 = {
+var en5 = {
   delete: "Delete {name}",
   gone: "deleted",
   evenIfShared: "Delete it from the sessions that share it too"
 };
-var zh3 = {
+var zh5 = {
   delete: "删除 {name}",
   gone: "已删除",
   evenIfShared: "同时从共用它的会话中删除"
 };
-var t3 = translator(en3, zh3);
+var t5 = translator(en5, zh5);
 
 // client/uploads/tag.tsx
-var import_jsx_runtime5 = require("react/jsx-runtime");
+var import_jsx_runtime6 = require("react/jsx-runtime");
 var DeleteUpload = (0, import_react8.createContext)(null);
 var Listed = (0, import_react8.createContext)(null);
 function Uploads({ session, children }) {
@@ -1135,23 +1297,23 @@ function Uploads({ session, children }) {
       [session]
     )
   );
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(Listed.Provider, { value: value?.session === session ? value : null, children });
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Listed.Provider, { value: value?.session === session ? value : null, children });
 }
 function UploadTag({ file, name }) {
   const listed = (0, import_react8.useContext)(Listed);
   const deleteUpload2 = (0, import_react8.useContext)(DeleteUpload);
   const upload = listed?.uploads.find((each) => each.attachment === file.id && each.name === file.name);
-  const detail = upload?.stored === false ? t3("gone") : file.size !== null && size(file.size);
-  return /* @__PURE__ */ (0, import_jsx_runtime5.jsxs)(import_jsx_runtime5.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.Tag, { className: "dshkeep-clipped", children: [name, detail].filter(Boolean).join(" · ") }),
-    deleteUpload2 && listed && upload?.stored && /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(
+  const detail = upload?.stored === false ? t5("gone") : file.size !== null && size(file.size);
+  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(import_jsx_runtime6.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ui.Tag, { className: "dshkeep-clipped", children: [name, detail].filter(Boolean).join(" · ") }),
+    deleteUpload2 && listed && upload?.stored && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
       ui.Button,
       {
         size: "sm",
-        title: t3("delete", { name }),
-        "aria-label": t3("delete", { name }),
+        title: t5("delete", { name }),
+        "aria-label": t5("delete", { name }),
         onClick: () => deleteUpload2(listed.session, upload, listed.uploads),
-        children: /* @__PURE__ */ (0, import_jsx_runtime5.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
@@ -1235,7 +1397,7 @@ var import_react10 = require("react");
 var import_react9 = require("react");
 
 // client/images/words.ts
-var en4 = {
+var en6 = {
   title: "Images",
   description: "Review this session's images and take them out of context",
   loading: "Reading the images…",
@@ -1285,7 +1447,7 @@ var en4 = {
   evenIfShared: "Even those used elsewhere: offload them there too",
   deleteSource: "Also move the source files that a tool read to the trash"
 };
-var zh4 = {
+var zh6 = {
   title: "图片",
   description: "查看本会话的图片，并将其移出上下文",
   loading: "正在读取图片…",
@@ -1335,10 +1497,10 @@ var zh4 = {
   evenIfShared: "包括别处仍在使用的副本：在那里也一并移出上下文",
   deleteSource: "同时将工具读取的源文件移到回收站"
 };
-var t4 = translator(en4, zh4);
+var t6 = translator(en6, zh6);
 
 // client/images/picture.tsx
-var import_jsx_runtime6 = require("react/jsx-runtime");
+var import_jsx_runtime7 = require("react/jsx-runtime");
 var AT_ONCE = 3;
 var waiting = /* @__PURE__ */ new Set();
 var running = 0;
@@ -1359,9 +1521,9 @@ function advance() {
   }
 }
 function Picture({ image, size: size2, alt }) {
-  if (!image.stored) return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Blank, { label: alt });
+  if (!image.stored) return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Blank, { label: alt });
   const url = `api/dshkeep/image?${new URLSearchParams({ attachment: image.attachment, size: size2 })}`;
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Fetched, { url, alt, queued: size2 === "thumb" }, url);
 }
 function Fetched({ url, alt, queued }) {
   const ref = (0, import_react9.useRef)(null);
@@ -1369,154 +1531,36 @@ function Fetched({ url, alt, queued }) {
   (0, import_react9.useEffect)(() => {
     const element = ref.current;
     if (!element) return;
-    const load6 = () => new Promise((resolve) => {
+    const load7 = () => new Promise((resolve) => {
       element.onload = () => resolve("loaded");
       element.onerror = () => resolve("failed");
       element.src = url;
     }).then(setOutcome);
-    return queued ? enqueue(load6) : void load6();
+    return queued ? enqueue(load7) : void load7();
   }, [url, queued]);
-  if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(Blank, { label: alt, note: t4("unreadable") });
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
+  if (outcome === "failed") return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Blank, { label: alt, note: t6("unreadable") });
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("img", { ref, className: "dshkeep-picture", alt, "data-loaded": outcome, draggable: false, decoding: "async" });
 }
 function Blank({ label, note }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("span", { className: "dshkeep-picture-blank dshkeep-quiet", role: "img", "aria-label": label, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(PictureIcon, { size: 24 }),
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("span", { className: "dshkeep-picture-blank dshkeep-quiet", role: "img", "aria-label": label, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(PictureIcon, { size: 24 }),
     note
   ] });
 }
 function PictureIcon({ size: size2 = 16 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("svg", { width: size2, height: size2, viewBox: "0 0 24 24", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)("g", { strokeWidth: 1.4, strokeLinejoin: "round", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("rect", { x: "3", y: "4", width: "18", height: "16", rx: "3.5" }),
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("circle", { cx: "8.75", cy: "9.5", r: "1.5" }),
-    /* @__PURE__ */ (0, import_jsx_runtime6.jsx)("path", { d: "m4 18 5-4 3 2.5 4.5-5 4.5 4.5" })
+  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("svg", { width: size2, height: size2, viewBox: "0 0 24 24", fill: "none", stroke: "currentColor", "aria-hidden": "true", children: /* @__PURE__ */ (0, import_jsx_runtime7.jsxs)("g", { strokeWidth: 1.4, strokeLinejoin: "round", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("rect", { x: "3", y: "4", width: "18", height: "16", rx: "3.5" }),
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("circle", { cx: "8.75", cy: "9.5", r: "1.5" }),
+    /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("path", { d: "m4 18 5-4 3 2.5 4.5-5 4.5 4.5" })
   ] }) });
 }
 
-// client/read/words.ts
-var en5 = {
-  pane: "Reading pane",
-  messages: "Messages",
-  read: "Read",
-  readTitle: "Read: {title}",
-  loading: "Loading…",
-  gone: "This conversation is no longer here.",
-  empty: "Nothing has been said in this session.",
-  back: "Back",
-  close: "Close the pane",
-  start: "Start",
-  end: "End",
-  goTo: "Go to turn",
-  turn: "Turn {turn}",
-  trashed: "In the trash",
-  deletedTurns: { one: "Deleted turn", other: "Deleted turns" },
-  archived: "Archived",
-  "kind.fork": "Fork",
-  "kind.subagent": "Subagent",
-  "kind.teammate": "Team member",
-  parent: "From “{title}”",
-  subagent: "Subagent: {title}",
-  sender: "Read the subagent",
-  reasoning: "Reasoning",
-  notice: "Notice",
-  summary: "Summary",
-  output: "Tool output",
-  failed: "Failed",
-  deleted: "This turn was deleted.",
-  inherited: "The turns above were inherited from another session.",
-  damage: "The log is damaged here, and something may be missing.",
-  omitted: "{count} more characters are not shown.",
-  "ending.error": "The turn failed.",
-  "ending.aborted": "The turn was stopped.",
-  "ending.interrupted": "The turn was interrupted.",
-  "ending.max-tokens": "The reply reached its length limit.",
-  "ending.blocked": "The turn was blocked.",
-  ending: "The turn ended early.",
-  image: "Image",
-  file: "File",
-  noImage: "The image is not available.",
-  open: "Open in DSH",
-  unarchive: "Unarchive",
-  unarchiveParent: "Unarchive its parent",
-  restore: "Restore",
-  search: "Search in this session",
-  copy: "Copy as Markdown",
-  copied: "Copied",
-  notCopied: "The browser did not allow copying.",
-  delete: "Delete",
-  purge: "Delete permanently",
-  code: "Code",
-  "code.copy": "Copy",
-  "code.wrap": "Wrap lines",
-  "code.unwrap": "Do not wrap lines",
-  footnotes: "Footnotes"
-};
-var zh5 = {
-  pane: "阅读窗格",
-  messages: "消息",
-  read: "阅读",
-  readTitle: "阅读：{title}",
-  loading: "正在加载…",
-  gone: "此对话已不在这里。",
-  empty: "此会话还没有内容。",
-  back: "返回",
-  close: "关闭窗格",
-  start: "开头",
-  end: "末尾",
-  goTo: "跳到轮次",
-  turn: "第 {turn} 轮",
-  trashed: "在回收站中",
-  deletedTurns: "已删除的轮次",
-  archived: "已归档",
-  "kind.fork": "分叉",
-  "kind.subagent": "子智能体",
-  "kind.teammate": "团队成员",
-  parent: "来自“{title}”",
-  subagent: "子智能体：{title}",
-  sender: "阅读该子智能体",
-  reasoning: "思考",
-  notice: "通知",
-  summary: "摘要",
-  output: "工具输出",
-  failed: "失败",
-  deleted: "此轮已删除。",
-  inherited: "以上轮次继承自另一个会话。",
-  damage: "此处日志已损坏，可能缺少内容。",
-  omitted: "另有 {count} 个字符未显示。",
-  "ending.error": "此轮失败。",
-  "ending.aborted": "此轮已停止。",
-  "ending.interrupted": "此轮被中断。",
-  "ending.max-tokens": "回复已达到长度上限。",
-  "ending.blocked": "此轮被阻止。",
-  ending: "此轮提前结束。",
-  image: "图片",
-  file: "文件",
-  noImage: "图片不可用。",
-  open: "在 DSH 中打开",
-  unarchive: "取消归档",
-  unarchiveParent: "取消归档父会话",
-  restore: "恢复",
-  search: "在此会话中搜索",
-  copy: "复制为 Markdown",
-  copied: "已复制",
-  notCopied: "浏览器不允许复制。",
-  delete: "删除",
-  purge: "永久删除",
-  code: "代码",
-  "code.copy": "复制",
-  "code.wrap": "自动换行",
-  "code.unwrap": "取消换行",
-  footnotes: "脚注"
-};
-var t5 = translator(en5, zh5);
-var endingOf = (kind) => t5(`ending.${kind}` in en5 ? `ending.${kind}` : "ending");
-
 // client/read/attachments.tsx
-var import_jsx_runtime7 = require("react/jsx-runtime");
+var import_jsx_runtime8 = require("react/jsx-runtime");
 function Attachments({ attachments }) {
   if (attachments.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("div", { className: "dshkeep-read-files", children: attachments.map(
-    (each, index) => each.is_image ? /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(Image, { image: each }, `${index}:${each.id}`) : /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(UploadTag, { file: each, name: each.name ?? t5("file") }, index)
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshkeep-read-files", children: attachments.map(
+    (each, index) => each.is_image ? /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Image, { image: each }, `${index}:${each.id}`) : /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(UploadTag, { file: each, name: each.name ?? t2("file") }, index)
   ) });
 }
 function Image({ image }) {
@@ -1531,9 +1575,9 @@ function Image({ image }) {
     ),
     [image.id, large]
   );
-  const name = image.name ?? t5("image");
-  if (source === null) return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(ui.Tag, { className: "dshkeep-clipped", children: `${name} · ${t5("noImage")}` });
-  return /* @__PURE__ */ (0, import_jsx_runtime7.jsx)(
+  const name = image.name ?? t2("image");
+  if (source === null) return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ui.Tag, { className: "dshkeep-clipped", children: `${name} · ${t2("noImage")}` });
+  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
     "button",
     {
       type: "button",
@@ -1541,30 +1585,30 @@ function Image({ image }) {
       title: name,
       "aria-expanded": large,
       onClick: () => setLarge(!large),
-      children: source && /* @__PURE__ */ (0, import_jsx_runtime7.jsx)("img", { src: source, alt: name })
+      children: source && /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("img", { src: source, alt: name })
     }
   );
 }
 
 // client/read/markdown.tsx
 var import_react11 = require("react");
-var import_jsx_runtime8 = require("react/jsx-runtime");
+var import_jsx_runtime9 = require("react/jsx-runtime");
 var LONGEST = 1e5;
 var WEDGE = "⁠";
 function Markdown({ text, compact = false }) {
-  if (!ui.MarkdownText || text.length > LONGEST) return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { className: "dshkeep-read-plain", children: text });
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(Drawn, { text: text.replaceAll("![", `!${WEDGE}[`), compact });
+  if (!ui.MarkdownText || text.length > LONGEST) return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-read-plain", children: text });
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Drawn, { text: text.replaceAll("![", `!${WEDGE}[`), compact });
 }
 function Drawn({ text, compact }) {
   const box = (0, import_react11.useRef)(null);
   const labels = (0, import_react11.useMemo)(
     () => ({
       code: {
-        copyLabel: t5("code.copy"),
-        copiedLabel: t5("copied"),
-        toolbarLabels: { codeLabel: t5("code"), wrapLabel: t5("code.wrap"), unwrapLabel: t5("code.unwrap") }
+        copyLabel: t2("code.copy"),
+        copiedLabel: t2("copied"),
+        toolbarLabels: { codeLabel: t2("code"), wrapLabel: t2("code.wrap"), unwrapLabel: t2("code.unwrap") }
       },
-      footnotes: t5("footnotes")
+      footnotes: t2("footnotes")
     }),
     [useStore(language)]
   );
@@ -1576,7 +1620,7 @@ function Drawn({ text, compact }) {
     observer.observe(element, { childList: true, characterData: true, subtree: true });
     return () => observer.disconnect();
   }, [text]);
-  return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)("div", { ref: box, children: /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ui.MarkdownText, { text, labels, variant: compact ? "compact" : "body" }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { ref: box, children: /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(ui.MarkdownText, { text, labels, variant: compact ? "compact" : "body" }) });
 }
 function removeWedges(element) {
   for (const node of textNodes(element)) {
@@ -1587,12 +1631,12 @@ function removeWedges(element) {
 }
 
 // client/read/message.tsx
-var import_jsx_runtime9 = require("react/jsx-runtime");
+var import_jsx_runtime10 = require("react/jsx-runtime");
 var PREVIEW = 160;
 function EntryView({ entry, found, onSubagent }) {
   const { message, outputs } = entry;
   const { subagent } = message;
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(
     "div",
     {
       className: "dshkeep-read-message",
@@ -1603,11 +1647,11 @@ function EntryView({ entry, found, onSubagent }) {
       "data-role": message.role,
       "aria-current": found ? true : void 0,
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Body, { message, outputs, found }),
-        /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Attachments, { attachments: [message, ...outputs].flatMap((each) => each.attachments) }),
-        subagent && /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(ui.Button, { size: "sm", variant: "outline", onClick: () => onSubagent(subagent.id, message.seq), children: [
-          /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "dshkeep-clipped", children: message.role === "subagent" ? t5("subagent", { title: titleOf({ title: subagent.label }) }) : t5("sender") }),
-          /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(ui.IconChevronRightOutlineRegular, { size: 12 })
+        /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Body, { message, outputs, found }),
+        /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Attachments, { attachments: [message, ...outputs].flatMap((each) => each.attachments) }),
+        subagent && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(ui.Button, { size: "sm", variant: "outline", onClick: () => onSubagent(subagent.id, message.seq), children: [
+          /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshkeep-clipped", children: message.role === "subagent" ? t2("subagent", { title: titleOf({ title: subagent.label }) }) : t2("sender") }),
+          /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.IconChevronRightOutlineRegular, { size: 12 })
         ] })
       ]
     }
@@ -1615,45 +1659,45 @@ function EntryView({ entry, found, onSubagent }) {
 }
 function Body({ message, outputs, found }) {
   const { role, text, tool, error } = message;
-  const said = (part, drawn, key) => part.text && /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { "data-found": part === found || void 0, children: [
+  const said = (part, drawn, key) => part.text && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { "data-found": part === found || void 0, children: [
     drawn,
-    part.omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-quiet", children: t5("omitted", { count: part.omitted }) })
+    part.omitted > 0 && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshkeep-quiet", children: t2("omitted", { count: part.omitted }) })
   ] }, key);
   switch (role) {
     case "turn":
-      return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("div", { className: "dshkeep-read-turn dshkeep-quiet", children: [
-        t5("turn", { turn: message.turn ?? "" }),
+      return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("div", { className: "dshkeep-read-turn dshkeep-quiet", children: [
+        t2("turn", { turn: message.turn ?? "" }),
         " · ",
         dateTime(message.time)
       ] });
     case "prompt":
-      return said(message, /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-read-prompt dshkeep-read-plain", children: text }));
+      return said(message, /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshkeep-read-prompt dshkeep-read-plain", children: text }));
     case "reply":
-      return said(message, /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Markdown, { text }));
+      return said(message, /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Markdown, { text }));
     case "reasoning":
     case "notice":
     case "summary":
-      return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Fold, { name: t5(role), preview: text, unfolded: found !== void 0, children: said(message, /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Markdown, { text, compact: true })) });
+      return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Fold, { name: t2(role), preview: text, unfolded: found !== void 0, children: said(message, /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Markdown, { text, compact: true })) });
     case "tool-input":
     case "tool-output":
-      return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(
+      return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
         Fold,
         {
-          name: `${tool?.parent ? "↳ " : ""}${tool?.name ?? t5("output")}`,
+          name: `${tool?.parent ? "↳ " : ""}${tool?.name ?? t2("output")}`,
           preview: tool?.summary ?? "",
           failed: [message, ...outputs].some((each) => each.tool?.failed),
           unfolded: found !== void 0,
           children: [message, ...outputs].map(
-            (part, index) => said(part, /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("pre", { className: "dshkeep-code", children: uncoloured(part.text) }), index)
+            (part, index) => said(part, /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("pre", { className: "dshkeep-code", children: uncoloured(part.text) }), index)
           )
         }
       );
     case "error":
-      return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: error?.kind === "aborted" ? "dshkeep-quiet" : "dshkeep-problem", children: [endingOf(error?.kind ?? ""), text, error?.code && `(${error.code})`].filter(Boolean).join(" ") });
+      return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: error?.kind === "aborted" ? "dshkeep-quiet" : "dshkeep-problem", children: [endingOf(error?.kind ?? ""), text, error?.code && `(${error.code})`].filter(Boolean).join(" ") });
     case "deleted":
     case "inherited":
     case "damage":
-      return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: role === "damage" ? "dshkeep-problem" : "dshkeep-quiet", children: t5(role) });
+      return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: role === "damage" ? "dshkeep-problem" : "dshkeep-quiet", children: t2(role) });
     case "subagent":
       return null;
   }
@@ -1661,14 +1705,14 @@ function Body({ message, outputs, found }) {
 function Fold({ name, preview, failed, unfolded, children }) {
   const [open, setOpen] = (0, import_react12.useState)(unfolded);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
-  return /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)(import_jsx_runtime9.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime9.jsxs)("button", { type: "button", className: "dshkeep-read-fold", "aria-expanded": open, onClick: () => setOpen(!open), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Chevron, { size: 12 }),
-      /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { children: name }),
-      failed && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(ui.Tag, { tone: "danger", children: t5("failed") }),
-      !open && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: preview.slice(0, PREVIEW) })
+  return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("button", { type: "button", className: "dshkeep-read-fold", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Chevron, { size: 12 }),
+      /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { children: name }),
+      failed && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Tag, { tone: "danger", children: t2("failed") }),
+      !open && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: preview.slice(0, PREVIEW) })
     ] }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime9.jsx)("div", { className: "dshkeep-read-unfolded", children })
+    open && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("div", { className: "dshkeep-read-unfolded", children })
   ] });
 }
 
@@ -1732,7 +1776,7 @@ var Steady = class extends import_react13.Component {
 };
 
 // client/read/conversation.tsx
-var import_jsx_runtime10 = require("react/jsx-runtime");
+var import_jsx_runtime11 = require("react/jsx-runtime");
 function Conversation({ box, source, hit, onSubagent }) {
   const { pages, place, error, gone } = useStore(source);
   const messages = (0, import_react14.useMemo)(() => pages.flatMap((page) => page.messages), [pages]);
@@ -1767,25 +1811,25 @@ function Conversation({ box, source, hit, onSubagent }) {
     return entry && match ? highlight(entry, match) : void 0;
   }, [box, found, match]);
   (0, import_react14.useEffect)(fill);
-  return /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Steady, { box, children: /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Steady, { box, children: /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(
     "div",
     {
       ref: box,
       className: "dshkeep-read-scroll",
       role: "region",
-      "aria-label": t5("messages"),
+      "aria-label": t2("messages"),
       tabIndex: 0,
       onScroll: fill,
       onKeyDown: jumpToEnds,
       children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Problem, { remark: error }),
-          /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => source.refresh(void 0), children: t("retry") })
+        error && /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(import_jsx_runtime11.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Problem, { remark: error }),
+          /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => source.refresh(void 0), children: t("retry") })
         ] }),
-        gone && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dshkeep-quiet", children: t5("gone") }),
-        !error && !gone && pages.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Working, { label: t5("loading") }),
-        pages.length > 0 && messages.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime10.jsx)("p", { className: "dshkeep-quiet", children: t5("empty") }),
-        /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(Uploads, { session: about && !about.item && hasFiles ? about.id : null, children: entries.map((entry) => /* @__PURE__ */ (0, import_jsx_runtime10.jsx)(
+        gone && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { className: "dshkeep-quiet", children: t2("gone") }),
+        !error && !gone && pages.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Working, { label: t2("loading") }),
+        pages.length > 0 && messages.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { className: "dshkeep-quiet", children: t2("empty") }),
+        /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Uploads, { session: about && !about.item && hasFiles ? about.id : null, children: entries.map((entry) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
           EntryView,
           {
             entry,
@@ -1852,14 +1896,14 @@ function pagesOf({ session, item = null }) {
 }
 
 // client/read/pane.tsx
-var import_jsx_runtime11 = require("react/jsx-runtime");
+var import_jsx_runtime12 = require("react/jsx-runtime");
 var KINDS = ["fork", "subagent", "teammate"];
 var COPIED_MS = 2e3;
 function Pane({ target, ...props }) {
   const [trail, setTrail] = (0, import_react15.useState)([target]);
   const here = trail.at(-1) ?? target;
   const earlier = trail.slice(0, -1);
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
     Stop,
     {
       ...props,
@@ -1901,31 +1945,31 @@ function Stop({ target, actions, onClose, onFollow, onBack }) {
   }
   const kind = KINDS.find((each) => each === about?.kind);
   const parent = about?.parent;
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("section", { className: "dshkeep-read", "aria-label": t5("pane"), onKeyDown: backOnEscape, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-read-head", children: [
-      onBack && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { size: "sm", icon: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }), onClick: onBack, children: t5("back") }),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("span", { className: "dshkeep-clipped dshkeep-read-title", children: about && titleOf(about) }),
-      kind && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { children: t5(`kind.${kind}`) }),
-      about?.archived && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { children: t5("archived") }),
-      about?.item && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Tag, { tone: "warning", children: about.deleted_turns.length > 0 ? t5("deletedTurns", { count: about.deleted_turns.length }) : t5("trashed") }),
-      onClose && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { size: "sm", className: "dshkeep-end", "aria-label": t5("close"), title: t5("close"), onClick: onClose, children: /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.IconCloseOutlineRegular, { size: 14 }) })
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("section", { className: "dshkeep-read", "aria-label": t2("pane"), onKeyDown: backOnEscape, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-read-head", children: [
+      onBack && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Button, { size: "sm", icon: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }), onClick: onBack, children: t2("back") }),
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-clipped dshkeep-read-title", children: about && titleOf(about) }),
+      kind && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2(`kind.${kind}`) }),
+      about?.archived && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2("archived") }),
+      about?.item && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { tone: "warning", children: about.deleted_turns.length > 0 ? t2("deletedTurns", { count: about.deleted_turns.length }) : t2("trashed") }),
+      onClose && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Button, { size: "sm", className: "dshkeep-end", "aria-label": t2("close"), title: t2("close"), onClick: onClose, children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.IconCloseOutlineRegular, { size: 14 }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-read-head", children: [
-      parent && about.parent_title !== null && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-read-head", children: [
+      parent && about.parent_title !== null && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
         "button",
         {
           type: "button",
           className: "dshkeep-row-button dshkeep-clipped",
           onClick: () => onFollow(parent, { around: Math.max(0, Number(reading().seq ?? 0)) }),
-          children: t5("parent", { title: about.parent_title })
+          children: t2("parent", { title: about.parent_title })
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Jumps, { go: source.go })
+      /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Jumps, { go: source.go })
     ] }),
-    [...remarks.values(), ...problem ? [problem] : []].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Problem, { remark }, remark.message)),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Conversation, { box, source, hit: target.hit, onSubagent: (id, around) => onFollow(id, { around }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("div", { className: "dshkeep-bar dshkeep-read-actions", children: [
-      about && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Copy, { about, attempt }),
+    [...remarks.values(), ...problem ? [problem] : []].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Problem, { remark }, remark.message)),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Conversation, { box, source, hit: target.hit, onSubagent: (id, around) => onFollow(id, { around }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-bar dshkeep-read-actions", children: [
+      about && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Copy, { about, attempt }),
       about && actions?.({ about, turn })
     ] })
   ] });
@@ -1936,18 +1980,18 @@ function Jumps({ go }) {
     event.preventDefault();
     if (Number(typed) > 0) go({ turn: Number(typed) });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)("form", { className: "dshkeep-read-head dshkeep-end", onSubmit: submit, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { type: "button", size: "sm", onClick: () => go({}), children: t5("start") }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { type: "button", size: "sm", onClick: () => go({ end: true }), children: t5("end") }),
-    /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("form", { className: "dshkeep-read-head dshkeep-end", onSubmit: submit, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Button, { type: "button", size: "sm", onClick: () => go({}), children: t2("start") }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Button, { type: "button", size: "sm", onClick: () => go({ end: true }), children: t2("end") }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
       "input",
       {
         className: "dshkeep-choice dshkeep-read-turn-field",
         inputMode: "numeric",
         enterKeyHint: "go",
         maxLength: 9,
-        "aria-label": t5("goTo"),
-        placeholder: t5("goTo"),
+        "aria-label": t2("goTo"),
+        placeholder: t2("goTo"),
         value: typed,
         onChange: (event) => setTyped(event.target.value.normalize("NFKC").replace(/\D/g, ""))
       }
@@ -1958,31 +2002,31 @@ function Copy({ about, attempt }) {
   const [copied, setCopied] = (0, import_react15.useState)(false);
   async function copy() {
     const { text } = await call("sessions", "markdown", { session: about.id, item: about.item });
-    if (!await ui.writeClipboard(text)) throw new Error(t5("notCopied"));
+    if (!await ui.writeClipboard(text)) throw new Error(t2("notCopied"));
     setCopied(true);
     setTimeout(() => setCopied(false), COPIED_MS);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(ui.Button, { size: "sm", "aria-live": "polite", onClick: () => attempt(copy()), children: t5(copied ? "copied" : "copy") });
+  return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Button, { size: "sm", "aria-live": "polite", onClick: () => attempt(copy()), children: t2(copied ? "copied" : "copy") });
 }
 
 // client/read/from-plan.tsx
-var import_jsx_runtime12 = require("react/jsx-runtime");
+var import_jsx_runtime13 = require("react/jsx-runtime");
 function ReadFromPlan({ target, title }) {
   const [shown, show] = (0, import_react16.useState)();
   if (!useStore(state)?.components.includes("sessions")) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)(import_jsx_runtime12.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
       "button",
       {
         type: "button",
         className: "dshkeep-row-button",
-        "aria-label": t5("readTitle", { title }),
+        "aria-label": t2("readTitle", { title }),
         "aria-haspopup": "dialog",
         onClick: () => show({ ...target, focus: true }),
-        children: t5("read")
+        children: t2("read")
       }
     ),
-    shown && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Modal, { className: "dshkeep-read-dialog", title: t5("read"), onClose: () => show(void 0), children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Pane, { target: shown }) })
+    shown && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Modal, { className: "dshkeep-read-dialog", title: t2("read"), onClose: () => show(void 0), children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Pane, { target: shown }) })
   ] });
 }
 
@@ -1990,7 +2034,7 @@ function ReadFromPlan({ target, title }) {
 var isConversation = ({ content }) => content === "session" || content === "turns";
 
 // client/change/plan.tsx
-var import_jsx_runtime13 = require("react/jsx-runtime");
+var import_jsx_runtime14 = require("react/jsx-runtime");
 var remarkActions = /* @__PURE__ */ new Map();
 function addRemarkAction(code, View) {
   remarkActions.set(code, View);
@@ -1998,42 +2042,42 @@ function addRemarkAction(code, View) {
 }
 function RemarkAction({ remark }) {
   const View = remarkActions.get(remark.code);
-  return View ? /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(View, { remark }) : null;
+  return View ? /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(View, { remark }) : null;
 }
 function PlanView({ plan, turn }) {
   const empty = plan.items.length === 0;
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("warnings"), remarks: plan.warnings, urgent: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t2("nothing") : plan.words?.lead ?? t2(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
-    plan.words && plan.action === "purge" && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { className: "dshkeep-plan-urgent", children: t2("final") }),
-    !empty && (plan.verb === "mv" || plan.verb === "turn-rm") && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("p", { children: t2(`project.${plan.verb}`) }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("stops"), remarks: plan.stops, urgent: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("skipped"), remarks: plan.skipped, urgent: true }),
-    !empty && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshkeep-plan-items", children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PagedList, { rows: plan.items, label: t2("items"), children: (item, index) => /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ItemRow, { item, turn }, index) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Copies, { copies: plan.copies }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("spared"), remarks: plan.spared }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Remarks, { title: t2("remarks"), remarks: plan.remarks })
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Remarks, { title: t4("warnings"), remarks: plan.warnings, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("p", { className: "dshkeep-plan-lead", children: empty ? t4("nothing") : plan.words?.lead ?? t4(`lead.${plan.action}`, { what: subjectOf(plan), size: size(plan.bytes) }) }),
+    plan.words && plan.action === "purge" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("p", { className: "dshkeep-plan-urgent", children: t4("final") }),
+    !empty && (plan.verb === "mv" || plan.verb === "turn-rm") && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("p", { children: t4(`project.${plan.verb}`) }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Remarks, { title: t4("stops"), remarks: plan.stops, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Remarks, { title: t4("skipped"), remarks: plan.skipped, urgent: true }),
+    !empty && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { className: "dshkeep-plan-items", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(PagedList, { rows: plan.items, label: t4("items"), children: (item, index) => /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ItemRow, { item, turn }, index) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Copies, { copies: plan.copies }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Remarks, { title: t4("spared"), remarks: plan.spared }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Remarks, { title: t4("remarks"), remarks: plan.remarks })
   ] });
 }
 function Remarks({ title, remarks, urgent = false }) {
   if (remarks.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Section, { title, urgent, children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PagedList, { rows: remarks, label: title, children: (remark, index) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(RemarkText, { remark }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(RemarkAction, { remark })
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Section, { title, urgent, children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(PagedList, { rows: remarks, label: title, children: (remark, index) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(RemarkText, { remark }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(RemarkAction, { remark })
   ] }, index) }) });
 }
 function Copies({ copies }) {
   if (copies.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Section, { title: t2("copies"), urgent: false, children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PagedList, { rows: copies, label: t2("copies"), children: (copy, index) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { className: "dshkeep-plan-line", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-clipped", children: titleOf(copy) }),
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2(`relation.${copy.relation}`) }),
-    copy.trashed && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2("inTrash") })
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Section, { title: t4("copies"), urgent: false, children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(PagedList, { rows: copies, label: t4("copies"), children: (copy, index) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("li", { className: "dshkeep-plan-line", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshkeep-clipped", children: titleOf(copy) }),
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Tag, { children: t4(`relation.${copy.relation}`) }),
+    copy.trashed && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Tag, { children: t4("inTrash") })
   ] }, index) }) });
 }
 function Section({ title, urgent, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("section", { className: "dshkeep-plan-section", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("h3", { className: urgent ? "dshkeep-plan-urgent" : void 0, children: [
-      urgent && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.IconWarningOutlineRegular, { size: 14 }),
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("section", { className: "dshkeep-plan-section", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("h3", { className: urgent ? "dshkeep-plan-urgent" : void 0, children: [
+      urgent && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.IconWarningOutlineRegular, { size: 14 }),
       title
     ] }),
     children
@@ -2042,30 +2086,30 @@ function Section({ title, urgent, children }) {
 function ItemRow({ item, turn }) {
   const [open, setOpen] = (0, import_react17.useState)(false);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
-  return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { className: "dshkeep-plan-item", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("button", { type: "button", className: "dshkeep-plan-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Chevron, { size: 12 }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-clipped", children: titleOf(item) }),
-      item.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2(`kind.${item.kind}`) }),
-      item.what && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { tone: "info", children: item.what }),
-      item.pinned && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2("pinned") }),
-      item.archived && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2("archived") }),
-      item.schedules > 0 && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(ui.Tag, { children: t2("schedules", { count: item.schedules }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("span", { className: "dshkeep-quiet dshkeep-plan-size", children: [
-        item.files > 0 && `${t2("files", { count: item.files })} · `,
+  return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("li", { className: "dshkeep-plan-item", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("button", { type: "button", className: "dshkeep-plan-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Chevron, { size: 12 }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshkeep-clipped", children: titleOf(item) }),
+      item.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Tag, { children: t4(`kind.${item.kind}`) }),
+      item.what && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Tag, { tone: "info", children: item.what }),
+      item.pinned && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Tag, { children: t4("pinned") }),
+      item.archived && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Tag, { children: t4("archived") }),
+      item.schedules > 0 && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(ui.Tag, { children: t4("schedules", { count: item.schedules }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("span", { className: "dshkeep-quiet dshkeep-plan-size", children: [
+        item.files > 0 && `${t4("files", { count: item.files })} · `,
         item.files + item.bytes > 0 && size(item.bytes)
       ] })
     ] }),
-    isConversation(item) && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
+    isConversation(item) && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(
       ReadFromPlan,
       {
         title: titleOf(item),
         target: { session: item.id, item: item.item, place: { turn: turn ?? null } }
       }
     ),
-    open && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("div", { className: "dshkeep-plan-paths dshkeep-quiet", children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(PagedList, { rows: item.paths, label: titleOf(item), children: ({ path, bytes }) => /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)("li", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-code", children: path }),
-      /* @__PURE__ */ (0, import_jsx_runtime13.jsx)("span", { className: "dshkeep-plan-size", children: size(bytes) })
+    open && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("div", { className: "dshkeep-plan-paths dshkeep-quiet", children: /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(PagedList, { rows: item.paths, label: titleOf(item), children: ({ path, bytes }) => /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("li", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshkeep-code", children: path }),
+      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)("span", { className: "dshkeep-plan-size", children: size(bytes) })
     ] }, path) }) })
   ] });
 }
@@ -2085,7 +2129,7 @@ async function reopenIfBack(ctx, { plan, unreached }) {
 }
 
 // client/change/verbs.tsx
-var import_jsx_runtime14 = require("react/jsx-runtime");
+var import_jsx_runtime15 = require("react/jsx-runtime");
 var toast = createStore(null);
 var latest = createStore(null);
 function undo({ operation }) {
@@ -2116,31 +2160,31 @@ function look({ phase, request, plan, result, revise }, Options3) {
   const action = plan?.action ?? expectedAction(request);
   const permanent = action === "purge";
   const isUndo = plan ? action === "restore" && plan.items[0]?.content === "placed" : request.verb === "undo";
-  const words = isUndo ? { title: t2("undo"), confirm: t2("undo") } : plan?.words;
+  const words = isUndo ? { title: t4("undo"), confirm: t4("undo") } : plan?.words;
   return {
     title: words?.title ?? titleFor(request, plan, action),
-    confirm: words?.confirm ?? t2(`confirm.${action}`),
-    applying: t2(`busy.${action}`),
+    confirm: words?.confirm ?? t4(`confirm.${action}`),
+    applying: t4(`busy.${action}`),
     permanent,
     empty: plan?.items.length === 0,
     aside: request.verb === "rm" ? {
-      label: t2(permanent ? "back" : "escalate"),
+      label: t4(permanent ? "back" : "escalate"),
       danger: !permanent,
       onClick: () => revise({ ...request, purge: !permanent })
     } : void 0,
-    body: result ? /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Remarks, { title: t2("unreached"), remarks: result.unreached, urgent: true }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Remarks, { title: t2("pending"), remarks: result.pending }),
-      /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Copies, { copies: result.copies })
-    ] }) : /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)(import_jsx_runtime14.Fragment, { children: [
-      Options3 && phase !== "applying" && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(Options3, { request, plan, revise }),
-      plan && /* @__PURE__ */ (0, import_jsx_runtime14.jsx)(PlanView, { plan, turn: request.verb === "turn-rm" ? request.turns[0] : void 0 })
+    body: result ? /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Remarks, { title: t4("unreached"), remarks: result.unreached, urgent: true }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Remarks, { title: t4("pending"), remarks: result.pending }),
+      /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Copies, { copies: result.copies })
+    ] }) : /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
+      Options3 && phase !== "applying" && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(Options3, { request, plan, revise }),
+      plan && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(PlanView, { plan, turn: request.verb === "turn-rm" ? request.turns[0] : void 0 })
     ] })
   };
 }
 function titleFor({ verb }, plan, action) {
-  if (verb !== "rm" && verb !== "undo" && verb !== "restore" && verb !== "purge") return t2(`verb.${verb}`);
-  return t2(`title.${action}`, { count: plan && leaders(plan).length || 1, what: plan ? subjectOf(plan) : "" });
+  if (verb !== "rm" && verb !== "undo" && verb !== "restore" && verb !== "purge") return t4(`verb.${verb}`);
+  return t4(`title.${action}`, { count: plan && leaders(plan).length || 1, what: plan ? subjectOf(plan) : "" });
 }
 function expectedAction(request) {
   if (request.verb === "undo" || request.verb === "restore") return "restore";
@@ -2148,21 +2192,21 @@ function expectedAction(request) {
 }
 
 // client/change/overlay.tsx
-var import_jsx_runtime15 = require("react/jsx-runtime");
+var import_jsx_runtime16 = require("react/jsx-runtime");
 var UNDO_MS = 1e4;
 var NOTICE_MS = 3e3;
 function ChangeOverlay() {
   const open = useStore(dialogs);
   const result = useStore(toast);
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsxs)(import_jsx_runtime15.Fragment, { children: [
-    [...open].map(([serial, dialog]) => /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ChangeDialog, { dialog }, serial)),
-    result && /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ResultToast, { result }, result.operation)
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)(import_jsx_runtime16.Fragment, { children: [
+    [...open].map(([serial, dialog]) => /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ChangeDialog, { dialog }, serial)),
+    result && /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ResultToast, { result }, result.operation)
   ] });
 }
 function ResultToast({ result }) {
   const { undoable } = result;
   (0, import_react18.useEffect)(() => {
-    const frame = requestAnimationFrame(() => undoable && focusToastAction(t2("undo")));
+    const frame = requestAnimationFrame(() => undoable && focusToastAction(t4("undo")));
     rescueFocus();
     return () => {
       cancelAnimationFrame(frame);
@@ -2170,14 +2214,14 @@ function ResultToast({ result }) {
     };
   }, [undoable]);
   const { text, complete } = outcomeOf(result);
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(
     ui.Toast,
     {
       text,
       tone: complete ? "success" : void 0,
-      icon: /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.IconWarningOutlineRegular, {}),
+      icon: /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.IconWarningOutlineRegular, {}),
       holdMs: undoable || !complete ? UNDO_MS : NOTICE_MS,
-      actions: undoable ? [{ label: t2("undo"), onClick: () => undo(result) }] : [],
+      actions: undoable ? [{ label: t4("undo"), onClick: () => undo(result) }] : [],
       onDone: () => toast.set(null)
     }
   );
@@ -2185,7 +2229,7 @@ function ResultToast({ result }) {
 function UndoLatest() {
   const result = useStore(latest);
   if (!result?.undoable) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime15.jsx)(ui.Button, { size: "sm", variant: "outline", title: outcomeOf(result).text, onClick: () => undo(result), children: t2("undoLatest") });
+  return /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.Button, { size: "sm", variant: "outline", title: outcomeOf(result).text, onClick: () => undo(result), children: t4("undoLatest") });
 }
 
 // client/change/style.css
@@ -2209,76 +2253,8 @@ function dismissAll() {
   toast.set(null);
 }
 
-// client/fault/index.tsx
-var import_react19 = require("react");
-
-// client/fault/style.css
-var style_default2 = ".dshkeep-fault {\n  position: fixed;\n  top: 56px;\n  right: 16px;\n  z-index: 900;\n  display: flex;\n  flex-direction: column;\n  align-items: flex-end;\n  gap: 8px;\n  box-sizing: border-box;\n  max-width: min(400px, 100vw - 32px);\n  max-height: 50vh;\n  padding: 14px 16px;\n  overflow-y: auto;\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n";
-
-// client/fault/words.ts
-var t6 = translator({ dismiss: "Dismiss" }, { dismiss: "知道了" });
-
-// client/fault/index.tsx
-var import_jsx_runtime16 = require("react/jsx-runtime");
-function mountFaultNotice(ctx) {
-  return together(addStyle(style_default2), seat(ctx, "shell.overlay", { id: "dshkeep.fault" }, CurrentFault));
-}
-function CurrentFault() {
-  const fault = useStore(state)?.fault;
-  return fault ? /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Notice, { ...fault }, fault.code) : null;
-}
-function Notice({ code, detail }) {
-  const [dismissed, setDismissed] = (0, import_react19.useState)(false);
-  if (dismissed) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime16.jsxs)("div", { className: "dshkeep-fault", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(Problem, { remark: wordFault(code, detail) }),
-    /* @__PURE__ */ (0, import_jsx_runtime16.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => setDismissed(true), children: t6("dismiss") })
-  ] });
-}
-
-// client/manager/words.ts
-var en6 = {
-  title: "Session manager",
-  tabs: "Views",
-  loading: "Loading…"
-};
-var zh6 = {
-  title: "会话管理器",
-  tabs: "视图",
-  loading: "正在加载…"
-};
-var t7 = translator(en6, zh6);
-
-// client/manager/tab.tsx
-var import_jsx_runtime17 = require("react/jsx-runtime");
-function LoadState({ loaded }) {
-  if (loaded.error) return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Problem, { remark: loaded.error });
-  return loaded.value === void 0 ? /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Working, { label: t7("loading"), progress: loaded.progress }) : null;
-}
-function SearchField({ label, value, onChange, first }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
-    ui.Input,
-    {
-      "data-modal-autofocus": first,
-      icon: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-      "aria-label": label,
-      placeholder: label,
-      value,
-      onChange: (event) => onChange(event.target.value)
-    }
-  ) });
-}
-function ParentName({ title }) {
-  return title && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet dshkeep-parent", children: t5("parent", { title }) });
-}
-var folded = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
-var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
-
-// client/settings/index.tsx
-var import_react21 = require("react");
-
 // client/settings/fields.tsx
-var import_react20 = require("react");
+var import_react19 = require("react");
 
 // client/settings/words.ts
 var en7 = {
@@ -2296,6 +2272,8 @@ var en7 = {
   "retainArchivedDays.note": "Counted from its last activity. Zero means never.",
   retainTrashDays: "Days before what is in the trash is deleted for good",
   "retainTrashDays.note": "This cannot be undone. Zero means never.",
+  backupFolder: "Back up daily to",
+  "backupFolder.note": "The whole path of a new or empty folder, best on another drive. What is deleted here stays there.",
   restartWaitMinutes: "Minutes to wait for running work",
   "restartWaitMinutes.note": "After that, a restart gives up and says so.",
   settings: "Settings",
@@ -2341,6 +2319,8 @@ var zh7 = {
   "retainArchivedDays.note": "从最后活动算起。0 表示从不。",
   retainTrashDays: "回收站中的内容多少天后永久删除",
   "retainTrashDays.note": "无法撤销。0 表示从不。",
+  backupFolder: "每日备份到",
+  "backupFolder.note": "新文件夹或空文件夹的完整路径，最好在另一块硬盘上。此处删除的内容在备份中仍会保留。",
   restartWaitMinutes: "等待正在进行的工作（分钟）",
   "restartWaitMinutes.note": "超过这个时间，重启会放弃并说明原因。",
   settings: "设置",
@@ -2371,25 +2351,29 @@ var zh7 = {
   storagesRoot: "存储文件夹",
   "storagesRoot.note": "工作区列表、自动化任务和缓存所在的位置。"
 };
-var t8 = translator(en7, zh7);
+var t7 = translator(en7, zh7);
 
 // client/settings/fields.tsx
-var import_jsx_runtime18 = require("react/jsx-runtime");
+var import_jsx_runtime17 = require("react/jsx-runtime");
 function Group({ title, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("h3", { children: title }),
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("section", { className: "dshkeep-group", "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("h3", { children: title }),
     children
   ] });
 }
 function SwitchRow({ form, field }) {
   const { value, disabled, failure: failure2, save } = useField(form, field);
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Switch, { label: t8(field), checked: value ?? false, disabled, onChange: save }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(ui.Switch, { label: t7(field), checked: value ?? false, disabled, onChange: save }) });
 }
-function FolderRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder: t8("hostsOwn"), parse: (text) => text });
+function FolderRow({
+  form,
+  field,
+  placeholder = t7("hostsOwn")
+}) {
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(TypedRow, { form, field, className: "dshkeep-folder", placeholder, parse: (text) => text });
 }
 function NumberRow({ form, field }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
     TypedRow,
     {
       form,
@@ -2401,16 +2385,16 @@ function NumberRow({ form, field }) {
 }
 function TypedRow({ form, field, parse, ...looks }) {
   const { value = "", disabled, failure: failure2, save } = useField(form, field);
-  const [draft2, setDraft] = (0, import_react20.useState)(null);
+  const [draft2, setDraft] = (0, import_react19.useState)(null);
   async function commit() {
     if (draft2 !== null && draft2.trim() !== String(value)) await save(parse(draft2.trim()));
     setDraft(null);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(Row, { field, failure: failure2, children: /* @__PURE__ */ (0, import_jsx_runtime17.jsx)(
     ui.Input,
     {
       ...looks,
-      "aria-label": t8(field),
+      "aria-label": t7(field),
       spellCheck: false,
       disabled,
       value: draft2 ?? String(value),
@@ -2421,21 +2405,21 @@ function TypedRow({ form, field, parse, ...looks }) {
   ) });
 }
 function Row({ field, failure: failure2, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { className: "dshkeep-setting", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { children: [
-      t8(field),
-      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshkeep-setting-note", children: t8(`${field}.note`) }),
-      failure2 && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
+  return /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { className: "dshkeep-setting", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime17.jsxs)("div", { children: [
+      t7(field),
+      /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshkeep-setting-note", children: t7(`${field}.note`) }),
+      failure2 && /* @__PURE__ */ (0, import_jsx_runtime17.jsx)("div", { className: "dshkeep-problem", role: "alert", children: failure2 })
     ] }),
     children
   ] });
 }
 function useField(form, field) {
   const { value, writable } = useStore(form);
-  const [failure2, setFailure] = (0, import_react20.useState)(null);
+  const [failure2, setFailure] = (0, import_react19.useState)(null);
   async function save(next) {
     try {
-      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t8("refused"));
+      setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t7("refused"));
     } catch (error) {
       setFailure(remarkOf(error).message);
     }
@@ -2536,11 +2520,11 @@ var zh8 = {
   "feature:markdown": "显示和复制 Markdown",
   "feature:follow": "无需刷新即可同步更改"
 };
-var t9 = translator(en8, zh8);
-var featureName = (id) => `feature:${id}` in en8 ? t9(`feature:${id}`) : id;
+var t8 = translator(en8, zh8);
+var featureName = (id) => `feature:${id}` in en8 ? t8(`feature:${id}`) : id;
 
 // client/diagnostics/index.tsx
-var import_jsx_runtime19 = require("react/jsx-runtime");
+var import_jsx_runtime18 = require("react/jsx-runtime");
 var loadStatus = () => call("core", "status", {});
 function Diagnostics({ ctx }) {
   const { value: status, error } = useLoaded(loadStatus, state);
@@ -2549,70 +2533,70 @@ function Diagnostics({ ctx }) {
     name,
     needs.filter((need) => found[need] === false)
   ]);
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Problem, { remark: error }),
-    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Working, { label: t9("loading") }),
-    status && /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Engine, { status }),
-    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Host, { host }, host.pid)),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t9("page"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("plugin"), children: "0.1.0" }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Features, { lacking: Object.fromEntries(page) }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Internals, { found })
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("div", { children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Problem, { remark: error }),
+    !status && !error && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Working, { label: t8("loading") }),
+    status && /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Engine, { status }),
+    status?.hosts.map((host) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Host, { host }, host.pid)),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Group, { title: t8("page"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("plugin"), children: "0.1.0" }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Features, { lacking: Object.fromEntries(page) }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Internals, { found })
     ] })
   ] });
 }
 function Engine({ status }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t9("engine"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("version"), children: status.version }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("python"), children: status.python }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("home"), children: status.home }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("sessionsRoot"), children: status.sessions_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("storagesRoot"), children: status.storages_root }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("pending"), children: status.pending })
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Group, { title: t8("engine"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("version"), children: status.version }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("python"), children: status.python }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("home"), children: status.home }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("sessionsRoot"), children: status.sessions_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("storagesRoot"), children: status.storages_root }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("pending"), children: status.pending })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Group, { title: t9("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name, children: installed ?? t9("notInstalled") }, name)) })
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Group, { title: t8("profiles"), children: status.profiles.map(({ name, installed }) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name, children: installed ?? t8("notInstalled") }, name)) })
   ] });
 }
 function Host({ host }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t9("host", { pid: String(host.pid) }), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("plugin"), children: host.plugin ? host.plugin_version ?? t9("unknown") : t9("noPlugin") }),
-    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("dsh"), children: host.dsh_version ?? t9("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("profile"), children: host.profile ?? t9("unknown") }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("components"), children: host.components.join(", ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("openSessions"), children: host.open_sessions }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Features, { lacking: host.features }),
-      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Internals, { found: host.internals })
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Group, { title: t8("host", { pid: String(host.pid) }), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("plugin"), children: host.plugin ? host.plugin_version ?? t8("unknown") : t8("noPlugin") }),
+    host.plugin && /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(import_jsx_runtime18.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("dsh"), children: host.dsh_version ?? t8("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("profile"), children: host.profile ?? t8("unknown") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("components"), children: host.components.join(", ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("openSessions"), children: host.open_sessions }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Features, { lacking: host.features }),
+      /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Internals, { found: host.internals })
     ] })
   ] });
 }
 function Features({ lacking }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fact, { name: t9("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t9("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(Fact, { name: t8("features"), children: Object.entries(lacking).map(([feature, lacks]) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Tag, { tone: lacks.length > 0 ? "danger" : "success", children: lacks.length > 0 ? t8("broken", { name: featureName(feature), lacks: lacks.join(", ") }) : featureName(feature) }, feature)) });
 }
 function Internals({ found }) {
   const names = Object.keys(found);
   const missing = names.filter((name) => !found[name]);
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Fact, { name: t9("internals"), children: [
-    t9("found", { count: String(names.length - missing.length), total: String(names.length) }),
-    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ui.Tag, { tone: "danger", children: t9("missing", { name }) }, name))
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)(Fact, { name: t8("internals"), children: [
+    t8("found", { count: String(names.length - missing.length), total: String(names.length) }),
+    missing.map((name) => /* @__PURE__ */ (0, import_jsx_runtime18.jsx)(ui.Tag, { tone: "danger", children: t8("missing", { name }) }, name))
   ] });
 }
 function Fact({ name, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("dl", { className: "dshkeep-fact", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dt", { children: name }),
-    /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("dd", { children })
+  return /* @__PURE__ */ (0, import_jsx_runtime18.jsxs)("dl", { className: "dshkeep-fact", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("dt", { children: name }),
+    /* @__PURE__ */ (0, import_jsx_runtime18.jsx)("dd", { children })
   ] });
 }
 
 // client/diagnostics/style.css
-var style_default3 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
+var style_default2 = ".dshkeep-fact {\n  display: grid;\n  grid-template-columns: minmax(96px, 30%) 1fr;\n  gap: 16px;\n  margin: 0;\n  padding: 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-fact dt {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-fact dd {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px;\n  min-width: 0;\n  margin: 0;\n  overflow-wrap: anywhere;\n}\n";
 
 // client/settings/style.css
-var style_default4 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n.dshkeep-settings-dialog .dshkeep-settings {\n  max-height: 70vh;\n  overflow-y: auto;\n}\n';
+var style_default3 = '.dshkeep-settings {\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-settings > [role="tablist"] {\n  width: fit-content;\n}\n.dshkeep-settings > [role="tabpanel"] {\n  margin-top: 20px;\n}\n.dshkeep-group {\n  margin: 20px 0;\n}\n.dshkeep-group h3 {\n  margin: 0;\n  font-size: 14px;\n  font-weight: 600;\n}\n.dshkeep-setting {\n  display: flex;\n  align-items: center;\n  justify-content: space-between;\n  gap: 24px;\n  padding: 14px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n}\n.dshkeep-setting-note {\n  margin-top: 4px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-folder {\n  flex: none;\n  width: 45%;\n}\n.dshkeep-number {\n  flex: none;\n  width: 72px;\n}\n.dshkeep-settings input::placeholder {\n  color: var(--dsw-alias-label-tertiary);\n}\n.dshkeep-settings-dialog .dshkeep-settings {\n  max-height: 70vh;\n  overflow-y: auto;\n}\n';
 
 // client/settings/index.tsx
-var import_jsx_runtime20 = require("react/jsx-runtime");
+var import_jsx_runtime19 = require("react/jsx-runtime");
 var NAME2 = "dshkeep";
 var TABS = ["settings", "diagnostics"];
 var parts = createStore([]);
@@ -2624,31 +2608,31 @@ function mountSettings(ctx) {
   const form = ctx.configForms.get(SETTINGS_ROW);
   const opened = createStore(null);
   function Page({ first = "settings" }) {
-    const tabs = (0, import_react21.useId)();
-    const [tab, setTab] = (0, import_react21.useState)(first);
-    return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { className: "dshkeep-settings", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(
+    const tabs = (0, import_react20.useId)();
+    const [tab, setTab] = (0, import_react20.useState)(first);
+    return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshkeep-settings", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
         ui.SegmentedControl,
         {
           id: tabs,
           label: NAME2,
           value: tab,
-          options: TABS.map((value) => ({ value, label: t8(value) })),
+          options: TABS.map((value) => ({ value, label: t7(value) })),
           onChange: setTab
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t8(tab), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ShownTab.Provider, { value: tab, children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Diagnostics, { ctx }) }) }, tab) })
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)("div", { role: "tabpanel", id: `${tabs}-${tab}-panel`, "aria-label": t7(tab), children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(ShownTab.Provider, { value: tab, children: tab === "settings" ? /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Fields, { form }) : /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Diagnostics, { ctx }) }) }, tab) })
     ] });
   }
   function Overlay() {
     const first = useStore(opened);
     if (!first) return null;
-    return /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Modal, { className: "dshkeep-settings-dialog", title: NAME2, onClose: () => opened.set(null), children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Page, { first }, first) });
+    return /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Modal, { className: "dshkeep-settings-dialog", title: NAME2, onClose: () => opened.set(null), children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Page, { first }, first) });
   }
   return together(
-    addStyle(style_default4 + style_default3),
-    seat(ctx, "settings.section", { id: NAME2, order: 90, label: () => NAME2 }, () => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Page, {})),
-    seat(ctx, "plugins.bundle.config", { key: NAME2 }, () => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Page, {})),
+    addStyle(style_default3 + style_default2),
+    seat(ctx, "settings.section", { id: NAME2, order: 90, label: () => NAME2 }, () => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Page, {})),
+    seat(ctx, "plugins.bundle.config", { key: NAME2 }, () => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Page, {})),
     seat(ctx, "shell.overlay", { id: "dshkeep.settings" }, Overlay),
     ...TABS.map(
       (tab) => addRemedy(tab, () => {
@@ -2660,29 +2644,125 @@ function mountSettings(ctx) {
 }
 function Fields({ form }) {
   const added = useStore(parts);
-  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(import_jsx_runtime20.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Group, { title: t8("deleting"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "stopActivity" }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "blockActive" }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
+  return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(import_jsx_runtime19.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t7("deleting"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "confirmBeforeDelete" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "stopActivity" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "blockActive" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "cleanWorkspaceRegistry" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "cleanProjectionCache" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Group, { title: t8("entryPoints"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "showMenuItem" }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "showManager" }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(SwitchRow, { form, field: "showSubagentChip" })
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t7("entryPoints"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "showMenuItem" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "showManager" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(SwitchRow, { form, field: "showSubagentChip" })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Group, { title: t8("folders"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(FolderRow, { form, field: "sessionsRoot" }),
-      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(FolderRow, { form, field: "storagesRoot" })
+    /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)(Group, { title: t7("folders"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(FolderRow, { form, field: "sessionsRoot" }),
+      /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(FolderRow, { form, field: "storagesRoot" })
     ] }),
-    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(View, {}) }, id))
+    added.map(({ id, View }) => /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(View, {}) }, id))
+  ] });
+}
+
+// client/backup/words.ts
+var en9 = {
+  backup: "Backup",
+  off: "Off",
+  succeeded: "{path}: last success {time}",
+  never: "{path}: no success yet",
+  now: "Back up now",
+  running: "Backing up…",
+  failed: "The daily backup failed",
+  dismiss: "Dismiss"
+};
+var zh9 = {
+  backup: "备份",
+  off: "关闭",
+  succeeded: "{path}：上次成功于 {time}",
+  never: "{path}：尚未成功",
+  now: "立即备份",
+  running: "正在备份…",
+  failed: "每日备份失败",
+  dismiss: "知道了"
+};
+var t9 = translator(en9, zh9);
+
+// client/backup/index.tsx
+var import_jsx_runtime20 = require("react/jsx-runtime");
+var load = (options) => call("sessions", "backups", {}, options);
+function mountBackupSettings(ctx) {
+  return addSettingsPart("backup", () => /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Settings, { form: ctx.configForms.get(SETTINGS_ROW) }));
+}
+function mountBackupNotice(ctx) {
+  return seat(ctx, "shell.overlay", { id: "dshkeep.backup" }, LatestFailure);
+}
+function Settings({ form }) {
+  const loaded = useLoaded(load, state);
+  const folder = useStore(state)?.settings.backupFolder;
+  const [running2, setRunning] = (0, import_react21.useState)(false);
+  const [refusal, setRefusal] = (0, import_react21.useState)(null);
+  async function run2() {
+    setRunning(true);
+    setRefusal(await call("sessions", "backUp", { now: true }).then(() => null, remarkOf));
+    setRunning(false);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)(Group, { title: t9("backup"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(FolderRow, { form, field: "backupFolder", placeholder: t9("off") }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(LoadState, { loaded }),
+    loaded.value?.map((backup) => /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { className: "dshkeep-quiet", children: backup.last_success ? t9("succeeded", { path: backup.path, time: new Date(backup.last_success).toLocaleString() }) : t9("never", { path: backup.path }) }),
+      backup.failure && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Problem, { remark: backup.failure })
+    ] }, backup.path)),
+    refusal && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Problem, { remark: refusal }),
+    folder && /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { size: "sm", variant: "outline", disabled: running2, onClick: run2, children: t9(running2 ? "running" : "now") }) })
+  ] });
+}
+function LatestFailure() {
+  const failure2 = useLoaded(load).value?.find((backup) => backup.daily)?.failure;
+  return failure2 ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { failure: failure2 }, failure2.code) : null;
+}
+function Notice({ failure: failure2 }) {
+  const [dismissed, setDismissed] = (0, import_react21.useState)(false);
+  if (dismissed) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("section", { className: "dshkeep-fault", "aria-label": t9("failed"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)("strong", { children: t9("failed") }),
+      /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Problem, { remark: failure2 })
+    ] }),
+    /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => setDismissed(true), children: t9("dismiss") })
+  ] });
+}
+
+// client/fault/index.tsx
+var import_react22 = require("react");
+
+// client/fault/style.css
+var style_default4 = ".dshkeep-fault {\n  position: fixed;\n  top: 56px;\n  right: 16px;\n  z-index: 900;\n  display: flex;\n  flex-direction: column;\n  align-items: flex-end;\n  gap: 8px;\n  box-sizing: border-box;\n  max-width: min(400px, 100vw - 32px);\n  max-height: 50vh;\n  padding: 14px 16px;\n  overflow-y: auto;\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n";
+
+// client/fault/words.ts
+var t10 = translator({ dismiss: "Dismiss" }, { dismiss: "知道了" });
+
+// client/fault/index.tsx
+var import_jsx_runtime21 = require("react/jsx-runtime");
+function mountFaultNotice(ctx) {
+  return together(addStyle(style_default4), seat(ctx, "shell.overlay", { id: "dshkeep.fault" }, CurrentFault));
+}
+function CurrentFault() {
+  const fault = useStore(state)?.fault;
+  return fault ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice2, { ...fault }, fault.code) : null;
+}
+function Notice2({ code, detail }) {
+  const [dismissed, setDismissed] = (0, import_react22.useState)(false);
+  if (dismissed) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-fault", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Problem, { remark: wordFault(code, detail) }),
+    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => setDismissed(true), children: t10("dismiss") })
   ] });
 }
 
 // client/gc/words.ts
-var en9 = {
+var en10 = {
   tab: "Reclaim",
   loading: "Looking through the store…",
   lead: "Nothing needs these any more. Move them to the trash, or delete them permanently to free the space now.",
@@ -2701,7 +2781,7 @@ var en9 = {
     other: "{count} items would be deleted for good ({size})."
   }
 };
-var zh9 = {
+var zh10 = {
   tab: "回收空间",
   loading: "正在检查存储…",
   lead: "以下内容已不再需要。可以移到回收站，也可以永久删除以立即释放空间。",
@@ -2714,33 +2794,33 @@ var zh9 = {
   trash: "按当前设置，现在会有 {count} 项移到回收站（{size}）。",
   purge: "{count} 项会被永久删除（{size}）。"
 };
-var t10 = translator(en9, zh9);
+var t11 = translator(en10, zh10);
 
 // client/gc/retention.tsx
-var import_jsx_runtime21 = require("react/jsx-runtime");
-var load = (options) => call("sessions", "retention", {}, options);
+var import_jsx_runtime22 = require("react/jsx-runtime");
+var load2 = (options) => call("sessions", "retention", {}, options);
 function mountRetention(ctx) {
-  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
+  return addSettingsPart("retention", () => /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(Retention, { form: ctx.configForms.get(SETTINGS_ROW) }));
 }
 function Retention({ form }) {
-  const loaded = useLoaded(load, state);
+  const loaded = useLoaded(load2, state);
   const plans = loaded.value;
-  return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)(Group, { title: t10("retention"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(NumberRow, { form, field: "retainTrashDays" }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("section", { "aria-label": t10("preview"), className: "dshkeep-quiet", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(LoadState, { loaded }),
-      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)("p", { children: t10(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(PagedList, { rows: plans[name].items, label: t10("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("li", { className: "dshkeep-clipped", children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(Group, { title: t11("retention"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(NumberRow, { form, field: "retainSubagentDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(NumberRow, { form, field: "retainArchivedDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(NumberRow, { form, field: "retainTrashDays" }),
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("section", { "aria-label": t11("preview"), className: "dshkeep-quiet", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(LoadState, { loaded }),
+      plans && ["trash", "purge"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("p", { children: t11(name, { count: plans[name].items.length, size: size(plans[name].bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(PagedList, { rows: plans[name].items, label: t11("preview"), children: (item) => /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("li", { className: "dshkeep-clipped", children: [
           titleOf(item),
           " · ",
           item.what ?? shortId(item.id)
         ] }, item.item ?? item.id) })
       ] }, name))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(SwitchRow, { form, field: "retention" })
+    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(SwitchRow, { form, field: "retention" })
   ] });
 }
 
@@ -2912,26 +2992,26 @@ var style_default5 = `.dshkeep-images {
 `;
 
 // client/images/tab.tsx
-var import_react25 = require("react");
+var import_react26 = require("react");
 
 // client/picker.tsx
-var import_react22 = require("react");
-var import_jsx_runtime22 = require("react/jsx-runtime");
+var import_react23 = require("react");
+var import_jsx_runtime23 = require("react/jsx-runtime");
 var ROW_HEIGHT = 52;
 var SPARE_PIXELS = 300;
 function Picker(props) {
   const { label, rows, keyOf: keyOf6, idOf: idOf2 = keyOf6, chosen, onChoose, onOpen, onShow, isShown, tile, children } = props;
-  const id = (0, import_react22.useId)();
-  const box = (0, import_react22.useRef)(null);
+  const id = (0, import_react23.useId)();
+  const box = (0, import_react23.useRef)(null);
   const spots = useSteady(box, rows, idOf2);
   const indexOf = (wanted) => spots.findIndex((spot) => spot.id === wanted);
-  const anchor = (0, import_react22.useRef)(void 0);
-  const [first, setFirst] = (0, import_react22.useState)(0);
-  const [cursor, setCursor] = (0, import_react22.useState)({ index: 0 });
+  const anchor = (0, import_react23.useRef)(void 0);
+  const [first, setFirst] = (0, import_react23.useState)(0);
+  const [cursor, setCursor] = (0, import_react23.useState)({ index: 0 });
   const found = indexOf(cursor.id);
   const active = found < 0 ? Math.min(cursor.index, spots.length - 1) : found;
   const moveTo = (index) => setCursor({ id: spots[index]?.id, index: Math.max(0, index) });
-  (0, import_react22.useLayoutEffect)(() => {
+  (0, import_react23.useLayoutEffect)(() => {
     if (box.current === document.activeElement) moveTo(active);
   }, [active, spots[active]?.id]);
   const width = useWidth(box);
@@ -2939,7 +3019,7 @@ function Picker(props) {
   const height = tile ? Math.max(tile, Math.floor(width / columns)) : ROW_HEIGHT;
   const topOf = (index) => Math.floor(index / columns) * height;
   const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / height));
-  (0, import_react22.useLayoutEffect)(follow);
+  (0, import_react23.useLayoutEffect)(follow);
   function reveal2(list, index) {
     list.scrollTop = Math.min(topOf(index), Math.max(list.scrollTop, topOf(index) + height - list.clientHeight));
   }
@@ -2986,7 +3066,7 @@ function Picker(props) {
   const start = Math.max(0, first - spare) * columns;
   const inView = spots.slice(start, (first + Math.ceil(window.innerHeight / height) + spare) * columns);
   const across = (index) => tile ? { left: index % columns * height, width: height } : {};
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
     "div",
     {
       ref: box,
@@ -2999,14 +3079,14 @@ function Picker(props) {
       onFocus: () => moveTo(active),
       onScroll: follow,
       onKeyDown,
-      children: /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { style: { height: Math.ceil(spots.length / columns) * height }, children: inView.map(({ id: key, row }, offset) => {
+      children: /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { style: { height: Math.ceil(spots.length / columns) * height }, children: inView.map(({ id: key, row }, offset) => {
         const index = start + offset;
         const style = { top: topOf(index), height, ...across(index) };
         if (!row)
-          return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshkeep-gap dshkeep-quiet", style, "aria-hidden": true, children: t("gap") }, key);
+          return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshkeep-gap dshkeep-quiet", style, "aria-hidden": true, children: t("gap") }, key);
         return (
           // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/useFocusableInteractive: the list has the focus and the keys.
-          /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(
+          /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(
             "div",
             {
               id: `${id}-${index}`,
@@ -3022,7 +3102,7 @@ function Picker(props) {
               onClick: (event) => onClick(event, row, index),
               onDoubleClick: (event) => isOnBox(event) || onOpen?.(row),
               children: [
-                /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-picker-box" }),
+                /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-picker-box" }),
                 children(row)
               ]
             },
@@ -3035,8 +3115,8 @@ function Picker(props) {
 }
 var isOnBox = ({ target }) => target.matches(".dshkeep-picker-box");
 function useWidth(box) {
-  const [width, setWidth] = (0, import_react22.useState)(0);
-  (0, import_react22.useLayoutEffect)(() => {
+  const [width, setWidth] = (0, import_react23.useState)(0);
+  (0, import_react23.useLayoutEffect)(() => {
     const element = box.current;
     if (!element) return;
     const measure = () => setWidth(element.clientWidth);
@@ -3053,19 +3133,19 @@ function RowText({
   facts,
   figure
 }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)(import_jsx_runtime22.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-picker-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsxs)("div", { className: "dshkeep-picker-name", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-clipped", children: name }),
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)(import_jsx_runtime23.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshkeep-picker-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsxs)("div", { className: "dshkeep-picker-name", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-clipped", children: name }),
         tags
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
+      /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("div", { className: "dshkeep-clipped dshkeep-quiet", children: facts })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime22.jsx)("span", { className: "dshkeep-figure", children: figure })
+    /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("span", { className: "dshkeep-figure", children: figure })
   ] });
 }
 function RowButton({ label, onClick }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime22.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
     "button",
     {
       type: "button",
@@ -3083,22 +3163,22 @@ function RowButton({ label, onClick }) {
 }
 
 // client/choice.tsx
-var import_jsx_runtime23 = require("react/jsx-runtime");
+var import_jsx_runtime24 = require("react/jsx-runtime");
 function Choice({ label, value, options, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime23.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
     "select",
     {
       className: "dshkeep-choice",
       "aria-label": label,
       value,
       onChange: (event) => onChange(event.target.value),
-      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime23.jsx)("option", { value: each, children: text }, each))
+      children: options.map(([each, text]) => /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("option", { value: each, children: text }, each))
     }
   );
 }
 
 // client/images/filters.tsx
-var import_jsx_runtime24 = require("react/jsx-runtime");
+var import_jsx_runtime25 = require("react/jsx-runtime");
 var HOUR = 36e5;
 var SOURCES = ["anySource", "upload", "tool"];
 var STATES = ["anyState", "in-context", "offloaded", "summarised"];
@@ -3119,66 +3199,66 @@ function filtered(images, { source, period, state: state2 }) {
   );
 }
 function Filters({ filter, shown, onChange }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime24.jsxs)("div", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
       Choice,
       {
-        label: t4("source"),
+        label: t6("source"),
         value: filter.source,
-        options: SOURCES.map((each) => [each, t4(each)]),
+        options: SOURCES.map((each) => [each, t6(each)]),
         onChange: (source) => onChange({ ...filter, source })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
       Choice,
       {
-        label: t4("time"),
+        label: t6("time"),
         value: filter.period,
-        options: Object.keys(PERIODS).map((each) => [each, t4(each)]),
+        options: Object.keys(PERIODS).map((each) => [each, t6(each)]),
         onChange: (period) => onChange({ ...filter, period })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
       Choice,
       {
-        label: t4("state"),
+        label: t6("state"),
         value: filter.state,
-        options: STATES.map((each) => [each, t4(each)]),
+        options: STATES.map((each) => [each, t6(each)]),
         onChange: (state2) => onChange({ ...filter, state: state2 })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime24.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t4("shown", { count: shown }) })
+    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)("span", { className: "dshkeep-quiet dshkeep-end", children: t6("shown", { count: shown }) })
   ] });
 }
 
 // client/images/options.tsx
-var import_jsx_runtime25 = require("react/jsx-runtime");
+var import_jsx_runtime26 = require("react/jsx-runtime");
 function OffloadOptions({ request, plan, revise }) {
   if (request.verb !== "offload") return null;
   const { delete_stored = false, even_if_shared = false, delete_source = false } = request;
   const shared = plan?.spared.some((remark) => remark.code === "object-shared");
-  return /* @__PURE__ */ (0, import_jsx_runtime25.jsxs)("div", { className: "dshkeep-offload-options", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-offload-options", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
       ui.Checkbox,
       {
-        label: t4("deleteStored"),
+        label: t6("deleteStored"),
         checked: delete_stored,
         onChange: (on) => revise({ ...request, delete_stored: on, even_if_shared: false })
       }
     ),
-    delete_stored && (shared || even_if_shared) && /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+    delete_stored && (shared || even_if_shared) && /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
       ui.Checkbox,
       {
         className: "dshkeep-offload-shared",
-        label: t4("evenIfShared"),
+        label: t6("evenIfShared"),
         checked: even_if_shared,
         onChange: (on) => revise({ ...request, even_if_shared: on })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime25.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
       ui.Checkbox,
       {
-        label: t4("deleteSource"),
+        label: t6("deleteSource"),
         checked: delete_source,
         onChange: (on) => revise({ ...request, delete_source: on })
       }
@@ -3187,77 +3267,77 @@ function OffloadOptions({ request, plan, revise }) {
 }
 
 // client/images/selectors.tsx
-var import_react23 = require("react");
-var import_jsx_runtime26 = require("react/jsx-runtime");
+var import_react24 = require("react");
+var import_jsx_runtime27 = require("react/jsx-runtime");
 function Selectors({ images, anySelected, onSelect }) {
-  const [typed, setTyped] = (0, import_react23.useState)("10");
+  const [typed, setTyped] = (0, import_react24.useState)("10");
   const valid = /^\d+$/.test(typed);
   const amount = Number(typed);
   const values = { count: valid ? amount : "N" };
   const sent = images.filter((image) => image.state === "in-context");
-  const button = (label, possible, selection) => /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick: () => onSelect(selection), children: label });
-  return /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("div", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsx)("span", { className: "dshkeep-quiet", children: t4("select") }),
-    button(t4("all"), sent.length > 0, sent),
-    button(t4("none"), anySelected, []),
-    /* @__PURE__ */ (0, import_jsx_runtime26.jsxs)("span", { className: "dshkeep-images-amount", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime26.jsx)(
+  const button = (label, possible, selection) => /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick: () => onSelect(selection), children: label });
+  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-quiet", children: t6("select") }),
+    button(t6("all"), sent.length > 0, sent),
+    button(t6("none"), anySelected, []),
+    /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("span", { className: "dshkeep-images-amount", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
         "input",
         {
           className: "dshkeep-choice",
           type: "number",
           min: 0,
-          "aria-label": t4("amount"),
+          "aria-label": t6("amount"),
           "aria-invalid": !valid,
           value: typed,
           onChange: (event) => setTyped(event.target.value)
         }
       ),
-      button(t4("oldest", values), valid, sent.slice(0, amount)),
-      button(t4("allBut", values), valid, sent.slice(0, Math.max(0, sent.length - amount)))
+      button(t6("oldest", values), valid, sent.slice(0, amount)),
+      button(t6("allBut", values), valid, sent.slice(0, Math.max(0, sent.length - amount)))
     ] })
   ] });
 }
 
 // client/images/tile.tsx
-var import_jsx_runtime27 = require("react/jsx-runtime");
+var import_jsx_runtime28 = require("react/jsx-runtime");
 function Tile({ image, onOpen }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)("div", { className: "dshkeep-images-tile", "data-state": image.state, title: nameOf(image), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Picture, { image, size: "thumb", alt: nameOf(image) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)("span", { className: "dshkeep-images-marks", children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(Marks, { image }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-images-tile", "data-state": image.state, title: nameOf(image), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Picture, { image, size: "thumb", alt: nameOf(image) }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-images-marks", children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Marks, { image }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
       "button",
       {
         type: "button",
         tabIndex: -1,
-        "aria-label": t4("enlarge"),
+        "aria-label": t6("enlarge"),
         onClick: (event) => {
           event.stopPropagation();
           onOpen(image);
         },
-        children: /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.IconFullscreenOutlineRegular, { size: 12 })
+        children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.IconFullscreenOutlineRegular, { size: 12 })
       }
     )
   ] });
 }
 function Marks({ image }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime27.jsxs)(import_jsx_runtime27.Fragment, { children: [
-    image.state !== "in-context" && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { children: t4(image.state) }),
-    !image.stored && /* @__PURE__ */ (0, import_jsx_runtime27.jsx)(ui.Tag, { tone: "warning", children: t4("missing") })
+  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
+    image.state !== "in-context" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { children: t6(image.state) }),
+    !image.stored && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Tag, { tone: "warning", children: t6("missing") })
   ] });
 }
 function nameOf({ number, name }) {
-  const numbered = t4("numbered", { number: String(number) });
+  const numbered = t6("numbered", { number: String(number) });
   return name ? `${numbered} · ${name}` : numbered;
 }
 
 // client/images/viewer.tsx
-var import_react24 = require("react");
-var import_jsx_runtime28 = require("react/jsx-runtime");
+var import_react25 = require("react");
+var import_jsx_runtime29 = require("react/jsx-runtime");
 function Viewer({ images, number, selected, onSelect, onPutBack, onView }) {
   const index = images.findIndex((each) => each.number === number);
   const [previous, image, next] = index < 0 ? [] : [images[index - 1], images[index], images[index + 1]];
-  (0, import_react24.useEffect)(() => {
+  (0, import_react25.useEffect)(() => {
     function step({ key }) {
       const neighbour = key === "ArrowLeft" ? previous : key === "ArrowRight" ? next : void 0;
       if (neighbour) onView(neighbour);
@@ -3267,24 +3347,24 @@ function Viewer({ images, number, selected, onSelect, onPutBack, onView }) {
   }, [previous, next, onView]);
   if (!image) return null;
   const facts = [
-    t4(image.source),
-    image.turn !== null && t4("turn", { turn: image.turn }),
+    t6(image.source),
+    image.turn !== null && t6("turn", { turn: image.turn }),
     dateTime(image.time),
     `${image.width} × ${image.height}`,
     size(image.bytes),
-    t4("cost", { count: image.tokens })
+    t6("cost", { count: image.tokens })
   ];
-  const footer = /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(import_jsx_runtime28.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+  const footer = /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       ui.Checkbox,
       {
         className: "dshkeep-viewer-select",
-        label: t4("select"),
+        label: t6("select"),
         checked: selected.includes(image),
         onChange: (on) => onSelect(on ? [...selected, image] : selected.filter((each) => each !== image))
       }
     ),
-    image.state === "offloaded" && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(
+    image.state === "offloaded" && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
       ui.Button,
       {
         variant: "outline",
@@ -3292,42 +3372,42 @@ function Viewer({ images, number, selected, onSelect, onPutBack, onView }) {
           onView(void 0);
           onPutBack(image);
         },
-        children: t4("putBack")
+        children: t6("putBack")
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "outline", "aria-label": t4("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.Button, { variant: "outline", "aria-label": t4("next"), disabled: !next, onClick: () => onView(next), children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(ui.IconChevronRightOutlineRegular, { size: 14 }) })
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { variant: "outline", "aria-label": t6("previous"), disabled: !previous, onClick: () => onView(previous), children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.IconChevronLeftOutlineRegular, { size: 14 }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { variant: "outline", "aria-label": t6("next"), disabled: !next, onClick: () => onView(next), children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.IconChevronRightOutlineRegular, { size: 14 }) })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)(Modal, { className: "dshkeep-viewer", title: nameOf(image), onClose: () => onView(void 0), footer, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime28.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime28.jsx)(Marks, { image })
+  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(Modal, { className: "dshkeep-viewer", title: nameOf(image), onClose: () => onView(void 0), footer, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshkeep-viewer-stage", children: /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Picture, { image, size: "full", alt: nameOf(image) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-quiet", children: facts.filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Marks, { image })
     ] }),
-    image.path && /* @__PURE__ */ (0, import_jsx_runtime28.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
+    image.path && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("div", { className: "dshkeep-quiet dshkeep-code", children: image.path })
   ] });
 }
 
 // client/images/tab.tsx
-var import_jsx_runtime29 = require("react/jsx-runtime");
+var import_jsx_runtime30 = require("react/jsx-runtime");
 var TILE_WIDTH = 108;
 var keyOf = (image) => String(image.number);
 function ImagesTab({ ctx, session }) {
-  const load6 = (0, import_react25.useCallback)(() => call("images", "list", { session }), [session]);
-  const events = (0, import_react25.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
-  const { value, error } = useLoaded(load6, events);
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("section", { className: "dshkeep-images", "aria-label": t4("title"), children: [
-    error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Problem, { remark: error }),
-    !value && !error && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Working, { label: t4("loading") }),
-    value?.images.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "dshkeep-images-empty", children: t4("empty") }),
-    value && value.images.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Wall, { session, ...value })
+  const load7 = (0, import_react26.useCallback)(() => call("images", "list", { session }), [session]);
+  const events = (0, import_react26.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
+  const { value, error } = useLoaded(load7, events);
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { className: "dshkeep-images", "aria-label": t6("title"), children: [
+    error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Problem, { remark: error }),
+    !value && !error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Working, { label: t6("loading") }),
+    value?.images.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { className: "dshkeep-images-empty", children: t6("empty") }),
+    value && value.images.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Wall, { session, ...value })
   ] });
 }
 function Wall({ session, images, totals, request_tokens }) {
-  const [filter, setFilter] = (0, import_react25.useState)(EVERYTHING);
-  const [marked, setMarked] = (0, import_react25.useState)([]);
-  const [viewed, setViewed] = (0, import_react25.useState)();
-  const shown = (0, import_react25.useMemo)(() => filtered(images, filter), [images, filter]);
+  const [filter, setFilter] = (0, import_react26.useState)(EVERYTHING);
+  const [marked, setMarked] = (0, import_react26.useState)([]);
+  const [viewed, setViewed] = (0, import_react26.useState)();
+  const shown = (0, import_react26.useMemo)(() => filtered(images, filter), [images, filter]);
   const identities = new Set(marked.map(identity));
   const selected = shown.filter((image) => identities.has(identity(image)));
   const chosen = new Set(selected.map(keyOf));
@@ -3343,31 +3423,31 @@ function Wall({ session, images, totals, request_tokens }) {
     if (await runChange("images", request, { alwaysAsk: true })) setMarked([]);
   }
   const offloaded = selected.filter((image) => image.state === "offloaded");
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)(import_jsx_runtime29.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Totals, { totals }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Filters, { filter, onChange: setFilter, shown: shown.length }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Selectors, { images: shown, onSelect: setMarked, anySelected: selected.length > 0 }),
-    shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "dshkeep-quiet", children: t4("noMatch") }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)(import_jsx_runtime30.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Totals, { totals }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Filters, { filter, onChange: setFilter, shown: shown.length }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Selectors, { images: shown, onSelect: setMarked, anySelected: selected.length > 0 }),
+    shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { className: "dshkeep-quiet", children: t6("noMatch") }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
       Picker,
       {
-        label: t4("title"),
+        label: t6("title"),
         tile: TILE_WIDTH,
         rows: shown,
         keyOf,
         chosen,
         onChoose: choose,
         onOpen: view,
-        children: (image) => /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Tile, { image, onOpen: view })
+        children: (image) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Tile, { image, onOpen: view })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(Estimate, { selected, before: request_tokens }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { role: "status", className: "dshkeep-grow", children: t4("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) }) }),
-      images.some((image) => image.state === "offloaded") && /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { variant: "outline", disabled: offloaded.length === 0, onClick: () => putBack(offloaded), children: t4("putBack") }),
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: offload, children: t4("offload") })
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Estimate, { selected, before: request_tokens }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { role: "status", className: "dshkeep-grow", children: t6("selected", { count: selected.length, size: size(selected.reduce((sum, each) => sum + each.bytes, 0)) }) }),
+      images.some((image) => image.state === "offloaded") && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { variant: "outline", disabled: offloaded.length === 0, onClick: () => putBack(offloaded), children: t6("putBack") }),
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ui.Button, { variant: "primary", disabled: selected.length === 0, onClick: offload, children: t6("offload") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(
       Viewer,
       {
         images: shown,
@@ -3383,31 +3463,31 @@ function Wall({ session, images, totals, request_tokens }) {
 var identity = (image) => `${image.number} ${image.attachment} ${image.time}`;
 function Estimate({ selected, before }) {
   const saved = selected.reduce((sum, image) => sum + (image.state === "in-context" ? image.tokens : 0), 0);
-  const text = before === null ? t4("saving", { count: saved }) : t4("afterwards", { before, after: before - saved });
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("p", { className: "dshkeep-images-estimate dshkeep-quiet", "aria-live": "polite", children: saved > 0 && text });
+  const text = before === null ? t6("saving", { count: saved }) : t6("afterwards", { before, after: before - saved });
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("p", { className: "dshkeep-images-estimate dshkeep-quiet", "aria-live": "polite", children: saved > 0 && text });
 }
 function Totals({ totals }) {
   const figures = [
     ["total", count(totals.count), size(totals.bytes)],
     ["in-context", count(totals.in_context), size(totals.context_bytes)],
-    ["tokens", count(totals.context_tokens), t4("estimate")]
+    ["tokens", count(totals.context_tokens), t6("estimate")]
   ];
-  return /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dl", { className: "dshkeep-images-totals", children: figures.map(([name, figure, aside]) => /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("div", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("dt", { className: "dshkeep-quiet dshkeep-clipped", children: t4(name) }),
-    /* @__PURE__ */ (0, import_jsx_runtime29.jsxs)("dd", { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("dl", { className: "dshkeep-images-totals", children: figures.map(([name, figure, aside]) => /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("div", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("dt", { className: "dshkeep-quiet dshkeep-clipped", children: t6(name) }),
+    /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("dd", { children: [
       figure,
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime29.jsx)("span", { className: "dshkeep-quiet", children: aside })
+      /* @__PURE__ */ (0, import_jsx_runtime30.jsx)("span", { className: "dshkeep-quiet", children: aside })
     ] })
   ] }, name)) });
 }
 
 // client/images/index.tsx
-var import_jsx_runtime30 = require("react/jsx-runtime");
+var import_jsx_runtime31 = require("react/jsx-runtime");
 var TAB = "dshkeep-images";
 function mountImages(ctx) {
-  const title = () => t4("title");
-  const Tab = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(ImagesTab, { ctx, session: sessionId }, sessionId);
+  const title = () => t6("title");
+  const Tab = ({ sessionId }) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ImagesTab, { ctx, session: sessionId }, sessionId);
   return together(
     addStyle(style_default5),
     seat(ctx, "sidebar.right.pane.tab", { key: TAB }, Tab),
@@ -3415,22 +3495,22 @@ function mountImages(ctx) {
       id: TAB,
       kind: TAB,
       title,
-      guide: [{ id: TAB, order: 500, title, description: () => t4("description"), icon: PictureIcon }]
+      guide: [{ id: TAB, order: 500, title, description: () => t6("description"), icon: PictureIcon }]
     })
   );
 }
 
 // client/manager/index.tsx
-var import_react33 = require("react");
+var import_react34 = require("react");
 
 // client/doctor/tab.tsx
-var import_react26 = require("react");
+var import_react27 = require("react");
 
 // client/doctor/style.css
 var style_default6 = ".dshkeep-doctor {\n  flex: 1;\n  min-height: 0;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n}\n\n.dshkeep-doctor h3 {\n  margin: 16px 0 8px;\n  font-size: 14px;\n}\n\n.dshkeep-doctor ul {\n  display: grid;\n  gap: 8px;\n  margin: 0 0 8px;\n  padding-left: 20px;\n}\n";
 
 // client/doctor/words.ts
-var en10 = {
+var en11 = {
   tab: "Doctor",
   sound: "No damage found.",
   unsure: "No certain damage found.",
@@ -3445,7 +3525,7 @@ var en10 = {
   ids: "Only these ids (optional)",
   move: "Move sessions…"
 };
-var zh10 = {
+var zh11 = {
   tab: "诊断修复",
   sound: "未发现损坏。",
   unsure: "未发现可以确定的损坏。",
@@ -3460,72 +3540,72 @@ var zh10 = {
   ids: "仅限这些 ID（可选）",
   move: "移动会话…"
 };
-var t11 = translator(en10, zh10);
+var t12 = translator(en11, zh11);
 
 // client/doctor/tab.tsx
-var import_jsx_runtime31 = require("react/jsx-runtime");
-var load2 = (options) => call("sessions", "doctor", {}, options);
+var import_jsx_runtime32 = require("react/jsx-runtime");
+var load3 = (options) => call("sessions", "doctor", {}, options);
 function DoctorTab() {
-  (0, import_react26.useEffect)(() => addStyle(style_default6), []);
-  const loaded = useLoaded(load2);
+  (0, import_react27.useEffect)(() => addStyle(style_default6), []);
+  const loaded = useLoaded(load3);
   const report = loaded.value;
-  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded });
+  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(LoadState, { loaded });
   const groups = ["fixable", "unfixable", "notes"].filter((name) => report[name].length > 0);
   const isUnsure = report.notes.some((note) => note.by_name);
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("div", { className: "dshkeep-doctor", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(LoadState, { loaded }),
-    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("p", { children: t11(isUnsure ? "unsure" : "sound") }),
-    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("section", { "aria-label": t11(name), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("h3", { children: t11(name) }),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("li", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(RemarkText, { remark }),
-        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-doctor", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(LoadState, { loaded }),
+    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { children: t12(isUnsure ? "unsure" : "sound") }),
+    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("section", { "aria-label": t12(name), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("h3", { children: t12(name) }),
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(RemarkText, { remark }),
+        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
           ui.Button,
           {
             variant: "outline",
             onClick: () => runChange("sessions", { verb: "repair", ids: [remark.id ?? ""] }),
-            children: t11("repairThis")
+            children: t12("repairThis")
           }
         )
       ] }, remark.message)) }),
-      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t11("repair") })
+      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t12("repair") })
     ] }, name)),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(Move, { from: report.moved_from ?? "" }, report.moved_from)
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Move, { from: report.moved_from ?? "" }, report.moved_from)
   ] });
 }
 function Move({ from }) {
-  const [typed, type] = (0, import_react26.useState)({ old: from, new: "", ids: "" });
+  const [typed, type] = (0, import_react27.useState)({ old: from, new: "", ids: "" });
   function move(event) {
     event.preventDefault();
     void runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("section", { "aria-label": t11("moved"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsx)("h3", { children: t11("moved") }),
-    /* @__PURE__ */ (0, import_jsx_runtime31.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
-      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("section", { "aria-label": t12("moved"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("h3", { children: t12("moved") }),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
+      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
         ui.Input,
         {
           className: "dshkeep-grow",
-          "aria-label": t11(name),
-          placeholder: t11(name),
+          "aria-label": t12(name),
+          placeholder: t12(name),
           value: typed[name],
           onChange: (event) => type({ ...typed, [name]: event.target.value })
         },
         name
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime31.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t11("move") })
+      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t12("move") })
     ] })
   ] });
 }
 
 // client/gc/tab.tsx
-var import_react27 = require("react");
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_react28 = require("react");
+var import_jsx_runtime33 = require("react/jsx-runtime");
 function GcTab() {
-  const [chosen, choose] = (0, import_react27.useState)([]);
+  const [chosen, choose] = (0, import_react28.useState)([]);
   const removedByHand = chosen.includes("missing");
   const loaded = useLoaded(
-    (0, import_react27.useCallback)(
+    (0, import_react28.useCallback)(
       (options) => call("sessions", "plan", { request: { verb: "gc", chosen: removedByHand ? ["missing"] : [] } }, options),
       [removedByHand]
     )
@@ -3533,46 +3613,46 @@ function GcTab() {
   const plan = loaded.error ? void 0 : loaded.value;
   const goes = (each) => !each.optional || chosen.includes(each.kind);
   const toggle = (kind) => choose(chosen.includes(kind) ? chosen.filter((each) => each !== kind) : [...chosen, kind]);
-  const state2 = /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(LoadState, { loaded }),
-    (removedByHand || loaded.error?.waivable) && /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-grow", children: t10("removedByHand") })
+  const state2 = /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(LoadState, { loaded }),
+    (removedByHand || loaded.error?.waivable) && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshkeep-grow", children: t11("removedByHand") })
     ] })
   ] });
   if (!plan) return state2;
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)(import_jsx_runtime32.Fragment, { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
     state2,
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { className: "dshkeep-quiet", children: t10(plan.categories.length > 0 ? "lead" : "nothing") }),
-    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("span", { className: "dshkeep-grow", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { className: "dshkeep-quiet", children: t11(plan.categories.length > 0 ? "lead" : "nothing") }),
+    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("span", { className: "dshkeep-grow", children: [
         each.name,
         " (",
         each.count.toLocaleString(),
         ")"
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
     ] }, each.kind)),
-    [...plan.spared, ...plan.remarks].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Problem, { remark }, remark.message)),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+    [...plan.spared, ...plan.remarks].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Problem, { remark }, remark.message)),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         ui.Button,
         {
           variant: "outline",
           className: "dshkeep-end",
           disabled: !plan.categories.some(goes),
           onClick: () => runChange("sessions", { verb: "gc", chosen, purge: true }),
-          children: t10("forGood")
+          children: t11("forGood")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
         ui.Button,
         {
           variant: "primary",
           disabled: !plan.categories.some(goes),
           onClick: () => runChange("sessions", { verb: "gc", chosen }),
-          children: t10("go")
+          children: t11("go")
         }
       )
     ] })
@@ -3927,13 +4007,13 @@ function requestFor({ within: within2, ...words }) {
 }
 
 // client/search/tab.tsx
-var import_react29 = require("react");
+var import_react30 = require("react");
 
 // client/read/split.tsx
-var import_react28 = require("react");
+var import_react29 = require("react");
 
 // client/uploads/delete.tsx
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_jsx_runtime34 = require("react/jsx-runtime");
 function deleteUpload(session, { name, number }, all) {
   const isEnough = !name.startsWith("#") && all.filter((each) => each.name === name).length === 1;
   const names = [isEnough ? name : `#${number}`];
@@ -3943,8 +4023,8 @@ function Options({ request, plan, revise }) {
   if (request.verb !== "upload-rm") return null;
   const isShared = plan && [...plan.skipped, ...plan.remarks].some((each) => "ids" in each);
   if (plan && !isShared && !request.even_if_shared) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("label", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("label", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
       "input",
       {
         type: "checkbox",
@@ -3952,15 +4032,15 @@ function Options({ request, plan, revise }) {
         onChange: () => revise({ ...request, even_if_shared: !request.even_if_shared })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshkeep-grow", children: t3("evenIfShared") })
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-grow", children: t5("evenIfShared") })
   ] });
 }
 
 // client/read/actions.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
+var import_jsx_runtime35 = require("react/jsx-runtime");
 function Actions({ about, turn, manager, onRestored }) {
   const { id, item, root, archived } = about;
-  const button = (label, onClick) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", variant: "outline", className: "dshkeep-end", onClick, children: t5(label) });
+  const button = (label, onClick) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", className: "dshkeep-end", onClick, children: t2(label) });
   function remove2() {
     void runChange("sessions", item ? { verb: "purge", ids: [item] } : { verb: "rm", ids: [id], stop: true });
   }
@@ -3977,27 +4057,27 @@ function Actions({ about, turn, manager, onRestored }) {
     const isOrphan = isSubagent(about) && root === id;
     return !isOrphan && button("open", () => manager.openInDsh(id, turn()));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", onClick: () => manager.searchIn(about), children: t5("search") }),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", className: "dshkeep-danger", onClick: remove2, children: t5(item ? "purge" : "delete") }),
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", onClick: () => manager.searchIn(about), children: t2("search") }),
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", className: "dshkeep-danger", onClick: remove2, children: t2(item ? "purge" : "delete") }),
     wayBack()
   ] });
 }
 
 // client/read/split.tsx
-var import_jsx_runtime35 = (
+var import_jsx_runtime36 = (
   // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside it.
   require("react/jsx-runtime")
 );
 function useReader() {
-  const [state2, setState] = (0, import_react28.useState)({ target: void 0, round: 0 });
+  const [state2, setState] = (0, import_react29.useState)({ target: void 0, round: 0 });
   return { ...state2, show: (target) => setState(({ round }) => ({ target, round: round + 1 })) };
 }
 function Split({ reader, manager, children }) {
   const { target, round, show } = reader;
-  const list = (0, import_react28.useRef)(null);
-  const closedByUser = (0, import_react28.useRef)(false);
-  (0, import_react28.useLayoutEffect)(() => {
+  const list = (0, import_react29.useRef)(null);
+  const closedByUser = (0, import_react29.useRef)(false);
+  (0, import_react29.useLayoutEffect)(() => {
     const element = list.current;
     if (closedByUser.current) element?.querySelector("[role=listbox]")?.focus();
     closedByUser.current = false;
@@ -4013,21 +4093,21 @@ function Split({ reader, manager, children }) {
     event.preventDefault();
     close2();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshkeep-split", onKeyDown: closeOnEscape, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { ref: list, className: "dshkeep-split-list", children }),
-    target && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(DeleteUpload.Provider, { value: deleteUpload, children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-split", onKeyDown: closeOnEscape, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { ref: list, className: "dshkeep-split-list", children }),
+    target && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(DeleteUpload.Provider, { value: deleteUpload, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
       Pane,
       {
         target,
         onClose: close2,
-        actions: (props) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Actions, { ...props, manager, onRestored: close2 })
+        actions: (props) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Actions, { ...props, manager, onRestored: close2 })
       }
     ) }) }, round)
   ] });
 }
 
 // client/search/words.ts
-var en11 = {
+var en12 = {
   tab: "Search",
   field: "Search all conversations",
   go: "Find",
@@ -4055,7 +4135,7 @@ var en11 = {
   "role.notice": "Notice",
   "role.error": "Error"
 };
-var zh11 = {
+var zh12 = {
   tab: "搜索",
   field: "搜索所有对话",
   go: "查找",
@@ -4083,24 +4163,24 @@ var zh11 = {
   "role.notice": "通知",
   "role.error": "错误"
 };
-var t12 = translator(en11, zh11);
+var t13 = translator(en12, zh12);
 
 // client/search/tab.tsx
-var import_jsx_runtime36 = require("react/jsx-runtime");
+var import_jsx_runtime37 = require("react/jsx-runtime");
 var keyOf2 = (hit) => hit.item ? `trash:${hit.item}` : `session:${hit.id}`;
 var idOf = (hit) => `${keyOf2(hit)} ${hit.seq} ${hit.role}`;
 function SearchTab(manager) {
   const reader = useReader();
   const found = useStore(results);
   const query = useStore(draft);
-  const field = (0, import_react29.useRef)(null);
-  const [round, setRound] = (0, import_react29.useState)(0);
-  (0, import_react29.useEffect)(watch, []);
-  (0, import_react29.useEffect)(() => {
+  const field = (0, import_react30.useRef)(null);
+  const [round, setRound] = (0, import_react30.useState)(0);
+  (0, import_react30.useEffect)(watch, []);
+  (0, import_react30.useEffect)(() => {
     reader.show(void 0);
     setRound((before) => before + 1);
   }, [found?.query]);
-  (0, import_react29.useEffect)(() => {
+  (0, import_react30.useEffect)(() => {
     const frame = requestAnimationFrame(() => query.within && field.current?.focus());
     return () => cancelAnimationFrame(frame);
   }, [query.within]);
@@ -4108,24 +4188,24 @@ function SearchTab(manager) {
     event.preventDefault();
     find();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(Split, { reader, manager, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshkeep-grow dshkeep-search-field", children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshkeep-grow dshkeep-search-field", children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         ui.Input,
         {
           ref: field,
-          icon: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-          "aria-label": t12(query.within ? "fieldWithin" : "field"),
-          placeholder: t12(query.within ? "fieldWithin" : "field"),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t13(query.within ? "fieldWithin" : "field"),
+          placeholder: t13(query.within ? "fieldWithin" : "field"),
           value: query.text,
           onChange: (event) => draft.set({ ...query, text: event.target.value })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { type: "submit", disabled: !query.text.trim(), children: t12("go") }),
-      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { type: "submit", disabled: !query.text.trim(), children: t13("go") }),
+      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         ui.Checkbox,
         {
-          label: t12(name),
+          label: t13(name),
           checked: query[name],
           onChange: (on) => {
             draft.set({ ...query, [name]: on });
@@ -4135,9 +4215,9 @@ function SearchTab(manager) {
         name
       ))
     ] }),
-    query.within && /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-read-head", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: t12("within", { title: query.within.title }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+    query.within && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-read-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: t13("within", { title: query.within.title }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
         ui.Button,
         {
           size: "sm",
@@ -4145,17 +4225,17 @@ function SearchTab(manager) {
             searchIn(null);
             field.current?.focus();
           },
-          children: t12("everywhere")
+          children: t13("everywhere")
         }
       )
     ] }),
-    found ? /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Hits, { found, reader }, round) : /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshkeep-quiet", children: t12("lead") })
+    found ? /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Hits, { found, reader }, round) : /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshkeep-quiet", children: t13("lead") })
   ] });
 }
 function Hits({ found, reader }) {
   const { hits, remarks, searching, progress, error, query } = found;
-  const [chosen, setChosen] = (0, import_react29.useState)(/* @__PURE__ */ new Set());
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark: error });
+  const [chosen, setChosen] = (0, import_react30.useState)(/* @__PURE__ */ new Set());
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Problem, { remark: error });
   const ids = [...new Set(hits.filter((hit) => chosen.has(keyOf2(hit))).map((hit) => hit.id))];
   const show = (hit, focus = false) => reader.show({ session: hit.id, item: hit.item, place: { around: hit.seq }, hit, focus });
   function isShown({ id, item, seq, role }) {
@@ -4165,12 +4245,12 @@ function Hits({ found, reader }) {
   async function remove2() {
     if (await runChange("sessions", { verb: "rm", ids, stop: true })) setChosen(/* @__PURE__ */ new Set());
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-    !searching && hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("p", { className: "dshkeep-quiet", children: t12("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+    !searching && hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshkeep-quiet", children: t13("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
       Picker,
       {
-        label: t12("hits"),
+        label: t13("hits"),
         rows: hits,
         keyOf: keyOf2,
         idOf,
@@ -4179,19 +4259,19 @@ function Hits({ found, reader }) {
         onOpen: (hit) => show(hit, true),
         onShow: show,
         isShown,
-        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(HitRow, { hit })
+        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(HitRow, { hit })
       }
     ),
-    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Problem, { remark }, remark.message)),
-    searching && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Working, { label: t12("searching"), progress }),
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        t12("count", { count: hits.length }),
+    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Problem, { remark }, remark.message)),
+    searching && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Working, { label: t13("searching"), progress }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t13("count", { count: hits.length }),
         " · ",
-        t12("selected", { count: ids.length }),
-        !query.within && hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t12("cut", { count: LIMIT }) })
+        t13("selected", { count: ids.length }),
+        !query.within && hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t13("cut", { count: LIMIT }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove2, children: t12("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove2, children: t13("delete") })
     ] })
   ] });
 }
@@ -4199,35 +4279,35 @@ var LEAD_IN = 24;
 function HitRow({ hit }) {
   const piece = (from, to) => uncoloured([...hit.excerpt].slice(from, to).join(""));
   const [start, end] = hit.highlight;
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
       RowText,
       {
         name: titleOf(hit),
-        tags: /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
-          hit.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { children: t5(`kind.${hit.kind}`) }),
-          hit.archived && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { children: t5("archived") }),
-          hit.item && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ui.Tag, { tone: "warning", children: t5("trashed") }),
-          isSubagent(hit) && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(ParentName, { title: hit.parent_title })
+        tags: /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+          hit.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: t2(`kind.${hit.kind}`) }),
+          hit.archived && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: t2("archived") }),
+          hit.item && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { tone: "warning", children: t2("trashed") }),
+          isSubagent(hit) && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ParentName, { title: hit.parent_title })
         ] }),
-        facts: /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)(import_jsx_runtime36.Fragment, { children: [
+        facts: /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
           start > LEAD_IN && "…",
           piece(Math.max(0, start - LEAD_IN), start),
-          /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("mark", { children: piece(start, end) }),
+          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("mark", { children: piece(start, end) }),
           piece(end)
         ] }),
-        figure: [hit.turn && t5("turn", { turn: hit.turn }), t12(`role.${hit.role}`)].filter(Boolean).join(" · ")
+        figure: [hit.turn && t2("turn", { turn: hit.turn }), t13(`role.${hit.role}`)].filter(Boolean).join(" · ")
       }
     ),
-    hit.more && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(RowButton, { label: t12("more"), onClick: () => searchIn(hit) })
+    hit.more && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(RowButton, { label: t13("more"), onClick: () => searchIn(hit) })
   ] });
 }
 
 // client/secrets/tab.tsx
-var import_react30 = require("react");
+var import_react31 = require("react");
 
 // client/secrets/words.ts
-var en12 = {
+var en13 = {
   tab: "Secrets",
   lead: "Looks for keys, tokens and passwords in all sessions, caches, scratch folders and the trash. Nothing leaves this computer.",
   scan: "Scan",
@@ -4248,7 +4328,7 @@ var en12 = {
   "kind.upload": "Upload",
   "kind.foreign": "Other file"
 };
-var zh12 = {
+var zh13 = {
   tab: "密钥",
   lead: "在所有会话、缓存、临时文件夹和回收站中查找密钥、令牌和密码。不会向本机之外发送任何内容。",
   scan: "扫描",
@@ -4269,13 +4349,13 @@ var zh12 = {
   "kind.upload": "上传的文件",
   "kind.foreign": "其他文件"
 };
-var t13 = translator(en12, zh12);
+var t14 = translator(en13, zh13);
 
 // client/secrets/place.ts
 var KINDS2 = ["log", "cache", "store", "spill", "scratch", "trash", "upload", "foreign"];
 function kindName(kind) {
   const known = KINDS2.find((each) => each === kind);
-  return known ? t13(`kind.${known}`) : kind;
+  return known ? t14(`kind.${known}`) : kind;
 }
 function fileName(place) {
   return place.kind === "scratch" || place.kind === "upload" ? place.path.split(/[\\/]/).at(-1) : void 0;
@@ -4285,7 +4365,7 @@ function placeName(place) {
 }
 
 // client/erase/words.ts
-var en13 = {
+var en14 = {
   title: "Erase",
   planning: "Looking for it…",
   erasing: "Erasing…",
@@ -4301,7 +4381,7 @@ var en13 = {
   erase: "Erase for good",
   done: "Done"
 };
-var zh13 = {
+var zh14 = {
   title: "抹除",
   planning: "正在查找…",
   erasing: "正在抹除…",
@@ -4317,10 +4397,10 @@ var zh13 = {
   erase: "永久抹除",
   done: "完成"
 };
-var t14 = translator(en13, zh13);
+var t15 = translator(en14, zh14);
 
 // client/erase/index.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
+var import_jsx_runtime38 = require("react/jsx-runtime");
 async function erase(erasure) {
   let attempted = false;
   await runFlow(
@@ -4333,14 +4413,14 @@ async function erase(erasure) {
       },
       showsResult: () => true,
       look: ({ plan, result }) => ({
-        title: t14("title"),
-        confirm: t14("erase"),
-        planning: t14("planning"),
-        applying: t14("erasing"),
-        close: t14("done"),
+        title: t15("title"),
+        confirm: t15("erase"),
+        planning: t15("planning"),
+        applying: t15("erasing"),
+        close: t15("done"),
         permanent: true,
         empty: plan?.places.length === 0,
-        body: result ? /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ResultView, { result }) : plan && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PlanView2, { plan })
+        body: result ? /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ResultView, { result }) : plan && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PlanView2, { plan })
       })
     },
     erasure
@@ -4348,40 +4428,40 @@ async function erase(erasure) {
   return attempted;
 }
 function ResultView({ result }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { role: "status", children: t14("erased", { count: result.erased }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Remarks, { title: t14("unreached"), remarks: result.unreached, urgent: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Remarks, { title: t14("remarks"), remarks: result.remarks })
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { role: "status", children: t15("erased", { count: result.erased }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Remarks, { title: t15("unreached"), remarks: result.unreached, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Remarks, { title: t15("remarks"), remarks: result.remarks })
   ] });
 }
 function PlanView2({ plan }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { children: t14("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("p", { children: [
-      t14("plan", { count: plan.matches }),
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { children: t15("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("p", { children: [
+      t15("plan", { count: plan.matches }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("strong", { children: t14("forGood") })
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("strong", { children: t15("forGood") })
     ] }),
-    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { children: t14("contexts") }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("code", { children: context }) }, context)) })
+    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { children: t15("contexts") }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("code", { children: context }) }, context)) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PagedList, { rows: plan.places, label: t14("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: kindName(place.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-figure", children: t13("matches", { count: place.matches }) })
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PagedList, { rows: plan.places, label: t15("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tag, { children: kindName(place.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-figure", children: t14("matches", { count: place.matches }) })
     ] }, place.path) }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Remarks, { title: t14("unreachable"), remarks: plan.unreached, urgent: true })
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Remarks, { title: t15("unreachable"), remarks: plan.unreached, urgent: true })
   ] });
 }
 
 // client/secrets/tab.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
+var import_jsx_runtime39 = require("react/jsx-runtime");
 var NAMED_PLACES = 3;
 var keyOf3 = (finding) => finding.id;
 function SecretsTab() {
-  const [{ working, progress, findings, remarks }, setScan] = (0, import_react30.useState)({});
-  const [chosen, setChosen] = (0, import_react30.useState)(/* @__PURE__ */ new Set());
-  const [text, setText] = (0, import_react30.useState)("");
+  const [{ working, progress, findings, remarks }, setScan] = (0, import_react31.useState)({});
+  const [chosen, setChosen] = (0, import_react31.useState)(/* @__PURE__ */ new Set());
+  const [text, setText] = (0, import_react31.useState)("");
   const ids = (findings ?? []).map(keyOf3).filter((id) => chosen.has(id));
   async function scan() {
     setScan({ working: true });
@@ -4397,36 +4477,36 @@ function SecretsTab() {
     if ("text" in erasure) setText("");
     if (findings) await scan();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t13("lead") }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t13("scan") })
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t14("lead") }),
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t14("scan") })
     ] }),
-    working && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Working, { label: t13("scanning"), progress }),
-    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Problem, { remark }, remark.message)),
-    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { className: "dshkeep-quiet", children: t13("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Picker, { label: t13("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(FindingRow, { finding }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+    working && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Working, { label: t14("scanning"), progress }),
+    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { remark }, remark.message)),
+    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-quiet", children: t14("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Picker, { label: t14("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(FindingRow, { finding }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         ui.Input,
         {
           type: "password",
           autoComplete: "off",
-          "aria-label": t13("field"),
-          placeholder: t13("field"),
+          "aria-label": t14("field"),
+          placeholder: t14("field"),
           value: text,
           onChange: (event) => setText(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t13("eraseTyped") }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t14("eraseTyped") }),
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
         ui.Button,
         {
           type: "button",
           variant: "primary",
           disabled: ids.length === 0,
           onClick: () => eraseAndScan({ findings: ids }),
-          children: t13("eraseChosen")
+          children: t14("eraseChosen")
         }
       )
     ] })
@@ -4435,23 +4515,23 @@ function SecretsTab() {
 function FindingRow({ finding }) {
   const names = [...new Set(finding.where.map(placeName))];
   const kinds = [...new Set(finding.where.map((place) => kindName(place.kind)))];
-  const others = names.length > NAMED_PLACES ? [t13("others", { count: names.length - NAMED_PLACES })] : [];
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+  const others = names.length > NAMED_PLACES ? [t14("others", { count: names.length - NAMED_PLACES })] : [];
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
     RowText,
     {
       name: finding.masked,
-      tags: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tag, { children: finding.rule }),
+      tags: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: finding.rule }),
       facts: [kinds.join(", "), ...names.slice(0, NAMED_PLACES), ...others].join(" · "),
-      figure: t13("matches", { count: finding.count })
+      figure: t14("matches", { count: finding.count })
     }
   );
 }
 
 // client/sessions/tab.tsx
-var import_react31 = require("react");
+var import_react32 = require("react");
 
 // client/sessions/words.ts
-var en14 = {
+var en15 = {
   tab: "Sessions",
   usage: "Disk usage",
   search: "Search titles and ids",
@@ -4538,7 +4618,7 @@ var en14 = {
   menuItem: "Delete session",
   headerButton: "Delete this session"
 };
-var zh14 = {
+var zh15 = {
   tab: "会话",
   usage: "磁盘占用",
   search: "搜索标题和 ID",
@@ -4625,10 +4705,10 @@ var zh14 = {
   menuItem: "删除会话",
   headerButton: "删除此会话"
 };
-var t15 = translator(en14, zh14);
+var t16 = translator(en15, zh15);
 
 // client/sessions/filters.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 var DAY_MS = 864e5;
 var MIB = 1024 ** 2;
 var any = () => true;
@@ -4689,68 +4769,68 @@ function testOf(filter) {
 }
 function Filters2({ filter, onFilter, order, onOrder, workspaces }) {
   const isNarrowed = Object.keys(filter).some((name) => filter[name] !== NO_FILTER[name]);
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar dshkeep-filters", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(SearchField, { label: t15("search"), value: filter.text, onChange: (text) => onFilter({ ...filter, text }), first: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-bar dshkeep-filters", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(SearchField, { label: t16("search"), value: filter.text, onChange: (text) => onFilter({ ...filter, text }), first: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       Choice,
       {
-        label: t15("workspace"),
+        label: t16("workspace"),
         value: filter.workspace,
         onChange: (workspace) => onFilter({ ...filter, workspace }),
-        options: [["", t15("anyWorkspace")], ...workspaces.map((path) => [path, path])]
+        options: [["", t16("anyWorkspace")], ...workspaces.map((path) => [path, path])]
       }
     ),
-    NAMES.map((name) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+    NAMES.map((name) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       Choice,
       {
-        label: t15(name),
+        label: t16(name),
         value: filter[name],
         onChange: (option) => onFilter({ ...filter, [name]: option }),
-        options: Object.keys(TESTS[name]).map((each) => [each, t15(each)])
+        options: Object.keys(TESTS[name]).map((each) => [each, t16(each)])
       },
       name
     )),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       Choice,
       {
-        label: t15("order"),
+        label: t16("order"),
         value: order,
         onChange: onOrder,
-        options: ["newest", "oldest", "largest"].map((each) => [each, t15(each)])
+        options: ["newest", "oldest", "largest"].map((each) => [each, t16(each)])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t15("clearFilters"),
+        "aria-label": t16("clearFilters"),
         "aria-disabled": !isNarrowed,
         onClick: () => onFilter(NO_FILTER),
-        children: t15("clear")
+        children: t16("clear")
       }
     )
   ] });
 }
 
 // client/sessions/tab.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 var NOT_DAMAGE = { "newer-format": "newer", sqlite: "sqlite" };
 var ORDERS = {
   newest: (a, b) => b.time - a.time,
   oldest: (a, b) => a.time - b.time,
   largest: (a, b) => b.session.bytes - a.session.bytes
 };
-var load3 = (options) => call("sessions", "list", {}, options);
+var load4 = (options) => call("sessions", "list", {}, options);
 var keyOf4 = (session) => session.id;
 function SessionsTab(manager) {
   const reader = useReader();
-  const loaded = useLoaded(load3, activity);
-  const [wanted, setFilter] = (0, import_react31.useState)(NO_FILTER);
-  const [order, setOrder] = (0, import_react31.useState)("newest");
-  const [chosen, setChosen] = (0, import_react31.useState)(/* @__PURE__ */ new Set());
-  const [spared, setSpared] = (0, import_react31.useState)(0);
-  const query = folded((0, import_react31.useDeferredValue)(wanted.text));
-  const { byId, rows, workspaces } = (0, import_react31.useMemo)(() => {
+  const loaded = useLoaded(load4, activity);
+  const [wanted, setFilter] = (0, import_react32.useState)(NO_FILTER);
+  const [order, setOrder] = (0, import_react32.useState)("newest");
+  const [chosen, setChosen] = (0, import_react32.useState)(/* @__PURE__ */ new Set());
+  const [spared, setSpared] = (0, import_react32.useState)(0);
+  const query = folded((0, import_react32.useDeferredValue)(wanted.text));
+  const { byId, rows, workspaces } = (0, import_react32.useMemo)(() => {
     const sessions = loaded.value ?? [];
     return {
       byId: new Map(sessions.map((session) => [session.id, session])),
@@ -4763,7 +4843,7 @@ function SessionsTab(manager) {
     };
   }, [loaded.value]);
   const filter = { ...wanted, workspace: workspaces.includes(wanted.workspace) ? wanted.workspace : "" };
-  const shown = (0, import_react31.useMemo)(() => {
+  const shown = (0, import_react32.useMemo)(() => {
     const passes = testOf(filter);
     return rows.filter(({ session, text }) => text.includes(query) && passes(session)).sort(ORDERS[order]).map((row) => row.session);
   }, [rows, query, order, filter.workspace, filter.kind, filter.state, filter.age, filter.size]);
@@ -4799,18 +4879,18 @@ function SessionsTab(manager) {
     ["family", () => widen("family"), selected.length > 0]
   ];
   const show = ({ id }, focus = false) => reader.show({ session: id, focus });
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(Split, { reader, manager, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Filters2, { filter, onFilter: setFilter, order, onOrder: setOrder, workspaces }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-quiet", children: t15("select") }),
-      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t15(`select.${name}`) }, name))
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Filters2, { filter, onFilter: setFilter, order, onOrder: setOrder, workspaces }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-quiet", children: t16("select") }),
+      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t16(`select.${name}`) }, name))
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LoadState, { loaded }),
-    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { className: "dshkeep-quiet", children: t15(rows.length ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(LoadState, { loaded }),
+    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { className: "dshkeep-quiet", children: t16(rows.length ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
       Picker,
       {
-        label: t15("tab"),
+        label: t16("tab"),
         rows: shown,
         keyOf: keyOf4,
         chosen,
@@ -4821,22 +4901,22 @@ function SessionsTab(manager) {
         onOpen: (session) => show(session, true),
         onShow: reader.target && show,
         isShown: (session) => session.id === reader.target?.session,
-        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(RowView, { session }),
-          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(RowButton, { label: t5("read"), onClick: () => show(session, true) })
+        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(RowView, { session }),
+          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(RowButton, { label: t2("read"), onClick: () => show(session, true) })
         ] })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        ids.length === 0 ? t15("count", { count: shown.length, size: total(shown) }) : t15("selected", { count: selected.length, size: total(going) }),
-        going.length > selected.length && t15("along", { count: going.length - selected.length }),
-        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t15("hidden", { count: hidden }) }),
-        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t15("spared", { count: spared }) })
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        ids.length === 0 ? t16("count", { count: shown.length, size: total(shown) }) : t16("selected", { count: selected.length, size: total(going) }),
+        going.length > selected.length && t16("along", { count: going.length - selected.length }),
+        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t16("hidden", { count: hidden }) }),
+        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t16("spared", { count: spared }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-bar dshkeep-end dshkeep-verbs", children: [
-        marks.map(([verb, possible]) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { size: "sm", variant: "outline", disabled: !possible, onClick: () => run2({ verb, ids }), children: t15(verb) }, verb)),
-        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "rm", ids, stop: true }), children: t15("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-bar dshkeep-end dshkeep-verbs", children: [
+        marks.map(([verb, possible]) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { size: "sm", variant: "outline", disabled: !possible, onClick: () => run2({ verb, ids }), children: t16(verb) }, verb)),
+        /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "rm", ids, stop: true }), children: t16("delete") })
       ] })
     ] })
   ] });
@@ -4846,79 +4926,79 @@ function RowView({ session }) {
   const facts = [
     shortId(session.id),
     folderName(session.workspace),
-    t15("paths", { count: session.files }),
+    t16("paths", { count: session.files }),
     ago(session.last_active)
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
-    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15(`kind.${session.kind}`) }),
-    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: "success", children: t15("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15("open") }),
-    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15("pinned") }),
-    session.archived && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15("archived") }),
-    session.empty && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { children: t15("empty") }),
-    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: "warning", children: t15(NOT_DAMAGE[session.problem] ?? "damaged") }),
-    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Tag, { tone: "warning", children: t15(`leftover.${session.leftover}`) }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ParentName, { title: session.parent_title })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t16(`kind.${session.kind}`) }),
+    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { tone: "success", children: t16("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t16("open") }),
+    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t16("pinned") }),
+    session.archived && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t16("archived") }),
+    session.empty && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t16("empty") }),
+    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { tone: "warning", children: t16(NOT_DAMAGE[session.problem] ?? "damaged") }),
+    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { tone: "warning", children: t16(`leftover.${session.leftover}`) }),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ParentName, { title: session.parent_title })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
     RowText,
     {
       name: titleOf(session),
       tags,
       facts: facts.filter(Boolean).join(" · "),
-      figure: /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)(import_jsx_runtime40.Fragment, { children: [
+      figure: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
         size(session.bytes),
-        session.shared_bytes > 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("span", { className: "dshkeep-quiet", children: t15("shared", { size: size(session.shared_bytes) }) })
+        session.shared_bytes > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-quiet", children: t16("shared", { size: size(session.shared_bytes) }) })
       ] })
     }
   );
 }
 
 // client/sessions/usage.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
-var load4 = (options) => call("sessions", "usage", {}, options);
+var import_jsx_runtime42 = require("react/jsx-runtime");
+var load5 = (options) => call("sessions", "usage", {}, options);
 function UsageTab() {
-  const loaded = useLoaded(load4);
+  const loaded = useLoaded(load5);
   const usage = loaded.value;
-  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(LoadState, { loaded });
+  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(LoadState, { loaded });
   const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-usage", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(LoadState, { loaded }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("p", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("strong", { children: t15("count", { count: usage.sessions, size: size(usage.bytes) }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-usage", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("strong", { children: t16("count", { count: usage.sessions, size: size(usage.bytes) }) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Bars, { title: t15("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Bars, { title: t16("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       Bars,
       {
-        title: t15("freeable"),
+        title: t16("freeable"),
         total: usage.bytes,
         shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       Bars,
       {
-        title: t15("largestSessions"),
+        title: t16("largestSessions"),
         total: usage.bytes,
         shares: usage.largest_sessions.map((each) => [titleOf(each), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       Bars,
       {
-        title: t15("largestAttachments"),
+        title: t16("largestAttachments"),
         total: usage.bytes,
         shares: usage.largest_attachments.map((each) => [attachmentName(each), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Bars, { title: t15("byUse"), total: usage.bytes, shares: usage.attachments.map((each) => [each.name, each.bytes]) }),
-    usage.unreadable > 0 && usage.attachments.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { className: "dshkeep-quiet", children: t15("mayUseAny") }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Bars, { title: t16("byUse"), total: usage.bytes, shares: usage.attachments.map((each) => [each.name, each.bytes]) }),
+    usage.unreadable > 0 && usage.attachments.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { className: "dshkeep-quiet", children: t16("mayUseAny") }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       Bars,
       {
-        title: t15("byWorkspace"),
+        title: t16("byWorkspace"),
         total: usage.bytes,
         shares: usage.workspaces.map((each) => [counted(each.workspace ?? "—", each.sessions), each.bytes])
       }
@@ -4926,26 +5006,26 @@ function UsageTab() {
   ] });
 }
 function attachmentName({ name, kind, use, title, sessions }) {
-  const file = name ?? t15(kind === "upload" ? "unnamedUpload" : "unnamedImage");
-  return `${file} · ${t15(`use.${use}`, { title: titleOf({ title }), sessions })}`;
+  const file = name ?? t16(kind === "upload" ? "unnamedUpload" : "unnamedImage");
+  return `${file} · ${t16(`use.${use}`, { title: titleOf({ title }), sessions })}`;
 }
 function Bars({ title, total: total2, shares }) {
   if (shares.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("section", { "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("h3", { children: title }),
-    shares.map(([name, bytes], place) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-share", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("section", { "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("h3", { children: title }),
+    shares.map(([name, bytes], place) => /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-share", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
     ] }, place))
   ] });
 }
 
 // client/trash/tab.tsx
-var import_react32 = require("react");
+var import_react33 = require("react");
 
 // client/trash/words.ts
-var en15 = {
+var en16 = {
   tab: "Trash",
   items: { one: "1 item, {size}", other: "{count} items, {size}" },
   emptyTrash: "The trash is empty.",
@@ -4980,7 +5060,7 @@ var en15 = {
   giveUpOperation: "Give up: {what}",
   staysInTrash: "In the trash: {titles}"
 };
-var zh15 = {
+var zh16 = {
   tab: "回收站",
   items: "{count} 个条目，{size}",
   emptyTrash: "回收站是空的。",
@@ -5015,10 +5095,10 @@ var zh15 = {
   giveUpOperation: "放弃：{what}",
   staysInTrash: "回收站中：{titles}"
 };
-var t16 = translator(en15, zh15);
+var t17 = translator(en16, zh16);
 
 // client/trash/give-up.tsx
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 var MOST_TITLES = 20;
 function giveUp({ id, reason }, what) {
   return runFlow(
@@ -5026,12 +5106,12 @@ function giveUp({ id, reason }, what) {
       plan: (operation) => call("sessions", "giveUp", { operation, confirmed: false }),
       apply: ({ operation }) => call("sessions", "giveUp", { operation, confirmed: true }),
       look: ({ plan }) => ({
-        title: t16("giveUpOperation", { what }),
-        confirm: t16("giveUp"),
+        title: t17("giveUpOperation", { what }),
+        confirm: t17("giveUp"),
         permanent: true,
-        body: /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
-          reason && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { children: reason.message }),
-          plan && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(PlanView3, { plan })
+        body: /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+          reason && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: reason.message }),
+          plan && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(PlanView3, { plan })
         ] })
       })
     },
@@ -5041,15 +5121,15 @@ function giveUp({ id, reason }, what) {
 function PlanView3({ plan }) {
   const titles = plan.items.map(titleOf);
   const shown = titles.length > MOST_TITLES ? [...titles.slice(0, MOST_TITLES), "…"] : titles;
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { children: plan.lead }),
-    shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { children: t16("staysInTrash", { titles: shown.join(", ") }) }),
-    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(RemarkText, { remark }) }, remark.message))
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: plan.lead }),
+    shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t17("staysInTrash", { titles: shown.join(", ") }) }),
+    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(RemarkText, { remark }) }, remark.message))
   ] });
 }
 
 // client/trash/tab.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 var loadTrash = async (options) => (await call("sessions", "trash", {}, options)).sort(
   (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? "")
 );
@@ -5062,30 +5142,30 @@ function TrashTab(manager) {
   const reader = useReader();
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
-  const [chosen, setChosen] = (0, import_react32.useState)(/* @__PURE__ */ new Set());
-  const [shelf, setShelf] = (0, import_react32.useState)("deletions");
-  const [typed, setTyped] = (0, import_react32.useState)("");
-  const query = folded((0, import_react32.useDeferredValue)(typed));
-  const tabs = (0, import_react32.useId)();
+  const [chosen, setChosen] = (0, import_react33.useState)(/* @__PURE__ */ new Set());
+  const [shelf, setShelf] = (0, import_react33.useState)("deletions");
+  const [typed, setTyped] = (0, import_react33.useState)("");
+  const query = folded((0, import_react33.useDeferredValue)(typed));
+  const tabs = (0, import_react33.useId)();
   const all = trash.value ?? [];
-  const matches = (0, import_react32.useMemo)(() => all.filter((item) => !query || wordsOf(item).includes(query)), [trash.value, query]);
-  const items = (0, import_react32.useMemo)(() => matches.filter((item) => shelfOf(item) === shelf), [matches, shelf]);
+  const matches = (0, import_react33.useMemo)(() => all.filter((item) => !query || wordsOf(item).includes(query)), [trash.value, query]);
+  const items = (0, import_react33.useMemo)(() => matches.filter((item) => shelfOf(item) === shelf), [matches, shelf]);
   const ids = all.map(keyOf5).filter((key) => chosen.has(key));
   const hidden = ids.length - items.filter((item) => chosen.has(keyOf5(item))).length;
   const run2 = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
   const show = (item, focus = false) => isConversation(item) && reader.show({ session: item.id, item: item.item, focus });
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(Split, { reader, manager, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(SearchField, { label: t16("search"), value: typed, onChange: setTyped }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(SearchField, { label: t17("search"), value: typed, onChange: setTyped }),
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
         ui.SegmentedControl,
         {
           id: tabs,
-          label: t16("shelf"),
+          label: t17("shelf"),
           value: shelf,
           options: SHELVES.map((value) => ({
             value,
-            label: t16(value, { count: matches.filter((item) => shelfOf(item) === value).length })
+            label: t17(value, { count: matches.filter((item) => shelfOf(item) === value).length })
           })),
           onChange: (next) => {
             setShelf(next);
@@ -5094,21 +5174,21 @@ function TrashTab(manager) {
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-quiet", children: t15("select") }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf5))), children: t15("select.all") }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t15("select.none") }),
-      ids.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-quiet", children: t16("selected", { count: ids.length }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-quiet dshkeep-clipped dshkeep-tally", children: t16("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet", children: t16("select") }),
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf5))), children: t16("select.all") }),
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t16("select.none") }),
+      ids.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet", children: t17("selected", { count: ids.length }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet dshkeep-clipped dshkeep-tally", children: t17("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(LoadState, { loaded: trash }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-shelf", role: "tabpanel", id: `${tabs}-${shelf}-panel`, "aria-label": t16("shelf"), children: [
-      shelf === "replaced" && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-quiet", children: t16("replaced.lead") }),
-      trash.value && items.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { className: "dshkeep-quiet", children: t16(all.length === 0 ? "emptyTrash" : query ? "noMatch" : "nothing") }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(LoadState, { loaded: trash }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-shelf", role: "tabpanel", id: `${tabs}-${shelf}-panel`, "aria-label": t17("shelf"), children: [
+      shelf === "replaced" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet", children: t17("replaced.lead") }),
+      trash.value && items.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("p", { className: "dshkeep-quiet", children: t17(all.length === 0 ? "emptyTrash" : query ? "noMatch" : "nothing") }),
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
         Picker,
         {
-          label: t16("tab"),
+          label: t17("tab"),
           rows: items,
           keyOf: keyOf5,
           chosen,
@@ -5116,41 +5196,41 @@ function TrashTab(manager) {
           onOpen: (item) => show(item, true),
           onShow: reader.target && show,
           isShown: ({ item }) => item === reader.target?.item,
-          children: (item) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(RowView2, { item }),
-            !reader.target && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(RowButton, { label: t5("read"), onClick: isConversation(item) ? () => show(item, true) : void 0 })
+          children: (item) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RowView2, { item }),
+            !reader.target && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RowButton, { label: t2("read"), onClick: isConversation(item) ? () => show(item, true) : void 0 })
           ] })
         }
       )
     ] }),
-    hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { role: "status", className: "dshkeep-quiet", children: t16("hidden", { count: hidden }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+    hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { role: "status", className: "dshkeep-quiet", children: t17("hidden", { count: hidden }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
         ui.Button,
         {
           className: "dshkeep-danger",
           disabled: all.length === 0,
           onClick: () => run2({ verb: "purge", everything: true }),
-          children: t16("purgeAll")
+          children: t17("purgeAll")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
         ui.Button,
         {
           variant: "outline",
           className: "dshkeep-end",
           disabled: ids.length === 0,
           onClick: () => run2({ verb: "purge", ids }),
-          children: t16("purge")
+          children: t17("purge")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "restore", ids }), children: t16("restore") })
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "restore", ids }), children: t17("restore") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("section", { className: "dshkeep-history", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("h3", { children: t16("history") }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(LoadState, { loaded: history }),
-      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { className: "dshkeep-quiet", children: t16("noHistory") }),
-      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(LiveList, { rows: history.value ?? [], idOf: (entry) => entry.id, label: t16("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(HistoryRow, { entry }, entry.id) })
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("section", { className: "dshkeep-history", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("h3", { children: t17("history") }),
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(LoadState, { loaded: history }),
+      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("p", { className: "dshkeep-quiet", children: t17("noHistory") }),
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(LiveList, { rows: history.value ?? [], idOf: (entry) => entry.id, label: t17("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(HistoryRow, { entry }, entry.id) })
     ] })
   ] });
 }
@@ -5158,33 +5238,33 @@ function RowView2({ item }) {
   const facts = [
     item.kind !== "data" && shortId(item.id),
     folderName(item.workspace),
-    item.deleted && t16(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
+    item.deleted && t17(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
-    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { children: t15("kind.subagent") }),
-    item.what && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { tone: "info", children: item.what }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ParentName, { title: item.parent_title })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
+    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tag, { children: t16("kind.subagent") }),
+    item.what && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tag, { tone: "info", children: item.what }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ParentName, { title: item.parent_title })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
 }
 function HistoryRow({ entry }) {
-  const others = entry.sessions.length > 1 ? t16("others", { count: entry.sessions.length - 1 }) : "";
+  const others = entry.sessions.length > 1 ? t17("others", { count: entry.sessions.length - 1 }) : "";
   const what = `${entry.what} ${entry.sessions.length > 0 ? titleOf(entry) : entry.title ?? ""}${others}`.trim();
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("li", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: what }),
-    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
-    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { children: t16("automatic") }),
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
-    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("li", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: what }),
+    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
+    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tag, { children: t17("automatic") }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
+    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t16("undoOperation", { what }),
+        "aria-label": t17("undoOperation", { what }),
         onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }, { alwaysAsk: entry.verb !== "rm" }),
-        children: t16("undo")
+        children: t17("undo")
       }
-    ) : /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { children: t16(entry.state) }),
-    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Button, { size: "sm", "aria-label": t16("giveUpOperation", { what }), onClick: () => giveUp(entry, what), children: t16("askGiveUp") })
+    ) : /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tag, { children: t17(entry.state) }),
+    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { size: "sm", "aria-label": t17("giveUpOperation", { what }), onClick: () => giveUp(entry, what), children: t17("askGiveUp") })
   ] });
 }
 
@@ -5337,32 +5417,32 @@ var style_default8 = `.dshkeep-manager-opener {
 `;
 
 // client/manager/index.tsx
-var import_jsx_runtime44 = require("react/jsx-runtime");
+var import_jsx_runtime45 = require("react/jsx-runtime");
 var TABS2 = [
-  { id: "sessions", label: () => t15("tab"), needs: "sessions", View: SessionsTab, stays: true },
-  { id: "search", label: () => t12("tab"), needs: "sessions", View: SearchTab, stays: true },
-  { id: "secrets", label: () => t13("tab"), needs: "sessions", View: SecretsTab },
-  { id: "usage", label: () => t15("usage"), needs: "sessions", View: UsageTab },
-  { id: "gc", label: () => t10("tab"), needs: "sessions", View: GcTab },
-  { id: "doctor", label: () => t11("tab"), needs: "sessions", View: DoctorTab },
-  { id: "trash", label: () => t16("tab"), needs: "sessions", View: TrashTab }
+  { id: "sessions", label: () => t16("tab"), needs: "sessions", View: SessionsTab, stays: true },
+  { id: "search", label: () => t13("tab"), needs: "sessions", View: SearchTab, stays: true },
+  { id: "secrets", label: () => t14("tab"), needs: "sessions", View: SecretsTab },
+  { id: "usage", label: () => t16("usage"), needs: "sessions", View: UsageTab },
+  { id: "gc", label: () => t11("tab"), needs: "sessions", View: GcTab },
+  { id: "doctor", label: () => t12("tab"), needs: "sessions", View: DoctorTab },
+  { id: "trash", label: () => t17("tab"), needs: "sessions", View: TrashTab }
 ];
 var visits = createStore([]);
 var visit = (tab) => visits.set([...visits.getSnapshot(), tab]);
 var close = () => visits.set([]);
 function mountManagerButton(ctx) {
   function Opener({ wide }) {
-    return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tooltip, { label: t7("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Tooltip, { label: t3("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(
       "button",
       {
         type: "button",
         className: "dshkeep-manager-opener",
-        "aria-label": t7("title"),
+        "aria-label": t3("title"),
         "aria-haspopup": "dialog",
         onClick: () => visit("sessions"),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
-          wide && t7("title")
+          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
+          wide && t3("title")
         ]
       }
     ) });
@@ -5380,7 +5460,7 @@ function mountManager(ctx) {
       visit("search");
     }
   };
-  const Overlay = () => useStore(visits).length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Manager, { manager }) : null;
+  const Overlay = () => useStore(visits).length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Manager, { manager }) : null;
   return together(
     addStyle(style_default8),
     addStyle(style_default7),
@@ -5400,28 +5480,28 @@ function mountManager(ctx) {
   );
 }
 function Manager({ manager }) {
-  const id = (0, import_react33.useId)();
+  const id = (0, import_react34.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS2.filter((tab2) => components.includes(tab2.needs));
   const visited = useStore(visits);
   const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(Modal, { className: "dshkeep-manager", title: t7("title"), onClose: close, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-manager-head", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(Modal, { className: "dshkeep-manager", title: t3("title"), onClose: close, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshkeep-manager-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
         ui.SegmentedControl,
         {
           id,
-          label: t7("tabs"),
+          label: t3("tabs"),
           value: tab.id,
           options: tabs.map((each) => ({ value: each.id, label: each.label() })),
           onChange: visit
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(UndoLatest, {})
+      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(UndoLatest, {})
     ] }),
-    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
       "div",
       {
         className: "dshkeep-manager-panel",
@@ -5429,7 +5509,7 @@ function Manager({ manager }) {
         id: `${id}-${name}-panel`,
         "aria-label": label(),
         hidden: name !== tab.id,
-        children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ShownTab.Provider, { value: name, children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(View, { ...manager }) }) })
+        children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ShownTab.Provider, { value: name, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(View, { ...manager }) }) })
       },
       name
     ))
@@ -5440,10 +5520,10 @@ function Manager({ manager }) {
 var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-remedy {\n  display: block;\n  margin: 4px 0;\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-gap {\n  display: flex;\n  align-items: center;\n  justify-content: center;\n}\n.dshkeep-picker .dshkeep-gap {\n  position: absolute;\n  inset-inline: 0;\n}\n.dshkeep-picker-row:hover,\n.dshkeep-picker-row[aria-current] {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n/* The whole start of a row counts as its box. */\n.dshkeep-picker-row > .dshkeep-picker-box::before {\n  content: "";\n  position: absolute;\n  inset: 0 auto 0 0;\n  width: 36px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-row-button {\n  flex: none;\n  padding: 4px 8px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  cursor: pointer;\n}\n.dshkeep-row-button:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-row-button:disabled {\n  visibility: hidden;\n}\n.dshkeep-row-button.dshkeep-clipped {\n  flex: 0 1 auto;\n  margin-left: -8px;\n}\n.dshkeep-header-delete {\n  display: inline-flex;\n  padding: 7px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-header-delete:hover,\n.dshkeep-header-delete:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n';
 
 // client/restart/index.tsx
-var import_react38 = require("react");
+var import_react39 = require("react");
 
 // client/restart/dialog.tsx
-var import_react35 = require("react");
+var import_react36 = require("react");
 
 // client/restart/power.ts
 var POLL_MS2 = 250;
@@ -5482,20 +5562,20 @@ function followPower(ctx) {
 }
 
 // client/restart/running.tsx
-var import_react34 = require("react");
-var import_jsx_runtime45 = require("react/jsx-runtime");
+var import_react35 = require("react");
+var import_jsx_runtime46 = require("react/jsx-runtime");
 function Running({ running: running2 }) {
   const key = JSON.stringify(running2);
-  const rows = useLoaded((0, import_react34.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("li", { children: [
+  const rows = useLoaded((0, import_react35.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("li", { children: [
     titleOf(row),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("span", { className: "dshkeep-quiet", children: row.work })
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: "dshkeep-quiet", children: row.work })
   ] }, row.id)) });
 }
 
 // client/restart/words.ts
-var en16 = {
+var en17 = {
   group: "Restart and shutdown",
   restart: "Restart DSH",
   shutdown: "Shut down",
@@ -5517,7 +5597,7 @@ var en16 = {
   stopping: "DSH is shutting down…",
   stopped: "DSH has stopped. You can close this page."
 };
-var zh16 = {
+var zh17 = {
   group: "重启与关闭",
   restart: "重启 DSH",
   shutdown: "关闭 DSH",
@@ -5539,25 +5619,25 @@ var zh16 = {
   stopping: "DSH 正在关闭…",
   stopped: "DSH 已停止，可以关闭此页面。"
 };
-var t17 = translator(en16, zh16);
+var t18 = translator(en17, zh17);
 
 // client/restart/dialog.tsx
-var import_jsx_runtime46 = require("react/jsx-runtime");
+var import_jsx_runtime47 = require("react/jsx-runtime");
 var CANCEL_AGAIN_MS = 100;
 function PowerDialog({ action, onClose }) {
-  const [confirmed, setConfirmed] = (0, import_react35.useState)(false);
-  const [now, setNow] = (0, import_react35.useState)(false);
-  const [working, setWorking] = (0, import_react35.useState)(false);
-  const [refusal, setRefusal] = (0, import_react35.useState)();
-  const load6 = (0, import_react35.useCallback)(async () => {
+  const [confirmed, setConfirmed] = (0, import_react36.useState)(false);
+  const [now, setNow] = (0, import_react36.useState)(false);
+  const [working, setWorking] = (0, import_react36.useState)(false);
+  const [refusal, setRefusal] = (0, import_react36.useState)();
+  const load7 = (0, import_react36.useCallback)(async () => {
     if (action === "restart") await call("restart", "admit", {});
     return call("restart", "power", {});
   }, [action]);
-  const { value: power2, error } = useLoaded(load6, activity);
+  const { value: power2, error } = useLoaded(load7, activity);
   const problem = refusal ?? error;
-  const isChecking = (0, import_react35.useRef)(false);
-  const cancelButton = (0, import_react35.useRef)(null);
-  (0, import_react35.useEffect)(() => {
+  const isChecking = (0, import_react36.useRef)(false);
+  const cancelButton = (0, import_react36.useRef)(null);
+  (0, import_react36.useEffect)(() => {
     isAsking.set(true);
     return () => {
       failure.set(null);
@@ -5586,39 +5666,39 @@ function PowerDialog({ action, onClose }) {
     setWorking(false);
     await refreshPower();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
     Modal,
     {
-      title: t17(action),
+      title: t18(action),
       onClose: cancel,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Button, { ref: cancelButton, variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t17("cancel") }),
-        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t17(action) })
+      footer: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { ref: cancelButton, variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t18("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t18(action) })
       ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshkeep-power-dialog", children: [
-        power2 && /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("p", { children: t17(`${action}.lead`, { minutes: power2.wait_minutes }) }),
-          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("p", { children: t17("newProcess") }),
-          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("p", { children: t17(power2.running.length > 0 ? "running" : "nothingRunning") }),
-          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Running, { running: power2.running }),
-          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Checkbox, { label: t17("interrupt"), checked: now, onChange: setNow }),
-          action === "restart" && power2.held > 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("p", { children: t17("held") }),
-          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Checkbox, { label: t17(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
+      children: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshkeep-power-dialog", children: [
+        power2 && /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { children: t18(`${action}.lead`, { minutes: power2.wait_minutes }) }),
+          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { children: t18("newProcess") }),
+          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { children: t18(power2.running.length > 0 ? "running" : "nothingRunning") }),
+          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Running, { running: power2.running }),
+          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Checkbox, { label: t18("interrupt"), checked: now, onChange: setNow }),
+          action === "restart" && power2.held > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { children: t18("held") }),
+          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Checkbox, { label: t18(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
         ] }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Working, { label: t17(action === "restart" ? "checking" : "stopping") }),
-        problem && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Problem, { remark: problem })
+        working && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Working, { label: t18(action === "restart" ? "checking" : "stopping") }),
+        problem && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Problem, { remark: problem })
       ] })
     }
   );
 }
 
 // client/restart/notice.tsx
-var import_react37 = require("react");
+var import_react38 = require("react");
 
 // client/restart/banner.tsx
-var import_react36 = require("react");
+var import_react37 = require("react");
 var import_react_dom = require("react-dom");
-var import_jsx_runtime47 = require("react/jsx-runtime");
+var import_jsx_runtime48 = require("react/jsx-runtime");
 var tabScope = () => [...document.querySelectorAll('[role="dialog"][aria-modal="true"]')].at(-1) ?? document.body;
 function watchDialogs(changed) {
   const observer = new MutationObserver(changed);
@@ -5631,32 +5711,32 @@ function lift(element) {
 }
 function Banner({ label, children }) {
   return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("section", { ref: lift, className: "dshkeep-power", "aria-label": label, children }),
-    (0, import_react36.useSyncExternalStore)(watchDialogs, tabScope)
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("section", { ref: lift, className: "dshkeep-power", "aria-label": label, children }),
+    (0, import_react37.useSyncExternalStore)(watchDialogs, tabScope)
   );
 }
 
 // client/restart/notice.tsx
-var import_jsx_runtime48 = require("react/jsx-runtime");
+var import_jsx_runtime49 = require("react/jsx-runtime");
 function PowerNotice() {
   const now = useStore(power);
   const failed = useStore(failure);
   const phase = now?.phase ?? "idle";
   const isInDialog = useStore(isAsking) && (phase === "idle" || phase === "checking");
   const isShown = !isInDialog && (phase !== "idle" || failed !== null);
-  (0, import_react37.useEffect)(() => isShown && phase !== "restarting" ? rescueFocus : void 0, [isShown, phase]);
+  (0, import_react38.useEffect)(() => isShown && phase !== "restarting" ? rescueFocus : void 0, [isShown, phase]);
   if (!isShown) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(Banner, { label: t17("group"), children: [
-    now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("p", { role: "status", children: t17("stopped") }),
-    now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Working, { label: t17(now.phase, { seconds: now.seconds_left ?? 0 }) }),
-    now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Running, { running: now.running }),
-    (phase === "checking" || phase === "waiting") && /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)("div", { className: "dshkeep-power-buttons", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "cancel", {})), children: t17("cancelRestart") }),
-      phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "restart", { now: true })), children: t17("restartNow") })
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Banner, { label: t18("group"), children: [
+    now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("p", { role: "status", children: t18("stopped") }),
+    now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Working, { label: t18(now.phase, { seconds: now.seconds_left ?? 0 }) }),
+    now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Running, { running: now.running }),
+    (phase === "checking" || phase === "waiting") && /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-power-buttons", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "cancel", {})), children: t18("cancelRestart") }),
+      phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "restart", { now: true })), children: t18("restartNow") })
     ] }),
-    failed && /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(Problem, { remark: failed }),
-      /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
+    failed && /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Problem, { remark: failed }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
     ] })
   ] });
 }
@@ -5665,14 +5745,14 @@ function PowerNotice() {
 var style_default9 = ".dshkeep-power {\n  position: fixed;\n  inset: 16px auto auto 50%;\n  margin: 0;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
 
 // client/restart/index.tsx
-var import_jsx_runtime49 = require("react/jsx-runtime");
+var import_jsx_runtime50 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
-    const [asking, setAsking] = (0, import_react38.useState)(null);
-    return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Group, { title: t17("group"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t17(action) }, action)) }),
-      asking && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
+    const [asking, setAsking] = (0, import_react39.useState)(null);
+    return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(Group, { title: t18("group"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t18(action) }, action)) }),
+      asking && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
     ] });
   }
   return together(followPower(ctx), addSettingsPart("restart", Buttons2));
@@ -5682,22 +5762,22 @@ function mountPowerNotice(ctx) {
 }
 
 // client/scratch/index.tsx
-var import_react44 = require("react");
+var import_react45 = require("react");
 
 // client/scratch/keep.tsx
-var import_react42 = require("react");
+var import_react43 = require("react");
 
 // client/scratch/keeping/dialog.tsx
-var import_react41 = require("react");
+var import_react42 = require("react");
 
 // client/scratch/keeping/tree.tsx
-var import_react40 = require("react");
+var import_react41 = require("react");
 
 // client/scratch/keeping/diff.tsx
-var import_react39 = require("react");
+var import_react40 = require("react");
 
 // client/scratch/keeping/words.ts
-var en17 = {
+var en18 = {
   title: "Keep files",
   copy: { one: "Copy 1 file into the project", other: "Copy {count} files into the project" },
   loading: "Comparing…",
@@ -5721,7 +5801,7 @@ var en17 = {
   binary: "No diff: it is not text.",
   "too-large": "No diff: it is too large to show."
 };
-var zh17 = {
+var zh18 = {
   title: "保留文件",
   copy: "将 {count} 个文件复制到项目",
   loading: "正在比较…",
@@ -5742,29 +5822,29 @@ var zh17 = {
   binary: "无法显示差异：不是文本文件。",
   "too-large": "无法显示差异：文件过大。"
 };
-var t18 = translator(en17, zh17);
+var t19 = translator(en18, zh18);
 
 // client/scratch/keeping/diff.tsx
-var import_jsx_runtime50 = require("react/jsx-runtime");
+var import_jsx_runtime51 = require("react/jsx-runtime");
 var LINES_AT_ONCE = 5e3;
 function Diff({ session, file, onStale }) {
-  const [drawn, setDrawn] = (0, import_react39.useState)(LINES_AT_ONCE);
+  const [drawn, setDrawn] = (0, import_react40.useState)(LINES_AT_ONCE);
   const { path, fingerprint } = file;
-  const load6 = async () => file.diff.length > 0 || file.unshown ? file : (await call("scratch", "files", { session, seen: { [path]: fingerprint } }))[0];
-  const { value, error } = useLoaded((0, import_react39.useCallback)(load6, [session, path, fingerprint]));
+  const load7 = async () => file.diff.length > 0 || file.unshown ? file : (await call("scratch", "files", { session, seen: { [path]: fingerprint } }))[0];
+  const { value, error } = useLoaded((0, import_react40.useCallback)(load7, [session, path, fingerprint]));
   if (!value && error?.code === "keep-changed")
-    return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: onStale, children: t18("compareAgain") });
-  if (!value) return error ? /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Working, { label: t18("loading") });
+    return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: onStale, children: t19("compareAgain") });
+  if (!value) return error ? /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Working, { label: t19("loading") });
   const lines = value.diff;
-  if (lines.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("p", { className: "dshkeep-quiet", children: t18(file.unshown ?? "empty") });
-  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(import_jsx_runtime50.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("section", { className: "dshkeep-diff dshkeep-code", tabIndex: 0, "aria-label": t18("diff", { path }), children: lines.slice(0, drawn).map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { "data-sign": line[0], children: line }, at)) }),
-    lines.length > drawn && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Button, { size: "sm", onClick: () => setDrawn(drawn + LINES_AT_ONCE), children: t18("moreLines", { count: lines.length - drawn }) })
+  if (lines.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("p", { className: "dshkeep-quiet", children: t19(file.unshown ?? "empty") });
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("section", { className: "dshkeep-diff dshkeep-code", tabIndex: 0, "aria-label": t19("diff", { path }), children: lines.slice(0, drawn).map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { "data-sign": line[0], children: line }, at)) }),
+    lines.length > drawn && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Button, { size: "sm", onClick: () => setDrawn(drawn + LINES_AT_ONCE), children: t19("moreLines", { count: lines.length - drawn }) })
   ] });
 }
 
 // client/scratch/keeping/tree.tsx
-var import_jsx_runtime51 = require("react/jsx-runtime");
+var import_jsx_runtime52 = require("react/jsx-runtime");
 function entriesOf2(files, folder) {
   const entries = /* @__PURE__ */ new Map();
   for (const file of files) {
@@ -5778,7 +5858,7 @@ function entriesOf2(files, folder) {
 function FileTree(props) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the controls inside.
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { className: "dshkeep-keep-tree", onKeyDown: moveByArrow, children: /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Level, { ...props, folder: "" }) })
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { className: "dshkeep-keep-tree", onKeyDown: moveByArrow, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Level, { ...props, folder: "" }) })
   );
 }
 function moveByArrow(event) {
@@ -5792,23 +5872,23 @@ function moveByArrow(event) {
   (next?.querySelector("input:enabled") ?? next?.querySelector("button"))?.focus();
 }
 function Level({ label, files, folder, view }) {
-  const entries = (0, import_react40.useMemo)(() => entriesOf2(files, folder), [files, folder]);
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(PagedList, { rows: entries, label, children: ({ name, files: within2 }) => {
+  const entries = (0, import_react41.useMemo)(() => entriesOf2(files, folder), [files, folder]);
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(PagedList, { rows: entries, label, children: ({ name, files: within2 }) => {
     const path = folder + name;
     const file = name.endsWith("/") ? void 0 : within2[0];
-    return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Row2, { name, path, files: within2, file, view, children: file ? /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Diff, { session: view.session, file, onStale: view.compare }, file.fingerprint) : /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Level, { label: path, files: within2, folder: path, view }) }, name);
+    return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Row2, { name, path, files: within2, file, view, children: file ? /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Diff, { session: view.session, file, onStale: view.compare }, file.fingerprint) : /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Level, { label: path, files: within2, folder: path, view }) }, name);
   } });
 }
 function Row2({ name, path, files, file, view, children }) {
   const isIgnored = files.every((each) => each.ignored);
   const copyable = files.filter((each) => each.state !== "blocked");
   const ticked = copyable.filter((each) => view.ticked.has(each.path)).length;
-  const [open, setOpen] = (0, import_react40.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
+  const [open, setOpen] = (0, import_react41.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
   const isBlocked = file?.state === "blocked";
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("li", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("div", { className: "dshkeep-keep-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "dshkeep-keep-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
         "input",
         {
           type: "checkbox",
@@ -5821,24 +5901,24 @@ function Row2({ name, path, files, file, view, children }) {
           onChange: (event) => view.tick(files, event.target.checked)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("button", { type: "button", "aria-expanded": open, disabled: isBlocked, onClick: () => setOpen(!open), children: [
-        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Chevron, { size: 12 }),
-        /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshkeep-code", children: name })
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("button", { type: "button", "aria-expanded": open, disabled: isBlocked, onClick: () => setOpen(!open), children: [
+        /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Chevron, { size: 12 }),
+        /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("span", { className: "dshkeep-code", children: name })
       ] }),
-      file && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t18(file.state) }),
-      isIgnored && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Tag, { children: t18("ignored") }),
-      files.some((each) => view.changed.has(each.path)) && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Tag, { tone: "danger", children: t18("changedAgain") }),
-      /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("span", { className: "dshkeep-quiet dshkeep-end", children: [
-        !file && `${t18("files", { count: files.length })} · `,
+      file && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t19(file.state) }),
+      isIgnored && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Tag, { children: t19("ignored") }),
+      files.some((each) => view.changed.has(each.path)) && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Tag, { tone: "danger", children: t19("changedAgain") }),
+      /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("span", { className: "dshkeep-quiet dshkeep-end", children: [
+        !file && `${t19("files", { count: files.length })} · `,
         size(files.reduce((sum, each) => sum + each.bytes, 0))
       ] })
     ] }),
-    open && !isBlocked && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { className: "dshkeep-keep-inside", children })
+    open && !isBlocked && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { className: "dshkeep-keep-inside", children })
   ] });
 }
 
 // client/scratch/keeping/dialog.tsx
-var import_jsx_runtime52 = require("react/jsx-runtime");
+var import_jsx_runtime53 = require("react/jsx-runtime");
 function listing(files, before) {
   const shown = new Map(before?.files.map((file) => [file.path, file.fingerprint]));
   const paths = (test) => new Set(files.filter(test).map((file) => file.path));
@@ -5847,9 +5927,9 @@ function listing(files, before) {
   return { files, ticked: paths(({ path }) => before.ticked.has(path) && !changed.has(path)), changed };
 }
 function KeepDialog({ session, onClose }) {
-  const [shown, setShown] = (0, import_react41.useState)();
-  const [error, setError] = (0, import_react41.useState)();
-  const compare = (0, import_react41.useCallback)(async () => {
+  const [shown, setShown] = (0, import_react42.useState)();
+  const [error, setError] = (0, import_react42.useState)();
+  const compare = (0, import_react42.useCallback)(async () => {
     try {
       const files = await call("scratch", "listing", { session });
       setShown((before) => listing(files, before));
@@ -5858,7 +5938,7 @@ function KeepDialog({ session, onClose }) {
       setError(remarkOf(thrown));
     }
   }, [session]);
-  (0, import_react41.useEffect)(() => void compare(), [compare]);
+  (0, import_react42.useEffect)(() => void compare(), [compare]);
   const chosen = shown?.files.filter((file) => shown.ticked.has(file.path)) ?? [];
   function tick(files, on) {
     if (!shown) return;
@@ -5877,24 +5957,24 @@ function KeepDialog({ session, onClose }) {
     if (done) onClose();
     else await compare();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(
     Modal,
     {
       className: "dshkeep-keep",
-      title: t18("title"),
+      title: t19("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t18("copy", { count: chosen.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t19("copy", { count: chosen.length }) }),
       children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Problem, { remark: error }),
-        !shown && !error && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Working, { label: t18("loading") }),
-        shown?.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("p", { className: "dshkeep-quiet", children: t18("nothing") }),
-        shown && shown.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "dshkeep-bar", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, true), children: t18("all") }),
-            /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, false), children: t18("none") }),
-            /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("span", { className: "dshkeep-quiet", role: "status", children: shown.changed.size > 0 && t18("changedMeanwhile", { count: shown.changed.size }) })
+        error && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Problem, { remark: error }),
+        !shown && !error && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Working, { label: t19("loading") }),
+        shown?.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("p", { className: "dshkeep-quiet", children: t19("nothing") }),
+        shown && shown.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(import_jsx_runtime53.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshkeep-bar", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, true), children: t19("all") }),
+            /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, false), children: t19("none") }),
+            /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshkeep-quiet", role: "status", children: shown.changed.size > 0 && t19("changedMeanwhile", { count: shown.changed.size }) })
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(FileTree, { label: t18("title"), files: shown.files, view: { ...shown, session, tick, compare } })
+          /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(FileTree, { label: t19("title"), files: shown.files, view: { ...shown, session, tick, compare } })
         ] })
       ]
     }
@@ -5902,17 +5982,17 @@ function KeepDialog({ session, onClose }) {
 }
 
 // client/scratch/keep.tsx
-var import_jsx_runtime53 = require("react/jsx-runtime");
+var import_jsx_runtime54 = require("react/jsx-runtime");
 function KeepButton({ session, tip, children }) {
-  const [open, setOpen] = (0, import_react42.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(import_jsx_runtime53.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
+  const [open, setOpen] = (0, import_react43.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(import_jsx_runtime54.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
   ] });
 }
 
 // client/scratch/words.ts
-var en18 = {
+var en19 = {
   group: "Scratch isolation",
   explanation: "In an isolated workspace, each session and its subagents can write only in .dsh-scratch/<session id>, which git ignores. The project stays readable. You copy results into the project with “Keep files”. The switch is a .dsh-isolate file, so it travels with the folder. Full access lifts the fence.",
   isolate: "Isolate {workspace}",
@@ -5934,7 +6014,7 @@ var en18 = {
   gone: "A deleted session",
   contents: { one: "1 file, {size}", other: "{count} files, {size}" }
 };
-var zh18 = {
+var zh19 = {
   group: "写入隔离",
   explanation: "在隔离的工作区中，每个会话及其子智能体只能写入 .dsh-scratch/<会话 ID>（git 会忽略它），项目仍然可读。用“保留文件”把成果复制到项目中。开关是一个 .dsh-isolate 文件，会随文件夹一起移动。完全访问权限不受此限制。",
   isolate: "隔离 {workspace}",
@@ -5956,75 +6036,75 @@ var zh18 = {
   gone: "已删除的会话",
   contents: "{count} 个文件，{size}"
 };
-var t19 = translator(en18, zh18);
+var t20 = translator(en19, zh19);
 
 // client/scratch/folders.tsx
-var import_jsx_runtime54 = require("react/jsx-runtime");
-var load5 = (options) => call("scratch", "workspaces", {}, options);
+var import_jsx_runtime55 = require("react/jsx-runtime");
+var load6 = (options) => call("scratch", "workspaces", {}, options);
 function Folders({ form }) {
-  const { value: workspaces, error } = useLoaded(load5);
-  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(Group, { title: t19("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("p", { className: "dshkeep-setting-note", children: t19("explanation") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Problem, { remark: error }),
-    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshkeep-workspace", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshkeep-bar", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
-        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(
+  const { value: workspaces, error } = useLoaded(load6);
+  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(Group, { title: t20("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("p", { className: "dshkeep-setting-note", children: t20("explanation") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Problem, { remark: error }),
+    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshkeep-workspace", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshkeep-bar", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
           ui.Switch,
           {
-            label: t19("isolate", { workspace }),
+            label: t20("isolate", { workspace }),
             checked: isolated,
             onChange: (on) => runChange("scratch", { verb: "isolate", workspace, on })
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(LiveList, { rows: folders, idOf: (folder) => folder.id, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t19("gone") : titleOf(folder) }),
-        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { className: "dshkeep-quiet", children: t19("contents", { count: folder.files, size: size(folder.bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(KeepButton, { session: folder.id, children: t19("keep") })
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(LiveList, { rows: folders, idOf: (folder) => folder.id, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t20("gone") : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { className: "dshkeep-quiet", children: t20("contents", { count: folder.files, size: size(folder.bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(KeepButton, { session: folder.id, children: t20("keep") })
       ] }, folder.id) })
     ] }, workspace)),
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(NumberRow, { form, field: "scratchGoneHours" })
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(NumberRow, { form, field: "scratchGoneHours" })
   ] });
 }
 
 // client/scratch/notices.tsx
-var import_react43 = require("react");
-var import_jsx_runtime55 = require("react/jsx-runtime");
+var import_react44 = require("react");
+var import_jsx_runtime56 = require("react/jsx-runtime");
 function Notices({ sessionId }) {
-  const load6 = (0, import_react43.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
-  const notices = useLoaded(load6, activity).value;
-  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Offer, { workspace: notices.offer });
-  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
+  const load7 = (0, import_react44.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
+  const notices = useLoaded(load7, activity).value;
+  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Offer, { workspace: notices.offer });
+  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
 }
 function Offer({ workspace }) {
   const close2 = () => call("scratch", "closeOffer", {}).then(signalChange, signalChange);
   async function accept() {
     if (await runChange("scratch", { verb: "isolate", workspace, on: true })) await close2();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(Notice2, { text: t19("offer"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t19("accept") }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Button, { size: "sm", onClick: close2, children: t19("decline") })
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Notice3, { text: t20("offer"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t20("accept") }),
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.Button, { size: "sm", onClick: close2, children: t20("decline") })
   ] });
 }
 function Written({ session, folder }) {
   const key = `dshkeep.scratch.told.${session}`;
-  const [isTold, setTold] = (0, import_react43.useState)(() => localStorage.getItem(key) !== null);
+  const [isTold, setTold] = (0, import_react44.useState)(() => localStorage.getItem(key) !== null);
   function close2() {
     setTold(true);
     localStorage.setItem(key, "");
   }
   if (isTold) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(Notice2, { text: t19("written"), tip: folder, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(KeepButton, { session, children: t19("review") }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Button, { size: "sm", onClick: close2, children: t19("understood") })
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Notice3, { text: t20("written"), tip: folder, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(KeepButton, { session, children: t20("review") }),
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.Button, { size: "sm", onClick: close2, children: t20("understood") })
   ] });
 }
-function Notice2({ text, tip, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t19("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { title: tip, children: text }),
+function Notice3({ text, tip, children }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t20("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("span", { title: tip, children: text }),
     children
   ] });
 }
@@ -6033,28 +6113,28 @@ function Notice2({ text, tip, children }) {
 var style_default10 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-keep-row,\n.dshkeep-keep-row button {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  min-height: 28px;\n  font-size: 13px;\n}\n.dshkeep-keep-row input {\n  accent-color: var(--dsw-alias-brand-primary);\n}\n.dshkeep-keep-row button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshkeep-keep-row > :not(button) {\n  flex: none;\n}\n.dshkeep-keep-inside {\n  padding-left: 20px;\n}\n.dshkeep-diff {\n  max-height: 240px;\n  white-space: pre-wrap;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-scratch-notice {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px 8px;\n  align-items: center;\n  box-sizing: border-box;\n  width: calc(100% - 64px);\n  max-width: calc(var(--dsh-composer-card-max-width, 760px) - 32px);\n  margin: 0 auto;\n  padding: 8px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l2);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-scratch-notice > :first-child {\n  flex: 1 1 280px;\n}\n';
 
 // client/scratch/index.tsx
-var import_jsx_runtime56 = require("react/jsx-runtime");
+var import_jsx_runtime57 = require("react/jsx-runtime");
 function mountScratch(ctx) {
   return together(
     addStyle(style_default10),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
     seat(ctx, "conversation.input.dock", { id: "dshkeep.scratch", order: 12 }, Notices),
-    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
-    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(KeepButton, { session: remark.id ?? "", children: t19("keep") }))
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(KeepButton, { session: remark.id ?? "", children: t20("keep") }))
   );
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load6 = (0, import_react44.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
-  const fencing = useLoaded(load6, activity).value;
+  const load7 = (0, import_react45.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const fencing = useLoaded(load7, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(KeepButton, { session: sessionId, tip: t19(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t19(name) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(KeepButton, { session: sessionId, tip: t20(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t20(name) }) });
 }
 
 // client/sessions/menu.tsx
-var import_jsx_runtime57 = require("react/jsx-runtime");
+var import_jsx_runtime58 = require("react/jsx-runtime");
 var MENU = "sidebar.workspaces.session.menu.item";
 function mountMenuItem(ctx) {
   return together(
@@ -6064,14 +6144,14 @@ function mountMenuItem(ctx) {
 }
 var remove = (id) => void runChange("sessions", { verb: "rm", ids: [id], stop: true });
 function DeleteButton({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tooltip, { label: t15("headerButton"), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Tooltip, { label: t16("headerButton"), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-header-delete",
-      "aria-label": t15("headerButton"),
+      "aria-label": t16("headerButton"),
       onClick: () => remove(sessionId),
-      children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
     }
   ) });
 }
@@ -6081,17 +6161,17 @@ function DeleteItem({ sessionId, useMenuOpenState }) {
     setMenuOpen(false);
     remove(sessionId);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t15("menuItem") });
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t16("menuItem") });
 }
 
 // client/subagents/index.tsx
-var import_react46 = require("react");
+var import_react47 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react45 = require("react");
+var import_react46 = require("react");
 
 // client/subagents/words.ts
-var en19 = {
+var en20 = {
   chip: "Clean up",
   chipLabel: "Clean up subagents ({count})",
   title: "Subagents",
@@ -6109,7 +6189,7 @@ var en19 = {
   delete: "Delete {name}",
   deleteIdle: "Delete all idle ({count})"
 };
-var zh19 = {
+var zh20 = {
   chip: "清理",
   chipLabel: "清理子智能体（{count}）",
   title: "子智能体",
@@ -6127,19 +6207,19 @@ var zh19 = {
   delete: "删除 {name}",
   deleteIdle: "删除全部空闲项（{count}）"
 };
-var t20 = translator(en19, zh19);
+var t21 = translator(en20, zh20);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime58 = require("react/jsx-runtime");
+var import_jsx_runtime59 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react45.useId)();
-  const [scope, setScope] = (0, import_react45.useState)("own");
-  const [deleting, setDeleting] = (0, import_react45.useState)(/* @__PURE__ */ new Set());
-  const load6 = (0, import_react45.useCallback)(
+  const tabs = (0, import_react46.useId)();
+  const [scope, setScope] = (0, import_react46.useState)("own");
+  const [deleting, setDeleting] = (0, import_react46.useState)(/* @__PURE__ */ new Set());
+  const load7 = (0, import_react46.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
-  const { value, error, progress } = useLoaded(load6, activity);
+  const { value, error, progress } = useLoaded(load7, activity);
   const rows = value?.subagents ?? [];
   const idle = rows.filter((row) => row.idle && !deleting.has(row.id)).map((row) => row.id);
   async function remove2(ids, stop2) {
@@ -6148,29 +6228,29 @@ function SubagentsDialog({ sessionId, onClose }) {
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(
     Modal,
     {
-      title: t20("title"),
+      title: t21("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove2(idle, false), children: t20("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove2(idle, false), children: t21("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
             className: "dshkeep-subagent-tabs",
-            label: t20("scope"),
+            label: t21("scope"),
             value: scope,
-            options: ["own", "all"].map((each) => ({ value: each, label: t20(each) })),
+            options: ["own", "all"].map((each) => ({ value: each, label: t21(each) })),
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t20(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Working, { label: t20("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("p", { className: "dshkeep-quiet", children: t20("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(LiveList, { rows, idOf: (row) => row.id, label: t20("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t21(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Working, { label: t21("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("p", { className: "dshkeep-quiet", children: t21("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(LiveList, { rows, idOf: (row) => row.id, label: t21("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
             Row3,
             {
               row,
@@ -6187,26 +6267,26 @@ function SubagentsDialog({ sessionId, onClose }) {
 }
 function Row3({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
-  const parent = showParent && t20("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  const parent = showParent && t21("parent", { title: titleOf({ title: row.parent_title }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Tag, { children: t20("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Tag, { children: t20(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t20(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.Tag, { children: t21("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.Tag, { children: t21(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t21(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t20("delete", { name }),
+        "aria-label": t21("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
@@ -6216,30 +6296,30 @@ function Row3({ row, showParent, deleting, onDelete }) {
 var style_default11 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime59 = require("react/jsx-runtime");
+var import_jsx_runtime60 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react46.useState)(false);
-    const load6 = (0, import_react46.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
-    const count2 = useLoaded(load6).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(
+    const [open, setOpen] = (0, import_react47.useState)(false);
+    const load7 = (0, import_react47.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const count2 = useLoaded(load7).value?.subagents.length ?? 0;
+    return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(import_jsx_runtime60.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(
         "button",
         {
           type: "button",
           className: "dshkeep-chip",
-          "aria-label": t20("chipLabel", { count: count2 }),
+          "aria-label": t21("chipLabel", { count: count2 }),
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
-            t20("chip"),
+            /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            t21("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
@@ -6360,10 +6440,10 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react47 = require("react");
+var import_react48 = require("react");
 
 // client/turns/words.ts
-var en20 = {
+var en21 = {
   delete: "Delete turn",
   notices: {
     one: "Also delete the notice that followed it",
@@ -6385,7 +6465,7 @@ var en20 = {
     other: "Drop the summaries; the turns that only they cover return to the model"
   }
 };
-var zh20 = {
+var zh21 = {
   delete: "删除此轮",
   notices: "同时删除随后的 {count} 条通知",
   subagents: "同时删除它启动的 {count} 个子智能体",
@@ -6395,39 +6475,39 @@ var zh20 = {
   edit: "编辑摘要",
   drop: "丢弃摘要，仅由其涵盖的轮次会回到模型的上下文"
 };
-var t21 = translator(en20, zh20);
+var t22 = translator(en21, zh21);
 
 // client/turns/options.tsx
-var import_jsx_runtime60 = require("react/jsx-runtime");
+var import_jsx_runtime61 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Options2, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Options2, { request, revise });
 }
 function Options2({ request, revise }) {
   const { session, turns, with_notices = false } = request;
   const loaded = useLoaded(
-    (0, import_react47.useCallback)(
+    (0, import_react48.useCallback)(
       () => call("turns", "choices", { verb: "turn-rm", session, turns, with_notices }),
       [session, turns, with_notices]
     )
   ).value;
-  const [choices, setChoices] = (0, import_react47.useState)(loaded);
+  const [choices, setChoices] = (0, import_react48.useState)(loaded);
   if (loaded && loaded !== choices) setChoices(loaded);
   if (!choices) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.summaries.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(SummaryChoice, { summaries: choices.summaries, request, revise }),
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.summaries.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(SummaryChoice, { summaries: choices.summaries, request, revise }),
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
       ui.Checkbox,
       {
-        label: t21("notices", { count: choices.notices.length }),
+        label: t22("notices", { count: choices.notices.length }),
         checked: with_notices,
         onChange: (with_notices2) => revise({ ...request, with_notices: with_notices2 })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
       ui.Checkbox,
       {
-        label: t21("subagents", { count: choices.subagents }),
+        label: t22("subagents", { count: choices.subagents }),
         checked: request.with_subagents ?? false,
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
@@ -6435,18 +6515,18 @@ function Options2({ request, revise }) {
   ] });
 }
 function SummaryChoice({ summaries, request, revise }) {
-  const group = (0, import_react47.useId)();
+  const group = (0, import_react48.useId)();
   const count2 = summaries.length;
   const edited = typeof request.summary_text === "object" ? request.summary_text : null;
   const texts = { ...Object.fromEntries(summaries.map(({ id, text }) => [id, text])), ...edited };
   const isIncomplete = request.summary === "edit" && summaries.some(({ id }) => edited?.[id] === void 0);
-  (0, import_react47.useEffect)(() => {
+  (0, import_react48.useEffect)(() => {
     if (isIncomplete) revise({ ...request, summary_text: texts });
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("fieldset", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("legend", { children: t21("covered", { count: count2 }) }),
-    SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("fieldset", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("legend", { children: t22("covered", { count: count2 }) }),
+    SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
         "input",
         {
           type: "radio",
@@ -6455,11 +6535,11 @@ function SummaryChoice({ summaries, request, revise }) {
           onChange: () => revise({ ...request, summary, summary_text: texts })
         }
       ),
-      t21(summary, { count: count2 })
+      t22(summary, { count: count2 })
     ] }, summary)),
-    request.summary === "edit" && summaries.map(({ id, last_turn }) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshkeep-turn-summary", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("label", { htmlFor: group + id, children: t21("summary", { turn: last_turn }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
+    request.summary === "edit" && summaries.map(({ id, last_turn }) => /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("div", { className: "dshkeep-turn-summary", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("label", { htmlFor: group + id, children: t22("summary", { turn: last_turn }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
         "textarea",
         {
           id: group + id,
@@ -6476,7 +6556,7 @@ function SummaryChoice({ summaries, request, revise }) {
 var style_default12 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options fieldset,\n.dshkeep-turn-summary {\n  display: grid;\n  gap: 8px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n.dshkeep-turn-options legend {\n  margin-bottom: 8px;\n  padding: 0;\n}\n.dshkeep-turn-summary label {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime61 = require("react/jsx-runtime");
+var import_jsx_runtime62 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
     addStyle(style_default12),
@@ -6486,10 +6566,10 @@ function mountTurns(ctx) {
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   function remove2(button) {
@@ -6497,14 +6577,14 @@ function DeleteTurn({ session, turnOf }) {
     const options = { Options: TurnOptions, question: "summary-covers" };
     void runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, options);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(ui.Tooltip, { label: t21("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(ui.Tooltip, { label: t22("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
-      "aria-label": t21("delete"),
+      "aria-label": t22("delete"),
       onClick: (event) => remove2(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
@@ -6522,7 +6602,7 @@ function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
   const outline = useProjection("turnOutline") ?? [];
   const marks = outline.flatMap(({ turn }, index) => turns.includes(turn) ? [index] : []);
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("style", { children: ruleHidingTurns(sessionId, turns, marks) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("style", { children: ruleHidingTurns(sessionId, turns, marks) });
 }
 
 // client/index.ts
@@ -6530,6 +6610,8 @@ var VIEWS = [
   { mount: mountScratch, shown: (now) => now.components.includes("scratch") },
   { mount: mountRestart, shown: (now) => now.components.includes("restart") },
   { mount: mountRetention, shown: (now) => now.components.includes("sessions") },
+  { mount: mountBackupSettings, shown: (now) => now.components.includes("sessions") },
+  { mount: mountBackupNotice, shown: (now) => now.components.includes("sessions") && now.settings.backupFolder !== "" },
   { mount: mountTurns, shown: (now) => now.components.includes("turns") },
   { mount: mountImages, shown: (now) => now.components.includes("images") },
   { mount: mountMenuItem, shown: (now) => now.components.includes("sessions") && now.settings.showMenuItem },

@@ -19,6 +19,7 @@ var SETTINGS = {
   retainSubagentDays: { type: "number", default: 30, min: 0 },
   retainArchivedDays: { type: "number", default: 0, min: 0 },
   retainTrashDays: { type: "number", default: 0, min: 0 },
+  backupFolder: { type: "string", default: "" },
   showMenuItem: { type: "boolean", default: true },
   showManager: { type: "boolean", default: true },
   showSubagentChip: { type: "boolean", default: true }

@@ -31,6 +31,7 @@ function apply(ctx) {
   const core = ctx.dshkeep.core();
   core.offer(ctx, "sessions");
   core.every(ctx, () => HOUSEKEEPING_MINUTES, "sessions", "keepHouse");
+  core.every(ctx, () => core.settings().backupFolder ? HOUSEKEEPING_MINUTES : 0, "sessions", "backUp");
   slashCommand(ctx, core, "sessions", {
     name: "delete-session",
     description: "Move a session to the trash; a dry run without --confirm · 将会话移到回收站",

@@ -40,6 +40,7 @@ GUIDE: dict[str, dict[str, tuple[str, ...]]] = {
     N_("Carry and back up"): {
         "export": ("export -o all.zip", "export 6ea29b54 --redact -o review.zip"),
         "import": ("import sessions.zip", "import /mnt/usb/dsh 6ea29b54", "import laptop.zip --map /Users/me=/home/me"),
+        "backup": ("backup /mnt/usb/dsh", "backup /mnt/usb/dsh --quiet", "backup /mnt/usb/dsh --clean"),
     },
     N_("Free space"): {
         "du": ("du",),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import click
 
 from dshkeep.cli import (
+    backup,
     doctor,
     erase,
     export,
@@ -90,6 +91,7 @@ def help_command(context: click.Context, /, words: tuple[str, ...]) -> None:
 
 
 for module in (
+    backup,
     doctor,
     erase,
     export,

@@ -210,11 +210,12 @@ def _checked(
     unreached = [problem for problem in unreached if repr(problem) not in foreseen]
     # Where an edit has replaced files, their paths are rightly still in use.
     moved = [item for item in plan.taken if item.is_deletion or not item.edit]
+    swapped = {part.path for item in plan.restore for part in item.files}
     for items, wanted, code in ((moved, False, "still-there"), (plan.restore, True, "not-back")):
         for item in items:
             for part in item.files:
                 path = store.home.locate(part.path)
-                if (part.role == "folder" or not wanted) and os.path.lexists(path) != wanted:
+                if (part.role == "folder" if wanted else part.path not in swapped) and os.path.lexists(path) != wanted:
                     unreached.append(Problem(code, path=str(path)))
     left, copies = traces.look_for(store, clues) if clues is not None else ([], [])
     waiting = [*_store_edits_waiting(store, operation), *lapses]

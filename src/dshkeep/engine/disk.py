@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dshkeep.dsh.home import LOCK_NAME, log_format
-from dshkeep.dsh.owner import hand_over
+from dshkeep.dsh.owner import hand_over, other_owner
 from dshkeep.dsh.spill import temp_of
 
 TEMP_SUFFIX = ".dshkeep.tmp"
@@ -20,6 +20,7 @@ TEMP_SUFFIX = ".dshkeep.tmp"
 RETRY_PAUSES = (0.01, 0.05, 0.2, 0.5, 1.0) if sys.platform == "win32" else ()
 _BLOCK = 1 << 20
 _LONGEST_NAME = 255
+_POURING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 
 
 class Disk:
@@ -79,6 +80,33 @@ class Disk:
                 error.filename = str(path)
             raise
         return temp
+
+    def pour(self, root: str, place: str, blocks: Iterable[bytes], mode: int = 0o600) -> int:
+        """For many files in a folder that nothing reads yet. Returns the size. None is safe before `sync_poured`."""
+        try:
+            return self._os_pour(f"{root}/{place}", blocks, mode)
+        except FileNotFoundError as error:
+            if "/" not in place or error.filename != f"{root}/{place}":
+                raise
+        self.pour_folder(root, place.rpartition("/")[0])
+        return self._os_pour(f"{root}/{place}", blocks, mode)
+
+    def pour_folder(self, root: str, place: str) -> None:
+        """Never makes `root` itself: if that has gone, its drive has."""
+        try:
+            self._os_pour_folder(f"{root}/{place}")
+        except FileNotFoundError:
+            if "/" not in place:
+                raise
+            self.pour_folder(root, place.rpartition("/")[0])
+            self._os_pour_folder(f"{root}/{place}")
+
+    def sync_poured(self, root: Path) -> None:
+        if other_owner(root.parent):
+            for path in (root, *root.rglob("*")):
+                hand_over(path, root.parent.stat())
+        self._os_sync_volume(root)
+        self._os_sync_folder(root)  # It is what flushes the drive's own cache on macOS, and under FUSE.
 
     def publish(self, staged: Path, path: Path) -> None:
         self._os_rename(staged, path)
@@ -208,6 +236,35 @@ class Disk:
             # On the handle that wrote: Windows refuses to sync one opened for reading.
             if not self._is_in_bulk:
                 _flush(file.fileno())
+
+    def _os_pour(self, path: str, blocks: Iterable[bytes], mode: int) -> int:
+        descriptor, size = os.open(path, _POURING, mode), 0
+        try:
+            for block in blocks:
+                size += len(block)
+                while block:
+                    block = block[os.write(descriptor, block) :]
+            if sys.platform != "linux":
+                os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+        return size
+
+    def _os_pour_folder(self, path: str) -> None:
+        with suppress(FileExistsError):
+            os.mkdir(path, 0o700)
+
+    def _os_sync_volume(self, folder: Path) -> None:
+        """Only Linux can sync a whole file system and wait for it. Elsewhere, each file was synced as it was poured."""
+        if sys.platform == "linux":
+            import ctypes
+
+            descriptor = os.open(folder, os.O_RDONLY)
+            try:
+                if ctypes.CDLL(None, use_errno=True).syncfs(descriptor):
+                    raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), str(folder))
+            finally:
+                os.close(descriptor)
 
     def _os_rename(self, source: Path, target: Path) -> None:
         _patiently(os.replace, source, target)

@@ -19,6 +19,8 @@ from dshkeep.engine.records import FORMAT, Record
 
 # Raise it when `Session`, or how one is read, changes.
 _READER = 4
+LEDGER = "ledger.json"
+"""In a backup, its list of the files that were copied."""
 
 Others = dict[str, tuple[Stamp, Cited]]
 """By path, what the other files cite: older logs, spilled results, and what is in the trash."""
@@ -56,3 +58,4 @@ def discard(home: Home, disk: Disk) -> None:
     """The index holds titles and file names, so whatever removes text for good removes it too."""
     disk.remove(_path(home))
     disk.remove(staged_name(_path(home)))
+    disk.remove(home.state / LEDGER)

@@ -11,6 +11,7 @@ from dshkeep.dsh.attachments import any_stored
 from dshkeep.engine import citing
 from dshkeep.engine.parallel import abandonment
 from dshkeep.errors import BadUsage, Problem
+from dshkeep.operations.carry.backup.backup import back_up_daily
 from dshkeep.operations.carry.importing import Import
 from dshkeep.operations.common.filters import Filters
 from dshkeep.operations.common.request import Request
@@ -46,6 +47,7 @@ from dshkeep.operations.turns.rm import Choices, RemoveTurns, choices
 from dshkeep.operations.uploads.ls import Upload, uploads_of
 from dshkeep.operations.uploads.rm import RemoveUploads
 from dshkeep.present import documents, erase, markdown, page
+from dshkeep.present.backup import BackupRow, backup_rows
 from dshkeep.present.doctor import report_document
 from dshkeep.present.documents import PlanDocument
 from dshkeep.present.problems import WORDS, Remark, describe, work_words
@@ -80,6 +82,11 @@ class Erasing(Erase, kw_only=True):
 class GiveUp(Struct):
     operation: str
     confirmed: bool = False
+
+
+class BackingUp(Struct):
+    now: bool = False
+    """Even if none is due."""
 
 
 class OfSession(Struct):
@@ -264,6 +271,14 @@ def _keep_house(call: Call) -> None:
     keep_house(call.store, call.settings)
 
 
+def _backups(call: Call) -> list[BackupRow]:
+    return backup_rows(call.store.home, call.settings.backup_folder)
+
+
+def _back_up(call: Call, params: BackingUp) -> None:
+    back_up_daily(call.store, call.settings.backup_folder, now=params.now)
+
+
 def _secrets(call: Call) -> Findings:
     return Findings(find_secrets(call.store), call.remarks())
 
@@ -342,6 +357,8 @@ METHODS: dict[str, Callable[..., object]] = {
     "sessions.doctor": _doctor,
     "sessions.retention": _retention,
     "sessions.keepHouse": _keep_house,
+    "sessions.backups": _backups,
+    "sessions.backUp": _back_up,
     "sessions.secrets": _secrets,
     "sessions.erasePlan": _plan_erase,
     "sessions.erase": _erase,

@@ -45,6 +45,8 @@ class Settings(Struct, rename="camel", frozen=True):
     retain_subagent_days: _Amount = 30
     retain_archived_days: _Amount = 0
     retain_trash_days: _Amount = 0
+    backup_folder: str = ""
+    """Empty means no daily backup."""
     show_menu_item: bool = True
     show_manager: bool = True
     show_subagent_chip: bool = True

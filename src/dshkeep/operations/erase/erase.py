@@ -26,6 +26,7 @@ from dshkeep.engine.journal import COMMITTED, Operation
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
 from dshkeep.jsonio import out_of_memory
+from dshkeep.operations.carry.backup.holding import after_erase
 from dshkeep.operations.erase import uploads
 from dshkeep.operations.erase.check import files_holding, unsearched
 from dshkeep.operations.erase.files import erased_file, examine, log_changes
@@ -76,8 +77,9 @@ class Erasure:
                 store.journal.advance(operation, None)
                 store.hosts.alert_tabs(repaired=False)
             left, credentials = self._checked(plan, [*plan.obstacles, *cleaning.failures])
+            in_backups = after_erase(store, self._strings)
         unreached = reported(self._needle, left) + [Problem("erase-in-memory")] * cleaning.may_come_back
-        remarks = [masked(self._needle, each) for each in (*remarks[:1], *credentials)]
+        remarks = [masked(self._needle, each) for each in (*remarks[:1], *credentials, *in_backups)]
         return Erased(cleaning.matches, unreached, remarks)
 
     def _record(self, plan: ErasePlan) -> Operation:

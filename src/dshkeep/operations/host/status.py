@@ -12,6 +12,7 @@ from dshkeep.engine.hosts import features
 from dshkeep.engine.hosts.adapter import Adapter
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
+from dshkeep.operations.carry.backup.report import BackupStatus, statuses
 from dshkeep.operations.install.profiles import Profile, installed_profiles, missing_engines
 from dshkeep.operations.scratch.isolation import Fencing, fences
 
@@ -47,6 +48,7 @@ class Status(Struct):
     """By profile, the recorded engine that no longer exists."""
     page_needs: dict[str, list[str]]
     """What each feature needs of DSH's page, where only the page can look."""
+    backups: list[BackupStatus]
 
 
 def status(store: Store) -> Status:
@@ -75,7 +77,19 @@ def status(store: Store) -> Status:
         sandboxed=store.hosts.is_sandboxed,
         missing_engines=engines,
         page_needs=features.PAGE,
+        backups=_backups(store),
     )
+
+
+def _backups(store: Store) -> list[BackupStatus]:
+    try:
+        found = statuses(store.home, None)
+    except Problem as problem:
+        store.tell(problem)
+        return []
+    for failure in filter(None, (failure for _, failure in found)):
+        store.tell(failure)
+    return [each for each, _ in found]
 
 
 def _ask_hosts(store: Store) -> tuple[list[HostStatus], list[Fencing], list[Problem]]:

@@ -14,12 +14,14 @@ from msgspec import Struct
 
 from dshkeep.dsh import legacy, spill
 from dshkeep.dsh.content import Claim, claim_of, holds_many_caches
+from dshkeep.dsh.home import id_of_folder
 from dshkeep.dsh.stores import STORE_NAMES
 from dshkeep.engine.cache_sizes import cache_sizes
 from dshkeep.engine.disk import measure
 from dshkeep.engine.scratch import record_path, scratches
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Part, Subject
+from dshkeep.operations.carry.carried import EXTRAS
 from dshkeep.operations.inventory.temp import TempFiles
 
 # DSH's own name for a cache is `<id>.json`. Backups and sync tools add to the id, or to the whole name.
@@ -54,12 +56,18 @@ class Inventory:
 
     def of(self, id: str, *, caches: bool = True) -> list[Holding]:
         """A session's files, other than its folder and its temp files. Relatives may share the latter."""
-        kinds = (*((self.caches, self.legacy) if caches else ()), self.strays, self.converted, self.scratch)
+        kinds = (
+            *((self.caches, self.legacy) if caches else ()),
+            self.strays,
+            self.converted,
+            self.scratch,
+            self.carried,
+        )
         return [holding for kind in kinds for holding in kind.get(id, ())]
 
     def files(self) -> Iterator[Holding]:
         """Every session's, and those that are nobody's."""
-        for kind in (self.caches, self.strays, self.converted, self.scratch):
+        for kind in (self.caches, self.strays, self.converted, self.scratch, self.carried):
             for holdings in kind.values():
                 yield from holdings
 
@@ -161,6 +169,12 @@ class Inventory:
         folders = sorted(spill.converted_documents(self._home, "").parent.glob("session-*"))
         ids = {spill.converted_documents(self._home, id): (id,) for id in self._created} if folders else {}
         return _by_owner(Holding("converted", str(folder), ids.get(folder, ())) for folder in folders)
+
+    @cached_property
+    def carried(self) -> Holdings:
+        """In a backup or an unpacked export, each session's spilled output and scratch files."""
+        folders = sorted(self._home.root.glob(f"{EXTRAS}/*"))
+        return _by_owner(Holding("carried", str(folder), (id_of_folder(folder.name),)) for folder in folders)
 
     @cached_property
     def scratch(self) -> Holdings:

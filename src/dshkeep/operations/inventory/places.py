@@ -84,7 +84,7 @@ def sessions_elsewhere(home: Home) -> list[Session]:
 
 def _kind_of(holding: Holding) -> str | None:
     if holding.role != "stray":
-        return {"cache": "cache", "scratch": "scratch", "converted": "spill"}.get(holding.role)
+        return {"cache": "cache", "scratch": "scratch", "converted": "spill", "carried": "spill"}.get(holding.role)
     if holds_many_caches(holding.path):
         return "store"
     claim = claim_of(holding.path)
@@ -130,7 +130,14 @@ def _in_trash(store: Store) -> Iterator[Place]:
 
 
 def _form_in_trash(item: Item, part: Part, origin: str, path: str) -> str:
-    if item.kind.on_erase is OnErase.AS_TEXT or part.role in ("scratch", "source", "spill", "converted", "legacy"):
+    if item.kind.on_erase is OnErase.AS_TEXT or part.role in (
+        "scratch",
+        "source",
+        "spill",
+        "converted",
+        "carried",
+        "legacy",
+    ):
         return TEXT
     if part.role in ("object", "resized") or origin.endswith("dshkeep/receipt"):
         return PACKED

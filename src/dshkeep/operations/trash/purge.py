@@ -16,6 +16,7 @@ from dshkeep.engine.shared_spills import trashed_logs
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Subject
 from dshkeep.errors import BadUsage, Problem
+from dshkeep.operations.carry.backup.holding import after_purge
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.gc.unused import CLAIMED, NOT_PURGED, freed_by
@@ -80,6 +81,7 @@ def for_good(survey: Survey, plan: Plan, *, now: bool = False) -> Plan:
     skipped = [*plan.skipped, *(each for each in reasons if each.code in NOT_PURGED)]
     skipped += [item.problem("newer-item", item=item.key, lasting=True) for item in newer]
     remarks += [Problem("sqlite-unchecked")] if destroy + plan.taken and database_files(survey.store.home) else []
+    remarks += after_purge(survey.store, [*plan.taken, *destroy])
     copies = _copies(survey, trashed, sessions) if sessions else []
     named = {*sessions, *(copy.subject.id for copy in copies)}
     copies += {

@@ -16,6 +16,7 @@ from dshkeep.errors import Mention, Problem
 from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.problems import (
+    backup,
     common,
     doctor,
     erase,
@@ -40,6 +41,7 @@ from dshkeep.present.problems.in_page import InPage, Remedy
 
 _FILES = (
     common,
+    backup,
     doctor,
     erase,
     export,

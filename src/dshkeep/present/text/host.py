@@ -11,6 +11,7 @@ from dshkeep.present import words
 from dshkeep.present.language import _
 from dshkeep.present.problems import describe, work_words
 from dshkeep.present.problems.host import FEATURES
+from dshkeep.present.text.backup import standing
 from dshkeep.present.text.scratch import fence_lines
 from dshkeep.present.text.style import safe, styled
 from dshkeep.present.text.table import Column, short_ids, table
@@ -31,6 +32,7 @@ def status_lines(status: Status) -> list[str]:
             (_("Stores"), status.storages_root),
             (_("Plugin"), installed or _("not installed; run `dshkeep install`")),
             (_("Pending edits"), str(status.pending or "")),
+            *((_("Backup"), standing(each)) for each in status.backups),
         ),
     ]
     for profile, path in status.missing_engines.items():

@@ -1,0 +1,1 @@
+"""`backup`: a second home that follows this one, and loses nothing."""
