@@ -189,6 +189,8 @@ def test_a_zip_is_read_as_a_home_and_never_changed(made, cli):
     assert [each["title"] for each in cli("--home", path, "ls", "--json").document] == ["Tax notes"]
     assert cli("search", "deductible", "--ids", "--home", path).stdout == "alpha\n"
     assert "a deductible expense" in cli("--home", path, "cat", "alpha").stdout
+    assert [each["where"][0]["id"] for each in cli("--home", path, "secrets", "--json").document] == ["alpha"]
+    assert cli("--home", path, "backup", made.temp / "new", "--json").document["error"]["code"] == "zip-read-only"
     for change in (["rm", "alpha"], ["turn", "rm", "alpha", "last"], ["gc"], ["install"]):
         assert cli("--home", path, *change, "--yes", "--json").document["error"]["code"] == "zip-read-only"
     assert cli("--home", made.cache("alpha"), "ls", "--json").document["error"]["code"] == "source-bad-zip"

@@ -13,7 +13,7 @@ from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.carry.sources import opened
 
-_READERS = {"ls", "show", "du", "search", "cat", "export", "turn ls", "image ls", "upload ls"}
+_READERS = {"ls", "show", "du", "search", "cat", "secrets", "export", "turn ls", "image ls", "upload ls"}
 
 
 def open_zip(path: str) -> Store:
