@@ -33,8 +33,11 @@ class Api:
             return json.load(response)
 
     def get(self, path: str) -> Any:
+        return json.loads(self.download(path))
+
+    def download(self, path: str) -> bytes:
         with self._http.open(self.base + path, timeout=_PATIENCE_SECONDS) as response:
-            return json.load(response)
+            return bytes(response.read())
 
     def rpc(self, method: str, **args: object) -> Any:
         call = {"type": "client-request", "rpcId": uuid.uuid4().hex, "method": method, "payload": {"args": args}}

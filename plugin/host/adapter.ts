@@ -1,7 +1,16 @@
 // What a dshkeep process may ask of this DSH. Each caller has an adapter, which cleans up if the caller dies.
 
 import type { Core, Handlers } from "./core";
-import { alertTabs, type DraftFiles, draftFilesOf, dshVersion, internals, type Loose } from "./dsh";
+import {
+  alertTabs,
+  type DraftFiles,
+  draftFilesOf,
+  dropWorkspace,
+  dshVersion,
+  internals,
+  type Loose,
+  putWorkspace,
+} from "./dsh";
 import { isSubagent, release, residents, resume, unload } from "./residents";
 import { replaceTasks } from "./schedules";
 import { announce, editStores, forget, recache } from "./stores";
@@ -48,6 +57,8 @@ export function adapter(core: Core): Adapter {
     edit: (edit, givenUp) => editStores(ctx, edit, givenUp),
     replaceTasks: ({ tasks }) => replaceTasks(ctx, tasks),
     addWorkspace: async ({ path }) => void (await ctx.workspaceRegistry.create(path)),
+    putWorkspace: ({ path, title, next }) => putWorkspace(ctx, path, title, next),
+    dropWorkspace: ({ path }) => dropWorkspace(ctx, path),
     forget: ({ ids, keepCache }) => forget(ctx, ids, keepCache),
     announce: ({ caches }) => announce(ctx, caches),
     async unload({ id }, givenUp) {

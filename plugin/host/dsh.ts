@@ -71,9 +71,12 @@ const USED: Record<string, string[]> = {
   workspaceRegistry: [
     "archiveSession()",
     "create()",
+    "createCanonical()",
+    "delete()",
     "enqueueOperation()",
     "get()",
     "indexHeaders()",
+    "insertBefore()",
     "list()",
     "requireState()",
     "setState()",
@@ -240,6 +243,19 @@ export async function releaseSubagent(ctx: Context, agent: Agent): Promise<void>
   if (parent && hasMethods(ctx.subagents, "drainChildren")) return ctx.subagents.drainChildren(parent, [agent.id]);
   const activation = activations(ctx).get(agent.id);
   if (activation) await unwrapped(ctx.subagents).manager.dispose(activation);
+}
+
+/** The public call refuses a folder that is gone, as a moved project's is. */
+export async function putWorkspace(ctx: Context, path: string, title?: string, next?: string): Promise<void> {
+  const registry = unwrapped(ctx.workspaceRegistry);
+  const { id } = await registry.enqueueOperation(() => registry.createCanonical(path, title));
+  await registry.insertBefore(id, next && registry.get(next) ? next : undefined);
+}
+
+export async function dropWorkspace(ctx: Context, path: string): Promise<void> {
+  const registry = unwrapped(ctx.workspaceRegistry);
+  const found = registry.list().find((each: Loose) => each.path === path);
+  if (found && !found.sessionIds?.length) await registry.delete(found.id);
 }
 
 export type ListEdit = (name: string, ids: string[]) => string[];

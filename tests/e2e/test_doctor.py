@@ -271,7 +271,7 @@ def test_a_moved_project_s_sessions_resume_in_the_new_folder(world, ids, family,
         assert set(world.listed("--workspace", str(new))) == family
         world.change("undo")
         assert {id: world.log(id).read_bytes() for id in family} == logs_before
-        assert world.marks()["members"] == marks["members"] | {new.name: []}
+        assert world.marks()["members"] == marks["members"]
         world.change("mv", old, str(new))
     with world.plugged() as api:
         if running:

@@ -119,9 +119,12 @@ var USED = {
   workspaceRegistry: [
     "archiveSession()",
     "create()",
+    "createCanonical()",
+    "delete()",
     "enqueueOperation()",
     "get()",
     "indexHeaders()",
+    "insertBefore()",
     "list()",
     "requireState()",
     "setState()"

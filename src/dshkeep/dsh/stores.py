@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +53,16 @@ class Marks(Struct, omit_defaults=True):
     moves: bool = False
     """Set when the session leaves its workspace for the one in `lists`, and keeps its other marks."""
     unpin: bool = False
+
+
+class Workspace(Struct):
+    """A workspace's entry without its sessions, and the entries that follow it in the sidebar and in the file."""
+
+    id: str
+    record: dict[str, Any]
+    index: int
+    next_shown: str | None
+    next_stored: str | None
 
 
 class _Document:
@@ -273,6 +284,35 @@ class Stores:
             }
             document.setdefault("tables", {}).setdefault("workspaces", {})[id] = record
             document["global"]["workspaceIds"].insert(0, id)
+            self._registry.edited = True
+
+    def _workspace_id(self, path: str) -> str | None:
+        records = self._registry.section("tables", "workspaces")
+        return next((id for id, record in records.items() if record.get("path") == path), None)
+
+    def workspace(self, path: str) -> Workspace | None:
+        """None for the default workspace too, which DSH would never make again."""
+        records = self._registry.section("tables", "workspaces")
+        shown = self._registry.ids(self._registry.section("global"), "workspaceIds")
+        if (id := self._workspace_id(path)) is None or id not in shown or path == self.default_workspace:
+            return None
+        next_shown, next_stored = (dict(pairwise(ids)).get(id) for ids in (shown, records))
+        return Workspace(id, records[id] | {"sessionIds": []}, shown.index(id), next_shown, next_stored)
+
+    def drop_workspace(self, workspace: Workspace) -> None:
+        del self._registry.value["tables"]["workspaces"][workspace.id]
+        self._registry.value["global"]["workspaceIds"].remove(workspace.id)
+        self._registry.edited = True
+
+    def put_workspace(self, workspace: Workspace) -> None:
+        """Unless its folder has an entry again."""
+        if self._workspace_id(workspace.record["path"]) is None and (document := self._registry.value):
+            tables, shown = document.setdefault("tables", {}), document["global"]["workspaceIds"]
+            records = tables.get("workspaces", {}) | {workspace.id: workspace.record}
+            stored = list(records)[:-1]
+            for ids, following in ((shown, workspace.next_shown), (stored, workspace.next_stored)):
+                ids.insert(ids.index(following) if following in ids else len(ids), workspace.id)
+            tables["workspaces"] = {id: records[id] for id in stored}
             self._registry.edited = True
 
     def _set_list(self, name: str, ids: list[str]) -> None:

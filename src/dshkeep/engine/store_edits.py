@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import structs
 
 from dshkeep.dsh.profile.configuration import SESSIONS, STORAGES
-from dshkeep.dsh.stores import ARCHIVED, PINNED, WORKSPACE, Marks, Stores
+from dshkeep.dsh.stores import ARCHIVED, PINNED, WORKSPACE, Marks, Stores, Workspace
 from dshkeep.engine import pending
 from dshkeep.engine.hosts.adapter import Adapter
 from dshkeep.engine.store import Store
@@ -111,8 +111,42 @@ def _beyond_us(stores: Stores, wishes: Wishes) -> dict[str, Marks | None]:
 def add_workspace(store: Store, path: str) -> None:
     for adapter in store.hosts.managed:
         adapter.call("addWorkspace", path=path)
-    if not store.hosts.managed and not store.hosts.any_unmanaged():
+    if not store.hosts.managed:
         (stores := Stores(store.home.storages)).add_workspace(path)
+        _write_unless_running(store, stores)
+
+
+def put_workspaces(store: Store, workspaces: Iterable[Workspace]) -> None:
+    """Bring back what `drop_empty_workspaces` took, even if the folders are gone."""
+    stores = Stores(store.home.storages)
+    # From the last, so that each finds the one that follows it already in place.
+    for workspace in sorted(workspaces, key=lambda each: -each.index):
+        if WORKSPACE + (path := workspace.record["path"]) not in stores.lists:
+            for adapter in store.hosts.managed:
+                adapter.call("putWorkspace", path=path, title=workspace.record.get("title"), next=workspace.next_shown)
+            stores.put_workspace(workspace)
+    _write_unless_running(store, stores)
+
+
+def drop_empty_workspaces(store: Store, paths: Iterable[str]) -> None:
+    """An empty one does no harm, so a DSH that refuses stops nothing."""
+    stores = Stores(store.home.storages)
+    wishes = filter(None, _pending_wishes(store).values())
+    needed = {name for marks in (*wishes, *store.absent_marks()) for name in marks.lists}
+    for path in sorted(paths):
+        is_empty = stores.lists.get(WORKSPACE + path) == [] and WORKSPACE + path not in needed
+        if is_empty and (workspace := stores.workspace(path)):
+            for adapter in store.hosts.managed:
+                try:
+                    adapter.call("dropWorkspace", path=path)
+                except Problem as problem:
+                    store.tell(problem)
+            stores.drop_workspace(workspace)
+    _write_unless_running(store, stores)
+
+
+def _write_unless_running(store: Store, stores: Stores) -> None:
+    if not store.hosts.managed and not store.hosts.any_unmanaged():
         for file, content in stores.edited():
             store.disk.write(file.resolve(), content)
 

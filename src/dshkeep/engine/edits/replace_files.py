@@ -24,7 +24,7 @@ from dshkeep.dsh.log.rows import Json, envelopes_backwards
 from dshkeep.dsh.log.rules import FILLER
 from dshkeep.dsh.repair.recipe import Recipe, remade_cache, remade_log
 from dshkeep.dsh.session import read_session
-from dshkeep.dsh.stores import WORKSPACE, Marks, Position
+from dshkeep.dsh.stores import WORKSPACE, Marks, Position, Workspace
 from dshkeep.engine import scratch, store_edits
 from dshkeep.engine.disk import TEMP_SUFFIX, read_blocks, staged_name
 from dshkeep.engine.editing import stage_log, unloadable
@@ -55,6 +55,10 @@ class ReplaceFiles(Edit, omit_defaults=True):
     """The path of the workspace that is to list the session."""
     marks: Marks | None = None
     """The session's marks before that."""
+    vacates: Workspace | None = None
+    """The workspace that the operation leaves empty, and removes."""
+    opens: bool = False
+    """Whether `joins` is a new workspace, which an undo then removes."""
     scratch: Repointing | None = None
 
     def require(self, store: Store, item: Item) -> None:
@@ -105,7 +109,9 @@ class ReplaceFiles(Edit, omit_defaults=True):
 
     @classmethod
     def regroup(cls, store: Store, items: Sequence[Item], *, back: bool) -> None:
-        moves = [(each.marks, each.joins) for each in map(cls.of, items) if each.marks and each.joins]
+        edits = list(map(cls.of, items))
+        moves = [(each.marks, each.joins) for each in edits if each.marks and each.joins]
+        vacated = {each.vacates.record["path"]: each.vacates for each in edits if each.vacates}
         wishes = {}
         for before, joins in moves:
             old_home = {name: at for name, at in before.lists.items() if name.startswith(WORKSPACE)}
@@ -116,13 +122,20 @@ class ReplaceFiles(Edit, omit_defaults=True):
         if not back:
             for path in sorted({joins for _, joins in moves}):
                 store_edits.add_workspace(store, path)
+        elif vacated:
+            store_edits.put_workspaces(store, vacated.values())
         if wishes:
             store_edits.settle(store, wishes)
+            if emptied := {each.joins for each in edits if each.joins and each.opens} if back else set(vacated):
+                store_edits.drop_empty_workspaces(store, emptied)
             store.disk.sync()
 
     def obstacle(self, store: Store, item: Item) -> Problem | None:
         if _receipt(store, item) is None:
             return None
+        # A DSH without the plugin would overwrite the workspace that is to come back.
+        if self.vacates and store.hosts.any_unmanaged() and not store.journal.is_midway(item.key):
+            return item.problem("quit-dsh-first")
         for part in item.files:
             slot, origin = store.trash.slot(item, part), store.home.locate(part.path)
             if part.role != "cache" and not os.path.lexists(slot) and not os.path.lexists(origin):

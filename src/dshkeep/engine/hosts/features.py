@@ -66,7 +66,7 @@ HOST = {
         *_of("attachments", "saveFile saveFileStream saveImage saveImages"),
         *("agents.currentInitiator", "agents.list", "fileUploads.stagedFiles", "sessions.flush"),
     ],
-    "move": [*_STORES, "workspaceRegistry.create"],
+    "move": [*_STORES, *_of("workspaceRegistry", "create createCanonical delete insertBefore")],
     "titles": ["sessionProjectionCache.coldSnapshot", "sessionQuery.observeSession"],
     "hide-turns": ["sessionProjections.register"],
     "restart": [

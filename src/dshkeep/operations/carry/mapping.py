@@ -51,7 +51,12 @@ def _pair(typed: str) -> tuple[str, str]:
     if not (old and new):
         raise BadUsage("bad-map", text=typed)
     new = absolute_here(new) if _WINDOWS.match(new) or new.startswith("/") else new
-    return old if _WINDOWS.match(old) or old.startswith("/") else str(absolute(old)), os.path.realpath(absolute(new))
+    return typed_prefix(old), os.path.realpath(absolute(new))
+
+
+def typed_prefix(text: str) -> str:
+    """A path of any system stays as it is. `~` and a relative path are this computer's."""
+    return text if _WINDOWS.match(text) or text.startswith("/") else str(absolute(text))
 
 
 def _names(path: str) -> list[str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from dshkeep.dsh.home import absolute
@@ -11,7 +11,7 @@ from dshkeep.dsh.log.rules import SETTING_TYPES
 from dshkeep.dsh.repair.inspection import Inspected
 from dshkeep.dsh.repair.recipe import Recipe, moved_path
 from dshkeep.dsh.session import Session
-from dshkeep.dsh.stores import WORKSPACE, Marks
+from dshkeep.dsh.stores import WORKSPACE, Marks, Workspace
 from dshkeep.engine import scratch
 from dshkeep.engine.edits.replace_files import ReplaceFiles, Repointing
 from dshkeep.engine.kinds import Kind
@@ -19,6 +19,7 @@ from dshkeep.engine.plan import Family, Plan
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Subject
 from dshkeep.errors import BadUsage, Problem
+from dshkeep.operations.carry.mapping import below, typed_prefix
 from dshkeep.operations.common.filters import Filters, select
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
@@ -39,18 +40,29 @@ class Move(Request, frozen=True, tag="mv"):
             raise Problem("no-folder", path=new)
         survey = Survey(store)
         catalog, folder = survey.catalog, _as_dsh_spells(survey, folder)
-        chosen = select(survey, Filters(workspace=old), map(survey.find, ids) if ids else None)
+        among = list(map(survey.find, ids)) if ids else catalog.sessions
+        chosen = select(survey, Filters(workspace=old), among)
         records = scratch.scratches(store.home)
+        places = {each.cwd or "": str(folder) for each in chosen}
+        started_in = {each.cwd for each in among if each.cwd and not each.is_subagent} - places.keys()
+        nested = _nested(survey, started_in | {each.workspace for each in records.values() if not ids}, old, folder)
+        absent = {path: nested.pop(path) for path in sorted(nested) if not os.path.isdir(nested[path])}
+        chosen += [each for each in among if each.cwd in nested and not each.is_subagent]
+        places |= nested
         theirs = {member.id for top in chosen for member in catalog.with_subagents(top)}
-        left = [] if ids else _left_behind([each for id, each in records.items() if id not in theirs], old, folder)
+        others = [] if ids else [each for id, each in records.items() if id not in theirs]
+        left = [(each, str(folder)) for each in _left_behind(others, old, folder)]
+        left += [(each, nested[each.workspace]) for each in others if each.workspace in nested and not each.is_there]
+        staying = [Problem("workspace-stays", path=path, new=absent[path]) for path in absent if path in started_in]
         if not (chosen or left) or len(chosen) < len(set(ids)):
-            raise Problem("not-in-workspace", path=old)
+            raise staying[0] if staying else Problem("not-in-workspace", path=old)
         if store.hosts.any_unmanaged():
             raise Problem("quit-dsh-first")
         chosen.sort(key=lambda session: session.is_subagent)
         tops = {member.id: top for top in reversed(chosen) for member in catalog.with_subagents(top)}
         members = {member.id: member for top in chosen for member in catalog.with_subagents(top)}
-        homes = ((each, moved_path(each.cwd or "", tops[id].cwd or "", str(folder))) for id, each in members.items())
+        roots = {id: top.cwd or "" for id, top in tops.items()}
+        homes = ((each, moved_path(each.cwd or "", roots[id], places[roots[id]])) for id, each in members.items())
         leaving = [(session, cwd) for session, cwd in homes if cwd != session.cwd]
         logs = inspect_all(store, (path for session, _ in leaving for path in session.log_paths()))
         refusals = ((tops[each.id].id, _immovable(survey, each, logs.get(each.log_path or ""))) for each, _ in leaving)
@@ -60,11 +72,39 @@ class Move(Request, frozen=True, tag="mv"):
             raise next(iter(skipped.values()))
         marks = survey.stores.marks([session.id for session, _ in leaving])
         # Moving a few sessions does not say that the project has moved, so a folder that is not found may still exist.
-        records = {id: each for id, each in records.items() if not ids or each.moved_to(str(folder)).is_there}
-        take = [_moved(survey, each, cwd, marks[each.id], logs, records.get(each.id)) for each, cwd in leaving]
-        take += [_record_alone(survey, record, str(folder)) for record in left]
+        if ids:
+            records = {id: it for id, it in records.items() if id in roots and it.moved_to(places[roots[id]]).is_there}
+        vacated = _vacated(survey, {session.id for session, _ in leaving})
+        take = [
+            _moved(survey, each, cwd, marks[each.id], vacated.get(each.id), logs, records.get(each.id))
+            for each, cwd in leaving
+        ]
+        take += [_record_alone(survey, record, place) for record, place in left]
         remarks = [remark for each, _ in leaving for remark in _rows_with_the_path(each, logs.get(each.log_path or ""))]
-        return Plan("mv", take=take, skipped=list(skipped.values()), remarks=remarks)
+        return Plan("mv", take=take, skipped=list(skipped.values()), remarks=staying + remarks)
+
+
+def _nested(survey: Survey, paths: Iterable[str], old: str, new: Path) -> dict[str, str]:
+    """The new place of each of `paths` that lies deeper in `old`."""
+    prefix = typed_prefix(old.strip())
+    is_going_deeper = bool(below(str(new), prefix))
+    return {
+        path: str(_as_dsh_spells(survey, new.joinpath(*rest).resolve()))
+        for path in paths
+        if (rest := below(path, prefix) or below(path, os.path.realpath(prefix)))
+        and not (is_going_deeper and below(path, str(new)) is not None)
+    }
+
+
+def _vacated(survey: Survey, leaving: set[str]) -> dict[str, Workspace]:
+    """By session, its workspace, if all that it lists are leaving. One that the trash has a session of stays."""
+    stores, found = survey.stores, dict[str, Workspace]()
+    needed = {name for marks in survey.store.absent_marks() for name in marks.lists}
+    for name, members in stores.lists.items():
+        is_left = name.startswith(WORKSPACE) and name not in needed and leaving.issuperset(members)
+        if is_left and (workspace := stores.workspace(name.removeprefix(WORKSPACE))):
+            found |= dict.fromkeys(members, workspace)
+    return found
 
 
 def _left_behind(records: Sequence[scratch.Scratch], old: str, new: Path) -> list[scratch.Scratch]:
@@ -118,6 +158,7 @@ def _moved(
     session: Session,
     cwd: str,
     marks: Marks,
+    vacates: Workspace | None,
     inspected: Mapping[str, Inspected],
     record: scratch.Scratch | None,
 ) -> Family:
@@ -135,7 +176,8 @@ def _moved(
         recipes.append(Recipe(store.home.portable(target), store.home.portable(log.path), header))
     repair = ReplaceFiles(recipes)
     if not session.is_subagent:
-        repair.joins, repair.marks = cwd, marks
+        repair.joins, repair.marks, repair.vacates = cwd, marks, vacates
+        repair.opens = WORKSPACE + cwd not in survey.stores.lists
     # Two paths can be spelled as one project folder.
     stays = any(store.home.locate(recipe.path).parent == folder for recipe in recipes)
     originals = list(map(Path, logs)) if stays else [folder]

@@ -98,6 +98,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("If it has moved, move its sessions too (dshkeep mv OLD NEW)."),
     ),
     "not-in-workspace": (N_("No such session has the workspace {path}."), None),
+    "workspace-stays": (N_("The sessions of {path} stay, because there is no folder {new}."), None),
     "repair-first": (N_("{session} is damaged, and must be mended before it moves."), N_("Run dshkeep doctor.")),
     "used-since": (N_("{path} has been written to since, and taking this back would lose that."), None),
     "changed-again": (N_("{session} has been moved or deleted since."), N_("Undo that first.")),

@@ -1,0 +1,66 @@
+"""What someone else's session can do in the real DSH here."""
+
+import json
+import shutil
+import time
+
+from dshkeep.dsh.home import find_home
+from dshkeep.engine.store import Store
+from rig import logs
+from rig.model import Model, call
+from rig.site import throwaway
+from tests.support.arriving import bring
+from tests.support.made import row
+from tests.support.world import World
+
+
+def test_dsh_s_own_export_arrives_titled_and_unable_to_act(blank, recorded_home):
+    archive = blank.site.root / "export.zip"
+    with blank.dsh() as api:
+        theirs = api.new(blank.site.workspace("project"), "From a colleague")
+        api.command(theirs, "/permission danger-full-access")
+        delegate = call("subagent", description="helper", prompt="SAY child done")
+        api.say(theirs, f"FIRST-PROMPT\n{delegate}", api.upload(theirs, "notes.txt", b"notes"))
+        api.send(theirs, "HOLD")
+        assert blank.model.holding.wait(30)
+        api.send(theirs, "QUEUED-PROMPT")
+        api.command(theirs, "/goal Keep going for ever")
+        archive.write_bytes(api.download(f"/api/session.export?sessionId={theirs}&includeDescendants=true"))
+
+    older = recorded_home("0.1.5rc1")
+    (log,) = older.glob("sessions/*/*0001/*.zstd")
+    queued = {"id": "old", "role": "user", "source": {"kind": "user"}, "content": [{"type": "text", "text": "QUEUED"}]}
+    waiting = row("agent/inbox/spliced", 38, target="next-turn", start=0, inserted=[queued])
+    logs.append(log, [row("sandbox/mode", 37, mode="danger-full-access"), waiting])
+
+    with throwaway() as site, Model() as model:
+        here, project, outside = World(site, model), site.workspace("mine"), site.root / "outside.txt"
+        store = Store(find_home(str(site.home), may_be_new=True))
+        found = bring(store, archive, cwd=str(project), ids={theirs: "beside"})
+        assert (len(found), found["beside"].held, found["beside"].lowered) == (2, 1, True)
+        assert any(each["type"] == "goal/change" for each in logs.rows(here.log("beside")))
+        found |= bring(store, older, cwd=str(project))
+        with here.plugged() as api:
+            assert set(api.sessions()) == set(found)
+            assert api.titles()["beside"] == "From a colleague"
+            api.open("beside")
+            api.open(log.parent.name)
+            time.sleep(0.5)
+            assert not model.requests
+            for id in (api.fork("beside", "Fork"), "beside", log.parent.name):
+                writes = (call("write", file_path=str(path), content="x") for path in (outside, project / id))
+                api.say(id, "\n".join(writes))
+                assert (project / id).exists() and not outside.exists()
+            seen = json.dumps([each["messages"] for each in model.requests])
+            assert "FIRST-PROMPT" in seen and "QUEUED" not in seen
+            assert sum(each["type"] == "turn/start" for each in logs.rows(here.log("beside"))) == 3
+
+            def workspaces():
+                records = json.loads((site.home / "storages/workspace.json").read_bytes())["tables"]["workspaces"]
+                return {each["title"]: set(each["sessionIds"]) for each in records.values()}
+
+            before = workspaces()
+            here.change("mv", str(project), str(moved := shutil.move(project, site.root / "moved")))
+            assert workspaces() == {"moved": before["mine"]}
+            here.change("undo")
+            assert workspaces() == before and moved.exists()
