@@ -38,7 +38,7 @@ def test_dsh_s_own_export_arrives_titled_and_unable_to_act(blank, recorded_home)
         store = Store(find_home(str(site.home), may_be_new=True))
         found = bring(store, archive, cwd=str(project), ids={theirs: "beside"})
         assert (len(found), found["beside"].held, found["beside"].lowered) == (2, 1, True)
-        assert any(each["type"] == "goal/change" for each in logs.rows(here.log("beside")))
+        assert "goal/change" in (arrived := [each["type"] for each in logs.rows(here.log("beside"))])
         found |= bring(store, older, cwd=str(project))
         with here.plugged() as api:
             assert set(api.sessions()) == set(found)
@@ -53,7 +53,8 @@ def test_dsh_s_own_export_arrives_titled_and_unable_to_act(blank, recorded_home)
                 assert (project / id).exists() and not outside.exists()
             seen = json.dumps([each["messages"] for each in model.requests])
             assert "FIRST-PROMPT" in seen and "QUEUED" not in seen
-            assert sum(each["type"] == "turn/start" for each in logs.rows(here.log("beside"))) == 3
+            turns = sum(each["type"] == "turn/start" for each in logs.rows(here.log("beside")))
+            assert turns == arrived.count("turn/start") + 1
 
             def workspaces():
                 records = json.loads((site.home / "storages/workspace.json").read_bytes())["tables"]["workspaces"]

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from dshkeep.operations.carry.arrival import Fit, examine, fitted, is_added
+from dshkeep.operations.carry.arrival import Fit, default_mode, examine, fitted, is_added
 from rig import logs
 from tests.support.arriving import bring
 from tests.support.made import CWD, Made, frame, row
@@ -53,6 +53,13 @@ def test_full_access_and_the_queue_stay_behind(made, other, version):
     assert here[8:10] == rows[3:] and [each["seq"] for each in here[1:] if is_added(each)] == [9]
     assert set(json.loads(found.cache)["record"]["rows"]) == {"title", "subagent", "sessionListMetadata"}
     assert examine(Fit(str(found.path_in(made.home)))).is_verbatim
+
+
+def test_full_access_falls_back_to_a_stricter_default(made, other):
+    assert default_mode(made.home) == "workspace-write"
+    (made.root / "cordis.patch.yml").write_text("- id: permission\n  config: {defaultPreset: read-only}\n")
+    append(other.session("alpha"), [row("sandbox/mode", 4, mode="danger-full-access")])
+    assert arrived(made, other, mode=default_mode(made.home))[1][-1]["data"] == {"mode": "read-only"}
 
 
 def test_folders_follow_the_workspace_and_no_other_becomes_writable(made, other):

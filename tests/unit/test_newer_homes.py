@@ -346,4 +346,4 @@ class TestOtherSystems:
 def test_moved_sessions_keep_their_order(made, cli, tmp_path):
     made.rich().registry(order := ["bystander", "alpha", "beta"])
     run(cli, "mv", CWD, tmp_path)
-    assert [each["sessionIds"] for each in made.read("workspace")["tables"]["workspaces"].values()] == [[], order]
+    assert [each["sessionIds"] for each in made.read("workspace")["tables"]["workspaces"].values()] == [order]

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from io import FileIO
 from itertools import islice
 from pathlib import Path
@@ -23,7 +24,9 @@ from dshkeep.dsh.log.rewrite import packed
 from dshkeep.dsh.log.rows import Json, read_header, read_json, row_lines
 from dshkeep.dsh.log.rules import MOST_ROWS, TOO_MANY_ROWS, need
 from dshkeep.dsh.log.validation import Replay, check_header_frame
+from dshkeep.dsh.profile.configuration import patched_rows
 from dshkeep.engine.parallel import map_in_processes
+from dshkeep.engine.roots import ranked_profiles
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
 from dshkeep.jsonio import as_node_writes
@@ -44,7 +47,8 @@ REFITTED_TYPES = _PERMISSIONS | _FOLDERS | frozenset(_NAMING_SESSIONS)
 
 _SPLICE = "agent/inbox/spliced"
 _DEFAULT_MODE = "workspace-write"
-_CONFINED_MODES = ("read-only", _DEFAULT_MODE)
+_READ_ONLY = "read-only"
+_CONFINED_MODES = (_READ_ONLY, _DEFAULT_MODE)
 _LOGS_PER_PROCESS = 50
 
 
@@ -57,6 +61,8 @@ class Fit(Struct, frozen=True):
     ids: dict[str, str] = field(default_factory=dict)
     """New ids by old ones, for this session and its relatives."""
     compressed: bool = True
+    mode: str = _DEFAULT_MODE
+    """What full access falls back to."""
 
 
 class Arrival(Struct, omit_defaults=True):
@@ -89,6 +95,18 @@ class Arrival(Struct, omit_defaults=True):
 def is_compressing(store: Store) -> bool:
     """For `Fit.compressed`. DSH lists nothing in a home that has logs of both kinds."""
     return store.catalog.compressions != {False}
+
+
+def default_mode(home: Home) -> str:
+    """For `Fit.mode`: read-only if a profile starts its sessions so. Never full access, even if that is the default."""
+    for profile in ranked_profiles(home):
+        with suppress(ValueError):
+            for row in patched_rows(home.root, profile, _READ_ONLY.encode()).values():
+                match row:
+                    case {"config": {"defaultPreset": mode}} | {"id": "sandbox-policy", "config": {"mode": mode}}:
+                        if mode == _READ_ONLY:
+                            return _READ_ONLY
+    return _DEFAULT_MODE
 
 
 def is_added(row: Json) -> bool:
@@ -213,7 +231,7 @@ class _Refitter:
         if data[key] in _CONFINED_MODES:
             return data
         self._arrival.lowered |= key == "mode" or data[key] in ("danger-full-access", "auto")
-        return data | {key: _DEFAULT_MODE}
+        return data | {key: self._arrival.fit.mode}
 
     def _moved(self, kind: str, data: Json) -> Json:
         old, new = self._old_cwd, self._arrival.header.get("cwd")

@@ -175,7 +175,8 @@ def _moved(
             raise Problem("session-exists", **named, path=str(target.parent))
         recipes.append(Recipe(store.home.portable(target), store.home.portable(log.path), header))
     repair = ReplaceFiles(recipes)
-    if not session.is_subagent:
+    # A registry that DSH has built from the logs lists subagents too.
+    if not session.is_subagent or (any(name.startswith(WORKSPACE) for name in marks.lists) and os.path.isdir(cwd)):
         repair.joins, repair.marks, repair.vacates = cwd, marks, vacates
         repair.opens = WORKSPACE + cwd not in survey.stores.lists
     # Two paths can be spelled as one project folder.
