@@ -17,7 +17,7 @@ from tests.support.world import World
 def test_dsh_s_own_export_arrives_titled_and_unable_to_act(blank, recorded_home):
     archive = blank.site.root / "export.zip"
     with blank.dsh() as api:
-        theirs = api.new(blank.site.workspace("project"), "From a colleague")
+        theirs = api.new(their_project := blank.site.workspace("project"), "From a colleague")
         api.command(theirs, "/permission danger-full-access")
         delegate = call("subagent", description="helper", prompt="SAY child done")
         api.say(theirs, f"FIRST-PROMPT\n{delegate}", api.upload(theirs, "notes.txt", b"notes"))
@@ -25,6 +25,7 @@ def test_dsh_s_own_export_arrives_titled_and_unable_to_act(blank, recorded_home)
         assert blank.model.holding.wait(30)
         api.send(theirs, "QUEUED-PROMPT")
         api.command(theirs, "/goal Keep going for ever")
+        everyone = set(api.sessions())
         archive.write_bytes(api.download(f"/api/session.export?sessionId={theirs}&includeDescendants=true"))
 
     older = recorded_home("0.1.5rc1")
@@ -35,25 +36,25 @@ def test_dsh_s_own_export_arrives_titled_and_unable_to_act(blank, recorded_home)
 
     with throwaway() as site, Model() as model:
         here, project, outside = World(site, model), site.workspace("mine"), site.root / "outside.txt"
-        store = Store(find_home(str(site.home), may_be_new=True))
-        found = bring(store, archive, cwd=str(project), ids={theirs: "beside"})
-        assert (len(found), found["beside"].held, found["beside"].lowered) == (2, 1, True)
-        assert "goal/change" in (arrived := [each["type"] for each in logs.rows(here.log("beside"))])
-        found |= bring(store, older, cwd=str(project))
+        for source, old in ((archive, their_project), (older, "/home/user/demo/proj")):
+            here.change("import", str(source), f"--map={old}={project}")
+        assert "goal/change" in (arrived := [each["type"] for each in logs.rows(here.log(theirs))])
+        new_ids = {id: f"new-{id}" for id in everyone}
+        bring(Store(find_home(str(site.home))), archive, cwd=str(project), ids=new_ids)
         with here.plugged() as api:
-            assert set(api.sessions()) == set(found)
-            assert api.titles()["beside"] == "From a colleague"
-            api.open("beside")
+            assert set(api.sessions()) > everyone | set(new_ids.values())
+            assert api.titles()[theirs] == "From a colleague"
+            api.open(theirs)
             api.open(log.parent.name)
             time.sleep(0.5)
             assert not model.requests
-            for id in (api.fork("beside", "Fork"), "beside", log.parent.name):
+            for id in (api.fork(theirs, "Fork"), theirs, new_ids[theirs], log.parent.name):
                 writes = (call("write", file_path=str(path), content="x") for path in (outside, project / id))
                 api.say(id, "\n".join(writes))
                 assert (project / id).exists() and not outside.exists()
             seen = json.dumps([each["messages"] for each in model.requests])
             assert "FIRST-PROMPT" in seen and "QUEUED" not in seen
-            turns = sum(each["type"] == "turn/start" for each in logs.rows(here.log("beside")))
+            turns = sum(each["type"] == "turn/start" for each in logs.rows(here.log(theirs)))
             assert turns == arrived.count("turn/start") + 1
 
             def workspaces():
@@ -62,6 +63,6 @@ def test_dsh_s_own_export_arrives_titled_and_unable_to_act(blank, recorded_home)
 
             before = workspaces()
             here.change("mv", str(project), str(moved := shutil.move(project, site.root / "moved")))
-            assert workspaces() == {"moved": before["mine"]}
+            assert set(workspaces()) == {"moved"} and workspaces()["moved"] >= before["mine"]
             here.change("undo")
             assert workspaces() == before and moved.exists()

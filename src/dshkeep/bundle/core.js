@@ -103,9 +103,12 @@ var USED = {
   workspaceRegistry: [
     "archiveSession()",
     "create()",
+    "createCanonical()",
+    "delete()",
     "enqueueOperation()",
     "get()",
     "indexHeaders()",
+    "insertBefore()",
     "list()",
     "requireState()",
     "setState()"
@@ -218,6 +221,16 @@ async function releaseSubagent(ctx, agent) {
   if (parent && hasMethods(ctx.subagents, "drainChildren")) return ctx.subagents.drainChildren(parent, [agent.id]);
   const activation = activations(ctx).get(agent.id);
   if (activation) await unwrapped(ctx.subagents).manager.dispose(activation);
+}
+async function putWorkspace(ctx, path, title, next) {
+  const registry = unwrapped(ctx.workspaceRegistry);
+  const { id } = await registry.enqueueOperation(() => registry.createCanonical(path, title));
+  await registry.insertBefore(id, next && registry.get(next) ? next : void 0);
+}
+async function dropWorkspace(ctx, path) {
+  const registry = unwrapped(ctx.workspaceRegistry);
+  const found = registry.list().find((each) => each.path === path);
+  if (found && !found.sessionIds?.length) await registry.delete(found.id);
 }
 async function editLists(ctx, headers, edit) {
   const registry = unwrapped(ctx.workspaceRegistry);
@@ -607,6 +620,8 @@ function adapter(core) {
     edit: (edit, givenUp) => editStores(ctx, edit, givenUp),
     replaceTasks: ({ tasks }) => replaceTasks(ctx, tasks),
     addWorkspace: async ({ path }) => void await ctx.workspaceRegistry.create(path),
+    putWorkspace: ({ path, title, next }) => putWorkspace(ctx, path, title, next),
+    dropWorkspace: ({ path }) => dropWorkspace(ctx, path),
     forget: ({ ids, keepCache }) => forget(ctx, ids, keepCache),
     announce: ({ caches }) => announce(ctx, caches),
     async unload({ id }, givenUp) {

@@ -23,7 +23,7 @@ from dshkeep.engine.readings import Readings
 from dshkeep.engine.store import Memory, Store
 from dshkeep.engine.trash import Item, Part
 from dshkeep.errors import Problem, cause_of
-from dshkeep.operations.carry.arrival import Arrival, Fit, examine, is_compressing
+from dshkeep.operations.carry.arrival import Arrival, Fit, default_mode, examine, is_compressing
 from dshkeep.operations.carry.cargo import Cargo, cargo_of, with_subagents
 from dshkeep.operations.carry.delivery import Delivery
 from dshkeep.operations.carry.mapping import PathMap, absolute_here, suggestion
@@ -102,6 +102,7 @@ class _Planner:
     def __init__(self, request: Import, here: Survey, there: Survey, paths: PathMap) -> None:
         self._request, self._here, self._there, self._paths = request, here, there, paths
         self._plan, self._store = Plan("import"), here.store
+        self._mode = default_mode(here.store.home)
         self._ids: dict[str, str] = {}
         """By a session's id in the source, its id here, if that differs."""
         self._absent: set[str] = set()
@@ -232,7 +233,7 @@ class _Planner:
             cwd = ours.cwd if parent.cwd == session.cwd else cwd
         related = (session.id, session.parent, *(each.id for each in catalog.subagents(session.id)))
         ids = {id: self._ids[id] for id in related if id in self._ids} if self._ids else {}
-        return Fit(session.log_path or "", cwd, ids, is_compressing(self._store))
+        return Fit(session.log_path or "", cwd, ids, is_compressing(self._store), self._mode)
 
     def _item(self, coming: _Coming, cargo: Cargo, examined: _Examined, delivery: Delivery) -> Item:
         (session, verdict), arrival, home = coming, examined.arrival, self._store.home
