@@ -55,7 +55,10 @@ def test_a_killed_move_leaves_families_whole_whatever_dsh_did_next(tmp_path):
         moved = {id for id, cwd in homes.items() if cwd != CWD}
         told = {"recovered-back": set(), "recovered-split": {"alpha", "child"}, "recovered-forward": set(homes)}
         assert moved == told[report] and len(homes) == len(store.catalog.sessions) == 3
-        assert set(made.members()) == {"alpha", "beta"} - moved
+        if staying := {"alpha", "beta"} - moved:
+            assert set(made.members()) == staying
+        else:
+            assert "w" not in made.read("workspace")["tables"]["workspaces"]
         assert log.read_bytes() == longer and not list(made.root.rglob("*.tmp"))
         assert [set(entry.sessions) for entry in history(store)] == ([moved] if moved else [])
     assert len(reports) == 3

@@ -8,7 +8,7 @@ from dshkeep.operations.carry import arrival, sources
 def bring(store, source, **asked):
     """The arrivals, by their ids here."""
     with sources.opened(store, source) as theirs:
-        found = arrival.examine_all(store, [arrival.Fit(each.log_path, **asked) for each in theirs.catalog.sessions])
+        found = [arrival.examine(arrival.Fit(each.log_path, **asked)) for each in theirs.catalog.sessions]
         store.home.caches.mkdir(parents=True, exist_ok=True)
         for each in found:
             assert each.fault is None

@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from dshkeep.operations.carry.arrival import Fit, default_mode, examine, fitted, is_added
+from dshkeep.operations.carry.arrival import Fit, default_mode, examine, fitted
 from rig import logs
 from tests.support.arriving import bring
 from tests.support.made import CWD, Made, frame, row
@@ -50,7 +50,7 @@ def test_full_access_and_the_queue_stay_behind(made, other, version):
     found, here = arrived(made, other)
     assert (found.held, found.lowered) == (1, True)
     assert [next(iter(each["data"].values())) for each in here[5:8]] == ["workspace-write", "workspace-write", "ask"]
-    assert here[8:10] == rows[3:] and [each["seq"] for each in here[1:] if is_added(each)] == [9]
+    assert here[8:10] == rows[3:] and [(each["seq"], each["data"]["removedCount"]) for each in here[10:]] == [(9, 1)]
     assert set(json.loads(found.cache)["record"]["rows"]) == {"title", "subagent", "sessionListMetadata"}
     assert examine(Fit(str(found.path_in(made.home)))).is_verbatim
 

@@ -1,14 +1,14 @@
 """A log from anyone as it will be in this home: validated, in its new place, and unable to act by itself.
 
-Every row keeps its position. Only those of `REFITTED_TYPES` may get other bytes, and only rows that `is_added`
-recognises are appended. A goal needs nothing: DSH holds every goal that it loads until the user resumes it.
+Every row keeps its position. Only those of `_REFITTED_TYPES` may get other bytes, and only rows that empty the queue
+are appended. A goal needs nothing: DSH holds every goal that it loads until the user resumes it.
 """
 
 from __future__ import annotations
 
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from io import FileIO
 from itertools import islice
@@ -25,7 +25,6 @@ from dshkeep.dsh.log.rows import Json, read_header, read_json, row_lines
 from dshkeep.dsh.log.rules import MOST_ROWS, TOO_MANY_ROWS, need
 from dshkeep.dsh.log.validation import Replay, check_header_frame
 from dshkeep.dsh.profile.configuration import patched_rows
-from dshkeep.engine.parallel import map_in_processes
 from dshkeep.engine.roots import ranked_profiles
 from dshkeep.engine.store import Store
 from dshkeep.errors import Problem, cause_of
@@ -42,14 +41,13 @@ _NAMING_SESSIONS = {
     "team/message/queued": ("teamId", "senderId", "targetId"),
     "team/message/delivered": ("teamId", "targetId"),
 }
-REFITTED_TYPES = _PERMISSIONS | _FOLDERS | frozenset(_NAMING_SESSIONS)
+_REFITTED_TYPES = _PERMISSIONS | _FOLDERS | frozenset(_NAMING_SESSIONS)
 """No such row is part of the conversation, so two copies of it may differ in their data."""
 
 _SPLICE = "agent/inbox/spliced"
 _DEFAULT_MODE = "workspace-write"
 _READ_ONLY = "read-only"
 _CONFINED_MODES = (_READ_ONLY, _DEFAULT_MODE)
-_LOGS_PER_PROCESS = 50
 
 
 class Fit(Struct, frozen=True):
@@ -109,15 +107,6 @@ def default_mode(home: Home) -> str:
     return _DEFAULT_MODE
 
 
-def is_added(row: Json) -> bool:
-    """Whether the row is one that an import may have appended."""
-    return bool(row["type"] == _SPLICE and row["data"].get("outcome") == "canceled" and not row["data"]["inserted"])
-
-
-def examine_all(store: Store, fits: Sequence[Fit]) -> list[Arrival]:
-    return map_in_processes(examine, fits, Arrival, _LOGS_PER_PROCESS, store.progress)
-
-
 def examine(fit: Fit) -> Arrival:
     try:
         with FileIO(fit.log) as log:
@@ -160,7 +149,7 @@ def _read_through(fit: Fit, log: FileIO) -> Arrival:
         for line in chunk[:-1].split(b"\n"):
             if position >= 0:
                 row = read_json(line)
-                if (kind := row["type"]) in REFITTED_TYPES and (data := refitter(kind, row["data"])) != row["data"]:
+                if (kind := row["type"]) in _REFITTED_TYPES and (data := refitter(kind, row["data"])) != row["data"]:
                     row["data"] = data
                     arrival.changed[position] = as_node_writes(row)
                 replay.accept(row)
