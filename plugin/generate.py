@@ -12,6 +12,7 @@ from msgspec import inspect
 
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.scratch import MARKER, NOT_THE_USERS, PARENT
+from dshkeep.engine.transfers import TRANSFER_FILE, TRANSFERS
 from dshkeep.operations.common.request import Request
 from dshkeep.server.methods import METHODS, VERBS, Planning
 
@@ -109,6 +110,7 @@ def source() -> str:
         *(types.interfaces[name] for name in sorted(types.interfaces)),
         f"export const SETTINGS = {block(settings(), ',')} as const;",
         f'export const SCRATCH_MARKER = "{MARKER}";\nexport const SCRATCH_PARENT = "{PARENT}";',
+        f'export const TRANSFERS = "{TRANSFERS}";\nexport const TRANSFER_FILE = "{TRANSFER_FILE}";',
         f"export const NOT_THE_USERS = /{NOT_THE_USERS}/;",
     ]
     return "\n\n".join(parts) + "\n"

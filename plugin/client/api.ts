@@ -85,14 +85,19 @@ async function post<Value>(
     signal?.throwIfAborted();
     throw new CallError(wordFault("unreachable", causeOf(error)));
   });
-  if (response.status === 401) throw new CallError(wordFault("signed-out", ""));
-  if (response.status === 404) throw new CallError(wordFault("switched-off", component));
   const reply: Reply<Value> | null = await (hear ? replyAfterNews(response, hear, signal) : response.json()).catch(
     () => null,
   );
   signal?.throwIfAborted();
+  return unwrapped(component, response.status, reply);
+}
+
+/** Throws a `CallError` for anything but a good reply. */
+export function unwrapped<Value>(component: Component, status: number, reply: Reply<Value> | null): Value {
+  if (status === 401) throw new CallError(wordFault("signed-out", ""));
+  if (status === 404) throw new CallError(wordFault("switched-off", component));
   if (reply?.ok) return reply.value;
-  if (!reply?.error) throw new CallError(wordFault("unreachable", `HTTP ${response.status}`));
+  if (!reply?.error) throw new CallError(wordFault("unreachable", `HTTP ${status}`));
   const { code, message } = reply.error;
   throw new CallError(code === "engine-missing" || code === "engine-stopped" ? wordFault(code, message) : reply.error);
 }

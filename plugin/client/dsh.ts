@@ -134,6 +134,7 @@ const USED: Record<string, string[]> = {
     "IconChevronRightOutlineRegular",
     "IconCloseOutlineRegular",
     "IconDatabaseOutlineRegular",
+    "IconDownloadOutlineRegular",
     "IconFullscreenOutlineRegular",
     "IconSearchOutlineRegular",
     "IconTrashOutlineRegular",

@@ -64,7 +64,13 @@ export function Problem({ remark }: { remark: Remark }) {
   );
 }
 
-export function Working({ label, progress }: { label: string; progress?: Progress | undefined }) {
+interface WorkingProps {
+  label: string;
+  progress?: Progress | undefined;
+  unit?(value: number): string;
+}
+
+export function Working({ label, progress, unit = count }: WorkingProps) {
   return (
     <div className="dshkeep-working" role="status">
       <ui.StateDot state="ongoing" />
@@ -72,7 +78,7 @@ export function Working({ label, progress }: { label: string; progress?: Progres
       {progress && (
         <>
           <progress aria-label={label} value={progress.done} max={progress.total} />
-          {count(progress.done)} / {count(progress.total)}
+          {unit(progress.done)} / {unit(progress.total)}
         </>
       )}
     </div>

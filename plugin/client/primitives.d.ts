@@ -9,6 +9,7 @@ declare module "@deepseek-ai/dsh-client-ui-primitives" {
   export const IconChevronRightOutlineRegular: Icon;
   export const IconCloseOutlineRegular: Icon;
   export const IconDatabaseOutlineRegular: Icon;
+  export const IconDownloadOutlineRegular: Icon;
   export const IconFullscreenOutlineRegular: Icon;
   export const IconPinOutlineRegular: Icon;
   export const IconRefreshOutlineRegular: Icon;

@@ -12,7 +12,7 @@ import { Unlogged } from "./unlogged";
 
 const IDLE_SETTLE_MS = 300;
 const REPLY_KEPT_MS = 10 * 60_000;
-const CHANGING = ["apply", "erase"];
+const CHANGING = ["apply", "erase", "backUpTo"];
 const CHORE_TICK_MS = 2000;
 
 export type Handlers = Record<string, (params: Loose) => unknown>;

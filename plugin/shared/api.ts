@@ -64,11 +64,22 @@ export interface ScratchNotices {
   written: string | null;
 }
 
+/** The place that the host has made for a ZIP file on its way to or from the browser. */
+export interface Transfer {
+  id: string;
+  path: string;
+}
+
 /** The engine's methods, and those that the host answers itself. */
 export type Methods = EngineMethods & {
   core: {
     state: Method<Nothing, State>;
     progress: Method<{ ticket: string }, Progress | null>;
+  };
+  sessions: {
+    beginTransfer: Method<{ bytes: number }, Transfer>;
+    keepTransfer: Method<{ id: string }, null>;
+    endTransfer: Method<{ id: string }, null>;
   };
   scratch: {
     fencing: Method<{ session: string }, FenceState | null>;

@@ -35,6 +35,14 @@ export interface EngineMethods {
     secrets: Method<Nothing, Findings>;
     erasePlan: Method<Erase, ErasePlan>;
     erase: Method<Erasing, EraseResult>;
+    export: Method<Packing, Packed>;
+    workspaces: Method<Nothing, string[]>;
+    backupFolder: Method<OfBackup, string>;
+    backUpTo: Method<OfBackup, Backup>;
+    backupList: Method<OfBackup, BackupSession[]>;
+    backupRead: Method<ReadBackup, Reading>;
+    backupMarkdown: Method<OfBackupSession, Markdown>;
+    backupPicture: Method<OfBackupPicture, Picture>;
     command: Method<Line, Answer>;
   };
   subagents: {
@@ -140,6 +148,16 @@ export interface BackingUp {
 }
 
 /** dshkeep.present.backup */
+export interface Backup {
+  path: string;
+  sessions: number;
+  copied: number;
+  bytes: number;
+  unreached: Remark[];
+  remarks: Remark[];
+}
+
+/** dshkeep.present.backup */
 export interface BackupRow {
   path: string;
   reachable: boolean;
@@ -148,6 +166,34 @@ export interface BackupRow {
   failed: string | null;
   failure: Remark | null;
   daily: boolean;
+}
+
+/** dshkeep.server.carry */
+export interface BackupSession {
+  id: string;
+  title: string | null;
+  kind: "fork" | "session" | "subagent" | "teammate";
+  parent: string | null;
+  workspace: string | null;
+  bytes: number;
+  files: number;
+  created: string;
+  last_active: string;
+  pinned: boolean;
+  archived: boolean;
+  live: boolean;
+  busy: boolean;
+  leftover: "no-log" | "orphan" | "unreadable" | null;
+  problem: string | null;
+  cause: string | null;
+  label: string | null;
+  mode: string | null;
+  format: number | null;
+  path: string;
+  attachment_bytes: number;
+  shared_bytes: number;
+  parent_title: string | null;
+  here: boolean;
 }
 
 /** dshkeep.operations.carry.backup.report */
@@ -464,6 +510,7 @@ export interface Import {
   map?: string[];
   schedules?: boolean;
   piped?: boolean;
+  also?: string[];
 }
 
 /** dshkeep.operations.scratch.isolation */
@@ -546,7 +593,7 @@ export interface ListedFile {
   fingerprint: string;
 }
 
-/** dshkeep.server.methods */
+/** dshkeep.server.reading */
 export interface Markdown {
   text: string;
   remarks: Remark[];
@@ -573,6 +620,24 @@ export interface Move {
   old: string;
   new: string;
   ids?: string[];
+}
+
+/** dshkeep.server.carry */
+export interface OfBackup {
+  backup: string;
+}
+
+/** dshkeep.server.carry */
+export interface OfBackupPicture {
+  backup: string;
+  attachment: string;
+  size: "full" | "thumb";
+}
+
+/** dshkeep.server.carry */
+export interface OfBackupSession {
+  backup: string;
+  session: string;
 }
 
 /** dshkeep.server.methods */
@@ -618,6 +683,24 @@ export interface Offload {
   delete_stored?: boolean;
   even_if_shared?: boolean;
   delete_source?: boolean;
+}
+
+/** dshkeep.server.carry */
+export interface Packed {
+  name: string;
+  bytes: number;
+  sessions: number;
+  scratch: string[];
+  warnings: Remark[];
+  skipped: Remark[];
+  remarks: Remark[];
+}
+
+/** dshkeep.server.carry */
+export interface Packing {
+  ids: string[];
+  transfer: string;
+  redact?: boolean;
 }
 
 /** dshkeep.present.documents */
@@ -726,7 +809,19 @@ export interface Read {
   count?: number;
 }
 
-/** dshkeep.server.methods */
+/** dshkeep.server.carry */
+export interface ReadBackup {
+  session: string;
+  item?: string | null;
+  cursor?: string | null;
+  around?: number | null;
+  turn?: number | null;
+  end?: boolean;
+  count?: number;
+  backup: string;
+}
+
+/** dshkeep.server.reading */
 export interface Reading {
   session: Conversation;
   messages: Message[];
@@ -1122,5 +1217,8 @@ export const SETTINGS = {
 
 export const SCRATCH_MARKER = ".dsh-isolate";
 export const SCRATCH_PARENT = ".dsh-scratch";
+
+export const TRANSFERS = "transfers";
+export const TRANSFER_FILE = "sessions.zip";
 
 export const NOT_THE_USERS = /^(\.dsh-(isolate|scratch)|\.(DS_Store|_.*|localized|directory)|Icon\r|Thumbs\.db|[Dd]esktop\.ini)$/;

@@ -87,7 +87,7 @@ export function Copies({ copies }: { copies: Plan["copies"] }) {
   );
 }
 
-function Section({ title, urgent, children }: { title: string; urgent: boolean; children: ReactNode }) {
+export function Section({ title, urgent, children }: { title: string; urgent: boolean; children: ReactNode }) {
   return (
     <section className="dshkeep-plan-section">
       <h3 className={urgent ? "dshkeep-plan-urgent" : undefined}>

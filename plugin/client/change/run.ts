@@ -15,8 +15,12 @@ export interface Flow<Asked, Planned, Done> {
   isHarmless?(plan: Planned): boolean;
   /** The code of a refusal that only means that the user has yet to choose among the dialog's options. */
   question?: string | undefined;
+  /** Puts a refusal in terms that only the page knows, such as the name of the file that was chosen. */
+  reword?: ((message: string) => string) | undefined;
   /** Whether the dialog stays open to show the result. */
   showsResult?(result: Done): boolean;
+  /** Called at once, even while a plan is being made. */
+  onCancel?(): void;
   look(step: Step<Asked, Planned, Done>): Look;
 }
 
@@ -112,7 +116,10 @@ export async function runFlow<Asked, Planned, Done>(
   function choose(choice: Choice): void {
     if (view.phase === "applying") return;
     cancelled ||= choice === "cancel";
-    if (cancelled) close();
+    if (cancelled) {
+      close();
+      flow.onCancel?.();
+    }
     answer?.(choice);
   }
 
@@ -166,7 +173,8 @@ export async function runFlow<Asked, Planned, Done>(
       result = await attempt(changed);
       changed = false;
     } catch (thrown) {
-      const error = remarkOf(thrown);
+      const said = remarkOf(thrown);
+      const error = { ...said, message: flow.reword?.(said.message) ?? said.message };
       changed = error.code === "stale-plan";
       mustAsk = true;
       void refreshState();

@@ -19,6 +19,7 @@ interface ChangeOptions {
   Options?: ComponentType<OptionsProps>;
   /** The code of the refusal that they answer. */
   question?: string;
+  reword?(message: string): string;
 }
 
 /** The latest result, until its toast has gone. */
@@ -36,7 +37,7 @@ export function undo({ operation }: Applied): void {
 export function runChange<Name extends keyof Verbs>(
   name: Name,
   asked: Verbs[Name],
-  { alwaysAsk, Options, question }: ChangeOptions = {},
+  { alwaysAsk, Options, question, reword }: ChangeOptions = {},
 ) {
   const component: keyof Verbs = name;
   return runFlow<Request, Proposal, Applied>(
@@ -51,6 +52,7 @@ export function runChange<Name extends keyof Verbs>(
       },
       isHarmless: (plan) => !alwaysAsk && !plan.needs_consent,
       question,
+      reword,
       showsResult: (result) => result.has_news,
       look: (step) => look(step, Options),
     },

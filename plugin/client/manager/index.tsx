@@ -2,6 +2,9 @@
 
 import { type ComponentType, useId } from "react";
 import type { Component } from "../../shared/api";
+import { BackupsTab } from "../carry/backups";
+import carryCss from "../carry/style.css";
+import { t as carry } from "../carry/words";
 import { closeDialogs, runChange, UndoLatest } from "../change";
 import { DoctorTab } from "../doctor/tab";
 import { t as doctor } from "../doctor/words";
@@ -39,6 +42,7 @@ const TABS: { id: string; label(): string; needs: Component; View: ComponentType
   { id: "gc", label: () => gc("tab"), needs: "sessions", View: GcTab },
   { id: "doctor", label: () => doctor("tab"), needs: "sessions", View: DoctorTab },
   { id: "trash", label: () => trash("tab"), needs: "sessions", View: TrashTab },
+  { id: "backups", label: () => carry("tab"), needs: "sessions", View: BackupsTab, stays: true },
 ];
 
 /** The tabs visited since the manager was opened, the current one last. Empty while it is closed. */
@@ -84,6 +88,7 @@ export function mountManager(ctx: Context): Dispose {
   return together(
     addStyle(css),
     addStyle(paneCss),
+    addStyle(carryCss),
     followLosses(ctx),
     seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay),
     ...(["doctor", "trash", "gc", "sessions"] as const).map((tab) =>

@@ -1,5 +1,7 @@
 // What the manager's pane offers to do with a conversation.
 
+import { exportSessions } from "../carry/export";
+import { t as carry } from "../carry/words";
 import { runChange } from "../change";
 import { ui } from "../dsh";
 import { isSubagent } from "../format";
@@ -39,6 +41,11 @@ export function Actions({ about, turn, manager, onRestored }: Props) {
       <ui.Button size="sm" onClick={() => manager.searchIn(about)}>
         {t("search")}
       </ui.Button>
+      {!item && (
+        <ui.Button size="sm" onClick={() => exportSessions([id])}>
+          {carry("export")}
+        </ui.Button>
+      )}
       <ui.Button size="sm" className="dshkeep-danger" onClick={remove}>
         {t(item ? "purge" : "delete")}
       </ui.Button>

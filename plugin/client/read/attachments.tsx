@@ -1,11 +1,12 @@
 // A message's images and files.
 
-import { useEffect, useState } from "react";
+import { useContext, useEffect, useState } from "react";
 import type { Attachment } from "../../shared/documents";
 import { call } from "../api";
 import { ui } from "../dsh";
 import { enqueue } from "../images/picture";
 import { UploadTag } from "../uploads/tag";
+import { InBackup } from "./target";
 import { t } from "./words";
 
 export function Attachments({ attachments }: { attachments: Attachment[] }) {
@@ -27,16 +28,16 @@ export function Attachments({ attachments }: { attachments: Attachment[] }) {
 function Image({ image }: { image: Attachment }) {
   const [large, setLarge] = useState(false);
   const [source, setSource] = useState<string | null>();
-  useEffect(
-    () =>
-      enqueue(() =>
-        call("core", "picture", { attachment: image.id, size: large ? "full" : "thumb" }).then(
-          ({ type, data }) => setSource(`data:${type};base64,${data}`),
-          () => setSource(null),
-        ),
+  const backup = useContext(InBackup);
+  useEffect(() => {
+    const wanted = { attachment: image.id, size: large ? "full" : "thumb" } as const;
+    return enqueue(() =>
+      (backup ? call("sessions", "backupPicture", { ...wanted, backup }) : call("core", "picture", wanted)).then(
+        ({ type, data }) => setSource(`data:${type};base64,${data}`),
+        () => setSource(null),
       ),
-    [image.id, large],
-  );
+    );
+  }, [image.id, large, backup]);
   const name = image.name ?? t("image");
   if (source === null) return <ui.Tag className="dshkeep-clipped">{`${name} · ${t("noImage")}`}</ui.Tag>;
   return (

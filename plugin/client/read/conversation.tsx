@@ -1,6 +1,6 @@
 // The scrolling part of the pane.
 
-import { type KeyboardEvent, type RefObject, useEffect, useLayoutEffect, useMemo } from "react";
+import { type KeyboardEvent, type RefObject, useContext, useEffect, useLayoutEffect, useMemo } from "react";
 import { ui } from "../dsh";
 import { language } from "../locale";
 import { Problem, Working } from "../parts";
@@ -14,6 +14,7 @@ import { EntryView } from "./message";
 import type { Pages } from "./pages";
 import { entriesInView, farBehind, isNear, Steady, scrollTo } from "./scrolling";
 import type { Target } from "./target";
+import { InBackup } from "./target";
 import { t } from "./words";
 
 interface Props {
@@ -29,6 +30,7 @@ export function Conversation({ box, source, hit, onSubagent }: Props) {
   const entries = useMemo(() => entriesOf(messages), [messages]);
   const found = messageOf(hit, messages);
   const about = pages[0]?.session;
+  const backup = useContext(InBackup);
   const hasFiles = messages.some((message) => message.attachments.some((each) => !each.is_image));
   const match = found && hit?.match;
 
@@ -86,7 +88,7 @@ export function Conversation({ box, source, hit, onSubagent }: Props) {
         {gone && <p className="dshkeep-quiet">{t("gone")}</p>}
         {!error && !gone && pages.length === 0 && <Working label={t("loading")} />}
         {pages.length > 0 && messages.length === 0 && <p className="dshkeep-quiet">{t("empty")}</p>}
-        <Uploads session={about && !about.item && hasFiles ? about.id : null}>
+        <Uploads session={about && !about.item && !backup && hasFiles ? about.id : null}>
           {entries.map((entry) => (
             <EntryView
               key={entry.key}

@@ -29,7 +29,7 @@ export interface Pages extends Source<Shown> {
   stop(): void;
 }
 
-export function pagesOf({ session, item = null }: Target): Pages {
+export function pagesOf({ session, item = null, backup }: Target): Pages {
   const shown = createStore<Shown>({ pages: [] });
   let reading: AbortController | undefined;
   let wanted: Place = {};
@@ -39,7 +39,12 @@ export function pagesOf({ session, item = null }: Target): Pages {
     reading?.abort();
     const own = new AbortController();
     reading = own;
-    const next = await call("sessions", "read", { session, item, count: PAGE, ...where }, { signal: own.signal }).then(
+    const asked = { session, item, count: PAGE, ...where };
+    const options = { signal: own.signal };
+    const answer = backup
+      ? call("sessions", "backupRead", { ...asked, backup }, options)
+      : call("sessions", "read", asked, options);
+    const next = await answer.then(
       (page): Shown => {
         wasLive ||= page.session.item === null;
         // The engine follows a session into the trash, but what is deleted must leave the screen.

@@ -10,7 +10,7 @@ import { useStore } from "../store";
 import { Conversation } from "./conversation";
 import { pagesOf } from "./pages";
 import { entriesInView } from "./scrolling";
-import type { Place, Target } from "./target";
+import { InBackup, type Place, type Target } from "./target";
 import { t } from "./words";
 
 const KINDS = ["fork", "subagent", "teammate"] as const;
@@ -41,7 +41,9 @@ export function Pane({ target, ...props }: Props) {
       key={trail.length}
       {...props}
       target={here}
-      onFollow={(session, place) => setTrail([...earlier, { ...here, place, focus: true }, { session, focus: true }])}
+      onFollow={(session, place) =>
+        setTrail([...earlier, { ...here, place, focus: true }, { session, backup: here.backup, focus: true }])
+      }
       onBack={earlier.length > 0 ? () => setTrail(earlier) : undefined}
     />
   );
@@ -97,6 +99,7 @@ function Stop({ target, actions, onClose, onFollow, onBack }: StopProps) {
         <span className="dshkeep-clipped dshkeep-read-title">{about && titleOf(about)}</span>
         {kind && <ui.Tag>{t(`kind.${kind}`)}</ui.Tag>}
         {about?.archived && <ui.Tag>{t("archived")}</ui.Tag>}
+        {target.backup && <ui.Tag tone="info">{t("inBackup")}</ui.Tag>}
         {about?.item && (
           <ui.Tag tone="warning">
             {about.deleted_turns.length > 0 ? t("deletedTurns", { count: about.deleted_turns.length }) : t("trashed")}
@@ -123,9 +126,16 @@ function Stop({ target, actions, onClose, onFollow, onBack }: StopProps) {
       {[...remarks.values(), ...(problem ? [problem] : [])].map((remark) => (
         <Problem key={remark.message} remark={remark} />
       ))}
-      <Conversation box={box} source={source} hit={target.hit} onSubagent={(id, around) => onFollow(id, { around })} />
+      <InBackup.Provider value={target.backup}>
+        <Conversation
+          box={box}
+          source={source}
+          hit={target.hit}
+          onSubagent={(id, around) => onFollow(id, { around })}
+        />
+      </InBackup.Provider>
       <div className="dshkeep-bar dshkeep-read-actions">
-        {about && <Copy about={about} attempt={attempt} />}
+        {about && <Copy about={about} backup={target.backup} attempt={attempt} />}
         {about && actions?.({ about, turn })}
       </div>
     </section>
@@ -160,10 +170,16 @@ function Jumps({ go }: { go(place: Place): void }) {
   );
 }
 
-function Copy({ about, attempt }: Pick<ActionsProps, "about"> & { attempt(work: Promise<unknown>): void }) {
+interface CopyProps extends Pick<ActionsProps, "about">, Pick<Target, "backup"> {
+  attempt(work: Promise<unknown>): void;
+}
+
+function Copy({ about, backup, attempt }: CopyProps) {
   const [copied, setCopied] = useState(false);
   async function copy() {
-    const { text } = await call("sessions", "markdown", { session: about.id, item: about.item });
+    const { text } = await (backup
+      ? call("sessions", "backupMarkdown", { session: about.id, backup })
+      : call("sessions", "markdown", { session: about.id, item: about.item }));
     if (!(await ui.writeClipboard(text))) throw new Error(t("notCopied"));
     setCopied(true);
     setTimeout(() => setCopied(false), COPIED_MS);

@@ -6,7 +6,7 @@ import { Boundary } from "../seat";
 import { deleteUpload } from "../uploads/delete";
 import { DeleteUpload } from "../uploads/tag";
 import { Actions } from "./actions";
-import { Pane } from "./pane";
+import { type ActionsProps, Pane } from "./pane";
 import type { Target } from "./target";
 
 export interface Reader {
@@ -21,7 +21,15 @@ export function useReader(): Reader {
   return { ...state, show: (target) => setState(({ round }) => ({ target, round: round + 1 })) };
 }
 
-export function Split({ reader, manager, children }: { reader: Reader; manager: TabProps; children: ReactNode }) {
+interface SplitProps {
+  reader: Reader;
+  manager: TabProps;
+  /** The pane's buttons, in place of those for a session of this home. */
+  actions?(props: ActionsProps): ReactNode;
+  children: ReactNode;
+}
+
+export function Split({ reader, manager, actions, children }: SplitProps) {
   const { target, round, show } = reader;
   const list = useRef<HTMLDivElement>(null);
   const closedByUser = useRef(false);
@@ -54,7 +62,7 @@ export function Split({ reader, manager, children }: { reader: Reader; manager: 
             <Pane
               target={target}
               onClose={close}
-              actions={(props) => <Actions {...props} manager={manager} onRestored={close} />}
+              actions={actions ?? ((props) => <Actions {...props} manager={manager} onRestored={close} />)}
             />
           </DeleteUpload.Provider>
         </Boundary>

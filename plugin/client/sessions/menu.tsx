@@ -1,5 +1,7 @@
-// "Delete session" in a session row's menu, and in the session's header, since DSH's rows take no focus.
+// Our items in a session row's menu. "Delete session" is in the session's header too, since DSH's rows take no focus.
 
+import { exportSessions } from "../carry/export";
+import { t as carry } from "../carry/words";
 import { runChange } from "../change";
 import { type Context, type SessionProps, type Slots, ui } from "../dsh";
 import { seat } from "../seat";
@@ -10,6 +12,7 @@ const MENU = "sidebar.workspaces.session.menu.item";
 
 export function mountMenuItem(ctx: Context): Dispose {
   return together(
+    seat(ctx, MENU, { id: "dshkeep.export", order: 490 }, ExportItem),
     seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.delete", order: 500 }, DeleteButton),
   );
@@ -29,6 +32,19 @@ function DeleteButton({ sessionId }: SessionProps) {
         <ui.IconTrashOutlineRegular size={14} />
       </button>
     </ui.Tooltip>
+  );
+}
+
+function ExportItem({ sessionId, useMenuOpenState }: Slots[typeof MENU]) {
+  const [, setMenuOpen] = useMenuOpenState();
+  function select() {
+    setMenuOpen(false);
+    void exportSessions([sessionId]);
+  }
+  return (
+    <ui.MenuItemButton icon={<ui.IconDownloadOutlineRegular />} onSelect={select}>
+      {carry("menuItem")}
+    </ui.MenuItemButton>
   );
 }
 

@@ -3,6 +3,9 @@
 import { useDeferredValue, useMemo, useState } from "react";
 import type { SessionRow, Verbs } from "../../shared/documents";
 import { type CallOptions, call } from "../api";
+import { exportSessions } from "../carry/export";
+import { ImportButton } from "../carry/import";
+import { t as carry } from "../carry/words";
 import { runChange } from "../change";
 import { ui } from "../dsh";
 import { ago, isSubagent, shortId, size, titleOf } from "../format";
@@ -105,6 +108,12 @@ export function SessionsTab(manager: TabProps) {
             {t(`select.${name}`)}
           </ui.Button>
         ))}
+        <div className="dshkeep-bar dshkeep-end">
+          <ImportButton />
+          <ui.Button size="sm" variant="outline" disabled={ids.length === 0} onClick={() => exportSessions(ids)}>
+            {carry("export")}
+          </ui.Button>
+        </div>
       </div>
       <LoadState loaded={loaded} />
       {loaded.value && shown.length === 0 && (

@@ -38,7 +38,7 @@ __export(index_exports, {
 module.exports = __toCommonJS(index_exports);
 
 // client/backup/index.tsx
-var import_react21 = require("react");
+var import_react22 = require("react");
 
 // client/store.ts
 var import_react = require("react");
@@ -75,9 +75,9 @@ function followLanguage({ locale }) {
   read();
   return locale.subscribe(read);
 }
-function translator(en22, zh22) {
+function translator(en23, zh23) {
   return (key, values = {}) => {
-    const words = language.getSnapshot() === "zh" ? zh22 : en22;
+    const words = language.getSnapshot() === "zh" ? zh23 : en23;
     const phrase = words[key];
     const text = typeof phrase === "string" ? phrase : values.count === 1 ? phrase.one : phrase.other;
     return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
@@ -187,14 +187,17 @@ async function post(component, body, signal, hear) {
     signal?.throwIfAborted();
     throw new CallError(wordFault("unreachable", causeOf(error)));
   });
-  if (response.status === 401) throw new CallError(wordFault("signed-out", ""));
-  if (response.status === 404) throw new CallError(wordFault("switched-off", component));
   const reply = await (hear ? replyAfterNews(response, hear, signal) : response.json()).catch(
     () => null
   );
   signal?.throwIfAborted();
+  return unwrapped(component, response.status, reply);
+}
+function unwrapped(component, status, reply) {
+  if (status === 401) throw new CallError(wordFault("signed-out", ""));
+  if (status === 404) throw new CallError(wordFault("switched-off", component));
   if (reply?.ok) return reply.value;
-  if (!reply?.error) throw new CallError(wordFault("unreachable", `HTTP ${response.status}`));
+  if (!reply?.error) throw new CallError(wordFault("unreachable", `HTTP ${status}`));
   const { code, message } = reply.error;
   throw new CallError(code === "engine-missing" || code === "engine-stopped" ? wordFault(code, message) : reply.error);
 }
@@ -265,6 +268,7 @@ var USED = {
     "IconChevronRightOutlineRegular",
     "IconCloseOutlineRegular",
     "IconDatabaseOutlineRegular",
+    "IconDownloadOutlineRegular",
     "IconFullscreenOutlineRegular",
     "IconSearchOutlineRegular",
     "IconTrashOutlineRegular",
@@ -595,15 +599,15 @@ function RemedyButton({ remark }) {
 function Problem({ remark }) {
   return /* @__PURE__ */ (0, import_jsx_runtime.jsx)("div", { className: "dshkeep-problem", role: "alert", children: /* @__PURE__ */ (0, import_jsx_runtime.jsx)(RemarkText, { remark }) });
 }
-function Working({ label, progress }) {
+function Working({ label, progress, unit = count }) {
   return /* @__PURE__ */ (0, import_jsx_runtime.jsxs)("div", { className: "dshkeep-working", role: "status", children: [
     /* @__PURE__ */ (0, import_jsx_runtime.jsx)(ui.StateDot, { state: "ongoing" }),
     label,
     progress && /* @__PURE__ */ (0, import_jsx_runtime.jsxs)(import_jsx_runtime.Fragment, { children: [
       /* @__PURE__ */ (0, import_jsx_runtime.jsx)("progress", { "aria-label": label, value: progress.done, max: progress.total }),
-      count(progress.done),
+      unit(progress.done),
       " / ",
-      count(progress.total)
+      unit(progress.total)
     ] })
   ] });
 }
@@ -624,6 +628,7 @@ var en2 = {
   goTo: "Go to turn",
   turn: "Turn {turn}",
   trashed: "In the trash",
+  inBackup: "In the backup",
   deletedTurns: { one: "Deleted turn", other: "Deleted turns" },
   archived: "Archived",
   "kind.fork": "Fork",
@@ -681,6 +686,7 @@ var zh2 = {
   goTo: "跳到轮次",
   turn: "第 {turn} 轮",
   trashed: "在回收站中",
+  inBackup: "在备份中",
   deletedTurns: "已删除的轮次",
   archived: "已归档",
   "kind.fork": "分叉",
@@ -790,7 +796,7 @@ var Boundary = class extends import_react4.Component {
 };
 
 // client/settings/index.tsx
-var import_react20 = require("react");
+var import_react21 = require("react");
 
 // client/style.ts
 function addStyle(css) {
@@ -801,7 +807,7 @@ function addStyle(css) {
 }
 
 // client/change/overlay.tsx
-var import_react18 = require("react");
+var import_react19 = require("react");
 
 // client/change/dialog.tsx
 var import_react5 = require("react");
@@ -1065,7 +1071,10 @@ async function runFlow(flow, request) {
   function choose(choice) {
     if (view.phase === "applying") return;
     cancelled ||= choice === "cancel";
-    if (cancelled) close2();
+    if (cancelled) {
+      close2();
+      flow.onCancel?.();
+    }
     answer?.(choice);
   }
   function revise(revised) {
@@ -1111,7 +1120,8 @@ async function runFlow(flow, request) {
       result = await attempt(changed);
       changed = false;
     } catch (thrown) {
-      const error = remarkOf(thrown);
+      const said = remarkOf(thrown);
+      const error = { ...said, message: flow.reword?.(said.message) ?? said.message };
       changed = error.code === "stale-plan";
       mustAsk = true;
       void refreshState();
@@ -1166,7 +1176,7 @@ function clipped(title) {
 }
 
 // client/change/plan.tsx
-var import_react17 = require("react");
+var import_react18 = require("react");
 
 // client/paged.tsx
 var import_react7 = require("react");
@@ -1262,13 +1272,13 @@ function LiveList({ rows, label, idOf: idOf2, children }) {
 }
 
 // client/read/from-plan.tsx
-var import_react16 = require("react");
+var import_react17 = require("react");
 
 // client/read/pane.tsx
-var import_react15 = require("react");
+var import_react16 = require("react");
 
 // client/read/conversation.tsx
-var import_react14 = require("react");
+var import_react15 = require("react");
 
 // client/uploads/tag.tsx
 var import_react8 = require("react");
@@ -1302,17 +1312,17 @@ function Uploads({ session, children }) {
 function UploadTag({ file, name }) {
   const listed = (0, import_react8.useContext)(Listed);
   const deleteUpload2 = (0, import_react8.useContext)(DeleteUpload);
-  const upload = listed?.uploads.find((each) => each.attachment === file.id && each.name === file.name);
-  const detail = upload?.stored === false ? t5("gone") : file.size !== null && size(file.size);
+  const upload2 = listed?.uploads.find((each) => each.attachment === file.id && each.name === file.name);
+  const detail = upload2?.stored === false ? t5("gone") : file.size !== null && size(file.size);
   return /* @__PURE__ */ (0, import_jsx_runtime6.jsxs)(import_jsx_runtime6.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ui.Tag, { className: "dshkeep-clipped", children: [name, detail].filter(Boolean).join(" · ") }),
-    deleteUpload2 && listed && upload?.stored && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
+    deleteUpload2 && listed && upload2?.stored && /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(
       ui.Button,
       {
         size: "sm",
         title: t5("delete", { name }),
         "aria-label": t5("delete", { name }),
-        onClick: () => deleteUpload2(listed.session, upload, listed.uploads),
+        onClick: () => deleteUpload2(listed.session, upload2, listed.uploads),
         children: /* @__PURE__ */ (0, import_jsx_runtime6.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
@@ -1388,10 +1398,10 @@ function highlight(element, match) {
 }
 
 // client/read/message.tsx
-var import_react12 = require("react");
+var import_react13 = require("react");
 
 // client/read/attachments.tsx
-var import_react10 = require("react");
+var import_react11 = require("react");
 
 // client/images/picture.tsx
 var import_react9 = require("react");
@@ -1555,6 +1565,11 @@ function PictureIcon({ size: size2 = 16 }) {
   ] }) });
 }
 
+// client/read/target.ts
+var import_react10 = require("react");
+var InBackup = (0, import_react10.createContext)(void 0);
+var isConversation = ({ content }) => content === "session" || content === "turns";
+
 // client/read/attachments.tsx
 var import_jsx_runtime8 = require("react/jsx-runtime");
 function Attachments({ attachments }) {
@@ -1564,17 +1579,18 @@ function Attachments({ attachments }) {
   ) });
 }
 function Image({ image }) {
-  const [large, setLarge] = (0, import_react10.useState)(false);
-  const [source, setSource] = (0, import_react10.useState)();
-  (0, import_react10.useEffect)(
-    () => enqueue(
-      () => call("core", "picture", { attachment: image.id, size: large ? "full" : "thumb" }).then(
+  const [large, setLarge] = (0, import_react11.useState)(false);
+  const [source, setSource] = (0, import_react11.useState)();
+  const backup = (0, import_react11.useContext)(InBackup);
+  (0, import_react11.useEffect)(() => {
+    const wanted = { attachment: image.id, size: large ? "full" : "thumb" };
+    return enqueue(
+      () => (backup ? call("sessions", "backupPicture", { ...wanted, backup }) : call("core", "picture", wanted)).then(
         ({ type, data }) => setSource(`data:${type};base64,${data}`),
         () => setSource(null)
       )
-    ),
-    [image.id, large]
-  );
+    );
+  }, [image.id, large, backup]);
   const name = image.name ?? t2("image");
   if (source === null) return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(ui.Tag, { className: "dshkeep-clipped", children: `${name} · ${t2("noImage")}` });
   return /* @__PURE__ */ (0, import_jsx_runtime8.jsx)(
@@ -1591,7 +1607,7 @@ function Image({ image }) {
 }
 
 // client/read/markdown.tsx
-var import_react11 = require("react");
+var import_react12 = require("react");
 var import_jsx_runtime9 = require("react/jsx-runtime");
 var LONGEST = 1e5;
 var WEDGE = "⁠";
@@ -1600,8 +1616,8 @@ function Markdown({ text, compact = false }) {
   return /* @__PURE__ */ (0, import_jsx_runtime9.jsx)(Drawn, { text: text.replaceAll("![", `!${WEDGE}[`), compact });
 }
 function Drawn({ text, compact }) {
-  const box = (0, import_react11.useRef)(null);
-  const labels = (0, import_react11.useMemo)(
+  const box = (0, import_react12.useRef)(null);
+  const labels = (0, import_react12.useMemo)(
     () => ({
       code: {
         copyLabel: t2("code.copy"),
@@ -1612,7 +1628,7 @@ function Drawn({ text, compact }) {
     }),
     [useStore(language)]
   );
-  (0, import_react11.useLayoutEffect)(() => {
+  (0, import_react12.useLayoutEffect)(() => {
     const element = box.current;
     if (!element || !text.includes(WEDGE)) return;
     removeWedges(element);
@@ -1703,7 +1719,7 @@ function Body({ message, outputs, found }) {
   }
 }
 function Fold({ name, preview, failed, unfolded, children }) {
-  const [open, setOpen] = (0, import_react12.useState)(unfolded);
+  const [open, setOpen] = (0, import_react13.useState)(unfolded);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
   return /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)(import_jsx_runtime10.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime10.jsxs)("button", { type: "button", className: "dshkeep-read-fold", "aria-expanded": open, onClick: () => setOpen(!open), children: [
@@ -1717,7 +1733,7 @@ function Fold({ name, preview, failed, unfolded, children }) {
 }
 
 // client/read/scrolling.tsx
-var import_react13 = require("react");
+var import_react14 = require("react");
 var NEAR = 1e3;
 var FAR = 3 * NEAR;
 var entriesIn = (box) => [...box.querySelectorAll(":scope > [data-key]")];
@@ -1758,7 +1774,7 @@ function reveal(box, range) {
     if (below > scroller.clientHeight * 0.75) scroller.scrollTop += below - scroller.clientHeight / 2;
   }
 }
-var Steady = class extends import_react13.Component {
+var Steady = class extends import_react14.Component {
   getSnapshotBeforeUpdate() {
     const box = this.props.box.current;
     return new Map(box ? entriesInView(box).map((each) => [each.dataset.key, each.offsetTop - box.scrollTop]) : []);
@@ -1779,10 +1795,11 @@ var Steady = class extends import_react13.Component {
 var import_jsx_runtime11 = require("react/jsx-runtime");
 function Conversation({ box, source, hit, onSubagent }) {
   const { pages, place, error, gone } = useStore(source);
-  const messages = (0, import_react14.useMemo)(() => pages.flatMap((page) => page.messages), [pages]);
-  const entries = (0, import_react14.useMemo)(() => entriesOf(messages), [messages]);
+  const messages = (0, import_react15.useMemo)(() => pages.flatMap((page) => page.messages), [pages]);
+  const entries = (0, import_react15.useMemo)(() => entriesOf(messages), [messages]);
   const found = messageOf(hit, messages);
   const about = pages[0]?.session;
+  const backup = (0, import_react15.useContext)(InBackup);
   const hasFiles = messages.some((message) => message.attachments.some((each) => !each.is_image));
   const match = found && hit?.match;
   function fill() {
@@ -1796,21 +1813,21 @@ function Conversation({ box, source, hit, onSubagent }) {
     event.preventDefault();
     source.go({ end: event.key === "End" });
   }
-  (0, import_react14.useEffect)(() => {
+  (0, import_react15.useEffect)(() => {
     function refresh2() {
       const seqs = (box.current ? entriesInView(box.current) : []).map((entry) => Number(entry.dataset.seq));
       source.refresh(seqs.find((seq) => seq >= 0));
     }
     return together(...[changes, activity, language].map((each) => each.subscribe(refresh2)));
   }, [box, source]);
-  (0, import_react14.useLayoutEffect)(() => {
+  (0, import_react15.useLayoutEffect)(() => {
     if (box.current && place) scrollTo(box.current, place, match);
   }, [place]);
-  (0, import_react14.useLayoutEffect)(() => {
+  (0, import_react15.useLayoutEffect)(() => {
     const entry = found && box.current?.querySelector(":scope > [aria-current]");
     return entry && match ? highlight(entry, match) : void 0;
   }, [box, found, match]);
-  (0, import_react14.useEffect)(fill);
+  (0, import_react15.useEffect)(fill);
   return /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Steady, { box, children: /* @__PURE__ */ (0, import_jsx_runtime11.jsxs)(
     "div",
     {
@@ -1829,7 +1846,7 @@ function Conversation({ box, source, hit, onSubagent }) {
         gone && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { className: "dshkeep-quiet", children: t2("gone") }),
         !error && !gone && pages.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Working, { label: t2("loading") }),
         pages.length > 0 && messages.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime11.jsx)("p", { className: "dshkeep-quiet", children: t2("empty") }),
-        /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Uploads, { session: about && !about.item && hasFiles ? about.id : null, children: entries.map((entry) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(Uploads, { session: about && !about.item && !backup && hasFiles ? about.id : null, children: entries.map((entry) => /* @__PURE__ */ (0, import_jsx_runtime11.jsx)(
           EntryView,
           {
             entry,
@@ -1847,7 +1864,7 @@ function Conversation({ box, source, hit, onSubagent }) {
 var PAGE = 60;
 var REFRESHED_PAGE = 160;
 var GONE = ["unknown-id", "not-in-trash"];
-function pagesOf({ session, item = null }) {
+function pagesOf({ session, item = null, backup }) {
   const shown = createStore({ pages: [] });
   let reading;
   let wanted = {};
@@ -1856,7 +1873,10 @@ function pagesOf({ session, item = null }) {
     reading?.abort();
     const own = new AbortController();
     reading = own;
-    const next = await call("sessions", "read", { session, item, count: PAGE, ...where }, { signal: own.signal }).then(
+    const asked2 = { session, item, count: PAGE, ...where };
+    const options = { signal: own.signal };
+    const answer = backup ? call("sessions", "backupRead", { ...asked2, backup }, options) : call("sessions", "read", asked2, options);
+    const next = await answer.then(
       (page) => {
         wasLive ||= page.session.item === null;
         return wasLive && page.session.item !== null ? { pages: [], gone: true } : arrange(page);
@@ -1900,7 +1920,7 @@ var import_jsx_runtime12 = require("react/jsx-runtime");
 var KINDS = ["fork", "subagent", "teammate"];
 var COPIED_MS = 2e3;
 function Pane({ target, ...props }) {
-  const [trail, setTrail] = (0, import_react15.useState)([target]);
+  const [trail, setTrail] = (0, import_react16.useState)([target]);
   const here = trail.at(-1) ?? target;
   const earlier = trail.slice(0, -1);
   return /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
@@ -1908,20 +1928,20 @@ function Pane({ target, ...props }) {
     {
       ...props,
       target: here,
-      onFollow: (session, place) => setTrail([...earlier, { ...here, place, focus: true }, { session, focus: true }]),
+      onFollow: (session, place) => setTrail([...earlier, { ...here, place, focus: true }, { session, backup: here.backup, focus: true }]),
       onBack: earlier.length > 0 ? () => setTrail(earlier) : void 0
     },
     trail.length
   );
 }
 function Stop({ target, actions, onClose, onFollow, onBack }) {
-  const box = (0, import_react15.useRef)(null);
-  const [source] = (0, import_react15.useState)(() => pagesOf(target));
-  const [problem, setProblem] = (0, import_react15.useState)();
+  const box = (0, import_react16.useRef)(null);
+  const [source] = (0, import_react16.useState)(() => pagesOf(target));
+  const [problem, setProblem] = (0, import_react16.useState)();
   const { pages } = useStore(source);
   const about = pages[0]?.session;
   const remarks = new Map(pages.flatMap((page) => page.remarks).map((remark) => [remark.message, remark]));
-  (0, import_react15.useEffect)(() => {
+  (0, import_react16.useEffect)(() => {
     source.go(target.place ?? {});
     if (target.focus) box.current?.focus();
     return source.stop;
@@ -1951,6 +1971,7 @@ function Stop({ target, actions, onClose, onFollow, onBack }) {
       /* @__PURE__ */ (0, import_jsx_runtime12.jsx)("span", { className: "dshkeep-clipped dshkeep-read-title", children: about && titleOf(about) }),
       kind && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2(`kind.${kind}`) }),
       about?.archived && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { children: t2("archived") }),
+      target.backup && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { tone: "info", children: t2("inBackup") }),
       about?.item && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Tag, { tone: "warning", children: about.deleted_turns.length > 0 ? t2("deletedTurns", { count: about.deleted_turns.length }) : t2("trashed") }),
       onClose && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.Button, { size: "sm", className: "dshkeep-end", "aria-label": t2("close"), title: t2("close"), onClick: onClose, children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(ui.IconCloseOutlineRegular, { size: 14 }) })
     ] }),
@@ -1967,15 +1988,23 @@ function Stop({ target, actions, onClose, onFollow, onBack }) {
       /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Jumps, { go: source.go })
     ] }),
     [...remarks.values(), ...problem ? [problem] : []].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Problem, { remark }, remark.message)),
-    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Conversation, { box, source, hit: target.hit, onSubagent: (id, around) => onFollow(id, { around }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(InBackup.Provider, { value: target.backup, children: /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(
+      Conversation,
+      {
+        box,
+        source,
+        hit: target.hit,
+        onSubagent: (id, around) => onFollow(id, { around })
+      }
+    ) }),
     /* @__PURE__ */ (0, import_jsx_runtime12.jsxs)("div", { className: "dshkeep-bar dshkeep-read-actions", children: [
-      about && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Copy, { about, attempt }),
+      about && /* @__PURE__ */ (0, import_jsx_runtime12.jsx)(Copy, { about, backup: target.backup, attempt }),
       about && actions?.({ about, turn })
     ] })
   ] });
 }
 function Jumps({ go }) {
-  const [typed, setTyped] = (0, import_react15.useState)("");
+  const [typed, setTyped] = (0, import_react16.useState)("");
   function submit(event) {
     event.preventDefault();
     if (Number(typed) > 0) go({ turn: Number(typed) });
@@ -1998,10 +2027,10 @@ function Jumps({ go }) {
     )
   ] });
 }
-function Copy({ about, attempt }) {
-  const [copied, setCopied] = (0, import_react15.useState)(false);
+function Copy({ about, backup, attempt }) {
+  const [copied, setCopied] = (0, import_react16.useState)(false);
   async function copy() {
-    const { text } = await call("sessions", "markdown", { session: about.id, item: about.item });
+    const { text } = await (backup ? call("sessions", "backupMarkdown", { session: about.id, backup }) : call("sessions", "markdown", { session: about.id, item: about.item }));
     if (!await ui.writeClipboard(text)) throw new Error(t2("notCopied"));
     setCopied(true);
     setTimeout(() => setCopied(false), COPIED_MS);
@@ -2012,7 +2041,7 @@ function Copy({ about, attempt }) {
 // client/read/from-plan.tsx
 var import_jsx_runtime13 = require("react/jsx-runtime");
 function ReadFromPlan({ target, title }) {
-  const [shown, show] = (0, import_react16.useState)();
+  const [shown, show] = (0, import_react17.useState)();
   if (!useStore(state)?.components.includes("sessions")) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime13.jsxs)(import_jsx_runtime13.Fragment, { children: [
     /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(
@@ -2029,9 +2058,6 @@ function ReadFromPlan({ target, title }) {
     shown && /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Modal, { className: "dshkeep-read-dialog", title: t2("read"), onClose: () => show(void 0), children: /* @__PURE__ */ (0, import_jsx_runtime13.jsx)(Pane, { target: shown }) })
   ] });
 }
-
-// client/read/target.ts
-var isConversation = ({ content }) => content === "session" || content === "turns";
 
 // client/change/plan.tsx
 var import_jsx_runtime14 = require("react/jsx-runtime");
@@ -2084,7 +2110,7 @@ function Section({ title, urgent, children }) {
   ] });
 }
 function ItemRow({ item, turn }) {
-  const [open, setOpen] = (0, import_react17.useState)(false);
+  const [open, setOpen] = (0, import_react18.useState)(false);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
   return /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("li", { className: "dshkeep-plan-item", children: [
     /* @__PURE__ */ (0, import_jsx_runtime14.jsxs)("button", { type: "button", className: "dshkeep-plan-line", "aria-expanded": open, onClick: () => setOpen(!open), children: [
@@ -2136,7 +2162,7 @@ function undo({ operation }) {
   toast.set(null);
   if (operation) void runChange("core", { verb: "undo", operation });
 }
-function runChange(name, asked2, { alwaysAsk, Options: Options3, question } = {}) {
+function runChange(name, asked2, { alwaysAsk, Options: Options3, question, reword } = {}) {
   const component = name;
   return runFlow(
     {
@@ -2150,6 +2176,7 @@ function runChange(name, asked2, { alwaysAsk, Options: Options3, question } = {}
       },
       isHarmless: (plan) => !alwaysAsk && !plan.needs_consent,
       question,
+      reword,
       showsResult: (result) => result.has_news,
       look: (step) => look(step, Options3)
     },
@@ -2205,7 +2232,7 @@ function ChangeOverlay() {
 }
 function ResultToast({ result }) {
   const { undoable } = result;
-  (0, import_react18.useEffect)(() => {
+  (0, import_react19.useEffect)(() => {
     const frame = requestAnimationFrame(() => undoable && focusToastAction(t4("undo")));
     rescueFocus();
     return () => {
@@ -2254,7 +2281,7 @@ function dismissAll() {
 }
 
 // client/settings/fields.tsx
-var import_react19 = require("react");
+var import_react20 = require("react");
 
 // client/settings/words.ts
 var en7 = {
@@ -2385,7 +2412,7 @@ function NumberRow({ form, field }) {
 }
 function TypedRow({ form, field, parse, ...looks }) {
   const { value = "", disabled, failure: failure2, save } = useField(form, field);
-  const [draft2, setDraft] = (0, import_react19.useState)(null);
+  const [draft2, setDraft] = (0, import_react20.useState)(null);
   async function commit() {
     if (draft2 !== null && draft2.trim() !== String(value)) await save(parse(draft2.trim()));
     setDraft(null);
@@ -2416,7 +2443,7 @@ function Row({ field, failure: failure2, children }) {
 }
 function useField(form, field) {
   const { value, writable } = useStore(form);
-  const [failure2, setFailure] = (0, import_react19.useState)(null);
+  const [failure2, setFailure] = (0, import_react20.useState)(null);
   async function save(next) {
     try {
       setFailure(!Number.isNaN(next) && await form.set(field, next) ? null : t7("refused"));
@@ -2608,8 +2635,8 @@ function mountSettings(ctx) {
   const form = ctx.configForms.get(SETTINGS_ROW);
   const opened = createStore(null);
   function Page({ first = "settings" }) {
-    const tabs = (0, import_react20.useId)();
-    const [tab, setTab] = (0, import_react20.useState)(first);
+    const tabs = (0, import_react21.useId)();
+    const [tab, setTab] = (0, import_react21.useState)(first);
     return /* @__PURE__ */ (0, import_jsx_runtime19.jsxs)("div", { className: "dshkeep-settings", children: [
       /* @__PURE__ */ (0, import_jsx_runtime19.jsx)(
         ui.SegmentedControl,
@@ -2700,8 +2727,8 @@ function mountBackupNotice(ctx) {
 function Settings({ form }) {
   const loaded = useLoaded(load, state);
   const folder = useStore(state)?.settings.backupFolder;
-  const [running2, setRunning] = (0, import_react21.useState)(false);
-  const [refusal, setRefusal] = (0, import_react21.useState)(null);
+  const [running2, setRunning] = (0, import_react22.useState)(false);
+  const [refusal, setRefusal] = (0, import_react22.useState)(null);
   async function run2() {
     setRunning(true);
     setRefusal(await call("sessions", "backUp", { now: true }).then(() => null, remarkOf));
@@ -2723,7 +2750,7 @@ function LatestFailure() {
   return failure2 ? /* @__PURE__ */ (0, import_jsx_runtime20.jsx)(Notice, { failure: failure2 }, failure2.code) : null;
 }
 function Notice({ failure: failure2 }) {
-  const [dismissed, setDismissed] = (0, import_react21.useState)(false);
+  const [dismissed, setDismissed] = (0, import_react22.useState)(false);
   if (dismissed) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("section", { className: "dshkeep-fault", "aria-label": t9("failed"), children: [
     /* @__PURE__ */ (0, import_jsx_runtime20.jsxs)("div", { children: [
@@ -2735,7 +2762,7 @@ function Notice({ failure: failure2 }) {
 }
 
 // client/fault/index.tsx
-var import_react22 = require("react");
+var import_react23 = require("react");
 
 // client/fault/style.css
 var style_default4 = ".dshkeep-fault {\n  position: fixed;\n  top: 56px;\n  right: 16px;\n  z-index: 900;\n  display: flex;\n  flex-direction: column;\n  align-items: flex-end;\n  gap: 8px;\n  box-sizing: border-box;\n  max-width: min(400px, 100vw - 32px);\n  max-height: 50vh;\n  padding: 14px 16px;\n  overflow-y: auto;\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: var(--dsw-elevation-prominent);\n  pointer-events: auto;\n}\n";
@@ -2753,7 +2780,7 @@ function CurrentFault() {
   return fault ? /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Notice2, { ...fault }, fault.code) : null;
 }
 function Notice2({ code, detail }) {
-  const [dismissed, setDismissed] = (0, import_react22.useState)(false);
+  const [dismissed, setDismissed] = (0, import_react23.useState)(false);
   if (dismissed) return null;
   return /* @__PURE__ */ (0, import_jsx_runtime21.jsxs)("div", { className: "dshkeep-fault", children: [
     /* @__PURE__ */ (0, import_jsx_runtime21.jsx)(Problem, { remark: wordFault(code, detail) }),
@@ -2992,26 +3019,26 @@ var style_default5 = `.dshkeep-images {
 `;
 
 // client/images/tab.tsx
-var import_react26 = require("react");
+var import_react27 = require("react");
 
 // client/picker.tsx
-var import_react23 = require("react");
+var import_react24 = require("react");
 var import_jsx_runtime23 = require("react/jsx-runtime");
 var ROW_HEIGHT = 52;
 var SPARE_PIXELS = 300;
 function Picker(props) {
-  const { label, rows, keyOf: keyOf6, idOf: idOf2 = keyOf6, chosen, onChoose, onOpen, onShow, isShown, tile, children } = props;
-  const id = (0, import_react23.useId)();
-  const box = (0, import_react23.useRef)(null);
+  const { label, rows, keyOf: keyOf7, idOf: idOf2 = keyOf7, chosen, onChoose, onOpen, onShow, isShown, tile, children } = props;
+  const id = (0, import_react24.useId)();
+  const box = (0, import_react24.useRef)(null);
   const spots = useSteady(box, rows, idOf2);
   const indexOf = (wanted) => spots.findIndex((spot) => spot.id === wanted);
-  const anchor = (0, import_react23.useRef)(void 0);
-  const [first, setFirst] = (0, import_react23.useState)(0);
-  const [cursor, setCursor] = (0, import_react23.useState)({ index: 0 });
+  const anchor = (0, import_react24.useRef)(void 0);
+  const [first, setFirst] = (0, import_react24.useState)(0);
+  const [cursor, setCursor] = (0, import_react24.useState)({ index: 0 });
   const found = indexOf(cursor.id);
   const active = found < 0 ? Math.min(cursor.index, spots.length - 1) : found;
   const moveTo = (index) => setCursor({ id: spots[index]?.id, index: Math.max(0, index) });
-  (0, import_react23.useLayoutEffect)(() => {
+  (0, import_react24.useLayoutEffect)(() => {
     if (box.current === document.activeElement) moveTo(active);
   }, [active, spots[active]?.id]);
   const width = useWidth(box);
@@ -3019,7 +3046,7 @@ function Picker(props) {
   const height = tile ? Math.max(tile, Math.floor(width / columns)) : ROW_HEIGHT;
   const topOf = (index) => Math.floor(index / columns) * height;
   const follow = () => setFirst(Math.floor((box.current?.scrollTop ?? 0) / height));
-  (0, import_react23.useLayoutEffect)(follow);
+  (0, import_react24.useLayoutEffect)(follow);
   function reveal2(list, index) {
     list.scrollTop = Math.min(topOf(index), Math.max(list.scrollTop, topOf(index) + height - list.clientHeight));
   }
@@ -3028,7 +3055,7 @@ function Picker(props) {
     const from = anchored < 0 ? index : anchored;
     const next = new Set(chosen);
     for (const { row } of spots.slice(Math.min(from, index), Math.max(from, index) + 1))
-      if (row && (asRange || !next.delete(keyOf6(row)))) next.add(keyOf6(row));
+      if (row && (asRange || !next.delete(keyOf7(row)))) next.add(keyOf7(row));
     anchor.current = spots[from]?.id;
     onChoose(next);
   }
@@ -3092,7 +3119,7 @@ function Picker(props) {
               id: `${id}-${index}`,
               className: tile ? "dshkeep-picker-tile" : "dshkeep-picker-row",
               role: "option",
-              "aria-selected": chosen.has(keyOf6(row)),
+              "aria-selected": chosen.has(keyOf7(row)),
               "aria-posinset": index + 1,
               "aria-setsize": spots.length,
               "data-active": index === active || void 0,
@@ -3115,8 +3142,8 @@ function Picker(props) {
 }
 var isOnBox = ({ target }) => target.matches(".dshkeep-picker-box");
 function useWidth(box) {
-  const [width, setWidth] = (0, import_react23.useState)(0);
-  (0, import_react23.useLayoutEffect)(() => {
+  const [width, setWidth] = (0, import_react24.useState)(0);
+  (0, import_react24.useLayoutEffect)(() => {
     const element = box.current;
     if (!element) return;
     const measure = () => setWidth(element.clientWidth);
@@ -3267,10 +3294,10 @@ function OffloadOptions({ request, plan, revise }) {
 }
 
 // client/images/selectors.tsx
-var import_react24 = require("react");
+var import_react25 = require("react");
 var import_jsx_runtime27 = require("react/jsx-runtime");
 function Selectors({ images, anySelected, onSelect }) {
-  const [typed, setTyped] = (0, import_react24.useState)("10");
+  const [typed, setTyped] = (0, import_react25.useState)("10");
   const valid = /^\d+$/.test(typed);
   const amount = Number(typed);
   const values = { count: valid ? amount : "N" };
@@ -3332,12 +3359,12 @@ function nameOf({ number, name }) {
 }
 
 // client/images/viewer.tsx
-var import_react25 = require("react");
+var import_react26 = require("react");
 var import_jsx_runtime29 = require("react/jsx-runtime");
 function Viewer({ images, number, selected, onSelect, onPutBack, onView }) {
   const index = images.findIndex((each) => each.number === number);
   const [previous, image, next] = index < 0 ? [] : [images[index - 1], images[index], images[index + 1]];
-  (0, import_react25.useEffect)(() => {
+  (0, import_react26.useEffect)(() => {
     function step({ key }) {
       const neighbour = key === "ArrowLeft" ? previous : key === "ArrowRight" ? next : void 0;
       if (neighbour) onView(neighbour);
@@ -3393,8 +3420,8 @@ var import_jsx_runtime30 = require("react/jsx-runtime");
 var TILE_WIDTH = 108;
 var keyOf = (image) => String(image.number);
 function ImagesTab({ ctx, session }) {
-  const load7 = (0, import_react26.useCallback)(() => call("images", "list", { session }), [session]);
-  const events = (0, import_react26.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
+  const load7 = (0, import_react27.useCallback)(() => call("images", "list", { session }), [session]);
+  const events = (0, import_react27.useMemo)(() => imageEvents(ctx, session), [ctx, session]);
   const { value, error } = useLoaded(load7, events);
   return /* @__PURE__ */ (0, import_jsx_runtime30.jsxs)("section", { className: "dshkeep-images", "aria-label": t6("title"), children: [
     error && /* @__PURE__ */ (0, import_jsx_runtime30.jsx)(Problem, { remark: error }),
@@ -3404,10 +3431,10 @@ function ImagesTab({ ctx, session }) {
   ] });
 }
 function Wall({ session, images, totals, request_tokens }) {
-  const [filter, setFilter] = (0, import_react26.useState)(EVERYTHING);
-  const [marked, setMarked] = (0, import_react26.useState)([]);
-  const [viewed, setViewed] = (0, import_react26.useState)();
-  const shown = (0, import_react26.useMemo)(() => filtered(images, filter), [images, filter]);
+  const [filter, setFilter] = (0, import_react27.useState)(EVERYTHING);
+  const [marked, setMarked] = (0, import_react27.useState)([]);
+  const [viewed, setViewed] = (0, import_react27.useState)();
+  const shown = (0, import_react27.useMemo)(() => filtered(images, filter), [images, filter]);
   const identities = new Set(marked.map(identity));
   const selected = shown.filter((image) => identities.has(identity(image)));
   const chosen = new Set(selected.map(keyOf));
@@ -3501,16 +3528,804 @@ function mountImages(ctx) {
 }
 
 // client/manager/index.tsx
-var import_react34 = require("react");
+var import_react38 = require("react");
+
+// client/carry/backups.tsx
+var import_react31 = require("react");
+
+// client/read/split.tsx
+var import_react28 = require("react");
+
+// client/uploads/delete.tsx
+var import_jsx_runtime32 = require("react/jsx-runtime");
+function deleteUpload(session, { name, number }, all) {
+  const isEnough = !name.startsWith("#") && all.filter((each) => each.name === name).length === 1;
+  const names = [isEnough ? name : `#${number}`];
+  void runChange("sessions", { verb: "upload-rm", session, names }, { alwaysAsk: true, Options });
+}
+function Options({ request, plan, revise }) {
+  if (request.verb !== "upload-rm") return null;
+  const isShared = plan && [...plan.skipped, ...plan.remarks].some((each) => "ids" in each);
+  if (plan && !isShared && !request.even_if_shared) return null;
+  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("label", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+      "input",
+      {
+        type: "checkbox",
+        checked: request.even_if_shared ?? false,
+        onChange: () => revise({ ...request, even_if_shared: !request.even_if_shared })
+      }
+    ),
+    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("span", { className: "dshkeep-grow", children: t5("evenIfShared") })
+  ] });
+}
+
+// client/carry/transfer.ts
+var KEEP_MS = 3e4;
+async function beginTransfer(bytes = 0) {
+  const transfer = await call("sessions", "beginTransfer", { bytes });
+  const { id } = transfer;
+  const timer = setInterval(() => call("sessions", "keepTransfer", { id }).catch(() => {
+  }), KEEP_MS);
+  let held = true;
+  function letGo() {
+    held = false;
+    clearInterval(timer);
+    window.removeEventListener("pagehide", end);
+  }
+  function end() {
+    if (held) navigator.sendBeacon("api/dshkeep/sessions", JSON.stringify({ method: "endTransfer", params: { id } }));
+    letGo();
+  }
+  async function download(name) {
+    await call("sessions", "keepTransfer", { id });
+    letGo();
+    Object.assign(document.createElement("a"), { href: `api/dshkeep/download?transfer=${id}`, download: name }).click();
+  }
+  window.addEventListener("pagehide", end);
+  return { ...transfer, end, download };
+}
+async function upload({ id }, file, signal, onProgress) {
+  signal.throwIfAborted();
+  const request = new XMLHttpRequest();
+  request.open("POST", `api/dshkeep/upload?transfer=${id}`);
+  request.responseType = "json";
+  request.upload.onprogress = ({ loaded }) => onProgress({ done: loaded, total: file.size });
+  signal.addEventListener("abort", () => request.abort());
+  await new Promise((ended) => {
+    request.onloadend = ended;
+    request.send(file);
+  });
+  signal.throwIfAborted();
+  if (request.status === 0) throw new CallError(wordFault("unreachable", file.name));
+  unwrapped("sessions", request.status, request.response);
+}
+
+// client/carry/words.ts
+var en11 = {
+  export: "Export…",
+  menuItem: "Export session…",
+  "export.title": { one: "Export session", other: "Export {count} sessions" },
+  "export.lead": {
+    one: "{name} ({size}) holds 1 session, with its attachments.",
+    other: "{name} ({size}) holds {count} sessions, with their attachments."
+  },
+  "export.nothing": "There is nothing to export.",
+  packing: "Packing the file…",
+  download: "Download",
+  redact: "Take likely secrets out of the copy",
+  "redact.hint": "The sessions here stay as they are.",
+  scratch: "Scratch files that go in",
+  warnings: "Check before you share it",
+  leftOut: "Left out",
+  notes: "Notes",
+  import: "Import…",
+  "import.title": "Import sessions",
+  uploading: "Sending {name}…",
+  cancel: "Cancel",
+  schedules: "Bring their schedules too",
+  "schedules.hint": "Schedules prompt the model by themselves. Take them only from a source that you trust.",
+  places: "Workspaces that are not on this computer",
+  place: "New place for {path}",
+  "place.keep": "Keep this path",
+  "place.suggested": "{path} (suggested)",
+  "place.folder": "Full path of the workspace",
+  use: "Use",
+  spared: "Deleted or erased here",
+  bringBack: "Import “{title}” all the same",
+  another: "Another folder…",
+  tab: "Backups",
+  backup: "Backup",
+  "backup.folder": "Full path of a backup's folder",
+  "backup.intro": "Type a folder on the computer that runs DSH. Open it to read and restore the sessions of a backup, or back up to it.",
+  "backup.last": "Backed up {when}",
+  "backup.never": "No backup here has finished yet",
+  "backup.search": "Search the backup",
+  "backup.sessions": "Sessions in the backup",
+  open: "Open",
+  backUp: "Back up now",
+  "backUp.lead": "Copies what is new or has changed to {path}. Sessions that you deleted stay in the backup.",
+  "backUp.confirm": "Back up",
+  "backUp.busy": "Backing up…",
+  "backUp.done": { one: "Backed up. 1 session was copied.", other: "Backed up. {count} sessions were copied." },
+  "backUp.same": "The backup is up to date.",
+  "backUp.partly": {
+    one: "Only partly backed up. 1 session was copied.",
+    other: "Only partly backed up. {count} sessions were copied."
+  },
+  gone: "Only in the backup",
+  selectAll: "Select all",
+  selectNone: "Select none",
+  count: { one: "1 session", other: "{count} sessions" },
+  selected: "{count} selected",
+  restore: "Restore…",
+  restoreThis: "Restore this session…"
+};
+var zh11 = {
+  export: "导出…",
+  menuItem: "导出会话…",
+  "export.title": { one: "导出会话", other: "导出 {count} 个会话" },
+  "export.lead": "{name}（{size}）包含 {count} 个会话及其附件。",
+  "export.nothing": "没有可导出的内容。",
+  packing: "正在打包…",
+  download: "下载",
+  redact: "从副本中去除疑似密钥",
+  "redact.hint": "此处的会话保持不变。",
+  scratch: "将一并导出的临时文件",
+  warnings: "分享前请检查",
+  leftOut: "未包含",
+  notes: "备注",
+  import: "导入…",
+  "import.title": "导入会话",
+  uploading: "正在发送 {name}…",
+  cancel: "取消",
+  schedules: "同时带入自动化任务",
+  "schedules.hint": "自动化任务会自行向模型发送提示，请只从可信的来源带入。",
+  places: "这台电脑上不存在的工作区",
+  place: "{path} 的新位置",
+  "place.keep": "保留此路径",
+  "place.suggested": "{path}（建议）",
+  "place.folder": "工作区的完整路径",
+  use: "使用",
+  spared: "已在此处删除或抹除",
+  bringBack: "仍然导入“{title}”",
+  another: "其他文件夹…",
+  tab: "备份",
+  backup: "备份",
+  "backup.folder": "备份文件夹的完整路径",
+  "backup.intro": "请输入运行 DSH 的电脑上的文件夹。打开它可阅读并恢复备份中的会话，也可以备份到该文件夹。",
+  "backup.last": "上次备份：{when}",
+  "backup.never": "此处还没有完成过备份",
+  "backup.search": "搜索备份",
+  "backup.sessions": "备份中的会话",
+  open: "打开",
+  backUp: "立即备份",
+  "backUp.lead": "将新增或有变化的内容复制到 {path}。已删除的会话仍保留在备份中。",
+  "backUp.confirm": "备份",
+  "backUp.busy": "正在备份…",
+  "backUp.done": "备份完成，复制了 {count} 个会话。",
+  "backUp.same": "备份已是最新。",
+  "backUp.partly": "备份只完成了一部分，复制了 {count} 个会话。",
+  gone: "仅在备份中",
+  selectAll: "全选",
+  selectNone: "取消选择",
+  count: "{count} 个会话",
+  selected: "已选 {count} 个",
+  restore: "恢复…",
+  restoreThis: "恢复此会话…"
+};
+var t12 = translator(en11, zh11);
+
+// client/carry/export.tsx
+var import_jsx_runtime33 = require("react/jsx-runtime");
+async function exportSessions(ids) {
+  const closing = new AbortController();
+  let held;
+  await runFlow(
+    {
+      async plan(wanted, options) {
+        held?.end();
+        held = await beginTransfer();
+        return call("sessions", "export", { ...wanted, transfer: held.id }, { ...options, signal: closing.signal });
+      },
+      async apply({ name }) {
+        await held?.download(name);
+        return true;
+      },
+      onCancel: () => closing.abort(),
+      look: ({ phase, request, plan, revise }) => ({
+        title: t12("export.title", { count: ids.length }),
+        confirm: t12("download"),
+        planning: t12("packing"),
+        permanent: false,
+        empty: plan?.sessions === 0,
+        body: /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+              ui.Checkbox,
+              {
+                label: t12("redact"),
+                checked: request.redact,
+                onChange: (redact) => revise({ ...request, redact })
+              }
+            ),
+            /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t12("redact.hint") })
+          ] }),
+          plan && phase !== "planning" && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Contents, { packed: plan })
+        ] })
+      })
+    },
+    { ids, redact: false }
+  );
+  held?.end();
+}
+function Contents({ packed }) {
+  const { name, sessions, bytes, scratch } = packed;
+  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Remarks, { title: t12("warnings"), remarks: packed.warnings, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { className: "dshkeep-plan-lead", children: sessions === 0 ? t12("export.nothing") : t12("export.lead", { name, count: sessions, size: size(bytes) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Remarks, { title: t12("leftOut"), remarks: packed.skipped, urgent: true }),
+    scratch.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Section, { title: t12("scratch"), urgent: false, children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("div", { className: "dshkeep-plan-items dshkeep-carry-files", children: /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(PagedList, { rows: scratch, label: t12("scratch"), children: (path) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("li", { className: "dshkeep-code", children: path }, path) }) }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Remarks, { title: t12("notes"), remarks: packed.remarks })
+  ] });
+}
+
+// client/read/actions.tsx
+var import_jsx_runtime34 = require("react/jsx-runtime");
+function Actions({ about, turn, manager, onRestored }) {
+  const { id, item, root, archived } = about;
+  const button = (label, onClick) => /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", variant: "outline", className: "dshkeep-end", onClick, children: t2(label) });
+  function remove2() {
+    void runChange("sessions", item ? { verb: "purge", ids: [item] } : { verb: "rm", ids: [id], stop: true });
+  }
+  function wayBack() {
+    if (item)
+      return button("restore", async () => {
+        if (await runChange("sessions", { verb: "restore", ids: [item] })) onRestored();
+      });
+    if (archived)
+      return button(
+        root === id ? "unarchive" : "unarchiveParent",
+        () => runChange("sessions", { verb: "unarchive", ids: [root] })
+      );
+    const isOrphan = isSubagent(about) && root === id;
+    return !isOrphan && button("open", () => manager.openInDsh(id, turn()));
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)(import_jsx_runtime34.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", onClick: () => manager.searchIn(about), children: t2("search") }),
+    !item && /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", onClick: () => exportSessions([id]), children: t12("export") }),
+    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(ui.Button, { size: "sm", className: "dshkeep-danger", onClick: remove2, children: t2(item ? "purge" : "delete") }),
+    wayBack()
+  ] });
+}
+
+// client/read/split.tsx
+var import_jsx_runtime35 = (
+  // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside it.
+  require("react/jsx-runtime")
+);
+function useReader() {
+  const [state2, setState] = (0, import_react28.useState)({ target: void 0, round: 0 });
+  return { ...state2, show: (target) => setState(({ round }) => ({ target, round: round + 1 })) };
+}
+function Split({ reader, manager, actions, children }) {
+  const { target, round, show } = reader;
+  const list = (0, import_react28.useRef)(null);
+  const closedByUser = (0, import_react28.useRef)(false);
+  (0, import_react28.useLayoutEffect)(() => {
+    const element = list.current;
+    if (closedByUser.current) element?.querySelector("[role=listbox]")?.focus();
+    closedByUser.current = false;
+    const isCovered = element && getComputedStyle(element).visibility === "hidden";
+    if (isCovered) element.nextElementSibling?.querySelector("[role=region]")?.focus();
+  }, [round]);
+  function close2() {
+    closedByUser.current = true;
+    show(void 0);
+  }
+  function closeOnEscape(event) {
+    if (event.key !== "Escape" || !target || event.defaultPrevented || event.nativeEvent.isComposing) return;
+    event.preventDefault();
+    close2();
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)("div", { className: "dshkeep-split", onKeyDown: closeOnEscape, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)("div", { ref: list, className: "dshkeep-split-list", children }),
+    target && /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(DeleteUpload.Provider, { value: deleteUpload, children: /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(
+      Pane,
+      {
+        target,
+        onClose: close2,
+        actions: actions ?? ((props) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(Actions, { ...props, manager, onRestored: close2 }))
+      }
+    ) }) }, round)
+  ] });
+}
+
+// client/sessions/words.ts
+var en12 = {
+  tab: "Sessions",
+  usage: "Disk usage",
+  search: "Search titles and ids",
+  workspace: "Workspace",
+  anyWorkspace: "All workspaces",
+  kind: "Kind",
+  "kinds.all": "All kinds",
+  "kinds.session": "Sessions",
+  "kinds.fork": "Forks",
+  "kinds.subagent": "Subagents",
+  "kinds.teammate": "Team members",
+  state: "State",
+  "states.all": "Any state",
+  "states.unarchived": "Not archived",
+  "states.leftover": "On disk only",
+  age: "Last active",
+  "ages.all": "Any age",
+  "ages.day": "Last 24 hours",
+  "ages.week": "Last 7 days",
+  "ages.month": "Last 30 days",
+  "ages.overWeek": "Over 7 days",
+  "ages.overMonth": "Over 30 days",
+  "ages.overQuarter": "Over 90 days",
+  "ages.overYear": "Over a year",
+  size: "Size",
+  "sizes.all": "Any size",
+  "sizes.100k": "Over 100 KiB",
+  "sizes.1m": "Over 1 MiB",
+  "sizes.10m": "Over 10 MiB",
+  "sizes.100m": "Over 100 MiB",
+  clear: "Clear",
+  clearFilters: "Clear the filters",
+  "kind.fork": "Fork",
+  "kind.subagent": "Subagent",
+  "kind.teammate": "Team member",
+  "leftover.orphan": "Parent is gone",
+  "leftover.no-log": "No log",
+  "leftover.unreadable": "Unreadable",
+  order: "Order",
+  newest: "Newest first",
+  oldest: "Oldest first",
+  largest: "Largest first",
+  select: "Select",
+  "select.all": "All",
+  "select.none": "None",
+  "select.subagents": "Subagents",
+  "select.team": "Team",
+  "select.family": "Whole family",
+  count: { one: "1 session, {size}", other: "{count} sessions, {size}" },
+  selected: "{count} selected, {size}",
+  along: { one: " with 1 more subagent", other: " with {count} more subagents" },
+  spared: "Left out: {count} pinned or running, or related to one. Choose those one by one.",
+  hidden: "Of those, the filters hide {count}.",
+  newer: "Newer format",
+  sqlite: "In SQLite",
+  damaged: "Damaged",
+  noMatch: "No session matches.",
+  noSessions: "There are no sessions.",
+  paths: { one: "1 file", other: "{count} files" },
+  running: "Running",
+  open: "Open",
+  pinned: "Pinned",
+  archived: "Archived",
+  empty: "Empty",
+  shared: "+ {size} shared",
+  archive: "Archive",
+  unarchive: "Unarchive",
+  pin: "Pin",
+  unpin: "Unpin",
+  delete: "Delete…",
+  byKind: "By kind of data",
+  byWorkspace: "By workspace",
+  freeable: "Could be freed",
+  largestSessions: "Largest sessions",
+  largestAttachments: "Largest attachments",
+  byUse: "Images and uploads",
+  mayUseAny: "Some logs cannot be read through, and may use any of them.",
+  unnamedUpload: "(unnamed upload)",
+  unnamedImage: "(unnamed image)",
+  "use.own": "{title}",
+  "use.shared": "{title}, shared by {sessions} sessions",
+  "use.trashed": "{title}, in the trash",
+  "use.uncited": "of no session",
+  menuItem: "Delete session",
+  headerButton: "Delete this session"
+};
+var zh12 = {
+  tab: "会话",
+  usage: "磁盘占用",
+  search: "搜索标题和 ID",
+  workspace: "工作区",
+  anyWorkspace: "全部工作区",
+  kind: "类型",
+  "kinds.all": "全部类型",
+  "kinds.session": "普通会话",
+  "kinds.fork": "分叉",
+  "kinds.subagent": "子智能体",
+  "kinds.teammate": "团队成员",
+  state: "状态",
+  "states.all": "全部状态",
+  "states.unarchived": "未归档",
+  "states.leftover": "仅存于磁盘",
+  age: "最近活动",
+  "ages.all": "不限时间",
+  "ages.day": "24 小时内",
+  "ages.week": "7 天内",
+  "ages.month": "30 天内",
+  "ages.overWeek": "超过 7 天",
+  "ages.overMonth": "超过 30 天",
+  "ages.overQuarter": "超过 90 天",
+  "ages.overYear": "超过一年",
+  size: "大小",
+  "sizes.all": "不限大小",
+  "sizes.100k": "大于 100 KiB",
+  "sizes.1m": "大于 1 MiB",
+  "sizes.10m": "大于 10 MiB",
+  "sizes.100m": "大于 100 MiB",
+  clear: "清除",
+  clearFilters: "清除筛选条件",
+  "kind.fork": "分叉",
+  "kind.subagent": "子智能体",
+  "kind.teammate": "团队成员",
+  "leftover.orphan": "父会话已不存在",
+  "leftover.no-log": "没有日志",
+  "leftover.unreadable": "无法读取",
+  order: "排序",
+  newest: "最新的在前",
+  oldest: "最久的在前",
+  largest: "最大的在前",
+  select: "选择",
+  "select.all": "全部",
+  "select.none": "无",
+  "select.subagents": "子智能体",
+  "select.team": "同级",
+  "select.family": "整个家族",
+  count: "{count} 个会话，{size}",
+  selected: "已选 {count} 个，{size}",
+  along: "（另含 {count} 个子智能体）",
+  spared: "已略过 {count} 个置顶、运行中或与之相关的会话，可逐个选择。",
+  hidden: "其中 {count} 个被筛选条件隐藏。",
+  newer: "格式较新",
+  sqlite: "在 SQLite 中",
+  damaged: "已损坏",
+  noMatch: "没有符合条件的会话。",
+  noSessions: "还没有会话。",
+  paths: "{count} 个文件",
+  running: "运行中",
+  open: "已打开",
+  pinned: "已置顶",
+  archived: "已归档",
+  empty: "空会话",
+  shared: "另有 {size} 共用",
+  archive: "归档",
+  unarchive: "取消归档",
+  pin: "置顶",
+  unpin: "取消置顶",
+  delete: "删除…",
+  byKind: "按数据类型",
+  byWorkspace: "按工作区",
+  freeable: "可释放",
+  largestSessions: "最大的会话",
+  largestAttachments: "最大的附件",
+  byUse: "图片和上传的文件",
+  mayUseAny: "有些日志无法完整读取，可能用到其中任何一个。",
+  unnamedUpload: "（未命名的文件）",
+  unnamedImage: "（未命名的图片）",
+  "use.own": "{title}",
+  "use.shared": "{title}，{sessions} 个会话共用",
+  "use.trashed": "{title}，在回收站中",
+  "use.uncited": "不属于任何会话",
+  menuItem: "删除会话",
+  headerButton: "删除此会话"
+};
+var t13 = translator(en12, zh12);
+
+// client/carry/folder.tsx
+var import_jsx_runtime36 = require("react/jsx-runtime");
+function FolderField(props) {
+  const { label, value, onChange } = props;
+  return /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
+    ui.Input,
+    {
+      "aria-label": label,
+      placeholder: label,
+      spellCheck: false,
+      value,
+      onChange: (event) => onChange(event.target.value)
+    }
+  ) });
+}
+
+// client/carry/import.tsx
+var import_react30 = require("react");
+
+// client/carry/options.tsx
+var import_react29 = require("react");
+var import_jsx_runtime37 = require("react/jsx-runtime");
+var [KEEP, ANOTHER] = ["", "?"];
+var loadWorkspaces = (options) => call("sessions", "workspaces", {}, options);
+function importOptions() {
+  const suggestions = /* @__PURE__ */ new Map();
+  const places = /* @__PURE__ */ new Map();
+  const spared = /* @__PURE__ */ new Map();
+  return function Options3({ request, plan, revise }) {
+    const known = useLoaded(loadWorkspaces).value ?? [];
+    if (request.verb !== "import") return null;
+    for (const { path, suggestion } of plan?.warnings ?? [])
+      if (path && suggestion !== void 0) suggestions.set(path, suggestion);
+    for (const { id, title } of plan?.spared ?? []) if (id) spared.set(id, title ?? null);
+    const also = request.also ?? [];
+    const place = (old, folder) => {
+      if (folder === KEEP) places.delete(old);
+      else places.set(old, folder);
+      revise({ ...request, map: [...places].map((pair) => pair.join("=")) });
+    };
+    const bringBack = (id, on) => revise({ ...request, also: on ? [...also, id] : also.filter((each) => each !== id) });
+    if (!plan && places.size + also.length === 0 && !request.schedules) return null;
+    return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+      suggestions.size > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Section, { title: t12("places"), urgent: false, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PagedList, { rows: [...suggestions], label: t12("places"), children: ([old, suggestion]) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Place, { ...{ old, suggestion, known }, folder: places.get(old) ?? KEEP, onChange: place }, old) }) }),
+      spared.size > 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Section, { title: t12("spared"), urgent: false, children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(PagedList, { rows: [...spared], label: t12("spared"), children: ([id, title]) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+        ui.Checkbox,
+        {
+          label: t12("bringBack", { title: titleOf({ title }) }),
+          checked: also.includes(id),
+          onChange: (on) => bringBack(id, on)
+        }
+      ) }, id) }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+          ui.Checkbox,
+          {
+            label: t12("schedules"),
+            checked: request.schedules ?? false,
+            onChange: (schedules) => revise({ ...request, schedules })
+          }
+        ),
+        /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t12("schedules.hint") })
+      ] })
+    ] });
+  };
+}
+function Place({ old, folder, suggestion, known, onChange }) {
+  const listed = [.../* @__PURE__ */ new Set([...suggestion ? [suggestion] : [], ...known])];
+  const [typed, type] = (0, import_react29.useState)();
+  function choose(value) {
+    type(value === ANOTHER ? "" : void 0);
+    onChange(old, value === ANOTHER ? KEEP : value);
+  }
+  function use(event) {
+    event.preventDefault();
+    if (typed !== void 0 && typed.trim() !== folder) onChange(old, typed.trim());
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("li", { className: "dshkeep-carry-place", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-code dshkeep-quiet", children: old }),
+    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+      Choice,
+      {
+        label: t12("place", { path: old }),
+        value: typed === void 0 ? folder : ANOTHER,
+        options: [
+          [KEEP, t12("place.keep")],
+          ...listed.map((path) => [path, path === suggestion ? t12("place.suggested", { path }) : path]),
+          ...typed === void 0 && folder && !listed.includes(folder) ? [[folder, folder]] : [],
+          [ANOTHER, t12("another")]
+        ],
+        onChange: choose
+      }
+    ),
+    typed !== void 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("form", { className: "dshkeep-bar", onSubmit: use, onBlur: use, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(FolderField, { label: t12("place.folder"), value: typed, onChange: type }),
+      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { type: "submit", variant: "outline", children: t12("use") })
+    ] })
+  ] });
+}
+
+// client/carry/import.tsx
+var import_jsx_runtime38 = require("react/jsx-runtime");
+function importFrom(source, ids, name = source) {
+  return runChange(
+    "sessions",
+    { verb: "import", source, ids },
+    { alwaysAsk: true, Options: importOptions(), reword: (message) => message.split(source).join(name) }
+  );
+}
+function ImportButton() {
+  const input = (0, import_react30.useRef)(null);
+  const stop2 = (0, import_react30.useRef)(void 0);
+  const [sending, setSending] = (0, import_react30.useState)();
+  (0, import_react30.useEffect)(() => () => stop2.current?.abort(), []);
+  async function send({ target }) {
+    const file = target.files?.[0];
+    target.value = "";
+    if (!file) return;
+    stop2.current = new AbortController();
+    const { signal } = stop2.current;
+    const { name } = file;
+    let held;
+    try {
+      setSending({ name });
+      held = await beginTransfer(file.size);
+      await upload(held, file, signal, (progress) => setSending({ name, progress }));
+      setSending(void 0);
+      await importFrom(held.path, [], name);
+    } catch (error) {
+      if (!signal.aborted) setSending({ name, error: remarkOf(error) });
+    } finally {
+      held?.end();
+    }
+  }
+  function cancel() {
+    stop2.current?.abort();
+    setSending(void 0);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => input.current?.click(), children: t12("import") }),
+    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("input", { ref: input, type: "file", accept: ".zip,application/zip", hidden: true, onChange: send }),
+    sending && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(SendingDialog, { sending, onClose: cancel })
+  ] });
+}
+function SendingDialog({ sending: { name, progress, error }, onClose }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(
+    Modal,
+    {
+      title: t12("import.title"),
+      onClose,
+      footer: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Button, { variant: "outline", "data-modal-autofocus": true, onClick: onClose, children: t12("cancel") }),
+      children: error ? /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Working, { label: t12("uploading", { name }), progress, unit: size })
+    }
+  );
+}
+
+// client/carry/backups.tsx
+var import_jsx_runtime39 = require("react/jsx-runtime");
+var ANOTHER2 = "";
+var loadKnown = (options) => call("sessions", "backups", {}, options);
+var keyOf2 = (session) => session.id;
+function BackupsTab(manager) {
+  const loaded = useLoaded(loadKnown);
+  const [picked, pick] = (0, import_react31.useState)();
+  const [typed, type] = (0, import_react31.useState)("");
+  const [opened, open] = (0, import_react31.useState)("");
+  const known = loaded.value;
+  if (!known) return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(LoadState, { loaded });
+  const chosen = picked === void 0 ? known[0] : known.find(({ path }) => path === picked);
+  const shown = chosen?.path ?? opened;
+  const target = chosen?.path ?? typed.trim();
+  function submit(event) {
+    event.preventDefault();
+    open(target);
+  }
+  async function backUpNow() {
+    const done = await backUp(target);
+    if (done) pick(done.path);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("form", { className: "dshkeep-bar dshkeep-carry-folders", onSubmit: submit, children: [
+      known.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+        Choice,
+        {
+          label: t12("backup"),
+          value: chosen?.path ?? ANOTHER2,
+          options: [...known.map(({ path }) => [path, path]), [ANOTHER2, t12("another")]],
+          onChange: pick
+        }
+      ),
+      chosen ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(LastSuccess, { backup: chosen }) : /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(FolderField, { label: t12("backup.folder"), value: typed, onChange: type }),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !target, children: t12("open") })
+      ] }),
+      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { type: "button", variant: "outline", disabled: !target, onClick: backUpNow, children: t12("backUp") })
+    ] }),
+    shown ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Contents2, { backup: shown, manager }, shown) : /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-quiet", children: t12("backup.intro") })
+  ] });
+}
+function LastSuccess({ backup: { last_success } }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-grow dshkeep-quiet", children: last_success ? t12("backup.last", { when: ago(last_success) }) : t12("backup.never") });
+}
+function backUp(backup) {
+  return runFlow(
+    {
+      plan: () => call("sessions", "backupFolder", { backup }),
+      apply: (path, options) => call("sessions", "backUpTo", { backup: path }, options),
+      showsResult: () => true,
+      look: ({ plan, result }) => ({
+        title: t12("backUp"),
+        confirm: t12("backUp.confirm"),
+        applying: t12("backUp.busy"),
+        permanent: false,
+        body: result ? /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Outcome, { result }) : plan && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { children: t12("backUp.lead", { path: plan }) })
+      })
+    },
+    backup
+  );
+}
+function Outcome({ result: { copied, unreached, remarks } }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-plan-lead", role: "status", children: t12(unreached.length > 0 ? "backUp.partly" : copied > 0 ? "backUp.done" : "backUp.same", { count: copied }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Remarks, { title: t12("leftOut"), remarks: unreached, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Remarks, { title: t12("notes"), remarks })
+  ] });
+}
+function Contents2({ backup, manager }) {
+  const reader = useReader();
+  const loaded = useLoaded((0, import_react31.useCallback)((options) => call("sessions", "backupList", { backup }, options), [backup]));
+  const [text, setText] = (0, import_react31.useState)("");
+  const [onlyGone, setOnlyGone] = (0, import_react31.useState)(false);
+  const [chosen, setChosen] = (0, import_react31.useState)(/* @__PURE__ */ new Set());
+  const query = folded((0, import_react31.useDeferredValue)(text));
+  const rows = (0, import_react31.useMemo)(
+    () => (loaded.value ?? []).filter(
+      (row) => !(onlyGone && row.here) && folded(`${titleOf(row)} ${row.workspace ?? ""}`).includes(query)
+    ),
+    [loaded.value, onlyGone, query]
+  );
+  if (!loaded.value) return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(LoadState, { loaded });
+  const show = ({ id }, focus = false) => reader.show({ session: id, backup, focus });
+  const restore = async (ids) => await importFrom(backup, ids) && setChosen(/* @__PURE__ */ new Set());
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(
+    Split,
+    {
+      reader,
+      manager,
+      actions: ({ about }) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { size: "sm", variant: "outline", className: "dshkeep-end", onClick: () => restore([about.id]), children: t12("restoreThis") }),
+      children: [
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(SearchField, { label: t12("backup.search"), value: text, onChange: setText }),
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Checkbox, { label: t12("gone"), checked: onlyGone, onChange: setOnlyGone }),
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(chosen.size > 0 ? [] : rows.map(keyOf2))), children: t12(chosen.size > 0 ? "selectNone" : "selectAll") })
+        ] }),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(LoadState, { loaded }),
+        rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-quiet", children: t13(loaded.value.length ? "noMatch" : "noSessions") }),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+          Picker,
+          {
+            label: t12("backup.sessions"),
+            rows,
+            keyOf: keyOf2,
+            chosen,
+            onChoose: setChosen,
+            onOpen: (row) => show(row, true),
+            onShow: reader.target && show,
+            isShown: (row) => row.id === reader.target?.session,
+            children: (row) => /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+              /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RowView, { row }),
+              !reader.target && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(RowButton, { label: t2("read"), onClick: () => show(row, true) })
+            ] })
+          }
+        ),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { role: "status", className: "dshkeep-grow", children: chosen.size > 0 ? t12("selected", { count: chosen.size }) : t12("count", { count: rows.length }) }),
+          /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { variant: "primary", disabled: chosen.size === 0, onClick: () => restore([...chosen]), children: t12("restore") })
+        ] })
+      ]
+    }
+  );
+}
+function RowView({ row }) {
+  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+    RowText,
+    {
+      name: titleOf(row),
+      tags: /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
+        row.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: t13(`kind.${row.kind}`) }),
+        !row.here && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { tone: "info", children: t12("gone") }),
+        /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ParentName, { title: row.parent_title })
+      ] }),
+      facts: [folderName(row.workspace), ago(row.last_active)].filter(Boolean).join(" · "),
+      figure: size(row.bytes)
+    }
+  );
+}
+
+// client/carry/style.css
+var style_default6 = ".dshkeep-carry-folders > .dshkeep-choice {\n  max-width: min(420px, 100%);\n}\n.dshkeep-carry-files {\n  max-height: 144px;\n  padding: 4px 10px;\n  font-size: 12px;\n}\n.dshkeep-carry-place {\n  display: flex;\n  flex-direction: column;\n  gap: 4px;\n  margin-top: 6px;\n}\n.dshkeep-carry-place > .dshkeep-choice {\n  max-width: 100%;\n}\n";
 
 // client/doctor/tab.tsx
-var import_react27 = require("react");
+var import_react32 = require("react");
 
 // client/doctor/style.css
-var style_default6 = ".dshkeep-doctor {\n  flex: 1;\n  min-height: 0;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n}\n\n.dshkeep-doctor h3 {\n  margin: 16px 0 8px;\n  font-size: 14px;\n}\n\n.dshkeep-doctor ul {\n  display: grid;\n  gap: 8px;\n  margin: 0 0 8px;\n  padding-left: 20px;\n}\n";
+var style_default7 = ".dshkeep-doctor {\n  flex: 1;\n  min-height: 0;\n  overflow-y: auto;\n  overflow-wrap: anywhere;\n}\n\n.dshkeep-doctor h3 {\n  margin: 16px 0 8px;\n  font-size: 14px;\n}\n\n.dshkeep-doctor ul {\n  display: grid;\n  gap: 8px;\n  margin: 0 0 8px;\n  padding-left: 20px;\n}\n";
 
 // client/doctor/words.ts
-var en11 = {
+var en13 = {
   tab: "Doctor",
   sound: "No damage found.",
   unsure: "No certain damage found.",
@@ -3525,7 +4340,7 @@ var en11 = {
   ids: "Only these ids (optional)",
   move: "Move sessions…"
 };
-var zh11 = {
+var zh13 = {
   tab: "诊断修复",
   sound: "未发现损坏。",
   unsure: "未发现可以确定的损坏。",
@@ -3540,72 +4355,72 @@ var zh11 = {
   ids: "仅限这些 ID（可选）",
   move: "移动会话…"
 };
-var t12 = translator(en11, zh11);
+var t14 = translator(en13, zh13);
 
 // client/doctor/tab.tsx
-var import_jsx_runtime32 = require("react/jsx-runtime");
+var import_jsx_runtime40 = require("react/jsx-runtime");
 var load3 = (options) => call("sessions", "doctor", {}, options);
 function DoctorTab() {
-  (0, import_react27.useEffect)(() => addStyle(style_default6), []);
+  (0, import_react32.useEffect)(() => addStyle(style_default7), []);
   const loaded = useLoaded(load3);
   const report = loaded.value;
-  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(LoadState, { loaded });
+  if (!report) return /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LoadState, { loaded });
   const groups = ["fixable", "unfixable", "notes"].filter((name) => report[name].length > 0);
   const isUnsure = report.notes.some((note) => note.by_name);
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("div", { className: "dshkeep-doctor", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(LoadState, { loaded }),
-    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("p", { children: t12(isUnsure ? "unsure" : "sound") }),
-    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("section", { "aria-label": t12(name), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("h3", { children: t12(name) }),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("li", { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(RemarkText, { remark }),
-        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-doctor", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(LoadState, { loaded }),
+    report.fixable.length + report.unfixable.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("p", { children: t14(isUnsure ? "unsure" : "sound") }),
+    groups.map((name) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("section", { "aria-label": t14(name), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: t14(name) }),
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("ul", { children: report[name].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("li", { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(RemarkText, { remark }),
+        remark.by_name && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
           ui.Button,
           {
             variant: "outline",
             onClick: () => runChange("sessions", { verb: "repair", ids: [remark.id ?? ""] }),
-            children: t12("repairThis")
+            children: t14("repairThis")
           }
         )
       ] }, remark.message)) }),
-      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t12("repair") })
+      name === "fixable" && /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { variant: "primary", onClick: () => runChange("sessions", { verb: "repair" }), children: t14("repair") })
     ] }, name)),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(Move, { from: report.moved_from ?? "" }, report.moved_from)
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(Move, { from: report.moved_from ?? "" }, report.moved_from)
   ] });
 }
 function Move({ from }) {
-  const [typed, type] = (0, import_react27.useState)({ old: from, new: "", ids: "" });
+  const [typed, type] = (0, import_react32.useState)({ old: from, new: "", ids: "" });
   function move(event) {
     event.preventDefault();
     void runChange("sessions", { verb: "mv", ...typed, ids: typed.ids.split(/[\s,]+/).filter(Boolean) });
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("section", { "aria-label": t12("moved"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsx)("h3", { children: t12("moved") }),
-    /* @__PURE__ */ (0, import_jsx_runtime32.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
-      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("section", { "aria-label": t14("moved"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)("h3", { children: t14("moved") }),
+    /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("form", { className: "dshkeep-bar", onSubmit: move, children: [
+      ["old", "new", "ids"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
         ui.Input,
         {
           className: "dshkeep-grow",
-          "aria-label": t12(name),
-          placeholder: t12(name),
+          "aria-label": t14(name),
+          placeholder: t14(name),
           value: typed[name],
           onChange: (event) => type({ ...typed, [name]: event.target.value })
         },
         name
       )),
-      /* @__PURE__ */ (0, import_jsx_runtime32.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t12("move") })
+      /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !typed.old.trim() || !typed.new.trim(), children: t14("move") })
     ] })
   ] });
 }
 
 // client/gc/tab.tsx
-var import_react28 = require("react");
-var import_jsx_runtime33 = require("react/jsx-runtime");
+var import_react33 = require("react");
+var import_jsx_runtime41 = require("react/jsx-runtime");
 function GcTab() {
-  const [chosen, choose] = (0, import_react28.useState)([]);
+  const [chosen, choose] = (0, import_react33.useState)([]);
   const removedByHand = chosen.includes("missing");
   const loaded = useLoaded(
-    (0, import_react28.useCallback)(
+    (0, import_react33.useCallback)(
       (options) => call("sessions", "plan", { request: { verb: "gc", chosen: removedByHand ? ["missing"] : [] } }, options),
       [removedByHand]
     )
@@ -3613,30 +4428,30 @@ function GcTab() {
   const plan = loaded.error ? void 0 : loaded.value;
   const goes = (each) => !each.optional || chosen.includes(each.kind);
   const toggle = (kind) => choose(chosen.includes(kind) ? chosen.filter((each) => each !== kind) : [...chosen, kind]);
-  const state2 = /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(LoadState, { loaded }),
-    (removedByHand || loaded.error?.waivable) && /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshkeep-grow", children: t11("removedByHand") })
+  const state2 = /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(LoadState, { loaded }),
+    (removedByHand || loaded.error?.waivable) && /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("input", { type: "checkbox", checked: removedByHand, onChange: () => toggle("missing") }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-grow", children: t11("removedByHand") })
     ] })
   ] });
   if (!plan) return state2;
-  return /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)(import_jsx_runtime33.Fragment, { children: [
+  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
     state2,
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("p", { className: "dshkeep-quiet", children: t11(plan.categories.length > 0 ? "lead" : "nothing") }),
-    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("label", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("span", { className: "dshkeep-grow", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { className: "dshkeep-quiet", children: t11(plan.categories.length > 0 ? "lead" : "nothing") }),
+    plan.categories.map((each) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("label", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("input", { type: "checkbox", checked: goes(each), disabled: !each.optional, onChange: () => toggle(each.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("span", { className: "dshkeep-grow", children: [
         each.name,
         " (",
         each.count.toLocaleString(),
         ")"
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-figure", children: size(each.bytes) })
     ] }, each.kind)),
-    [...plan.spared, ...plan.remarks].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(Problem, { remark }, remark.message)),
-    /* @__PURE__ */ (0, import_jsx_runtime33.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+    [...plan.spared, ...plan.remarks].map((remark) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Problem, { remark }, remark.message)),
+    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
         ui.Button,
         {
           variant: "outline",
@@ -3646,7 +4461,7 @@ function GcTab() {
           children: t11("forGood")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime33.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
         ui.Button,
         {
           variant: "primary",
@@ -3718,7 +4533,7 @@ function hold({ scroller, scrollBy }, drift) {
 }
 
 // client/read/style.css
-var style_default7 = `.dshkeep-read {
+var style_default8 = `.dshkeep-read {
   display: flex;
   flex-direction: column;
   gap: 6px;
@@ -4007,107 +4822,10 @@ function requestFor({ within: within2, ...words }) {
 }
 
 // client/search/tab.tsx
-var import_react30 = require("react");
-
-// client/read/split.tsx
-var import_react29 = require("react");
-
-// client/uploads/delete.tsx
-var import_jsx_runtime34 = require("react/jsx-runtime");
-function deleteUpload(session, { name, number }, all) {
-  const isEnough = !name.startsWith("#") && all.filter((each) => each.name === name).length === 1;
-  const names = [isEnough ? name : `#${number}`];
-  void runChange("sessions", { verb: "upload-rm", session, names }, { alwaysAsk: true, Options });
-}
-function Options({ request, plan, revise }) {
-  if (request.verb !== "upload-rm") return null;
-  const isShared = plan && [...plan.skipped, ...plan.remarks].some((each) => "ids" in each);
-  if (plan && !isShared && !request.even_if_shared) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime34.jsxs)("label", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)(
-      "input",
-      {
-        type: "checkbox",
-        checked: request.even_if_shared ?? false,
-        onChange: () => revise({ ...request, even_if_shared: !request.even_if_shared })
-      }
-    ),
-    /* @__PURE__ */ (0, import_jsx_runtime34.jsx)("span", { className: "dshkeep-grow", children: t5("evenIfShared") })
-  ] });
-}
-
-// client/read/actions.tsx
-var import_jsx_runtime35 = require("react/jsx-runtime");
-function Actions({ about, turn, manager, onRestored }) {
-  const { id, item, root, archived } = about;
-  const button = (label, onClick) => /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", variant: "outline", className: "dshkeep-end", onClick, children: t2(label) });
-  function remove2() {
-    void runChange("sessions", item ? { verb: "purge", ids: [item] } : { verb: "rm", ids: [id], stop: true });
-  }
-  function wayBack() {
-    if (item)
-      return button("restore", async () => {
-        if (await runChange("sessions", { verb: "restore", ids: [item] })) onRestored();
-      });
-    if (archived)
-      return button(
-        root === id ? "unarchive" : "unarchiveParent",
-        () => runChange("sessions", { verb: "unarchive", ids: [root] })
-      );
-    const isOrphan = isSubagent(about) && root === id;
-    return !isOrphan && button("open", () => manager.openInDsh(id, turn()));
-  }
-  return /* @__PURE__ */ (0, import_jsx_runtime35.jsxs)(import_jsx_runtime35.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", onClick: () => manager.searchIn(about), children: t2("search") }),
-    /* @__PURE__ */ (0, import_jsx_runtime35.jsx)(ui.Button, { size: "sm", className: "dshkeep-danger", onClick: remove2, children: t2(item ? "purge" : "delete") }),
-    wayBack()
-  ] });
-}
-
-// client/read/split.tsx
-var import_jsx_runtime36 = (
-  // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside it.
-  require("react/jsx-runtime")
-);
-function useReader() {
-  const [state2, setState] = (0, import_react29.useState)({ target: void 0, round: 0 });
-  return { ...state2, show: (target) => setState(({ round }) => ({ target, round: round + 1 })) };
-}
-function Split({ reader, manager, children }) {
-  const { target, round, show } = reader;
-  const list = (0, import_react29.useRef)(null);
-  const closedByUser = (0, import_react29.useRef)(false);
-  (0, import_react29.useLayoutEffect)(() => {
-    const element = list.current;
-    if (closedByUser.current) element?.querySelector("[role=listbox]")?.focus();
-    closedByUser.current = false;
-    const isCovered = element && getComputedStyle(element).visibility === "hidden";
-    if (isCovered) element.nextElementSibling?.querySelector("[role=region]")?.focus();
-  }, [round]);
-  function close2() {
-    closedByUser.current = true;
-    show(void 0);
-  }
-  function closeOnEscape(event) {
-    if (event.key !== "Escape" || !target || event.defaultPrevented || event.nativeEvent.isComposing) return;
-    event.preventDefault();
-    close2();
-  }
-  return /* @__PURE__ */ (0, import_jsx_runtime36.jsxs)("div", { className: "dshkeep-split", onKeyDown: closeOnEscape, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime36.jsx)("div", { ref: list, className: "dshkeep-split-list", children }),
-    target && /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(DeleteUpload.Provider, { value: deleteUpload, children: /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(
-      Pane,
-      {
-        target,
-        onClose: close2,
-        actions: (props) => /* @__PURE__ */ (0, import_jsx_runtime36.jsx)(Actions, { ...props, manager, onRestored: close2 })
-      }
-    ) }) }, round)
-  ] });
-}
+var import_react34 = require("react");
 
 // client/search/words.ts
-var en12 = {
+var en14 = {
   tab: "Search",
   field: "Search all conversations",
   go: "Find",
@@ -4135,7 +4853,7 @@ var en12 = {
   "role.notice": "Notice",
   "role.error": "Error"
 };
-var zh12 = {
+var zh14 = {
   tab: "搜索",
   field: "搜索所有对话",
   go: "查找",
@@ -4163,24 +4881,24 @@ var zh12 = {
   "role.notice": "通知",
   "role.error": "错误"
 };
-var t13 = translator(en12, zh12);
+var t15 = translator(en14, zh14);
 
 // client/search/tab.tsx
-var import_jsx_runtime37 = require("react/jsx-runtime");
-var keyOf2 = (hit) => hit.item ? `trash:${hit.item}` : `session:${hit.id}`;
-var idOf = (hit) => `${keyOf2(hit)} ${hit.seq} ${hit.role}`;
+var import_jsx_runtime42 = require("react/jsx-runtime");
+var keyOf3 = (hit) => hit.item ? `trash:${hit.item}` : `session:${hit.id}`;
+var idOf = (hit) => `${keyOf3(hit)} ${hit.seq} ${hit.role}`;
 function SearchTab(manager) {
   const reader = useReader();
   const found = useStore(results);
   const query = useStore(draft);
-  const field = (0, import_react30.useRef)(null);
-  const [round, setRound] = (0, import_react30.useState)(0);
-  (0, import_react30.useEffect)(watch, []);
-  (0, import_react30.useEffect)(() => {
+  const field = (0, import_react34.useRef)(null);
+  const [round, setRound] = (0, import_react34.useState)(0);
+  (0, import_react34.useEffect)(watch, []);
+  (0, import_react34.useEffect)(() => {
     reader.show(void 0);
     setRound((before) => before + 1);
   }, [found?.query]);
-  (0, import_react30.useEffect)(() => {
+  (0, import_react34.useEffect)(() => {
     const frame = requestAnimationFrame(() => query.within && field.current?.focus());
     return () => cancelAnimationFrame(frame);
   }, [query.within]);
@@ -4188,24 +4906,24 @@ function SearchTab(manager) {
     event.preventDefault();
     find();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(Split, { reader, manager, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("div", { className: "dshkeep-grow dshkeep-search-field", children: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("form", { className: "dshkeep-bar", onSubmit: submit, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("div", { className: "dshkeep-grow dshkeep-search-field", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
         ui.Input,
         {
           ref: field,
-          icon: /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
-          "aria-label": t13(query.within ? "fieldWithin" : "field"),
-          placeholder: t13(query.within ? "fieldWithin" : "field"),
+          icon: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.IconSearchOutlineRegular, { size: 14 }),
+          "aria-label": t15(query.within ? "fieldWithin" : "field"),
+          placeholder: t15(query.within ? "fieldWithin" : "field"),
           value: query.text,
           onChange: (event) => draft.set({ ...query, text: event.target.value })
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { type: "submit", disabled: !query.text.trim(), children: t13("go") }),
-      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { type: "submit", disabled: !query.text.trim(), children: t15("go") }),
+      ["regex", "trash"].map((name) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
         ui.Checkbox,
         {
-          label: t13(name),
+          label: t15(name),
           checked: query[name],
           onChange: (on) => {
             draft.set({ ...query, [name]: on });
@@ -4215,9 +4933,9 @@ function SearchTab(manager) {
         name
       ))
     ] }),
-    query.within && /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-read-head", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: t13("within", { title: query.within.title }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+    query.within && /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-read-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", children: t15("within", { title: query.within.title }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
         ui.Button,
         {
           size: "sm",
@@ -4225,18 +4943,18 @@ function SearchTab(manager) {
             searchIn(null);
             field.current?.focus();
           },
-          children: t13("everywhere")
+          children: t15("everywhere")
         }
       )
     ] }),
-    found ? /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Hits, { found, reader }, round) : /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshkeep-quiet", children: t13("lead") })
+    found ? /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Hits, { found, reader }, round) : /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { className: "dshkeep-quiet", children: t15("lead") })
   ] });
 }
 function Hits({ found, reader }) {
   const { hits, remarks, searching, progress, error, query } = found;
-  const [chosen, setChosen] = (0, import_react30.useState)(/* @__PURE__ */ new Set());
-  if (error) return /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Problem, { remark: error });
-  const ids = [...new Set(hits.filter((hit) => chosen.has(keyOf2(hit))).map((hit) => hit.id))];
+  const [chosen, setChosen] = (0, import_react34.useState)(/* @__PURE__ */ new Set());
+  if (error) return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Problem, { remark: error });
+  const ids = [...new Set(hits.filter((hit) => chosen.has(keyOf3(hit))).map((hit) => hit.id))];
   const show = (hit, focus = false) => reader.show({ session: hit.id, item: hit.item, place: { around: hit.seq }, hit, focus });
   function isShown({ id, item, seq, role }) {
     const { target } = reader;
@@ -4245,33 +4963,33 @@ function Hits({ found, reader }) {
   async function remove2() {
     if (await runChange("sessions", { verb: "rm", ids, stop: true })) setChosen(/* @__PURE__ */ new Set());
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-    !searching && hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("p", { className: "dshkeep-quiet", children: t13("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
+    !searching && hits.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { className: "dshkeep-quiet", children: t15("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       Picker,
       {
-        label: t13("hits"),
+        label: t15("hits"),
         rows: hits,
-        keyOf: keyOf2,
+        keyOf: keyOf3,
         idOf,
         chosen,
         onChoose: (keys) => setChosen(new Set([...keys].filter((key) => key.startsWith("session:")))),
         onOpen: (hit) => show(hit, true),
         onShow: show,
         isShown,
-        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(HitRow, { hit })
+        children: (hit) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(HitRow, { hit })
       }
     ),
-    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Problem, { remark }, remark.message)),
-    searching && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(Working, { label: t13("searching"), progress }),
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        t13("count", { count: hits.length }),
+    remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Problem, { remark }, remark.message)),
+    searching && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Working, { label: t15("searching"), progress }),
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        t15("count", { count: hits.length }),
         " · ",
-        t13("selected", { count: ids.length }),
-        !query.within && hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t13("cut", { count: LIMIT }) })
+        t15("selected", { count: ids.length }),
+        !query.within && hits.length === LIMIT && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t15("cut", { count: LIMIT }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove2, children: t13("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: remove2, children: t15("delete") })
     ] })
   ] });
 }
@@ -4279,35 +4997,35 @@ var LEAD_IN = 24;
 function HitRow({ hit }) {
   const piece = (from, to) => uncoloured([...hit.excerpt].slice(from, to).join(""));
   const [start, end] = hit.highlight;
-  return /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
       RowText,
       {
         name: titleOf(hit),
-        tags: /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
-          hit.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: t2(`kind.${hit.kind}`) }),
-          hit.archived && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { children: t2("archived") }),
-          hit.item && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ui.Tag, { tone: "warning", children: t2("trashed") }),
-          isSubagent(hit) && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(ParentName, { title: hit.parent_title })
+        tags: /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
+          hit.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { children: t2(`kind.${hit.kind}`) }),
+          hit.archived && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { children: t2("archived") }),
+          hit.item && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ui.Tag, { tone: "warning", children: t2("trashed") }),
+          isSubagent(hit) && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(ParentName, { title: hit.parent_title })
         ] }),
-        facts: /* @__PURE__ */ (0, import_jsx_runtime37.jsxs)(import_jsx_runtime37.Fragment, { children: [
+        facts: /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)(import_jsx_runtime42.Fragment, { children: [
           start > LEAD_IN && "…",
           piece(Math.max(0, start - LEAD_IN), start),
-          /* @__PURE__ */ (0, import_jsx_runtime37.jsx)("mark", { children: piece(start, end) }),
+          /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("mark", { children: piece(start, end) }),
           piece(end)
         ] }),
-        figure: [hit.turn && t2("turn", { turn: hit.turn }), t13(`role.${hit.role}`)].filter(Boolean).join(" · ")
+        figure: [hit.turn && t2("turn", { turn: hit.turn }), t15(`role.${hit.role}`)].filter(Boolean).join(" · ")
       }
     ),
-    hit.more && /* @__PURE__ */ (0, import_jsx_runtime37.jsx)(RowButton, { label: t13("more"), onClick: () => searchIn(hit) })
+    hit.more && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(RowButton, { label: t15("more"), onClick: () => searchIn(hit) })
   ] });
 }
 
 // client/secrets/tab.tsx
-var import_react31 = require("react");
+var import_react35 = require("react");
 
 // client/secrets/words.ts
-var en13 = {
+var en15 = {
   tab: "Secrets",
   lead: "Looks for keys, tokens and passwords in all sessions, caches, scratch folders and the trash. Nothing leaves this computer.",
   scan: "Scan",
@@ -4328,7 +5046,7 @@ var en13 = {
   "kind.upload": "Upload",
   "kind.foreign": "Other file"
 };
-var zh13 = {
+var zh15 = {
   tab: "密钥",
   lead: "在所有会话、缓存、临时文件夹和回收站中查找密钥、令牌和密码。不会向本机之外发送任何内容。",
   scan: "扫描",
@@ -4349,13 +5067,13 @@ var zh13 = {
   "kind.upload": "上传的文件",
   "kind.foreign": "其他文件"
 };
-var t14 = translator(en13, zh13);
+var t16 = translator(en15, zh15);
 
 // client/secrets/place.ts
 var KINDS2 = ["log", "cache", "store", "spill", "scratch", "trash", "upload", "foreign"];
 function kindName(kind) {
   const known = KINDS2.find((each) => each === kind);
-  return known ? t14(`kind.${known}`) : kind;
+  return known ? t16(`kind.${known}`) : kind;
 }
 function fileName(place) {
   return place.kind === "scratch" || place.kind === "upload" ? place.path.split(/[\\/]/).at(-1) : void 0;
@@ -4365,7 +5083,7 @@ function placeName(place) {
 }
 
 // client/erase/words.ts
-var en14 = {
+var en16 = {
   title: "Erase",
   planning: "Looking for it…",
   erasing: "Erasing…",
@@ -4381,7 +5099,7 @@ var en14 = {
   erase: "Erase for good",
   done: "Done"
 };
-var zh14 = {
+var zh16 = {
   title: "抹除",
   planning: "正在查找…",
   erasing: "正在抹除…",
@@ -4397,10 +5115,10 @@ var zh14 = {
   erase: "永久抹除",
   done: "完成"
 };
-var t15 = translator(en14, zh14);
+var t17 = translator(en16, zh16);
 
 // client/erase/index.tsx
-var import_jsx_runtime38 = require("react/jsx-runtime");
+var import_jsx_runtime43 = require("react/jsx-runtime");
 async function erase(erasure) {
   let attempted = false;
   await runFlow(
@@ -4413,14 +5131,14 @@ async function erase(erasure) {
       },
       showsResult: () => true,
       look: ({ plan, result }) => ({
-        title: t15("title"),
-        confirm: t15("erase"),
-        planning: t15("planning"),
-        applying: t15("erasing"),
-        close: t15("done"),
+        title: t17("title"),
+        confirm: t17("erase"),
+        planning: t17("planning"),
+        applying: t17("erasing"),
+        close: t17("done"),
         permanent: true,
         empty: plan?.places.length === 0,
-        body: result ? /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ResultView, { result }) : plan && /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PlanView2, { plan })
+        body: result ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ResultView, { result }) : plan && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(PlanView2, { plan })
       })
     },
     erasure
@@ -4428,41 +5146,41 @@ async function erase(erasure) {
   return attempted;
 }
 function ResultView({ result }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { role: "status", children: t15("erased", { count: result.erased }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Remarks, { title: t15("unreached"), remarks: result.unreached, urgent: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Remarks, { title: t15("remarks"), remarks: result.remarks })
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { role: "status", children: t17("erased", { count: result.erased }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Remarks, { title: t17("unreached"), remarks: result.unreached, urgent: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Remarks, { title: t17("remarks"), remarks: result.remarks })
   ] });
 }
 function PlanView2({ plan }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
-    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { children: t15("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("p", { children: [
-      t15("plan", { count: plan.matches }),
+  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+    plan.places.length === 0 ? /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t17("noMatch") }) : /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("p", { children: [
+      t17("plan", { count: plan.matches }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("strong", { children: t15("forGood") })
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("strong", { children: t17("forGood") })
     ] }),
-    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)(import_jsx_runtime38.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("p", { children: t15("contexts") }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("code", { children: context }) }, context)) })
+    plan.contexts.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t17("contexts") }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("ul", { children: plan.contexts.map((context) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("li", { children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("code", { children: context }) }, context)) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(PagedList, { rows: plan.places, label: t15("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime38.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(ui.Tag, { children: kindName(place.kind) }),
-      /* @__PURE__ */ (0, import_jsx_runtime38.jsx)("span", { className: "dshkeep-figure", children: t14("matches", { count: place.matches }) })
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(PagedList, { rows: plan.places, label: t17("places"), children: (place) => /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)("li", { className: "dshkeep-bar", title: place.path, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: [fileName(place), placeName(place)].filter(Boolean).join(" · ") }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(ui.Tag, { children: kindName(place.kind) }),
+      /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("span", { className: "dshkeep-figure", children: t16("matches", { count: place.matches }) })
     ] }, place.path) }),
-    /* @__PURE__ */ (0, import_jsx_runtime38.jsx)(Remarks, { title: t15("unreachable"), remarks: plan.unreached, urgent: true })
+    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(Remarks, { title: t17("unreachable"), remarks: plan.unreached, urgent: true })
   ] });
 }
 
 // client/secrets/tab.tsx
-var import_jsx_runtime39 = require("react/jsx-runtime");
+var import_jsx_runtime44 = require("react/jsx-runtime");
 var NAMED_PLACES = 3;
-var keyOf3 = (finding) => finding.id;
+var keyOf4 = (finding) => finding.id;
 function SecretsTab() {
-  const [{ working, progress, findings, remarks }, setScan] = (0, import_react31.useState)({});
-  const [chosen, setChosen] = (0, import_react31.useState)(/* @__PURE__ */ new Set());
-  const [text, setText] = (0, import_react31.useState)("");
-  const ids = (findings ?? []).map(keyOf3).filter((id) => chosen.has(id));
+  const [{ working, progress, findings, remarks }, setScan] = (0, import_react35.useState)({});
+  const [chosen, setChosen] = (0, import_react35.useState)(/* @__PURE__ */ new Set());
+  const [text, setText] = (0, import_react35.useState)("");
+  const ids = (findings ?? []).map(keyOf4).filter((id) => chosen.has(id));
   async function scan() {
     setScan({ working: true });
     const onProgress = (progress2) => setScan({ working: true, progress: progress2 });
@@ -4477,36 +5195,36 @@ function SecretsTab() {
     if ("text" in erasure) setText("");
     if (findings) await scan();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)(import_jsx_runtime39.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t14("lead") }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t14("scan") })
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet dshkeep-grow", children: t16("lead") }),
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { variant: "outline", disabled: working, onClick: scan, children: t16("scan") })
     ] }),
-    working && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Working, { label: t14("scanning"), progress }),
-    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Problem, { remark }, remark.message)),
-    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("p", { className: "dshkeep-quiet", children: t14("nothing") }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(Picker, { label: t14("findings"), rows: findings ?? [], keyOf: keyOf3, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(FindingRow, { finding }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime39.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+    working && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Working, { label: t16("scanning"), progress }),
+    remarks?.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Problem, { remark }, remark.message)),
+    findings?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("p", { className: "dshkeep-quiet", children: t16("nothing") }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(Picker, { label: t16("findings"), rows: findings ?? [], keyOf: keyOf4, chosen, onChoose: setChosen, children: (finding) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(FindingRow, { finding }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("form", { className: "dshkeep-bar dshkeep-actions", onSubmit: eraseTyped, children: [
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("div", { className: "dshkeep-grow", children: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
         ui.Input,
         {
           type: "password",
           autoComplete: "off",
-          "aria-label": t14("field"),
-          placeholder: t14("field"),
+          "aria-label": t16("field"),
+          placeholder: t16("field"),
           value: text,
           onChange: (event) => setText(event.target.value)
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t14("eraseTyped") }),
-      /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { type: "submit", variant: "outline", disabled: !text.trim(), children: t16("eraseTyped") }),
+      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
         ui.Button,
         {
           type: "button",
           variant: "primary",
           disabled: ids.length === 0,
           onClick: () => eraseAndScan({ findings: ids }),
-          children: t14("eraseChosen")
+          children: t16("eraseChosen")
         }
       )
     ] })
@@ -4515,200 +5233,23 @@ function SecretsTab() {
 function FindingRow({ finding }) {
   const names = [...new Set(finding.where.map(placeName))];
   const kinds = [...new Set(finding.where.map((place) => kindName(place.kind)))];
-  const others = names.length > NAMED_PLACES ? [t14("others", { count: names.length - NAMED_PLACES })] : [];
-  return /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(
+  const others = names.length > NAMED_PLACES ? [t16("others", { count: names.length - NAMED_PLACES })] : [];
+  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
     RowText,
     {
       name: finding.masked,
-      tags: /* @__PURE__ */ (0, import_jsx_runtime39.jsx)(ui.Tag, { children: finding.rule }),
+      tags: /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tag, { children: finding.rule }),
       facts: [kinds.join(", "), ...names.slice(0, NAMED_PLACES), ...others].join(" · "),
-      figure: t14("matches", { count: finding.count })
+      figure: t16("matches", { count: finding.count })
     }
   );
 }
 
 // client/sessions/tab.tsx
-var import_react32 = require("react");
-
-// client/sessions/words.ts
-var en15 = {
-  tab: "Sessions",
-  usage: "Disk usage",
-  search: "Search titles and ids",
-  workspace: "Workspace",
-  anyWorkspace: "All workspaces",
-  kind: "Kind",
-  "kinds.all": "All kinds",
-  "kinds.session": "Sessions",
-  "kinds.fork": "Forks",
-  "kinds.subagent": "Subagents",
-  "kinds.teammate": "Team members",
-  state: "State",
-  "states.all": "Any state",
-  "states.unarchived": "Not archived",
-  "states.leftover": "On disk only",
-  age: "Last active",
-  "ages.all": "Any age",
-  "ages.day": "Last 24 hours",
-  "ages.week": "Last 7 days",
-  "ages.month": "Last 30 days",
-  "ages.overWeek": "Over 7 days",
-  "ages.overMonth": "Over 30 days",
-  "ages.overQuarter": "Over 90 days",
-  "ages.overYear": "Over a year",
-  size: "Size",
-  "sizes.all": "Any size",
-  "sizes.100k": "Over 100 KiB",
-  "sizes.1m": "Over 1 MiB",
-  "sizes.10m": "Over 10 MiB",
-  "sizes.100m": "Over 100 MiB",
-  clear: "Clear",
-  clearFilters: "Clear the filters",
-  "kind.fork": "Fork",
-  "kind.subagent": "Subagent",
-  "kind.teammate": "Team member",
-  "leftover.orphan": "Parent is gone",
-  "leftover.no-log": "No log",
-  "leftover.unreadable": "Unreadable",
-  order: "Order",
-  newest: "Newest first",
-  oldest: "Oldest first",
-  largest: "Largest first",
-  select: "Select",
-  "select.all": "All",
-  "select.none": "None",
-  "select.subagents": "Subagents",
-  "select.team": "Team",
-  "select.family": "Whole family",
-  count: { one: "1 session, {size}", other: "{count} sessions, {size}" },
-  selected: "{count} selected, {size}",
-  along: { one: " with 1 more subagent", other: " with {count} more subagents" },
-  spared: "Left out: {count} pinned or running, or related to one. Choose those one by one.",
-  hidden: "Of those, the filters hide {count}.",
-  newer: "Newer format",
-  sqlite: "In SQLite",
-  damaged: "Damaged",
-  noMatch: "No session matches.",
-  noSessions: "There are no sessions.",
-  paths: { one: "1 file", other: "{count} files" },
-  running: "Running",
-  open: "Open",
-  pinned: "Pinned",
-  archived: "Archived",
-  empty: "Empty",
-  shared: "+ {size} shared",
-  archive: "Archive",
-  unarchive: "Unarchive",
-  pin: "Pin",
-  unpin: "Unpin",
-  delete: "Delete…",
-  byKind: "By kind of data",
-  byWorkspace: "By workspace",
-  freeable: "Could be freed",
-  largestSessions: "Largest sessions",
-  largestAttachments: "Largest attachments",
-  byUse: "Images and uploads",
-  mayUseAny: "Some logs cannot be read through, and may use any of them.",
-  unnamedUpload: "(unnamed upload)",
-  unnamedImage: "(unnamed image)",
-  "use.own": "{title}",
-  "use.shared": "{title}, shared by {sessions} sessions",
-  "use.trashed": "{title}, in the trash",
-  "use.uncited": "of no session",
-  menuItem: "Delete session",
-  headerButton: "Delete this session"
-};
-var zh15 = {
-  tab: "会话",
-  usage: "磁盘占用",
-  search: "搜索标题和 ID",
-  workspace: "工作区",
-  anyWorkspace: "全部工作区",
-  kind: "类型",
-  "kinds.all": "全部类型",
-  "kinds.session": "普通会话",
-  "kinds.fork": "分叉",
-  "kinds.subagent": "子智能体",
-  "kinds.teammate": "团队成员",
-  state: "状态",
-  "states.all": "全部状态",
-  "states.unarchived": "未归档",
-  "states.leftover": "仅存于磁盘",
-  age: "最近活动",
-  "ages.all": "不限时间",
-  "ages.day": "24 小时内",
-  "ages.week": "7 天内",
-  "ages.month": "30 天内",
-  "ages.overWeek": "超过 7 天",
-  "ages.overMonth": "超过 30 天",
-  "ages.overQuarter": "超过 90 天",
-  "ages.overYear": "超过一年",
-  size: "大小",
-  "sizes.all": "不限大小",
-  "sizes.100k": "大于 100 KiB",
-  "sizes.1m": "大于 1 MiB",
-  "sizes.10m": "大于 10 MiB",
-  "sizes.100m": "大于 100 MiB",
-  clear: "清除",
-  clearFilters: "清除筛选条件",
-  "kind.fork": "分叉",
-  "kind.subagent": "子智能体",
-  "kind.teammate": "团队成员",
-  "leftover.orphan": "父会话已不存在",
-  "leftover.no-log": "没有日志",
-  "leftover.unreadable": "无法读取",
-  order: "排序",
-  newest: "最新的在前",
-  oldest: "最久的在前",
-  largest: "最大的在前",
-  select: "选择",
-  "select.all": "全部",
-  "select.none": "无",
-  "select.subagents": "子智能体",
-  "select.team": "同级",
-  "select.family": "整个家族",
-  count: "{count} 个会话，{size}",
-  selected: "已选 {count} 个，{size}",
-  along: "（另含 {count} 个子智能体）",
-  spared: "已略过 {count} 个置顶、运行中或与之相关的会话，可逐个选择。",
-  hidden: "其中 {count} 个被筛选条件隐藏。",
-  newer: "格式较新",
-  sqlite: "在 SQLite 中",
-  damaged: "已损坏",
-  noMatch: "没有符合条件的会话。",
-  noSessions: "还没有会话。",
-  paths: "{count} 个文件",
-  running: "运行中",
-  open: "已打开",
-  pinned: "已置顶",
-  archived: "已归档",
-  empty: "空会话",
-  shared: "另有 {size} 共用",
-  archive: "归档",
-  unarchive: "取消归档",
-  pin: "置顶",
-  unpin: "取消置顶",
-  delete: "删除…",
-  byKind: "按数据类型",
-  byWorkspace: "按工作区",
-  freeable: "可释放",
-  largestSessions: "最大的会话",
-  largestAttachments: "最大的附件",
-  byUse: "图片和上传的文件",
-  mayUseAny: "有些日志无法完整读取，可能用到其中任何一个。",
-  unnamedUpload: "（未命名的文件）",
-  unnamedImage: "（未命名的图片）",
-  "use.own": "{title}",
-  "use.shared": "{title}，{sessions} 个会话共用",
-  "use.trashed": "{title}，在回收站中",
-  "use.uncited": "不属于任何会话",
-  menuItem: "删除会话",
-  headerButton: "删除此会话"
-};
-var t16 = translator(en15, zh15);
+var import_react36 = require("react");
 
 // client/sessions/filters.tsx
-var import_jsx_runtime40 = require("react/jsx-runtime");
+var import_jsx_runtime45 = require("react/jsx-runtime");
 var DAY_MS = 864e5;
 var MIB = 1024 ** 2;
 var any = () => true;
@@ -4769,51 +5310,51 @@ function testOf(filter) {
 }
 function Filters2({ filter, onFilter, order, onOrder, workspaces }) {
   const isNarrowed = Object.keys(filter).some((name) => filter[name] !== NO_FILTER[name]);
-  return /* @__PURE__ */ (0, import_jsx_runtime40.jsxs)("div", { className: "dshkeep-bar dshkeep-filters", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(SearchField, { label: t16("search"), value: filter.text, onChange: (text) => onFilter({ ...filter, text }), first: true }),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshkeep-bar dshkeep-filters", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(SearchField, { label: t13("search"), value: filter.text, onChange: (text) => onFilter({ ...filter, text }), first: true }),
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
       Choice,
       {
-        label: t16("workspace"),
+        label: t13("workspace"),
         value: filter.workspace,
         onChange: (workspace) => onFilter({ ...filter, workspace }),
-        options: [["", t16("anyWorkspace")], ...workspaces.map((path) => [path, path])]
+        options: [["", t13("anyWorkspace")], ...workspaces.map((path) => [path, path])]
       }
     ),
-    NAMES.map((name) => /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    NAMES.map((name) => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
       Choice,
       {
-        label: t16(name),
+        label: t13(name),
         value: filter[name],
         onChange: (option) => onFilter({ ...filter, [name]: option }),
-        options: Object.keys(TESTS[name]).map((each) => [each, t16(each)])
+        options: Object.keys(TESTS[name]).map((each) => [each, t13(each)])
       },
       name
     )),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
       Choice,
       {
-        label: t16("order"),
+        label: t13("order"),
         value: order,
         onChange: onOrder,
-        options: ["newest", "oldest", "largest"].map((each) => [each, t16(each)])
+        options: ["newest", "oldest", "largest"].map((each) => [each, t13(each)])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime40.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t16("clearFilters"),
+        "aria-label": t13("clearFilters"),
         "aria-disabled": !isNarrowed,
         onClick: () => onFilter(NO_FILTER),
-        children: t16("clear")
+        children: t13("clear")
       }
     )
   ] });
 }
 
 // client/sessions/tab.tsx
-var import_jsx_runtime41 = require("react/jsx-runtime");
+var import_jsx_runtime46 = require("react/jsx-runtime");
 var NOT_DAMAGE = { "newer-format": "newer", sqlite: "sqlite" };
 var ORDERS = {
   newest: (a, b) => b.time - a.time,
@@ -4821,16 +5362,16 @@ var ORDERS = {
   largest: (a, b) => b.session.bytes - a.session.bytes
 };
 var load4 = (options) => call("sessions", "list", {}, options);
-var keyOf4 = (session) => session.id;
+var keyOf5 = (session) => session.id;
 function SessionsTab(manager) {
   const reader = useReader();
   const loaded = useLoaded(load4, activity);
-  const [wanted, setFilter] = (0, import_react32.useState)(NO_FILTER);
-  const [order, setOrder] = (0, import_react32.useState)("newest");
-  const [chosen, setChosen] = (0, import_react32.useState)(/* @__PURE__ */ new Set());
-  const [spared, setSpared] = (0, import_react32.useState)(0);
-  const query = folded((0, import_react32.useDeferredValue)(wanted.text));
-  const { byId, rows, workspaces } = (0, import_react32.useMemo)(() => {
+  const [wanted, setFilter] = (0, import_react36.useState)(NO_FILTER);
+  const [order, setOrder] = (0, import_react36.useState)("newest");
+  const [chosen, setChosen] = (0, import_react36.useState)(/* @__PURE__ */ new Set());
+  const [spared, setSpared] = (0, import_react36.useState)(0);
+  const query = folded((0, import_react36.useDeferredValue)(wanted.text));
+  const { byId, rows, workspaces } = (0, import_react36.useMemo)(() => {
     const sessions = loaded.value ?? [];
     return {
       byId: new Map(sessions.map((session) => [session.id, session])),
@@ -4843,7 +5384,7 @@ function SessionsTab(manager) {
     };
   }, [loaded.value]);
   const filter = { ...wanted, workspace: workspaces.includes(wanted.workspace) ? wanted.workspace : "" };
-  const shown = (0, import_react32.useMemo)(() => {
+  const shown = (0, import_react36.useMemo)(() => {
     const passes = testOf(filter);
     return rows.filter(({ session, text }) => text.includes(query) && passes(session)).sort(ORDERS[order]).map((row) => row.session);
   }, [rows, query, order, filter.workspace, filter.kind, filter.state, filter.age, filter.size]);
@@ -4863,7 +5404,7 @@ function SessionsTab(manager) {
     const groups = new Set(selected.flatMap((session) => session[group] ?? []));
     select(all.filter((session) => chosen.has(session.id) || groups.has(session[group] ?? "")));
   }
-  const ids = selected.map(keyOf4);
+  const ids = selected.map(keyOf5);
   const run2 = async (request) => await runChange("sessions", request) && select([]);
   const marks = [
     ["archive", selected.some((session) => !session.archived)],
@@ -4879,20 +5420,24 @@ function SessionsTab(manager) {
     ["family", () => widen("family"), selected.length > 0]
   ];
   const show = ({ id }, focus = false) => reader.show({ session: id, focus });
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(Split, { reader, manager, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(Filters2, { filter, onFilter: setFilter, order, onOrder: setOrder, workspaces }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-quiet", children: t16("select") }),
-      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t16(`select.${name}`) }, name))
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(Filters2, { filter, onFilter: setFilter, order, onOrder: setOrder, workspaces }),
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: "dshkeep-quiet", children: t13("select") }),
+      selectors.map(([name, onClick, possible]) => /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Button, { size: "sm", disabled: !possible, onClick, children: t13(`select.${name}`) }, name)),
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshkeep-bar dshkeep-end", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ImportButton, {}),
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Button, { size: "sm", variant: "outline", disabled: ids.length === 0, onClick: () => exportSessions(ids), children: t12("export") })
+      ] })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(LoadState, { loaded }),
-    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("p", { className: "dshkeep-quiet", children: t16(rows.length ? "noMatch" : "noSessions") }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(LoadState, { loaded }),
+    loaded.value && shown.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("p", { className: "dshkeep-quiet", children: t13(rows.length ? "noMatch" : "noSessions") }),
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
       Picker,
       {
-        label: t16("tab"),
+        label: t13("tab"),
         rows: shown,
-        keyOf: keyOf4,
+        keyOf: keyOf5,
         chosen,
         onChoose: (next) => {
           setChosen(next);
@@ -4901,104 +5446,104 @@ function SessionsTab(manager) {
         onOpen: (session) => show(session, true),
         onShow: reader.target && show,
         isShown: (session) => session.id === reader.target?.session,
-        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(RowView, { session }),
-          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(RowButton, { label: t2("read"), onClick: () => show(session, true) })
+        children: (session) => /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(RowView2, { session }),
+          !reader.target && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(RowButton, { label: t2("read"), onClick: () => show(session, true) })
         ] })
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
-        ids.length === 0 ? t16("count", { count: shown.length, size: total(shown) }) : t16("selected", { count: selected.length, size: total(going) }),
-        going.length > selected.length && t16("along", { count: going.length - selected.length }),
-        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t16("hidden", { count: hidden }) }),
-        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t16("spared", { count: spared }) })
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("span", { role: "status", className: "dshkeep-grow", children: [
+        ids.length === 0 ? t13("count", { count: shown.length, size: total(shown) }) : t13("selected", { count: selected.length, size: total(going) }),
+        going.length > selected.length && t13("along", { count: going.length - selected.length }),
+        hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t13("hidden", { count: hidden }) }),
+        spared > 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: "dshkeep-hint dshkeep-quiet", children: t13("spared", { count: spared }) })
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)("div", { className: "dshkeep-bar dshkeep-end dshkeep-verbs", children: [
-        marks.map(([verb, possible]) => /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { size: "sm", variant: "outline", disabled: !possible, onClick: () => run2({ verb, ids }), children: t16(verb) }, verb)),
-        /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "rm", ids, stop: true }), children: t16("delete") })
+      /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("div", { className: "dshkeep-bar dshkeep-end dshkeep-verbs", children: [
+        marks.map(([verb, possible]) => /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Button, { size: "sm", variant: "outline", disabled: !possible, onClick: () => run2({ verb, ids }), children: t13(verb) }, verb)),
+        /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "rm", ids, stop: true }), children: t13("delete") })
       ] })
     ] })
   ] });
 }
 var total = (sessions) => size(sessions.reduce((sum, session) => sum + session.bytes, 0));
-function RowView({ session }) {
+function RowView2({ session }) {
   const facts = [
     shortId(session.id),
     folderName(session.workspace),
-    t16("paths", { count: session.files }),
+    t13("paths", { count: session.files }),
     ago(session.last_active)
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
-    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t16(`kind.${session.kind}`) }),
-    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { tone: "success", children: t16("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t16("open") }),
-    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t16("pinned") }),
-    session.archived && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t16("archived") }),
-    session.empty && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { children: t16("empty") }),
-    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { tone: "warning", children: t16(NOT_DAMAGE[session.problem] ?? "damaged") }),
-    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ui.Tag, { tone: "warning", children: t16(`leftover.${session.leftover}`) }),
-    /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(ParentName, { title: session.parent_title })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
+    session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tag, { children: t13(`kind.${session.kind}`) }),
+    session.busy ? /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tag, { tone: "success", children: t13("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tag, { children: t13("open") }),
+    session.pinned && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tag, { children: t13("pinned") }),
+    session.archived && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tag, { children: t13("archived") }),
+    session.empty && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tag, { children: t13("empty") }),
+    session.problem && !session.leftover && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tag, { tone: "warning", children: t13(NOT_DAMAGE[session.problem] ?? "damaged") }),
+    session.leftover && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tag, { tone: "warning", children: t13(`leftover.${session.leftover}`) }),
+    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ParentName, { title: session.parent_title })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime41.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(
     RowText,
     {
       name: titleOf(session),
       tags,
       facts: facts.filter(Boolean).join(" · "),
-      figure: /* @__PURE__ */ (0, import_jsx_runtime41.jsxs)(import_jsx_runtime41.Fragment, { children: [
+      figure: /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
         size(session.bytes),
-        session.shared_bytes > 0 && /* @__PURE__ */ (0, import_jsx_runtime41.jsx)("span", { className: "dshkeep-quiet", children: t16("shared", { size: size(session.shared_bytes) }) })
+        session.shared_bytes > 0 && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: "dshkeep-quiet", children: t13("shared", { size: size(session.shared_bytes) }) })
       ] })
     }
   );
 }
 
 // client/sessions/usage.tsx
-var import_jsx_runtime42 = require("react/jsx-runtime");
+var import_jsx_runtime47 = require("react/jsx-runtime");
 var load5 = (options) => call("sessions", "usage", {}, options);
 function UsageTab() {
   const loaded = useLoaded(load5);
   const usage = loaded.value;
-  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(LoadState, { loaded });
+  if (!usage) return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(LoadState, { loaded });
   const counted = (name, count2) => `${name} (${count2.toLocaleString()})`;
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-usage", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(LoadState, { loaded }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("p", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("strong", { children: t16("count", { count: usage.sessions, size: size(usage.bytes) }) }),
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshkeep-usage", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(LoadState, { loaded }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("p", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("strong", { children: t13("count", { count: usage.sessions, size: size(usage.bytes) }) }),
       " ",
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshkeep-quiet dshkeep-code", children: usage.home })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Bars, { title: t16("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Bars, { title: t13("byKind"), total: usage.bytes, shares: usage.kinds.map((each) => [each.name, each.bytes]) }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
       Bars,
       {
-        title: t16("freeable"),
+        title: t13("freeable"),
         total: usage.bytes,
         shares: usage.freeable.map((each) => [counted(each.name, each.count), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
       Bars,
       {
-        title: t16("largestSessions"),
+        title: t13("largestSessions"),
         total: usage.bytes,
         shares: usage.largest_sessions.map((each) => [titleOf(each), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
       Bars,
       {
-        title: t16("largestAttachments"),
+        title: t13("largestAttachments"),
         total: usage.bytes,
         shares: usage.largest_attachments.map((each) => [attachmentName(each), each.bytes])
       }
     ),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(Bars, { title: t16("byUse"), total: usage.bytes, shares: usage.attachments.map((each) => [each.name, each.bytes]) }),
-    usage.unreadable > 0 && usage.attachments.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("p", { className: "dshkeep-quiet", children: t16("mayUseAny") }),
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Bars, { title: t13("byUse"), total: usage.bytes, shares: usage.attachments.map((each) => [each.name, each.bytes]) }),
+    usage.unreadable > 0 && usage.attachments.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { className: "dshkeep-quiet", children: t13("mayUseAny") }),
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
       Bars,
       {
-        title: t16("byWorkspace"),
+        title: t13("byWorkspace"),
         total: usage.bytes,
         shares: usage.workspaces.map((each) => [counted(each.workspace ?? "—", each.sessions), each.bytes])
       }
@@ -5006,26 +5551,26 @@ function UsageTab() {
   ] });
 }
 function attachmentName({ name, kind, use, title, sessions }) {
-  const file = name ?? t16(kind === "upload" ? "unnamedUpload" : "unnamedImage");
-  return `${file} · ${t16(`use.${use}`, { title: titleOf({ title }), sessions })}`;
+  const file = name ?? t13(kind === "upload" ? "unnamedUpload" : "unnamedImage");
+  return `${file} · ${t13(`use.${use}`, { title: titleOf({ title }), sessions })}`;
 }
 function Bars({ title, total: total2, shares }) {
   if (shares.length === 0) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("section", { "aria-label": title, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("h3", { children: title }),
-    shares.map(([name, bytes], place) => /* @__PURE__ */ (0, import_jsx_runtime42.jsxs)("div", { className: "dshkeep-share", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime42.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
+  return /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("section", { "aria-label": title, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("h3", { children: title }),
+    shares.map(([name, bytes], place) => /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshkeep-share", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshkeep-clipped", title: name, children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshkeep-share-track", children: /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { style: { width: `${100 * bytes / total2}%` } }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("span", { className: "dshkeep-figure", children: size(bytes) })
     ] }, place))
   ] });
 }
 
 // client/trash/tab.tsx
-var import_react33 = require("react");
+var import_react37 = require("react");
 
 // client/trash/words.ts
-var en16 = {
+var en17 = {
   tab: "Trash",
   items: { one: "1 item, {size}", other: "{count} items, {size}" },
   emptyTrash: "The trash is empty.",
@@ -5060,7 +5605,7 @@ var en16 = {
   giveUpOperation: "Give up: {what}",
   staysInTrash: "In the trash: {titles}"
 };
-var zh16 = {
+var zh17 = {
   tab: "回收站",
   items: "{count} 个条目，{size}",
   emptyTrash: "回收站是空的。",
@@ -5095,10 +5640,10 @@ var zh16 = {
   giveUpOperation: "放弃：{what}",
   staysInTrash: "回收站中：{titles}"
 };
-var t17 = translator(en16, zh16);
+var t18 = translator(en17, zh17);
 
 // client/trash/give-up.tsx
-var import_jsx_runtime43 = require("react/jsx-runtime");
+var import_jsx_runtime48 = require("react/jsx-runtime");
 var MOST_TITLES = 20;
 function giveUp({ id, reason }, what) {
   return runFlow(
@@ -5106,12 +5651,12 @@ function giveUp({ id, reason }, what) {
       plan: (operation) => call("sessions", "giveUp", { operation, confirmed: false }),
       apply: ({ operation }) => call("sessions", "giveUp", { operation, confirmed: true }),
       look: ({ plan }) => ({
-        title: t17("giveUpOperation", { what }),
-        confirm: t17("giveUp"),
+        title: t18("giveUpOperation", { what }),
+        confirm: t18("giveUp"),
         permanent: true,
-        body: /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
-          reason && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: reason.message }),
-          plan && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(PlanView3, { plan })
+        body: /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
+          reason && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("p", { children: reason.message }),
+          plan && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(PlanView3, { plan })
         ] })
       })
     },
@@ -5121,20 +5666,20 @@ function giveUp({ id, reason }, what) {
 function PlanView3({ plan }) {
   const titles = plan.items.map(titleOf);
   const shown = titles.length > MOST_TITLES ? [...titles.slice(0, MOST_TITLES), "…"] : titles;
-  return /* @__PURE__ */ (0, import_jsx_runtime43.jsxs)(import_jsx_runtime43.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: plan.lead }),
-    shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: t17("staysInTrash", { titles: shown.join(", ") }) }),
-    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime43.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime43.jsx)(RemarkText, { remark }) }, remark.message))
+  return /* @__PURE__ */ (0, import_jsx_runtime48.jsxs)(import_jsx_runtime48.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("p", { children: plan.lead }),
+    shown.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("p", { children: t18("staysInTrash", { titles: shown.join(", ") }) }),
+    plan.remarks.map((remark) => /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("p", { children: /* @__PURE__ */ (0, import_jsx_runtime48.jsx)(RemarkText, { remark }) }, remark.message))
   ] });
 }
 
 // client/trash/tab.tsx
-var import_jsx_runtime44 = require("react/jsx-runtime");
+var import_jsx_runtime49 = require("react/jsx-runtime");
 var loadTrash = async (options) => (await call("sessions", "trash", {}, options)).sort(
   (a, b) => Date.parse(b.deleted ?? "") - Date.parse(a.deleted ?? "")
 );
 var loadHistory = (options) => call("sessions", "history", {}, options);
-var keyOf5 = (item) => item.item ?? item.id;
+var keyOf6 = (item) => item.item ?? item.id;
 var wordsOf = (item) => folded([item.title, item.label, item.id, item.what, item.parent_title, folderName(item.workspace)].join(" "));
 var SHELVES = ["deletions", "replaced"];
 var shelfOf = (item) => item.is_deletion ? "deletions" : "replaced";
@@ -5142,30 +5687,30 @@ function TrashTab(manager) {
   const reader = useReader();
   const trash = useLoaded(loadTrash);
   const history = useLoaded(loadHistory);
-  const [chosen, setChosen] = (0, import_react33.useState)(/* @__PURE__ */ new Set());
-  const [shelf, setShelf] = (0, import_react33.useState)("deletions");
-  const [typed, setTyped] = (0, import_react33.useState)("");
-  const query = folded((0, import_react33.useDeferredValue)(typed));
-  const tabs = (0, import_react33.useId)();
+  const [chosen, setChosen] = (0, import_react37.useState)(/* @__PURE__ */ new Set());
+  const [shelf, setShelf] = (0, import_react37.useState)("deletions");
+  const [typed, setTyped] = (0, import_react37.useState)("");
+  const query = folded((0, import_react37.useDeferredValue)(typed));
+  const tabs = (0, import_react37.useId)();
   const all = trash.value ?? [];
-  const matches = (0, import_react33.useMemo)(() => all.filter((item) => !query || wordsOf(item).includes(query)), [trash.value, query]);
-  const items = (0, import_react33.useMemo)(() => matches.filter((item) => shelfOf(item) === shelf), [matches, shelf]);
-  const ids = all.map(keyOf5).filter((key) => chosen.has(key));
-  const hidden = ids.length - items.filter((item) => chosen.has(keyOf5(item))).length;
+  const matches = (0, import_react37.useMemo)(() => all.filter((item) => !query || wordsOf(item).includes(query)), [trash.value, query]);
+  const items = (0, import_react37.useMemo)(() => matches.filter((item) => shelfOf(item) === shelf), [matches, shelf]);
+  const ids = all.map(keyOf6).filter((key) => chosen.has(key));
+  const hidden = ids.length - items.filter((item) => chosen.has(keyOf6(item))).length;
   const run2 = async (request) => await runChange("sessions", request) && setChosen(/* @__PURE__ */ new Set());
   const show = (item, focus = false) => isConversation(item) && reader.show({ session: item.id, item: item.item, focus });
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(Split, { reader, manager, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(SearchField, { label: t17("search"), value: typed, onChange: setTyped }),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Split, { reader, manager, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(SearchField, { label: t18("search"), value: typed, onChange: setTyped }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
         ui.SegmentedControl,
         {
           id: tabs,
-          label: t17("shelf"),
+          label: t18("shelf"),
           value: shelf,
           options: SHELVES.map((value) => ({
             value,
-            label: t17(value, { count: matches.filter((item) => shelfOf(item) === value).length })
+            label: t18(value, { count: matches.filter((item) => shelfOf(item) === value).length })
           })),
           onChange: (next) => {
             setShelf(next);
@@ -5174,102 +5719,102 @@ function TrashTab(manager) {
         }
       )
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-bar", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet", children: t16("select") }),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf5))), children: t16("select.all") }),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t16("select.none") }),
-      ids.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet", children: t17("selected", { count: ids.length }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet dshkeep-clipped dshkeep-tally", children: t17("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-bar", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "dshkeep-quiet", children: t13("select") }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", onClick: () => setChosen(new Set(items.map(keyOf6))), children: t13("select.all") }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", disabled: ids.length === 0, onClick: () => setChosen(/* @__PURE__ */ new Set()), children: t13("select.none") }),
+      ids.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "dshkeep-quiet", children: t18("selected", { count: ids.length }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "dshkeep-quiet dshkeep-clipped dshkeep-tally", children: t18("items", { count: items.length, size: size(items.reduce((sum, item) => sum + item.bytes, 0)) }) })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(LoadState, { loaded: trash }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-shelf", role: "tabpanel", id: `${tabs}-${shelf}-panel`, "aria-label": t17("shelf"), children: [
-      shelf === "replaced" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet", children: t17("replaced.lead") }),
-      trash.value && items.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("p", { className: "dshkeep-quiet", children: t17(all.length === 0 ? "emptyTrash" : query ? "noMatch" : "nothing") }),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(LoadState, { loaded: trash }),
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-shelf", role: "tabpanel", id: `${tabs}-${shelf}-panel`, "aria-label": t18("shelf"), children: [
+      shelf === "replaced" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "dshkeep-quiet", children: t18("replaced.lead") }),
+      trash.value && items.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("p", { className: "dshkeep-quiet", children: t18(all.length === 0 ? "emptyTrash" : query ? "noMatch" : "nothing") }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
         Picker,
         {
-          label: t17("tab"),
+          label: t18("tab"),
           rows: items,
-          keyOf: keyOf5,
+          keyOf: keyOf6,
           chosen,
           onChoose: setChosen,
           onOpen: (item) => show(item, true),
           onShow: reader.target && show,
           isShown: ({ item }) => item === reader.target?.item,
-          children: (item) => /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RowView2, { item }),
-            !reader.target && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RowButton, { label: t2("read"), onClick: isConversation(item) ? () => show(item, true) : void 0 })
+          children: (item) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
+            /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(RowView3, { item }),
+            !reader.target && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(RowButton, { label: t2("read"), onClick: isConversation(item) ? () => show(item, true) : void 0 })
           ] })
         }
       )
     ] }),
-    hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { role: "status", className: "dshkeep-quiet", children: t17("hidden", { count: hidden }) }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+    hidden > 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { role: "status", className: "dshkeep-quiet", children: t18("hidden", { count: hidden }) }),
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-bar dshkeep-actions", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
         ui.Button,
         {
           className: "dshkeep-danger",
           disabled: all.length === 0,
           onClick: () => run2({ verb: "purge", everything: true }),
-          children: t17("purgeAll")
+          children: t18("purgeAll")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
         ui.Button,
         {
           variant: "outline",
           className: "dshkeep-end",
           disabled: ids.length === 0,
           onClick: () => run2({ verb: "purge", ids }),
-          children: t17("purge")
+          children: t18("purge")
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "restore", ids }), children: t17("restore") })
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { variant: "primary", disabled: ids.length === 0, onClick: () => run2({ verb: "restore", ids }), children: t18("restore") })
     ] }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("section", { className: "dshkeep-history", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("h3", { children: t17("history") }),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(LoadState, { loaded: history }),
-      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("p", { className: "dshkeep-quiet", children: t17("noHistory") }),
-      /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(LiveList, { rows: history.value ?? [], idOf: (entry) => entry.id, label: t17("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(HistoryRow, { entry }, entry.id) })
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("section", { className: "dshkeep-history", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("h3", { children: t18("history") }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(LoadState, { loaded: history }),
+      history.value?.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("p", { className: "dshkeep-quiet", children: t18("noHistory") }),
+      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(LiveList, { rows: history.value ?? [], idOf: (entry) => entry.id, label: t18("history"), children: (entry) => /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(HistoryRow, { entry }, entry.id) })
     ] })
   ] });
 }
-function RowView2({ item }) {
+function RowView3({ item }) {
   const facts = [
     item.kind !== "data" && shortId(item.id),
     folderName(item.workspace),
-    item.deleted && t17(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
+    item.deleted && t18(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
   ];
-  const tags = /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)(import_jsx_runtime44.Fragment, { children: [
-    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tag, { children: t16("kind.subagent") }),
-    item.what && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tag, { tone: "info", children: item.what }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ParentName, { title: item.parent_title })
+  const tags = /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
+    isSubagent(item) && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Tag, { children: t13("kind.subagent") }),
+    item.what && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Tag, { tone: "info", children: item.what }),
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ParentName, { title: item.parent_title })
   ] });
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(RowText, { name: titleOf(item), tags, facts: facts.filter(Boolean).join(" · "), figure: size(item.bytes) });
 }
 function HistoryRow({ entry }) {
-  const others = entry.sessions.length > 1 ? t17("others", { count: entry.sessions.length - 1 }) : "";
+  const others = entry.sessions.length > 1 ? t18("others", { count: entry.sessions.length - 1 }) : "";
   const what = `${entry.what} ${entry.sessions.length > 0 ? titleOf(entry) : entry.title ?? ""}${others}`.trim();
-  return /* @__PURE__ */ (0, import_jsx_runtime44.jsxs)("li", { className: "dshkeep-bar", children: [
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: what }),
-    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
-    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tag, { children: t17("automatic") }),
-    /* @__PURE__ */ (0, import_jsx_runtime44.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
-    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("li", { className: "dshkeep-bar", children: [
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "dshkeep-clipped dshkeep-grow", children: what }),
+    entry.reason && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "dshkeep-clipped dshkeep-quiet", title: entry.reason.message, children: entry.reason.message }),
+    entry.automatic && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Tag, { children: t18("automatic") }),
+    /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("span", { className: "dshkeep-quiet", children: dateTime(entry.time) }),
+    entry.state === "undoable" ? /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t17("undoOperation", { what }),
+        "aria-label": t18("undoOperation", { what }),
         onClick: () => runChange("sessions", { verb: "undo", operation: entry.id }, { alwaysAsk: entry.verb !== "rm" }),
-        children: t17("undo")
+        children: t18("undo")
       }
-    ) : /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Tag, { children: t17(entry.state) }),
-    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime44.jsx)(ui.Button, { size: "sm", "aria-label": t17("giveUpOperation", { what }), onClick: () => giveUp(entry, what), children: t17("askGiveUp") })
+    ) : /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Tag, { children: t18(entry.state) }),
+    entry.state === "unfinished" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", "aria-label": t18("giveUpOperation", { what }), onClick: () => giveUp(entry, what), children: t18("askGiveUp") })
   ] });
 }
 
 // client/manager/style.css
-var style_default8 = `.dshkeep-manager-opener {
+var style_default9 = `.dshkeep-manager-opener {
   display: flex;
   align-items: center;
   gap: 8px;
@@ -5316,6 +5861,10 @@ var style_default8 = `.dshkeep-manager-opener {
 .dshkeep-manager-tabs > * {
   width: max-content;
   max-width: none;
+}
+/* So that "Undo the last change" fits beside the tabs, and the list does not move when it appears. */
+.dshkeep-manager-tabs [role="tab"] {
+  padding-inline: 8px;
 }
 .dshkeep-manager-panel {
   display: flex;
@@ -5417,22 +5966,23 @@ var style_default8 = `.dshkeep-manager-opener {
 `;
 
 // client/manager/index.tsx
-var import_jsx_runtime45 = require("react/jsx-runtime");
+var import_jsx_runtime50 = require("react/jsx-runtime");
 var TABS2 = [
-  { id: "sessions", label: () => t16("tab"), needs: "sessions", View: SessionsTab, stays: true },
-  { id: "search", label: () => t13("tab"), needs: "sessions", View: SearchTab, stays: true },
-  { id: "secrets", label: () => t14("tab"), needs: "sessions", View: SecretsTab },
-  { id: "usage", label: () => t16("usage"), needs: "sessions", View: UsageTab },
+  { id: "sessions", label: () => t13("tab"), needs: "sessions", View: SessionsTab, stays: true },
+  { id: "search", label: () => t15("tab"), needs: "sessions", View: SearchTab, stays: true },
+  { id: "secrets", label: () => t16("tab"), needs: "sessions", View: SecretsTab },
+  { id: "usage", label: () => t13("usage"), needs: "sessions", View: UsageTab },
   { id: "gc", label: () => t11("tab"), needs: "sessions", View: GcTab },
-  { id: "doctor", label: () => t12("tab"), needs: "sessions", View: DoctorTab },
-  { id: "trash", label: () => t17("tab"), needs: "sessions", View: TrashTab }
+  { id: "doctor", label: () => t14("tab"), needs: "sessions", View: DoctorTab },
+  { id: "trash", label: () => t18("tab"), needs: "sessions", View: TrashTab },
+  { id: "backups", label: () => t12("tab"), needs: "sessions", View: BackupsTab, stays: true }
 ];
 var visits = createStore([]);
 var visit = (tab) => visits.set([...visits.getSnapshot(), tab]);
 var close = () => visits.set([]);
 function mountManagerButton(ctx) {
   function Opener({ wide }) {
-    return /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.Tooltip, { label: t3("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Tooltip, { label: t3("title"), side: "right", disabled: wide, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(
       "button",
       {
         type: "button",
@@ -5441,7 +5991,7 @@ function mountManagerButton(ctx) {
         "aria-haspopup": "dialog",
         onClick: () => visit("sessions"),
         children: [
-          /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
+          /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.IconDatabaseOutlineRegular, { size: 16 }),
           wide && t3("title")
         ]
       }
@@ -5460,10 +6010,11 @@ function mountManager(ctx) {
       visit("search");
     }
   };
-  const Overlay = () => useStore(visits).length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Manager, { manager }) : null;
+  const Overlay = () => useStore(visits).length > 0 ? /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Manager, { manager }) : null;
   return together(
+    addStyle(style_default9),
     addStyle(style_default8),
-    addStyle(style_default7),
+    addStyle(style_default6),
     followLosses(ctx),
     seat(ctx, "shell.overlay", { id: "dshkeep.manager" }, Overlay),
     ...["doctor", "trash", "gc", "sessions"].map(
@@ -5480,16 +6031,16 @@ function mountManager(ctx) {
   );
 }
 function Manager({ manager }) {
-  const id = (0, import_react34.useId)();
+  const id = (0, import_react38.useId)();
   const components = useStore(state)?.components ?? [];
   const tabs = TABS2.filter((tab2) => components.includes(tab2.needs));
   const visited = useStore(visits);
   const chosen = visited.at(-1);
   const tab = tabs.find((each) => each.id === chosen) ?? tabs[0];
   if (!tab) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)(Modal, { className: "dshkeep-manager", title: t3("title"), onClose: close, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime45.jsxs)("div", { className: "dshkeep-manager-head", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(Modal, { className: "dshkeep-manager", title: t3("title"), onClose: close, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)("div", { className: "dshkeep-manager-head", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshkeep-manager-tabs", children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
         ui.SegmentedControl,
         {
           id,
@@ -5499,9 +6050,9 @@ function Manager({ manager }) {
           onChange: visit
         }
       ) }),
-      /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(UndoLatest, {})
+      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(UndoLatest, {})
     ] }),
-    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(
+    tabs.filter((each) => each === tab || each.stays && visited.includes(each.id)).map(({ id: name, label, View }) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(
       "div",
       {
         className: "dshkeep-manager-panel",
@@ -5509,7 +6060,7 @@ function Manager({ manager }) {
         id: `${id}-${name}-panel`,
         "aria-label": label(),
         hidden: name !== tab.id,
-        children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(ShownTab.Provider, { value: name, children: /* @__PURE__ */ (0, import_jsx_runtime45.jsx)(View, { ...manager }) }) })
+        children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(Boundary, { children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ShownTab.Provider, { value: name, children: /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(View, { ...manager }) }) })
       },
       name
     ))
@@ -5520,10 +6071,10 @@ function Manager({ manager }) {
 var parts_default = '.dshkeep-quiet {\n  color: var(--dsw-alias-label-tertiary);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-clipped {\n  min-width: 0;\n  overflow: hidden;\n  text-overflow: ellipsis;\n  white-space: nowrap;\n}\n.dshkeep-code {\n  font-family: var(--ds-font-family-code, monospace);\n  overflow-wrap: anywhere;\n}\n.dshkeep-problem {\n  color: var(--dsw-alias-state-error-primary);\n  font-size: 13px;\n  line-height: 20px;\n  overflow-wrap: anywhere;\n  white-space: pre-line;\n}\n.dshkeep-hint {\n  display: block;\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-remedy {\n  display: block;\n  margin: 4px 0;\n}\n.dshkeep-view-fault {\n  padding: 4px 8px;\n  background: var(--dsw-alias-bg-layer-2);\n  pointer-events: auto;\n}\n.dshkeep-view-fault button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  font: inherit;\n  text-decoration: underline;\n  cursor: pointer;\n}\n.dshkeep-working {\n  display: flex;\n  align-items: center;\n  gap: 8px;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-working progress {\n  flex: 1;\n  height: 6px;\n  accent-color: var(--dsw-alias-brand-primary);\n}\n\n/* A dialog that fits any window: its middle scrolls, its buttons stay. */\n.dshkeep-dialog[role="dialog"] {\n  width: min(520px, 100%);\n  max-height: 100%;\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-dialog > :first-child {\n  min-height: 0;\n}\n.dshkeep-dialog > :first-child > :not(:first-child) {\n  min-height: 0;\n  margin-top: 0;\n  overflow-y: auto;\n}\n.dshkeep-dialog > :not(:first-child) {\n  flex-wrap: wrap;\n}\n.dshkeep-list {\n  margin: 0;\n  padding: 0;\n  list-style: none;\n}\n.dshkeep-danger[type="button"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n\n/* A picker, and the bars of filters and buttons around it. */\n.dshkeep-bar {\n  display: flex;\n  flex: none;\n  flex-wrap: wrap;\n  align-items: center;\n  gap: 4px 8px;\n}\n.dshkeep-grow {\n  flex: 1 1 160px;\n  min-width: 0;\n}\n.dshkeep-grow > :has(> input) {\n  box-sizing: border-box;\n  width: 100%;\n}\n.dshkeep-end {\n  margin-left: auto;\n}\n.dshkeep-choice {\n  max-width: 180px;\n  height: 32px;\n  padding: 0 6px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-2);\n  color: inherit;\n  font: inherit;\n  font-size: 13px;\n  text-overflow: ellipsis;\n}\n.dshkeep-figure {\n  flex: none;\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  font-variant-numeric: tabular-nums;\n  text-align: right;\n}\n.dshkeep-picker {\n  position: relative;\n  flex: 1 1 0;\n  min-height: 104px;\n  overflow-y: auto;\n  border-block: 0.5px solid var(--dsw-alias-border-l2);\n  outline: none;\n  user-select: none;\n}\n.dshkeep-picker-row {\n  position: absolute;\n  inset-inline: 0;\n  display: flex;\n  align-items: center;\n  gap: 12px;\n  padding: 0 10px;\n  border-radius: var(--dsw-radius-md);\n  cursor: pointer;\n}\n.dshkeep-gap {\n  display: flex;\n  align-items: center;\n  justify-content: center;\n}\n.dshkeep-picker .dshkeep-gap {\n  position: absolute;\n  inset-inline: 0;\n}\n.dshkeep-picker-row:hover,\n.dshkeep-picker-row[aria-current] {\n  background: var(--dsw-alias-interactive-bg-hover);\n}\n.dshkeep-picker:focus-visible [data-active] {\n  outline: 1.5px solid var(--dsw-alias-brand-primary);\n  outline-offset: -2px;\n}\n.dshkeep-picker-box {\n  display: grid;\n  flex: none;\n  place-content: center;\n  width: 14px;\n  height: 14px;\n  border: 1px solid var(--dsw-alias-label-tertiary);\n  border-radius: 4px;\n}\n/* The whole start of a row counts as its box. */\n.dshkeep-picker-row > .dshkeep-picker-box::before {\n  content: "";\n  position: absolute;\n  inset: 0 auto 0 0;\n  width: 36px;\n}\n[aria-selected="true"] > .dshkeep-picker-box {\n  border-color: var(--dsw-alias-brand-primary);\n  background: var(--dsw-alias-brand-primary);\n}\n[aria-selected="true"] > .dshkeep-picker-box::after {\n  content: "";\n  width: 4px;\n  height: 8px;\n  margin-top: -3px;\n  border: solid var(--dsw-alias-bg-base);\n  border-width: 0 1.5px 1.5px 0;\n  rotate: 45deg;\n}\n.dshkeep-picker-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-picker-name {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  white-space: nowrap;\n}\n.dshkeep-row-button {\n  flex: none;\n  padding: 4px 8px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-secondary);\n  font: inherit;\n  font-size: 13px;\n  cursor: pointer;\n}\n.dshkeep-row-button:hover {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-row-button:disabled {\n  visibility: hidden;\n}\n.dshkeep-row-button.dshkeep-clipped {\n  flex: 0 1 auto;\n  margin-left: -8px;\n}\n.dshkeep-header-delete {\n  display: inline-flex;\n  padding: 7px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-header-delete:hover,\n.dshkeep-header-delete:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n';
 
 // client/restart/index.tsx
-var import_react39 = require("react");
+var import_react43 = require("react");
 
 // client/restart/dialog.tsx
-var import_react36 = require("react");
+var import_react40 = require("react");
 
 // client/restart/power.ts
 var POLL_MS2 = 250;
@@ -5562,20 +6113,20 @@ function followPower(ctx) {
 }
 
 // client/restart/running.tsx
-var import_react35 = require("react");
-var import_jsx_runtime46 = require("react/jsx-runtime");
+var import_react39 = require("react");
+var import_jsx_runtime51 = require("react/jsx-runtime");
 function Running({ running: running2 }) {
   const key = JSON.stringify(running2);
-  const rows = useLoaded((0, import_react35.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
-  return /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)("li", { children: [
+  const rows = useLoaded((0, import_react39.useCallback)(() => call("restart", "describe", { running: JSON.parse(key) }), [key])).value;
+  return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("ul", { className: "dshkeep-running", children: (rows ?? []).map((row) => /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)("li", { children: [
     titleOf(row),
     " ",
-    /* @__PURE__ */ (0, import_jsx_runtime46.jsx)("span", { className: "dshkeep-quiet", children: row.work })
+    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("span", { className: "dshkeep-quiet", children: row.work })
   ] }, row.id)) });
 }
 
 // client/restart/words.ts
-var en17 = {
+var en18 = {
   group: "Restart and shutdown",
   restart: "Restart DSH",
   shutdown: "Shut down",
@@ -5597,7 +6148,7 @@ var en17 = {
   stopping: "DSH is shutting down…",
   stopped: "DSH has stopped. You can close this page."
 };
-var zh17 = {
+var zh18 = {
   group: "重启与关闭",
   restart: "重启 DSH",
   shutdown: "关闭 DSH",
@@ -5619,25 +6170,25 @@ var zh17 = {
   stopping: "DSH 正在关闭…",
   stopped: "DSH 已停止，可以关闭此页面。"
 };
-var t18 = translator(en17, zh17);
+var t19 = translator(en18, zh18);
 
 // client/restart/dialog.tsx
-var import_jsx_runtime47 = require("react/jsx-runtime");
+var import_jsx_runtime52 = require("react/jsx-runtime");
 var CANCEL_AGAIN_MS = 100;
 function PowerDialog({ action, onClose }) {
-  const [confirmed, setConfirmed] = (0, import_react36.useState)(false);
-  const [now, setNow] = (0, import_react36.useState)(false);
-  const [working, setWorking] = (0, import_react36.useState)(false);
-  const [refusal, setRefusal] = (0, import_react36.useState)();
-  const load7 = (0, import_react36.useCallback)(async () => {
+  const [confirmed, setConfirmed] = (0, import_react40.useState)(false);
+  const [now, setNow] = (0, import_react40.useState)(false);
+  const [working, setWorking] = (0, import_react40.useState)(false);
+  const [refusal, setRefusal] = (0, import_react40.useState)();
+  const load7 = (0, import_react40.useCallback)(async () => {
     if (action === "restart") await call("restart", "admit", {});
     return call("restart", "power", {});
   }, [action]);
   const { value: power2, error } = useLoaded(load7, activity);
   const problem = refusal ?? error;
-  const isChecking = (0, import_react36.useRef)(false);
-  const cancelButton = (0, import_react36.useRef)(null);
-  (0, import_react36.useEffect)(() => {
+  const isChecking = (0, import_react40.useRef)(false);
+  const cancelButton = (0, import_react40.useRef)(null);
+  (0, import_react40.useEffect)(() => {
     isAsking.set(true);
     return () => {
       failure.set(null);
@@ -5666,39 +6217,39 @@ function PowerDialog({ action, onClose }) {
     setWorking(false);
     await refreshPower();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
     Modal,
     {
-      title: t18(action),
+      title: t19(action),
       onClose: cancel,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { ref: cancelButton, variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t18("cancel") }),
-        /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t18(action) })
+      footer: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+        /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { ref: cancelButton, variant: "outline", "data-modal-autofocus": true, onClick: cancel, children: t19("cancel") }),
+        /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Button, { variant: "primary", disabled: !confirmed || working || !power2, onClick: go, children: t19(action) })
       ] }),
-      children: /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)("div", { className: "dshkeep-power-dialog", children: [
-        power2 && /* @__PURE__ */ (0, import_jsx_runtime47.jsxs)(import_jsx_runtime47.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { children: t18(`${action}.lead`, { minutes: power2.wait_minutes }) }),
-          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { children: t18("newProcess") }),
-          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { children: t18(power2.running.length > 0 ? "running" : "nothingRunning") }),
-          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Running, { running: power2.running }),
-          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Checkbox, { label: t18("interrupt"), checked: now, onChange: setNow }),
-          action === "restart" && power2.held > 0 && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)("p", { children: t18("held") }),
-          /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(ui.Checkbox, { label: t18(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
+      children: /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "dshkeep-power-dialog", children: [
+        power2 && /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)(import_jsx_runtime52.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("p", { children: t19(`${action}.lead`, { minutes: power2.wait_minutes }) }),
+          action === "restart" && !power2.same_process && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("p", { children: t19("newProcess") }),
+          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("p", { children: t19(power2.running.length > 0 ? "running" : "nothingRunning") }),
+          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Running, { running: power2.running }),
+          action === "restart" && power2.running.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Checkbox, { label: t19("interrupt"), checked: now, onChange: setNow }),
+          action === "restart" && power2.held > 0 && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("p", { children: t19("held") }),
+          /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Checkbox, { label: t19(`${action}.confirm`), checked: confirmed, onChange: setConfirmed })
         ] }),
-        working && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Working, { label: t18(action === "restart" ? "checking" : "stopping") }),
-        problem && /* @__PURE__ */ (0, import_jsx_runtime47.jsx)(Problem, { remark: problem })
+        working && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Working, { label: t19(action === "restart" ? "checking" : "stopping") }),
+        problem && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Problem, { remark: problem })
       ] })
     }
   );
 }
 
 // client/restart/notice.tsx
-var import_react38 = require("react");
+var import_react42 = require("react");
 
 // client/restart/banner.tsx
-var import_react37 = require("react");
+var import_react41 = require("react");
 var import_react_dom = require("react-dom");
-var import_jsx_runtime48 = require("react/jsx-runtime");
+var import_jsx_runtime53 = require("react/jsx-runtime");
 var tabScope = () => [...document.querySelectorAll('[role="dialog"][aria-modal="true"]')].at(-1) ?? document.body;
 function watchDialogs(changed) {
   const observer = new MutationObserver(changed);
@@ -5711,73 +6262,73 @@ function lift(element) {
 }
 function Banner({ label, children }) {
   return (0, import_react_dom.createPortal)(
-    /* @__PURE__ */ (0, import_jsx_runtime48.jsx)("section", { ref: lift, className: "dshkeep-power", "aria-label": label, children }),
-    (0, import_react37.useSyncExternalStore)(watchDialogs, tabScope)
+    /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("section", { ref: lift, className: "dshkeep-power", "aria-label": label, children }),
+    (0, import_react41.useSyncExternalStore)(watchDialogs, tabScope)
   );
 }
 
 // client/restart/notice.tsx
-var import_jsx_runtime49 = require("react/jsx-runtime");
+var import_jsx_runtime54 = require("react/jsx-runtime");
 function PowerNotice() {
   const now = useStore(power);
   const failed = useStore(failure);
   const phase = now?.phase ?? "idle";
   const isInDialog = useStore(isAsking) && (phase === "idle" || phase === "checking");
   const isShown = !isInDialog && (phase !== "idle" || failed !== null);
-  (0, import_react38.useEffect)(() => isShown && phase !== "restarting" ? rescueFocus : void 0, [isShown, phase]);
+  (0, import_react42.useEffect)(() => isShown && phase !== "restarting" ? rescueFocus : void 0, [isShown, phase]);
   if (!isShown) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(Banner, { label: t18("group"), children: [
-    now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)("p", { role: "status", children: t18("stopped") }),
-    now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Working, { label: t18(now.phase, { seconds: now.seconds_left ?? 0 }) }),
-    now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Running, { running: now.running }),
-    (phase === "checking" || phase === "waiting") && /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)("div", { className: "dshkeep-power-buttons", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "cancel", {})), children: t18("cancelRestart") }),
-      phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "restart", { now: true })), children: t18("restartNow") })
+  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(Banner, { label: t19("group"), children: [
+    now?.phase === "stopping" && now.away && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("p", { role: "status", children: t19("stopped") }),
+    now && now.phase !== "idle" && !(now.phase === "stopping" && now.away) && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Working, { label: t19(now.phase, { seconds: now.seconds_left ?? 0 }) }),
+    now?.phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Running, { running: now.running }),
+    (phase === "checking" || phase === "waiting") && /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)("div", { className: "dshkeep-power-buttons", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "cancel", {})), children: t19("cancelRestart") }),
+      phase === "waiting" && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => steer(call("restart", "restart", { now: true })), children: t19("restartNow") })
     ] }),
-    failed && /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(Problem, { remark: failed }),
-      /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
+    failed && /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(import_jsx_runtime54.Fragment, { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(Problem, { remark: failed }),
+      /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => failure.set(null), children: t("close") })
     ] })
   ] });
 }
 
 // client/restart/style.css
-var style_default9 = ".dshkeep-power {\n  position: fixed;\n  inset: 16px auto auto 50%;\n  margin: 0;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
+var style_default10 = ".dshkeep-power {\n  position: fixed;\n  inset: 16px auto auto 50%;\n  margin: 0;\n  display: grid;\n  gap: 8px;\n  box-sizing: border-box;\n  width: max-content;\n  max-width: min(520px, 100vw - 32px);\n  max-height: 60vh;\n  padding: 12px 16px;\n  overflow-y: auto;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-lg);\n  background: var(--dsw-alias-bg-layer-2);\n  box-shadow: 0 4px 24px rgb(0 0 0 / 18%);\n  color: var(--dsw-alias-label-primary);\n  font-size: 14px;\n  translate: -50%;\n}\n.dshkeep-power p,\n.dshkeep-power-dialog p,\n.dshkeep-running {\n  margin: 0;\n}\n.dshkeep-running {\n  padding-left: 20px;\n  overflow-wrap: anywhere;\n}\n.dshkeep-running:empty {\n  display: none;\n}\n.dshkeep-power-dialog {\n  display: grid;\n  gap: 10px;\n  font-size: 14px;\n  line-height: 22px;\n}\n.dshkeep-power-buttons {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 8px;\n  padding-top: 8px;\n}\n";
 
 // client/restart/index.tsx
-var import_jsx_runtime50 = require("react/jsx-runtime");
+var import_jsx_runtime55 = require("react/jsx-runtime");
 function mountRestart(ctx) {
   function Buttons2() {
-    const [asking, setAsking] = (0, import_react39.useState)(null);
-    return /* @__PURE__ */ (0, import_jsx_runtime50.jsxs)(Group, { title: t18("group"), children: [
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
-      /* @__PURE__ */ (0, import_jsx_runtime50.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t18(action) }, action)) }),
-      asking && /* @__PURE__ */ (0, import_jsx_runtime50.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
+    const [asking, setAsking] = (0, import_react43.useState)(null);
+    return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(Group, { title: t19("group"), children: [
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(NumberRow, { form: ctx.configForms.get(SETTINGS_ROW), field: "restartWaitMinutes" }),
+      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("div", { className: "dshkeep-power-buttons", children: ["restart", "shutdown"].map((action) => /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(ui.Button, { variant: "outline", onClick: () => setAsking(action), children: t19(action) }, action)) }),
+      asking && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(PowerDialog, { action: asking, onClose: () => setAsking(null) })
     ] });
   }
   return together(followPower(ctx), addSettingsPart("restart", Buttons2));
 }
 function mountPowerNotice(ctx) {
-  return together(addStyle(style_default9), seat(ctx, "shell.overlay", { id: "dshkeep.power" }, PowerNotice));
+  return together(addStyle(style_default10), seat(ctx, "shell.overlay", { id: "dshkeep.power" }, PowerNotice));
 }
 
 // client/scratch/index.tsx
-var import_react45 = require("react");
+var import_react49 = require("react");
 
 // client/scratch/keep.tsx
-var import_react43 = require("react");
+var import_react47 = require("react");
 
 // client/scratch/keeping/dialog.tsx
-var import_react42 = require("react");
+var import_react46 = require("react");
 
 // client/scratch/keeping/tree.tsx
-var import_react41 = require("react");
+var import_react45 = require("react");
 
 // client/scratch/keeping/diff.tsx
-var import_react40 = require("react");
+var import_react44 = require("react");
 
 // client/scratch/keeping/words.ts
-var en18 = {
+var en19 = {
   title: "Keep files",
   copy: { one: "Copy 1 file into the project", other: "Copy {count} files into the project" },
   loading: "Comparing…",
@@ -5801,7 +6352,7 @@ var en18 = {
   binary: "No diff: it is not text.",
   "too-large": "No diff: it is too large to show."
 };
-var zh18 = {
+var zh19 = {
   title: "保留文件",
   copy: "将 {count} 个文件复制到项目",
   loading: "正在比较…",
@@ -5822,29 +6373,29 @@ var zh18 = {
   binary: "无法显示差异：不是文本文件。",
   "too-large": "无法显示差异：文件过大。"
 };
-var t19 = translator(en18, zh18);
+var t20 = translator(en19, zh19);
 
 // client/scratch/keeping/diff.tsx
-var import_jsx_runtime51 = require("react/jsx-runtime");
+var import_jsx_runtime56 = require("react/jsx-runtime");
 var LINES_AT_ONCE = 5e3;
 function Diff({ session, file, onStale }) {
-  const [drawn, setDrawn] = (0, import_react40.useState)(LINES_AT_ONCE);
+  const [drawn, setDrawn] = (0, import_react44.useState)(LINES_AT_ONCE);
   const { path, fingerprint } = file;
   const load7 = async () => file.diff.length > 0 || file.unshown ? file : (await call("scratch", "files", { session, seen: { [path]: fingerprint } }))[0];
-  const { value, error } = useLoaded((0, import_react40.useCallback)(load7, [session, path, fingerprint]));
+  const { value, error } = useLoaded((0, import_react44.useCallback)(load7, [session, path, fingerprint]));
   if (!value && error?.code === "keep-changed")
-    return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: onStale, children: t19("compareAgain") });
-  if (!value) return error ? /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(Working, { label: t19("loading") });
+    return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: onStale, children: t20("compareAgain") });
+  if (!value) return error ? /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Problem, { remark: error }) : /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Working, { label: t20("loading") });
   const lines = value.diff;
-  if (lines.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("p", { className: "dshkeep-quiet", children: t19(file.unshown ?? "empty") });
-  return /* @__PURE__ */ (0, import_jsx_runtime51.jsxs)(import_jsx_runtime51.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("section", { className: "dshkeep-diff dshkeep-code", tabIndex: 0, "aria-label": t19("diff", { path }), children: lines.slice(0, drawn).map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime51.jsx)("div", { "data-sign": line[0], children: line }, at)) }),
-    lines.length > drawn && /* @__PURE__ */ (0, import_jsx_runtime51.jsx)(ui.Button, { size: "sm", onClick: () => setDrawn(drawn + LINES_AT_ONCE), children: t19("moreLines", { count: lines.length - drawn }) })
+  if (lines.length === 0) return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("p", { className: "dshkeep-quiet", children: t20(file.unshown ?? "empty") });
+  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(import_jsx_runtime56.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("section", { className: "dshkeep-diff dshkeep-code", tabIndex: 0, "aria-label": t20("diff", { path }), children: lines.slice(0, drawn).map((line, at) => /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("div", { "data-sign": line[0], children: line }, at)) }),
+    lines.length > drawn && /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.Button, { size: "sm", onClick: () => setDrawn(drawn + LINES_AT_ONCE), children: t20("moreLines", { count: lines.length - drawn }) })
   ] });
 }
 
 // client/scratch/keeping/tree.tsx
-var import_jsx_runtime52 = require("react/jsx-runtime");
+var import_jsx_runtime57 = require("react/jsx-runtime");
 function entriesOf2(files, folder) {
   const entries = /* @__PURE__ */ new Map();
   for (const file of files) {
@@ -5858,7 +6409,7 @@ function entriesOf2(files, folder) {
 function FileTree(props) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys come from the controls inside.
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { className: "dshkeep-keep-tree", onKeyDown: moveByArrow, children: /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Level, { ...props, folder: "" }) })
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("div", { className: "dshkeep-keep-tree", onKeyDown: moveByArrow, children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Level, { ...props, folder: "" }) })
   );
 }
 function moveByArrow(event) {
@@ -5872,23 +6423,23 @@ function moveByArrow(event) {
   (next?.querySelector("input:enabled") ?? next?.querySelector("button"))?.focus();
 }
 function Level({ label, files, folder, view }) {
-  const entries = (0, import_react41.useMemo)(() => entriesOf2(files, folder), [files, folder]);
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(PagedList, { rows: entries, label, children: ({ name, files: within2 }) => {
+  const entries = (0, import_react45.useMemo)(() => entriesOf2(files, folder), [files, folder]);
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(PagedList, { rows: entries, label, children: ({ name, files: within2 }) => {
     const path = folder + name;
     const file = name.endsWith("/") ? void 0 : within2[0];
-    return /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Row2, { name, path, files: within2, file, view, children: file ? /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Diff, { session: view.session, file, onStale: view.compare }, file.fingerprint) : /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Level, { label: path, files: within2, folder: path, view }) }, name);
+    return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Row2, { name, path, files: within2, file, view, children: file ? /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Diff, { session: view.session, file, onStale: view.compare }, file.fingerprint) : /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Level, { label: path, files: within2, folder: path, view }) }, name);
   } });
 }
 function Row2({ name, path, files, file, view, children }) {
   const isIgnored = files.every((each) => each.ignored);
   const copyable = files.filter((each) => each.state !== "blocked");
   const ticked = copyable.filter((each) => view.ticked.has(each.path)).length;
-  const [open, setOpen] = (0, import_react41.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
+  const [open, setOpen] = (0, import_react45.useState)(file ? file.diff.length > 0 : !isIgnored && copyable.length > 0);
   const Chevron = open ? ui.IconChevronDownOutlineRegular : ui.IconChevronRightOutlineRegular;
   const isBlocked = file?.state === "blocked";
-  return /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("li", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("div", { className: "dshkeep-keep-row", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("li", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("div", { className: "dshkeep-keep-row", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(
         "input",
         {
           type: "checkbox",
@@ -5901,24 +6452,24 @@ function Row2({ name, path, files, file, view, children }) {
           onChange: (event) => view.tick(files, event.target.checked)
         }
       ),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("button", { type: "button", "aria-expanded": open, disabled: isBlocked, onClick: () => setOpen(!open), children: [
-        /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(Chevron, { size: 12 }),
-        /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("span", { className: "dshkeep-code", children: name })
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("button", { type: "button", "aria-expanded": open, disabled: isBlocked, onClick: () => setOpen(!open), children: [
+        /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Chevron, { size: 12 }),
+        /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("span", { className: "dshkeep-code", children: name })
       ] }),
-      file && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t19(file.state) }),
-      isIgnored && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Tag, { children: t19("ignored") }),
-      files.some((each) => view.changed.has(each.path)) && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)(ui.Tag, { tone: "danger", children: t19("changedAgain") }),
-      /* @__PURE__ */ (0, import_jsx_runtime52.jsxs)("span", { className: "dshkeep-quiet dshkeep-end", children: [
-        !file && `${t19("files", { count: files.length })} · `,
+      file && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tag, { tone: file.state === "new" ? "success" : "warning", children: t20(file.state) }),
+      isIgnored && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tag, { children: t20("ignored") }),
+      files.some((each) => view.changed.has(each.path)) && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tag, { tone: "danger", children: t20("changedAgain") }),
+      /* @__PURE__ */ (0, import_jsx_runtime57.jsxs)("span", { className: "dshkeep-quiet dshkeep-end", children: [
+        !file && `${t20("files", { count: files.length })} · `,
         size(files.reduce((sum, each) => sum + each.bytes, 0))
       ] })
     ] }),
-    open && !isBlocked && /* @__PURE__ */ (0, import_jsx_runtime52.jsx)("div", { className: "dshkeep-keep-inside", children })
+    open && !isBlocked && /* @__PURE__ */ (0, import_jsx_runtime57.jsx)("div", { className: "dshkeep-keep-inside", children })
   ] });
 }
 
 // client/scratch/keeping/dialog.tsx
-var import_jsx_runtime53 = require("react/jsx-runtime");
+var import_jsx_runtime58 = require("react/jsx-runtime");
 function listing(files, before) {
   const shown = new Map(before?.files.map((file) => [file.path, file.fingerprint]));
   const paths = (test) => new Set(files.filter(test).map((file) => file.path));
@@ -5927,9 +6478,9 @@ function listing(files, before) {
   return { files, ticked: paths(({ path }) => before.ticked.has(path) && !changed.has(path)), changed };
 }
 function KeepDialog({ session, onClose }) {
-  const [shown, setShown] = (0, import_react42.useState)();
-  const [error, setError] = (0, import_react42.useState)();
-  const compare = (0, import_react42.useCallback)(async () => {
+  const [shown, setShown] = (0, import_react46.useState)();
+  const [error, setError] = (0, import_react46.useState)();
+  const compare = (0, import_react46.useCallback)(async () => {
     try {
       const files = await call("scratch", "listing", { session });
       setShown((before) => listing(files, before));
@@ -5938,7 +6489,7 @@ function KeepDialog({ session, onClose }) {
       setError(remarkOf(thrown));
     }
   }, [session]);
-  (0, import_react42.useEffect)(() => void compare(), [compare]);
+  (0, import_react46.useEffect)(() => void compare(), [compare]);
   const chosen = shown?.files.filter((file) => shown.ticked.has(file.path)) ?? [];
   function tick(files, on) {
     if (!shown) return;
@@ -5957,24 +6508,24 @@ function KeepDialog({ session, onClose }) {
     if (done) onClose();
     else await compare();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(
     Modal,
     {
       className: "dshkeep-keep",
-      title: t19("title"),
+      title: t20("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t19("copy", { count: chosen.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Button, { variant: "primary", disabled: chosen.length === 0, onClick: keep, children: t20("copy", { count: chosen.length }) }),
       children: [
-        error && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Problem, { remark: error }),
-        !shown && !error && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(Working, { label: t19("loading") }),
-        shown?.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("p", { className: "dshkeep-quiet", children: t19("nothing") }),
-        shown && shown.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)(import_jsx_runtime53.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime53.jsxs)("div", { className: "dshkeep-bar", children: [
-            /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, true), children: t19("all") }),
-            /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, false), children: t19("none") }),
-            /* @__PURE__ */ (0, import_jsx_runtime53.jsx)("span", { className: "dshkeep-quiet", role: "status", children: shown.changed.size > 0 && t19("changedMeanwhile", { count: shown.changed.size }) })
+        error && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Problem, { remark: error }),
+        !shown && !error && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(Working, { label: t20("loading") }),
+        shown?.files.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("p", { className: "dshkeep-quiet", children: t20("nothing") }),
+        shown && shown.files.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)(import_jsx_runtime58.Fragment, { children: [
+          /* @__PURE__ */ (0, import_jsx_runtime58.jsxs)("div", { className: "dshkeep-bar", children: [
+            /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, true), children: t20("all") }),
+            /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: () => tick(shown.files, false), children: t20("none") }),
+            /* @__PURE__ */ (0, import_jsx_runtime58.jsx)("span", { className: "dshkeep-quiet", role: "status", children: shown.changed.size > 0 && t20("changedMeanwhile", { count: shown.changed.size }) })
           ] }),
-          /* @__PURE__ */ (0, import_jsx_runtime53.jsx)(FileTree, { label: t19("title"), files: shown.files, view: { ...shown, session, tick, compare } })
+          /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(FileTree, { label: t20("title"), files: shown.files, view: { ...shown, session, tick, compare } })
         ] })
       ]
     }
@@ -5982,17 +6533,17 @@ function KeepDialog({ session, onClose }) {
 }
 
 // client/scratch/keep.tsx
-var import_jsx_runtime54 = require("react/jsx-runtime");
+var import_jsx_runtime59 = require("react/jsx-runtime");
 function KeepButton({ session, tip, children }) {
-  const [open, setOpen] = (0, import_react43.useState)(false);
-  return /* @__PURE__ */ (0, import_jsx_runtime54.jsxs)(import_jsx_runtime54.Fragment, { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
-    open && /* @__PURE__ */ (0, import_jsx_runtime54.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
+  const [open, setOpen] = (0, import_react47.useState)(false);
+  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(import_jsx_runtime59.Fragment, { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.Tooltip, { label: tip ?? "", side: "bottom", disabled: !tip || open, portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("span", { children: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.Button, { size: "sm", "aria-haspopup": "dialog", onClick: () => setOpen(true), children }) }) }),
+    open && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(KeepDialog, { session, onClose: () => setOpen(false) })
   ] });
 }
 
 // client/scratch/words.ts
-var en19 = {
+var en20 = {
   group: "Scratch isolation",
   explanation: "In an isolated workspace, each session and its subagents can write only in .dsh-scratch/<session id>, which git ignores. The project stays readable. You copy results into the project with “Keep files”. The switch is a .dsh-isolate file, so it travels with the folder. Full access lifts the fence.",
   isolate: "Isolate {workspace}",
@@ -6014,7 +6565,7 @@ var en19 = {
   gone: "A deleted session",
   contents: { one: "1 file, {size}", other: "{count} files, {size}" }
 };
-var zh19 = {
+var zh20 = {
   group: "写入隔离",
   explanation: "在隔离的工作区中，每个会话及其子智能体只能写入 .dsh-scratch/<会话 ID>（git 会忽略它），项目仍然可读。用“保留文件”把成果复制到项目中。开关是一个 .dsh-isolate 文件，会随文件夹一起移动。完全访问权限不受此限制。",
   isolate: "隔离 {workspace}",
@@ -6036,124 +6587,133 @@ var zh19 = {
   gone: "已删除的会话",
   contents: "{count} 个文件，{size}"
 };
-var t20 = translator(en19, zh19);
+var t21 = translator(en20, zh20);
 
 // client/scratch/folders.tsx
-var import_jsx_runtime55 = require("react/jsx-runtime");
+var import_jsx_runtime60 = require("react/jsx-runtime");
 var load6 = (options) => call("scratch", "workspaces", {}, options);
 function Folders({ form }) {
   const { value: workspaces, error } = useLoaded(load6);
-  return /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)(Group, { title: t20("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("p", { className: "dshkeep-setting-note", children: t20("explanation") }),
-    error && /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(Problem, { remark: error }),
-    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshkeep-workspace", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("div", { className: "dshkeep-bar", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(Group, { title: t21("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("p", { className: "dshkeep-setting-note", children: t21("explanation") }),
+    error && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(Problem, { remark: error }),
+    workspaces?.map(({ workspace, isolated, folders }) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshkeep-workspace", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("div", { className: "dshkeep-bar", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("span", { className: "dshkeep-grow dshkeep-code", children: workspace }),
+        /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(
           ui.Switch,
           {
-            label: t20("isolate", { workspace }),
+            label: t21("isolate", { workspace }),
             checked: isolated,
             onChange: (on) => runChange("scratch", { verb: "isolate", workspace, on })
           }
         )
       ] }),
-      /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(LiveList, { rows: folders, idOf: (folder) => folder.id, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime55.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t20("gone") : titleOf(folder) }),
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)("span", { className: "dshkeep-quiet", children: t20("contents", { count: folder.files, size: size(folder.bytes) }) }),
-        /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(KeepButton, { session: folder.id, children: t20("keep") })
+      /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(LiveList, { rows: folders, idOf: (folder) => folder.id, label: workspace, children: (folder) => /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)("li", { className: "dshkeep-bar", title: folder.path, children: [
+        /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("span", { className: "dshkeep-grow dshkeep-clipped", children: folder.gone ? t21("gone") : titleOf(folder) }),
+        /* @__PURE__ */ (0, import_jsx_runtime60.jsx)("span", { className: "dshkeep-quiet", children: t21("contents", { count: folder.files, size: size(folder.bytes) }) }),
+        /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(KeepButton, { session: folder.id, children: t21("keep") })
       ] }, folder.id) })
     ] }, workspace)),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
-    /* @__PURE__ */ (0, import_jsx_runtime55.jsx)(NumberRow, { form, field: "scratchGoneHours" })
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(NumberRow, { form, field: "scratchCollectMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(NumberRow, { form, field: "scratchEmptyMinutes" }),
+    /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(NumberRow, { form, field: "scratchGoneHours" })
   ] });
 }
 
 // client/scratch/notices.tsx
-var import_react44 = require("react");
-var import_jsx_runtime56 = require("react/jsx-runtime");
+var import_react48 = require("react");
+var import_jsx_runtime61 = require("react/jsx-runtime");
 function Notices({ sessionId }) {
-  const load7 = (0, import_react44.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
+  const load7 = (0, import_react48.useCallback)(() => call("scratch", "notices", { session: sessionId }), [sessionId]);
   const notices = useLoaded(load7, activity).value;
-  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Offer, { workspace: notices.offer });
-  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
+  if (notices?.offer) return /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Offer, { workspace: notices.offer });
+  return notices?.written ? /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Written, { session: sessionId, folder: notices.written }, sessionId) : null;
 }
 function Offer({ workspace }) {
   const close2 = () => call("scratch", "closeOffer", {}).then(signalChange, signalChange);
   async function accept() {
     if (await runChange("scratch", { verb: "isolate", workspace, on: true })) await close2();
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Notice3, { text: t20("offer"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t20("accept") }),
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.Button, { size: "sm", onClick: close2, children: t20("decline") })
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(Notice3, { text: t21("offer"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(ui.Button, { size: "sm", variant: "outline", onClick: accept, children: t21("accept") }),
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(ui.Button, { size: "sm", onClick: close2, children: t21("decline") })
   ] });
 }
 function Written({ session, folder }) {
   const key = `dshkeep.scratch.told.${session}`;
-  const [isTold, setTold] = (0, import_react44.useState)(() => localStorage.getItem(key) !== null);
+  const [isTold, setTold] = (0, import_react48.useState)(() => localStorage.getItem(key) !== null);
   function close2() {
     setTold(true);
     localStorage.setItem(key, "");
   }
   if (isTold) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)(Notice3, { text: t20("written"), tip: folder, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(KeepButton, { session, children: t20("review") }),
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)(ui.Button, { size: "sm", onClick: close2, children: t20("understood") })
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)(Notice3, { text: t21("written"), tip: folder, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(KeepButton, { session, children: t21("review") }),
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(ui.Button, { size: "sm", onClick: close2, children: t21("understood") })
   ] });
 }
 function Notice3({ text, tip, children }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime56.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t20("group"), children: [
-    /* @__PURE__ */ (0, import_jsx_runtime56.jsx)("span", { title: tip, children: text }),
+  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("section", { className: "dshkeep-scratch-notice", "aria-label": t21("group"), children: [
+    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("span", { title: tip, children: text }),
     children
   ] });
 }
 
 // client/scratch/style.css
-var style_default10 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-keep-row,\n.dshkeep-keep-row button {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  min-height: 28px;\n  font-size: 13px;\n}\n.dshkeep-keep-row input {\n  accent-color: var(--dsw-alias-brand-primary);\n}\n.dshkeep-keep-row button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshkeep-keep-row > :not(button) {\n  flex: none;\n}\n.dshkeep-keep-inside {\n  padding-left: 20px;\n}\n.dshkeep-diff {\n  max-height: 240px;\n  white-space: pre-wrap;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-scratch-notice {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px 8px;\n  align-items: center;\n  box-sizing: border-box;\n  width: calc(100% - 64px);\n  max-width: calc(var(--dsh-composer-card-max-width, 760px) - 32px);\n  margin: 0 auto;\n  padding: 8px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l2);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-scratch-notice > :first-child {\n  flex: 1 1 280px;\n}\n';
+var style_default11 = '.dshkeep-dialog.dshkeep-keep[role="dialog"] {\n  width: min(720px, 100%);\n}\n.dshkeep-keep-row,\n.dshkeep-keep-row button {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  min-height: 28px;\n  font-size: 13px;\n}\n.dshkeep-keep-row input {\n  accent-color: var(--dsw-alias-brand-primary);\n}\n.dshkeep-keep-row button {\n  padding: 0;\n  border: 0;\n  background: none;\n  color: inherit;\n  text-align: start;\n  cursor: pointer;\n}\n.dshkeep-keep-row > :not(button) {\n  flex: none;\n}\n.dshkeep-keep-inside {\n  padding-left: 20px;\n}\n.dshkeep-diff {\n  max-height: 240px;\n  white-space: pre-wrap;\n  margin: 4px 0 12px;\n  padding: 8px;\n  overflow: auto;\n  border-radius: var(--dsw-radius-sm);\n  background: var(--dsw-alias-interactive-bg-hover);\n  font-size: 12px;\n  line-height: 18px;\n}\n.dshkeep-diff [data-sign="+"] {\n  color: var(--dsw-alias-state-success-primary);\n}\n.dshkeep-diff [data-sign="-"] {\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-workspace {\n  padding: 12px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 13px;\n}\n.dshkeep-scratch-notice {\n  display: flex;\n  flex-wrap: wrap;\n  gap: 4px 8px;\n  align-items: center;\n  box-sizing: border-box;\n  width: calc(100% - 64px);\n  max-width: calc(var(--dsh-composer-card-max-width, 760px) - 32px);\n  margin: 0 auto;\n  padding: 8px 12px;\n  border: 0.5px solid var(--dsw-alias-border-l2);\n  border-radius: var(--dsw-radius-md);\n  background: var(--dsw-alias-bg-layer-1);\n  color: var(--dsw-alias-label-secondary);\n  font-size: 13px;\n  line-height: 20px;\n}\n.dshkeep-scratch-notice > :first-child {\n  flex: 1 1 280px;\n}\n';
 
 // client/scratch/index.tsx
-var import_jsx_runtime57 = require("react/jsx-runtime");
+var import_jsx_runtime62 = require("react/jsx-runtime");
 function mountScratch(ctx) {
   return together(
-    addStyle(style_default10),
+    addStyle(style_default11),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.scratch", order: 12 }, Badge),
     seat(ctx, "conversation.input.dock", { id: "dshkeep.scratch", order: 12 }, Notices),
-    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
-    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(KeepButton, { session: remark.id ?? "", children: t20("keep") }))
+    addSettingsPart("scratch", () => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(Folders, { form: ctx.configForms.get(SETTINGS_ROW) })),
+    addRemarkAction("scratch-unkept", ({ remark }) => /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(KeepButton, { session: remark.id ?? "", children: t21("keep") }))
   );
 }
 function Badge({ sessionId, useProjection }) {
   const permissions = JSON.stringify(useProjection("permissions"));
-  const load7 = (0, import_react45.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
+  const load7 = (0, import_react49.useCallback)(() => call("scratch", "fencing", { session: sessionId }), [sessionId, permissions]);
   const fencing = useLoaded(load7, activity).value;
   if (!fencing || fencing.state === "off") return null;
   const { state: state2, folder, earlier } = fencing;
   const name = state2 === "fenced" ? "isolated" : state2 === "linked" || state2 === "no-seam" ? "refused" : "unfenced";
-  return /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(KeepButton, { session: sessionId, tip: t20(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime57.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t20(name) }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(KeepButton, { session: sessionId, tip: t21(state2, { folder: folder ?? "", work: earlier.join(", ") }), children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(ui.Tag, { tone: state2 === "fenced" ? "info" : "warning", children: t21(name) }) });
 }
 
 // client/sessions/menu.tsx
-var import_jsx_runtime58 = require("react/jsx-runtime");
+var import_jsx_runtime63 = require("react/jsx-runtime");
 var MENU = "sidebar.workspaces.session.menu.item";
 function mountMenuItem(ctx) {
   return together(
+    seat(ctx, MENU, { id: "dshkeep.export", order: 490 }, ExportItem),
     seat(ctx, MENU, { id: "dshkeep.delete", order: 500 }, DeleteItem),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.delete", order: 500 }, DeleteButton)
   );
 }
 var remove = (id) => void runChange("sessions", { verb: "rm", ids: [id], stop: true });
 function DeleteButton({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.Tooltip, { label: t16("headerButton"), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ui.Tooltip, { label: t13("headerButton"), side: "bottom", portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-header-delete",
-      "aria-label": t16("headerButton"),
+      "aria-label": t13("headerButton"),
       onClick: () => remove(sessionId),
-      children: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
     }
   ) });
+}
+function ExportItem({ sessionId, useMenuOpenState }) {
+  const [, setMenuOpen] = useMenuOpenState();
+  function select() {
+    setMenuOpen(false);
+    void exportSessions([sessionId]);
+  }
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ui.MenuItemButton, { icon: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ui.IconDownloadOutlineRegular, {}), onSelect: select, children: t12("menuItem") });
 }
 function DeleteItem({ sessionId, useMenuOpenState }) {
   const [, setMenuOpen] = useMenuOpenState();
@@ -6161,17 +6721,17 @@ function DeleteItem({ sessionId, useMenuOpenState }) {
     setMenuOpen(false);
     remove(sessionId);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime58.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t16("menuItem") });
+  return /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ui.MenuItemButton, { danger: true, separatorBefore: true, icon: /* @__PURE__ */ (0, import_jsx_runtime63.jsx)(ui.IconTrashOutlineRegular, {}), onSelect: select, children: t13("menuItem") });
 }
 
 // client/subagents/index.tsx
-var import_react47 = require("react");
+var import_react51 = require("react");
 
 // client/subagents/dialog.tsx
-var import_react46 = require("react");
+var import_react50 = require("react");
 
 // client/subagents/words.ts
-var en20 = {
+var en21 = {
   chip: "Clean up",
   chipLabel: "Clean up subagents ({count})",
   title: "Subagents",
@@ -6189,7 +6749,7 @@ var en20 = {
   delete: "Delete {name}",
   deleteIdle: "Delete all idle ({count})"
 };
-var zh20 = {
+var zh21 = {
   chip: "清理",
   chipLabel: "清理子智能体（{count}）",
   title: "子智能体",
@@ -6207,15 +6767,15 @@ var zh20 = {
   delete: "删除 {name}",
   deleteIdle: "删除全部空闲项（{count}）"
 };
-var t21 = translator(en20, zh20);
+var t22 = translator(en21, zh21);
 
 // client/subagents/dialog.tsx
-var import_jsx_runtime59 = require("react/jsx-runtime");
+var import_jsx_runtime64 = require("react/jsx-runtime");
 function SubagentsDialog({ sessionId, onClose }) {
-  const tabs = (0, import_react46.useId)();
-  const [scope, setScope] = (0, import_react46.useState)("own");
-  const [deleting, setDeleting] = (0, import_react46.useState)(/* @__PURE__ */ new Set());
-  const load7 = (0, import_react46.useCallback)(
+  const tabs = (0, import_react50.useId)();
+  const [scope, setScope] = (0, import_react50.useState)("own");
+  const [deleting, setDeleting] = (0, import_react50.useState)(/* @__PURE__ */ new Set());
+  const load7 = (0, import_react50.useCallback)(
     (options) => call("subagents", "list", scope === "own" ? { parent: sessionId } : {}, options),
     [scope, sessionId]
   );
@@ -6228,29 +6788,29 @@ function SubagentsDialog({ sessionId, onClose }) {
     const settled = new Set(ids);
     setDeleting((before) => new Set([...before].filter((id) => !settled.has(id))));
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)(
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)(
     Modal,
     {
-      title: t21("title"),
+      title: t22("title"),
       onClose,
-      footer: /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove2(idle, false), children: t21("deleteIdle", { count: idle.length }) }),
+      footer: /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ui.Button, { variant: "outline", disabled: idle.length === 0, onClick: () => remove2(idle, false), children: t22("deleteIdle", { count: idle.length }) }),
       children: [
-        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
           ui.SegmentedControl,
           {
             id: tabs,
             className: "dshkeep-subagent-tabs",
-            label: t21("scope"),
+            label: t22("scope"),
             value: scope,
-            options: ["own", "all"].map((each) => ({ value: each, label: t21(each) })),
+            options: ["own", "all"].map((each) => ({ value: each, label: t22(each) })),
             onChange: setScope
           }
         ),
-        /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t21(scope), children: [
-          error && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Problem, { remark: error }),
-          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(Working, { label: t21("loading"), progress }),
-          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("p", { className: "dshkeep-quiet", children: t21("none") }),
-          /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(LiveList, { rows, idOf: (row) => row.id, label: t21("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
+        /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { className: "dshkeep-subagents", role: "tabpanel", id: `${tabs}-${scope}-panel`, "aria-label": t22(scope), children: [
+          error && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Problem, { remark: error }),
+          !value && !error && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(Working, { label: t22("loading"), progress }),
+          value && rows.length === 0 && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("p", { className: "dshkeep-quiet", children: t22("none") }),
+          /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(LiveList, { rows, idOf: (row) => row.id, label: t22("title"), children: (row) => /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
             Row3,
             {
               row,
@@ -6267,63 +6827,63 @@ function SubagentsDialog({ sessionId, onClose }) {
 }
 function Row3({ row, showParent, deleting, onDelete }) {
   const name = titleOf(row);
-  const parent = showParent && t21("parent", { title: titleOf({ title: row.parent_title }) });
-  return /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshkeep-subagent-text", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("div", { className: "dshkeep-clipped", children: name }),
-      /* @__PURE__ */ (0, import_jsx_runtime59.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
-        /* @__PURE__ */ (0, import_jsx_runtime59.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
+  const parent = showParent && t22("parent", { title: titleOf({ title: row.parent_title }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("li", { className: "dshkeep-subagent", "aria-busy": deleting, children: [
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { className: "dshkeep-subagent-text", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("div", { className: "dshkeep-clipped", children: name }),
+      /* @__PURE__ */ (0, import_jsx_runtime64.jsxs)("div", { className: "dshkeep-clipped dshkeep-quiet", children: [
+        /* @__PURE__ */ (0, import_jsx_runtime64.jsx)("span", { className: "dshkeep-code", title: row.id, children: shortId(row.id) }),
         [size(row.bytes), parent].filter(Boolean).map((fact) => ` · ${fact}`)
       ] })
     ] }),
-    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.Tag, { children: t21("teammate") }),
-    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.Tag, { children: t21(row.mode) }),
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t21(row.busy ? "running" : "idle") }),
-    /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(
+    row.kind === "teammate" && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ui.Tag, { children: t22("teammate") }),
+    (row.mode === "one-shot" || row.mode === "continuable") && /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ui.Tag, { children: t22(row.mode) }),
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ui.Tag, { tone: row.busy ? "success" : "neutral", children: t22(row.busy ? "running" : "idle") }),
+    /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(
       ui.Button,
       {
         size: "sm",
-        "aria-label": t21("delete", { name }),
+        "aria-label": t22("delete", { name }),
         "aria-disabled": deleting,
         onClick: deleting ? void 0 : onDelete,
-        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime59.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
+        children: deleting ? /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ui.StateDot, { state: "ongoing" }) : /* @__PURE__ */ (0, import_jsx_runtime64.jsx)(ui.IconTrashOutlineRegular, { size: 14 })
       }
     )
   ] });
 }
 
 // client/subagents/style.css
-var style_default11 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
+var style_default12 = '.dshkeep-chip {\n  display: inline-flex;\n  align-items: center;\n  gap: 4px;\n  min-height: 28px;\n  padding: 3px 2px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  font: inherit;\n  font-size: 12px;\n  white-space: nowrap;\n  cursor: pointer;\n}\n.dshkeep-chip:hover,\n.dshkeep-chip:focus-visible {\n  color: var(--dsw-alias-label-primary);\n}\n.dshkeep-subagent-tabs {\n  flex: none;\n  align-self: flex-start;\n}\n.dshkeep-subagents {\n  height: 280px;\n  min-height: 56px;\n  margin-top: 12px;\n  overflow-y: auto;\n}\n.dshkeep-subagent {\n  display: flex;\n  align-items: center;\n  gap: 6px;\n  padding: 8px 2px 8px 0;\n  border-bottom: 0.5px solid var(--dsw-alias-border-l2);\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-subagent-text {\n  flex: 1;\n  min-width: 0;\n}\n.dshkeep-subagent[aria-busy="true"] .dshkeep-subagent-text {\n  opacity: 0.5;\n}\n';
 
 // client/subagents/index.tsx
-var import_jsx_runtime60 = require("react/jsx-runtime");
+var import_jsx_runtime65 = require("react/jsx-runtime");
 function mountSubagents(ctx) {
   function Chip({ sessionId }) {
-    const [open, setOpen] = (0, import_react47.useState)(false);
-    const load7 = (0, import_react47.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
+    const [open, setOpen] = (0, import_react51.useState)(false);
+    const load7 = (0, import_react51.useCallback)(() => call("subagents", "list", { parent: sessionId }), [sessionId]);
     const count2 = useLoaded(load7).value?.subagents.length ?? 0;
-    return /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(import_jsx_runtime60.Fragment, { children: [
-      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime60.jsxs)(
+    return /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(import_jsx_runtime65.Fragment, { children: [
+      count2 > 0 && /* @__PURE__ */ (0, import_jsx_runtime65.jsxs)(
         "button",
         {
           type: "button",
           className: "dshkeep-chip",
-          "aria-label": t21("chipLabel", { count: count2 }),
+          "aria-label": t22("chipLabel", { count: count2 }),
           "aria-haspopup": "dialog",
           onClick: () => setOpen(true),
           children: [
-            /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
-            t21("chip"),
+            /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(ui.IconTrashOutlineRegular, { size: 14 }),
+            t22("chip"),
             " ",
             count2
           ]
         }
       ),
-      open && /* @__PURE__ */ (0, import_jsx_runtime60.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
+      open && /* @__PURE__ */ (0, import_jsx_runtime65.jsx)(SubagentsDialog, { sessionId, onClose: () => setOpen(false) })
     ] });
   }
   return together(
-    addStyle(style_default11),
+    addStyle(style_default12),
     // Just after DSH's own count of subagents, whose order is 10.
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.subagents", order: 11 }, Chip)
   );
@@ -6440,10 +7000,10 @@ function followOtherTabs(ctx) {
 }
 
 // client/turns/options.tsx
-var import_react48 = require("react");
+var import_react52 = require("react");
 
 // client/turns/words.ts
-var en21 = {
+var en22 = {
   delete: "Delete turn",
   notices: {
     one: "Also delete the notice that followed it",
@@ -6465,7 +7025,7 @@ var en21 = {
     other: "Drop the summaries; the turns that only they cover return to the model"
   }
 };
-var zh21 = {
+var zh22 = {
   delete: "删除此轮",
   notices: "同时删除随后的 {count} 条通知",
   subagents: "同时删除它启动的 {count} 个子智能体",
@@ -6475,39 +7035,39 @@ var zh21 = {
   edit: "编辑摘要",
   drop: "丢弃摘要，仅由其涵盖的轮次会回到模型的上下文"
 };
-var t22 = translator(en21, zh21);
+var t23 = translator(en22, zh22);
 
 // client/turns/options.tsx
-var import_jsx_runtime61 = require("react/jsx-runtime");
+var import_jsx_runtime66 = require("react/jsx-runtime");
 var SUMMARY_CHOICES = ["keep", "edit", "drop"];
 function TurnOptions({ request, revise }) {
-  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(Options2, { request, revise });
+  return request.verb === "turn-rm" && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(Options2, { request, revise });
 }
 function Options2({ request, revise }) {
   const { session, turns, with_notices = false } = request;
   const loaded = useLoaded(
-    (0, import_react48.useCallback)(
+    (0, import_react52.useCallback)(
       () => call("turns", "choices", { verb: "turn-rm", session, turns, with_notices }),
       [session, turns, with_notices]
     )
   ).value;
-  const [choices, setChoices] = (0, import_react48.useState)(loaded);
+  const [choices, setChoices] = (0, import_react52.useState)(loaded);
   if (loaded && loaded !== choices) setChoices(loaded);
   if (!choices) return null;
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("div", { className: "dshkeep-turn-options", children: [
-    choices.summaries.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(SummaryChoice, { summaries: choices.summaries, request, revise }),
-    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("div", { className: "dshkeep-turn-options", children: [
+    choices.summaries.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(SummaryChoice, { summaries: choices.summaries, request, revise }),
+    choices.notices.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
       ui.Checkbox,
       {
-        label: t22("notices", { count: choices.notices.length }),
+        label: t23("notices", { count: choices.notices.length }),
         checked: with_notices,
         onChange: (with_notices2) => revise({ ...request, with_notices: with_notices2 })
       }
     ),
-    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
+    choices.subagents > 0 && /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
       ui.Checkbox,
       {
-        label: t22("subagents", { count: choices.subagents }),
+        label: t23("subagents", { count: choices.subagents }),
         checked: request.with_subagents ?? false,
         onChange: (with_subagents) => revise({ ...request, with_subagents })
       }
@@ -6515,18 +7075,18 @@ function Options2({ request, revise }) {
   ] });
 }
 function SummaryChoice({ summaries, request, revise }) {
-  const group = (0, import_react48.useId)();
+  const group = (0, import_react52.useId)();
   const count2 = summaries.length;
   const edited = typeof request.summary_text === "object" ? request.summary_text : null;
   const texts = { ...Object.fromEntries(summaries.map(({ id, text }) => [id, text])), ...edited };
   const isIncomplete = request.summary === "edit" && summaries.some(({ id }) => edited?.[id] === void 0);
-  (0, import_react48.useEffect)(() => {
+  (0, import_react52.useEffect)(() => {
     if (isIncomplete) revise({ ...request, summary_text: texts });
   });
-  return /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("fieldset", { children: [
-    /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("legend", { children: t22("covered", { count: count2 }) }),
-    SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("label", { children: [
-      /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("fieldset", { children: [
+    /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("legend", { children: t23("covered", { count: count2 }) }),
+    SUMMARY_CHOICES.map((summary) => /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("label", { children: [
+      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
         "input",
         {
           type: "radio",
@@ -6535,11 +7095,11 @@ function SummaryChoice({ summaries, request, revise }) {
           onChange: () => revise({ ...request, summary, summary_text: texts })
         }
       ),
-      t22(summary, { count: count2 })
+      t23(summary, { count: count2 })
     ] }, summary)),
-    request.summary === "edit" && summaries.map(({ id, last_turn }) => /* @__PURE__ */ (0, import_jsx_runtime61.jsxs)("div", { className: "dshkeep-turn-summary", children: [
-      /* @__PURE__ */ (0, import_jsx_runtime61.jsx)("label", { htmlFor: group + id, children: t22("summary", { turn: last_turn }) }),
-      /* @__PURE__ */ (0, import_jsx_runtime61.jsx)(
+    request.summary === "edit" && summaries.map(({ id, last_turn }) => /* @__PURE__ */ (0, import_jsx_runtime66.jsxs)("div", { className: "dshkeep-turn-summary", children: [
+      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)("label", { htmlFor: group + id, children: t23("summary", { turn: last_turn }) }),
+      /* @__PURE__ */ (0, import_jsx_runtime66.jsx)(
         "textarea",
         {
           id: group + id,
@@ -6553,23 +7113,23 @@ function SummaryChoice({ summaries, request, revise }) {
 }
 
 // client/turns/style.css
-var style_default12 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options fieldset,\n.dshkeep-turn-summary {\n  display: grid;\n  gap: 8px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n.dshkeep-turn-options legend {\n  margin-bottom: 8px;\n  padding: 0;\n}\n.dshkeep-turn-summary label {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
+var style_default13 = '[data-turn-tail]:has(.dshkeep-turn-reply) .dshkeep-turn-end {\n  display: none;\n}\n.dshkeep-turn-delete {\n  display: grid;\n  place-content: center;\n  width: 28px;\n  height: 28px;\n  border: 0;\n  border-radius: var(--dsw-radius-sm);\n  background: none;\n  color: var(--dsw-alias-label-tertiary);\n  cursor: pointer;\n}\n.dshkeep-turn-delete:hover,\n.dshkeep-turn-delete:focus-visible {\n  background: var(--dsw-alias-interactive-bg-hover);\n  color: var(--dsw-alias-state-error-primary);\n}\n.dshkeep-turn-options {\n  display: grid;\n  gap: 8px;\n  font-size: 14px;\n  line-height: 20px;\n}\n.dshkeep-turn-options fieldset,\n.dshkeep-turn-summary {\n  display: grid;\n  gap: 8px;\n  min-width: 0;\n  margin: 0;\n  padding: 0;\n  border: 0;\n}\n.dshkeep-turn-options legend {\n  margin-bottom: 8px;\n  padding: 0;\n}\n.dshkeep-turn-summary label {\n  color: var(--dsw-alias-label-secondary);\n}\n.dshkeep-turn-options:empty {\n  display: none;\n}\n.dshkeep-turn-options input[type="radio"] {\n  margin: 0 8px 0 0;\n  accent-color: var(--dsw-alias-brand-primary);\n  vertical-align: -2px;\n}\n.dshkeep-turn-options textarea {\n  padding: 8px;\n  border: 0.5px solid var(--dsw-alias-border-l4);\n  border-radius: var(--dsw-radius-md);\n  background: none;\n  color: inherit;\n  font: inherit;\n  resize: vertical;\n}\n';
 
 // client/turns/index.tsx
-var import_jsx_runtime62 = require("react/jsx-runtime");
+var import_jsx_runtime67 = require("react/jsx-runtime");
 function mountTurns(ctx) {
   return together(
-    addStyle(style_default12),
+    addStyle(style_default13),
     seat(ctx, "conversation.chat.turnTail", { id: "dshkeep.turn" }, AtTheEnd),
     seat(ctx, "conversation.chat.assistant-actions", { id: "dshkeep.turn", order: 90 }, BesideTheReply),
     seat(ctx, "conversation.session.header.actions", { id: "dshkeep.deleted-turns" }, HideDeleted)
   );
 }
 function AtTheEnd({ sessionId, turn }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("div", { className: "dshkeep-turn-end", children: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(DeleteTurn, { session: sessionId, turnOf: () => turn.turn }) });
 }
 function BesideTheReply({ sessionId }) {
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
+  return /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("span", { className: "dshkeep-turn-reply", children: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(DeleteTurn, { session: sessionId, turnOf: turnAround }) });
 }
 function DeleteTurn({ session, turnOf }) {
   function remove2(button) {
@@ -6577,14 +7137,14 @@ function DeleteTurn({ session, turnOf }) {
     const options = { Options: TurnOptions, question: "summary-covers" };
     void runChange("turns", { verb: "turn-rm", session, turns: [turnOf(button)] }, options);
   }
-  return /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(ui.Tooltip, { label: t22("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(
+  return /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(ui.Tooltip, { label: t23("delete"), portal: true, children: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(
     "button",
     {
       type: "button",
       className: "dshkeep-turn-delete",
-      "aria-label": t22("delete"),
+      "aria-label": t23("delete"),
       onClick: (event) => remove2(event.currentTarget),
-      children: /* @__PURE__ */ (0, import_jsx_runtime62.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
+      children: /* @__PURE__ */ (0, import_jsx_runtime67.jsx)(ui.IconTrashOutlineRegular, { size: 16 })
     }
   ) });
 }
@@ -6602,7 +7162,7 @@ function HideDeleted({ sessionId, useProjection }) {
   const turns = useProjection("dshkeepDeletedTurns") ?? [];
   const outline = useProjection("turnOutline") ?? [];
   const marks = outline.flatMap(({ turn }, index) => turns.includes(turn) ? [index] : []);
-  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime62.jsx)("style", { children: ruleHidingTurns(sessionId, turns, marks) });
+  return turns.length > 0 && /* @__PURE__ */ (0, import_jsx_runtime67.jsx)("style", { children: ruleHidingTurns(sessionId, turns, marks) });
 }
 
 // client/index.ts

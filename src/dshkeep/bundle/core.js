@@ -1063,7 +1063,7 @@ var Unlogged = class {
 // host/core.ts
 var IDLE_SETTLE_MS = 300;
 var REPLY_KEPT_MS = 10 * 6e4;
-var CHANGING = ["apply", "erase"];
+var CHANGING = ["apply", "erase", "backUpTo"];
 var CHORE_TICK_MS = 2e3;
 var Core = class {
   constructor(ctx, config) {

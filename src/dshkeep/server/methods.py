@@ -30,7 +30,7 @@ from dshkeep.operations.images.pictures import Picture, picture
 from dshkeep.operations.images.restore import PutBack
 from dshkeep.operations.inventory.labels import labelled
 from dshkeep.operations.read.cat import Cat, conversation
-from dshkeep.operations.read.pages import Page, Read, read_page
+from dshkeep.operations.read.pages import Read, read_page
 from dshkeep.operations.scratch.gc import note_who_is_gone, plan_collection
 from dshkeep.operations.scratch.isolation import Isolate, Isolation, all_workspaces
 from dshkeep.operations.scratch.keep import Keep, ListedFile, ScratchFile, all_files, whole_diffs
@@ -52,8 +52,9 @@ from dshkeep.present.doctor import report_document
 from dshkeep.present.documents import PlanDocument
 from dshkeep.present.problems import WORDS, Remark, describe, work_words
 from dshkeep.present.trash import GiveUpChange, GivingUpDocument
-from dshkeep.server import slash
+from dshkeep.server import carry, slash
 from dshkeep.server.call import Call, parsed
+from dshkeep.server.reading import Markdown, Reading
 
 VERBS: dict[str, tuple[type[Request], ...]] = {
     "core": (Undo,),
@@ -124,15 +125,6 @@ class Subagents(Struct):
 
 class Hits(Struct):
     hits: list[Hit]
-    remarks: list[Remark]
-
-
-class Reading(Page):
-    remarks: list[Remark]
-
-
-class Markdown(Struct):
-    text: str
     remarks: list[Remark]
 
 
@@ -362,6 +354,14 @@ METHODS: dict[str, Callable[..., object]] = {
     "sessions.secrets": _secrets,
     "sessions.erasePlan": _plan_erase,
     "sessions.erase": _erase,
+    "sessions.export": carry.pack,
+    "sessions.workspaces": carry.workspaces,
+    "sessions.backupFolder": carry.full_path,
+    "sessions.backUpTo": carry.back_up_to,
+    "sessions.backupList": carry.list_backup,
+    "sessions.backupRead": carry.read_backup,
+    "sessions.backupMarkdown": carry.backup_markdown,
+    "sessions.backupPicture": carry.backup_picture,
     "sessions.command": slash.delete_session,
     "subagents.list": _subagents,
     "turns.choices": _choices,

@@ -112,7 +112,7 @@ PAGE = {
         *_of("locale", "getSnapshot subscribe"),
         *_of("slots", "inject register"),
         *(f"ui.IconChevron{side}OutlineRegular" for side in ("Down", "Left", "Right")),
-        *(f"ui.Icon{name}OutlineRegular" for name in ("Close", "Database", "Search", "Trash", "Warning")),
+        *(f"ui.Icon{name}OutlineRegular" for name in ("Close", "Database", "Download", "Search", "Trash", "Warning")),
         "remote.$on",
     ],
     "settings": [*_of("form", "getSnapshot set subscribe"), "configForms.get", "ui.Switch"],

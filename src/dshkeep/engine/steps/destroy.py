@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from dshkeep.engine import backups, index
+from dshkeep.engine import backups, index, transfers
 from dshkeep.engine.kinds import OnPurge
 from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
@@ -32,6 +32,7 @@ def forget(store: Store, destroyed: Sequence[Item]) -> None:
     """Take items whose files are gone out of our own records."""
     if any(item.kind.on_purge is not OnPurge.AT_ONCE for item in destroyed):
         index.discard(store.home, store.disk)
+        transfers.discard(store.home, store.disk)
     _forget_titles(store, destroyed)
     backups.note_purge(store, destroyed)
     store.disk.sync()

@@ -45,6 +45,8 @@ class Import(Request, frozen=True, tag="import"):
     schedules: bool = False
     piped: bool = False
     """Another program chose the ids, so they bring back nothing that was deleted here, and none selects nothing."""
+    also: tuple[str, ...] = ()
+    """Like `ids`, these come although they were deleted or erased here. They do not narrow the choice."""
 
     def plan(self, store: Store) -> Plan:
         paths = PathMap.parse(self.map)
@@ -116,6 +118,7 @@ class _Planner:
         sessions = with_subagents(there, chosen)
         sessions.sort(key=lambda each: (sum(1 for _ in there.catalog.owners(each)), -each.last_active, each.id))
         wanted = set() if request.piped else {each.id for each in with_subagents(there, named)}
+        wanted |= {each.id for each in with_subagents(there, list(map(there.find, request.also)))}
         coming = list(self._judged(sessions, wanted))
         cargoes = cargo_of(there, [each.session for each in coming])
         fits = {

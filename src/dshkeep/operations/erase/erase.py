@@ -19,7 +19,7 @@ from dshkeep.dsh.edit.needle import ERASED, LONGEST, SHORTEST, Needle
 from dshkeep.dsh.home import EDITABLE_FORMATS
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stamps import stamp_of
-from dshkeep.engine import index
+from dshkeep.engine import index, transfers
 from dshkeep.engine.apply import replanned
 from dshkeep.engine.editing import LogEditor, editing
 from dshkeep.engine.journal import COMMITTED, Operation
@@ -70,6 +70,7 @@ class Erasure:
         with replanned(store, self.plan, lambda plan: plan.digest == digest) as (plan, _stuck):
             store.hosts.report_lapse = remarks.append
             index.discard(store.home, store.disk)
+            transfers.discard(store.home, store.disk)
             cleaning = _Cleaning(store, plan)
             if plan.hits:
                 store.journal.begin(operation := self._record(plan), COMMITTED)

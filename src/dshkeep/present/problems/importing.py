@@ -41,12 +41,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
 }
 
-_CHOOSE_IT = InPage(N_("To import it all the same, select it by itself."))
-
 PAGE: dict[str, InPage] = {
-    "import-deleted": _CHOOSE_IT,
-    "import-turn-deleted": _CHOOSE_IT,
-    "import-erased": _CHOOSE_IT,
+    "import-deleted": InPage(),
+    "import-turn-deleted": InPage(),
+    "import-erased": InPage(),
     "import-onto-damaged": InPage(N_("Repair it first.")),
     "import-schedules-left": InPage(),
     "workspace-not-here": InPage(),
