@@ -6,6 +6,7 @@ import shutil
 from dshkeep.engine.hosts.adapter import Settings
 from dshkeep.engine.recovery import recover
 from dshkeep.errors import Problem
+from dshkeep.operations.carry.importing import Import
 from dshkeep.operations.doctor.doctor import Fix
 from dshkeep.operations.doctor.mv import Move
 from dshkeep.operations.gc.gc import OPTIONAL, Gc
@@ -16,7 +17,7 @@ from dshkeep.operations.sessions.rm import Remove
 from dshkeep.operations.trash.undo import Undo
 from dshkeep.operations.turns.rm import RemoveTurns
 from dshkeep.operations.uploads.rm import RemoveUploads
-from tests.support.attachments import send_upload
+from tests.support.attachments import attach, send_upload
 from tests.support.faults import FaultyDisk, Killed
 from tests.support.made import CWD, Made, do, frame, row, snapshot
 from tests.support.planners import keep, purge, restore
@@ -62,6 +63,10 @@ def collect_scratch(store):
     return plan_collection(store, Settings(scratch_empty_minutes=0, scratch_gone_hours=0))
 
 
+def bring_in(store):
+    return Import(str(store.home.root.parents[1] / "source/home"), schedules=True).plan(store)
+
+
 def project_of(store):
     return store.home.root.with_name("project")
 
@@ -69,6 +74,8 @@ def project_of(store):
 OPERATIONS = {
     "mv": [move],
     "mv-undo": [move, Undo(None).plan],
+    "import": [bring_in],
+    "import-undo": [bring_in, Undo(None).plan],
     "restore": [remove, restore("beta", "helper")],
     "archive": [Unarchive(("beta",)).plan, Pin(("beta",)).plan, Archive(("beta",)).plan],
     "archive-undo": [Unarchive(("beta",)).plan, Pin(("beta",)).plan, Archive(("beta",)).plan, Undo(None).plan],
@@ -114,7 +121,10 @@ class Trial:
         if operation.startswith("upload"):
             send_upload(self.made, "alpha", "report.pdf")
         self.moves_all = operation.startswith("mv")
-        if self.moves_all:
+        self.imports = operation.startswith("import")
+        if self.imports:
+            self.make_source(Made(base / "source"))
+        if self.moves_all or self.imports:
             registry = self.made.read("workspace")
             registry["tables"]["workspaces"]["new"] = {"path": str(self.made.project), "sessionIds": []}
             self.made.write("workspace", 2, registry["global"], registry["tables"])
@@ -131,11 +141,23 @@ class Trial:
         self.new = self.state()
         assert self.old != self.new
 
+    def make_source(self, source):
+        """It has a session that went further, and a new one with a pin, a schedule, an upload and a scratch file."""
+        source.session("alpha")
+        attach(source, "alpha", 1)
+        source.session("newcomer", cwd=str(self.made.project))
+        send_upload(source, "newcomer", "report.pdf")
+        source.scratch("newcomer", **{"draft.txt": "a draft"})
+        source.registry([], pinned=["newcomer"])
+        source.schedules("newcomer")
+
     def disk(self, fault=None, at=None):
         return FaultyDisk(self.base / "attic", fault, at, self.mounts)
 
     def state(self):
-        files = self.made.state() | snapshot(self.made.root / "attachments")
+        files = self.made.state()
+        if not self.imports or any("newcomer" in path.parts for path in files):  # A rollback leaves these for `gc`.
+            files |= snapshot(self.made.root / "attachments")
         files |= snapshot(self.made.home.state / "trash", ours=True)
         # A manifest has the time in it, so its keys stand for it.
         files = {str(path.relative_to(self.work)): data for path, data in files.items() if path.name != "manifest.json"}

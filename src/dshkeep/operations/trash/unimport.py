@@ -40,7 +40,7 @@ def with_imports_taken(store: Store, plan: Plan, blocked: Sequence[Item]) -> Pla
     # An import that was given up may not have replaced the log yet.
     replaced = (item for item in imports() if item.parts and os.path.lexists(store.trash.slot(item, item.parts[-1])))
     swaps = [_swap_back(store, item) for item in replaced if item.subject.id not in leaving]
-    return structs.replace(
+    plan = structs.replace(
         plan,
         take=[*swaps, *removal.take],
         restore=[item for item in plan.restore if item.kind is not Kind.IMPORTED or not stays(item)],
@@ -48,6 +48,9 @@ def with_imports_taken(store: Store, plan: Plan, blocked: Sequence[Item]) -> Pla
         remarks=[*plan.remarks, *removal.remarks],
         attached=removal.attached,
     )
+    if len(plan.skipped) == 1 and not plan.items:
+        raise plan.skipped[0]
+    return plan
 
 
 def _swap_back(store: Store, item: Item) -> Family:
