@@ -46,5 +46,6 @@ def test_dsh_goes_on_with_imported_sessions_cold_and_live(world, ids, everyone, 
 
 def said(messages):
     """What was said before the new prompt. A note beside an image has the home's path in it."""
-    blocks = [block for message in messages[:-1] for block in message["content"]]
+    blocks = [block for message in messages for block in message["content"]]
+    blocks = blocks[: [block.get("text") for block in blocks].index("SAY Going on.")]
     return [block for block in blocks if "attachments/v1" not in str(block.get("text"))]
