@@ -17,8 +17,6 @@ class Killed(BaseException):
 
 
 class FaultyDisk(Disk):
-    many = 0
-
     def __init__(self, attic, fault=None, at=None, mounts=()):
         """`mounts` are folders that count as other file systems. `attic` keeps what a power cut may bring back."""
         super().__init__()
@@ -126,10 +124,6 @@ class FaultyDisk(Disk):
         inside = [change for change in self._losable if change[2] == {path}]
         self._losable = [change for change in self._losable if change not in inside]
         self._did(lambda: (path.mkdir(), [revert() for revert, _, _ in reversed(inside)]), path)
-
-    def _os_sync_file_system(self, folder):
-        self._step(folder)
-        self._losable = [change for change in self._losable if not change[1][0].is_relative_to(folder)]
 
     def _os_sync_folder(self, folder):
         self._step(folder)

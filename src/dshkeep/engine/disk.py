@@ -8,7 +8,7 @@ import stat
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from dshkeep.dsh.home import LOCK_NAME, log_format
@@ -26,31 +26,8 @@ _POURING = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | getattr(os, "O_BINARY", 0)
 class Disk:
     """Changes are durable after `sync`. The methods named `_os_*` are the only ones that touch the disk."""
 
-    many = 200
-    """From so many files on, one flush of the whole file system is quicker than one for each."""
-
     def __init__(self) -> None:
         self._unsynced: set[Path] = set()
-        self._is_in_bulk = False
-
-    @contextmanager
-    def in_bulk(self, folder: Path, files: int) -> Iterator[None]:
-        """For new files under `folder` that nothing relies on until the block ends. Linux flushes them as one."""
-        self._is_in_bulk = is_bulk = sys.platform == "linux" and files >= self.many
-        try:
-            yield
-        finally:
-            self._is_in_bulk = False
-        if is_bulk:
-            self._os_sync_file_system(folder)
-            self._unsynced = {each for each in self._unsynced if not each.is_relative_to(folder)}
-        self.sync()
-
-    def overwrite(self, path: Path, blocks: Iterable[bytes]) -> None:
-        """Write in place, for a file that nothing reads yet."""
-        self.remove(path)
-        self._os_create(path, blocks, None, keep_times=False)
-        self._unsynced.add(path.parent)
 
     def write(self, path: Path, content: bytes | Iterable[bytes]) -> None:
         """Create or replace `path` in one step, keeping the mode and owner of what it replaces."""
@@ -208,8 +185,7 @@ class Disk:
             self.make_folder(path.parent, mode)
             self._os_mkdir(path, mode)
             # At once: a file moved into a folder that a power cut then forgets would be gone.
-            if not self._is_in_bulk:
-                self._os_sync_folder(path.parent)
+            self._os_sync_folder(path.parent)
 
     def distrust(self, folders: Iterable[Path]) -> None:
         """Sync these too: a process that was killed may have left changes in them unsynced."""
@@ -234,8 +210,7 @@ class Disk:
             if like:
                 os.chmod(path, stat.S_IMODE(like.st_mode))
             # On the handle that wrote: Windows refuses to sync one opened for reading.
-            if not self._is_in_bulk:
-                _flush(file.fileno())
+            _flush(file.fileno())
 
     def _os_pour(self, path: str, blocks: Iterable[bytes], mode: int) -> int:
         descriptor, size = os.open(path, _POURING, mode), 0
@@ -287,16 +262,6 @@ class Disk:
 
     def _os_link(self, existing: Path, path: Path) -> None:
         os.link(existing, path)
-
-    def _os_sync_file_system(self, folder: Path) -> None:
-        import ctypes
-
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            if ctypes.CDLL(None, use_errno=True).syncfs(descriptor):
-                raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), str(folder))
-        finally:
-            os.close(descriptor)
 
     def _os_sync_folder(self, folder: Path) -> None:
         if sys.platform != "win32":  # Windows cannot open a folder.

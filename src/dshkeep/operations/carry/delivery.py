@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from dshkeep import jsonio
 from dshkeep.dsh import spill
-from dshkeep.dsh.home import Home, session_folder
+from dshkeep.dsh.home import log_name, session_folder
 from dshkeep.dsh.log import frames
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import Task
@@ -153,15 +153,14 @@ class Delivery:
     def supply(self, items: list[Item]) -> None:
         """The attachments go straight to their places, since no session may be there before its images."""
         store, disk = self._store, self._store.disk
-        jobs = [(load, str(staged(store, item))) for load, item in zip(self._loads, items, strict=True)]
+        jobs = [(load, item.key) for load, item in zip(self._loads, items, strict=True)]
         disk.make_folder(waiting := staged(store, items[0]).parent)
+        map_in_processes(partial(_stage, disk, str(waiting)), jobs, bool, _SESSIONS_PER_PROCESS, store.progress)
         objects = [file for file in self._attachments.values() if file.role in _STORED]
-        with disk.in_bulk(waiting, 2 * len(jobs) + len(objects)):
-            map_in_processes(partial(_stage, disk, self._home), jobs, bool, _SESSIONS_PER_PROCESS, store.progress)
-            disk.distrust([waiting, *(Path(folder) for _, folder in jobs)])  # A worker may have written them.
-            for number, file in enumerate(objects):
-                content = checked_blocks(Path(file.path), f"sha256:{_hash_in(file.place)}")
-                disk.publish(disk.stage(waiting / str(number), content, mode=0o400), waiting / str(number))
+        for number, file in enumerate(objects):
+            content = checked_blocks(Path(file.path), f"sha256:{_hash_in(file.place)}")
+            disk.pour(str(waiting), str(number), content, 0o400)
+        disk.sync_poured(waiting)
         for number, file in enumerate(objects):
             disk.move(waiting / str(number), self._home.locate(file.place))
         for file in (file for file in self._attachments.values() if file.role == "upload-name"):
@@ -173,20 +172,21 @@ class Delivery:
         disk.sync()
 
 
-def _stage(disk: Disk, home: Home, job: tuple[_Load, str]) -> bool:
-    load, folder = job
-    disk.make_folder(Path(folder))
-    disk.overwrite(Path(folder, load.arrival.path_in(home).name), fitted(load.arrival))
-    disk.overwrite(Path(f"{folder}.{CACHE}"), [load.arrival.cache.encode()])
+def _stage(disk: Disk, waiting: str, job: tuple[_Load, str]) -> bool:
+    """Under the names that `bring_in.staged` gives."""
+    load, key = job
+    log = log_name(load.arrival.header["version"], load.arrival.fit.compressed)
+    disk.pour_folder(waiting, key)
+    disk.pour(waiting, f"{key}/{log}", fitted(load.arrival))
+    disk.pour(waiting, f"{key}.{CACHE}", [load.arrival.cache.encode()])
     if load.tasks:
-        disk.overwrite(Path(f"{folder}.{SCHEDULES}"), [jsonio.encode(load.tasks)])
+        disk.pour(waiting, f"{key}.{SCHEDULES}", [jsonio.encode(load.tasks)])
     for number, extra in enumerate(load.extras):
-        path = Path(f"{folder}.{number}")
         if isinstance(extra, File):
             mode = 0o700 if os.stat(extra.path).st_mode & 0o100 else 0o600
-            disk.publish(disk.stage(path, read_blocks(Path(extra.path)), mode=mode), path)
+            disk.pour(waiting, f"{key}.{number}", read_blocks(Path(extra.path)), mode)
         else:
-            disk.overwrite(path, [extra])
+            disk.pour(waiting, f"{key}.{number}", [extra])
     return True
 
 
