@@ -43,6 +43,8 @@ class Copied(Struct, array_like=True, gc=False):
     stamps: tuple[int, int] = (0, 0)
     size: int = 0
     cause: str | None = None
+    is_all: bool = True
+    """If not, DSH has appended more, which is taken next time."""
 
 
 class _Unreadable(Exception):
@@ -59,8 +61,11 @@ def copy(disk: Disk, staging: str, job: Job) -> Copied:
         return Copied("gone" if is_gone else "unreadable", cause=error.strerror)
     try:
         with source:
-            is_program = job.role == "scratch" and os.fstat(source.fileno()).st_mode & 0o100
-            size = disk.pour(staging, job.place, _blocks(source, job.most), 0o700 if is_program else 0o600)
+            status = os.fstat(source.fileno())
+            is_program = job.role == "scratch" and status.st_mode & 0o100
+            size = disk.pour(
+                staging, job.place, _blocks(source, min(job.most, status.st_size)), 0o700 if is_program else 0o600
+            )
     except (_Unreadable, OSError) as error:
         if isinstance(error, OSError) and error.errno not in (errno.EFBIG, errno.ENAMETOOLONG):
             raise
@@ -70,6 +75,7 @@ def copy(disk: Disk, staging: str, job: Job) -> Copied:
     if is_dropped := copied.verdict in ("same", "damaged"):
         disk.remove(Path(staged))
     copied.stamps = original, ledger.of_copy(job.held if is_dropped and job.held else staged)
+    copied.is_all = size == status.st_size
     copied.size = 0 if is_dropped else size
     return copied
 

@@ -131,8 +131,7 @@ class Update:
         if verdict in ("damaged", "unreadable"):
             self.behind.add(session.id)
             return False
-        # What DSH appended during the copy is taken next time.
-        is_all = verdict != "damaged-too" and job.most == _size_of(job.source)
+        is_all = verdict != "damaged-too" and copied.is_all
         self._ledger.sessions[session.id].files[job.place] = copied.stamps if is_all else (0, copied.stamps[1])
         if verdict != "same":
             self._changed.add(session.id)
@@ -247,12 +246,6 @@ class Update:
         disk.sync()
         disk.publish(staging / LEDGER, self._backup.home.state / LEDGER)
         disk.sync()
-
-
-def _size_of(path: str) -> int | None:
-    with suppress(OSError):
-        return os.path.getsize(path)
-    return None
 
 
 def _graft(disk: Disk, staged: Path, target: Path) -> None:
