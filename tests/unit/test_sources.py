@@ -118,7 +118,7 @@ def test_other_bad_sources_are_refused_by_name(made, exported, tmp_path, monkeyp
     assert refusal(made, zipped(made, {"session.v4.jsonl": b"junk\n"})) == "source-bad-log"
     twice = {"copy/session.v4.jsonl": exported["session.v4.jsonl"].replace(b"hello", b"howdy")}
     assert refusal(made, zipped(made, exported | twice)) == "source-id-twice"
-    assert refusal(made, tmp_path / "nothing") == "no-source"
+    assert refusal(made, tmp_path / "nothing") == "source-missing"
     os.truncate(cut := zipped(made, exported), 300)
     assert refusal(made, cut) == "source-bad-zip"
     monkeypatch.setattr(unpacking, "_ANY_EXPANSION_UP_TO", 1 << 20)

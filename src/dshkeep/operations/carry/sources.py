@@ -70,7 +70,7 @@ def _as_home(store: Store, path: Path, cleanup: ExitStack) -> Home:
     elif path.is_file():
         fill = partial(unpack_zip, path, tell=store.tell)
     else:
-        raise Problem("not-a-source" if path.exists() else "no-source", path=str(path), lasting=True)
+        raise Problem("not-a-source" if path.exists() else "source-missing", path=str(path), lasting=True)
     key = hashlib.sha256(ascii((str(path), stamp_of(str(path)))).encode()).hexdigest()[:8]
     return find_home(str(cleanup.enter_context(unpacked.folder(store.home, key, fill))))
 

@@ -6,7 +6,7 @@ from dshkeep.present.problems.in_page import InPage
 _UNPACK = N_("If you trust it, unpack it yourself and import the folder.")
 
 WORDS: dict[str, tuple[str, str | None]] = {
-    "no-source": (N_("There is nothing at {path}."), None),
+    "source-missing": (N_("There is nothing at {path}."), None),
     "not-a-source": (N_("{path} holds no sessions."), N_("Give an exported ZIP, a backup, or another DSH home.")),
     "source-unreadable": (N_("{path} could not be opened: {cause}"), None),
     "source-is-read-only": (N_("An archive or another source of sessions can only be read."), None),
