@@ -136,7 +136,7 @@ export interface AttachmentInfo {
   name: string | null;
   kind: "image" | "upload";
   bytes: number;
-  use: "own" | "shared" | "trashed" | "uncited";
+  use: "own" | "shared" | "trashed" | "uncited" | "unsent";
   session: string | null;
   title: string | null;
   sessions: number;

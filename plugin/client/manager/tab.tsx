@@ -51,3 +51,13 @@ export function ParentName({ title }: { title: string | null }) {
 export const folded = (text: string): string => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 
 export const folderName = (path: string | null): string => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
+
+/** As in `dshkeep ls`: each folder's name, with as many of those above it as tell it from the others. */
+export function folderNames(rows: { workspace: string | null }[]): Map<string | null, string> {
+  const paths = [...new Set(rows.flatMap((row) => row.workspace ?? []))];
+  const endings = (path: string) =>
+    (path.match(/[^\\/]+/g) ?? []).map((_, at, names) => names.slice(-1 - at).join("/"));
+  const counts = new Map<string, number>();
+  for (const ending of paths.flatMap(endings)) counts.set(ending, (counts.get(ending) ?? 0) + 1);
+  return new Map(paths.map((path) => [path, endings(path).find((ending) => counts.get(ending) === 1) ?? path]));
+}

@@ -10,7 +10,7 @@ import { runChange } from "../change";
 import { ui } from "../dsh";
 import { ago, isSubagent, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
-import { folded, folderName, LoadState, ParentName, type TabProps } from "../manager/tab";
+import { folded, folderNames, LoadState, ParentName, type TabProps } from "../manager/tab";
 import { Picker, RowButton, RowText } from "../picker";
 import { Split, useReader } from "../read/split";
 import { t as read } from "../read/words";
@@ -43,7 +43,7 @@ export function SessionsTab(manager: TabProps) {
   const [spared, setSpared] = useState(0);
   const query = folded(useDeferredValue(wanted.text));
 
-  const { byId, rows, workspaces } = useMemo(() => {
+  const { byId, rows, workspaces, folders } = useMemo(() => {
     const sessions = loaded.value ?? [];
     return {
       byId: new Map(sessions.map((session) => [session.id, session])),
@@ -52,6 +52,7 @@ export function SessionsTab(manager: TabProps) {
         time: Date.parse(session.last_active),
         text: folded(`${session.title ?? ""} ${session.label ?? ""} ${session.id}`),
       })),
+      folders: folderNames(sessions),
       workspaces: [...new Set(sessions.flatMap((session) => session.workspace ?? []))].sort(),
     };
   }, [loaded.value]);
@@ -134,7 +135,7 @@ export function SessionsTab(manager: TabProps) {
       >
         {(session) => (
           <>
-            <RowView session={session} />
+            <RowView session={session} folder={folders.get(session.workspace)} />
             {!reader.target && <RowButton label={read("read")} onClick={() => show(session, true)} />}
           </>
         )}
@@ -165,13 +166,8 @@ export function SessionsTab(manager: TabProps) {
 
 const total = (sessions: SessionRow[]) => size(sessions.reduce((sum, session) => sum + session.bytes, 0));
 
-function RowView({ session }: { session: SessionRow }) {
-  const facts = [
-    shortId(session.id),
-    folderName(session.workspace),
-    t("paths", { count: session.files }),
-    ago(session.last_active),
-  ];
+function RowView({ session, folder }: { session: SessionRow; folder: string | undefined }) {
+  const facts = [shortId(session.id), folder, t("paths", { count: session.files }), ago(session.last_active)];
   const tags = (
     <>
       {session.kind !== "session" && <ui.Tag>{t(`kind.${session.kind}`)}</ui.Tag>}

@@ -7,7 +7,7 @@ import { runChange } from "../change";
 import { ui } from "../dsh";
 import { ago, dateTime, isSubagent, shortId, size, titleOf } from "../format";
 import { useLoaded } from "../loading";
-import { folded, folderName, LoadState, ParentName, SearchField, type TabProps } from "../manager/tab";
+import { folded, folderName, folderNames, LoadState, ParentName, SearchField, type TabProps } from "../manager/tab";
 import { LiveList } from "../paged";
 import { Picker, RowButton, RowText } from "../picker";
 import { Split, useReader } from "../read/split";
@@ -39,6 +39,7 @@ export function TrashTab(manager: TabProps) {
   const query = folded(useDeferredValue(typed));
   const tabs = useId();
   const all = trash.value ?? [];
+  const folders = useMemo(() => folderNames(all), [trash.value]);
   const matches = useMemo(() => all.filter((item) => !query || wordsOf(item).includes(query)), [trash.value, query]);
   const items = useMemo(() => matches.filter((item) => shelfOf(item) === shelf), [matches, shelf]);
   const ids = all.map(keyOf).filter((key) => chosen.has(key));
@@ -95,7 +96,7 @@ export function TrashTab(manager: TabProps) {
         >
           {(item) => (
             <>
-              <RowView item={item} />
+              <RowView item={item} folder={folders.get(item.workspace)} />
               {!reader.target && (
                 <RowButton label={read("read")} onClick={isConversation(item) ? () => show(item, true) : undefined} />
               )}
@@ -140,10 +141,10 @@ export function TrashTab(manager: TabProps) {
   );
 }
 
-function RowView({ item }: { item: TrashRow }) {
+function RowView({ item, folder }: { item: TrashRow; folder: string | undefined }) {
   const facts = [
     item.kind !== "data" && shortId(item.id),
-    folderName(item.workspace),
+    folder,
     item.deleted && t(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) }),
   ];
   const tags = (

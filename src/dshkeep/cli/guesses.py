@@ -47,6 +47,10 @@ POINTERS = _by_word(
             "session sessions": "ls, show ID, rm ID",
             "prune forget": "rm --older-than AGE, gc",
             "empty clear": "trash empty, gc",
+            "empty-trash": "trash empty",
+            "size sizes space disk top largest": "du, ls --sort size",
+            "free reclaim tidy": "du, gc, trash empty",
+            "attachment attachments file files": "du, upload ls ID, image ls ID",
             "wipe destroy shred": "rm --purge ID, erase",
             "redact scrub": "secrets, erase",
             "revert rollback": "undo",
@@ -74,13 +78,21 @@ POINTERS = _by_word(
 
 
 def redirected(error: click.ClickException) -> click.ClickException:
-    """`--force` is pointed to `--yes`, and not to whichever option is spelt most like it."""
-    if not (isinstance(error, click.NoSuchOption) and error.option_name in ("-f", "--force") and error.ctx):
+    """A likely guess at an option is pointed to what it means, and not to whichever option is spelt most like it."""
+    if not (isinstance(error, click.NoSuchOption) and error.ctx):
         return error
-    if all(option.name != "yes" for option in error.ctx.command.params):
+    options = {name for option in error.ctx.command.params for name in option.opts}
+    advice = [
+        ("-f --force", "--yes", _("--yes skips the question, but no check.")),
+        ("--purge", "--yes", _("`dshkeep trash purge` deletes for good what is in the trash.")),
+        ("-S --size", "--sort", _("--sort size lists the largest first, and --larger-than SIZE only those.")),
+        ("--all", "--older-than", _("Name the sessions, by id or with a filter.")),
+    ]
+    fitting = (text for guesses, beside, text in advice if error.option_name in guesses.split() and beside in options)
+    if not (text := next(fitting, None)):
         return error
     unknown = _("No such option {name!r}.").format(name=error.option_name)
-    return click.UsageError(sentences(unknown, _("--yes skips the question, but no check.")), error.ctx)
+    return click.UsageError(sentences(unknown, text), error.ctx)
 
 
 def suggestions(group: str, word: str, commands: Collection[str]) -> list[str]:

@@ -199,7 +199,8 @@ def _with_attachments(
     """`sizes` and `labels` are as in a `Plan`."""
     left, done = dict(sizes), []
     for item, document in zip(items, documents, strict=True):
-        size = left.pop(item.key, 0) or (left.pop(item.subject.id, 0) if item.kind is Kind.SESSION else 0)
+        goes_by_id = item.kind is Kind.SESSION or (item.kind is Kind.TURNS and not item.key)
+        size = left.pop(item.key, 0) or (left.pop(item.subject.id, 0) if goes_by_id else 0)
         document.bytes, document.attachment_bytes = document.bytes + size, size
         if label := labels.get(attachment_of(item) or ""):
             name = words.attachment_name(label.name, is_upload=label.is_upload)

@@ -14,7 +14,7 @@ from dshkeep.engine.edits.restore_images import RestoreImages
 from dshkeep.engine.edits.turns import DeleteTurns
 from dshkeep.engine.kinds import Kind
 from dshkeep.engine.plan import Plan
-from dshkeep.engine.trash import Item
+from dshkeep.engine.trash import Item, attachment_of
 from dshkeep.present import words
 from dshkeep.present.items import held_words, item_words
 from dshkeep.present.language import N_, _, ngettext
@@ -33,6 +33,7 @@ def _deleting_turns(plan: Plan, what: str) -> PlanWords:
         lead = _('{lead}, starting "{prompt}"').format(lead=lead, prompt=prompt[:60])
     if along := _listed(plan.items[1:], item_words):
         lead = _("; ").join([lead, along])
+    lead = _sized(plan, lead)
     return PlanWords(_("Delete turn"), lead, _("Move to trash"), _("Moved to the trash: {what}.").format(what=what))
 
 
@@ -149,6 +150,7 @@ _VERBS: dict[str, tuple[str, Callable[[Plan, str], PlanWords] | None]] = {
     "purge": (N_("Deleted for good"), None),
 }
 """How the history names each verb, and what words its plan, given the items in words. None is the usual wording."""
+_MAKING_ROOM = ("gc", "scratch-gc", "turn-rm", "upload-rm")
 
 
 def deed(verb: str, *, has_object: bool) -> str:
@@ -166,13 +168,19 @@ def _listed(items: list[Item], name_of: Callable[[Item], str]) -> str:
     return _("; ").join([*names, words.family(sessions.values())] if sessions else names)
 
 
+def _sized(plan: Plan, what: str) -> str:
+    size = sum(item.size for item in plan.counted) + sum(plan.attached.values())
+    return _("{what} ({size})").format(what=what, size=words.size(size)) if size else what
+
+
 def _is_of_sessions(plan: Plan) -> bool:
     """Whether its other items only come along with its sessions. In a purge, the user may have chosen them too."""
     ids = {item.subject.id for item in plan.items if item.kind is Kind.SESSION}
     others = [item for item in plan.destroy if item.subject.id not in ids]
     # An attachment goes with the last session that cites it.
     others = [item for item in others if not any(part.role == "object" for part in item.parts)]
-    return plan.items[0].kind is Kind.SESSION and not (plan.verb == "purge" and others)
+    first = next((item for item in plan.items if item.key or not attachment_of(item)), plan.items[0])
+    return first.kind is Kind.SESSION and not (plan.verb == "purge" and others)
 
 
 def plan_words(plan: Plan) -> PlanWords | None:
@@ -184,6 +192,8 @@ def plan_words(plan: Plan) -> PlanWords | None:
     if not plan.items or (not wording and _is_of_sessions(plan)):
         return None
     what = _listed(plan.counted, held_words if plan.permanent else item_words)
+    if plan.permanent or plan.verb in _MAKING_ROOM:
+        what = _sized(plan, what)
     if plan.permanent:
         lead, done = _("Delete for good: {amount}"), _("Deleted for good: {amount}.")
         return PlanWords(

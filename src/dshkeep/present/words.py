@@ -55,6 +55,7 @@ _DATA = {
     "own-attachments": N_("Of one session, and part of its size"),
     "shared-attachments": N_("Shared by several sessions"),
     "trashed-attachments": N_("Used only by what is in the trash"),
+    "unsent-attachments": N_("In drafts that have not been sent"),
     "uncited-attachments": N_("Of no session"),
     "spills": N_("Spilled tool output"),
     "scratch": N_("Scratch folders"),

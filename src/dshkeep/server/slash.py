@@ -78,6 +78,9 @@ def change(call: Call, line: Line, request: Request, *, confirmed: bool) -> Answ
     if any(item.id == line.session and item.content == "session" for item in plan.items):
         return Answer(as_text(lines), afterwards=Deferred(request, plan.digest))
     result = call.change(request).apply(plan.digest)
+    for remark in result.unreached:  # Nor must it gain the name of a purged file.
+        if name := remark.get("name"):
+            remark["message"] = remark["message"].replace(str(name), "…", 1)
     return Answer(as_text([*result_lines(result), *lines[1:]]), failed=bool(result.unreached or plan.skipped))
 
 

@@ -14,6 +14,7 @@ from msgspec import Struct, field
 
 from dshkeep import quickbytes
 from dshkeep.dsh.home import log_format
+from dshkeep.dsh.log.cited import Cited
 from dshkeep.dsh.log.rows import lines_with, row_lines
 from dshkeep.dsh.log.text import visible_texts
 from dshkeep.engine.check.sweep import plain_blocks
@@ -53,6 +54,8 @@ class Clues(Struct):
     """From tool input. Sessions of one project run the same commands, so a match does not make a session a copy."""
     cited: dict[bytes, str] = field(default_factory=dict)
     """Attachment ids and names of spilled output."""
+    attachments: Cited = field(default_factory=lambda: Cited(0, 0, 0))
+    """For their file names."""
     with_attachments: set[str] = field(default_factory=set)
     """The sessions that had real ones, and not merely text that looks like an id."""
     files: dict[tuple[int, bytes], str] = field(default_factory=dict)
@@ -108,6 +111,7 @@ def _read_rows(store: Store, item: Item, clues: Clues, most: int) -> list[bytes]
         clues.cited |= dict.fromkeys(ATTACHMENT.findall(b"".join(lines_with(block, b"sha256:"))), id)
         if quickbytes.contains(block, b'"attachmentId":"'):
             clues.with_attachments.add(id)
+            clues.attachments.take(block)
         for line in lines_with(block, b"dsh-s"):
             names = SPILLED.findall(line)
             temps = [os.fsdecode(path.replace(b"\\\\", b"\\")) for path in _TEMP_FOLDER.findall(line)]

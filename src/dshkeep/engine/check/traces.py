@@ -277,15 +277,17 @@ class _Search:
     def _left(self, path: str, found: set[bytes]) -> Problem:
         needle = min(found)
         id, item = self._about.get(needle) or needle.decode(errors="replace").strip('"'), self._item(path)
+        name = (self._clues.attachments.names or {}).get(needle.decode(errors="replace").removeprefix("sha256:"))
+        if item and item.subject.kind == DATA and needle in self._clues.cited:
+            return Problem("attachment-waits", id=id, path=path, item=item.key, name=name)
         if item:
-            code = "attachment-waits" if item.subject.kind == DATA and needle in self._clues.cited else "left-in-trash"
-            return Problem(code, id=id, path=path, item=item.key)
+            return Problem("left-in-trash", id=id, path=path, item=item.key)
         if f"{os.sep}{sqlite_store.FOLDER}{os.sep}" in path:
             return Problem("sqlite-remains", id=id, path=str(self._home.sessions / sqlite_store.FOLDER))
         if changes := _CHANGES.match(path):
             return Problem("snapshot-remains", id=id, path=changes[0])
         if _OBJECT.search(path):
-            return Problem("attachment-remains", id=id, path=path)
+            return Problem("attachment-remains", id=id, path=path, name=name)
         return Problem("database-remains" if DATABASE.fullmatch(path) else "file-mentions", id=id, path=path)
 
     def _in_records(self) -> Iterator[Problem]:

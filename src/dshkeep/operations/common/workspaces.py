@@ -7,6 +7,7 @@ import os
 import re
 import sys
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
@@ -14,7 +15,6 @@ from dshkeep.dsh.home import absolute
 from dshkeep.errors import Problem
 
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
-_LAST_NAME = re.compile(r"[^\\/]+(?=[\\/]*$)")
 _MOST_LISTED = 20
 
 
@@ -31,8 +31,16 @@ def workspace_key(path: str) -> str:
     return unicodedata.normalize("NFC", real).casefold() if sys.platform == "darwin" else real
 
 
-def workspace_name(path: str) -> str:
-    return found[0] if (found := _LAST_NAME.search(path)) else path
+def _endings(path: str) -> list[str]:
+    """Such as `app`, `old/app` and `home/old/app`."""
+    names = re.findall(r"[^\\/]+", unicodedata.normalize("NFC", path))
+    return ["/".join(names[-count:]) for count in range(1, len(names) + 1)]
+
+
+def workspace_names(paths: Collection[str]) -> dict[str, str]:
+    """Each folder's name, with as many of those above it as tell it from the others."""
+    counts = Counter(ending for path in paths for ending in _endings(path))
+    return {path: next((each for each in _endings(path) if counts[each] == 1), path) for path in paths}
 
 
 def meant_workspace(typed: str, known: Collection[str], tell: Callable[[Problem], None], *, reading: bool) -> str:
@@ -40,8 +48,8 @@ def meant_workspace(typed: str, known: Collection[str], tell: Callable[[Problem]
     by_key = {workspace_key(path): path for path in sorted(known)}
     if workspace_key(typed) in by_key:
         return typed
-    name = unicodedata.normalize("NFC", typed.rstrip("/\\"))
-    named = sorted({path for path in known if unicodedata.normalize("NFC", workspace_name(path)) == name})
+    name = unicodedata.normalize("NFC", typed.replace("\\", "/").rstrip("/"))
+    named = sorted({path for path in known if name in _endings(path)})
     if len(set(map(workspace_key, named))) > 1:
         raise Problem("ambiguous-workspace", text=typed, paths=named)
     # A mistyped name is no folder, and so does not count as part of the project that the user stands in.

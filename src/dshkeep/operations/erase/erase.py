@@ -30,7 +30,7 @@ from dshkeep.operations.carry.backup.holding import after_erase
 from dshkeep.operations.erase import uploads
 from dshkeep.operations.erase.check import files_holding, unsearched
 from dshkeep.operations.erase.files import erased_file, examine, log_changes
-from dshkeep.operations.erase.plan import ErasePlan, Guard, Planner, left_in, masked, reported
+from dshkeep.operations.erase.plan import ErasePlan, Guard, Planner, left_in, left_in_image, masked, reported
 from dshkeep.operations.erase.receipts import Receipts
 from dshkeep.operations.inventory.places import JSON, LOG, Place
 
@@ -108,7 +108,7 @@ class Erasure:
             elif cause:
                 left.append((path, Problem("erase-unreadable", id=place.id, title=place.title, path=path, cause=cause)))
             else:
-                left.append((path, guard.obstacle(place) or left_in(place)))
+                left.append((path, guard.obstacle(place) or left_in_image(store, path) or left_in(place)))
         named = {path for path, _ in left}
         left += [(path, each) for each in unsearched(store) if (path := str(each.details["path"])) not in named]
         return left, credentials

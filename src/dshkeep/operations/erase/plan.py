@@ -25,6 +25,7 @@ from dshkeep.engine.store import Store
 from dshkeep.errors import Problem
 from dshkeep.operations.erase.files import Held, examine
 from dshkeep.operations.erase.uploads import Upload, stored_as, uploads_holding
+from dshkeep.operations.inventory.attached import Attached
 from dshkeep.operations.inventory.places import (
     ITEMS,
     JSON,
@@ -35,6 +36,7 @@ from dshkeep.operations.inventory.places import (
     places,
     sessions_elsewhere,
 )
+from dshkeep.operations.inventory.temp import TempFiles
 
 USERS_OWN = ("scratch", "upload")
 """The kinds of place that a user would not think of as DSH's records."""
@@ -192,6 +194,16 @@ def left_in(place: Place, **details: object) -> Problem:
     return Problem(code, id=place.id, title=place.title, path=place.path, item=place.item, **details)
 
 
+def left_in_image(store: Store, path: str) -> Problem | None:
+    """If the file is a stored image that a session has."""
+    if Path(path).parent.parent != store.home.root / "attachments/v1/objects":
+        return None
+    image = Attached(store, TempFiles(store)).info(Path(path).name)
+    if image.use not in ("own", "shared"):
+        return None
+    return Problem("erase-image", id=image.session, title=image.title, name=image.name, path=path)
+
+
 def _unfit(place: Place, held: Held) -> Problem | None:
     """Why the file itself cannot be edited."""
     if held.cause:
@@ -209,7 +221,8 @@ def _binary_upload(upload: Upload, place: Place, citers: Sequence[Place]) -> Pro
     if not sessions:
         return Problem("erase-foreign", path=place.path)
     title = next(each.title for each in citers if each.id)
-    return Problem("erase-upload", id=sessions[0], title=title, path=upload.place.path, sessions=sessions)
+    about = {"path": upload.place.path, "name": upload.files[upload.place], "sessions": sessions}
+    return Problem("erase-upload", id=sessions[0], title=title, **about)
 
 
 class Guard:

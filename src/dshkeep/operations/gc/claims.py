@@ -27,7 +27,7 @@ class Claims:
         """One for each claim on these attachments."""
         ids, reasons = set(spared), {}
         for claim in (claim for claim in self._claims if claim.id in ids):
-            name = claim.name or claim.id[:19]
+            name = claim.name
             if session := self._store.catalog.by_id.get(claim.session or ""):
                 reasons[claim] = Problem("attachment-unsent", name=name, id=session.id, title=session.title)
             else:

@@ -25,7 +25,7 @@ from dshkeep.engine.trash import Item
 from dshkeep.operations.inventory.mentions import log_slots
 from dshkeep.operations.inventory.temp import TempFiles
 
-Use = Literal["own", "shared", "trashed", "uncited"]
+Use = Literal["own", "shared", "trashed", "unsent", "uncited"]
 
 
 class User(NamedTuple):
@@ -162,6 +162,10 @@ class Attached:
                     sizes[key] += self._size_of(digest)
         return dict(sizes)
 
+    def size_used_only_by(self, ids: Collection[str], digests: Iterable[str]) -> int:
+        theirs = (each for each in digests if all(user.id in ids for user in self._users.get(each, ())))
+        return sum(map(self._size_of, theirs))
+
     # Lists
 
     def of(self, sessions: Sequence[Session], items: Sequence[Item] = ()) -> list[AttachmentInfo]:
@@ -170,14 +174,14 @@ class Attached:
         for _, cited in self.cited_by(sessions, items) if self._has_any else ():
             names |= {digest: names.get(digest) or name for digest, name in cited.items()}
         stored = sorted((digest for digest in names if self._size_of(digest)), key=self._largest_first)
-        return [self._info(digest, names[digest]) for digest in stored]
+        return [self.info(digest, names[digest]) for digest in stored]
 
     @cached_property
     def _stored(self) -> list[str]:
         return sorted(self._size_of.digests(), key=self._largest_first)
 
     def largest(self, count: int) -> list[AttachmentInfo]:
-        return [self._info(digest) for digest in self._stored[:count]]
+        return [self.info(digest) for digest in self._stored[:count]]
 
     def by_use(self) -> dict[Use, int]:
         sizes: dict[Use, int] = {"own": 0, "shared": 0, "trashed": 0, "uncited": 0}
@@ -193,7 +197,7 @@ class Attached:
             return "trashed" if users else "uncited"
         return "own" if self._keeper(users) else "shared"
 
-    def _info(self, digest: str, name: str = "") -> AttachmentInfo:
+    def info(self, digest: str, name: str = "") -> AttachmentInfo:
         home, id, users = self._store.home, f"sha256:{digest}", self._users.get(digest, {})
         on_disk = (path.name for path in attachments.names_of(home, id))
         user = self._keeper(users) or min(users, key=self._seniority) if users else None

@@ -27,7 +27,7 @@ def labelled(store: Store, plan: Plan) -> Plan:
     sizes = {}
     if not plan.permanent and (sessions or returning):
         sizes = Attached(store, TempFiles(store)).going_with(sessions, returning)
-    return structs.replace(plan, attached=sizes, labels=labels(store, plan.items))
+    return structs.replace(plan, attached=plan.attached | sizes, labels=labels(store, plan.items))
 
 
 def sizes_in_trash(store: Store, items: Sequence[Item]) -> dict[str, int]:

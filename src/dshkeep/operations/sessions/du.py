@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from dshkeep.dsh import legacy
 from dshkeep.engine.kinds import Kind
@@ -72,7 +72,7 @@ def disk_usage(store: Store) -> Usage:
         sizes[session.cwd] += size_of[session.folder]
         counts[session.cwd] += 1
     kinds = [Share(kind, size) for kind, size in _by_kind(survey).most_common() if size]
-    freeable = _freeable(survey, size_of)
+    freeable, unsent = _freeable(survey, size_of), _unsent(survey)
     return Usage(
         home=str(store.home.root),
         bytes=sum(share.bytes for share in kinds),
@@ -80,19 +80,32 @@ def disk_usage(store: Store) -> Usage:
         workspaces=[WorkspaceUsage(path, counts[path], size) for path, size in sizes.most_common()],
         kinds=kinds,
         freeable=freeable,
-        attachments=_by_use(survey, sum(share.bytes for share in kinds if share.kind == "attachments")),
+        attachments=_by_use(
+            survey, sum(share.bytes for share in kinds if share.kind == "attachments"), unsent.values()
+        ),
         unreadable=len(survey.attached.unreadable),
         largest_sessions=[
             LargeSession(it.id, it.label or it.title, it.bytes, it.attachment_bytes, it.shared_bytes)
             for it in infos[:_LARGEST]
         ],
-        largest_attachments=survey.attached.largest(_LARGEST),
+        largest_attachments=[unsent.get(each.id, each) for each in survey.attached.largest(_LARGEST)],
     )
 
 
-def _by_use(survey: Survey, total: int) -> list[Share]:
+def _unsent(survey: Survey) -> dict[str, AttachmentInfo]:
+    """What no log cites yet, but a running DSH is about to send. `gc` spares the same."""
+    found = {}
+    for claim in survey.store.hosts.unlogged()[0]:
+        if (info := survey.attached.info(claim.id.removeprefix("sha256:"), claim.name or "")).use == "uncited":
+            session = survey.catalog.by_id.get(claim.session or "")
+            found[info.id] = structs.replace(info, use="unsent", session=claim.session, title=session and session.title)
+    return found
+
+
+def _by_use(survey: Survey, total: int, unsent: Iterable[AttachmentInfo]) -> list[Share]:
     sizes = survey.attached.by_use()
-    sizes["uncited"] += total - sum(sizes.values())  # Half-written files, and whatever else lies there.
+    sizes["unsent"] = sum(each.bytes for each in unsent)
+    sizes["uncited"] += total - sum(sizes.values())  # Less the unsent, and with whatever else lies there.
     return [Share(f"{use}-attachments", size) for use, size in sizes.items() if size > 0]
 
 
@@ -143,7 +156,8 @@ def _freeable(survey: Survey, size_of: dict[str, int]) -> list[Freeable]:
     taken = Counter[str]()
     for item in (item for item in plan.taken if item.kind is Kind.GENERATIONS):
         taken[item.subject.id] += item.size
-    groups: dict[str, list[int]] = {"trash": [item.size for item in store.trashed()], "leftovers": [], "archived": []}
+    in_trash = [item.size for item in store.trashed() if item.kind is not Kind.MARK]
+    groups: dict[str, list[int]] = {"trash": in_trash, "leftovers": [], "archived": []}
     for session in catalog.sessions:
         if survey.leftover(session):
             groups["leftovers"].append(size_of[session.folder] - taken[session.id])

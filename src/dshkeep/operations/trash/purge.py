@@ -17,6 +17,7 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item, Subject
 from dshkeep.errors import BadUsage, Problem
 from dshkeep.operations.carry.backup.holding import after_purge
+from dshkeep.operations.common.ids import Ids
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.gc.unused import CLAIMED, NOT_PURGED, freed_by
@@ -41,10 +42,23 @@ class Purge(Request, frozen=True, tag="purge"):
             raise BadUsage("purge-what")
         chosen = trashed = store.trashed()
         if self.ids:
-            chosen = [item for items in find_items(trashed, self.ids) for item in items]
+            chosen = _named(store, trashed, self.ids)
         elif self.deleted_before is not None:
             chosen = [item for item in trashed if item.deleted < self.deleted_before]
         return for_good(Survey(store), Plan("purge", destroy=chosen), now=self.now)
+
+
+def _named(store: Store, trashed: Sequence[Item], typed: Sequence[str]) -> list[Item]:
+    try:
+        return [item for items in find_items(trashed, typed) for item in items]
+    except Problem as problem:
+        if problem.code != "not-in-trash":
+            raise
+        try:
+            id = Ids(store.catalog.by_id).resolve(str(problem.details["text"]))
+        except Problem:
+            raise problem from None
+        raise Problem("purge-not-deleted", id=id, title=store.catalog.by_id[id].title) from None
 
 
 def for_good(survey: Survey, plan: Plan, *, now: bool = False) -> Plan:

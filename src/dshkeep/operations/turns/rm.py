@@ -9,7 +9,7 @@ from itertools import groupby
 
 from msgspec import Struct, structs
 
-from dshkeep.dsh.attachments import is_intact
+from dshkeep.dsh.attachments import any_stored, is_intact
 from dshkeep.dsh.edit.delete_turns import (
     Hollowing,
     Summary,
@@ -21,6 +21,7 @@ from dshkeep.dsh.edit.delete_turns import (
 from dshkeep.dsh.edit.draft import Draft, surface_of
 from dshkeep.dsh.edit.references import compaction_id
 from dshkeep.dsh.home import EDITABLE_FORMATS
+from dshkeep.dsh.log.cited import Cited
 from dshkeep.dsh.log.messages import SPOKEN
 from dshkeep.dsh.log.outline import Node, Outline
 from dshkeep.dsh.log.rows import lines_at
@@ -171,7 +172,19 @@ class RemoveTurns(Request, frozen=True, tag="turn-rm"):
             [*remarks, *kept, *_schedules_made(survey, session, draft), *survey.inventory.temp.remarks],
         )
         plan = Plan("turn-rm", take=[family, *along.take], skipped=along.skipped, remarks=remarks, copies=copies)
-        return structs.replace(plan, keep_listed=along.keep_listed, keep_cache=along.keep_cache)
+        attached = {session.id: _attached_size(survey, session, draft, leaving)}
+        return structs.replace(plan, keep_listed=along.keep_listed, keep_cache=along.keep_cache, attached=attached)
+
+
+def _attached_size(survey: Survey, session: Session, draft: Draft, leaving: set[str]) -> int:
+    """The bytes of the attachments that only the deleted rows, and the subagents that go along, have a use for."""
+    if not any_stored(survey.store.home):
+        return 0
+    going, staying, emptied = Cited(0, 0, 0), Cited(0, 0, 0), draft.emptied
+    with FileIO(session.log_path or "") as log:
+        for seq, line in lines_at(log, range(len(draft.outline.nodes))):
+            (going if seq in emptied else staying).take(line)
+    return survey.attached.size_used_only_by({session.id, *leaving}, set(going.names or ()) - set(staying.names or ()))
 
 
 def _rows(outline: Outline, reach: _Reach) -> list[Node]:

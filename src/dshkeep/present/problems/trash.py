@@ -60,6 +60,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
     ),
     # Purging
     "purge-what": (N_("Give ids, --all or --older-than, and only one of them."), None),
+    "purge-not-deleted": (N_("{session} is not in the trash."), N_("To delete it for good: dshkeep rm --purge {id}")),
     "purge-unrecorded": (
         N_("The disk is full, and the purge stopped midway: {cause}"),
         N_("Run it again if its sessions are still listed, and then `dshkeep gc`."),
@@ -88,12 +89,12 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Purge that item too (dshkeep trash purge {item})."),
     ),
     "attachment-waits": (
-        N_("An image or upload of {id} waits in the trash, since the running DSH may be about to use it: {path}"),
+        N_("{attachment} of {id} waits in the trash, since the running DSH may be about to use it."),
         N_("It goes by itself after a day. If no draft has it, purge it now (dshkeep trash purge --now {item})."),
     ),
     "attachment-remains": (
-        N_("An image or upload of {id} is still stored, since a log that cannot be read may use it: {path}"),
-        N_("Delete that file yourself if no other session needs it."),
+        N_("{attachment} of {id} is still stored, since a log that cannot be read may use it."),
+        N_("If no other session needs it, delete it yourself: {path}"),
     ),
     "schedule-has-text": (
         N_("A schedule that was made in {id} stays, with its prompt: {schedule}"),
@@ -147,6 +148,7 @@ PAGE: dict[str, InPage] = {
     ),
     "only-in-trash": InPage(N_("Restore it before you empty the trash.")),
     "purge-what": TERMINAL_ONLY,
+    "purge-not-deleted": InPage(),
     "purge-unrecorded": InPage(N_("Delete its sessions again if they are still listed, and then reclaim space."), "gc"),
     "schedule-remains": InPage(N_("dshkeep removes it after DSH has exited.")),
     "left-in-trash": InPage(
@@ -156,7 +158,7 @@ PAGE: dict[str, InPage] = {
     ),
     "attachment-waits": InPage(
         N_("It goes by itself after a day."),
-        message=N_("An image or upload of {session} waits in the trash, since DSH may be about to use it."),
+        message=N_("{attachment} of {session} waits in the trash, since DSH may be about to use it."),
     ),
     "schedule-has-text": InPage(
         N_("Delete it in DSH, under Automation tasks."),

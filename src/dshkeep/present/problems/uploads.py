@@ -5,7 +5,10 @@ from dshkeep.present.problems.in_page import TERMINAL_ONLY, InPage
 
 WORDS: dict[str, tuple[str, str | None]] = {
     "upload-what": (N_("Name the uploads to delete."), None),
-    "unknown-upload": (N_('{session} has no upload "{text}".'), N_("See `dshkeep upload ls {id}`.")),
+    "unknown-upload": (
+        N_('{session} has no upload "{text}".'),
+        N_("See `dshkeep upload ls {id}`, or for an image, `dshkeep image ls {id}`."),
+    ),
     "ambiguous-upload": (
         N_('{session} has several uploads named "{text}".'),
         N_("Give one of these numbers: {numbers}."),

@@ -20,6 +20,7 @@ _PROJECT_STAYS = {
     "mv": N_("Files in the project stay as they are: only the sessions move."),
     "turn-rm": N_("Files in the project stay as they are: what was done to them is not undone."),
 }
+_WORTH_FREEING = 1 << 20
 _ID = Column(style="cyan", brief=short_ids)
 _NOT_GONE = ("still-there", "unfinished", "purge-unrecorded")
 
@@ -65,7 +66,7 @@ def _heading(plan: PlanDocument) -> str:
 
 def totals_of(plan: PlanDocument) -> str:
     """The plan in one line, to stand above the question."""
-    more = [words.size(plan.bytes)] if plan.words and plan.bytes else []
+    more = [words.size(plan.bytes)] if plan.bytes and words.size(plan.bytes) not in _heading(plan) else []
     if pinned := sum(item.pinned for item in plan.items):
         more.append(_("{count} pinned").format(count=pinned))
     if plan.skipped:
@@ -139,15 +140,18 @@ def _category_lines(plan: PlanDocument) -> list[str]:
 
 
 def _item_lines(items: Sequence[ItemDocument], with_paths: Callable[[ItemDocument], bool]) -> list[str]:
-    tree = list(as_tree(items))
+    # An attachment follows the sessions, and its session's id says whose it is.
+    ids = {item.id for item in items}
+    attached = sorted((item for item in items if item.session in ids), key=lambda item: -item.bytes)
+    tree = [*as_tree([item for item in items if item.session not in ids]), *(("", item) for item in attached)]
     columns = [_ID, Column(elastic=True), Column(minor=1), Column(right=True), Column(style="yellow")]
     rows = [
         (
             (item.session or "") if item.id.startswith("sha256:") else item.id,
             branch + words.title_of(item.label or item.title),
             words.name_of(item.kind),
-            words.size(item.bytes),
-            state_of(item),
+            "" if item.content == "mark" else words.size(item.bytes),
+            "" if item.session in ids else state_of(item),
         )
         for branch, item in tree
     ]
@@ -186,6 +190,9 @@ def result_lines(result: ResultDocument) -> list[str]:
     lines = [styled(_("Partly done."), "yellow") if result.unreached else styled(report, "green")]
     if result.unreached and plan.action == "purge" and not any(each["code"] in _NOT_GONE for each in result.unreached):
         lines = [styled(sentences(report, _("But not everything is gone.")), "yellow")]
+    if plan.action == "trash" and plan.bytes >= _WORTH_FREEING and all(item.is_deletion for item in plan.items):
+        purge = _("The trash still takes that space. To free it: dshkeep trash purge {operation}")
+        lines.append(purge.format(operation=result.operation))
     if plan.skipped:
         lines.append(ngettext("{count} was skipped; see above.", "{count} were skipped; see above.", len(plan.skipped)))
     lines += _copy_lines(result.copies, _("Some of the text lives on in:"))

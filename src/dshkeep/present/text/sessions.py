@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from dshkeep.engine.store import Store
 from dshkeep.operations.common.ids import Ids
 from dshkeep.operations.common.survey import SessionInfo
-from dshkeep.operations.common.workspaces import workspace_name
+from dshkeep.operations.common.workspaces import workspace_names
 from dshkeep.operations.inventory.attached import AttachmentInfo
 from dshkeep.operations.sessions.ls import Details
 from dshkeep.present import words
@@ -53,7 +53,7 @@ def session_lines(store: Store, sessions: Sequence[SessionInfo], tree: bool) -> 
 def _session_table(store: Store, rows: Iterable[tuple[str, SessionInfo]]) -> list[str]:
     rows = list(rows)
     short = Ids([*store.catalog.by_id, *(info.id for _, info in rows)]).shortened()
-    folders = _workspace_names({session.cwd for session in store.catalog.sessions if session.cwd})
+    folders = workspace_names({session.cwd for session in store.catalog.sessions if session.cwd})
     columns = [
         Column(_("ID"), style="cyan"),
         Column(_("TITLE"), elastic=True),
@@ -82,13 +82,6 @@ def _session_table(store: Store, rows: Iterable[tuple[str, SessionInfo]]) -> lis
             for branch, info in rows
         ),
     )
-
-
-def _workspace_names(paths: set[str]) -> dict[str, str]:
-    """The folder's own name, or its whole path where two share a name."""
-    names = {path: workspace_name(path) for path in paths}
-    taken = list(names.values())
-    return {path: name if taken.count(name) == 1 else path for path, name in names.items()}
 
 
 def _state(info: SessionInfo) -> str:
@@ -140,7 +133,8 @@ def _attachment_table(attachments: Iterable[AttachmentInfo], *, whose: bool) -> 
     def state(each: AttachmentInfo) -> str:
         if each.use == "shared":
             return ngettext("shared by {count} session", "shared by {count} sessions", each.sessions)
-        return {"trashed": _("in the trash"), "uncited": _("of no session")}.get(each.use, "") if whose else ""
+        uses = {"trashed": _("in the trash"), "unsent": _("in a draft"), "uncited": _("of no session")}
+        return uses.get(each.use, "") if whose else ""
 
     rows = [
         (
