@@ -1,5 +1,7 @@
 """Plans and the history count what the user chose, and name what they are about."""
 
+import re
+
 import pytest
 
 from dshkeep.errors import Problem
@@ -33,7 +35,8 @@ def test_emptying_the_trash_names_more_than_its_sessions_and_only_what_it_holds(
     keep(made, "new")
     do(made.store(), Isolate(str(made.project), on=True).plan)
     lead = shown(made, Purge(everything=True)).words.lead
-    assert lead == "Delete for good: the way to undo keeping files; the way to undo an isolation switch; 1 session"
+    what = "the way to undo keeping files; the way to undo an isolation switch; 1 session"
+    assert re.fullmatch(rf"Delete for good: {what} \(\d+ B\)", lead)
 
 
 def test_the_history_names_the_workspace_of_a_switch_even_once_the_trash_is_empty(made):

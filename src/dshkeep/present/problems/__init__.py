@@ -100,7 +100,7 @@ def describe(problem: Problem) -> Remark:
     values = defaultdict(str, {name: _listed(value) for name, value in details.items()})
     values["work"] = work_words(problem.details.get("work", []))
     values["session"] = _session_name(details)
-    values["attachment"] = values["attachment"] or values["name"] or _("An image or upload")
+    values["name"] = values["name"] or _("An image or upload")  # The only things that may have none.
     if isinstance(size := details.get("bytes"), int):
         values["size"] = words.size(size)
     message, hint = WORDS[problem.code]

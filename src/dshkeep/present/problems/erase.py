@@ -30,11 +30,11 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Quit DSH, then edit the file or delete it. DSH's search database can go, with its -wal and -shm files."),
     ),
     "erase-upload": (
-        N_("{attachment} of {session} holds the string, and is not text that can be edited."),
+        N_("{name} of {session} holds the string, and is not text that can be edited."),
         N_("Quit DSH, then delete and purge the turn that has it, or the whole session, in: {sessions}"),
     ),
     "erase-image": (
-        N_("{attachment} of {session} holds the string, and is not text that can be edited."),
+        N_("{name} of {session} holds the string, and is not text that can be edited."),
         N_("Permanently delete the turn that has it, or the whole session, wherever it was uploaded."),
     ),
     "erase-upload-waits": (

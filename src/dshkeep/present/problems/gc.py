@@ -47,10 +47,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
         _OR_NOW,
     ),
     "attachment-unsent": (
-        N_("{attachment} stays: {session} has it in a draft, or is about to send it."),
+        N_("{name} stays: {session} has it in a draft, or is about to send it."),
         N_("If you took it out of the draft, DSH lets go of it when it restarts."),
     ),
-    "attachment-in-flight": (N_("{attachment} stays: DSH has just stored it for a message."), None),
+    "attachment-in-flight": (N_("{name} stays: DSH has just stored it for a message."), None),
     "attachments-young": (
         N_("Unused images or uploads ({count}) stay in the trash until they have been there a day, or DSH has exited."),
         _PURGE_LATER,

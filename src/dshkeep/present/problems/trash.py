@@ -89,11 +89,11 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("Purge that item too (dshkeep trash purge {item})."),
     ),
     "attachment-waits": (
-        N_("{attachment} of {id} waits in the trash, since the running DSH may be about to use it."),
+        N_("{name} of {id} waits in the trash, since the running DSH may be about to use it."),
         N_("It goes by itself after a day. If no draft has it, purge it now (dshkeep trash purge --now {item})."),
     ),
     "attachment-remains": (
-        N_("{attachment} of {id} is still stored, since a log that cannot be read may use it."),
+        N_("{name} of {id} is still stored, since a log that cannot be read may use it."),
         N_("If no other session needs it, delete it yourself: {path}"),
     ),
     "schedule-has-text": (
@@ -158,7 +158,7 @@ PAGE: dict[str, InPage] = {
     ),
     "attachment-waits": InPage(
         N_("It goes by itself after a day."),
-        message=N_("{attachment} of {session} waits in the trash, since DSH may be about to use it."),
+        message=N_("{name} of {session} waits in the trash, since DSH may be about to use it."),
     ),
     "schedule-has-text": InPage(
         N_("Delete it in DSH, under Automation tasks."),
