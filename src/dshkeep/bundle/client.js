@@ -769,6 +769,13 @@ function ParentName({ title }) {
 }
 var folded = (text) => text.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 var folderName = (path) => path?.match(/[^\\/]+(?=[\\/]*$)/)?.[0] ?? path ?? "";
+function folderNames(rows) {
+  const paths = [...new Set(rows.flatMap((row) => row.workspace ?? []))];
+  const endings = (path) => (path.match(/[^\\/]+/g) ?? []).map((_, at, names) => names.slice(-1 - at).join("/"));
+  const counts = /* @__PURE__ */ new Map();
+  for (const ending of paths.flatMap(endings)) counts.set(ending, (counts.get(ending) ?? 0) + 1);
+  return new Map(paths.map((path) => [path, endings(path).find((ending) => counts.get(ending) === 1) ?? path]));
+}
 
 // client/seat.tsx
 var import_react4 = require("react");
@@ -3925,6 +3932,7 @@ var en12 = {
   "use.own": "{title}",
   "use.shared": "{title}, shared by {sessions} sessions",
   "use.trashed": "{title}, in the trash",
+  "use.unsent": "in a draft, not sent yet",
   "use.uncited": "of no session",
   menuItem: "Delete session",
   headerButton: "Delete this session"
@@ -4012,6 +4020,7 @@ var zh12 = {
   "use.own": "{title}",
   "use.shared": "{title}，{sessions} 个会话共用",
   "use.trashed": "{title}，在回收站中",
+  "use.unsent": "在草稿中，尚未发送",
   "use.uncited": "不属于任何会话",
   menuItem: "删除会话",
   headerButton: "删除此会话"
@@ -5371,7 +5380,7 @@ function SessionsTab(manager) {
   const [chosen, setChosen] = (0, import_react36.useState)(/* @__PURE__ */ new Set());
   const [spared, setSpared] = (0, import_react36.useState)(0);
   const query = folded((0, import_react36.useDeferredValue)(wanted.text));
-  const { byId, rows, workspaces } = (0, import_react36.useMemo)(() => {
+  const { byId, rows, workspaces, folders } = (0, import_react36.useMemo)(() => {
     const sessions = loaded.value ?? [];
     return {
       byId: new Map(sessions.map((session) => [session.id, session])),
@@ -5380,6 +5389,7 @@ function SessionsTab(manager) {
         time: Date.parse(session.last_active),
         text: folded(`${session.title ?? ""} ${session.label ?? ""} ${session.id}`)
       })),
+      folders: folderNames(sessions),
       workspaces: [...new Set(sessions.flatMap((session) => session.workspace ?? []))].sort()
     };
   }, [loaded.value]);
@@ -5447,7 +5457,7 @@ function SessionsTab(manager) {
         onShow: reader.target && show,
         isShown: (session) => session.id === reader.target?.session,
         children: (session) => /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
-          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(RowView2, { session }),
+          /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(RowView2, { session, folder: folders.get(session.workspace) }),
           !reader.target && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(RowButton, { label: t2("read"), onClick: () => show(session, true) })
         ] })
       }
@@ -5467,13 +5477,8 @@ function SessionsTab(manager) {
   ] });
 }
 var total = (sessions) => size(sessions.reduce((sum, session) => sum + session.bytes, 0));
-function RowView2({ session }) {
-  const facts = [
-    shortId(session.id),
-    folderName(session.workspace),
-    t13("paths", { count: session.files }),
-    ago(session.last_active)
-  ];
+function RowView2({ session, folder }) {
+  const facts = [shortId(session.id), folder, t13("paths", { count: session.files }), ago(session.last_active)];
   const tags = /* @__PURE__ */ (0, import_jsx_runtime46.jsxs)(import_jsx_runtime46.Fragment, { children: [
     session.kind !== "session" && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tag, { children: t13(`kind.${session.kind}`) }),
     session.busy ? /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tag, { tone: "success", children: t13("running") }) : session.live && /* @__PURE__ */ (0, import_jsx_runtime46.jsx)(ui.Tag, { children: t13("open") }),
@@ -5693,6 +5698,7 @@ function TrashTab(manager) {
   const query = folded((0, import_react37.useDeferredValue)(typed));
   const tabs = (0, import_react37.useId)();
   const all = trash.value ?? [];
+  const folders = (0, import_react37.useMemo)(() => folderNames(all), [trash.value]);
   const matches = (0, import_react37.useMemo)(() => all.filter((item) => !query || wordsOf(item).includes(query)), [trash.value, query]);
   const items = (0, import_react37.useMemo)(() => matches.filter((item) => shelfOf(item) === shelf), [matches, shelf]);
   const ids = all.map(keyOf6).filter((key) => chosen.has(key));
@@ -5742,7 +5748,7 @@ function TrashTab(manager) {
           onShow: reader.target && show,
           isShown: ({ item }) => item === reader.target?.item,
           children: (item) => /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
-            /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(RowView3, { item }),
+            /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(RowView3, { item, folder: folders.get(item.workspace) }),
             !reader.target && /* @__PURE__ */ (0, import_jsx_runtime49.jsx)(RowButton, { label: t2("read"), onClick: isConversation(item) ? () => show(item, true) : void 0 })
           ] })
         }
@@ -5779,10 +5785,10 @@ function TrashTab(manager) {
     ] })
   ] });
 }
-function RowView3({ item }) {
+function RowView3({ item, folder }) {
   const facts = [
     item.kind !== "data" && shortId(item.id),
-    folderName(item.workspace),
+    folder,
     item.deleted && t18(item.is_deletion ? "deleted" : "changed", { when: ago(item.deleted) })
   ];
   const tags = /* @__PURE__ */ (0, import_jsx_runtime49.jsxs)(import_jsx_runtime49.Fragment, { children: [
