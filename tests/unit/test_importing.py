@@ -186,6 +186,13 @@ def test_what_was_removed_here_returns_only_by_name(made, there, cli, removal):
     assert made.ids() == {"alpha"} and b"leaked" in texts(made) and b"further" in texts(made)
 
 
+def test_a_named_session_brings_its_subagents_and_no_other(made, there):
+    there.rich()
+    plan = bring(made, there, "alp")
+    assert [item.subject.title for item in plan.items] == ["title of alpha", "title of child"]
+    assert made.ids() == {"alpha", "child"}
+
+
 def test_what_is_damaged_is_named_and_the_rest_arrives(made, there):
     for id in ("alpha", "broken", "altered"):
         there.session(id)

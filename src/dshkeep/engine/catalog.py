@@ -160,7 +160,7 @@ def scan(
     remarks: list[Problem] = []
     loose: list[str] = []
     sessions, changed = [], []
-    for folder in _session_folders(home, remarks, loose):
+    for folder in session_folders(home, remarks, loose):
         if (session := known.get(folder)) and (
             (session.stamp and not (thoroughly or session.problem)) or is_unchanged(session)
         ):
@@ -184,7 +184,7 @@ def _read(caches: str, hurried: bool, job: tuple[str, bool]) -> Session:
     return read_session(job[0], caches, hurried=hurried, citing=job[1])
 
 
-def _session_folders(home: Home, remarks: list[Problem], loose: list[str]) -> Iterator[str]:
+def session_folders(home: Home, remarks: list[Problem], loose: list[str]) -> Iterator[str]:
     try:
         projects = list(os.scandir(home.sessions))
     except FileNotFoundError:

@@ -12,9 +12,12 @@ from typing import Any
 from msgspec import Struct, field
 
 from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.rows import rows_of_type
 from dshkeep.dsh.log.rules import MARK
 from dshkeep.jsonio import Reader
 
+STEP_TYPES = ("turn/start", "assistant/message")
+"""There are more of these rows whenever the conversation has gone on."""
 _TYPES = re.compile(rb'"(?:turn/start|user/message|assistant/message)"')
 
 
@@ -83,9 +86,9 @@ def _take(course: Course, line: bytes) -> None:
             course[-1].messages.append((row.time, row.data.id))
 
 
-def extent(course: Course) -> tuple[int, int]:
-    """Grows whenever the conversation goes on."""
-    return len(course), len(course[-1].messages) if course else 0
+def count_steps(path: str) -> int:
+    with FileIO(path) as log:
+        return sum(len(rows_of_type(chunk, kind)) for chunk in frames.chunks(log) for kind in STEP_TYPES)
 
 
 def _holds_turn(turn: Turn, other: Turn) -> bool:

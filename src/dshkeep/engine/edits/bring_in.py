@@ -17,7 +17,7 @@ from msgspec import Struct, field
 
 from dshkeep import jsonio
 from dshkeep.dsh.home import LOCK_NAME, log_format
-from dshkeep.dsh.log.course import extent, holds, read_course
+from dshkeep.dsh.log.course import count_steps, holds, read_course
 from dshkeep.dsh.session import read_folder
 from dshkeep.dsh.stores import WORKSPACE, Marks, Task
 from dshkeep.engine import store_edits
@@ -50,8 +50,8 @@ class BringIn(Edit, omit_defaults=True):
     stands_alone = True
     log: str
     """Where the new log belongs. The item's parts are the logs and the cache that it replaces."""
-    extent: tuple[int, int]
-    """How far the new log goes."""
+    steps: int
+    """How far the new log goes, by `count_steps`."""
     size: int = 0
     beside: str | None = None
     """The id that it has in the source, if that is another."""
@@ -129,7 +129,7 @@ class BringIn(Edit, omit_defaults=True):
             return None if is_midway else item.problem("session-gone")
         if item.parts and Path(session.folder) != store.home.locate(self.log).parent:
             return item.problem("changed-again")
-        if _extent_of(Path(session.log_path)) > self.extent:
+        if _steps_in(Path(session.log_path)) > self.steps:
             return item.problem("used-since", path=session.log_path)
         return store.hosts.edit_refusal(session) if item.parts or _is_rolling_back(store, item) else None
 
@@ -174,9 +174,9 @@ def _is_rolling_back(store: Store, item: Item) -> bool:
     return item.operation in store.journal.stages()
 
 
-def _extent_of(log: Path) -> tuple[int, int]:
+def _steps_in(log: Path) -> int:
     """A log that cannot be read may hold anything."""
     try:
-        return extent(read_course(str(log)))
+        return count_steps(str(log))
     except ValueError:
-        return sys.maxsize, 0
+        return sys.maxsize

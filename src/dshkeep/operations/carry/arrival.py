@@ -19,6 +19,7 @@ from msgspec import Struct, field
 from dshkeep.dsh.cache import Listed
 from dshkeep.dsh.home import EDITABLE_FORMATS, NEWEST_KNOWN_FORMAT, Home, log_name, session_folder
 from dshkeep.dsh.log import frames
+from dshkeep.dsh.log.course import STEP_TYPES
 from dshkeep.dsh.log.older import OlderReplay
 from dshkeep.dsh.log.rewrite import packed
 from dshkeep.dsh.log.rows import Json, read_header, read_json, row_lines
@@ -82,6 +83,7 @@ class Arrival(Struct, omit_defaults=True):
     changed: dict[int, bytes] = field(default_factory=dict)
     appended: list[bytes] = field(default_factory=list)
     rows: int = 0
+    steps: int = 0
     size: int = 0
     inode: int = 0
 
@@ -153,6 +155,7 @@ def _read_through(fit: Fit, log: FileIO) -> Arrival:
                     row["data"] = data
                     arrival.changed[position] = as_node_writes(row)
                 replay.accept(row)
+                arrival.steps += kind in STEP_TYPES
                 if kind in Listed.TYPES:
                     listed.take(row)
             position += 1

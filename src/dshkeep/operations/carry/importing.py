@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec import Struct, structs
 
-from dshkeep.dsh.log.course import Course, extent, read_course
+from dshkeep.dsh.log.course import Course, read_course
 from dshkeep.dsh.session import Session
 from dshkeep.dsh.stores import ARCHIVED, PINNED, WORKSPACE, Marks, Position
 from dshkeep.engine import scratch
@@ -27,6 +27,7 @@ from dshkeep.operations.carry.arrival import Arrival, Fit, default_mode, examine
 from dshkeep.operations.carry.cargo import Cargo, cargo_of, with_subagents
 from dshkeep.operations.carry.delivery import Delivery
 from dshkeep.operations.carry.mapping import PathMap, absolute_here, suggestion
+from dshkeep.operations.carry.skimming import read_only_these
 from dshkeep.operations.carry.sources import opened
 from dshkeep.operations.carry.versions import Past, Verdict, Version, judge, stem_of
 from dshkeep.operations.common.filters import Filters, select, understood
@@ -59,18 +60,17 @@ class Import(Request, frozen=True, tag="import"):
             if os.path.realpath(source.home.sessions) == os.path.realpath(store.home.sessions):
                 raise Problem("import-from-itself", lasting=True)
             source.memory = _scans.setdefault(store, {}).setdefault(source.home.sessions, Memory())
-            source.refresh(thoroughly=True)
+            if self.ids and not self.filters:
+                read_only_these(source, self.ids)
+            else:
+                source.citing = not self.filters
+                source.refresh(thoroughly=True)
             return _Planner(self, Survey(store), Survey(source), paths).plan()
 
 
 class _Read(Struct, array_like=True):
     course: Course
     fault: str | None = None
-
-
-class _Examined(Struct, array_like=True):
-    arrival: Arrival
-    extent: tuple[int, int] = (0, 0)
 
 
 def _read(log: str) -> _Read:
@@ -80,15 +80,10 @@ def _read(log: str) -> _Read:
         return _Read([], cause_of(error))
 
 
-def _examine(fit: Fit) -> _Examined:
-    arrival = examine(fit)
-    return _Examined(arrival) if arrival.fault else _Examined(arrival, extent(_read(fit.log).course))
-
-
 # A plan is made again before it is applied.
 _scans: WeakKeyDictionary[Store, dict[Path, Memory]] = WeakKeyDictionary()
 _courses = Readings(_read, _Read, lasts=lambda read: not read.fault)
-_examinations = Readings(_examine, _Examined, lasts=lambda each: not each.arrival.fault)
+_examinations = Readings(examine, Arrival, lasts=lambda each: not each.fault)
 
 
 class _Coming(NamedTuple):
@@ -125,7 +120,7 @@ class _Planner:
             cargo.files[0].path: self._fit(each) for each, cargo in zip(coming, cargoes, strict=True) if cargo.files
         }
         examined = _examinations.of(fits, self._store.progress)
-        examined |= {log: _examine(fit) for log, fit in fits.items() if examined[log].arrival.fit != fit}
+        examined |= {log: examine(fit) for log, fit in fits.items() if examined[log].fit != fit}
         delivery = Delivery(self._store, cargoes, self._plan.remarks)
         for each, cargo in zip(coming, cargoes, strict=True):
             if self._is_owner_absent(each.session):
@@ -203,12 +198,12 @@ class _Planner:
         self._absent.add(session.id)
         listed.append(reason)
 
-    def _refusal(self, coming: _Coming, cargo: Cargo, examined: _Examined | None, delivery: Delivery) -> Problem | None:
+    def _refusal(self, coming: _Coming, cargo: Cargo, arrival: Arrival | None, delivery: Delivery) -> Problem | None:
         session, verdict = coming
-        if examined is None:
+        if arrival is None:
             return cargo.problems[0]
-        if examined.arrival.fault:
-            return _about(session, "import-invalid", cause=examined.arrival.fault)
+        if arrival.fault:
+            return _about(session, "import-invalid", cause=arrival.fault)
         if altered := delivery.altered(cargo):
             return _about(session, "import-altered", path=altered)
         if verdict.deed == "forward":
@@ -238,12 +233,12 @@ class _Planner:
         ids = {id: self._ids[id] for id in related if id in self._ids} if self._ids else {}
         return Fit(session.log_path or "", cwd, ids, is_compressing(self._store), self._mode)
 
-    def _item(self, coming: _Coming, cargo: Cargo, examined: _Examined, delivery: Delivery) -> Item:
-        (session, verdict), arrival, home = coming, examined.arrival, self._store.home
+    def _item(self, coming: _Coming, cargo: Cargo, arrival: Arrival, delivery: Delivery) -> Item:
+        (session, verdict), home = coming, self._store.home
         subject = self._there.subject(session)
         subject.id, subject.parent = verdict.id, arrival.header.get("parentSession")
         subject.workspace = arrival.header.get("cwd")
-        edit, parts = BringIn(home.portable(log := arrival.path_in(home)), examined.extent, arrival.size), []
+        edit, parts = BringIn(home.portable(log := arrival.path_in(home)), arrival.steps, arrival.size), []
         ours = self._here.catalog.by_id[verdict.id] if verdict.deed == "forward" else None
         if ours:
             edit.log = home.portable(Path(ours.folder, log.name))
