@@ -249,3 +249,11 @@ def test_the_daily_backup_runs_once_a_day_and_keeps_its_failure(made, drive, cli
     made.session("beta")
     assert (after(24), after(25)) == ((1, None), (2, None))
     assert json.loads(cli("status", "--json").stdout)["backups"][0]["last_success"].startswith("2001-09-10")
+
+
+def test_a_purge_in_the_backup_leaves_the_homes_spilled_output(made, drive, cli):
+    made.session("alpha")
+    spilled = made.spill("alpha")
+    run(made, drive)
+    purged = cli("--home", drive, "rm", "alpha", "--purge", "--yes", DSH_HOME=str(drive))
+    assert (purged.returncode, spilled.exists(), holding(drive, "output of alpha")) == (0, True, []), purged

@@ -35,6 +35,9 @@ def open_home(
     """`sessions` and `storages` are what the user typed, and `host` is the DSH that asks."""
     typed = find_home(root, sessions, storages, may_be_new=may_be_new)
     plain = typed._replace(sessions=typed.root / SESSIONS, storages=typed.root / STORAGES)
+    if (plain.state / "carried.json").exists() and not (plain.root / "profiles").is_dir() and host is None:
+        # No DSH has run on this backup or export, so what the temp folder holds of its sessions is the original's.
+        plain = plain._replace(temp=plain.state / "no-temp")
     home = _as_dsh_has_it(plain, host)
     for kind, given, folder in ((SESSIONS, sessions, typed.sessions), (STORAGES, storages, typed.storages)):
         if given and not _is_among(folder, (home.sessions, *home.other_sessions) if kind == SESSIONS else ()):
