@@ -193,6 +193,15 @@ def test_a_named_session_brings_its_subagents_and_no_other(made, there):
     assert made.ids() == {"alpha", "child"}
 
 
+def test_an_export_and_a_backup_give_the_same_sessions(made, there, cli, tmp_path):
+    attach(there.rich(), "beta", 1)
+    for command in (("export", *there.ids(), "-o", tmp_path / "all.zip"), ("backup", tmp_path / "backup")):
+        assert cli("--home", there.root, *command).returncode == 0
+    run(cli, "import", tmp_path / "all.zip")
+    assert made.ids() == there.ids() and len(list(made.root.glob("attachments/v1/objects/*/*"))) == 1
+    assert not run(cli, "import", tmp_path / "backup")["plan"]["items"]
+
+
 def test_what_is_damaged_is_named_and_the_rest_arrives(made, there):
     for id in ("alpha", "broken", "altered"):
         there.session(id)
