@@ -1,7 +1,10 @@
 """Exporting, importing and restoring from a backup, in the page."""
 
+import os
 import re
 import stat
+import subprocess
+import sys
 import urllib.error
 import urllib.request
 import zipfile
@@ -141,3 +144,15 @@ def test_transfers_need_the_sign_in_and_do_not_outlive_their_tab_or_a_purge(worl
     assert len(transfers(world)) == 1
     page.goto("about:blank")
     until(lambda: not transfers(world))
+
+
+def test_the_next_start_removes_what_a_killed_dsh_left_but_not_what_a_living_one_holds(world, api):
+    with subprocess.Popen([sys.executable, "-c", ""]) as ended:
+        pass
+    left, held = (world.home / f"dshkeep/transfers/{pid}-0" for pid in (ended.pid, os.getpid()))
+    for folder in left, held:
+        folder.mkdir(parents=True)
+        (folder / "sessions.zip").write_bytes(b"a conversation")
+    for enabled in False, True:
+        api.rpc("pluginManager/setPluginEnabled", id="include:dshkeep-sessions", enabled=enabled)
+    until(lambda: transfers(world) == [held])

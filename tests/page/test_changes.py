@@ -110,9 +110,10 @@ def test_the_keyboard_alone_deletes_undoes_and_reaches_every_tab_of_the_manager(
         "Reclaim": None,
         "Doctor": "input",
         "Trash": ".dshkeep-history button",
+        "Backups": "input",
     }
     for name, control in controls.items():
-        tab_to(page, manager.get_by_role("tab", selected=True))
+        tab_to(page, manager.get_by_role("tab", selected=True).first)
         page.keyboard.press("ArrowRight")
         expect(panel := manager.get_by_role("tabpanel", name=name)).to_be_visible()
         if control:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from dshkeep.dsh.home import Home
@@ -12,11 +14,19 @@ TRANSFERS = "transfers"
 TRANSFER_FILE = "sessions.zip"
 
 
-def file_of(home: Home, id: str) -> Path:
-    for folder in (home.state / TRANSFERS).glob("*"):
-        if folder.name == id:
-            return folder / TRANSFER_FILE
-    raise Problem("transfer-gone")
+@contextmanager
+def filling(home: Home, disk: Disk, id: str) -> Iterator[Path]:
+    """Where to write the file. If the transfer ends meanwhile, writing makes its folder again, which must not stay."""
+    folder = next((each for each in (home.state / TRANSFERS).glob("*") if each.name == id), None)
+    if folder is None:
+        raise Problem("transfer-gone")
+    disk.create(witness := folder / "wanted", b"")
+    try:
+        yield folder / TRANSFER_FILE
+    finally:
+        if not witness.exists():
+            disk.remove(folder)
+            raise Problem("transfer-gone")
 
 
 def discard(home: Home, disk: Disk) -> None:

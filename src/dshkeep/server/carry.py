@@ -80,8 +80,8 @@ class BackupSession(SessionInfo):
 
 def pack(call: Call, params: Packing) -> Packed:
     call.store.refresh(thoroughly=True)
-    target = transfers.file_of(call.store.home, params.transfer)
-    done = export(call.store, Export(params.ids, redact=params.redact), target)
+    with transfers.filling(call.store.home, call.store.disk, params.transfer) as target:
+        done = export(call.store, Export(params.ids, redact=params.redact), target)
     taken_out = [Problem("secrets-taken-out", count=done.redacted)] * params.redact
     titles = {each.id: each.title for each in done.sessions} if len({each.id for each in done.scratch}) > 1 else {}
     return Packed(
