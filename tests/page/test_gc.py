@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from rig.waiting import until
 from tests.support.attachments import aged
-from tests.support.page_steps import open_manager, open_settings, press
+from tests.support.page_steps import alert, open_manager, open_settings, press
 
 
 def test_reclaiming_takes_orphans_only_when_chosen_and_leaves_cited_images(world, ids, page):
@@ -59,7 +59,8 @@ def test_an_upload_is_deleted_from_the_pane_and_reclaiming_frees_for_good(world,
     manager.get_by_role("tab", name="Reclaim").click()
     press(manager, "Delete permanently…")
     press(page.get_by_role("dialog", name="Delete permanently"), "Delete permanently")
-    expect(manager).to_contain_text("There is nothing to reclaim.")
+    expect(alert(page, "Deleted for good:")).to_be_visible()
+    expect(manager).not_to_contain_text("Images and uploads that nothing cites")
     assert report.exists() and not unused.exists() and not any(world.home.glob("dshkeep/trash/*/*cdcd*"))
 
 
