@@ -53,7 +53,7 @@ class Move(Request, frozen=True, tag="mv"):
         others = [] if ids else [each for id, each in records.items() if id not in theirs]
         left = [(each, str(folder)) for each in _left_behind(others, old, folder)]
         left += [(each, nested[each.workspace]) for each in others if each.workspace in nested and not each.is_there]
-        staying = [Problem("workspace-stays", path=path, new=absent[path]) for path in absent if path in started_in]
+        staying = [Problem("workspace-stays", path=path, target=absent[path]) for path in absent if path in started_in]
         if not (chosen or left) or len(chosen) < len(set(ids)):
             raise staying[0] if staying else Problem("not-in-workspace", path=old)
         if store.hosts.any_unmanaged():

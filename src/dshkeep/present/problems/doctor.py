@@ -98,7 +98,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("If it has moved, move its sessions too (dshkeep mv OLD NEW)."),
     ),
     "not-in-workspace": (N_("No such session has the workspace {path}."), None),
-    "workspace-stays": (N_("The sessions of {path} stay, because there is no folder {new}."), None),
+    "workspace-stays": (N_("The sessions of {path} stay, because there is no folder {target}."), None),
     "repair-first": (N_("{session} is damaged, and must be mended before it moves."), N_("Run dshkeep doctor.")),
     "used-since": (N_("{path} has been written to since, and taking this back would lose that."), None),
     "changed-again": (N_("{session} has been moved or deleted since."), N_("Undo that first.")),
@@ -142,6 +142,7 @@ WORDS: dict[str, tuple[str, str | None]] = {
 }
 
 PAGE: dict[str, InPage] = {
+    "project-empty": InPage(N_("If the project has moved, move its sessions to the new place."), "doctor"),
     "diverged-copy": InPage(N_("Fix: keep both, as two sessions.")),
     "overtaken-turns": InPage(N_("Fix: keep them as a second session.")),
     "dead-subagents": InPage(

@@ -23,4 +23,4 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "bad-map": (N_("{text} is not of the form OLD=NEW."), N_("Give two folders, as in /home/ann=/Users/ann.")),
 }
 
-PAGE: dict[str, InPage] = {}
+PAGE: dict[str, InPage] = {"bad-map": InPage(message=N_("That folder's path cannot be used here."))}
