@@ -6,6 +6,7 @@ from pathlib import Path
 from babel.messages.extract import extract_from_dir
 
 import dshkeep
+from dshkeep.present import problems
 from dshkeep.present.language import DOMAIN, LOCALES
 from dshkeep.present.problems import WORDS
 
@@ -31,3 +32,7 @@ def test_no_message_hides_in_an_f_string_where_the_catalogue_would_miss_it():
 def test_every_problem_code_has_words():
     source = "".join(path.read_text("utf-8") for path in SOURCE.rglob("*.py"))
     assert set(re.findall(r'(?:Problem|BadUsage)\(\s*"([\w-]+)"', source)) <= WORDS.keys()
+
+
+def test_no_two_files_word_the_same_problem_code():
+    assert sum(len(file.WORDS) for file in problems._FILES) == len(WORDS)
