@@ -140,6 +140,8 @@ def test_a_rewritten_log_replaces_the_copy_which_can_be_read_and_restored(made, 
     assert "the first wording" in cli("--home", drive, "cat", "op-1.1").stdout
     restored = cli("backup", drive, "--restore", "op-1.1", "--yes")
     assert restored.returncode == 0, restored
+    assert "earlier copy op-1.1" in restored.stdout and f"{drive}" in restored.stdout
+    assert "undo" not in restored.stdout  # Its number would name an operation of the home.
     assert copy_of(made, drive, log).read_bytes() == first
     assert held(made, drive).catalog.by_id.keys() == {"alpha", "child"}
     assert holding(drive / "dshkeep/trash", "the second wording")
@@ -209,6 +211,7 @@ def test_a_purge_names_the_backup_and_the_command_cleans_only_that(made, drive, 
 
     cleaned = cli("backup", drive, "--clean", "--yes")
     assert cleaned.returncode == 0, cleaned
+    assert ["edited" in line for line in cleaned.stdout.splitlines() if "earlier copy" in line] == [True]
     assert holding(drive, SECRET) + holding(drive, "a regretted turn") + holding(drive, "a:b.txt") == []
     assert held(made, drive).catalog.by_id.keys() == {"alpha", "beta", "bystander", "child", "helper", "edited"}
     assert run(made, drive).remarks == []

@@ -1,13 +1,19 @@
 """What an import brings, what it does with an id that is here, and what an undo takes away."""
 
+import hashlib
 import json
 import random
 import shutil
+import sys
 
 import pytest
 
 from dshkeep.dsh.log.course import holds, read_course
+from dshkeep.engine import unpacked
 from dshkeep.errors import Problem
+from dshkeep.operations.carry import unpacking
+from dshkeep.operations.carry.backup.backup import back_up
+from dshkeep.operations.carry.export import Export, export
 from dshkeep.operations.carry.importing import Import
 from dshkeep.operations.doctor.mv import Move
 from dshkeep.operations.sessions.rm import Remove
@@ -200,6 +206,45 @@ def test_an_export_and_a_backup_give_the_same_sessions(made, there, cli, tmp_pat
     run(cli, "import", tmp_path / "all.zip")
     assert made.ids() == there.ids() and len(list(made.root.glob("attachments/v1/objects/*/*"))) == 1
     assert not run(cli, "import", tmp_path / "backup")["plan"]["items"]
+
+
+def test_all_that_an_export_holds_arrives_however_well_it_packs(made, there, tmp_path, monkeypatch):
+    monkeypatch.setattr(unpacking, "ANY_EXPANSION_UP_TO", 1 << 20)
+    there.session("alpha", cwd=str(there.project))
+    there.session("beta", cwd=str(there.project))
+    (there.scratch("alpha", **{"run.sh": "true", "disk.img": "\0" * (4 << 20)}) / "run.sh").chmod(0o755)
+    there.scratch("beta", **{".env": "private"})
+    converted = f"office-kit/outputs/session-{hashlib.sha256(b'alpha').hexdigest()[:24]}/1/report.pdf"
+    (there.root / converted).parent.mkdir(parents=True)
+    (there.root / converted).write_text("converted")
+    export(there.store(), Export(), packed := tmp_path / "all.zip")
+    made.project.mkdir()
+    with unpacked.keeping():
+        assert do(made.store(), Import(str(packed), map=(f"{there.project}={made.project}",)).plan).complete
+    assert (made.root / converted).read_text() == "converted"
+    scratch = made.project / ".dsh-scratch"
+    assert (scratch / ".gitignore").read_text() == "*\n" and (scratch / "alpha/disk.img").stat().st_size == 4 << 20
+    if sys.platform != "win32":
+        assert [(scratch / name).stat().st_mode & 0o777 for name in ("alpha/run.sh", "beta/.env")] == [0o700, 0o600]
+
+
+def test_turns_that_only_an_older_log_holds_are_named_and_never_displaced(made, there, tmp_path):
+    both(made, there)
+    older = made.session("alpha", version=3, days_old=1, text="only here", cached=False)
+    assert why(export(made.store(), Export(), tmp_path / "all.zip").incomplete) == ["carry-older-log"]
+    for _ in range(2):
+        assert why(back_up(made.store(), str(tmp_path / "backup")).unreached) == ["carry-older-log"]
+    say(there, "alpha", "further")
+    bring(made, there)
+    assert b"further" in texts(made) and b"only here" in plain_bytes(older)
+    assert do(made.store(), Undo(None).plan).complete
+    assert b"further" not in texts(made) and b"only here" in plain_bytes(older)
+
+
+def test_a_mapping_to_a_missing_folder_names_that_folder(made, there):
+    there.session("alpha")
+    (warning,) = bring(made, there, map=(f"{CWD}={made.project}",)).warnings
+    assert (warning.code, warning.details["target"]) == ("workspace-mapped-nowhere", str(made.project))
 
 
 def test_what_is_damaged_is_named_and_the_rest_arrives(made, there):

@@ -121,7 +121,7 @@ def test_other_bad_sources_are_refused_by_name(made, exported, tmp_path, monkeyp
     assert refusal(made, tmp_path / "nothing") == "source-missing"
     os.truncate(cut := zipped(made, exported), 300)
     assert refusal(made, cut) == "source-bad-zip"
-    monkeypatch.setattr(unpacking, "_ANY_EXPANSION_UP_TO", 1 << 20)
+    monkeypatch.setattr(unpacking, "ANY_EXPANSION_UP_TO", 1 << 20)
     assert refusal(made, zipped(made, {"session.v4.jsonl": bytes(2 << 20)})) == "source-bomb"
     monkeypatch.setattr(unpacking, "_LARGEST_DIRECTORY", 1 << 17)
     assert refusal(made, zipped(made, {f"{number:01000}": b"" for number in range(200)})) == "source-too-many"

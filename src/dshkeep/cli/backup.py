@@ -39,9 +39,7 @@ def backup(folder: str, clean: bool, restore: str | None, adopt: bool, forget: b
     if clean:
         return _clean(store, folder, options)
     if restore is not None:
-        from dshkeep.operations.carry.backup.clean import opened, plan_swap
-
-        return _change(opened(store, folder)[1], partial(plan_swap, restore), options)
+        return _restore(store, folder, restore, options)
     if forget:
         path = operation.forget(store, folder)
         said = _("It is no longer a backup of this home. Its files are left as they are.")
@@ -56,6 +54,18 @@ def backup(folder: str, clean: bool, restore: str | None, adopt: bool, forget: b
     else:
         terminal.show(done, options["as_json"], report_lines)
     return int(bool(done.unreached))
+
+
+def _restore(store: Store, folder: str, item: str, options: dict[str, bool]) -> int:
+    from dshkeep.cli.confirm import confirm
+    from dshkeep.operations.carry.backup.clean import opened, plan_swap
+    from dshkeep.operations.carry.backup.folder import shell_argument
+    from dshkeep.present.change import TrashChange
+    from dshkeep.present.text.earlier_copies import swap_lines, swapped_lines
+
+    known, held = opened(store, folder)
+    change = TrashChange(held, partial(plan_swap, item))
+    return confirm(change, swap_lines, partial(swapped_lines, shell_argument(known)), None, **options)
 
 
 def _clean(store: Store, folder: str, options: dict[str, bool]) -> int:
@@ -76,9 +86,10 @@ def _clean(store: Store, folder: str, options: dict[str, bool]) -> int:
 def _change(held: Store, planner: Planner, options: dict[str, bool]) -> int:
     from dshkeep.cli.confirm import confirm
     from dshkeep.present.change import TrashChange
-    from dshkeep.present.text.changes import plan_lines, result_lines, totals_of
+    from dshkeep.present.text.changes import result_lines, totals_of
+    from dshkeep.present.text.earlier_copies import cleaning_lines
 
-    lines = partial(plan_lines, every_item=options["dry_run"], every_path=bool(given("--verbose")))
+    lines = partial(cleaning_lines, every_item=options["dry_run"], every_path=bool(given("--verbose")))
     return confirm(TrashChange(held, planner), lines, lambda done, _plan: result_lines(done), totals_of, **options)
 
 

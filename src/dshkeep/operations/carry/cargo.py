@@ -25,6 +25,7 @@ from dshkeep.engine.scratch import Scratch, scratches
 from dshkeep.errors import Problem, cause_of
 from dshkeep.operations.carry import carried
 from dshkeep.operations.common.survey import Survey
+from dshkeep.operations.gc.generations import continued_logs
 from dshkeep.operations.inventory.mentions import mentions_at
 
 Role = Literal["log", "cache", "image", "upload", "upload-name", "spill", "scratch", "converted"]
@@ -125,6 +126,8 @@ class _Loader:
                 _lacks(cargo, "carry-damaged", path=session.log_path)
             if len(copies := self._survey.catalog.folders_of(session.id)) > 1:
                 _lacks(cargo, "carry-twice", paths=[each.folder for each in copies if each is not session])
+            for path in continued_logs(session):
+                _lacks(cargo, "carry-older-log", path=path)
             if self._has_unknown_store and self._survey.stores.refusal(session.id, session.title):
                 _lacks(cargo, "carry-marks-unknown")
             self._add_cache(cargo)

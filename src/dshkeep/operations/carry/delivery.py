@@ -139,6 +139,10 @@ class Delivery:
         # A folder that was here before us is not ours to delete with the session.
         if not os.path.lexists(folder) and not os.path.lexists(path := scratch.record_path(self._home, record)):
             found.append((jsonio.encode(record), path))
+        # As the plugin does for the folders that it makes. Otherwise git would offer to commit them.
+        ignore = _inside(project, f"{scratch.PARENT}/.gitignore")
+        if ignore and ignore not in self._claimed and not os.path.lexists(ignore) and not cannot_place(ignore):
+            found.append((b"*\n", ignore))
         for file in files:
             if target := _inside(project, f"{scratch.PARENT}/{folder.name}/{file.inner}"):
                 found.append((file, target))

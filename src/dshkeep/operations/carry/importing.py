@@ -33,6 +33,7 @@ from dshkeep.operations.carry.versions import Past, Verdict, Version, judge, ste
 from dshkeep.operations.common.filters import Filters, select, understood
 from dshkeep.operations.common.request import Request
 from dshkeep.operations.common.survey import Survey
+from dshkeep.operations.gc.generations import logs_replaced_by
 
 _ARRIVING = ("new", "forward", "beside")
 
@@ -244,7 +245,7 @@ class _Planner:
             edit.log = home.portable(Path(ours.folder, log.name))
             cache = home.cache_of(ours.id)
             replaced = [("cache", str(cache))] if cache and cache.is_file() else []
-            replaced += [("original", path) for path in sorted(ours.log_paths())]
+            replaced += [("original", path) for path in logs_replaced_by(log.name, ours)]
             parts = [Part(role, home.portable(path), os.path.getsize(path)) for role, path in replaced]
         else:
             edit.marks = self._marks(cargo, verdict.id, subject.workspace)
@@ -283,7 +284,10 @@ class _Planner:
         for path, count in sorted(missing.items()):
             guess = suggestion(path, known)
             code = "workspace-maybe-elsewhere" if guess else "workspace-not-here"
-            self._plan.warnings.append(Problem(code, path=path, suggestion=guess, count=count))
+            warning = Problem(code, path=path, suggestion=guess, count=count)
+            if (mapped := self._paths(path)) != path:
+                warning = Problem("workspace-mapped-nowhere", **warning.details, target=mapped)
+            self._plan.warnings.append(warning)
         self._plan.warnings.extend(
             Problem("import-map-unused", path=old) for old in self._paths.unused(theirs.values())
         )

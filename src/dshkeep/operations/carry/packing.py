@@ -13,9 +13,11 @@ from typing import NamedTuple
 
 from dshkeep.engine.disk import Disk
 from dshkeep.errors import Problem, cause_of
+from dshkeep.operations.carry import unpacking
 
 _EARLIEST, _LATEST = (1980, 1, 1, 0, 0, 0), (2107, 12, 31, 23, 59, 58)
 _UNIX = 3
+_PADDING = "dshkeep/padding"
 
 
 class Entry(NamedTuple):
@@ -92,7 +94,18 @@ def _zipped(entries: Iterable[Entry], names: list[str]) -> Iterator[bytes]:
                         yield from sink.take()
             names.append(entry.name)
             yield from sink.take()
+        if padding := _padding(archive.infolist()):
+            archive.writestr(_info(Entry(_PADDING, ())), bytes(padding), compresslevel=0)
+            names.append(_PADDING)
     yield from sink.take()
+
+
+def _padding(infos: list[zipfile.ZipInfo]) -> int:
+    """How many bytes the ZIP lacks. One that packs too well, as a sparse file does, would be refused as a bomb."""
+    total, packed = sum(info.file_size for info in infos), sum(info.compress_size for info in infos)
+    if total <= unpacking.ANY_EXPANSION_UP_TO:
+        return 0
+    return max(0, total // (unpacking.MOST_EXPANSION - 1) - packed)  # The padding is unpacked too.
 
 
 def _info(entry: Entry) -> zipfile.ZipInfo:

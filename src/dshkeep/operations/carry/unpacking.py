@@ -10,7 +10,7 @@ import shutil
 import stat
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial
 from io import BufferedReader, FileIO
 from pathlib import Path
@@ -28,13 +28,20 @@ Tell = Callable[[Problem], None]
 _BLOCK = 1 << 20
 _LARGEST_DIRECTORY = 16 << 20
 _MOST_ENTRIES = 200_000
-_MOST_EXPANSION, _ANY_EXPANSION_UP_TO = 200, 128 << 20
+MOST_EXPANSION, ANY_EXPANSION_UP_TO = 200, 128 << 20
 # `zipfile` unpacks the other methods with no limit on memory.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 _LOG = r"session(?:\.v\d+)?\.jsonl(?:\.zstd)?"
 _IN_HOME = re.compile(rf"((?:[^/]+/)*?)(?:dshkeep/carried\.json|sessions/[^/]+/[^/]+/{_LOG})")
-_TRAVELS = ("sessions/", "storages/", "attachments/v1/", "dshkeep/carried/", "dshkeep/carried.json")
+_TRAVELS = (
+    "sessions/",
+    "storages/",
+    "attachments/v1/",
+    "office-kit/outputs/",
+    "dshkeep/carried/",
+    "dshkeep/carried.json",
+)
 _OBJECT = re.compile(r"attachments/v1/(?:objects|file-objects|files)/[0-9a-f]{2}/([0-9a-f]{64})(?:/[^/]+)?")
 # DSH writes `media/sha256:<hex>.png`. Each tool on Windows and macOS has its own substitute for the colon.
 _EXPORTED_IMAGE = re.compile(r"(?:^|/)media/sha256.{0,3}([0-9a-f]{64})\.\w+$")
@@ -55,8 +62,9 @@ def unpack_zip(path: Path, into: Path, tell: Tell) -> None:
     try:
         with _Capped(FileIO(path)) as file, zipfile.ZipFile(file) as archive:
             _refuse_bomb(path, archive.infolist(), into)
-            named = ((_checked_name(path, info), info) for info in archive.infolist())
-            _lay_out(path, {name: partial(archive.open, info) for name, info in named if name}, into, tell)
+            named = {name: info for info in archive.infolist() if (name := _checked_name(path, info))}
+            programs = {name for name, info in named.items() if info.external_attr >> 16 & stat.S_IXUSR}
+            _lay_out(path, {name: partial(archive.open, info) for name, info in named.items()}, into, tell, programs)
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
         raise Problem("source-bad-zip", path=str(path), cause=cause_of(error), lasting=True) from None
 
@@ -84,7 +92,7 @@ def _refuse_bomb(path: Path, infos: list[zipfile.ZipInfo], into: Path) -> None:
     if len(infos) > _MOST_ENTRIES:
         raise Problem("source-too-many", path=str(path), lasting=True)
     total = sum(info.file_size for info in infos)
-    if total > max(_ANY_EXPANSION_UP_TO, _MOST_EXPANSION * path.stat().st_size):
+    if total > max(ANY_EXPANSION_UP_TO, MOST_EXPANSION * path.stat().st_size):
         raise Problem("source-bomb", path=str(path), bytes=total, lasting=True)
     if total > shutil.disk_usage(into).free:
         raise Problem("source-no-room", path=str(path), bytes=total)
@@ -103,13 +111,15 @@ def _checked_name(path: Path, info: zipfile.ZipInfo) -> str | None:
     return None if name.endswith("/") or "__MACOSX" in parts else "/".join(parts)
 
 
-def _lay_out(source: Path, entries: Entries, into: Path, tell: Tell) -> None:
+def _lay_out(source: Path, entries: Entries, into: Path, tell: Tell, programs: Container[str] = ()) -> None:
     if roots := [found[1] for name in entries if (found := _IN_HOME.fullmatch(name))]:
         root = min(roots, key=len)
         for name, read in entries.items():
             if name.startswith(root) and (place := name[len(root) :]).startswith(_TRAVELS):
                 stored = _OBJECT.fullmatch(place)
-                _copy(name, read, _inside(source, into, place), stored[1] if stored else None, tell)
+                _copy(name, read, target := _inside(source, into, place), stored[1] if stored else None, tell)
+                if name in programs and place.startswith("dshkeep/carried/"):
+                    target.chmod(0o700)
     else:
         _lay_out_export(source, entries, into, tell)
 

@@ -16,6 +16,7 @@ from dshkeep.engine.store import Store
 from dshkeep.engine.trash import Item
 from dshkeep.operations.common.survey import Survey
 from dshkeep.operations.doctor.swaps import swap
+from dshkeep.operations.gc.generations import logs_replaced_by
 from dshkeep.operations.sessions.rm import RemoveWhole
 
 
@@ -57,7 +58,8 @@ def _swap_back(store: Store, item: Item) -> Family:
     """Copies of the logs from before the import take the place of the present ones."""
     home, session = store.home, store.catalog.by_id[item.subject.id]
     recipes = [Recipe(part.path, home.portable(store.trash.slot(item, part))) for part in item.parts]
-    logs = [*map(Path, session.log_paths()), *filter(os.path.lexists, filter(None, [home.cache_of(session.id)]))]
+    present = logs_replaced_by(os.path.basename(item.parts[-1].path), session)
+    logs = [*map(Path, present), *filter(os.path.lexists, filter(None, [home.cache_of(session.id)]))]
     family = swap(store, Kind.UNIMPORTED, Survey(store).subject(session), logs, ReplaceFiles(recipes))
     for part in family.items[0].parts:
         part.role = "cache" if home.locate(part.path).parent == home.caches else part.role

@@ -7,6 +7,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "carry-unreadable": (N_("{session} cannot be copied whole, since {path} cannot be read. {cause}"), None),
     "carry-damaged": (N_("The log of {session} is damaged."), N_("The doctor may be able to repair it.")),
     "carry-twice": (N_("{session} has a second folder, which is not copied: {paths}"), None),
+    "carry-older-log": (
+        N_("An older DSH went on with {session} in {path}. Those turns are only there, and are not copied."),
+        N_("To keep them, move that file to a safe place yourself."),
+    ),
     "carry-marks-unknown": (
         N_("The place, pin, archive mark or schedules of {session} are in a store that is newer than this dshkeep."),
         N_("Upgrade dshkeep."),

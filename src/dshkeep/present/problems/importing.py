@@ -19,13 +19,19 @@ WORDS: dict[str, tuple[str, str | None]] = {
         N_("The log of {session} is damaged here, so the two cannot be compared."),
         N_("Mend it with `dshkeep doctor --fix`, or delete it and then import it by its id."),
     ),
-    "import-schedules-left": (N_("The schedules of {session} stay behind."), N_("To bring them, pass --schedules.")),
+    "import-schedules-left": (
+        N_("The schedules of {session} stay behind."),
+        N_("To bring them, pass --schedules. If the session has been imported by then, undo that first."),
+    ),
     "import-schedules-not-new": (N_("The schedules of {session} stay behind, since it is already here."), None),
     "import-queue-held": (N_("Messages that were waiting in {session} will not be sent: {count}"), None),
     "import-access-lowered": (N_("{session} had wider permissions. Here it has the default ones."), None),
     "import-needs-newer-dsh": (N_("{session} has rows that only a newer DSH loads: {types}"), None),
     "import-file-left": (N_("{path} is not imported: its place is taken, or cannot be written."), None),
-    "import-scratch-left": (N_("The scratch files of {session} stay behind, since {path} is not here."), None),
+    "import-scratch-left": (
+        N_("The scratch files of {session} stay behind, since {path} is not here."),
+        N_("To bring them, make or map that folder. If the session has been imported by then, undo that first."),
+    ),
     "import-spills-elsewhere": (
         N_("The spilled output of {session} goes to {path}, but its log names another folder."),
         None,
@@ -34,6 +40,10 @@ WORDS: dict[str, tuple[str, str | None]] = {
     "workspace-not-here": (
         N_("The workspace {path} does not exist here. Sessions in it: {count}"),
         N_("Say where it is with --map {path}=NEW, or later with `dshkeep mv`."),
+    ),
+    "workspace-mapped-nowhere": (
+        N_("The workspace {path} is mapped to {target}, which does not exist here. Sessions in it: {count}"),
+        None,
     ),
     "workspace-maybe-elsewhere": (
         N_("The workspace {path} does not exist here. Sessions in it: {count}"),

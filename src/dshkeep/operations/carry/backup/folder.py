@@ -25,12 +25,14 @@ def find_known(home: Home, typed: str) -> Known:
     return next(same, Known(str(root)))
 
 
-def about(code: str, backup: Known, **details: object) -> Problem:
-    """`argument` is the path as a shell needs it."""
+def shell_argument(backup: Known) -> str:
     import shlex
 
-    argument = f'"{backup.path}"' if sys.platform == "win32" else shlex.quote(backup.path)
-    return Problem(code, path=backup.path, argument=argument, **details)
+    return f'"{backup.path}"' if sys.platform == "win32" else shlex.quote(backup.path)
+
+
+def about(code: str, backup: Known, **details: object) -> Problem:
+    return Problem(code, path=backup.path, argument=shell_argument(backup), **details)
 
 
 def store_of(store: Store, backup: Known) -> Store:
