@@ -27,10 +27,18 @@ def pytest_configure(config):
     # A shell's background jobs ignore Ctrl-C, and the commands that tests interrupt would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "shapes(*shapes): run once in each of these shapes, and in no other")
+    config.addinivalue_line("markers", "long: left to scripts/test-long")
+    config.addinivalue_line("markers", "in_ci(*values): cases with none of these parameters are `long`")
 
 
 def pytest_itemcollected(item):
-    """The page tests of one file share a DSH and run in order, so one worker takes them all."""
+    sampled, values = (
+        item.get_closest_marker("in_ci"),
+        list(item.callspec.params.values()) if hasattr(item, "callspec") else [],
+    )
+    if sampled and not any(each in values for each in sampled.args):
+        item.add_marker(pytest.mark.long)
+    # The page tests of one file share a DSH and run in order, so one worker takes them all.
     if item.path.parent.name == "page":
         item.add_marker(pytest.mark.xdist_group(item.path.stem))
 

@@ -19,6 +19,7 @@ from tests.support.trial import OPERATIONS, Trial, remove
 @pytest.mark.parametrize(
     ("operation", "other_disks"), [*((name, False) for name in OPERATIONS), ("rm", True), ("undo", True)]
 )
+@pytest.mark.in_ci("uneven-power-cut", "disk-full")
 def test_a_failure_at_any_step_leaves_the_old_state_or_the_new(tmp_path, operation, other_disks, fault):
     trial = Trial(tmp_path, operation, other_disks)
     for outcome in trial.each_failure("start", fault, lambda store: do(store, trial.planner)):
@@ -27,6 +28,7 @@ def test_a_failure_at_any_step_leaves_the_old_state_or_the_new(tmp_path, operati
 
 @pytest.mark.parametrize("fault", ["uneven-power-cut", "denied"])
 @pytest.mark.parametrize("operation", ["rm", "undo", "rm-purge"])
+@pytest.mark.in_ci("uneven-power-cut")
 def test_recovery_can_itself_fail_at_any_step(tmp_path, operation, fault):
     trial = Trial(tmp_path, operation)
     for step, _ in enumerate(trial.each_failure("start", "kill", lambda store: do(store, trial.planner))):

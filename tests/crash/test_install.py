@@ -15,6 +15,7 @@ from tests.support.profiles import OUR_ROW, contents, manifest, profile, run
 
 @pytest.mark.parametrize("verb", ["install", "uninstall"])
 @pytest.mark.parametrize("fault", ["kill", "power-cut", "disk-full"])
+@pytest.mark.in_ci("power-cut")
 def test_a_listed_bundle_is_whole_after_any_step_and_a_second_run_finishes(tmp_path, monkeypatch, verb, fault):
     bundle = tmp_path / "bundle"  # One file of each kind: the rest would only repeat the same steps.
     shutil.copytree(install.BUNDLE, bundle, ignore=shutil.ignore_patterns("s*", "client.js", "icon.svg", "zh.json"))

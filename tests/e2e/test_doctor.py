@@ -118,6 +118,7 @@ def test_every_kind_of_broken_log_runs_again_with_its_later_turns(blank, talk):
     assert "written to since" in blank.run("undo", "--yes", status=1).stderr
 
 
+@pytest.mark.long
 def test_logs_that_are_cut_repeated_and_spliced_at_random_load_again(blank, talk):
     with blank.dsh() as api:
         source = talk(api, "A", "B")
@@ -182,6 +183,7 @@ def misplace(world, ids, kind):
 
 
 @pytest.mark.parametrize("kind", ["copied", "renamed", "moved", "misnamed", "plain", "stray", "shorter", "diverged"])
+@pytest.mark.in_ci("copied", "diverged")
 def test_one_misplaced_file_no_longer_empties_the_list(world, ids, everyone, kind):
     rows = logs.rows(world.log(ids.plain))
     misplace(world, ids, kind)
@@ -200,6 +202,7 @@ def test_one_misplaced_file_no_longer_empties_the_list(world, ids, everyone, kin
 
 
 @pytest.mark.parametrize("kind", ["registry-broken", "registry-encoding", "in-two-workspaces", "ungrouped"])
+@pytest.mark.in_ci("in-two-workspaces")
 def test_the_list_of_workspaces_is_mended(world, ids, kind):
     members = world.marks()["members"]
     registry = json.loads(raw := (path := world.home / "storages/workspace.json").read_bytes())
@@ -226,6 +229,7 @@ def test_the_list_of_workspaces_is_mended(world, ids, kind):
 
 
 @pytest.mark.parametrize("in_trash", [False, True])
+@pytest.mark.in_ci(True)
 def test_an_altered_image_and_a_dead_subagent_are_mended(world, ids, in_trash):
 
     def catalog(api):

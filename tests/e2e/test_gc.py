@@ -136,6 +136,7 @@ def test_du_lists_what_a_crash_left_for_gc(blank):
     assert listed["kind"] == "temp-files" and listed == {key: found[key] for key in listed}
 
 
+@pytest.mark.long
 def test_retention_spares_the_subagents_of_what_is_pinned_scheduled_open_or_has_unkept_files(blank):
     project, helper = blank.site.workspace("fenced"), call("subagent", description="helper", prompt="SAY Done.")
     with blank.plugged() as api:

@@ -167,6 +167,7 @@ def test_a_profile_that_would_not_boot_or_loses_a_row_is_refused(blank, running)
         assert web.boots() == 1 and web.api.sessions()
 
 
+@pytest.mark.long
 def test_a_model_with_full_access_restarts_after_its_turn_but_not_forever_and_never_from_a_subagent(blank, running):
     with running() as (web, session):
         web.api.command(session, "/permission danger-full-access")

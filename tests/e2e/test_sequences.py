@@ -115,7 +115,7 @@ def test_undoing_a_move_keeps_the_pins_that_were_changed_since(world, ids):
         world.change("mv", str(world.site.workspace(sample.SHOP)), str(world.site.workspace("new")))
         api.pin(ids.plain)
         world.change("undo")
-    assert ids.plain in world.marks()["pinned"] and world.marks()["members"] == members | {"new": []}
+    assert ids.plain in world.marks()["pinned"] and world.marks()["members"] == members
 
 
 def test_the_doctor_joins_generations_of_one_log_that_lie_in_two_projects(blank, recorded_home):

@@ -56,6 +56,7 @@ def test_output_that_no_log_announces_goes_with_a_session_that_is_stopped_and_pu
 
 
 @pytest.mark.parametrize("has_git", [False, True])
+@pytest.mark.in_ci(True)
 def test_the_copies_of_project_files_that_a_crash_leaves_go_with_their_session(blank, has_git):
     temp = blank.site.temp
     blank.change("install")

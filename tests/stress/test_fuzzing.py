@@ -65,6 +65,7 @@ def capped(made, *arguments, typed=""):
     ],
     ids=["long", "deep", "large", "empty-lines"],
 )
+@pytest.mark.in_ci("longer than 128 MiB", "nested too deeply")
 def test_a_log_past_a_limit_is_refused_under_a_memory_cap_and_hides_no_other(made, megabyte, count, cause):
     log, stream = made.session("alpha"), zstandard.ZstdCompressor().compressobj()
     made.session("beta", text="the other one")
