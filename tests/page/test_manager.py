@@ -27,6 +27,7 @@ def names(manager):
 
 
 def test_search_filters_and_order_narrow_the_list(world, ids, page):
+    until(lambda: world.listed("--empty"))  # The page's new session reaches the disk a moment after the page loads.
     manager = open_manager(page)
     until(lambda: rows(manager).count() == len(world.listed()))
     listed = world.listed()
